@@ -1,0 +1,27 @@
+"""Reads and writes JSON."""
+
+from .decoder import JSONDecoder
+from .encoder import JSONEncoder
+
+__all__ = ['dump', 'dumps', 'load', 'loads', 'JSONDecoder', 'JSONEncoder']
+__version__ = '2.0.9'
+
+
+def dumps(obj, skipkeys=False, ensure_ascii=True, check_circular=True, allow_nan=True, cls=None,
+          indent=None, separators=None, encoding='utf-8', default=None, sort_keys=False, **options):
+    options.update(skipkeys=skipkeys, ensure_ascii=ensure_ascii, check_circular=check_circular,
+                   allow_nan=allow_nan, indent=indent, separators=separators, encoding=encoding,
+                   default=default, sort_keys=sort_keys)
+    return (cls or JSONEncoder)(**options).encode(obj)
+
+
+def dump(obj, fp, *args, **options):
+    fp.write(dumps(obj, *args, **options))
+
+
+def loads(s, encoding=None, cls=None, **options):
+    return (cls or JSONDecoder)(encoding=encoding, **options).decode(s)
+
+
+def load(fp, *args, **options):
+    return loads(fp.read(), *args, **options)

@@ -1,0 +1,28 @@
+"""The meaning of the fields of os.stat."""
+
+ST_MODE, ST_INO, ST_DEV, ST_NLINK, ST_UID, ST_GID, ST_SIZE, ST_ATIME, ST_MTIME, ST_CTIME = range(10)
+
+S_IFIFO, S_IFCHR, S_IFDIR, S_IFBLK = 0o010000, 0o020000, 0o040000, 0o060000
+S_IFREG, S_IFLNK, S_IFSOCK = 0o100000, 0o120000, 0o140000
+
+S_ISUID, S_ISGID, S_ISVTX = 0o4000, 0o2000, 0o1000
+S_IRUSR, S_IWUSR, S_IXUSR, S_IRWXU = 0o400, 0o200, 0o100, 0o700
+S_IRGRP, S_IWGRP, S_IXGRP, S_IRWXG = 0o040, 0o020, 0o010, 0o070
+S_IROTH, S_IWOTH, S_IXOTH, S_IRWXO = 0o004, 0o002, 0o001, 0o007
+S_IREAD, S_IWRITE, S_IEXEC, S_ENFMT = S_IRUSR, S_IWUSR, S_IXUSR, S_ISGID
+
+
+def S_IMODE(mode):
+    return mode & 0o7777
+
+
+def S_IFMT(mode):
+    return mode & 0o170000
+
+
+def _is(kind):
+    return lambda mode: S_IFMT(mode) == kind
+
+
+S_ISFIFO, S_ISCHR, S_ISDIR, S_ISBLK = _is(S_IFIFO), _is(S_IFCHR), _is(S_IFDIR), _is(S_IFBLK)
+S_ISREG, S_ISLNK, S_ISSOCK = _is(S_IFREG), _is(S_IFLNK), _is(S_IFSOCK)
