@@ -1,3 +1,5 @@
 //! An assembler, disassembler, compiler and virtual machine for classic Python bytecode.
 
+pub mod bytecode;
 pub mod limits;
+pub mod literal;

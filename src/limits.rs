@@ -1,1 +1,15 @@
 //! Every limit on size and nesting. `docs/limits.md` lists them for users.
+
+/// How deeply marshalled objects may nest. CPython stops at the same depth.
+pub const MAX_MARSHAL_DEPTH: usize = 2000;
+
+/// The longest header, in bytes, behind which a code object is looked for.
+pub const MAX_HEADER_SIZE: usize = 24;
+
+/// How many `EXTENDED_ARG` prefixes one instruction may have. Compilers write at most one.
+pub const MAX_EXTENDED_ARGS: usize = 255;
+
+/// How many bytes the back-references in an input of this size may stand for.
+pub const fn max_expansion(input_size: usize) -> usize {
+    input_size.saturating_mul(32).saturating_add(8 << 20)
+}

@@ -1,0 +1,178 @@
+//! Marshal's type codes, and the fields that a code object has in each version.
+
+use crate::bytecode::Version;
+
+/// The bit in a type code that lets later objects refer back to this one, from 3.4.
+pub(super) const REFERABLE: u8 = 0x80;
+/// A long is stored in digits of this many bits.
+pub(super) const LONG_DIGIT_BITS: usize = 15;
+
+/// A dialect of marshal.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Format {
+    /// The Python version, which decides the type codes and the fields of code objects.
+    pub version: Version,
+    /// The `version` argument of `marshal.dumps`: 1 adds interning, 2 binary floats, 3 references, 4 short forms.
+    pub level: u8,
+}
+
+impl From<Version> for Format {
+    fn from(version: Version) -> Self {
+        let level = [Version::V2_4, Version::V2_5, Version::V3_4, Version::V3_4];
+        Self { version, level: level.into_iter().filter(|&first| version >= first).count() as u8 }
+    }
+}
+
+macro_rules! type_codes {
+    ($($variant:ident $byte:literal $name:literal $first:ident..=$last:ident,)*) => {
+        /// The byte that opens a marshalled object.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        pub enum TypeCode {
+            $(#[doc = $name] $variant,)*
+        }
+
+        impl TypeCode {
+            /// Every type code.
+            pub const ALL: &[TypeCode] = &[$(TypeCode::$variant),*];
+
+            /// The type code that a byte stands for in a version.
+            #[inline]
+            pub fn from_byte(byte: u8, version: Version) -> Option<Self> {
+                match byte {
+                    $($byte if (Version::$first..=Version::$last).contains(&version) => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+
+            /// The byte in the file.
+            pub const fn byte(self) -> u8 {
+                match self { $(Self::$variant => $byte,)* }
+            }
+
+            /// The name in a hex dump and in `.marshal`.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+        }
+    };
+}
+
+type_codes! {
+    End b'0' "end" V1_0..=V3_5,
+    None b'N' "none" V1_0..=V3_5,
+    False b'F' "false" V2_3..=V3_5,
+    True b'T' "true" V2_3..=V3_5,
+    StopIteration b'S' "stop_iteration" V2_2..=V3_5,
+    Ellipsis b'.' "ellipsis" V1_4..=V3_5,
+    Int b'i' "int" V1_0..=V3_5,
+    Int64 b'I' "int64" V1_5..=V3_5,
+    Long b'l' "long" V1_0..=V3_5,
+    TextFloat b'f' "text_float" V1_0..=V3_5,
+    Float b'g' "float" V2_5..=V3_5,
+    TextComplex b'x' "text_complex" V1_4..=V3_5,
+    Complex b'y' "complex" V2_5..=V3_5,
+    String b's' "string" V1_0..=V3_5,
+    Interned b't' "interned" V2_4..=PyPy2_7,
+    StringReference b'R' "string_reference" V2_4..=PyPy2_7,
+    Unicode b'u' "unicode" V1_6..=V3_5,
+    InternedUnicode b't' "interned_unicode" V3_4..=V3_5,
+    Ascii b'a' "ascii" V3_4..=V3_5,
+    InternedAscii b'A' "interned_ascii" V3_4..=V3_5,
+    ShortAscii b'z' "short_ascii" V3_4..=V3_5,
+    InternedShortAscii b'Z' "interned_short_ascii" V3_4..=V3_5,
+    Tuple b'(' "tuple" V1_0..=V3_5,
+    ShortTuple b')' "short_tuple" V3_4..=V3_5,
+    List b'[' "list" V1_0..=V3_5,
+    Dict b'{' "dict" V1_0..=V3_5,
+    Set b'<' "set" V2_5..=V3_5,
+    FrozenSet b'>' "frozenset" V2_5..=V3_5,
+    OldCode b'C' "old_code" V1_0..=V1_2,
+    Code b'c' "code" V1_3..=V3_5,
+    Reference b'r' "reference" V3_4..=V3_5,
+}
+
+impl TypeCode {
+    /// The type code that opens an object in a version, and whether its [`REFERABLE`] bit is set.
+    #[inline]
+    pub(crate) fn split(byte: u8, version: Version) -> Option<(Self, bool)> {
+        let flag = if version >= Version::V3_4 { byte & REFERABLE } else { 0 };
+        Some((Self::from_byte(byte ^ flag, version)?, flag != 0))
+    }
+
+    /// Whether a version has this type code.
+    pub fn exists_in(self, version: Version) -> bool {
+        Self::from_byte(self.byte(), version) == Some(self)
+    }
+
+    pub(super) fn is_reference(self) -> bool {
+        matches!(self, Self::Reference | Self::StringReference)
+    }
+
+    /// Whether the length takes one byte, not four.
+    pub(super) fn is_short(self) -> bool {
+        matches!(self, Self::ShortAscii | Self::InternedShortAscii | Self::ShortTuple)
+    }
+
+    /// Whether text is stored as a byte for each character, not as UTF-8.
+    pub(super) fn is_ascii(self) -> bool {
+        matches!(self, Self::Ascii | Self::InternedAscii | Self::ShortAscii | Self::InternedShortAscii)
+    }
+
+    /// Whether an object of this type, given its flag, takes a number by which later ones can refer to it.
+    pub(super) fn takes_number(self, flagged: bool) -> bool {
+        let is_singleton = matches!(self, Self::None | Self::False | Self::True | Self::StopIteration | Self::Ellipsis);
+        self == Self::Interned || (flagged && !is_singleton && self != Self::Reference)
+    }
+}
+
+macro_rules! fields {
+    ($($variant:ident $name:literal $first:ident,)*) => {
+        /// A field of a code object.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub enum Field {
+            $(#[doc = $name] $variant,)*
+        }
+
+        impl Field {
+            /// The fields that a version's code objects have, in the order of the file.
+            pub fn all_in(version: Version) -> impl Iterator<Item = Self> {
+                [$(Self::$variant),*].into_iter().filter(move |field| field.exists_in(version))
+            }
+
+            /// Whether a version's code objects have this field.
+            pub fn exists_in(self, version: Version) -> bool {
+                match self { $(Self::$variant => version >= Version::$first,)* }
+            }
+
+            /// The attribute's name in Python.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+        }
+    };
+}
+
+fields! {
+    ArgCount "co_argcount" V1_3,
+    KeywordOnlyCount "co_kwonlyargcount" V3_0,
+    LocalCount "co_nlocals" V1_3,
+    StackSize "co_stacksize" V1_5,
+    Flags "co_flags" V1_3,
+    Bytecode "co_code" V1_0,
+    Consts "co_consts" V1_0,
+    Names "co_names" V1_0,
+    Locals "co_varnames" V1_3,
+    FreeVars "co_freevars" V2_1,
+    CellVars "co_cellvars" V2_1,
+    Filename "co_filename" V1_0,
+    Name "co_name" V1_0,
+    FirstLine "co_firstlineno" V1_5,
+    LineTable "co_lnotab" V1_5,
+}
+
+impl Field {
+    /// Whether a version stores the number fields in 16 bits, not 32.
+    pub fn numbers_are_short(version: Version) -> bool {
+        version < Version::V2_3
+    }
+}

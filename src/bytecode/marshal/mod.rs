@@ -1,0 +1,16 @@
+//! Marshal, the serialisation inside a `.pyc`.
+//!
+//! Reading gives plain values, with every back-reference resolved. Writing makes the choices that CPython would: which
+//! type code, what is interned, what is referred back to. Where a file chose otherwise, [`details`] lists the
+//! differences, and [`write_with`] honours them. So nothing is lost, and no edit to the values can break a reference.
+
+mod detail;
+mod format;
+mod habits;
+mod read;
+mod write;
+
+pub use detail::{Choice, Detail, Subject};
+pub use format::{Field, Format, TypeCode};
+pub use read::{Observer, Part, ReadError, ReadErrorKind, read, read_observed};
+pub use write::{WriteError, details, write, write_with};

@@ -1,0 +1,80 @@
+//! Opcode maps: the numbers that an interpreter with shuffled opcodes gives to its instructions.
+
+use std::str::FromStr;
+
+use super::{Op, Opcodes};
+use crate::literal::printable;
+
+/// Mnemonics with their numbers. The text form is `NAME NUMBER` pairs with any punctuation between, so that a printed
+/// `opcode.opmap` or its JSON will do. An instruction left out keeps its number, unless another takes it.
+#[derive(Debug, Clone, Default)]
+pub struct OpcodeMap {
+    entries: Vec<Entry>,
+}
+
+#[derive(Debug, Clone)]
+struct Entry {
+    line: usize,
+    mnemonic: String,
+    number: u8,
+}
+
+/// A fault in an opcode map.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("line {line} of the opcode map: {reason}")]
+pub struct OpcodeMapError {
+    line: usize,
+    reason: String,
+}
+
+impl FromStr for OpcodeMap {
+    type Err = OpcodeMapError;
+
+    fn from_str(text: &str) -> Result<Self, OpcodeMapError> {
+        let mut words = text.lines().zip(1..).flat_map(|(content, line)| {
+            let content = content.split('#').next().unwrap_or_default();
+            let is_separator = |character: char| !character.is_alphanumeric() && !"_+-".contains(character);
+            content.split(is_separator).filter(|word| !word.is_empty()).map(move |word| (line, word))
+        });
+        let mut entries: Vec<Entry> = Vec::new();
+        while let Some((line, mnemonic)) = words.next() {
+            let mnemonic = printable(mnemonic.as_bytes());
+            let fail = |reason| Err(OpcodeMapError { line, reason });
+            let Some(number) = words.next().and_then(|(_, word)| parse_byte(word)) else {
+                return fail(format!("expected a mnemonic and a number from 0 to 255 at `{mnemonic}`"));
+            };
+            if let Some(first) = entries.iter().find(|entry| entry.number == number) {
+                return fail(format!("{number} is given to both {} and {mnemonic}", first.mnemonic));
+            }
+            entries.push(Entry { line, mnemonic, number });
+        }
+        if entries.is_empty() {
+            return Err(OpcodeMapError { line: 1, reason: "it holds no `NAME NUMBER` pair".to_owned() });
+        }
+        Ok(Self { entries })
+    }
+}
+
+impl OpcodeMap {
+    pub(super) fn resolve(&self, standard: &Opcodes) -> Result<Vec<(Op, u8)>, OpcodeMapError> {
+        let mut numbers: Vec<(Op, u8)> = Vec::new();
+        for &Entry { line, ref mnemonic, number } in &self.entries {
+            let fail = |reason| Err(OpcodeMapError { line, reason });
+            let Some(op) = standard.find(mnemonic) else {
+                return fail(format!("Python {} has no instruction `{mnemonic}`", standard.version()));
+            };
+            if numbers.iter().any(|&(earlier, _)| earlier == op) {
+                return fail(format!("{mnemonic} is given two numbers"));
+            }
+            numbers.push((op, number));
+        }
+        Ok(numbers)
+    }
+}
+
+fn parse_byte(word: &str) -> Option<u8> {
+    match word.to_ascii_lowercase().strip_prefix("0x") {
+        Some(digits) => u8::from_str_radix(digits, 16).ok(),
+        None => word.parse().ok(),
+    }
+}

@@ -1,0 +1,261 @@
+//! The one table of instructions, which every tool reads.
+//!
+//! A row holds the variant, the mnemonic, the number in 2.7, the operand, `pops => pushes`, where control goes, and
+//! the meaning. There `n` is the argument, and `a`, `b`, `c`, `d` are the values popped, the last of them from the
+//! top. The numbers of other versions are in `opcodes.rs`, as differences.
+
+use super::Version::{self, V2_0, V2_5, V3_0, V3_3, V3_5};
+use super::{Control, Effect, Operand};
+
+macro_rules! instructions {
+    (|$argument:ident, $version:ident, $since:ident| $(
+        $variant:ident $name:literal [$($number:literal)?] $operand:ident, $pops:expr => $pushes:expr,
+        $control:ident $(($extra:literal))?, $meaning:literal;
+    )*) => {
+        /// An instruction of any version, whatever number it has there.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        #[repr(u8)]
+        pub enum Op {
+            $(#[doc = $meaning] $variant,)*
+        }
+
+        impl Op {
+            /// Every instruction, in the order of the table.
+            pub const ALL: &[Op] = &[$(Op::$variant),*];
+
+            pub(super) const NUMBERS_IN_2_7: &[(Op, u8)] = &[$($((Op::$variant, $number),)?)*];
+
+            /// The mnemonic, as Python's `dis` spells it.
+            pub const fn name(self) -> &'static str {
+                match self { $(Op::$variant => $name,)* }
+            }
+
+            /// What the argument stands for.
+            #[inline]
+            pub const fn operand(self) -> Operand {
+                match self { $(Op::$variant => Operand::$operand,)* }
+            }
+
+            /// Where control goes next.
+            #[inline]
+            pub const fn control(self) -> Control {
+                match self { $(Op::$variant => Control::$control $(($extra))?,)* }
+            }
+
+            /// What the instruction does, in one line.
+            pub const fn meaning(self) -> &'static str {
+                match self { $(Op::$variant => $meaning,)* }
+            }
+
+            /// The effect on the stack when control goes to the next instruction and no exception is under way.
+            pub fn effect(self, argument: u32, $version: Version) -> Effect {
+                let $argument = u64::from(argument);
+                let $since = |first| u64::from($version >= first);
+                match self { $(Op::$variant => Effect { pops: $pops, pushes: $pushes },)* }
+            }
+        }
+    };
+}
+
+/// The stack slots that a call's arguments take: one for each positional, two for each keyword.
+fn arguments(counts: u64) -> u64 {
+    (counts & 0xff) + 2 * (counts >> 8 & 0xff)
+}
+
+/// The stack slots that a new function is made from: defaults and code, and in 3.x annotations and a name too.
+fn function_parts(counts: u64, version: Version) -> u64 {
+    if version < V3_0 {
+        return counts + 1;
+    }
+    arguments(counts) + (counts >> 16 & 0x7fff) + 1 + u64::from(version >= V3_3)
+}
+
+instructions! { |n, version, since|
+    // The stack
+    StopCode "STOP_CODE" [0] None, 0 => 0, Exit, "Marks the end of code for the compiler; running it is an error";
+    PopTop "POP_TOP" [1] None, 1 => 0, Next, "Drops the top value";
+    RotTwo "ROT_TWO" [2] None, 2 => 2, Next, "Swaps the top two values";
+    RotThree "ROT_THREE" [3] None, 3 => 3, Next, "Moves the top value down to third place";
+    DupTop "DUP_TOP" [4] None, 1 => 2, Next, "Copies the top value";
+    RotFour "ROT_FOUR" [5] None, 4 => 4, Next, "Moves the top value down to fourth place";
+    DupTopx "DUP_TOPX" [99] Number, n => 2 * n, Next, "Copies the top n values";
+    DupTopTwo "DUP_TOP_TWO" [] None, 2 => 4, Next, "Copies the top two values";
+    Nop "NOP" [9] None, 0 => 0, Next, "Does nothing";
+    ExtendedArg "EXTENDED_ARG" [145] Number, 0 => 0, Next, "Gives the next instruction's argument its upper 16 bits";
+
+    // Operators
+    UnaryPositive "UNARY_POSITIVE" [10] None, 1 => 1, Next, "Computes `+a`";
+    UnaryNegative "UNARY_NEGATIVE" [11] None, 1 => 1, Next, "Computes `-a`";
+    UnaryNot "UNARY_NOT" [12] None, 1 => 1, Next, "Computes `not a`";
+    UnaryConvert "UNARY_CONVERT" [13] None, 1 => 1, Next, "Computes `repr(a)`";
+    UnaryInvert "UNARY_INVERT" [15] None, 1 => 1, Next, "Computes `~a`";
+    BinaryPower "BINARY_POWER" [19] None, 2 => 1, Next, "Computes `a ** b`";
+    BinaryMultiply "BINARY_MULTIPLY" [20] None, 2 => 1, Next, "Computes `a * b`";
+    BinaryDivide "BINARY_DIVIDE" [21] None, 2 => 1, Next, "Computes `a / b`, flooring for integers";
+    BinaryModulo "BINARY_MODULO" [22] None, 2 => 1, Next, "Computes `a % b`";
+    BinaryAdd "BINARY_ADD" [23] None, 2 => 1, Next, "Computes `a + b`";
+    BinarySubtract "BINARY_SUBTRACT" [24] None, 2 => 1, Next, "Computes `a - b`";
+    BinaryFloorDivide "BINARY_FLOOR_DIVIDE" [26] None, 2 => 1, Next, "Computes `a // b`";
+    BinaryTrueDivide "BINARY_TRUE_DIVIDE" [27] None, 2 => 1, Next, "Computes `a / b`, without flooring";
+    BinaryLshift "BINARY_LSHIFT" [62] None, 2 => 1, Next, "Computes `a << b`";
+    BinaryRshift "BINARY_RSHIFT" [63] None, 2 => 1, Next, "Computes `a >> b`";
+    BinaryAnd "BINARY_AND" [64] None, 2 => 1, Next, "Computes `a & b`";
+    BinaryXor "BINARY_XOR" [65] None, 2 => 1, Next, "Computes `a ^ b`";
+    BinaryOr "BINARY_OR" [66] None, 2 => 1, Next, "Computes `a | b`";
+    BinaryMatrixMultiply "BINARY_MATRIX_MULTIPLY" [] None, 2 => 1, Next, "Computes `a @ b`";
+    InplacePower "INPLACE_POWER" [67] None, 2 => 1, Next, "Computes `a **= b`";
+    InplaceMultiply "INPLACE_MULTIPLY" [57] None, 2 => 1, Next, "Computes `a *= b`";
+    InplaceDivide "INPLACE_DIVIDE" [58] None, 2 => 1, Next, "Computes `a /= b`, flooring for integers";
+    InplaceModulo "INPLACE_MODULO" [59] None, 2 => 1, Next, "Computes `a %= b`";
+    InplaceAdd "INPLACE_ADD" [55] None, 2 => 1, Next, "Computes `a += b`";
+    InplaceSubtract "INPLACE_SUBTRACT" [56] None, 2 => 1, Next, "Computes `a -= b`";
+    InplaceFloorDivide "INPLACE_FLOOR_DIVIDE" [28] None, 2 => 1, Next, "Computes `a //= b`";
+    InplaceTrueDivide "INPLACE_TRUE_DIVIDE" [29] None, 2 => 1, Next, "Computes `a /= b`, without flooring";
+    InplaceLshift "INPLACE_LSHIFT" [75] None, 2 => 1, Next, "Computes `a <<= b`";
+    InplaceRshift "INPLACE_RSHIFT" [76] None, 2 => 1, Next, "Computes `a >>= b`";
+    InplaceAnd "INPLACE_AND" [77] None, 2 => 1, Next, "Computes `a &= b`";
+    InplaceXor "INPLACE_XOR" [78] None, 2 => 1, Next, "Computes `a ^= b`";
+    InplaceOr "INPLACE_OR" [79] None, 2 => 1, Next, "Computes `a |= b`";
+    InplaceMatrixMultiply "INPLACE_MATRIX_MULTIPLY" [] None, 2 => 1, Next, "Computes `a @= b`";
+    CompareOp "COMPARE_OP" [107] Compare, 2 => 1, Next, "Compares a with b";
+
+    // Items, slices and attributes
+    BinarySubscr "BINARY_SUBSCR" [25] None, 2 => 1, Next, "Gets `a[b]`";
+    StoreSubscr "STORE_SUBSCR" [60] None, 3 => 0, Next, "Sets `b[c] = a`";
+    DeleteSubscr "DELETE_SUBSCR" [61] None, 2 => 0, Next, "Deletes `a[b]`";
+    Slice0 "SLICE+0" [30] None, 1 => 1, Next, "Gets `a[:]`";
+    Slice1 "SLICE+1" [31] None, 2 => 1, Next, "Gets `a[b:]`";
+    Slice2 "SLICE+2" [32] None, 2 => 1, Next, "Gets `a[:b]`";
+    Slice3 "SLICE+3" [33] None, 3 => 1, Next, "Gets `a[b:c]`";
+    StoreSlice0 "STORE_SLICE+0" [40] None, 2 => 0, Next, "Sets `b[:] = a`";
+    StoreSlice1 "STORE_SLICE+1" [41] None, 3 => 0, Next, "Sets `b[c:] = a`";
+    StoreSlice2 "STORE_SLICE+2" [42] None, 3 => 0, Next, "Sets `b[:c] = a`";
+    StoreSlice3 "STORE_SLICE+3" [43] None, 4 => 0, Next, "Sets `b[c:d] = a`";
+    DeleteSlice0 "DELETE_SLICE+0" [50] None, 1 => 0, Next, "Deletes `a[:]`";
+    DeleteSlice1 "DELETE_SLICE+1" [51] None, 2 => 0, Next, "Deletes `a[b:]`";
+    DeleteSlice2 "DELETE_SLICE+2" [52] None, 2 => 0, Next, "Deletes `a[:b]`";
+    DeleteSlice3 "DELETE_SLICE+3" [53] None, 3 => 0, Next, "Deletes `a[b:c]`";
+    LoadAttr "LOAD_ATTR" [106] Name, 1 => 1, Next, "Gets `a.name`";
+    StoreAttr "STORE_ATTR" [95] Name, 2 => 0, Next, "Sets `b.name = a`";
+    DeleteAttr "DELETE_ATTR" [96] Name, 1 => 0, Next, "Deletes `a.name`";
+
+    // Constants and variables
+    LoadConst "LOAD_CONST" [100] Const, 0 => 1, Next, "Pushes a constant";
+    LoadName "LOAD_NAME" [101] Name, 0 => 1, Next, "Pushes a variable, looked up in the locals, the globals and the builtins";
+    StoreName "STORE_NAME" [90] Name, 1 => 0, Next, "Stores into the locals' dictionary";
+    DeleteName "DELETE_NAME" [91] Name, 0 => 0, Next, "Deletes from the locals' dictionary";
+    LoadGlobal "LOAD_GLOBAL" [116] Name, 0 => 1, Next, "Pushes a global or a builtin";
+    StoreGlobal "STORE_GLOBAL" [97] Name, 1 => 0, Next, "Stores into a global";
+    DeleteGlobal "DELETE_GLOBAL" [98] Name, 0 => 0, Next, "Deletes a global";
+    LoadFast "LOAD_FAST" [124] Local, 0 => 1, Next, "Pushes a local variable";
+    StoreFast "STORE_FAST" [125] Local, 1 => 0, Next, "Stores into a local variable";
+    DeleteFast "DELETE_FAST" [126] Local, 0 => 0, Next, "Unbinds a local variable";
+    LoadClosure "LOAD_CLOSURE" [135] Cell, 0 => 1, Next, "Pushes a cell itself, to make a closure with";
+    LoadDeref "LOAD_DEREF" [136] Cell, 0 => 1, Next, "Pushes a cell's content";
+    StoreDeref "STORE_DEREF" [137] Cell, 1 => 0, Next, "Stores into a cell";
+    DeleteDeref "DELETE_DEREF" [] Cell, 0 => 0, Next, "Empties a cell";
+    LoadClassderef "LOAD_CLASSDEREF" [] Cell, 0 => 1, Next, "Pushes a class body's own variable, or else a cell's content";
+    LoadLocals "LOAD_LOCALS" [82] None, 0 => 1, Next, "Pushes the locals' dictionary";
+    StoreLocals "STORE_LOCALS" [] None, 1 => 0, Next, "Makes a the locals' dictionary";
+
+    // Containers
+    BuildTuple "BUILD_TUPLE" [102] Number, n => 1, Next, "Makes a tuple of n values";
+    BuildList "BUILD_LIST" [103] Number, n => 1, Next, "Makes a list of n values";
+    BuildSet "BUILD_SET" [104] Number, n => 1, Next, "Makes a set of n values";
+    BuildMap "BUILD_MAP" [105] Number, since(V3_5) * 2 * n => 1, Next, "Makes an empty dict with room for n items; from 3.5, a dict of n pairs";
+    BuildSlice "BUILD_SLICE" [133] Number, 2 + u64::from(n == 3) => 1, Next, "Makes a slice object of 2 or 3 values";
+    StoreMap "STORE_MAP" [54] None, 3 => 1, Next, "Sets `a[c] = b` and keeps the dict a";
+    ListAppend "LIST_APPEND" [94] Number, n + 1 => n, Next, "Pops a value and appends it to the list n places down";
+    SetAdd "SET_ADD" [146] Number, n + 1 => n, Next, "Pops a value and adds it to the set n places down";
+    MapAdd "MAP_ADD" [147] Number, n + 2 => n, Next, "Pops a key, then a value, into the dict n places down";
+    UnpackSequence "UNPACK_SEQUENCE" [92] Number, 1 => n, Next, "Unpacks n items, the first on top";
+    UnpackEx "UNPACK_EX" [] Number, 1 => (n & 0xff) + 1 + (n >> 8), Next, "Unpacks items around a starred target";
+    BuildListUnpack "BUILD_LIST_UNPACK" [] Number, n => 1, Next, "Joins n iterables into a list";
+    BuildTupleUnpack "BUILD_TUPLE_UNPACK" [] Number, n => 1, Next, "Joins n iterables into a tuple";
+    BuildSetUnpack "BUILD_SET_UNPACK" [] Number, n => 1, Next, "Joins n iterables into a set";
+    BuildMapUnpack "BUILD_MAP_UNPACK" [] Number, n => 1, Next, "Joins n mappings into a dict";
+    BuildMapUnpackWithCall "BUILD_MAP_UNPACK_WITH_CALL" [] Number, n & 0xff => 1, Next, "Joins mappings into a call's keyword arguments";
+
+    // Jumps and loops
+    JumpForward "JUMP_FORWARD" [110] Relative, 0 => 0, Jump, "Jumps ahead";
+    JumpAbsolute "JUMP_ABSOLUTE" [113] Absolute, 0 => 0, Jump, "Jumps anywhere";
+    PopJumpIfFalse "POP_JUMP_IF_FALSE" [114] Absolute, 1 => 0, Branch(0), "Pops a value and jumps if it is false";
+    PopJumpIfTrue "POP_JUMP_IF_TRUE" [115] Absolute, 1 => 0, Branch(0), "Pops a value and jumps if it is true";
+    JumpIfFalseOrPop "JUMP_IF_FALSE_OR_POP" [111] Absolute, 1 => 0, Branch(1), "Jumps if the top value is false, and otherwise pops it";
+    JumpIfTrueOrPop "JUMP_IF_TRUE_OR_POP" [112] Absolute, 1 => 0, Branch(1), "Jumps if the top value is true, and otherwise pops it";
+    GetIter "GET_ITER" [68] None, 1 => 1, Next, "Computes `iter(a)`";
+    ForIter "FOR_ITER" [93] Relative, 1 => 2, Branch(-2), "Pushes the iterator's next item, or pops the iterator and jumps";
+    SetupLoop "SETUP_LOOP" [120] Relative, 0 => 0, Setup, "Opens a loop block that ends at the target";
+    BreakLoop "BREAK_LOOP" [80] None, 0 => 0, Unwind, "Leaves the innermost loop block";
+    ContinueLoop "CONTINUE_LOOP" [119] Absolute, 0 => 0, Unwind, "Leaves the blocks inside the innermost loop, then jumps";
+    PopBlock "POP_BLOCK" [87] None, 0 => 0, Next, "Closes the innermost block";
+
+    // Exceptions and context managers
+    SetupExcept "SETUP_EXCEPT" [121] Relative, 0 => 0, Setup, "Opens a block whose exceptions go to the target";
+    SetupFinally "SETUP_FINALLY" [122] Relative, 0 => 0, Setup, "Opens a block that runs the target however it is left";
+    SetupWith "SETUP_WITH" [143] Relative, 1 => 2, Setup, "Pushes `a.__exit__`, opens a finally block and pushes `a.__enter__()`";
+    WithCleanup "WITH_CLEANUP" [81] None, 2 => 1, Next, "Calls `__exit__` with the reason for leaving a with block";
+    WithCleanupStart "WITH_CLEANUP_START" [] None, 2 => 3, Next, "Calls `__exit__` and pushes the exception and the result";
+    WithCleanupFinish "WITH_CLEANUP_FINISH" [] None, 2 => 0, Next, "Silences the exception if `__exit__` gave a true result";
+    EndFinally "END_FINALLY" [88] None, 1 => 0, Next, "Resumes the exception, return or loop exit that was under way, if any";
+    PopExcept "POP_EXCEPT" [] None, 0 => 0, Next, "Ends an except clause and restores the earlier exception";
+    RaiseVarargs "RAISE_VARARGS" [130] Number, n => 0, Exit, "Raises an exception made of n values; with none, raises the last one again";
+
+    // Functions, generators and classes
+    CallFunction "CALL_FUNCTION" [131] Call, arguments(n) + 1 => 1, Next, "Calls a function with the positional arguments and keyword pairs above it";
+    CallFunctionVar "CALL_FUNCTION_VAR" [140] Call, arguments(n) + 2 => 1, Next, "Calls with `*args` on top";
+    CallFunctionKw "CALL_FUNCTION_KW" [141] Call, arguments(n) + 2 => 1, Next, "Calls with `**kwargs` on top";
+    CallFunctionVarKw "CALL_FUNCTION_VAR_KW" [142] Call, arguments(n) + 3 => 1, Next, "Calls with `*args` and `**kwargs` on top";
+    MakeFunction "MAKE_FUNCTION" [132] Number, function_parts(n, version) => 1, Next, "Makes a function of n defaults and a code object";
+    MakeClosure "MAKE_CLOSURE" [134] Number, function_parts(n, version) + since(V2_5) => 1, Next, "Makes a function of n defaults, a tuple of cells and a code object";
+    ReturnValue "RETURN_VALUE" [83] None, 1 => 0, Exit, "Returns the top value";
+    YieldValue "YIELD_VALUE" [86] None, 1 => since(V2_5), Next, "Yields the top value, and pushes what is sent in";
+    YieldFrom "YIELD_FROM" [] None, 2 => 1, Next, "Yields all that the iterator a yields, and pushes its result";
+    GetYieldFromIter "GET_YIELD_FROM_ITER" [] None, 1 => 1, Next, "Computes `iter(a)`, unless a is a generator or a coroutine";
+    BuildClass "BUILD_CLASS" [89] None, 3 => 1, Next, "Makes a class of a name, a tuple of bases and a dict";
+    LoadBuildClass "LOAD_BUILD_CLASS" [] None, 0 => 1, Next, "Pushes the builtin `__build_class__`";
+
+    // Coroutines
+    GetAwaitable "GET_AWAITABLE" [] None, 1 => 1, Next, "Gets the iterator that `await a` runs";
+    GetAiter "GET_AITER" [] None, 1 => 1, Next, "Calls `a.__aiter__()`";
+    GetAnext "GET_ANEXT" [] None, 1 => 2, Next, "Pushes the awaitable `a.__anext__()`";
+    BeforeAsyncWith "BEFORE_ASYNC_WITH" [] None, 1 => 2, Next, "Pushes `a.__aexit__` and `a.__aenter__()`";
+    SetupAsyncWith "SETUP_ASYNC_WITH" [] Relative, 1 => 1, Setup, "Opens a finally block under the top value";
+
+    // Statements
+    ImportName "IMPORT_NAME" [108] Name, since(V2_0) + since(V2_5) => 1, Next, "Imports a module, given a level and a from-list";
+    ImportFrom "IMPORT_FROM" [109] Name, 1 => 1 + since(V2_0), Next, "Pushes a name from the module on top";
+    ImportStar "IMPORT_STAR" [84] None, 1 => 0, Next, "Copies a module's public names into the locals";
+    ExecStmt "EXEC_STMT" [85] None, 3 => 0, Next, "Runs `exec a in b, c`";
+    PrintExpr "PRINT_EXPR" [70] None, 1 => 0, Next, "Shows a value as the interactive prompt does";
+    PrintItem "PRINT_ITEM" [71] None, 1 => 0, Next, "Prints a value";
+    PrintNewline "PRINT_NEWLINE" [72] None, 0 => 0, Next, "Ends the printed line";
+    PrintItemTo "PRINT_ITEM_TO" [73] None, 2 => 0, Next, "Prints a to the file b";
+    PrintNewlineTo "PRINT_NEWLINE_TO" [74] None, 1 => 0, Next, "Ends the printed line of the file a";
+
+    // PyPy
+    LookupMethod "LOOKUP_METHOD" [] Name, 1 => 2, Next, "Pushes the method `a.name` and its receiver";
+    CallMethod "CALL_METHOD" [] Call, arguments(n) + 2 => 1, Next, "Calls what `LOOKUP_METHOD` pushed";
+    BuildListFromArg "BUILD_LIST_FROM_ARG" [] Number, 1 => 2, Next, "Puts an empty list, sized for the iterable a, under it";
+    JumpIfNotDebug "JUMP_IF_NOT_DEBUG" [] Relative, 0 => 0, Branch(0), "Jumps if assertions are off";
+
+    // Gone before 2.7
+    JumpIfFalse "JUMP_IF_FALSE" [] Relative, 1 => 1, Branch(0), "Jumps if the top value is false, and keeps it";
+    JumpIfTrue "JUMP_IF_TRUE" [] Relative, 1 => 1, Branch(0), "Jumps if the top value is true, and keeps it";
+    OldListAppend "LIST_APPEND" [] None, 2 => 0, Next, "Appends b to the list a";
+    OldSetAdd "SET_ADD" [] None, 2 => 0, Next, "Adds b to the set a";
+    ForLoop "FOR_LOOP" [] Relative, 2 => 3, Branch(-3), "Pushes `a[b]` and counts b up, or pops both and jumps";
+    SetLineno "SET_LINENO" [] Number, 0 => 0, Next, "Sets the current line";
+    UnpackTuple "UNPACK_TUPLE" [] Number, 1 => n, Next, "Unpacks a tuple of n items";
+    UnpackList "UNPACK_LIST" [] Number, 1 => n, Next, "Unpacks a list of n items";
+    UnpackArg "UNPACK_ARG" [] Number, 1 => n, Next, "Unpacks n arguments";
+    UnpackVararg "UNPACK_VARARG" [] Number, 1 => n + 1, Next, "Unpacks n arguments and a tuple of the rest";
+    UnaryCall "UNARY_CALL" [] None, 1 => 1, Next, "Calls a with no arguments";
+    BinaryCall "BINARY_CALL" [] None, 2 => 1, Next, "Calls a with the arguments b";
+    RaiseException "RAISE_EXCEPTION" [] None, 2 => 0, Exit, "Raises a with the value b";
+    BuildFunction "BUILD_FUNCTION" [] None, 1 => 1, Next, "Makes a function of a code object";
+    SetFuncArgs "SET_FUNC_ARGS" [] Number, 2 => 1, Next, "Gives the function a its n parameters and the defaults b";
+    ReserveFast "RESERVE_FAST" [] Const, 0 => 0, Next, "Makes room for the local variables that a constant lists";
+    LoadLocal "LOAD_LOCAL" [] Name, 0 => 1, Next, "Pushes a variable from the locals' dictionary";
+    LoadGlobals "LOAD_GLOBALS" [] None, 0 => 1, Next, "Pushes the globals' dictionary";
+}

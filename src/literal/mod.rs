@@ -1,0 +1,13 @@
+//! Python literals to and from text: string escapes, and the spelling of numbers.
+//!
+//! A `unicode` value is a run of `u32` code points, because Python lets it hold lone surrogates.
+
+mod float;
+mod quote;
+mod unescape;
+mod utf8;
+
+pub use float::{complex_repr, complex_str, float_repr, float_str, float_with_precision};
+pub use quote::{printable, str_repr, unicode_repr, write_bytes, write_code_points, write_readable};
+pub use unescape::{EscapeError, unescape_raw_unicode, unescape_str, unescape_unicode};
+pub use utf8::{code_points, is_utf8, push_utf8};

@@ -1,0 +1,73 @@
+//! Strings to quoted literals.
+
+/// Python 2.7's `repr` of a `str`.
+pub fn str_repr(bytes: &[u8]) -> String {
+    let mut out = String::with_capacity(bytes.len() + 2);
+    write_bytes(&mut out, bytes);
+    out
+}
+
+/// Python 2.7's `repr` of a `unicode`.
+pub fn unicode_repr(points: &[u32]) -> String {
+    let mut out = String::from("u");
+    write_code_points(&mut out, points.iter().copied());
+    out
+}
+
+/// Appends bytes as a quoted ASCII literal with no prefix.
+pub fn write_bytes(out: &mut String, bytes: &[u8]) {
+    write_code_points(out, bytes.iter().map(|&byte| u32::from(byte)));
+}
+
+/// Appends code points as a quoted ASCII literal with no prefix.
+pub fn write_code_points(out: &mut String, points: impl Iterator<Item = u32> + Clone) {
+    write_quoted(out, points, |_| false);
+}
+
+/// Like [`write_code_points`], but letters and digits of every script stay as they are.
+pub fn write_readable(out: &mut String, points: impl Iterator<Item = u32> + Clone) {
+    write_quoted(out, points, char::is_alphanumeric);
+}
+
+/// Untrusted bytes as one line that is safe on a terminal: unquoted, with escapes for all that cannot be seen.
+pub fn printable(bytes: &[u8]) -> String {
+    let mut out = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            if matches!(character, ' '..='~') || character.is_alphanumeric() {
+                out.push(character);
+            } else {
+                write_escape(&mut out, character.into());
+            }
+        }
+        chunk.invalid().iter().for_each(|&byte| write_escape(&mut out, byte.into()));
+    }
+    out
+}
+
+fn write_quoted(out: &mut String, points: impl Iterator<Item = u32> + Clone, keep: impl Fn(char) -> bool) {
+    let holds = |quote: char| points.clone().any(|point| point == u32::from(quote));
+    let quote = if holds('\'') && !holds('"') { '"' } else { '\'' };
+    out.push(quote);
+    for point in points {
+        match char::from_u32(point) {
+            Some(special) if special == quote || special == '\\' => out.extend(['\\', special]),
+            Some(plain) if matches!(plain, ' '..='~') || keep(plain) => out.push(plain),
+            _ => write_escape(out, point),
+        }
+    }
+    out.push(quote);
+}
+
+fn write_escape(out: &mut String, point: u32) {
+    let (prefix, digits) = match point {
+        0x09 => ("\\t", 0),
+        0x0a => ("\\n", 0),
+        0x0d => ("\\r", 0),
+        ..0x100 => ("\\x", 2),
+        0x100..0x1_0000 => ("\\u", 4),
+        _ => ("\\U", 8),
+    };
+    out.push_str(prefix);
+    out.extend((0..digits).rev().filter_map(|place| char::from_digit(point >> (4 * place) & 0xf, 16)));
+}
