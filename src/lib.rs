@@ -1,5 +1,7 @@
 //! An assembler, disassembler, compiler and virtual machine for classic Python bytecode.
 
 pub mod bytecode;
+pub mod cli;
+pub mod diagnostic;
 pub mod limits;
 pub mod literal;

@@ -1,5 +1,8 @@
 //! Every limit on size and nesting. `docs/limits.md` lists them for users.
 
+/// The largest file, in bytes, that a command reads.
+pub const MAX_INPUT_SIZE: usize = 512 << 20;
+
 /// How deeply marshalled objects may nest. CPython stops at the same depth.
 pub const MAX_MARSHAL_DEPTH: usize = 2000;
 

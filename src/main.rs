@@ -1,1 +1,5 @@
-fn main() {}
+//! The `pyasm` program.
+
+fn main() -> std::process::ExitCode {
+    pyasm::cli::main()
+}

@@ -1,5 +1,6 @@
 //! The format: opcodes, instructions, code objects, marshal and the `.pyc` wrapping.
 
+mod builder;
 mod code;
 mod instruction;
 pub mod line_table;
@@ -12,6 +13,7 @@ mod pyc;
 mod table;
 mod version;
 
+pub use builder::{Argument, Builder, Built, Label, MAX_SHORT_ARGUMENT};
 pub use code::{Code, Flags, Name};
 pub use instruction::{DecodeError, Instruction};
 pub use object::{Object, Unicode};

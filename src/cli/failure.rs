@@ -1,0 +1,60 @@
+//! How a command ends when it cannot do its job.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anstyle::AnsiColor;
+
+use super::files::display_name;
+use crate::diagnostic::Report;
+
+/// The exit status for wrong usage, as clap has it.
+const USAGE_STATUS: u8 = 2;
+
+/// How a command ended.
+pub type Outcome = Result<ExitCode, Failure>;
+
+/// Why a command stopped.
+#[derive(Debug)]
+pub enum Failure {
+    /// Bad input, or a file that cannot be read or written.
+    Message(String),
+    /// Errors in a text.
+    Source(Report),
+    /// The arguments do not go together.
+    Usage(String),
+    /// Nobody reads the output any more, as after `| head`.
+    ClosedPipe,
+}
+
+impl Failure {
+    /// A failure that names a file and the cause.
+    pub fn in_file(path: &Path, cause: impl Display) -> Self {
+        Self::Message(format!("{}: {cause}", display_name(path)))
+    }
+
+    /// Tells the user, and gives the exit status.
+    pub fn report(&self) -> ExitCode {
+        let red = AnsiColor::BrightRed.on_default().bold();
+        match self {
+            Self::Message(message) | Self::Usage(message) => tell(format_args!("{red}error{red:#}: {message}")),
+            Self::Source(report) => tell(report.styled()),
+            Self::ClosedPipe => return ExitCode::SUCCESS,
+        }
+        if matches!(self, Self::Usage(_)) { USAGE_STATUS.into() } else { ExitCode::FAILURE }
+    }
+}
+
+impl From<Report> for Failure {
+    fn from(report: Report) -> Self {
+        Self::Source(report)
+    }
+}
+
+/// Writes a line to standard error, with colours only on a terminal.
+pub fn tell(message: impl Display) {
+    // If standard error is gone, there is nowhere left to say so.
+    let _ = anstream::stderr().write_all(format!("{message}\n").as_bytes());
+}

@@ -1,0 +1,43 @@
+//! The command line: a file for each subcommand, and what they share.
+
+mod batch;
+mod completions;
+mod failure;
+mod files;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Outcome;
+
+const EXAMPLES: &str = "\
+Examples:
+  pyasm asm add.pyasm                 Assemble to add.pyc
+  pyasm run add.pyc                   Run it
+  pyasm hexdump add.pyc               See what each byte means
+  pyasm dis app.pyc -o app.pyasm      Turn bytecode into text that assembles to the same bytes
+
+Exit status:
+  0 success, 1 bad input or an uncaught exception, 2 wrong usage, 3 a limit ended the run";
+
+/// Assembler, disassembler, compiler and sandboxed VM for classic Python bytecode
+#[derive(Parser)]
+#[command(name = "pyasm", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Completions),
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let outcome: Outcome = match Cli::parse().command {
+        Command::Completions(command) => command.run(),
+    };
+    outcome.unwrap_or_else(|failure| failure.report())
+}
