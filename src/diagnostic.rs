@@ -19,6 +19,7 @@ struct Content {
     is_error: bool,
     span: Span,
     message: String,
+    label: Option<String>,
     related: Option<(Span, String)>,
     help: Option<String>,
 }
@@ -26,7 +27,14 @@ struct Content {
 impl Diagnostic {
     /// An error at a span.
     pub fn error(span: Span, message: impl Into<String>) -> Self {
-        Self(Box::new(Content { is_error: true, span, message: message.into(), related: None, help: None }))
+        Self(Box::new(Content {
+            is_error: true,
+            span,
+            message: message.into(),
+            label: None,
+            related: None,
+            help: None,
+        }))
     }
 
     /// A remark that stops nothing.
@@ -39,6 +47,12 @@ impl Diagnostic {
     /// Adds advice on what to do.
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
+        self
+    }
+
+    /// Sets the few words that stand at the span.
+    pub fn with_label(mut self, label: Option<String>) -> Self {
+        self.0.label = label;
         self
     }
 
@@ -78,14 +92,14 @@ impl Diagnostic {
     }
 
     fn render(&self, name: &str, source: &str, renderer: &Renderer) -> String {
-        let Content { is_error, span, message, related, help } = &*self.0;
+        let Content { is_error, span, message, label, related, help } = &*self.0;
         let whole_characters =
             |span: &Span| source.floor_char_boundary(span.start)..source.ceil_char_boundary(span.end);
         let context =
             |(span, label): &(Span, String)| AnnotationKind::Context.span(whole_characters(span)).label(label.clone());
         let snippet = Snippet::source(source)
             .path(name)
-            .annotation(AnnotationKind::Primary.span(whole_characters(span)))
+            .annotation(AnnotationKind::Primary.span(whole_characters(span)).label(label.clone()))
             .annotations(related.iter().map(context));
         let level = if *is_error { Level::ERROR } else { Level::WARNING };
         let help = help.iter().map(|help| Level::HELP.message(printable(help.as_bytes())));

@@ -2,6 +2,7 @@
 
 pub mod bytecode;
 pub mod cli;
+pub mod compiler;
 pub mod diagnostic;
 pub mod limits;
 pub mod literal;

@@ -16,3 +16,20 @@ pub const MAX_EXTENDED_ARGS: usize = 255;
 pub const fn max_expansion(input_size: usize) -> usize {
     input_size.saturating_mul(32).saturating_add(8 << 20)
 }
+
+/// The largest Python source, in bytes, that is compiled.
+pub const MAX_SOURCE_SIZE: usize = 128 << 20;
+
+/// How deeply the expressions of Python source may nest. CPython's parser gives up sooner.
+pub const MAX_SOURCE_NESTING: usize = 1500;
+
+/// How many levels Python source may be indented, as in CPython.
+pub const MAX_INDENTATION_LEVELS: usize = 99;
+
+/// How deeply loops, `try` and `with` may nest in one function of Python source, as in CPython.
+pub const MAX_NESTED_BLOCKS: usize = 20;
+
+/// How many bytes of constants are folded for a source of this size. Further operations are left for the run.
+pub const fn max_folded_size(source_size: usize) -> usize {
+    source_size.saturating_mul(8).saturating_add(2 << 20)
+}

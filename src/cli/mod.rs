@@ -1,9 +1,11 @@
 //! The command line: a file for each subcommand, and what they share.
 
 mod batch;
+mod compile;
 mod completions;
 mod failure;
 mod files;
+mod tokens;
 
 use std::process::ExitCode;
 
@@ -31,12 +33,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Compile(compile::Compile),
+    Tokens(tokens::Tokens),
     Completions(completions::Completions),
 }
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let outcome: Outcome = match Cli::parse().command {
+        Command::Compile(command) => command.run(),
+        Command::Tokens(command) => command.run(),
         Command::Completions(command) => command.run(),
     };
     outcome.unwrap_or_else(|failure| failure.report())

@@ -1,0 +1,62 @@
+//! Instructions between code generation and the builder.
+
+use crate::bytecode::{Control, Op, Operand, Version};
+
+#[derive(Clone, Copy)]
+pub struct Instruction {
+    pub op: Op,
+    /// For a jump, the index of its target.
+    pub argument: u32,
+    /// The line that starts here, if one does.
+    pub line: Option<u32>,
+}
+
+impl Instruction {
+    /// The size in bytes, without any `EXTENDED_ARG`.
+    pub fn size(self) -> usize {
+        if self.op.operand() == Operand::None { 1 } else { crate::bytecode::Instruction::SIZE_WITH_ARGUMENT }
+    }
+
+    pub fn target(self) -> Option<usize> {
+        self.op.operand().is_jump().then_some(self.argument as usize)
+    }
+}
+
+/// For each instruction, whether some jump leads to it.
+pub fn jump_targets(instructions: &[Instruction]) -> Vec<bool> {
+    let mut is_target = vec![false; instructions.len() + 1];
+    instructions.iter().filter_map(|instruction| instruction.target()).for_each(|target| is_target[target] = true);
+    is_target
+}
+
+/// `co_stacksize` as CPython estimates it, which is often more than the code needs: it follows control past a `return`
+/// or a `break`, and never gives back one slot of a `with`.
+pub fn estimated_stack_size(instructions: &[Instruction]) -> i32 {
+    // A jump back leads to the head of a loop, which is never counted twice. So one pass forward is enough.
+    let mut arriving: Vec<Option<i32>> = vec![None; instructions.len() + 1];
+    arriving[0] = Some(0);
+    let mut largest = 0;
+    for (index, &instruction @ Instruction { op, argument, .. }) in instructions.iter().enumerate() {
+        let Some(before) = arriving[index] else { continue };
+        let effect = op.effect(argument, Version::V2_7);
+        let after = before
+            + match op {
+                Op::SetupWith => 4,
+                Op::EndFinally => -3,
+                _ => effect.pushes as i32 - effect.pops as i32,
+            };
+        let at_target = match (op, op.control()) {
+            (Op::SetupExcept | Op::SetupFinally, _) => after + 3,
+            (_, Control::Branch(extra)) => after + i32::from(extra),
+            _ => after,
+        };
+        largest = largest.max(after).max(at_target);
+        if let Some(target) = instruction.target() {
+            arriving[target] = arriving[target].max(Some(at_target));
+        }
+        if op.control() != Control::Jump {
+            arriving[index + 1] = arriving[index + 1].max(Some(after));
+        }
+    }
+    largest
+}

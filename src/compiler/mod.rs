@@ -1,0 +1,133 @@
+//! Python 2.7 source to the very code objects that CPython 2.7.18 makes of it.
+//!
+//! The steps are `source` (encoding and line ends), `tokenizer`, `parser`, `scope`, `codegen` and `peephole`. The
+//! instructions then go to the builder that the assembler uses.
+
+mod codegen;
+mod error;
+mod fold;
+mod future;
+mod instruction;
+mod parser;
+mod peephole;
+mod python3;
+mod report;
+mod scope;
+mod source;
+mod syntax_error;
+mod token;
+mod tokenizer;
+mod tree;
+
+use bumpalo::Bump;
+
+use self::error::Result;
+pub use self::error::{CompileError, ErrorClass, Warning};
+use self::future::Future;
+use self::source::Source;
+pub use self::source::missing_declaration;
+pub use self::tokenizer::listing::{ListedToken, Position, tokens};
+use self::tree::Program;
+use crate::bytecode::{Code, Flags};
+
+/// What the source holds: the third argument of Python's `compile`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// Statements.
+    #[default]
+    Exec,
+    /// An expression, whose value the code returns.
+    Eval,
+    /// One statement as typed at a prompt: the values of expressions are printed.
+    Single,
+}
+
+/// Where the source comes from, which decides how its bytes are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// A file that is run or imported. It needs a coding declaration unless it is ASCII.
+    #[default]
+    File,
+    /// A `str`. Without a coding declaration, its bytes count as Latin-1.
+    Str,
+    /// A `unicode` object, as UTF-8. It may have no coding declaration.
+    Unicode,
+}
+
+/// How to compile.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'a> {
+    /// The `co_filename` of every code object.
+    pub filename: &'a [u8],
+    /// What the source holds.
+    pub mode: Mode,
+    /// Where the source comes from.
+    pub origin: Origin,
+    /// The inherited `__future__` bits of `co_flags`, and [`DONT_IMPLY_DEDENT`]. Other bits are ignored.
+    pub flags: u32,
+}
+
+/// CPython's `PyCF_DONT_IMPLY_DEDENT`: the end of the source closes no block, so a prompt can tell that more must come.
+pub const DONT_IMPLY_DEDENT: u32 = 0x200;
+
+/// What a source compiles to.
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    /// The module's code.
+    pub code: Code,
+    /// The `SyntaxWarning`s, in the order in which CPython gives them.
+    pub warnings: Vec<Warning>,
+}
+
+/// Compiles Python 2.7 source.
+///
+/// ```
+/// use pyasm::compiler::{Mode, Options, compile};
+///
+/// let compiled = compile(b"a + b", &Options { mode: Mode::Eval, ..Options::default() })?;
+/// assert_eq!(*compiled.code.bytecode, [0x65, 0, 0, 0x65, 1, 0, 0x17, 0x53]);
+/// # Ok::<(), Box<pyasm::compiler::CompileError>>(())
+/// ```
+///
+/// # Errors
+/// If CPython rejects the source, or it is past a limit of size or nesting.
+pub fn compile(bytes: &[u8], options: &Options<'_>) -> std::result::Result<Compiled, Box<CompileError>> {
+    let source = Source::read(bytes, options)?;
+    let mut compiled = translate(&source, options).map_err(|mut error| {
+        if options.origin == Origin::File && error.text.is_none() {
+            error.text = error.line.and_then(|line| source.statement_text(line));
+        }
+        error.span = source::original_span(bytes, &source.text, &error.span);
+        error
+    })?;
+    source::to_original_spans(bytes, &source.text, compiled.warnings.iter_mut().map(|warning| &mut warning.span));
+    Ok(compiled)
+}
+
+fn translate(source: &Source<'_>, options: &Options<'_>) -> Result<Compiled> {
+    let inherited = options.flags & future::FLAGS;
+    let mut tokens = tokenizer::tokenize(&source.text, options.flags & DONT_IMPLY_DEDENT == 0);
+    let flags = future::apply_to_tokens(&source.text, &mut tokens, inherited);
+
+    let arena = Bump::with_capacity(source.text.len() * 4);
+    let context = parser::Context::new(&arena, source, &tokens, flags & Flags::FUTURE_UNICODE_LITERALS != 0);
+    let program = parser::parse(&context, options.mode)?;
+    let future = match program {
+        Program::Module(block) | Program::Interactive(block) => Future::of(block, flags)?,
+        Program::Expression(_) => Future::of(&[], flags)?,
+    };
+
+    let mut warnings = Vec::new();
+    let scopes = scope::analyze(&arena, &program, &mut warnings)?;
+    let folder = fold::Folder::for_source(source.text.len());
+    let mut module =
+        codegen::Module { arena: &arena, scopes: &scopes, future, filename: options.filename.into(), folder, warnings };
+    let code = module.generate(&program)?;
+    Ok(Compiled { code, warnings: module.warnings })
+}
+
+/// Runs one level of a walk over the tree, on a new native stack if this one is running low.
+fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    const HEADROOM: usize = 256 << 10;
+    stacker::maybe_grow(HEADROOM, 16 * HEADROOM, level)
+}

@@ -1,0 +1,176 @@
+//! The values of numbers and strings.
+
+use std::borrow::Cow;
+
+use dashu_int::IBig;
+use encoding_rs::Encoding;
+use memchr::memchr;
+
+use super::input::{Input, Parsed};
+use super::list::Gathered;
+use crate::compiler::error::{CompileError, ErrorClass, Result};
+use crate::compiler::source::Coding;
+use crate::compiler::token::{Kind, Place};
+use crate::compiler::tree::{Expression, ExpressionKind, Literal};
+use crate::literal::{self, EscapeError};
+
+pub fn number(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
+    input.expression_until(input.advance(), ExpressionKind::Literal(number_value(input, false)))
+}
+
+/// A minus and the number after it, which make one literal.
+pub fn negative_number(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
+    let digits = input.advance();
+    let value = ExpressionKind::Literal(number_value(digits, true));
+    Ok((digits.advance(), input.expression(value, Place { start: input.place().start, ..digits.place() })))
+}
+
+fn number_value(input: Input<'_>, is_negative: bool) -> Literal<'_> {
+    // The tokenizer has checked the spelling, so no conversion here fails.
+    let text = str::from_utf8(input.spelling()).unwrap_or_default();
+    let float = |text: &str| text.parse().map_or(0.0, |value: f64| if is_negative { -value } else { value });
+    let (radix, digits) = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, &text[2..]),
+        [b'0', b'o' | b'O', ..] => (8, &text[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &text[2..]),
+        [.., b'j' | b'J'] => return Literal::Imaginary(float(&text[..text.len() - 1])),
+        _ if text.contains(['.', 'e', 'E']) => return Literal::Float(float(text)),
+        [b'0', ..] => (8, text),
+        _ => (10, text),
+    };
+    let signed = |magnitude: i128| if is_negative { -magnitude } else { magnitude };
+    if let Some(value) = i128::from_str_radix(digits, radix).ok().and_then(|value| signed(value).try_into().ok()) {
+        return Literal::Int(value);
+    }
+    let magnitude = IBig::from_str_radix(digits.trim_end_matches(['l', 'L']), radix).unwrap_or_default();
+    Literal::Long(input.store_all(&if is_negative { -magnitude } else { magnitude }.to_le_bytes()))
+}
+
+/// Adjacent strings, joined. If one is `unicode`, so is the whole.
+pub fn strings(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
+    let mut rest = input;
+    let mut pieces = Gathered::new();
+    while rest.at(Kind::String) {
+        pieces.push(Piece::new(rest));
+        rest = rest.advance();
+    }
+    let value = join(input, &pieces).unwrap_or_else(|error| {
+        input.reject_with(error);
+        Literal::Bytes(&[])
+    });
+    input.expression_until(rest, ExpressionKind::Literal(value))
+}
+
+fn join<'a>(input: Input<'a>, pieces: &[Piece<'a>]) -> Result<Literal<'a>> {
+    let coding = input.context.source.coding;
+    let is_unicode = pieces.iter().any(|piece| piece.is_unicode);
+    let mut joined = Cow::Borrowed(&[][..]);
+    for piece in pieces {
+        let piece = Piece { place: Place { line: input.place().line, ..piece.place }, ..*piece };
+        let value = if piece.is_unicode { piece.unicode(coding)? } else { piece.bytes(coding)? };
+        if is_unicode && !piece.is_unicode && !value.is_ascii() {
+            return Err(piece.undecodable(
+                "ascii",
+                &value,
+                Encoding::ascii_valid_up_to(&value),
+                "ordinal not in range(128)",
+            ));
+        }
+        if joined.is_empty() { joined = value } else { joined.to_mut().extend_from_slice(&value) }
+    }
+    let joined = match joined {
+        Cow::Borrowed(text) => text,
+        Cow::Owned(text) => input.store_all(&text),
+    };
+    Ok(if is_unicode { Literal::Unicode(joined) } else { Literal::Bytes(joined) })
+}
+
+/// One string token.
+#[derive(Clone, Copy)]
+struct Piece<'a> {
+    /// The text between the quotes.
+    body: &'a [u8],
+    is_unicode: bool,
+    is_raw: bool,
+    place: Place,
+}
+
+impl<'a> Piece<'a> {
+    fn new(input: Input<'a>) -> Self {
+        let spelling = input.spelling();
+        let (prefix, quoted) = spelling.split_at(spelling.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
+        let has = |letter: u8| prefix.iter().any(|byte| byte.eq_ignore_ascii_case(&letter));
+        let quotes = if quoted.len() >= 6 && quoted[0] == quoted[1] { 3 } else { 1 };
+        Self {
+            body: &quoted[quotes..quoted.len() - quotes],
+            is_unicode: has(b'u') || input.context.unicode_literals && !has(b'b'),
+            is_raw: has(b'r'),
+            place: input.place(),
+        }
+    }
+
+    fn bytes(self, coding: Coding) -> Result<Cow<'a, [u8]>> {
+        let body = match coding {
+            Coding::Recoded(encoding) if !self.body.is_ascii() => Cow::Owned(self.encoded(encoding)),
+            _ => Cow::Borrowed(self.body),
+        };
+        if self.is_raw || memchr(b'\\', &body).is_none() {
+            return Ok(body);
+        }
+        let invalid = |error: EscapeError| CompileError::other(ErrorClass::ValueError, error.reason, self.place);
+        literal::unescape_str(&body).map(Cow::Owned).map_err(invalid)
+    }
+
+    /// The body in the encoding of the file. A backslash that is half of a wider character starts no escape.
+    fn encoded(self, encoding: &'static Encoding) -> Vec<u8> {
+        let mut encoded = Vec::with_capacity(self.body.len());
+        for run in self.body.chunk_by(|left, right| left.is_ascii() == right.is_ascii()) {
+            for &byte in encoding.encode(&String::from_utf8_lossy(run)).0.iter() {
+                let is_escaped = byte == b'\\' && !self.is_raw && !run[0].is_ascii();
+                encoded.extend(std::iter::repeat_n(byte, 1 + usize::from(is_escaped)));
+            }
+        }
+        encoded
+    }
+
+    /// The value as UTF-8.
+    fn unicode(self, coding: Coding) -> Result<Cow<'a, [u8]>> {
+        if self.body.is_ascii() && memchr(b'\\', self.body).is_none() {
+            return Ok(Cow::Borrowed(self.body));
+        }
+        let points: Vec<u32> = match (coding, str::from_utf8(self.body)) {
+            (Coding::Latin1, _) => self.body.iter().map(|&byte| byte.into()).collect(),
+            (_, Err(error)) if !literal::is_utf8(self.body) => {
+                let run = &self.body[error.valid_up_to()..];
+                let reason = match run {
+                    [0xc2..=0xf4, 0x80..=0xff, ..] if error.error_len().is_some() => "invalid continuation byte",
+                    [0xc2..=0xf4, ..] => "unexpected end of data",
+                    _ => "invalid start byte",
+                };
+                return Err(self.undecodable("utf8", run, 0, reason));
+            }
+            _ => literal::code_points(self.body).collect(),
+        };
+        let (codec, unescaped) = if self.is_raw {
+            ("rawunicodeescape", literal::unescape_raw_unicode(&points))
+        } else {
+            ("unicodeescape", literal::unescape_unicode(&points, |name| unicode_names2::character(name).map(u32::from)))
+        };
+        let unescaped = unescaped.map_err(|EscapeError { span, reason }| {
+            let (first, last) = (span.start, span.end - 1);
+            self.unicode_error(&format!("'{codec}' codec can't decode bytes in position {first}-{last}: {reason}"))
+        })?;
+        let mut text = Vec::with_capacity(self.body.len());
+        unescaped.into_iter().for_each(|point| literal::push_utf8(&mut text, point));
+        Ok(Cow::Owned(text))
+    }
+
+    fn undecodable(self, codec: &str, bytes: &[u8], offset: usize, reason: &str) -> Box<CompileError> {
+        let byte = bytes[offset];
+        self.unicode_error(&format!("'{codec}' codec can't decode byte {byte:#x} in position {offset}: {reason}"))
+    }
+
+    fn unicode_error(self, cause: &str) -> Box<CompileError> {
+        CompileError::syntax(format!("(unicode error) {cause}"), self.place)
+    }
+}

@@ -1,0 +1,245 @@
+//! From a file's bytes to text that the tokenizer can read: the coding declaration and the line ends.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use encoding_rs::Encoding;
+use memchr::{memchr, memchr_iter, memchr2_iter, memmem};
+
+use super::error::{CompileError, ErrorClass, Result, Warning};
+use super::token::Place;
+use super::{Mode, Options, Origin};
+use crate::limits::MAX_SOURCE_SIZE;
+
+pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+/// How the bytes in a string literal are to be understood.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Coding {
+    Latin1,
+    Utf8,
+    /// The text was turned into UTF-8 from this encoding, and `str` literals are turned back.
+    Recoded(&'static Encoding),
+}
+
+/// Source whose lines end in a line feed, and in which no byte of a wider character looks like ASCII.
+pub struct Source<'a> {
+    pub text: Cow<'a, [u8]>,
+    pub coding: Coding,
+}
+
+impl<'a> Source<'a> {
+    pub fn read(bytes: &'a [u8], options: &Options<'_>) -> Result<Self> {
+        check_size(bytes)?;
+        check_null_bytes(bytes, options.origin)?;
+        let body = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
+        let mut text = with_line_feeds(body);
+        if options.mode == Mode::Exec && !text.ends_with(b"\n") {
+            end_last_line(text.to_mut());
+        }
+        let mut source = Self { text, coding: Coding::Latin1 };
+        source.decode(body.len() < bytes.len(), options).map_err(|mut error| {
+            error.span = original_span(bytes, &source.text, &error.span);
+            error
+        })?;
+        Ok(source)
+    }
+
+    /// A line without its indentation, as CPython quotes it for an error that is found after parsing.
+    pub fn statement_text(&self, line: u32) -> Option<Vec<u8>> {
+        let text = self.text.split_inclusive(|&byte| byte == b'\n').nth(line.checked_sub(1)? as usize)?;
+        Some(text.iter().copied().skip_while(|byte| b" \t\x0c".contains(byte)).collect())
+    }
+
+    fn decode(&mut self, has_mark: bool, options: &Options<'_>) -> Result<()> {
+        let Some(place) = declaration(&self.text) else {
+            if has_mark || options.origin == Origin::Unicode {
+                self.coding = Coding::Utf8;
+            } else if options.origin == Origin::File {
+                self.check_undeclared(options.filename)?;
+            }
+            return Ok(());
+        };
+        let name = String::from_utf8_lossy(&self.text[place.span()]).into_owned();
+        let refuse = |message: String| {
+            let line = if options.origin == Origin::File { place.line } else { 0 };
+            Err(CompileError::syntax(message, Place { line, ..place }))
+        };
+        let spelling = name.to_ascii_lowercase().replace('_', "-");
+        let is =
+            |family: &str| spelling.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
+        let is_latin1 = is("latin-1") || is("iso-8859-1") || is("iso-latin-1");
+        if options.origin == Origin::Unicode {
+            return refuse("encoding declaration in Unicode string".into());
+        } else if is("utf-8") {
+            self.coding = Coding::Utf8;
+            return Ok(());
+        } else if has_mark {
+            return refuse(format!("encoding problem: {} with BOM", if is_latin1 { "iso-8859-1" } else { &name }));
+        } else if is_latin1 {
+            return Ok(());
+        }
+        let problem = match self.recode(&spelling) {
+            Ok(()) => return Ok(()),
+            Err(problem) => problem,
+        };
+        match options.origin {
+            Origin::File => refuse(format!("encoding problem: {name}")).map_err(|error| error.with_hint(problem)),
+            _ => refuse(problem),
+        }
+    }
+
+    /// Reads the text in any encoding but the two that CPython's tokenizer knows itself.
+    fn recode(&mut self, name: &str) -> std::result::Result<(), String> {
+        let encoding = match name {
+            "latin1" | "latin" | "l1" | "iso8859-1" | "8859" | "cp819" => return Ok(()),
+            "ascii" | "us-ascii" | "646" => {
+                let Some(offset) = first_non_ascii(&self.text) else { return Ok(()) };
+                let byte = self.text[offset];
+                return Err(format!(
+                    "'ascii' codec can't decode byte {byte:#x} in position {offset}: ordinal not in range(128)"
+                ));
+            }
+            // A file that is all ASCII reads the same in the DOS code pages.
+            "cp437" | "cp850" | "cp852" if self.text.is_ascii() => return Ok(()),
+            _ => find_encoding(name).ok_or_else(|| format!("unknown encoding: {name}"))?,
+        };
+        let text = encoding.decode_without_bom_handling_and_without_replacement(&self.text);
+        let text = text.ok_or_else(|| format!("'{name}' codec can't decode the source"))?;
+        *self = Self { text: Cow::Owned(text.into_owned().into_bytes()), coding: Coding::Recoded(encoding) };
+        Ok(())
+    }
+
+    fn check_undeclared(&self, filename: &[u8]) -> Result<()> {
+        let Some(offset) = first_non_ascii(&self.text) else { return Ok(()) };
+        let place = place_of_byte(&self.text, offset);
+        let message = format!(
+            "Non-ASCII character '\\x{:02x}' in file {} on line {}, but no encoding declared; see \
+             http://python.org/dev/peps/pep-0263/ for details",
+            self.text[offset],
+            String::from_utf8_lossy(filename),
+            place.line,
+        );
+        Err(CompileError::syntax(message, place).with_hint("make `# coding: utf-8` the first line"))
+    }
+}
+
+/// A warning if `bytes` compile as a `str`, but not as a file, for want of a coding declaration.
+pub fn missing_declaration(bytes: &[u8]) -> Option<Warning> {
+    let offset = first_non_ascii(bytes).filter(|_| !bytes.starts_with(BYTE_ORDER_MARK))?;
+    let message = "this is not ASCII, so the file needs `# coding: utf-8` or the like on its first line to be run";
+    declaration(&with_line_feeds(bytes)).is_none().then(|| Warning::new(message, place_of_byte(bytes, offset)))
+}
+
+pub fn check_size(bytes: &[u8]) -> Result<()> {
+    if bytes.len() <= MAX_SOURCE_SIZE {
+        return Ok(());
+    }
+    let message = format!("the source is larger than {} MiB", MAX_SOURCE_SIZE >> 20);
+    Err(CompileError::other(ErrorClass::MemoryError, message, Place::default()))
+}
+
+fn check_null_bytes(bytes: &[u8], origin: Origin) -> Result<()> {
+    let Some(offset) = memchr(0, bytes) else { return Ok(()) };
+    let place = place_of_byte(bytes, offset);
+    let error = match origin {
+        Origin::File => CompileError::syntax("source code cannot contain null bytes", place),
+        _ => CompileError::other(ErrorClass::TypeError, "compile() expected string without null bytes", place),
+    };
+    Err(error.with_hint("if this is text saved as UTF-16, save it as UTF-8"))
+}
+
+fn first_non_ascii(text: &[u8]) -> Option<usize> {
+    Some(Encoding::ascii_valid_up_to(text)).filter(|&offset| offset < text.len())
+}
+
+fn place_of_byte(text: &[u8], offset: usize) -> Place {
+    Place { start: offset as u32, end: offset as u32 + 1, line: memchr_iter(b'\n', &text[..offset]).count() as u32 + 1 }
+}
+
+fn with_line_feeds(body: &[u8]) -> Cow<'_, [u8]> {
+    if memchr(b'\r', body).is_none() {
+        return Cow::Borrowed(body);
+    }
+    let mut pieces = body.split(|&byte| byte == b'\r');
+    let mut text = pieces.next().unwrap_or_default().to_vec();
+    for piece in pieces {
+        text.push(b'\n');
+        text.extend_from_slice(piece.strip_prefix(b"\n").unwrap_or(piece));
+    }
+    Cow::Owned(text)
+}
+
+pub fn end_last_line(text: &mut Vec<u8>) {
+    if text.last().is_some_and(|&last| last != b'\n') {
+        text.push(b'\n');
+    }
+}
+
+/// The place of the name in a `coding: name` comment on one of the first two lines, before any code.
+fn declaration(text: &[u8]) -> Option<Place> {
+    let mut line_start = 0;
+    for (line, content) in (1..=2).zip(text.split_inclusive(|&byte| byte == b'\n')) {
+        if !matches!(content.trim_ascii_start(), [] | [b'#', ..]) {
+            break;
+        }
+        for found in memmem::find_iter(content, b"coding") {
+            let [b':' | b'=', value @ ..] = &content[found + b"coding".len()..] else { continue };
+            let value = value.trim_ascii_start();
+            let length = value.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte)).count();
+            let start = line_start + content.len() - value.len();
+            if length > 0 {
+                return Some(Place { start: start as u32, end: (start + length) as u32, line });
+            }
+        }
+        line_start += content.len();
+    }
+    None
+}
+
+/// The encoding for one of Python's names, written in lower case with hyphens.
+fn find_encoding(name: &str) -> Option<&'static Encoding> {
+    let label = match name {
+        "u8" | "utf" => "utf-8",
+        "cp932" | "shift-jis" | "shiftjis" | "s-jis" => "shift_jis",
+        "eucjp" | "ujis" => "euc-jp",
+        "cp936" | "euc-cn" => "gbk",
+        "cp949" | "euckr" => "euc-kr",
+        "cp950" => "big5",
+        "cp874" => "windows-874",
+        "mac-roman" | "macroman" => "macintosh",
+        "mac-cyrillic" | "maccyrillic" => "x-mac-cyrillic",
+        "latin9" | "latin-9" => "iso-8859-15",
+        "latin-2" => "iso-8859-2",
+        _ => name,
+    };
+    Encoding::for_label(label.as_bytes()).filter(|encoding| encoding.is_ascii_compatible())
+}
+
+/// The span in `original` at the lines and columns that `span` has in `text`, which was made from it.
+pub fn original_span(original: &[u8], text: &[u8], span: &Range<usize>) -> Range<usize> {
+    let mut span = span.clone();
+    to_original_spans(original, text, [&mut span]);
+    span
+}
+
+/// Does what [`original_span`] does to any number of spans, in one pass over the source.
+pub fn to_original_spans<'s>(original: &[u8], text: &[u8], spans: impl IntoIterator<Item = &'s mut Range<usize>>) {
+    let mut spans = spans.into_iter().peekable();
+    if spans.peek().is_none() {
+        return;
+    }
+    let (old_starts, new_starts) = (line_starts(original), line_starts(text));
+    let convert = |offset: usize| {
+        let line = new_starts.partition_point(|&start| start <= offset).saturating_sub(1);
+        let old_start = |line| old_starts.get(line).copied().unwrap_or(original.len());
+        (old_start(line) + offset.saturating_sub(new_starts[line])).min(old_start(line + 1))
+    };
+    spans.for_each(|span| *span = convert(span.start)..convert(span.end));
+}
+
+pub fn line_starts(text: &[u8]) -> Vec<usize> {
+    let first = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+    let ends = memchr2_iter(b'\n', b'\r', text).filter(|&end| !text[end..].starts_with(b"\r\n"));
+    std::iter::once(first).chain(ends.map(|end| end + 1)).collect()
+}
