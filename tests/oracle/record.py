@@ -1,7 +1,7 @@
-"""Records what CPython 2.7 does with the programs of fixtures/language and fixtures/modules.
+"""Records what CPython 2.7 does with the programs in fixtures.
 
 NAME.out is standard output. NAME.err, for a program that fails or writes to standard error, is
-that text and then the exit status. Language programs are also compiled to NAME.pyc.
+that text and then the exit status. All but the tests of modules are also compiled to NAME.pyc.
 """
 
 import argparse
@@ -30,6 +30,7 @@ def cpython(source: Path, *options: str) -> subprocess.CompletedProcess[bytes]:
         stdin=subprocess.DEVNULL,
         capture_output=True,
         timeout=60,
+        check=False,
     )
 
 
@@ -41,7 +42,7 @@ def recordings(source: Path) -> dict[Path, bytes | None]:
         source.with_suffix(".out"): run.stdout,
         source.with_suffix(".err"): ending if run.stderr or run.returncode else None,
         source.with_suffix(".pyc"): (
-            cpython(source, "-c", COMPILE).stdout if source.parent == LANGUAGE else None
+            None if source.parent == MODULES else cpython(source, "-c", COMPILE).stdout
         ),
     }
 
@@ -49,8 +50,10 @@ def recordings(source: Path) -> dict[Path, bytes | None]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="compare, and write nothing")
-    check = parser.parse_args().check
-    sources = sorted([*LANGUAGE.glob("[!_]*.py"), *MODULES.glob("[!_]*.py")])
+    parser.add_argument("folders", nargs="*", type=Path, default=[LANGUAGE, MODULES])
+    options = parser.parse_args()
+    check = options.check
+    sources = sorted(path for each in options.folders for path in each.resolve().glob("[!_]*.py"))
     stale = {
         path: content
         for source in sources

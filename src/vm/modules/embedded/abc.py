@@ -8,6 +8,7 @@ class _Classic:
 
 
 _CLASS_TYPES = type, type(_Classic)
+_INSTANCE_TYPE = type(_Classic())
 
 
 def abstractmethod(function):
@@ -51,7 +52,8 @@ class ABCMeta(type):
         claimed = getattr(instance, '__class__', type(instance))
         if cls.__subclasscheck__(claimed):
             return True
-        return claimed is not type(instance) and cls.__subclasscheck__(type(instance))
+        actual = type(instance)
+        return actual not in (claimed, _INSTANCE_TYPE) and cls.__subclasscheck__(actual)
 
     def __subclasscheck__(cls, subclass):
         answers = cls._abc_answers

@@ -151,7 +151,17 @@ class WeakSet(MutableSet):
     def issuperset(self, other):
         return self >= self._as_set(other)
 
-    union, update = MutableSet.__or__, MutableSet.__ior__
-    intersection, intersection_update = MutableSet.__and__, MutableSet.__iand__
-    difference, difference_update = MutableSet.__sub__, MutableSet.__isub__
-    symmetric_difference, symmetric_difference_update = MutableSet.__xor__, MutableSet.__ixor__
+    def update(self, other):
+        self |= other
+
+    def intersection_update(self, other):
+        self &= other
+
+    def difference_update(self, other):
+        self -= other
+
+    def symmetric_difference_update(self, other):
+        self ^= other
+
+    union, intersection = MutableSet.__or__, MutableSet.__and__
+    difference, symmetric_difference = MutableSet.__sub__, MutableSet.__xor__

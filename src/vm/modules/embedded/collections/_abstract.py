@@ -22,25 +22,25 @@ def _defines(cls, name):
     return next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None) is not None
 
 
-def _protocol(name, *methods):
-    """An abstract class that counts any class with these methods as a subclass."""
+def _protocol(name, method, default):
+    """An abstract class that counts any class with this method as a subclass."""
 
     def recognise(cls, candidate):
-        if cls is protocol and all(_defines(candidate, method) for method in methods):
+        if cls is protocol and _defines(candidate, method):
             return True
         return NotImplemented
 
-    members = dict.fromkeys(methods, _required)
+    members = {method: abstractmethod(default)}
     members.update(__subclasshook__=classmethod(recognise), __module__=__name__)
     protocol = ABCMeta(name, (object,), members)
     return protocol
 
 
-Hashable = _protocol('Hashable', '__hash__')
-Iterable = _protocol('Iterable', '__iter__')
-Sized = _protocol('Sized', '__len__')
-Container = _protocol('Container', '__contains__')
-Callable = _protocol('Callable', '__call__')
+Hashable = _protocol('Hashable', '__hash__', lambda self: 0)
+Iterable = _protocol('Iterable', '__iter__', lambda self: iter(()))
+Sized = _protocol('Sized', '__len__', lambda self: 0)
+Container = _protocol('Container', '__contains__', lambda self, item: False)
+Callable = _protocol('Callable', '__call__', lambda self, *args, **kwargs: False)
 
 
 class Iterator(Iterable):

@@ -36,7 +36,7 @@ def _escaped(text, position):
             raise _fault('Invalid \\escape', text, position)
         return _ESCAPES[letter], position + 2
     found = _code_units(text, position)
-    if not found:
+    if not found or position + 6 == len(text):
         raise _fault('Invalid \\uXXXX escape', text, position + 1)
     high, low, single = found.groups()
     if single:
@@ -46,6 +46,8 @@ def _escaped(text, position):
 
 def scanstring(text, start, encoding=None, strict=True):
     """The string whose opening quote is just before `start`, and where it ends."""
+    if not 0 <= start < len(text):
+        raise ValueError('end is out of bounds')
     result = u''
     position = start
     while True:
@@ -108,8 +110,7 @@ class JSONDecoder(object):
 
     def _member(self, text, position):
         if not text.startswith('"', position):
-            problem = 'property name' if position < len(text) else 'object'
-            raise _fault('Expecting ' + problem, text, min(position, len(text) - 1))
+            raise _fault('Expecting property name', text, position)
         key, position = scanstring(text, position + 1, self.encoding, self.strict)
         found = _separator(text, position)
         if found.group(1) != ':':
@@ -122,14 +123,15 @@ class JSONDecoder(object):
         position = _spaces(text, opener + 1).end()
         if text.startswith(closer, position):
             return entries, position + 1
-        while True:
+        while position < len(text):
             entry, position = read(text, position)
             entries.append(entry)
             found = _separator(text, position)
             if found.group(1) == closer:
                 return entries, found.end(1)
             if found.start(1) == len(text):
-                raise _fault('Expecting object', text, len(text) - 1)
+                break
             if found.group(1) != ',':
                 raise _fault('Expecting , delimiter', text, found.start(1))
             position = found.end()
+        raise _fault('Expecting object', text, len(text) - 1)
