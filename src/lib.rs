@@ -6,3 +6,4 @@ pub mod compiler;
 pub mod diagnostic;
 pub mod limits;
 pub mod literal;
+pub mod vm;

@@ -33,3 +33,21 @@ pub const MAX_NESTED_BLOCKS: usize = 20;
 pub const fn max_folded_size(source_size: usize) -> usize {
     source_size.saturating_mul(8).saturating_add(2 << 20)
 }
+
+/// The bytes that a program may have in use unless `--max-memory` says otherwise.
+pub const DEFAULT_MEMORY: usize = 4 << 30;
+
+/// How deeply a program's calls may nest until it calls `sys.setrecursionlimit`, as in CPython.
+pub const DEFAULT_RECURSION: i64 = 1000;
+
+/// The native stack of a run, in bytes. Recursion through native code that would pass it is a `RuntimeError`.
+pub const NATIVE_STACK: usize = 256 << 20;
+
+/// The bytes for the variables and value stacks of all calls in progress. Past them a call is a `RuntimeError`.
+pub const REGISTER_STACK: usize = 1 << 30;
+
+/// How many values one call may have on its stack, beyond one for each byte of its code.
+pub const MAX_STACK_DEPTH: usize = 1 << 16;
+
+/// How many blocks one call may have open, as in CPython.
+pub const MAX_BLOCKS: usize = 20;

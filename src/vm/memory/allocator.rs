@@ -1,0 +1,68 @@
+//! The global allocator, which counts each thread's bytes for the memory limit and the cycle collector.
+#![allow(unsafe_code, reason = "an allocator is an unsafe interface")]
+
+use std::alloc::{GlobalAlloc, Layout};
+use std::cell::Cell;
+
+use mimalloc::MiMalloc;
+
+use crate::vm::budget;
+
+thread_local! {
+    static IN_USE: Cell<isize> = const { Cell::new(0) };
+    static WATERMARK: Cell<isize> = const { Cell::new(isize::MAX) };
+}
+
+/// Bytes that this thread has allocated and not yet freed.
+pub fn bytes_in_use() -> usize {
+    IN_USE.get().max(0) as usize
+}
+
+/// Asks for the CPU's attention whenever more than `bytes` are in use.
+pub fn set_watermark(bytes: usize) {
+    WATERMARK.set(bytes.min(isize::MAX as usize) as isize);
+}
+
+pub fn is_above_watermark() -> bool {
+    IN_USE.get() > WATERMARK.get()
+}
+
+#[inline]
+fn grow(bytes: isize) {
+    IN_USE.set(IN_USE.get().wrapping_add(bytes));
+    if is_above_watermark() {
+        budget::request_attention();
+    }
+}
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: every call goes on to mimalloc unchanged, and the counting allocates nothing.
+unsafe impl GlobalAlloc for Counting {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        grow(layout.size() as isize);
+        unsafe { MiMalloc.alloc(layout) }
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        grow(layout.size() as isize);
+        unsafe { MiMalloc.alloc_zeroed(layout) }
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        IN_USE.set(IN_USE.get().wrapping_sub(layout.size() as isize));
+        unsafe { MiMalloc.dealloc(block, layout) }
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        grow(size as isize - layout.size() as isize);
+        unsafe { MiMalloc.realloc(block, layout, size) }
+    }
+}

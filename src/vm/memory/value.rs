@@ -1,0 +1,342 @@
+//! A Python value in 16 bytes: a tag, and either the value itself or one counted pointer.
+#![allow(unsafe_code, reason = "the tag says how to read the other eight bytes")]
+
+use std::any::TypeId;
+use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
+use std::ptr::{self, NonNull};
+
+use super::heap::{self, Header};
+use super::payload::payload_of;
+use super::{Payload, Ref};
+use crate::vm::error::Result;
+use crate::vm::object::{self, Instance, Type};
+use crate::vm::protocol::Buffer;
+
+/// What a value is. From `Str` on it points to an object; the payloads that the CPU tests for have tags of their own.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tag {
+    /// An empty register, slot or argument. Programs never see it.
+    Unbound,
+    None,
+    NotImplemented,
+    Ellipsis,
+    Bool,
+    Int,
+    Float,
+    Str,
+    Unicode,
+    Long,
+    Tuple,
+    List,
+    Dict,
+    Instance,
+    Type,
+    Function,
+    Method,
+    Native,
+    Cell,
+    Generator,
+    ListIterator,
+    RangeIterator,
+    Other,
+}
+
+#[repr(C)]
+pub struct Value {
+    tag: Tag,
+    bits: u64,
+    one_thread: PhantomData<*const ()>,
+}
+
+impl Value {
+    pub const UNBOUND: Value = Value::immediate(Tag::Unbound, 0);
+    pub const NONE: Value = Value::immediate(Tag::None, 0);
+    pub const NOT_IMPLEMENTED: Value = Value::immediate(Tag::NotImplemented, 0);
+    pub const ELLIPSIS: Value = Value::immediate(Tag::Ellipsis, 0);
+
+    #[inline(always)]
+    const fn immediate(tag: Tag, bits: u64) -> Self {
+        Self { tag, bits, one_thread: PhantomData }
+    }
+
+    /// # Safety
+    /// Under an object's tag, `bits` is the address of such an object, and the caller hands over one count.
+    #[inline(always)]
+    pub(in crate::vm) const unsafe fn from_parts(tag: Tag, bits: u64) -> Self {
+        Self::immediate(tag, bits)
+    }
+
+    /// A new reference to an object.
+    ///
+    /// # Safety
+    /// The object is alive.
+    pub(super) unsafe fn from_object(object: NonNull<Header>) -> Self {
+        unsafe {
+            let header = object.as_ref();
+            header.count.update(|count| count + 1);
+            let tag = std::mem::transmute::<u32, Tag>(header.tag.into());
+            Self::from_parts(tag, object.as_ptr().expose_provenance() as u64)
+        }
+    }
+
+    #[inline(always)]
+    pub const fn int(number: i64) -> Self {
+        Self::immediate(Tag::Int, number as u64)
+    }
+
+    #[inline(always)]
+    pub const fn float(number: f64) -> Self {
+        Self::immediate(Tag::Float, number.to_bits())
+    }
+
+    #[inline(always)]
+    pub const fn bool(truth: bool) -> Self {
+        Self::immediate(Tag::Bool, truth as u64)
+    }
+
+    /// Puts a payload on the heap.
+    #[inline]
+    pub fn new<T: Payload>(payload: T) -> Self {
+        Ref::new(payload).into()
+    }
+
+    #[inline(always)]
+    pub fn tag(&self) -> Tag {
+        self.tag
+    }
+
+    #[inline(always)]
+    pub(in crate::vm) fn bits(&self) -> u64 {
+        self.bits
+    }
+
+    #[inline(always)]
+    pub fn is_object(&self) -> bool {
+        self.tag >= Tag::Str
+    }
+
+    #[inline(always)]
+    pub fn is_none(&self) -> bool {
+        self.tag == Tag::None
+    }
+
+    #[inline(always)]
+    pub fn is_unbound(&self) -> bool {
+        self.tag == Tag::Unbound
+    }
+
+    #[inline(always)]
+    pub fn is_not_implemented(&self) -> bool {
+        self.tag == Tag::NotImplemented
+    }
+
+    /// The value, unless it is `None`.
+    #[inline]
+    pub fn unless_none(&self) -> Option<&Value> {
+        (!self.is_none()).then_some(self)
+    }
+
+    /// The value, unless it is `NotImplemented`.
+    #[inline]
+    pub fn implemented(self) -> Option<Value> {
+        (!self.is_not_implemented()).then_some(self)
+    }
+
+    /// The value, unless it is unbound.
+    #[inline]
+    pub fn bound(self) -> Option<Value> {
+        (!self.is_unbound()).then_some(self)
+    }
+
+    /// Python's `is`. Ints and floats have no identity apart from their value.
+    #[inline(always)]
+    pub fn is(&self, other: &Value) -> bool {
+        self.tag == other.tag && self.bits == other.bits
+    }
+
+    /// Python's `id`: an object's address, or an odd number, which no address is, made from an immediate value.
+    pub fn id(&self) -> i64 {
+        if self.is_object() {
+            self.bits as i64
+        } else {
+            (self.bits.rotate_left(4) ^ ((self.tag as u64) << 1) | 1) as i64
+        }
+    }
+
+    /// How many references the object has; 1 for an immediate value.
+    #[inline]
+    pub fn reference_count(&self) -> usize {
+        self.header().map_or(1, |header| header.count.get() as usize)
+    }
+
+    #[inline(always)]
+    pub fn exact_int(&self) -> Option<i64> {
+        (self.tag == Tag::Int).then_some(self.bits as i64)
+    }
+
+    #[inline(always)]
+    pub fn exact_float(&self) -> Option<f64> {
+        (self.tag == Tag::Float).then_some(f64::from_bits(self.bits))
+    }
+
+    #[inline(always)]
+    pub fn as_bool(&self) -> Option<bool> {
+        (self.tag == Tag::Bool).then_some(self.bits != 0)
+    }
+
+    /// The number in an `int`, a `bool` or an instance of a subclass of `int`.
+    #[inline]
+    pub fn as_int(&self) -> Option<i64> {
+        let value = self.unwrapped();
+        matches!(value.tag, Tag::Int | Tag::Bool).then_some(value.bits as i64)
+    }
+
+    /// The number in a `float` or an instance of a subclass.
+    #[inline]
+    pub fn as_float(&self) -> Option<f64> {
+        self.unwrapped().exact_float()
+    }
+
+    /// The built-in value inside an instance of a subclass of a built-in type; any other value itself.
+    #[inline(always)]
+    pub fn unwrapped(&self) -> &Value {
+        self.exact::<Instance>().and_then(Instance::wrapped).unwrap_or(self)
+    }
+
+    #[inline(always)]
+    pub(in crate::vm) fn object(&self) -> Option<NonNull<Header>> {
+        // SAFETY: an object's address is not 0.
+        self.is_object()
+            .then(|| unsafe { NonNull::new_unchecked(ptr::with_exposed_provenance_mut(self.bits as usize)) })
+    }
+
+    #[inline(always)]
+    pub(in crate::vm) fn header(&self) -> Option<&Header> {
+        // SAFETY: this value keeps the object alive.
+        self.object().map(|object| unsafe { object.as_ref() })
+    }
+
+    #[inline(always)]
+    fn object_of<T: Payload>(&self) -> Option<NonNull<Header>> {
+        let matches = self.tag == T::TAG && (T::TAG != Tag::Other || self.header()?.kind.id == TypeId::of::<T>());
+        if matches { self.object() } else { None }
+    }
+
+    /// The payload, if the value is of the built-in type itself.
+    #[inline(always)]
+    pub fn exact<T: Payload>(&self) -> Option<&T> {
+        // SAFETY: the object holds a `T`, and this value keeps it alive.
+        self.object_of::<T>().map(|object| unsafe { payload_of(object) })
+    }
+
+    #[inline(always)]
+    pub fn exact_ref<T: Payload>(&self) -> Option<Ref<T>> {
+        // SAFETY: the object holds a `T`; the clone takes a count of its own.
+        self.object_of::<T>().map(|object| Ref::clone(&ManuallyDrop::new(unsafe { Ref::from_raw(object) })))
+    }
+
+    /// Like [`exact_ref`](Self::exact_ref), giving up this value.
+    #[inline(always)]
+    pub fn into_exact<T: Payload>(self) -> Result<Ref<T>, Value> {
+        let Some(object) = self.object_of::<T>() else { return Err(self) };
+        std::mem::forget(self);
+        // SAFETY: the object holds a `T`, and the count moves over.
+        Ok(unsafe { Ref::from_raw(object) })
+    }
+
+    /// The payload, if the value is of the built-in type or of a subclass.
+    #[inline(always)]
+    pub fn get<T: Payload>(&self) -> Option<&T> {
+        self.exact().or_else(|| self.unwrapped().exact())
+    }
+
+    #[inline]
+    pub fn get_ref<T: Payload>(&self) -> Option<Ref<T>> {
+        self.exact_ref().or_else(|| self.unwrapped().exact_ref())
+    }
+
+    /// Whether the value is of that built-in type or of a subclass.
+    #[inline]
+    pub fn holds<T: Payload>(&self) -> bool {
+        self.get::<T>().is_some()
+    }
+
+    /// Python's `type`: `instance` for an instance of an old-style class. Clone it before running code that may
+    /// assign to `__class__`.
+    #[inline]
+    pub fn class(&self) -> &Type {
+        if let Some(instance) = self.exact::<Instance>() {
+            return Payload::class(instance);
+        }
+        match self.object() {
+            // SAFETY: the table is the object's own, and the object keeps its class alive.
+            Some(object) => unsafe { &*(object.as_ref().kind.class)(object) },
+            None => object::immediate_type(self.tag).get(),
+        }
+    }
+
+    /// The bytes of a `bytearray` or the like.
+    pub fn buffer(&self) -> Option<&dyn Buffer> {
+        // SAFETY: the table is the object's own, and this value keeps the object alive.
+        self.object().and_then(|object| unsafe { (object.as_ref().kind.buffer)(object).map(|buffer| &*buffer) })
+    }
+
+    #[inline(always)]
+    pub fn is_builtin_iterator(&self) -> bool {
+        self.header().is_some_and(|header| header.kind.advance.is_some())
+    }
+
+    /// A copy that holds no count.
+    ///
+    /// # Safety
+    /// Only one of the two is ever dropped, and the other is not used after that.
+    #[inline(always)]
+    pub(in crate::vm) unsafe fn uncounted_copy(&self) -> Self {
+        Self::immediate(self.tag, self.bits)
+    }
+
+    /// Steps a built-in iterator, or gives `None` for any other value.
+    #[inline(always)]
+    pub(in crate::vm) fn advance_builtin(&self) -> Option<Result<Option<Value>>> {
+        let object = self.object()?;
+        // SAFETY: the table is the object's own.
+        unsafe { object.as_ref().kind.advance.map(|advance| advance(object)) }
+    }
+
+    /// Drops the value, and says whether that freed an object.
+    #[inline(always)]
+    pub(in crate::vm) fn release(self) -> bool {
+        // SAFETY: this value owns one count, and is not dropped again.
+        ManuallyDrop::new(self).object().is_some_and(|object| unsafe { heap::release(object) })
+    }
+}
+
+impl Clone for Value {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        let (tag, bits) = (self.tag, self.bits);
+        if let Some(header) = self.header() {
+            header.count.update(|count| count + 1);
+        }
+        Self::immediate(tag, bits)
+    }
+}
+
+impl Drop for Value {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if let Some(object) = self.object() {
+            // SAFETY: this value owns one count.
+            unsafe { heap::release(object) };
+        }
+    }
+}
+
+impl Default for Value {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::NONE
+    }
+}

@@ -1,0 +1,18 @@
+//! The native modules, under CPython's names.
+
+use super::native::Members;
+
+/// Each row is a module's name and the function that fills it on first import.
+pub static NATIVE_MODULES: &[(&str, fn(&mut Members))] = &[
+    // Text
+
+    // Numbers
+
+    // Containers
+
+    // Classes
+
+    // System
+
+    // Library
+];

@@ -1,0 +1,112 @@
+//! The description of a built-in type. Each run makes the type object on first use, and its methods on first lookup.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU16, Ordering};
+
+use crate::vm::prelude::*;
+
+const MOST_TYPES: usize = 512;
+
+static NEXT_INDEX: AtomicU16 = AtomicU16::new(1);
+
+thread_local! {
+    /// The entry at 0, for definitions that have no index yet, stays empty.
+    static TYPES: [Cell<Option<&'static Type>>; MOST_TYPES] = const { [const { Cell::new(None) }; MOST_TYPES] };
+}
+
+pub struct TypeDef {
+    /// With its module, unless that is `__builtin__`: `collections.deque`.
+    pub name: &'static str,
+    pub define: fn(&mut Members),
+    /// `None` stands for `object`.
+    pub base: Option<&'static TypeDef>,
+    /// The names of the [`Instance`] slots that it adds to those of its base.
+    pub members: &'static [&'static str],
+    /// Whether its objects are an [`Instance`] and nothing more, with no payload inside.
+    pub is_plain: bool,
+    pub has_dict: bool,
+    pub is_weak: bool,
+    pub is_subclassable: bool,
+    pub is_sequence: bool,
+    index: AtomicU16,
+}
+
+macro_rules! options {
+    ($($(#[$doc:meta])* $method:ident $field:ident,)*) => {$(
+        $(#[$doc])*
+        pub const fn $method(mut self) -> Self {
+            self.$field = true;
+            self
+        }
+    )*};
+}
+
+impl TypeDef {
+    pub const fn new(name: &'static str, define: fn(&mut Members)) -> Self {
+        Self {
+            name,
+            define,
+            base: None,
+            members: &[],
+            is_plain: false,
+            has_dict: false,
+            is_weak: false,
+            is_subclassable: false,
+            is_sequence: false,
+            index: AtomicU16::new(0),
+        }
+    }
+
+    pub const fn base(mut self, base: &'static TypeDef) -> Self {
+        self.base = Some(base);
+        self
+    }
+
+    /// Its objects are an [`Instance`] with these slots, which show as attributes that start as `None`.
+    pub const fn plain(mut self, members: &'static [&'static str]) -> Self {
+        self.is_plain = true;
+        self.members = members;
+        self
+    }
+
+    options! {
+        /// Its objects take any attribute. For that, its constructor wraps each payload in an [`Instance`].
+        dict has_dict,
+        /// Its objects can be referred to weakly.
+        weak is_weak,
+        subclassable is_subclassable,
+        /// Its `+` and `*` join and repeat, so the other operand's reflected method goes first.
+        sequence is_sequence,
+    }
+
+    pub fn short_name(&self) -> &'static str {
+        self.name.rsplit('.').next().unwrap_or(self.name)
+    }
+
+    /// This run's type object.
+    #[inline(always)]
+    pub fn get(&'static self) -> &'static Type {
+        let index = usize::from(self.index.load(Ordering::Relaxed)) % MOST_TYPES;
+        TYPES.with(|types| types[index].get()).unwrap_or_else(|| self.create())
+    }
+
+    #[inline]
+    pub fn value(&'static self) -> Value {
+        self.get().to_value()
+    }
+
+    #[cold]
+    fn create(&'static self) -> &'static Type {
+        let next = |index| (index == 0).then(|| NEXT_INDEX.fetch_add(1, Ordering::Relaxed));
+        let _ = self.index.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next);
+        let class = Ref::leak(Type::from_definition(self));
+        TYPES.with(|types| types[usize::from(self.index.load(Ordering::Relaxed))].set(Some(class)));
+        class
+    }
+}
+
+impl PartialEq for TypeDef {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}

@@ -1,0 +1,14 @@
+//! How Rust functions and types become Python ones.
+
+mod arguments;
+mod convert;
+mod definition;
+mod function;
+mod members;
+mod parameter;
+
+pub use arguments::Args;
+pub use definition::TypeDef;
+pub use function::{BUILTIN_FUNCTION, CLASS_METHOD_DESCRIPTOR, METHOD_DESCRIPTOR, Native, Role, WRAPPER_DESCRIPTOR};
+pub use members::Members;
+pub use parameter::{Bytes, FromValue, Index, IntoNative, Name, This};

@@ -1,0 +1,126 @@
+//! Finds a name in a class and its ancestors, through one cache for all classes.
+#![allow(unsafe_code, reason = "the cache points at values inside the classes' dicts")]
+
+use std::cell::Cell;
+use std::ptr::NonNull;
+
+use super::{OBJECT, TYPE};
+use crate::vm::prelude::*;
+
+const CACHE_SIZE: usize = 1024;
+
+struct Cached {
+    version: Cell<u64>,
+    /// Holds a count, so that no other name can take its address.
+    name: Cell<*const Str>,
+    found: Cell<Option<NonNull<Value>>>,
+}
+
+thread_local! {
+    static CACHE: [Cached; CACHE_SIZE] = const {
+        [const { Cached { version: Cell::new(0), name: Cell::new(std::ptr::null()), found: Cell::new(None) } }; _]
+    };
+}
+
+/// What a class overrides, for the operations that would otherwise have to look it up each time.
+#[derive(Clone, Copy)]
+pub struct Traits {
+    /// `__getattribute__` is neither that of `object` nor that of `type`.
+    pub custom_get: bool,
+    /// There is a `__getattr__`.
+    pub fallback_get: bool,
+    /// `__setattr__` or `__delattr__` is not that of `object`.
+    pub custom_set: bool,
+    /// There is a `__get__`.
+    pub binds: bool,
+    /// There is a `__set__` or a `__delete__`.
+    pub intercepts: bool,
+    /// `__new__` is that of `object`.
+    pub plain_new: bool,
+    /// `__hash__` is that of `object`.
+    pub plain_hash: bool,
+    /// There is neither `__nonzero__` nor `__len__`.
+    pub always_true: bool,
+    pub has_finalizer: bool,
+}
+
+impl Type {
+    /// The attribute as it is stored, with no descriptor applied. It runs no Python code.
+    #[inline]
+    pub fn lookup(&self, name: &Str) -> Option<Value> {
+        // SAFETY: the address was valid a moment ago.
+        self.address_of(name).map(|value| unsafe { value.as_ref() }.clone())
+    }
+
+    #[inline]
+    pub fn has(&self, name: &Str) -> bool {
+        self.address_of(name).is_some()
+    }
+
+    /// Whether the name leads to the method that a built-in type defines.
+    pub fn inherits(&self, name: &Str, owner: &'static TypeDef) -> bool {
+        self.lookup(name).is_some_and(|found| found.exact::<Native>().is_some_and(|own| own.owner == Some(owner)))
+    }
+
+    /// Where the attribute is stored, for as long as the shapes of this class keep their versions.
+    #[inline]
+    pub(in crate::vm) fn address_of(&self, name: &Str) -> Option<NonNull<Value>> {
+        let version = self.empty_shape.current_version();
+        let (cached_version, cached_name, found) = CACHE.with(|cache| {
+            let cached = &cache[cache_index(version, name)];
+            (cached.version.get(), cached.name.get(), cached.found.get())
+        });
+        if cached_version == version && std::ptr::eq(cached_name, name) { found } else { self.search(name) }
+    }
+
+    #[inline(never)]
+    fn search(&self, name: &Str) -> Option<NonNull<Value>> {
+        let in_class = |class: &Ref<Type>| {
+            let dict = class.dict();
+            dict.table.watch();
+            NonNull::new(dict.table.address(dict.table.position_of_name(name)?))
+        };
+        let found = self.mro.borrow().iter().find_map(in_class);
+        let version = self.empty_shape.version();
+        std::mem::forget(name.to_ref());
+        let evicted = CACHE.with(|cache| {
+            let cached = &cache[cache_index(version, name)];
+            cached.version.set(version);
+            cached.found.set(found);
+            cached.name.replace(name)
+        });
+        // SAFETY: the cache held a count of the name.
+        unsafe { evicted.as_ref().map(|name| Ref::<Str>::from_raw(name.header().into())) };
+        found
+    }
+
+    #[inline(always)]
+    pub fn traits(&self) -> Traits {
+        self.empty_shape.traits.get().unwrap_or_else(|| self.find_traits())
+    }
+
+    #[cold]
+    fn find_traits(&self) -> Traits {
+        let overrides = |name| self.has(name) && !self.inherits(name, &OBJECT);
+        let get = name!("__getattribute__");
+        let traits = Traits {
+            custom_get: !self.is_classic() && overrides(get) && !self.inherits(get, &TYPE),
+            fallback_get: self.has(name!("__getattr__")),
+            custom_set: overrides(name!("__setattr__")) || overrides(name!("__delattr__")),
+            binds: self.has(name!("__get__")),
+            intercepts: self.has(name!("__set__")) || self.has(name!("__delete__")),
+            plain_new: self.is_classic() || self.inherits(name!("__new__"), &OBJECT) && self.layout.payload.is_none(),
+            plain_hash: self.inherits(name!("__hash__"), &OBJECT),
+            always_true: !self.has(name!("__nonzero__")) && !self.has(name!("__len__")),
+            has_finalizer: self.has(name!("__del__")),
+        };
+        self.empty_shape.version();
+        self.empty_shape.traits.set(Some(traits));
+        traits
+    }
+}
+
+#[inline(always)]
+fn cache_index(version: u64, name: &Str) -> usize {
+    ((version as usize).wrapping_mul(61) ^ (std::ptr::from_ref(name).addr() >> 4)) % CACHE_SIZE
+}

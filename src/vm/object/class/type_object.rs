@@ -1,0 +1,252 @@
+//! A class: built-in, new-style or old-style.
+#![allow(unsafe_code, reason = "a class exists only on the heap")]
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::descriptor::Member;
+use super::{CLASSIC_CLASS, Layout, OBJECT, Shape, TYPE, version};
+use crate::vm::memory::Weak;
+use crate::vm::prelude::*;
+
+pub struct Type {
+    /// A built-in type's includes its module.
+    pub name: Field<Ref<Str>>,
+    /// `None` stands for `type`, or for `classobj`.
+    pub metaclass: Field<Option<Ref<Type>>>,
+    pub bases: Field<Ref<Tuple>>,
+    /// The base whose layout this one extends.
+    pub base: Field<Option<Ref<Type>>>,
+    pub subclasses: RefCell<Vec<Weak>>,
+    pub layout: Layout,
+    pub definition: Option<&'static TypeDef>,
+    /// Whether `__abstractmethods__` holds any.
+    pub is_abstract: Cell<bool>,
+    /// What [`Members::constructor`] was given.
+    pub constructor: Field<Option<Ref<Native>>>,
+    /// The shapes of an instance with no attributes, and of one that keeps them in a dict.
+    pub(in crate::vm) empty_shape: Rc<Shape>,
+    pub(super) dict_shape: Rc<Shape>,
+    /// How many attributes to make room for in a new instance.
+    pub(super) usual_attributes: Cell<u8>,
+    pub(super) mro: RefCell<Vec<Ref<Type>>>,
+    dict: Field<Ref<Dict>>,
+    is_classic: bool,
+    is_defined: Cell<bool>,
+}
+
+impl Payload for Type {
+    const TAG: Tag = Tag::Type;
+    const TRACED: bool = true;
+
+    fn definition() -> &'static TypeDef {
+        &TYPE
+    }
+
+    #[inline]
+    fn class(&self) -> &Type {
+        // SAFETY: `Value::class` tells its callers not to keep the borrow while `__class__` may be assigned.
+        match unsafe { self.metaclass.peek() } {
+            Some(metaclass) => metaclass,
+            None if self.is_classic => CLASSIC_CLASS.get(),
+            None => TYPE.get(),
+        }
+    }
+
+    fn trace(&self, visitor: &mut Visitor) {
+        let fields: [&dyn Trace; _] = [&self.metaclass, &self.bases, &self.base, &self.mro, &self.dict];
+        fields.iter().for_each(|field| field.trace(visitor));
+    }
+
+    fn clear(&self) {
+        self.set_mro(Vec::new());
+    }
+}
+
+// SAFETY: some fields are private, and each constructor returns a `Ref`.
+unsafe impl HeapOnly for Type {}
+
+impl Type {
+    fn bare(name: Ref<Str>, bases: Ref<Tuple>, dict: Ref<Dict>, layout: Layout) -> Self {
+        Self {
+            name: name.into(),
+            metaclass: Field::default(),
+            bases: bases.into(),
+            base: Field::default(),
+            subclasses: RefCell::default(),
+            layout,
+            definition: None,
+            is_abstract: Cell::new(false),
+            constructor: Field::default(),
+            empty_shape: Shape::new(Box::default()),
+            dict_shape: Shape::new(Box::default()),
+            usual_attributes: Cell::new(0),
+            mro: RefCell::default(),
+            dict: dict.into(),
+            is_classic: false,
+            is_defined: Cell::new(true),
+        }
+    }
+
+    /// A new-style class. The caller sets its metaclass, base and method resolution order, and lists it with its bases.
+    pub fn new(name: Ref<Str>, bases: Ref<Tuple>, dict: Ref<Dict>, layout: Layout) -> Ref<Self> {
+        Ref::new(Self::bare(name, bases, dict, layout))
+    }
+
+    /// An old-style class. The caller sets its method resolution order, and lists it with its bases.
+    pub fn new_classic(name: Ref<Str>, bases: Ref<Tuple>, dict: Ref<Dict>) -> Ref<Self> {
+        let layout = Layout { has_dict: true, is_weak: true, ..Layout::default() };
+        Ref::new(Self { is_classic: true, ..Self::bare(name, bases, dict, layout) })
+    }
+
+    pub(in crate::vm) fn from_definition(definition: &'static TypeDef) -> Ref<Self> {
+        let base = (*definition != OBJECT).then(|| definition.base.unwrap_or(&OBJECT).get());
+        let layout = Layout::of(definition, base.map(|base| base.layout).unwrap_or_default());
+        let class = Ref::new(Self {
+            base: base.map(Type::to_ref).into(),
+            definition: Some(definition),
+            is_defined: Cell::new(false),
+            ..Self::bare(
+                Str::new(definition.name.as_bytes()),
+                Tuple::new(base.map(Type::to_value)),
+                Dict::new(),
+                layout,
+            )
+        });
+        class.mro.replace([class.clone()].into_iter().chain(base.into_iter().flat_map(Type::mro)).collect());
+        base.inspect(|base| base.add_subclass(&class));
+        class
+    }
+
+    pub fn add_subclass(&self, subclass: &Type) {
+        let mut subclasses = self.subclasses.borrow_mut();
+        if subclasses.len() == subclasses.capacity() {
+            subclasses.retain(Weak::is_alive);
+            let living = subclasses.len();
+            subclasses.reserve(living);
+        }
+        subclasses.extend(Weak::new(&subclass.to_value()));
+    }
+
+    #[inline(always)]
+    pub fn is_classic(&self) -> bool {
+        self.is_classic
+    }
+
+    #[inline(always)]
+    pub fn is_builtin(&self) -> bool {
+        self.definition.is_some()
+    }
+
+    /// Whether it is that built-in type itself.
+    #[inline(always)]
+    pub fn is_exactly(&self, definition: &'static TypeDef) -> bool {
+        self.definition == Some(definition)
+    }
+
+    /// Its `__name__`.
+    pub fn short_name(&self) -> Ref<Str> {
+        self.definition.map_or_else(|| self.name.get(), |definition| Str::new(definition.short_name().as_bytes()))
+    }
+
+    /// The class itself and its ancestors, in the order in which they are searched.
+    pub fn mro(&self) -> Vec<Ref<Type>> {
+        self.mro.borrow().clone()
+    }
+
+    pub fn set_mro(&self, mro: Vec<Ref<Type>>) {
+        self.invalidate();
+        self.mro.replace(mro);
+    }
+
+    #[inline]
+    pub fn is_subtype_of(&self, ancestor: &Type) -> bool {
+        std::ptr::eq(self, ancestor) || self.mro.borrow().iter().any(|class| class.is(ancestor))
+    }
+
+    /// Its own attributes. Change them through [`store`](Self::store), unless the class is old-style.
+    pub fn dict(&self) -> Ref<Dict> {
+        if !self.is_defined.replace(true)
+            && let Some(definition) = self.definition
+        {
+            let mut members = Members::of_type(definition, self.dict.get());
+            members.constant("__doc__", Value::NONE);
+            let first = usize::from(self.layout.slots) - definition.members.len();
+            for (slot, name) in (first..).zip(definition.members) {
+                let member = Member { name: Str::intern(name.as_bytes()), owner: self.to_ref(), slot };
+                members.constant(name, Value::new(member));
+            }
+            (definition.define)(&mut members);
+        }
+        self.dict.get()
+    }
+
+    pub fn replace_dict(&self, dict: Ref<Dict>) {
+        version::invalidate_all();
+        self.dict.set(dict);
+    }
+
+    /// Sets one of its own attributes or, given `None`, deletes it. Gives the old value.
+    pub fn store(&self, name: &Str, value: Option<Value>) -> Option<Value> {
+        let Some(value) = value else { return self.dict().remove_name(name) };
+        // Caches read the value in place, so a counter on a class needs no invalidation.
+        let is_data = |value: &Value| value.tag() <= Tag::Dict && !name.starts_with(b"__");
+        let stays_data = is_data(&value);
+        let old = self.dict().table.insert_name(name, value);
+        if old.as_ref().is_some_and(|old| !(stays_data && is_data(old))) {
+            version::invalidate_all();
+        }
+        old
+    }
+
+    fn invalidate(&self) {
+        if !self.mro.borrow().is_empty() || self.empty_shape.current_version() != 0 {
+            version::invalidate_all();
+        }
+    }
+
+    /// The nearest ancestor that is built in.
+    pub fn builtin_base(&self) -> Ref<Type> {
+        let mut class = self.to_ref();
+        while let Some(base) = class.base.get().filter(|_| !class.is_builtin()) {
+            class = base;
+        }
+        class
+    }
+
+    /// The class given to this built-in type's `__new__`, if that may make an instance of it.
+    pub fn checked_for_new<'a>(&self, class: Option<&'a Value>) -> Result<&'a Type> {
+        let own = || self.name.get();
+        let class = class.ok_or_else(|| type_error!("{}.__new__(): not enough arguments", own()))?;
+        let Some(class) = class.exact::<Type>().filter(|class| !class.is_classic) else {
+            return Err(type_error!("{}.__new__(X): X is not a type object ({})", own(), class.type_name()));
+        };
+        let name = || class.name.get();
+        if !class.is_subtype_of(self) {
+            Err(type_error!("{0}.__new__({1}): {1} is not a subtype of {0}", own(), name()))
+        } else if class.layout.payload != self.layout.payload {
+            let safe = class.builtin_base().name.get();
+            Err(type_error!("{}.__new__({}) is not safe, use {safe}.__new__()", own(), name()))
+        } else {
+            Ok(class)
+        }
+    }
+
+    /// Makes the built-in value by the type's own constructor.
+    #[inline]
+    pub fn construct(&self, args: Args) -> Result<Value> {
+        match self.constructor.get().or_else(|| (self.dict(), self.constructor.get()).1) {
+            Some(constructor) => constructor.call(args),
+            None => Err(type_error!("cannot create '{}' instances", self.name.get())),
+        }
+    }
+
+    /// The instance of this class that stands for a built-in value: the value itself, unless it needs attributes.
+    #[inline]
+    pub fn wrap(&self, value: Value) -> Value {
+        if self.definition == self.layout.payload && !self.layout.has_dict {
+            return value;
+        }
+        Instance::wrapping(self, value.unwrapped().clone()).into()
+    }
+}

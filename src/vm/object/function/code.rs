@@ -1,0 +1,74 @@
+//! A code object as the VM holds it.
+
+use std::ops::Deref;
+
+use crate::bytecode::{Flags, line_table};
+use crate::vm::cpu;
+use crate::vm::prelude::*;
+
+pub static CODE: TypeDef = TypeDef::new("code", super::code_attributes::define).weak();
+
+/// The fields of `co_*`. None is checked against another: the CPU trusts none of them.
+#[derive(Clone)]
+pub struct CodeParts {
+    pub arg_count: u32,
+    pub local_count: u32,
+    pub stack_size: i32,
+    pub flags: u32,
+    pub bytecode: Ref<Str>,
+    pub consts: Ref<Tuple>,
+    /// The four lists of names are interned.
+    pub names: Box<[Ref<Str>]>,
+    pub locals: Box<[Ref<Str>]>,
+    pub free_vars: Box<[Ref<Str>]>,
+    pub cell_vars: Box<[Ref<Str>]>,
+    pub filename: Ref<Str>,
+    pub name: Ref<Str>,
+    pub first_line: i32,
+    pub line_table: Ref<Str>,
+}
+
+pub struct Code {
+    parts: CodeParts,
+    pub(in crate::vm) cache: cpu::CodeCache,
+}
+
+payload!(Code: CODE, {
+    const TRACED: bool = true;
+
+    fn trace(&self, visitor: &mut Visitor) {
+        self.consts.trace(visitor);
+    }
+});
+
+impl Code {
+    pub fn new(parts: CodeParts) -> Ref<Self> {
+        Ref::new(Self { cache: cpu::CodeCache::new(&parts), parts })
+    }
+
+    pub fn line_at(&self, offset: usize) -> i32 {
+        line_table::line_at(&self.line_table, self.first_line, offset)
+    }
+}
+
+impl CodeParts {
+    /// Whether any of these [`Flags`] is set.
+    #[inline]
+    pub fn has(&self, flags: u32) -> bool {
+        self.flags & flags != 0
+    }
+
+    /// The parameters, with `*args` and `**kwargs`.
+    pub fn parameter_count(&self) -> usize {
+        self.arg_count as usize + usize::from(self.has(Flags::VARARGS)) + usize::from(self.has(Flags::VARKEYWORDS))
+    }
+}
+
+impl Deref for Code {
+    type Target = CodeParts;
+
+    #[inline(always)]
+    fn deref(&self) -> &CodeParts {
+        &self.parts
+    }
+}

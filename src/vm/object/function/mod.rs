@@ -1,0 +1,90 @@
+//! Functions and what they are made of: code objects, cells and bound methods.
+
+mod attributes;
+mod code;
+mod code_attributes;
+pub mod native_attributes;
+
+pub use code::{CODE, Code, CodeParts};
+
+use crate::vm::native::BUILTIN_FUNCTION;
+use crate::vm::prelude::*;
+
+pub static FUNCTION: TypeDef = TypeDef::new("function", attributes::define_function).weak();
+pub static METHOD: TypeDef = TypeDef::new("instancemethod", attributes::define_method).weak();
+pub static METHOD_WRAPPER: TypeDef = TypeDef::new("method-wrapper", native_attributes::define_function);
+pub static CELL: TypeDef = TypeDef::new("cell", attributes::define_cell);
+
+pub struct Function {
+    pub code: Field<Ref<Code>>,
+    pub globals: Ref<Dict>,
+    pub defaults: Field<Option<Ref<Tuple>>>,
+    /// Nothing checks that it holds cells, or enough of them, before a call.
+    pub closure: Option<Ref<Tuple>>,
+    pub name: Field<Ref<Str>>,
+    pub doc: Field,
+    pub module: Field,
+    pub dict: Field<Option<Ref<Dict>>>,
+}
+
+payload!(Function: FUNCTION, traces(code, globals, defaults, closure, doc, module, dict), {
+    const TAG: Tag = Tag::Function;
+});
+
+impl Function {
+    pub fn new(code: Ref<Code>, globals: Ref<Dict>, closure: Option<Ref<Tuple>>) -> Ref<Self> {
+        let doc = code.consts.first().filter(|first| first.is_string()).cloned();
+        Ref::new(Self {
+            name: code.name.clone().into(),
+            doc: doc.unwrap_or_default().into(),
+            module: globals.get_name(name!("__name__")).unwrap_or_default().into(),
+            code: code.into(),
+            globals,
+            defaults: Field::default(),
+            closure,
+            dict: Field::default(),
+        })
+    }
+
+    /// Its `__dict__`, made on first use.
+    pub fn attributes(&self) -> Ref<Dict> {
+        let dict = self.dict.get().unwrap_or_else(Dict::new);
+        self.dict.set(Some(dict.clone()));
+        dict
+    }
+}
+
+/// A callable with its first argument. It serves for `instancemethod`, and for the bound methods of built-in types.
+pub struct Method {
+    pub function: Value,
+    /// Unbound in an unbound method.
+    pub receiver: Value,
+    /// `im_class`. Unbound if the function is a [`Native`] that was bound as a method of its own type.
+    pub class: Value,
+}
+
+payload!(Method: METHOD, traces(function, receiver, class), {
+    const TAG: Tag = Tag::Method;
+
+    fn class(&self) -> &Type {
+        match self.native() {
+            Some(native) if native.is_slot_wrapper() => &METHOD_WRAPPER,
+            Some(_) => &BUILTIN_FUNCTION,
+            None => &METHOD,
+        }
+        .get()
+    }
+});
+
+impl Method {
+    /// The function, if this is a bound method of a built-in type.
+    #[inline]
+    pub fn native(&self) -> Option<&Native> {
+        self.function.exact().filter(|_| self.class.is_unbound())
+    }
+}
+
+/// A variable that inner functions share. It is unbound while empty.
+pub struct ClosureCell(pub Field);
+
+payload!(ClosureCell: CELL, traces(0), { const TAG: Tag = Tag::Cell; });

@@ -1,0 +1,85 @@
+//! A dict as Rust code uses it.
+#![allow(unsafe_code, reason = "a dict exists only on the heap")]
+
+use super::Table;
+use crate::vm::prelude::*;
+
+pub static DICT: TypeDef = TypeDef::new("dict", super::dict_methods::define).subclassable();
+
+#[non_exhaustive]
+pub struct Dict {
+    pub table: Table<Value>,
+}
+
+payload!(Dict: DICT, traces(table), { const TAG: Tag = Tag::Dict; });
+
+// SAFETY: `new` is the only place that makes one.
+unsafe impl HeapOnly for Dict {}
+
+impl Dict {
+    #[inline]
+    pub fn new() -> Ref<Self> {
+        Ref::new(Self { table: Table::default() })
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.table.len()
+    }
+
+    #[inline]
+    pub fn get(&self, key: &Value) -> Result<Option<Value>> {
+        Ok(self.table.position(key.hash()?, key)?.map(|position| self.table.value_at(position)))
+    }
+
+    #[inline]
+    pub fn contains(&self, key: &Value) -> Result<bool> {
+        Ok(self.table.position(key.hash()?, key)?.is_some())
+    }
+
+    #[inline]
+    pub fn set(&self, key: Value, value: Value) -> Result<()> {
+        self.table.insert(key.hash()?, key, value).map(drop)
+    }
+
+    pub fn remove(&self, key: &Value) -> Result<Option<Value>> {
+        Ok(self.table.remove(key.hash()?, key)?.map(|entry| entry.value))
+    }
+
+    #[inline]
+    pub fn get_name(&self, name: &Str) -> Option<Value> {
+        self.table.position_of_name(name).map(|position| self.table.value_at(position))
+    }
+
+    pub fn set_name(&self, name: &Str, value: Value) {
+        self.table.insert_name(name, value);
+    }
+
+    pub fn remove_name(&self, name: &Str) -> Option<Value> {
+        self.table.remove_name(name).map(|entry| entry.value)
+    }
+
+    /// The keys and values in Python's order. The dict may change meanwhile.
+    pub fn items(&self) -> impl Iterator<Item = (Value, Value)> {
+        self.table.entries().map(|entry| (entry.key, entry.value))
+    }
+
+    /// Adds all of `other`, growing once beforehand as CPython does.
+    pub fn merge(&self, other: &Dict) -> Result<()> {
+        if std::ptr::eq(self, other) || other.len() == 0 {
+            return Ok(());
+        }
+        budget::charge(other.len())?;
+        let (filled, slots) = self.table.load();
+        if (filled + other.len()) * 3 >= slots * 2 {
+            self.table.resize((self.len() + other.len()) * 2);
+        }
+        other.table.entries().try_for_each(|entry| self.table.insert_presized(entry).map(drop))
+    }
+
+    pub fn copy(&self) -> Result<Ref<Dict>> {
+        let copy = Dict::new();
+        copy.merge(self)?;
+        Ok(copy)
+    }
+}

@@ -1,0 +1,383 @@
+//! The hash table behind dicts and sets.
+//!
+//! Its slots are probed, filled and resized exactly as in CPython 2.7, since programs show that order. A slot holds
+//! only the position of an entry, and the entries lie close together in a vector of their own.
+#![allow(unsafe_code, reason = "a borrow flag would cost every lookup; no borrow here outlasts a call to Python code")]
+
+use std::cell::{Cell, UnsafeCell};
+
+use smallvec::SmallVec;
+
+use crate::vm::object::class::version;
+use crate::vm::prelude::*;
+
+const FEWEST_SLOTS: usize = 8;
+const EMPTY: u32 = u32::MAX;
+/// The slot of a removed entry, which searches must pass over.
+const VACATED: u32 = u32::MAX - 1;
+
+#[derive(Clone)]
+pub struct Entry<V> {
+    pub hash: i64,
+    pub key: Value,
+    pub value: V,
+}
+
+struct Storage<V> {
+    slots: SmallVec<[u32; FEWEST_SLOTS]>,
+    entries: Vec<Entry<V>>,
+    /// The slots that are not empty.
+    filled: u32,
+    /// Where `pop` searches next. CPython keeps this in the first slot, so filling that slot overwrites it.
+    finger: u32,
+}
+
+pub struct Table<V> {
+    storage: UnsafeCell<Storage<V>>,
+    /// 0 until someone asks, and again after each change to the set of keys.
+    version: Cell<u64>,
+    is_watched: Cell<bool>,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    Taken { slot: usize, entry: usize },
+    Free { slot: usize },
+}
+
+/// The slots to try for a hash, in order.
+struct Probe {
+    position: usize,
+    perturbation: usize,
+}
+
+impl Probe {
+    #[inline(always)]
+    fn new(hash: i64) -> Self {
+        Self { position: hash as usize, perturbation: hash as usize }
+    }
+
+    #[inline(always)]
+    fn next(&mut self, slots: &[u32]) -> (usize, u32) {
+        let slot = self.position & (slots.len() - 1);
+        self.position = slot.wrapping_mul(5).wrapping_add(self.perturbation).wrapping_add(1);
+        self.perturbation >>= 5;
+        // SAFETY: there are always slots, and their number is a power of two.
+        (slot, unsafe { *slots.get_unchecked(slot) })
+    }
+
+    /// The first slot that holds `wanted`.
+    #[inline]
+    fn find(hash: i64, slots: &[u32], wanted: u32) -> usize {
+        let mut probe = Self::new(hash);
+        loop {
+            let (slot, content) = probe.next(slots);
+            if content == wanted {
+                return slot;
+            }
+        }
+    }
+}
+
+impl<V> Default for Storage<V> {
+    #[inline]
+    fn default() -> Self {
+        Self { slots: SmallVec::from_buf([EMPTY; FEWEST_SLOTS]), entries: Vec::new(), filled: 0, finger: 0 }
+    }
+}
+
+impl<V> Default for Table<V> {
+    #[inline]
+    fn default() -> Self {
+        Self { storage: UnsafeCell::default(), version: Cell::new(0), is_watched: Cell::new(false) }
+    }
+}
+
+impl<V: Clone> Table<V> {
+    #[inline(always)]
+    fn storage(&self) -> &Storage<V> {
+        // SAFETY: no caller changes the table, or runs code that might, while it uses this borrow.
+        unsafe { &*self.storage.get() }
+    }
+
+    /// Changes the keys or their places. `change` drops no value, since freeing an instance looks into its class.
+    #[inline(always)]
+    fn restructure<T>(&self, change: impl FnOnce(&mut Storage<V>) -> T) -> T {
+        self.version.set(0);
+        if self.is_watched.get() {
+            self.is_watched.set(false);
+            version::invalidate_all();
+        }
+        // SAFETY: no other borrow is in use.
+        change(unsafe { &mut *self.storage.get() })
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.storage().entries.len()
+    }
+
+    /// A number that no other table has, and that this one keeps until its set of keys changes.
+    pub fn version(&self) -> u64 {
+        if self.version.get() == 0 {
+            self.version.set(version::fresh());
+        }
+        self.version.get()
+    }
+
+    #[inline(always)]
+    pub fn has_version(&self, version: u64) -> bool {
+        self.version.get() == version
+    }
+
+    pub fn forget_version(&self) {
+        self.version.set(0);
+    }
+
+    /// Makes the next change to the set of keys drop all cached lookups.
+    pub fn watch(&self) {
+        self.is_watched.set(true);
+    }
+
+    /// Searches without running Python code. `decide` gets the keys of equal hash, and gives `None` to give up.
+    #[inline(always)]
+    fn search(&self, hash: i64, mut decide: impl FnMut(&Value) -> Option<bool>) -> Option<Place> {
+        let Storage { slots, entries, .. } = self.storage();
+        let (slots, mut probe, mut vacated) = (slots.as_slice(), Probe::new(hash), None);
+        loop {
+            let (slot, content) = probe.next(slots);
+            match entries.get(content as usize) {
+                Some(entry) if entry.hash == hash && decide(&entry.key)? => {
+                    return Some(Place::Taken { slot, entry: content as usize });
+                }
+                Some(_) => {}
+                None if content == EMPTY => return Some(Place::Free { slot: vacated.unwrap_or(slot) }),
+                None => vacated = vacated.or(Some(slot)),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn locate(&self, hash: i64, key: &Value) -> Result<Place> {
+        match self.search(hash, |other| other.equals_plainly(key)) {
+            Some(place) => Ok(place),
+            None => self.locate_by_calling(hash, key),
+        }
+    }
+
+    /// The search for keys whose `__eq__` may do anything, even change this table.
+    #[inline(never)]
+    fn locate_by_calling(&self, hash: i64, key: &Value) -> Result<Place> {
+        'restart: loop {
+            budget::charge(1)?;
+            let (version, mut probe, mut vacated) = (self.version(), Probe::new(hash), None);
+            loop {
+                let (slot, content) = probe.next(&self.storage().slots);
+                let other = match self.storage().entries.get(content as usize) {
+                    Some(entry) if entry.hash == hash => entry.key.clone(),
+                    Some(_) => continue,
+                    None if content == EMPTY => return Ok(Place::Free { slot: vacated.unwrap_or(slot) }),
+                    None => {
+                        vacated = vacated.or(Some(slot));
+                        continue;
+                    }
+                };
+                let is_equal = other.equals(key)?;
+                if !self.has_version(version) {
+                    continue 'restart;
+                } else if is_equal {
+                    return Ok(Place::Taken { slot, entry: content as usize });
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn locate_name(&self, name: &Str) -> Place {
+        let is_name = |key: &Value| match key.get::<Str>() {
+            Some(text) => std::ptr::eq(text, name) || **text == **name,
+            None => key.get::<Unicode>().is_some_and(|text| text.iter().copied().eq(name.iter().map(|&b| b.into()))),
+        };
+        self.search(name.hash(), |key| Some(is_name(key))).expect("the search never gives up")
+    }
+
+    /// The position of a key's entry, which holds until the set of keys changes.
+    #[inline(always)]
+    pub fn position(&self, hash: i64, key: &Value) -> Result<Option<usize>> {
+        Ok(self.locate(hash, key)?.entry())
+    }
+
+    /// Like [`position`](Self::position) for a string. It runs no Python code.
+    #[inline]
+    pub fn position_of_name(&self, name: &Str) -> Option<usize> {
+        self.locate_name(name).entry()
+    }
+
+    /// Where the value at `position` is stored, if its key is this very string.
+    #[inline(always)]
+    pub(in crate::vm) fn address_if_named(&self, position: usize, name: *const Str) -> Option<*mut V> {
+        let key = self.storage().entries.get(position)?.key.exact::<Str>()?;
+        std::ptr::eq(key, name).then(|| self.address(position))
+    }
+
+    /// Where the value at `position` is stored, until the set of keys changes.
+    #[inline(always)]
+    pub(in crate::vm) fn address(&self, position: usize) -> *mut V {
+        // SAFETY: no other borrow is in use.
+        unsafe { &raw mut (&mut (*self.storage.get()).entries)[position].value }
+    }
+
+    #[inline(always)]
+    pub fn value_at(&self, position: usize) -> V {
+        self.storage().entries[position].value.clone()
+    }
+
+    /// Sets a key's value, and gives the one it had.
+    #[inline]
+    pub fn insert(&self, hash: i64, key: Value, value: V) -> Result<Option<V>> {
+        let place = self.locate(hash, &key)?;
+        Ok(self.put(place, Entry { hash, key, value }, true))
+    }
+
+    /// Like [`insert`](Self::insert), but never grows the table unless it must. For use after [`resize`](Self::resize).
+    pub fn insert_presized(&self, entry: Entry<V>) -> Result<Option<V>> {
+        let place = self.locate(entry.hash, &entry.key)?;
+        Ok(self.put(place, entry, false))
+    }
+
+    /// Like [`insert`](Self::insert) for a string. It runs no Python code.
+    pub fn insert_name(&self, name: &Str, value: V) -> Option<V> {
+        self.put(self.locate_name(name), Entry { hash: name.hash(), key: name.to_value(), value }, true)
+    }
+
+    #[inline(always)]
+    fn put(&self, place: Place, new: Entry<V>, may_grow: bool) -> Option<V> {
+        let slot = match place {
+            // SAFETY: no other borrow is in use.
+            Place::Taken { entry, .. } => return Some(unsafe { self.address(entry).replace(new.value) }),
+            Place::Free { slot } => slot,
+        };
+        let (filled, slots, len) = self.restructure(|storage| {
+            storage.filled += u32::from(storage.slots[slot] == EMPTY);
+            storage.slots[slot] = storage.entries.len() as u32;
+            if slot == 0 {
+                storage.finger = u32::try_from(new.hash).unwrap_or(0);
+            }
+            storage.entries.push(new);
+            (storage.filled as usize, storage.slots.len(), storage.entries.len())
+        });
+        if filled * 3 >= slots * 2 && (may_grow || filled + 1 >= slots) {
+            self.resize(if len > 50_000 { len * 2 } else { len * 4 });
+        }
+        None
+    }
+
+    pub fn remove(&self, hash: i64, key: &Value) -> Result<Option<Entry<V>>> {
+        Ok(self.take(self.locate(hash, key)?))
+    }
+
+    pub fn remove_name(&self, name: &Str) -> Option<Entry<V>> {
+        self.take(self.locate_name(name))
+    }
+
+    fn take(&self, place: Place) -> Option<Entry<V>> {
+        let Place::Taken { slot, entry } = place else { return None };
+        self.restructure(|Storage { slots, entries, .. }| {
+            slots[slot] = VACATED;
+            let removed = entries.swap_remove(entry);
+            if let Some(moved) = entries.get(entry) {
+                let slot = Probe::find(moved.hash, slots, entries.len() as u32);
+                slots[slot] = entry as u32;
+            }
+            Some(removed)
+        })
+    }
+
+    /// Removes the entry that `dict.popitem` and `set.pop` would.
+    pub fn pop(&self) -> Option<Entry<V>> {
+        let Storage { slots, entries, finger, .. } = self.storage();
+        if entries.is_empty() {
+            return None;
+        }
+        let start = if (*finger as usize) < slots.len() { *finger as usize } else { 0 };
+        let slot = [0].into_iter().chain(start..slots.len()).chain(1..start).find(|&slot| slots[slot] < VACATED)?;
+        let place = Place::Taken { slot, entry: slots[slot] as usize };
+        self.restructure(|storage| storage.finger = slot as u32 + 1);
+        self.take(place)
+    }
+
+    /// The slots that are not empty and all slots, from which CPython decides when to resize.
+    pub fn load(&self) -> (usize, usize) {
+        (self.storage().filled as usize, self.storage().slots.len())
+    }
+
+    /// Rebuilds the table with the fewest slots that are more than `least`.
+    #[inline(never)]
+    pub fn resize(&self, least: usize) {
+        self.restructure(|Storage { slots, entries, filled, finger }| {
+            let count = (least.max(entries.len()) + 1).next_power_of_two().max(FEWEST_SLOTS);
+            let mut new = SmallVec::from_elem(EMPTY, count);
+            for &entry in slots.iter().filter(|&&content| content < VACATED) {
+                let slot = Probe::find(entries[entry as usize].hash, &new, EMPTY);
+                new[slot] = entry;
+            }
+            *finger = entries.get(new[0] as usize).and_then(|first| first.hash.try_into().ok()).unwrap_or(0);
+            (*slots, *filled) = (new, entries.len() as u32);
+        });
+    }
+
+    pub fn clear(&self) {
+        drop(self.restructure(std::mem::take));
+    }
+
+    pub fn swap(&self, other: &Self) {
+        let theirs = other.restructure(std::mem::take);
+        let ours = self.restructure(|storage| std::mem::replace(storage, theirs));
+        drop(other.restructure(|storage| std::mem::replace(storage, ours)));
+    }
+
+    /// The first entry from slot `cursor` on, which moves past it. The table may change between calls.
+    #[inline]
+    pub fn next_entry(&self, cursor: &mut usize) -> Option<Entry<V>> {
+        let Storage { slots, entries, .. } = self.storage();
+        let rest = slots.get(*cursor..)?;
+        let skipped = rest.iter().position(|&content| content < VACATED)?;
+        *cursor += skipped + 1;
+        Some(entries[rest[skipped] as usize].clone())
+    }
+
+    /// The entries in Python's order. The table may change meanwhile.
+    pub fn entries(&self) -> impl Iterator<Item = Entry<V>> {
+        let mut cursor = 0;
+        std::iter::from_fn(move || self.next_entry(&mut cursor))
+    }
+}
+
+impl Place {
+    #[inline(always)]
+    fn entry(self) -> Option<usize> {
+        if let Place::Taken { entry, .. } = self { Some(entry) } else { None }
+    }
+}
+
+impl<V> Drop for Table<V> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.is_watched.get() {
+            version::invalidate_all();
+        }
+    }
+}
+
+impl<V: Clone + Trace> Trace for Table<V> {
+    fn trace(&self, visitor: &mut Visitor) {
+        for entry in &self.storage().entries {
+            entry.key.trace(visitor);
+            entry.value.trace(visitor);
+        }
+    }
+
+    fn unlink(&self) {
+        self.clear();
+    }
+}

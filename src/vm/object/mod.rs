@@ -1,0 +1,34 @@
+//! The built-in types, a folder for each family.
+
+pub mod class;
+pub mod exception;
+pub mod function;
+pub mod mapping;
+pub mod module;
+pub mod number;
+pub mod sequence;
+pub mod singleton;
+pub mod text;
+
+pub use class::{Instance, Type};
+pub use function::{ClosureCell, Code, Function, Method};
+pub use mapping::Dict;
+pub use number::Long;
+pub use sequence::{List, Slice, Tuple};
+pub use text::{Str, Unicode};
+
+use super::memory::Tag;
+use super::native::TypeDef;
+
+/// The type of a value that is not on the heap.
+#[inline]
+pub fn immediate_type(tag: Tag) -> &'static TypeDef {
+    match tag {
+        Tag::Int => &number::INT,
+        Tag::Float => &number::FLOAT,
+        Tag::Bool => &number::BOOL,
+        Tag::NotImplemented => &singleton::NOT_IMPLEMENTED,
+        Tag::Ellipsis => &singleton::ELLIPSIS,
+        _ => &singleton::NONE,
+    }
+}

@@ -1,0 +1,40 @@
+//! A module: an instance whose attributes are the globals of its code.
+
+use crate::vm::prelude::*;
+
+pub static MODULE: TypeDef = TypeDef::new("module", define).plain(&[]).dict().subclassable();
+
+/// A module with a name and nothing else, and its dictionary.
+pub fn new_module(name: impl Into<Value>) -> (Value, Ref<Dict>) {
+    let module = Instance::new(MODULE.get());
+    let dict = module.dict();
+    name_module(&dict, name.into(), Value::NONE);
+    (module.into(), dict)
+}
+
+/// The dictionary of a module.
+pub fn dict_of(module: &Value) -> Option<Ref<Dict>> {
+    module.exact::<Instance>().filter(|_| module.is_a(&MODULE)).map(Instance::dict)
+}
+
+fn name_module(dict: &Dict, name: Value, doc: Value) {
+    dict.set_name(name!("__name__"), name);
+    dict.set_name(name!("__doc__"), doc);
+}
+
+fn define(members: &mut Members) {
+    members.function("__new__", |args: Args| MODULE.get().checked_for_new(args.positional.first()).map(Instance::new));
+    let init = |module: &Instance, name: Ref<Str>, doc: Option<Value>| {
+        name_module(&module.dict(), name.into(), doc.unwrap_or_default());
+    };
+    members.method("__init__", init).keywords(&["name", "doc"]);
+    members.getter("__dict__", Instance::dict);
+    members.method("__repr__", |module: &Instance| {
+        let text = |key| module.get(key).and_then(|value| value.get_ref::<Str>());
+        let name = text(name!("__name__")).unwrap_or_else(|| Str::new(b"?"));
+        match text(name!("__file__")) {
+            Some(file) => Str::concat(&[b"<module '", &name, b"' from '", &file, b"'>"]),
+            None => Str::concat(&[b"<module '", &name, b"' (built-in)>"]),
+        }
+    });
+}

@@ -1,0 +1,161 @@
+//! A list's storage, and its iterator.
+#![allow(unsafe_code, reason = "reads an item without writing the borrow flag")]
+
+use std::cell::{self, Cell, RefCell, RefMut};
+
+use super::position;
+use crate::vm::prelude::*;
+
+pub static LIST: TypeDef = TypeDef::new("list", super::list_methods::define).subclassable().sequence();
+static LIST_ITERATOR: TypeDef = TypeDef::new("listiterator", |members| {
+    members.iterator();
+    members.method("__length_hint__", |iterator: &ListIterator| {
+        iterator.list.get().map_or(0, |list| list.len().saturating_sub(iterator.next.get()))
+    });
+});
+
+pub struct List {
+    storage: RefCell<Vec<Value>>,
+    /// How many places at the front `pop(0)` has vacated. Leaving them there lets it take constant time.
+    gap: Cell<usize>,
+}
+
+payload!(List: LIST, {
+    const TAG: Tag = Tag::List;
+    const TRACED: bool = true;
+
+    fn trace(&self, visitor: &mut Visitor) {
+        self.storage.trace(visitor);
+    }
+
+    fn clear(&self) {
+        self.replace(Vec::new());
+    }
+});
+
+// SAFETY: the fields are private, and the constructor returns a `Ref`.
+unsafe impl HeapOnly for List {}
+
+impl List {
+    #[inline]
+    pub fn new(items: Vec<Value>) -> Ref<Self> {
+        Ref::new(Self { storage: RefCell::new(items), gap: Cell::new(0) })
+    }
+
+    /// # Safety
+    /// The list is not changed while the borrow lasts.
+    #[inline(always)]
+    pub(in crate::vm) unsafe fn peek(&self) -> &[Value] {
+        // SAFETY: the gap is no longer than the storage.
+        unsafe { self.storage.try_borrow_unguarded().map_or(&[], |storage| storage.get_unchecked(self.gap.get()..)) }
+    }
+
+    /// Run no Python code while this borrow lasts: it could change the list.
+    #[inline]
+    pub fn items(&self) -> cell::Ref<'_, [Value]> {
+        cell::Ref::map(self.storage.borrow(), |storage| &storage[self.gap.get()..])
+    }
+
+    /// Run no Python code while this borrow lasts: it could look at the list.
+    #[inline]
+    pub fn items_mut(&self) -> RefMut<'_, Vec<Value>> {
+        let mut storage = self.storage.borrow_mut();
+        if self.gap.get() != 0 {
+            storage.drain(..self.gap.take());
+        }
+        storage
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        // SAFETY: the borrow ends here.
+        unsafe { self.peek() }.len()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, position: usize) -> Option<Value> {
+        // SAFETY: cloning changes no list.
+        unsafe { self.peek() }.get(position).cloned()
+    }
+
+    /// The item at a Python index.
+    #[inline(always)]
+    pub fn at(&self, index: i64) -> Option<Value> {
+        // SAFETY: cloning changes no list.
+        let items = unsafe { self.peek() };
+        position(index, items.len()).map(|position| items[position].clone())
+    }
+
+    /// Swaps `item` with the one at a Python index, or gives it back as the error if there is none.
+    #[inline(always)]
+    pub fn swap_at(&self, index: i64, item: Value) -> Result<Value, Value> {
+        let items = &mut self.storage.borrow_mut()[self.gap.get()..];
+        match position(index, items.len()) {
+            Some(position) => Ok(std::mem::replace(&mut items[position], item)),
+            None => Err(item),
+        }
+    }
+
+    #[inline(always)]
+    pub fn push(&self, item: Value) {
+        self.storage.borrow_mut().push(item);
+    }
+
+    #[inline(always)]
+    pub fn pop(&self) -> Option<Value> {
+        let mut storage = self.storage.borrow_mut();
+        if storage.len() > self.gap.get() { storage.pop() } else { None }
+    }
+
+    pub fn pop_front(&self) -> Option<Value> {
+        let first = std::mem::take(self.storage.borrow_mut().get_mut(self.gap.get())?);
+        self.gap.update(|gap| gap + 1);
+        if self.gap.get() > self.len() {
+            drop(self.items_mut());
+        }
+        Some(first)
+    }
+
+    /// Gives the old items.
+    pub fn replace(&self, items: Vec<Value>) -> Vec<Value> {
+        std::mem::replace(&mut self.items_mut(), items)
+    }
+
+    pub fn to_vec(&self) -> Vec<Value> {
+        self.items().to_vec()
+    }
+
+    /// Goes by position, so the list may change meanwhile.
+    pub fn iter(&self) -> impl Iterator<Item = Value> {
+        (0..).map_while(|position| self.get(position))
+    }
+}
+
+pub struct ListIterator {
+    list: Field<Option<Ref<List>>>,
+    next: Cell<usize>,
+}
+
+payload!(ListIterator: LIST_ITERATOR, traces(list), iterator, { const TAG: Tag = Tag::ListIterator; });
+
+impl ListIterator {
+    #[inline]
+    pub fn over(list: Ref<List>) -> Value {
+        Value::new(Self { list: Field::new(Some(list)), next: Cell::new(0) })
+    }
+
+    #[inline(always)]
+    pub fn next_item(&self) -> Option<Value> {
+        // SAFETY: the borrow ends before the field is written.
+        let item = unsafe { self.list.peek() }.as_ref()?.get(self.next.get());
+        match item {
+            Some(_) => self.next.update(|next| next + 1),
+            None => self.list.set(None),
+        }
+        item
+    }
+
+    fn advance(&self) -> Result<Option<Value>> {
+        Ok(self.next_item())
+    }
+}

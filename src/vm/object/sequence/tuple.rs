@@ -1,0 +1,80 @@
+//! A tuple, whose items are stored inside its object.
+#![allow(unsafe_code, reason = "the items lie after the payload")]
+
+use std::cell::Cell;
+use std::ops::Deref;
+
+use crate::vm::prelude::*;
+
+pub static TUPLE: TypeDef = TypeDef::new("tuple", super::tuple_methods::define).subclassable().sequence();
+
+pub struct Tuple {
+    len: Cell<usize>,
+}
+
+payload!(Tuple: TUPLE, {
+    const TAG: Tag = Tag::Tuple;
+    const TRACED: bool = true;
+
+    fn trace(&self, visitor: &mut Visitor) {
+        self.iter().for_each(|item| item.trace(visitor));
+    }
+});
+
+// SAFETY: the field is private, and each constructor returns a `Ref`.
+unsafe impl HeapOnly for Tuple {}
+
+struct Empty(Ref<Tuple>);
+
+impl Default for Empty {
+    fn default() -> Self {
+        Self(Ref::new(Tuple { len: Cell::new(0) }))
+    }
+}
+
+impl Tuple {
+    /// From an array, a `Vec` or any iterator that knows its length.
+    #[inline(always)]
+    pub fn new(items: impl IntoIterator<Item = Value, IntoIter: ExactSizeIterator>) -> Ref<Self> {
+        let items = items.into_iter();
+        let room = items.len();
+        if room == 0 {
+            return Self::empty();
+        }
+        let tuple = Ref::with_tail(Self { len: Cell::new(0) }, room * size_of::<Value>());
+        let mut len = 0;
+        for item in items.take(room) {
+            // SAFETY: the tuple is new and has room. Until its length is set, the collector sees no items in it.
+            unsafe { tuple.tail::<Value>().add(len).write(item) };
+            len += 1;
+        }
+        tuple.len.set(len);
+        tuple
+    }
+
+    pub fn from_slice(items: &[Value]) -> Ref<Self> {
+        Self::new(items.iter().cloned())
+    }
+
+    pub fn empty() -> Ref<Self> {
+        state::<Empty>().0.clone()
+    }
+}
+
+impl Deref for Tuple {
+    type Target = [Value];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Value] {
+        // SAFETY: that many items have been written.
+        unsafe { std::slice::from_raw_parts(self.tail(), self.len.get()) }
+    }
+}
+
+impl Drop for Tuple {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: the tuple owns its items.
+        unsafe { std::ptr::slice_from_raw_parts_mut(self.tail::<Value>(), self.len.get()).drop_in_place() };
+    }
+}

@@ -1,0 +1,75 @@
+//! Interned strings: one object for each name, so that names compare by address.
+#![allow(unsafe_code, reason = "the table holds no counts; a string leaves it as it dies")]
+
+use std::cell::{Cell, RefCell};
+use std::hash::BuildHasher;
+use std::thread::LocalKey;
+
+use hashbrown::HashTable;
+
+use crate::vm::memory::heap::flag;
+use crate::vm::prelude::*;
+
+#[derive(Default)]
+struct Interned(RefCell<HashTable<*const Str>>);
+
+fn hash(bytes: &[u8]) -> u64 {
+    foldhash::fast::FixedState::default().hash_one(bytes)
+}
+
+fn find_or_add(bytes: &[u8], make: impl FnOnce() -> Ref<Str>) -> Ref<Str> {
+    let (mut table, wanted) = (state::<Interned>().0.borrow_mut(), hash(bytes));
+    // SAFETY: each string in the table is alive.
+    let entry = |text: &*const Str| unsafe { &**text };
+    if let Some(known) = table.find(wanted, |text| **entry(text) == *bytes) {
+        return entry(known).to_ref();
+    }
+    let text = make();
+    text.header().set(flag::INTERNED, true);
+    table.insert_unique(wanted, &raw const *text, |text| hash(entry(text)));
+    text
+}
+
+impl Str {
+    pub fn intern(bytes: &[u8]) -> Ref<Str> {
+        find_or_add(bytes, || Str::new(bytes))
+    }
+
+    /// The interned string equal to this one, which is this one if there was none.
+    #[inline]
+    pub fn interned(&self) -> Ref<Str> {
+        if self.is_interned() { self.to_ref() } else { find_or_add(self, || self.to_ref()) }
+    }
+
+    #[inline(always)]
+    pub fn is_interned(&self) -> bool {
+        self.header().has(flag::INTERNED)
+    }
+}
+
+pub fn forget(text: &Str) {
+    if let Ok(entry) = state::<Interned>().0.borrow_mut().find_entry(hash(text), |known| std::ptr::eq(*known, text)) {
+        entry.remove();
+    }
+}
+
+#[cold]
+pub fn intern_for_good(text: &str, cache: &'static LocalKey<Cell<Option<&'static Str>>>) -> &'static Str {
+    let name = Ref::leak(Str::intern(text.as_bytes()));
+    cache.set(Some(name));
+    name
+}
+
+/// An interned `&Str` for a literal, at the cost of one load: `name!("__len__")`.
+macro_rules! name {
+    ($text:expr) => {{
+        thread_local! {
+            static NAME: std::cell::Cell<Option<&'static $crate::vm::object::Str>> = const { std::cell::Cell::new(None) };
+        }
+        match NAME.get() {
+            Some(name) => name,
+            None => $crate::vm::object::text::intern::intern_for_good($text, &NAME),
+        }
+    }};
+}
+pub(crate) use name;

@@ -1,0 +1,5 @@
+//! The methods of `str`.
+
+use crate::vm::prelude::*;
+
+pub fn define(_: &mut Members) {}

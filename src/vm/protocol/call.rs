@@ -1,0 +1,190 @@
+//! Calling functions, methods, classes and special methods from Rust.
+
+use crate::vm::cpu;
+use crate::vm::native::Role;
+use crate::vm::object::class::{OBJECT, TYPE};
+use crate::vm::prelude::*;
+
+const IN_A_CALL: &str = " while calling a Python object";
+
+impl Value {
+    #[inline]
+    pub fn call(&self, positional: &[Value]) -> Result<Value> {
+        self.call_with(positional.into())
+    }
+
+    pub fn call_with(&self, args: Args) -> Result<Value> {
+        if let Some(function) = self.exact::<Function>() {
+            cpu::call(function, None, args)
+        } else if let Some(native) = self.exact::<Native>() {
+            budget::check_stack()?;
+            native.check_receiver(args.positional.first())?;
+            native.call(args)
+        } else if let Some(method) = self.exact::<Method>() {
+            method.call(args)
+        } else {
+            budget::recurse(IN_A_CALL, || match self.exact::<Type>() {
+                Some(class) if class.metaclass.get().is_none() => class.instantiate(args),
+                _ => {
+                    let outcome = self.call_special_with(name!("__call__"), args)?;
+                    outcome.ok_or_else(|| type_error!("'{}' object is not callable", self.type_name()))
+                }
+            })
+        }
+    }
+
+    /// Calls it with `first` ahead of the arguments.
+    #[inline]
+    pub fn call_on(&self, first: &Value, args: Args) -> Result<Value> {
+        match self.exact::<Function>() {
+            Some(function) => cpu::call(function, Some(first), args),
+            None => args.with_first(first, |args| self.call_with(args)),
+        }
+    }
+
+    /// Gets an attribute and calls it.
+    pub fn call_method(&self, name: &Str, positional: &[Value]) -> Result<Value> {
+        self.attribute(name)?.call(positional)
+    }
+
+    /// Calls a method of its type, passing over the instance's own attributes. `None` if there is no such method.
+    #[inline]
+    pub fn call_special(&self, name: &Str, positional: &[Value]) -> Result<Option<Value>> {
+        self.call_special_with(name, positional.into())
+    }
+
+    pub fn call_special_with(&self, name: &Str, args: Args) -> Result<Option<Value>> {
+        self.class().lookup(name).map(|method| method.call_as_method_of(self, args)).transpose()
+    }
+
+    /// Calls this attribute of the receiver's class as if it were bound first.
+    #[inline]
+    pub fn call_as_method_of(&self, receiver: &Value, args: Args) -> Result<Value> {
+        if let Some(function) = self.exact::<Function>() {
+            cpu::call(function, Some(receiver), args)
+        } else if let Some(native) = self.exact::<Native>().filter(|native| native.role == Role::Method) {
+            budget::check_stack()?;
+            args.with_first(receiver, |args| native.call(args))
+        } else {
+            self.bind(Some(receiver), &receiver.class().to_ref())?.call_with(args)
+        }
+    }
+
+    /// A bound special method such as `__format__`, which an old-style instance has as a plain attribute.
+    pub fn special(&self, name: &Str) -> Result<Option<Value>> {
+        if self.is_classic_instance() {
+            return self.optional_attribute(name);
+        }
+        let class = self.class().to_ref();
+        class.lookup(name).map(|method| method.bind(Some(self), &class)).transpose()
+    }
+
+    /// Whether its type has a special method; for an old-style instance, whether it has the attribute.
+    pub fn supports(&self, name: &Str) -> bool {
+        if self.is_classic_instance() {
+            self.optional_attribute(name).is_ok_and(|found| found.is_some())
+        } else {
+            self.class().has(name)
+        }
+    }
+
+    pub fn is_callable(&self) -> bool {
+        matches!(self.tag(), Tag::Function | Tag::Native | Tag::Method | Tag::Type) || self.supports(name!("__call__"))
+    }
+
+    /// How an error message speaks of a callable: `f()`, `C constructor`, `int object`.
+    pub fn describe_callable(&self) -> String {
+        if let Some(method) = self.exact::<Method>() {
+            method.function.describe_callable()
+        } else if let Some(function) = self.exact::<Function>() {
+            format!("{}()", function.name.get())
+        } else if let Some(native) = self.exact::<Native>() {
+            format!("{}()", native.name)
+        } else if let Some(class) = self.exact::<Type>().filter(|class| class.is_classic()) {
+            format!("{} constructor", class.name.get())
+        } else {
+            let kind = if self.is_classic_instance() { "instance" } else { "object" };
+            format!("{} {kind}", super::class_of(self).name.get())
+        }
+    }
+}
+
+impl Method {
+    pub fn call(&self, args: Args) -> Result<Value> {
+        budget::check_stack()?;
+        if let Some(native) = self.native() {
+            return args.with_first(&self.receiver, |args| native.call(args));
+        }
+        if !self.receiver.is_unbound() {
+            return self.function.call_on(&self.receiver, args);
+        }
+        match args.positional.first() {
+            Some(first) if self.class.is_none() || first.is_instance(&self.class)? => self.function.call_with(args),
+            first => Err(self.wrong_receiver(first)),
+        }
+    }
+
+    #[cold]
+    fn wrong_receiver(&self, first: Option<&Value>) -> Error {
+        let name_of = |class: &Value| {
+            let name = class.attribute(name!("__name__")).ok().and_then(|name| name.get_ref::<Str>());
+            name.map_or_else(|| "?".to_owned(), |name| name.to_string())
+        };
+        let got = first.map_or_else(
+            || "nothing".to_owned(),
+            |first| {
+                name_of(&first.attribute(name!("__class__")).unwrap_or_else(|_| first.class().into())) + " instance"
+            },
+        );
+        let (function, class) = (self.function.describe_callable(), name_of(&self.class));
+        type_error!(
+            "unbound method {function} must be called with {class} instance as first argument (got {got} instead)"
+        )
+    }
+}
+
+impl Type {
+    /// What `type.__call__` does, or calling an old-style class.
+    pub fn instantiate(&self, args: Args) -> Result<Value> {
+        if self.is_classic() {
+            return self.instantiate_classic(args);
+        }
+        if let ([object], []) = (args.positional, args.keywords)
+            && self.is_exactly(&TYPE)
+        {
+            return Ok(object.class().to_value());
+        }
+        let object = self.allocate(args)?;
+        let class = object.class();
+        if class.is_subtype_of(self)
+            && let Some(init) = class.lookup(name!("__init__"))
+            && !init.exact::<Native>().is_some_and(|init| init.owner == Some(&OBJECT))
+        {
+            let returned = init.call_as_method_of(&object, args)?;
+            if !returned.is_none() {
+                return Err(type_error!("__init__() should return None, not '{}'", returned.type_name()));
+            }
+        }
+        Ok(object)
+    }
+
+    fn allocate(&self, args: Args) -> Result<Value> {
+        let new = self.lookup(name!("__new__"));
+        let owner = new.as_ref().and_then(Value::exact::<Native>).and_then(|new| new.owner);
+        if self.constructor.get().is_some() || owner == Some(&OBJECT) && self.layout.payload.is_some() {
+            return Ok(self.wrap(self.construct(args)?));
+        }
+        let new = new.ok_or_else(|| type_error!("cannot create '{}' instances", self.name.get()))?;
+        let new = if new.tag() == Tag::Function { new } else { new.bind(None, self)? };
+        new.call_on(&self.to_value(), args)
+    }
+
+    fn instantiate_classic(&self, args: Args) -> Result<Value> {
+        let instance = Value::from(Instance::new(self));
+        match instance.stored_classic_attribute(name!("__init__"))? {
+            Some(init) if !init.call_with(args)?.is_none() => Err(type_error!("__init__() should return None")),
+            None if !args.is_empty() => Err(type_error!("this constructor takes no arguments")),
+            _ => Ok(instance),
+        }
+    }
+}

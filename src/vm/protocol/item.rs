@@ -1,0 +1,172 @@
+//! Length, subscripts, slices and `in`.
+
+use crate::vm::object::sequence::{position, span};
+use crate::vm::prelude::*;
+
+impl Value {
+    /// The length of a value that is exactly one of the core containers.
+    #[inline(always)]
+    pub fn builtin_len(&self) -> Option<usize> {
+        match self.tag() {
+            Tag::Str => self.exact::<Str>().map(|text| text.len()),
+            Tag::Unicode => self.exact::<Unicode>().map(|text| text.len()),
+            Tag::Tuple => self.exact::<Tuple>().map(|items| items.len()),
+            Tag::List => self.exact::<List>().map(List::len),
+            Tag::Dict => self.exact::<Dict>().map(Dict::len),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> Result<usize> {
+        self.builtin_len().map_or_else(|| self.len_of_object(), Ok)
+    }
+
+    fn len_of_object(&self) -> Result<usize> {
+        let len = self.call_special(name!("__len__"), &[])?;
+        let len = len.ok_or_else(|| type_error!("object of type '{}' has no len()", self.type_name()))?;
+        len.to_i64()?.try_into().map_err(|_| value_error!("__len__() should return >= 0"))
+    }
+
+    /// Whether it has `__getitem__` and is no dict: CPython's test for a sequence.
+    pub fn is_sequence(&self) -> bool {
+        !self.holds::<Dict>() && self.supports(name!("__getitem__"))
+    }
+
+    /// Whether it has `__getitem__` and no `__getslice__`: CPython's test for a mapping.
+    pub fn is_mapping(&self) -> bool {
+        self.supports(name!("__getitem__")) && (self.is_classic_instance() || !self.supports(name!("__getslice__")))
+    }
+
+    /// An item of a list, tuple or string, if the index is in range.
+    #[inline(always)]
+    pub fn builtin_item_at(&self, index: i64) -> Option<Value> {
+        if let Some(list) = self.exact::<List>() {
+            list.at(index)
+        } else if let Some(items) = self.exact::<Tuple>() {
+            Some(items[position(index, items.len())?].clone())
+        } else if let Some(text) = self.exact::<Str>() {
+            Some(Str::single(text[position(index, text.len())?]).into())
+        } else {
+            let text = self.exact::<Unicode>()?;
+            Some(Unicode::single(text[position(index, text.len())?]).into())
+        }
+    }
+
+    pub fn item(&self, key: &Value) -> Result<Value> {
+        if let Some(dict) = self.exact::<Dict>() {
+            return dict.get(key)?.ok_or_else(|| KEY_ERROR.error(key));
+        } else if let Some(item) = key.exact_int().and_then(|index| self.builtin_item_at(index)) {
+            return Ok(item);
+        }
+        let item = self.call_special(name!("__getitem__"), std::slice::from_ref(key))?;
+        item.ok_or_else(|| match self.class().is_builtin() && self.class().has(name!("__len__")) && key.is_index() {
+            true => type_error!("'{}' object does not support indexing", self.type_name()),
+            false => type_error!("'{}' object has no attribute '__getitem__'", self.type_name()),
+        })
+    }
+
+    pub fn set_item(&self, key: &Value, value: Value) -> Result<()> {
+        if let Some(dict) = self.exact::<Dict>() {
+            return dict.set(key.clone(), value);
+        }
+        let outcome = self.call_special(name!("__setitem__"), &[key.clone(), value])?;
+        outcome.map(drop).ok_or_else(|| type_error!("'{}' object does not support item assignment", self.type_name()))
+    }
+
+    pub fn delete_item(&self, key: &Value) -> Result<()> {
+        let outcome = self.call_special(name!("__delitem__"), std::slice::from_ref(key))?;
+        outcome.map(drop).ok_or_else(|| {
+            let verb = if self.is_sequence() && key.is_index() { "doesn't" } else { "does not" };
+            type_error!("'{}' object {verb} support item deletion", self.type_name())
+        })
+    }
+
+    /// `self[start:stop]`. A bound that is left out is unbound.
+    pub fn slice(&self, start: &Value, stop: &Value) -> Result<Value> {
+        let plain = |bound: &Value, default| if bound.is_unbound() { Some(default) } else { bound.exact_int() };
+        if let (Some(start), Some(stop), Some(len)) = (plain(start, 0), plain(stop, i64::MAX), self.builtin_len()) {
+            let span = span(start, stop, len);
+            budget::charge_bytes(span.len())?;
+            if let Some(list) = self.exact::<List>() {
+                return Ok(list.items()[span].to_vec().into());
+            } else if span.len() == len && !self.holds::<Dict>() {
+                return Ok(self.clone());
+            } else if let Some(text) = self.exact::<Str>() {
+                return Ok(text[span].into());
+            } else if let Some(text) = self.exact::<Unicode>() {
+                return Ok(text[span].into());
+            } else if let Some(items) = self.exact::<Tuple>() {
+                return Ok(Tuple::from_slice(&items[span]).into());
+            }
+        }
+        match self.call_slice_method(name!("__getslice__"), start, stop, None)? {
+            Some(slice) => Ok(slice),
+            None => self.item(&slice_object(start, stop)),
+        }
+    }
+
+    /// `self[start:stop] = value`, or `del self[start:stop]` for `None`.
+    pub fn write_slice(&self, start: &Value, stop: &Value, value: Option<Value>) -> Result<()> {
+        let method = if value.is_some() { name!("__setslice__") } else { name!("__delslice__") };
+        match (self.call_slice_method(method, start, stop, value.as_ref())?, value) {
+            (Some(_), _) => Ok(()),
+            (None, Some(value)) => self.set_item(&slice_object(start, stop), value),
+            (None, None) => self.delete_item(&slice_object(start, stop)),
+        }
+    }
+
+    /// Calls `__getslice__` or a sibling, if there is one and the bounds are integers.
+    fn call_slice_method(
+        &self,
+        name: &Str,
+        start: &Value,
+        stop: &Value,
+        value: Option<&Value>,
+    ) -> Result<Option<Value>> {
+        if !self.class().has(name) || ![start, stop].iter().all(|bound| bound.is_unbound() || bound.is_index()) {
+            return Ok(None);
+        }
+        let mut bounds = [start.to_slice_bound()?.unwrap_or(0), stop.to_slice_bound()?.unwrap_or(i64::MAX)];
+        if bounds.iter().any(|&bound| bound < 0) && self.class().has(name!("__len__")) {
+            let len = self.len()? as i64;
+            bounds = bounds.map(|bound| if bound < 0 { bound + len } else { bound });
+        }
+        let arguments = [bounds[0].into(), bounds[1].into(), value.into()];
+        self.call_special(name, &arguments[..2 + usize::from(value.is_some())])
+    }
+
+    /// `item in self`.
+    pub fn contains(&self, item: &Value) -> Result<bool> {
+        if let Some(dict) = self.exact::<Dict>() {
+            return dict.contains(item);
+        } else if let (Some(text), Some([byte])) = (self.exact::<Str>(), item.exact::<Str>().map(|part| &**part)) {
+            return Ok(text.contains(byte));
+        } else if let Some(items) = self.exact::<Tuple>() {
+            budget::charge(items.len())?;
+            let mut outcomes = items.iter().map(|candidate| item.equals(candidate));
+            return outcomes.find(|outcome| !matches!(outcome, Ok(false))).unwrap_or(Ok(false));
+        }
+        match self.call_special(name!("__contains__"), std::slice::from_ref(item))? {
+            Some(answer) => answer.is_true(),
+            None => Ok(self.find_by_iterating(item)?.is_some()),
+        }
+    }
+
+    /// How many items come before the first that equals `item`.
+    pub fn find_by_iterating(&self, item: &Value) -> Result<Option<usize>> {
+        let items = self.iter().catch(&TYPE_ERROR)?;
+        let items = items.ok_or_else(|| type_error!("argument of type '{}' is not iterable", self.type_name()))?;
+        for (position, candidate) in items.enumerate() {
+            if item.equals(&candidate?)? {
+                return Ok(Some(position));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn slice_object(start: &Value, stop: &Value) -> Value {
+    let [start, stop] = [start, stop].map(|bound| bound.clone().bound().unwrap_or_default());
+    Value::new(Slice { start, stop, step: Value::NONE })
+}

@@ -1,0 +1,119 @@
+//! Iteration.
+
+use std::cell::Cell;
+
+use crate::vm::object::sequence::ListIterator;
+use crate::vm::prelude::*;
+
+/// A Python iterator as a Rust one. Each item costs fuel, so a loop over it obeys the limits.
+#[derive(Clone)]
+pub struct Iter(pub Value);
+
+impl Iterator for Iter {
+    type Item = Result<Value>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Result<Value>> {
+        budget::charge(1).and_then(|()| self.0.next()).transpose()
+    }
+}
+
+impl Value {
+    #[inline]
+    pub fn iter(&self) -> Result<Iter> {
+        self.iterator().map(Iter)
+    }
+
+    /// Python's `iter`.
+    pub fn iterator(&self) -> Result<Value> {
+        if let Some(list) = self.exact_ref::<List>() {
+            return Ok(ListIterator::over(list));
+        } else if self.is_builtin_iterator() {
+            return Ok(self.clone());
+        }
+        match self.call_special(name!("__iter__"), &[])? {
+            Some(iterator) if iterator.is_iterator() => Ok(iterator),
+            Some(other) => Err(type_error!("iter() returned non-iterator of type '{}'", other.type_name())),
+            None if self.is_sequence() => Ok(self.iterator_by_index()),
+            None => Err(type_error!("'{}' object is not iterable", self.type_name())),
+        }
+    }
+
+    /// An iterator that asks for items 0, 1, 2 and so on until one raises `IndexError`.
+    pub fn iterator_by_index(&self) -> Value {
+        Value::new(IndexIterator { sequence: Field::new(Some(self.clone())), next: Cell::new(0) })
+    }
+
+    pub fn is_iterator(&self) -> bool {
+        self.is_builtin_iterator() || self.class().has(name!("next"))
+    }
+
+    /// An iterator's next item, or `None` at its end.
+    #[inline]
+    pub fn next(&self) -> Result<Option<Value>> {
+        budget::check_stack()?;
+        self.advance_builtin().unwrap_or_else(|| self.next_by_calling())
+    }
+
+    fn next_by_calling(&self) -> Result<Option<Value>> {
+        match self.call_special(name!("next"), &[]).catch(&STOP_ITERATION)? {
+            Some(None) => Err(type_error!("{} object is not an iterator", self.type_name())),
+            item => Ok(item.flatten()),
+        }
+    }
+
+    /// All its items.
+    pub fn to_vec(&self) -> Result<Vec<Value>> {
+        if let Some(len) = self.builtin_len() {
+            budget::reserve::<Value>(len)?;
+        }
+        if let Some(list) = self.exact::<List>() {
+            Ok(list.to_vec())
+        } else if let Some(items) = self.exact::<Tuple>() {
+            Ok(items.to_vec())
+        } else {
+            let items = self.iter()?;
+            let mut all = Vec::with_capacity(self.builtin_len().unwrap_or(0));
+            for item in items {
+                all.push(item?);
+            }
+            Ok(all)
+        }
+    }
+
+    /// All its items as a tuple, which for a tuple costs nothing.
+    pub fn to_tuple(&self) -> Result<Ref<Tuple>> {
+        self.exact_ref().map_or_else(|| self.to_vec().map(Tuple::new), Ok)
+    }
+}
+
+static INDEX_ITERATOR: TypeDef = TypeDef::new("iterator", |members| {
+    members.iterator();
+    members.method("__length_hint__", |iterator: &IndexIterator| {
+        let len = iterator.sequence.get().map_or(Ok(0), |sequence| sequence.len());
+        len.map(|len| len.saturating_sub(iterator.next.get()))
+    });
+});
+
+struct IndexIterator {
+    sequence: Field<Option<Value>>,
+    next: Cell<usize>,
+}
+
+payload!(IndexIterator: INDEX_ITERATOR, traces(sequence), iterator);
+
+impl IndexIterator {
+    fn advance(&self) -> Result<Option<Value>> {
+        let Some(sequence) = self.sequence.get() else { return Ok(None) };
+        let index = self.next.get() as i64;
+        let item = match sequence.builtin_len() {
+            Some(_) => sequence.builtin_item_at(index),
+            None => sequence.item(&index.into()).catch(&INDEX_ERROR).catch(&STOP_ITERATION)?.flatten(),
+        };
+        match item {
+            Some(_) => self.next.update(|next| next + 1),
+            None => self.sequence.set(None),
+        }
+        Ok(item)
+    }
+}

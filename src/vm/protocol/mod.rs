@@ -1,0 +1,24 @@
+//! What can be done with any value, as methods of [`Value`](super::memory::Value).
+//!
+//! Each operation takes a short way for the commonest built-in types, and otherwise looks up a special method. The
+//! built-in types define theirs as any class does.
+
+mod attribute;
+mod call;
+mod compare;
+mod convert;
+pub mod hash;
+mod item;
+mod iterate;
+pub mod machine;
+mod number;
+mod subclass;
+mod text;
+
+pub use attribute::missing_attribute;
+pub use compare::{Comparison, compare_sequences};
+pub use convert::Buffer;
+pub use iterate::Iter;
+pub use number::{BinaryOp, UnaryOp};
+pub use subclass::class_of;
+pub use text::guard_repr;

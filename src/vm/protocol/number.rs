@@ -1,0 +1,166 @@
+//! The arithmetic operators: which operand's method is asked, and in what order.
+
+use super::machine;
+use crate::vm::prelude::*;
+
+macro_rules! binary_ops {
+    ($($op:ident $stem:literal $symbol:literal,)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+        pub enum BinaryOp {
+            $($op),*
+        }
+
+        impl BinaryOp {
+            pub const ALL: &[Self] = &[$(Self::$op),*];
+
+            /// The method, its reflection and its form for augmented assignment.
+            pub fn methods(self) -> [&'static str; 3] {
+                match self {
+                    $(Self::$op => [concat!("__", $stem, "__"), concat!("__r", $stem, "__"), concat!("__i", $stem, "__")]),*
+                }
+            }
+
+            pub fn name(self) -> &'static Str {
+                match self { $(Self::$op => name!(concat!("__", $stem, "__"))),* }
+            }
+
+            pub fn reflected_name(self) -> &'static Str {
+                match self { $(Self::$op => name!(concat!("__r", $stem, "__"))),* }
+            }
+
+            pub fn in_place_name(self) -> &'static Str {
+                match self { $(Self::$op => name!(concat!("__i", $stem, "__"))),* }
+            }
+
+            pub fn symbol(self) -> &'static str {
+                match self { $(Self::$op => $symbol),* }
+            }
+        }
+    };
+}
+
+binary_ops! {
+    Add "add" "+",
+    Subtract "sub" "-",
+    Multiply "mul" "*",
+    Divide "div" "/",
+    TrueDivide "truediv" "/",
+    FloorDivide "floordiv" "//",
+    Modulo "mod" "%",
+    Divmod "divmod" "divmod()",
+    Power "pow" "** or pow()",
+    LeftShift "lshift" "<<",
+    RightShift "rshift" ">>",
+    And "and" "&",
+    Xor "xor" "^",
+    Or "or" "|",
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum UnaryOp {
+    Negative,
+    Positive,
+    Invert,
+    Absolute,
+}
+
+impl Value {
+    #[inline]
+    pub fn binary(&self, op: BinaryOp, other: &Value) -> Result<Value> {
+        self.operate(op, other, false)
+    }
+
+    /// What an augmented assignment such as `+=` stores.
+    #[inline]
+    pub fn in_place(&self, op: BinaryOp, other: &Value) -> Result<Value> {
+        self.operate(op, other, true)
+    }
+
+    /// The result for two ints, or for a float with a float or an int, if the machine's arithmetic gives it.
+    #[inline(always)]
+    pub fn machine_binary(&self, op: BinaryOp, other: &Value) -> Option<Value> {
+        let (left, right) = (self.bits(), other.bits());
+        let (left, right) = match (self.tag(), other.tag()) {
+            (Tag::Int, Tag::Int) => return machine::on_ints(op, left as i64, right as i64).map(Value::int),
+            (Tag::Float, Tag::Float) => (f64::from_bits(left), f64::from_bits(right)),
+            (Tag::Float, Tag::Int) => (f64::from_bits(left), right as i64 as f64),
+            (Tag::Int, Tag::Float) => (left as i64 as f64, f64::from_bits(right)),
+            _ => return None,
+        };
+        machine::on_floats(op, left, right).map(Value::float)
+    }
+
+    pub fn operate(&self, op: BinaryOp, other: &Value, is_in_place: bool) -> Result<Value> {
+        if let Some(number) = self.machine_binary(op, other) {
+            return Ok(number);
+        }
+        if let (BinaryOp::Add, Some(left), Some(right)) = (op, self.exact::<Str>(), other.exact::<Str>()) {
+            budget::reserve::<u8>(left.len() + right.len())?;
+            return Ok(Str::concat(&[left, right]).into());
+        }
+        let (left_class, right_class) = (self.class(), other.class());
+        let is_reflectable = !std::ptr::eq(left_class, right_class) || self.is_classic_instance();
+        let in_place = if is_in_place { left_class.lookup(op.in_place_name()) } else { None };
+        let reflected = if is_reflectable { right_class.lookup(op.reflected_name()) } else { None };
+        let overrides = |method: &Value| {
+            right_class.is_subtype_of(left_class)
+                && !left_class.lookup(op.reflected_name()).is_some_and(|own| own.is(method))
+        };
+        let goes_first = reflected.as_ref().is_some_and(overrides);
+        let mut attempts =
+            [(in_place, self, other), (left_class.lookup(op.name()), self, other), (reflected, other, self)];
+        if goes_first {
+            attempts.swap(1, 2);
+        }
+        // Joining and repeating come last, so that any number's method has its turn.
+        let is_for_sequences = |method: &Value| {
+            matches!(op, BinaryOp::Add | BinaryOp::Multiply)
+                && method.exact::<Native>().and_then(|native| native.owner).is_some_and(|owner| owner.is_sequence)
+        };
+        for round in [false, true] {
+            for (method, receiver, operand) in &attempts {
+                let Some(method) = method.as_ref().filter(|method| is_for_sequences(method) == round) else { continue };
+                if round && op == BinaryOp::Multiply && !operand.is_index() {
+                    return Err(type_error!("can't multiply sequence by non-int of type '{}'", operand.type_name()));
+                }
+                let outcome = method.call_as_method_of(receiver, std::slice::from_ref(*operand).into())?;
+                if !outcome.is_not_implemented() {
+                    return Ok(outcome);
+                }
+            }
+        }
+        let (left, right) = (self.type_name(), other.type_name());
+        let assignment = if is_in_place && op != BinaryOp::Power { "=" } else { "" };
+        Err(type_error!("unsupported operand type(s) for {}{assignment}: '{left}' and '{right}'", op.symbol()))
+    }
+
+    pub fn unary(&self, op: UnaryOp) -> Result<Value> {
+        let (name, operation) = match op {
+            UnaryOp::Negative => (name!("__neg__"), "unary -"),
+            UnaryOp::Positive => (name!("__pos__"), "unary +"),
+            UnaryOp::Invert => (name!("__invert__"), "unary ~"),
+            UnaryOp::Absolute => (name!("__abs__"), "abs()"),
+        };
+        self.call_special(name, &[])?
+            .ok_or_else(|| type_error!("bad operand type for {operation}: '{}'", self.type_name()))
+    }
+
+    /// The two values as one type, if the `__coerce__` of either knows how.
+    pub fn coerce(&self, other: &Value) -> Result<Option<[Value; 2]>> {
+        for (receiver, operand, is_reversed) in [(self, other, false), (other, self, true)] {
+            let answer = receiver.call_special(name!("__coerce__"), std::slice::from_ref(operand))?;
+            let Some(answer) = answer.and_then(Value::implemented) else { continue };
+            return match answer.get::<Tuple>().map(|pair| &**pair) {
+                Some([one, two]) if is_reversed => Ok(Some([two.clone(), one.clone()])),
+                Some([one, two]) => Ok(Some([one.clone(), two.clone()])),
+                _ => Err(type_error!("__coerce__ didn't return a 2-tuple")),
+            };
+        }
+        Ok(None)
+    }
+
+    /// Whether its type has `__int__` or `__float__`: CPython's test for a number.
+    pub fn is_number(&self) -> bool {
+        self.class().has(name!("__int__")) || self.class().has(name!("__float__"))
+    }
+}

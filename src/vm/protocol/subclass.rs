@@ -1,0 +1,124 @@
+//! `isinstance`, `issubclass` and their quick relatives.
+
+use crate::vm::object::class::TYPE;
+use crate::vm::prelude::*;
+
+/// Its type, or the class of an old-style instance.
+#[inline]
+pub fn class_of(value: &Value) -> Ref<Type> {
+    value.exact::<Instance>().map_or_else(|| value.class(), Instance::own_class).to_ref()
+}
+
+impl Value {
+    /// Whether its type is that built-in one or a subclass.
+    #[inline]
+    pub fn is_a(&self, class: &'static TypeDef) -> bool {
+        self.class().is_subtype_of(class.get())
+    }
+
+    #[inline]
+    pub fn is_classic_instance(&self) -> bool {
+        self.exact::<Instance>().is_some_and(Instance::is_classic)
+    }
+
+    /// The name of its type, as error messages give it.
+    pub fn type_name(&self) -> Ref<Str> {
+        self.class().name.get()
+    }
+
+    /// Python's `isinstance`.
+    pub fn is_instance(&self, classes: &Value) -> Result<bool> {
+        if classes.exact::<Type>().is_some_and(|class| std::ptr::eq(self.class(), class)) {
+            return Ok(true);
+        }
+        check(self, classes, name!("__instancecheck__"), Value::is_instance, Value::is_plain_instance)
+    }
+
+    /// Python's `issubclass`.
+    pub fn is_subclass(&self, classes: &Value) -> Result<bool> {
+        check(self, classes, name!("__subclasscheck__"), Value::is_subclass, Value::is_plain_subclass)
+    }
+
+    /// What `type.__instancecheck__` says.
+    pub fn is_plain_instance(&self, class: &Value) -> Result<bool> {
+        match class.exact::<Type>() {
+            Some(class) if class.is_classic() && self.is_classic_instance() => Ok(class_of(self).is_subtype_of(class)),
+            Some(class) if !class.is_classic() => {
+                if self.class().is_subtype_of(class) {
+                    return Ok(true);
+                }
+                let claimed = if self.tag() <= Tag::Dict { None } else { self.optional_attribute(name!("__class__"))? };
+                let claimed = claimed.as_ref().and_then(Value::exact::<Type>);
+                Ok(claimed.is_some_and(|claimed| !claimed.is_classic() && claimed.is_subtype_of(class)))
+            }
+            _ => {
+                require_class(class, "isinstance() arg 2 must be a class, type, or tuple of classes and types")?;
+                self.optional_attribute(name!("__class__"))?.map_or(Ok(false), |own| derives(&own, class))
+            }
+        }
+    }
+
+    /// What `type.__subclasscheck__` says.
+    pub fn is_plain_subclass(&self, class: &Value) -> Result<bool> {
+        if let (Some(this), Some(class)) = (self.exact::<Type>(), class.exact::<Type>()) {
+            return Ok(this.is_subtype_of(class));
+        }
+        require_class(self, "issubclass() arg 1 must be a class")?;
+        require_class(class, "issubclass() arg 2 must be a class or tuple of classes")?;
+        derives(self, class)
+    }
+
+    /// Whether an `except` clause that names `classes` catches this exception or class.
+    pub fn matches_exception(&self, classes: &Value) -> bool {
+        if let Some(classes) = classes.get::<Tuple>() {
+            return budget::check_stack().is_ok() && classes.iter().any(|class| self.matches_exception(class));
+        }
+        let own = self.exact_ref::<Type>().unwrap_or_else(|| class_of(self));
+        match classes.exact::<Type>() {
+            Some(class) if class.metaclass.get().is_none() => own.is_subtype_of(class),
+            Some(_) if crate::vm::error::is_exception_class(classes) => {
+                crate::vm::unraisable::guard(classes, |classes| own.to_value().is_subclass(classes)) == Some(true)
+            }
+            _ => self.is(classes),
+        }
+    }
+}
+
+type Check = fn(&Value, &Value) -> Result<bool>;
+
+#[inline]
+fn check(subject: &Value, classes: &Value, hook: &Str, again: Check, plain: Check) -> Result<bool> {
+    const PLACE: &str = " in __instancecheck__";
+    if let Some(classes) = classes.get::<Tuple>() {
+        return budget::recurse(PLACE, || {
+            let mut outcomes = classes.iter().map(|class| again(subject, class));
+            outcomes.find(|outcome| !matches!(outcome, Ok(false))).unwrap_or(Ok(false))
+        });
+    }
+    if classes.class().is_exactly(&TYPE) || !classes.class().has(hook) {
+        return plain(subject, classes);
+    }
+    let answer = budget::recurse(PLACE, || classes.call_special(hook, std::slice::from_ref(subject)))?;
+    answer.map_or(Ok(false), |answer| answer.is_true())
+}
+
+/// Anything with a tuple for `__bases__` counts as a class.
+fn bases_of(class: &Value) -> Result<Option<Ref<Tuple>>> {
+    Ok(class.optional_attribute(name!("__bases__"))?.and_then(|bases| bases.get_ref()))
+}
+
+fn require_class(class: &Value, message: &str) -> Result<()> {
+    bases_of(class)?.map(drop).ok_or_else(|| TYPE_ERROR.error(message))
+}
+
+fn derives(class: &Value, ancestor: &Value) -> Result<bool> {
+    if class.is(ancestor) {
+        return Ok(true);
+    }
+    for base in bases_of(class)?.iter().flat_map(|bases| bases.iter()) {
+        if budget::recurse(" in __subclasscheck__", || derives(base, ancestor))? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
