@@ -2,6 +2,7 @@
 
 NAME.out is standard output. NAME.err, for a program that fails or writes to standard error, is
 that text and then the exit status. All but the tests of modules are also compiled to NAME.pyc.
+A program reads NAME.in, if there is one.
 """
 
 import argparse
@@ -12,6 +13,7 @@ from pathlib import Path
 from peers import ROOT, peer
 
 LANGUAGE = ROOT / "fixtures" / "language"
+EXAMPLES = ROOT / "fixtures" / "examples"
 MODULES = ROOT / "fixtures" / "modules"
 
 # The time stamp is left at zero, so that the same source gives the same file.
@@ -23,11 +25,12 @@ sys.stdout.write(imp.get_magic() + '\\0' * 4 + marshal.dumps(code))
 
 
 def cpython(source: Path, *options: str) -> subprocess.CompletedProcess[bytes]:
+    typed = source.with_suffix(".in")
     return subprocess.run(
         [peer("cpython27"), "-B", "-S", *options, source.name],
         cwd=source.parent,
         env={},
-        stdin=subprocess.DEVNULL,
+        input=typed.read_bytes() if typed.exists() else b"",
         capture_output=True,
         timeout=60,
         check=False,
@@ -50,7 +53,7 @@ def recordings(source: Path) -> dict[Path, bytes | None]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="compare, and write nothing")
-    parser.add_argument("folders", nargs="*", type=Path, default=[LANGUAGE, MODULES])
+    parser.add_argument("folders", nargs="*", type=Path, default=[LANGUAGE, MODULES, EXAMPLES])
     options = parser.parse_args()
     check = options.check
     sources = sorted(path for each in options.folders for path in each.resolve().glob("[!_]*.py"))

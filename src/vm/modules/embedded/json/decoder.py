@@ -36,8 +36,9 @@ def _escaped(text, position):
             raise _fault('Invalid \\escape', text, position)
         return _ESCAPES[letter], position + 2
     found = _code_units(text, position)
-    if not found or position + 6 == len(text):
-        raise _fault('Invalid \\uXXXX escape', text, position + 1)
+    if not found or found.end() == len(text):
+        last_escape = found.end() - 6 if found else position
+        raise _fault('Invalid \\uXXXX escape', text, last_escape + 1)
     high, low, single = found.groups()
     if single:
         return unichr(int(single, 16)), found.end()
