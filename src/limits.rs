@@ -12,6 +12,15 @@ pub const MAX_HEADER_SIZE: usize = 24;
 /// How many `EXTENDED_ARG` prefixes one instruction may have. Compilers write at most one.
 pub const MAX_EXTENDED_ARGS: usize = 255;
 
+/// How many blocks (loops, `try`, `with`) one frame may have open. CPython aborts past the same number.
+pub const MAX_BLOCK_DEPTH: usize = 20;
+
+/// In how many different states of the stack the verifier follows one instruction before it stops counting values.
+pub const MAX_STATES_PER_OFFSET: usize = 32;
+
+/// How many errors and warnings the assembler reports for one text.
+pub const MAX_DIAGNOSTICS: usize = 30;
+
 /// How many bytes the back-references in an input of this size may stand for.
 pub const fn max_expansion(input_size: usize) -> usize {
     input_size.saturating_mul(32).saturating_add(8 << 20)

@@ -2,6 +2,7 @@
 
 mod builder;
 mod code;
+pub mod flow;
 mod instruction;
 pub mod line_table;
 pub mod marshal;
@@ -11,6 +12,7 @@ mod opcode_map;
 mod opcodes;
 mod pyc;
 mod table;
+pub mod usual;
 mod version;
 
 pub use builder::{Argument, Builder, Built, Label, MAX_SHORT_ARGUMENT};

@@ -1,5 +1,9 @@
 //! Which number each instruction has in each version, written as differences from a neighbouring version.
 
+use std::sync::LazyLock;
+
+use hashbrown::HashMap;
+
 use super::Op::{self, *};
 use super::{OpcodeMap, OpcodeMapError, Operand, Version};
 
@@ -71,9 +75,7 @@ impl Opcodes {
 
     /// The instruction with a mnemonic, in any letter case. `SLICE+1` may also be written `SLICE_1`.
     pub fn find(&self, mnemonic: &str) -> Option<Op> {
-        let same = |(ours, theirs): (u8, u8)| ours == theirs.to_ascii_uppercase() || (ours, theirs) == (b'+', b'_');
-        let matches = |name: &str| name.len() == mnemonic.len() && name.bytes().zip(mnemonic.bytes()).all(same);
-        self.iter().map(|(_, op)| op).find(|op| matches(op.name()))
+        Op::named(mnemonic).iter().copied().find(|&op| self.number(op).is_some())
     }
 
     /// This set without some instructions and with others at new numbers, which displace what was there.
@@ -102,6 +104,19 @@ impl Opcodes {
         if let Some(number) = self.numbers[op as usize].take() {
             self.ops[number as usize] = None;
         }
+    }
+}
+
+impl Op {
+    /// The instructions of any version that have a mnemonic, spelt as for [`Opcodes::find`].
+    pub fn named(mnemonic: &str) -> &'static [Op] {
+        static BY_NAME: LazyLock<HashMap<String, Vec<Op>>> = LazyLock::new(|| {
+            let mut by_name: HashMap<String, Vec<Op>> = HashMap::new();
+            Op::ALL.iter().for_each(|&op| by_name.entry(op.name().replace('+', "_")).or_default().push(op));
+            by_name
+        });
+        let found = BY_NAME.get(mnemonic).or_else(|| BY_NAME.get(&mnemonic.to_ascii_uppercase().replace('+', "_")));
+        found.map_or(&[], Vec::as_slice)
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use byteorder::{ByteOrder, LittleEndian};
 
+use super::flow::Flow;
 use super::marshal::{self, Detail, ReadError, TypeCode, WriteError};
 use super::{Code, Object, OpcodeMapError, Target, Version};
 use crate::limits::MAX_HEADER_SIZE;
@@ -178,7 +179,7 @@ impl Pyc {
     fn guess(bytes: &[u8], target: &Target) -> Result<Self, PycError> {
         let read_sound = |version| {
             let (pyc, opcodes) = (Self::read_as(bytes, version).ok()?, target.opcodes(version).ok()?);
-            let is_sound = pyc.code.walk().all(|code| opcodes.instructions(&code.bytecode).count() > 0);
+            let is_sound = pyc.code.walk().all(|code| Flow::of(code, &opcodes).faults().next().is_none());
             is_sound.then_some(pyc)
         };
         if let Some(pyc) = read_sound(Version::V2_7) {

@@ -1,0 +1,109 @@
+//! Cuts a code object's bytes into instructions and junk, given the offsets that control reaches.
+
+use std::ops::Range;
+
+use super::{Finding, Problem};
+use crate::bytecode::{Code, Instruction, Op, Opcodes};
+
+/// A run of bytes in `co_code`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Piece {
+    /// An instruction that control reaches.
+    Live(Instruction),
+    /// A well-formed instruction that it does not, such as compilers leave after a `return`.
+    Dead(Instruction),
+    /// Bytes that are no instruction.
+    Bytes(Range<usize>),
+}
+
+impl Piece {
+    /// The offsets that it covers.
+    pub fn range(&self) -> Range<usize> {
+        match self {
+            Self::Live(instruction) | Self::Dead(instruction) => instruction.offset..instruction.next,
+            Self::Bytes(range) => range.clone(),
+        }
+    }
+
+    /// The instruction, whether it is reached or not.
+    pub fn instruction(&self) -> Option<&Instruction> {
+        match self {
+            Self::Live(instruction) | Self::Dead(instruction) => Some(instruction),
+            Self::Bytes(_) => None,
+        }
+    }
+}
+
+/// How `co_code` divides.
+#[derive(Debug, Clone, Default)]
+pub struct Layout {
+    /// Every byte once, in order.
+    pub pieces: Vec<Piece>,
+    /// The instructions that control reaches inside a piece, in order.
+    pub overlapping: Vec<Instruction>,
+}
+
+impl Layout {
+    pub(super) fn new(
+        code: &Code,
+        opcodes: &Opcodes,
+        is_reached: impl Fn(usize) -> bool,
+        notes: &mut Vec<Finding>,
+    ) -> Self {
+        let length = code.bytecode.len();
+        let live_at = |offset| is_reached(offset).then(|| opcodes.decode(&code.bytecode, offset).ok()).flatten();
+        let mut layout = Self { pieces: Vec::with_capacity(length / 2), overlapping: Vec::new() };
+        let (mut offset, mut overlap_end) = (0, 0);
+        while offset < length {
+            if let Some(instruction) = live_at(offset) {
+                for inner in (offset + 1..instruction.next).filter_map(live_at) {
+                    notes.push(Finding { offset: inner.offset, problem: Problem::Overlap(offset) });
+                    overlap_end = overlap_end.max(inner.next);
+                    layout.overlapping.push(inner);
+                }
+                layout.pieces.push(Piece::Live(instruction));
+                offset = instruction.next;
+                continue;
+            }
+            let end = (offset + 1..length).find(|&offset| live_at(offset).is_some()).unwrap_or(length);
+            let is_unused = offset >= overlap_end && !is_reached(offset);
+            if !(is_unused && layout.add_dead_code(code, opcodes, offset..end)) {
+                layout.pieces.push(Piece::Bytes(offset..end));
+                notes.extend(is_unused.then_some(Finding { offset, problem: Problem::Junk(end) }));
+            }
+            offset = end;
+        }
+        layout
+    }
+
+    /// Adds a gap as instructions, if all of it makes sense as such.
+    fn add_dead_code(&mut self, code: &Code, opcodes: &Opcodes, mut gap: Range<usize>) -> bool {
+        let is_sensible = |instruction: &Instruction| {
+            let table = code.table_len(opcodes.operand(instruction.op));
+            instruction.op != Op::StopCode
+                && table.is_none_or(|length| (instruction.argument as usize) < length)
+                && instruction.target().is_none_or(|target| target <= code.bytecode.len())
+        };
+        let count = self.pieces.len();
+        while !gap.is_empty() {
+            let Some(instruction) = opcodes.decode(&code.bytecode[..gap.end], gap.start).ok().filter(is_sensible)
+            else {
+                self.pieces.truncate(count);
+                return false;
+            };
+            self.pieces.push(Piece::Dead(instruction));
+            gap.start = instruction.next;
+        }
+        true
+    }
+
+    /// The instructions among the pieces.
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.pieces.iter().filter_map(Piece::instruction)
+    }
+
+    /// The piece that holds an offset.
+    pub fn piece_at(&self, offset: usize) -> Option<&Piece> {
+        self.pieces.get(self.pieces.partition_point(|piece| piece.range().end <= offset))
+    }
+}

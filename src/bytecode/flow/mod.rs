@@ -1,0 +1,78 @@
+//! Control flow and verification: which bytes run, how deep the stack gets, and what is wrong.
+//!
+//! [`Flow::of`] follows every path from the entry, so junk that is jumped over is never taken for an instruction.
+
+mod finding;
+mod layout;
+mod state;
+mod walk;
+
+pub use finding::{Finding, Problem};
+pub use layout::{Layout, Piece};
+
+use super::{Code, Opcodes};
+
+/// A way in which control passes from one instruction to another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum EdgeKind {
+    /// On to the next instruction.
+    Next,
+    /// By a jump, a `break` or a `continue`.
+    Jump,
+    /// From the instruction that opens a block to its handler.
+    Exception,
+}
+
+/// A step that control can take, between two offsets.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edge {
+    /// The instruction that is left.
+    pub from: usize,
+    /// The one that is entered.
+    pub to: usize,
+    /// How.
+    pub kind: EdgeKind,
+}
+
+/// What following all paths through one code object showed.
+#[derive(Debug, Clone)]
+pub struct Flow {
+    /// The code's bytes, as instructions and junk.
+    pub layout: Layout,
+    /// Faults and notes, by offset.
+    pub findings: Vec<Finding>,
+    /// Every step that control can take. One may be listed twice.
+    pub edges: Vec<Edge>,
+    /// For each instruction inside a `try` or `with`, its offset and that of the innermost handler.
+    pub handlers: Vec<(usize, usize)>,
+    /// The most values that the stack is known to hold.
+    pub max_depth: i32,
+}
+
+impl Flow {
+    /// Analyses a code object, but not those nested in it. Any bytes will do.
+    pub fn of(code: &Code, opcodes: &Opcodes) -> Self {
+        walk::walk(code, opcodes)
+    }
+
+    /// The findings that make the code unsound.
+    pub fn faults(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.problem.is_fault())
+    }
+
+    /// The first place at which the stack's depth depends on the data, so that [`max_depth`](Self::max_depth) may be
+    /// passed.
+    pub fn varying_depth(&self) -> Option<&Finding> {
+        self.findings.iter().find(|finding| matches!(finding.problem, Problem::VaryingLoop | Problem::TooManyPaths))
+    }
+}
+
+/// All that there is to say about one code object: the findings of its [`Flow`], and a stack size that is too small.
+pub fn verify(code: &Code, opcodes: &Opcodes) -> Vec<Finding> {
+    let Flow { mut findings, max_depth, .. } = Flow::of(code, opcodes);
+    if super::marshal::Field::StackSize.exists_in(opcodes.version()) && code.stack_size < max_depth {
+        let problem = Problem::SmallStack { declared: code.stack_size, needed: max_depth };
+        findings.insert(0, Finding { offset: 0, problem });
+    }
+    findings
+}

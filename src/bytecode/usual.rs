@@ -1,0 +1,136 @@
+//! What CPython's compiler would put in the fields of a code object.
+//!
+//! The assembler fills in what a text leaves out from here, and the disassembler leaves out what agrees with it.
+
+use super::flow::{Flow, Layout};
+use super::{Code, Control, Effect, Flags, Instruction, Object, Op, Version};
+
+/// The name of a module's code.
+pub const MODULE_NAME: &[u8] = b"<module>";
+/// The file name of code whose text gives none. It is fixed, so that the same text always gives the same bytes.
+pub const FILENAME: &[u8] = b"<pyasm>";
+/// The spare stack slots for code whose depth depends on its data.
+pub const STACK_ALLOWANCE: i32 = 1024;
+
+/// What a code object is the body of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// A module.
+    Module,
+    /// A class.
+    Class,
+    /// A function, a lambda or a comprehension.
+    Function,
+}
+
+/// What a code object takes over from those around it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Surroundings {
+    in_function: bool,
+    futures: u32,
+}
+
+impl Surroundings {
+    /// The surroundings of what is nested in a code object of this kind and with these flags.
+    pub fn inside(self, kind: Kind, flags: u32) -> Self {
+        Self { in_function: self.in_function || kind == Kind::Function, futures: flags & Flags::FUTURES }
+    }
+
+    /// The flags that `__future__` imports set further out.
+    pub fn futures(self) -> u32 {
+        self.futures
+    }
+}
+
+/// `co_flags`, except for the bits of `*args` and `**kwargs`.
+pub fn flags(code: &Code, layout: &Layout, kind: Kind, surroundings: Surroundings, version: Version) -> u32 {
+    let (mut yields, mut awaits, mut has_dynamic_locals) = (false, false, false);
+    for instruction in layout.instructions() {
+        match instruction.op {
+            Op::YieldValue | Op::YieldFrom => yields = true,
+            Op::GetAwaitable | Op::GetAiter => awaits = true,
+            Op::LoadName | Op::StoreName | Op::DeleteName | Op::ImportStar => has_dynamic_locals = true,
+            _ => {}
+        }
+    }
+    let is_function = kind == Kind::Function;
+    let bits = [
+        (Flags::OPTIMIZED, is_function && !has_dynamic_locals),
+        (Flags::NEWLOCALS, is_function || (kind == Kind::Class && version < Version::V3_4)),
+        (Flags::NESTED, is_function && surroundings.in_function && version >= Version::V2_5),
+        (Flags::GENERATOR, yields && !awaits),
+        (Flags::COROUTINE, awaits),
+        (Flags::NOFREE, code.cell_vars.is_empty() && code.free_vars.is_empty() && version >= Version::V2_3),
+    ];
+    bits.into_iter().filter(|&(_, is_set)| is_set).fold(surroundings.futures, |flags, (bit, _)| flags | bit)
+}
+
+/// Whether constant 0 is kept for the docstring, or `None` in its place.
+pub fn has_doc_slot(kind: Kind, name: &[u8]) -> bool {
+    kind == Kind::Function && !matches!(name, b"<genexpr>" | b"<listcomp>" | b"<setcomp>" | b"<dictcomp>")
+}
+
+/// `co_firstlineno`: the line at which the code stands in its parent, unless its own first mark comes sooner.
+pub fn first_line(line_in_parent: Option<i32>, first_mark: Option<i32>) -> i32 {
+    line_in_parent.into_iter().chain(first_mark).min().unwrap_or(1)
+}
+
+/// `co_stacksize`: CPython's generous estimate, and never less than the code needs.
+pub fn stack_size(code: &Code, flow: &Flow, version: Version) -> i32 {
+    if flow.varying_depth().is_some() {
+        flow.max_depth.saturating_add(STACK_ALLOWANCE)
+    } else if version == Version::V2_7 || version >= Version::V3_2 {
+        flow.max_depth.max(estimate_stack(code, &flow.layout, version).try_into().unwrap_or(0))
+    } else {
+        flow.max_depth
+    }
+}
+
+/// CPython adds up rough effects along the longest path, and does so before it folds constants.
+fn estimate_stack(code: &Code, layout: &Layout, version: Version) -> i64 {
+    let mut depth_at = vec![None; code.bytecode.len() + 1];
+    depth_at[0] = Some(0);
+    let (mut peak, mut folded_peak) = (0, 0);
+    for instruction in layout.instructions() {
+        let Some(before) = depth_at[instruction.offset] else { continue };
+        let after = before + rough_effect(instruction, version);
+        // The names of a `from` import are a tuple that was never built on the stack.
+        peak = peak.max(after).max(if instruction.op == Op::ImportName { 0 } else { folded_peak });
+        folded_peak = match (instruction.op, code.consts.get(instruction.argument as usize)) {
+            (Op::LoadConst, Some(constant)) => before + slots_to_build(constant),
+            _ => 0,
+        };
+        let at_target = match (instruction.op, instruction.op.control()) {
+            (Op::SetupExcept | Op::SetupFinally, _) => after + 3,
+            (_, Control::Branch(extra)) => after + i64::from(extra),
+            _ => after,
+        };
+        let onward = (instruction.op.control() != Control::Jump).then_some((instruction.next, after));
+        for (offset, depth) in instruction.target().map(|target| (target, at_target)).into_iter().chain(onward) {
+            if let Some(known) = depth_at.get_mut(offset) {
+                *known = Some(depth).max(*known);
+                peak = peak.max(depth);
+            }
+        }
+    }
+    peak
+}
+
+fn slots_to_build(constant: &Object) -> i64 {
+    let length = |object: &Object| object.items().map_or(1, |items| items.len().max(1) as i64);
+    length(constant) - 1 + constant.items().and_then(|items| items.last()).map_or(1, length)
+}
+
+fn rough_effect(instruction: &Instruction, version: Version) -> i64 {
+    match (instruction.op, version.is_python3()) {
+        (Op::SetupWith, false) => 4,
+        (Op::EndFinally, false) => -3,
+        (Op::SetupWith, true) => 7,
+        (Op::SetupExcept | Op::SetupFinally | Op::SetupAsyncWith, true) => 6,
+        (Op::WithCleanupFinish, _) => -1,
+        (op, _) => {
+            let Effect { pops, pushes } = op.effect(instruction.argument, version);
+            pushes as i64 - pops as i64
+        }
+    }
+}
