@@ -1,5 +1,9 @@
 //! The native modules, under CPython's names.
 
+pub mod embedded;
+mod opcode;
+mod sre;
+
 use super::native::Members;
 
 /// Each row is a module's name and the function that fills it on first import.
@@ -15,4 +19,6 @@ pub static NATIVE_MODULES: &[(&str, fn(&mut Members))] = &[
     // System
 
     // Library
+    ("_opcode", opcode::define),
+    ("_sre", sre::define),
 ];

@@ -10,6 +10,7 @@ use super::text::{Character, code_at, run_length, symbol_at};
 pub type Poll<'host, E> = &'host mut dyn FnMut(usize) -> Result<(), E>;
 
 const STEPS_BETWEEN_POLLS: usize = 4096;
+const CHOICES_KEPT: usize = 4096;
 const UNSET: usize = usize::MAX;
 const NEWLINE: Option<u32> = Some(b'\n' as u32);
 
@@ -57,6 +58,14 @@ impl Matcher {
     /// The group that closed last in the last match.
     pub fn last_group(&self) -> Option<usize> {
         Some(self.registers[LAST_GROUP as usize]).filter(|&group| group != UNSET)
+    }
+
+    /// Gives back what a long search needed.
+    #[inline]
+    pub fn release_spare_memory(&mut self) {
+        if self.choices.capacity() > CHOICES_KEPT {
+            self.choices = Vec::new();
+        }
     }
 
     /// Matches at `start`, which is at most the length of `text`, and gives the end of the match.

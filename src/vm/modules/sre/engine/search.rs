@@ -95,6 +95,7 @@ impl Matcher {
             let run = program.opening.run.map(|class| &program.classes[class as usize]);
             start = candidate + run.map_or(0, |class| run_length(&text[candidate..], class)) + 1;
         }
-        Ok(None)
+        // Looking for a candidate takes far less time for each character than a step does.
+        poll(text.len().saturating_sub(start) / 16).map(|()| None)
     }
 }

@@ -1,0 +1,34 @@
+//! Modules of our own, written in Python over the native ones, so that everyday scripts need no library.
+
+/// The source of a module that is part of the binary.
+#[derive(Clone, Copy)]
+pub struct EmbeddedModule {
+    pub source: &'static str,
+    /// Shown in tracebacks and as `__file__`. It names no file of the host.
+    pub path: &'static str,
+    pub is_package: bool,
+}
+
+macro_rules! sources {
+    ($($stem:literal)*) => {
+        &[$(($stem, concat!("<embedded>/", $stem, ".py"), include_str!(concat!($stem, ".py")))),*]
+    };
+}
+
+/// Each file's name without `.py`, its path and its text.
+static SOURCES: &[(&str, &str, &str)] = sources! {
+    "StringIO" "UserDict" "__future__" "abc" "atexit" "base64" "bisect" "codecs" "collections/__init__"
+    "collections/_abstract" "collections/_ordered" "contextlib" "copy" "copy_reg" "dis" "encodings/__init__"
+    "encodings/_streams" "encodings/_tables" "encodings/_transforms" "fnmatch" "fractions" "functools" "getopt"
+    "getpass" "glob" "hashlib" "heapq" "hmac" "io" "json/__init__" "json/decoder" "json/encoder" "keyword"
+    "linecache" "md5" "new" "numbers" "opcode" "os" "pickle" "posixpath" "pprint" "random" "re/__init__"
+    "re/_compiler" "sha" "stat" "string" "struct" "textwrap" "traceback" "types" "warnings" "weakref"
+};
+
+pub fn find(dotted_name: &str) -> Option<EmbeddedModule> {
+    SOURCES.iter().find_map(|&(stem, path, source)| {
+        let package = stem.strip_suffix("/__init__");
+        let is_wanted = package.unwrap_or(stem).split('/').eq(dotted_name.split('.'));
+        is_wanted.then_some(EmbeddedModule { source, path, is_package: package.is_some() })
+    })
+}
