@@ -45,8 +45,8 @@ pub fn line_starts(table: &[u8], first_line: i32) -> Vec<LineStart> {
 pub fn encode(marks: impl IntoIterator<Item = LineStart>, first_line: i32) -> Vec<u8> {
     let mut table = Vec::new();
     let mut last = LineStart { offset: 0, line: first_line };
-    for mark in marks {
-        if mark.line < last.line || mark == last {
+    for (index, mark) in marks.into_iter().enumerate() {
+        if mark.line < last.line || index == 0 && mark == last {
             continue;
         }
         let (long_steps, mut bytes) = split_step(mark.offset - last.offset);

@@ -7,14 +7,13 @@ use crate::diagnostic::{Diagnostic, Report, Span};
 impl CompileError {
     /// The error with its part of `source`, on the line that CPython names. `name` is the file's name.
     pub fn report(&self, name: &str, source: &[u8]) -> Report {
-        let span = self.span.clone();
+        // The end of the source is shown after its last character.
+        let end = source.trim_ascii_end().len();
+        let span = if self.span.start == source.len() { end..end } else { self.span.clone() };
         let mut diagnostic = match self.line.and_then(|line| moved_to_line(&span, line, source)) {
-            Some(moved) if moved.start > span.start && moved.end == span.end && self.label.is_none() => {
-                Diagnostic::error(moved, &self.message)
-            }
-            Some(moved) => Diagnostic::error(moved, &self.message)
+            Some(moved) if moved.end != span.end && !span.is_empty() => Diagnostic::error(moved, &self.message)
                 .with_related(span, self.label.as_deref().unwrap_or("the cause is here")),
-            None => Diagnostic::error(span, &self.message).with_label(self.label.clone()),
+            moved => Diagnostic::error(moved.unwrap_or(span), &self.message).with_label(self.label.clone()),
         };
         if let Some(hint) = &self.hint {
             diagnostic = diagnostic.with_help(hint);

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use encoding_rs::Encoding;
 use memchr::{memchr, memchr_iter, memchr2_iter, memmem};
+use oem_cp::code_table::DECODING_TABLE_CP_MAP;
+use oem_cp::code_table_type::TableType;
 
 use super::error::{CompileError, ErrorClass, Result, Warning};
 use super::token::Place;
@@ -14,9 +16,11 @@ use crate::limits::MAX_SOURCE_SIZE;
 pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// How the bytes in a string literal are to be understood.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Coding {
     Latin1,
+    /// A DOS code page.
+    CodePage(&'static TableType),
     Utf8,
     /// The text was turned into UTF-8 from this encoding, and `str` literals are turned back.
     Recoded(&'static Encoding),
@@ -63,7 +67,8 @@ impl<'a> Source<'a> {
         let name = String::from_utf8_lossy(&self.text[place.span()]).into_owned();
         let refuse = |message: String| {
             let line = if options.origin == Origin::File { place.line } else { 0 };
-            Err(CompileError::syntax(message, Place { line, ..place }))
+            let offset = (options.origin != Origin::Unicode).then_some(0);
+            Err(Box::new(CompileError { offset, ..*CompileError::syntax(message, Place { line, ..place }) }))
         };
         let spelling = name.to_ascii_lowercase().replace('_', "-");
         let is =
@@ -100,8 +105,10 @@ impl<'a> Source<'a> {
                     "'ascii' codec can't decode byte {byte:#x} in position {offset}: ordinal not in range(128)"
                 ));
             }
-            // A file that is all ASCII reads the same in the DOS code pages.
-            "cp437" | "cp850" | "cp852" if self.text.is_ascii() => return Ok(()),
+            _ if let Some(page) = find_code_page(name) => {
+                self.coding = Coding::CodePage(page);
+                return Ok(());
+            }
             _ => find_encoding(name).ok_or_else(|| format!("unknown encoding: {name}"))?,
         };
         let text = encoding.decode_without_bom_handling_and_without_replacement(&self.text);
@@ -197,6 +204,10 @@ fn declaration(text: &[u8]) -> Option<Place> {
     None
 }
 
+fn find_code_page(name: &str) -> Option<&'static TableType> {
+    DECODING_TABLE_CP_MAP.get(&name.trim_start_matches("cp").trim_start_matches("ibm").parse().ok()?)
+}
+
 /// The encoding for one of Python's names, written in lower case with hyphens.
 fn find_encoding(name: &str) -> Option<&'static Encoding> {
     let label = match name {
@@ -206,7 +217,6 @@ fn find_encoding(name: &str) -> Option<&'static Encoding> {
         "cp936" | "euc-cn" => "gbk",
         "cp949" | "euckr" => "euc-kr",
         "cp950" => "big5",
-        "cp874" => "windows-874",
         "mac-roman" | "macroman" => "macintosh",
         "mac-cyrillic" | "maccyrillic" => "x-mac-cyrillic",
         "latin9" | "latin-9" => "iso-8859-15",

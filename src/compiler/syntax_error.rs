@@ -8,7 +8,9 @@ use super::token::{Fault, Keyword, Kind, Place, Symbol, Token};
 use crate::limits::MAX_INDENTATION_LEVELS;
 
 /// The error for text that cannot be tokenized.
-pub fn fault(text: &[u8], fault: Fault, place: Place) -> Box<CompileError> {
+/// It is the last of `tokens`.
+pub fn fault(text: &[u8], tokens: &[Token], fault: Fault) -> Box<CompileError> {
+    let place = tokens[tokens.len() - 1].place;
     let line_end = end_of_line(text, place.end as usize);
     let (message, offset) = match fault {
         Fault::BadNumber => ("invalid token", place.end as usize),
@@ -18,7 +20,7 @@ pub fn fault(text: &[u8], fault: Fault, place: Place) -> Box<CompileError> {
         Fault::UnmatchedDedent => ("unindent does not match any outer indentation level", line_end),
         Fault::DeepIndentation => ("too many levels of indentation", line_end),
     };
-    let mut error = quoting(text, message, place, offset);
+    let mut error = quoting(text, tokens, message, offset);
     if matches!(fault, Fault::UnmatchedDedent | Fault::DeepIndentation) {
         error.class = ErrorClass::IndentationError;
     }
@@ -43,7 +45,7 @@ pub fn fault(text: &[u8], fault: Fault, place: Place) -> Box<CompileError> {
 pub fn unexpected(text: &[u8], tokens: &[Token], index: usize, expected: Option<Kind>) -> Box<CompileError> {
     let Token { kind, place } = tokens[index];
     let (class, message) = match kind {
-        Kind::Fault(cause) => return fault(text, cause, place),
+        Kind::Fault(cause) => return fault(text, tokens, cause),
         _ if place.line <= 1 && was_read_to_the_end(text, tokens[index]) => {
             (ErrorClass::SyntaxError, "unexpected EOF while parsing")
         }
@@ -52,7 +54,7 @@ pub fn unexpected(text: &[u8], tokens: &[Token], index: usize, expected: Option<
         Kind::Dedent => (ErrorClass::IndentationError, "unexpected unindent"),
         _ => (ErrorClass::SyntaxError, "invalid syntax"),
     };
-    let mut error = quoting(text, message, place, place.end as usize);
+    let mut error = quoting(text, &tokens[..=index], message, place.end as usize);
     error.class = class;
     error.label = expected.and_then(describe).map(|what| format!("expected {what}"));
     error.hint = python3::hint(text, tokens, index);
@@ -64,10 +66,17 @@ pub fn unexpected(text: &[u8], tokens: &[Token], index: usize, expected: Option<
     error
 }
 
-/// An error with CPython's `text`, the lines that `place` touches, and with `offset` counted from their start.
-fn quoting(text: &[u8], message: &str, place: Place, offset: usize) -> Box<CompileError> {
-    let last = text.len().saturating_sub(1);
-    let start = memrchr(b'\n', &text[..last.min(place.start as usize)]).map_or(0, |end| end + 1);
+/// An error at the last of `tokens`. CPython's `text` is that token's line, with any lines that a string joins to it,
+/// and its `offset` counts from their start.
+fn quoting(text: &[u8], tokens: &[Token], message: &str, offset: usize) -> Box<CompileError> {
+    let place = tokens[tokens.len() - 1].place;
+    let line_start = |offset: usize| memrchr(b'\n', &text[..offset]).map_or(0, |end| end + 1);
+    let mut start = line_start(text.len().saturating_sub(1).min(place.start as usize));
+    for earlier in tokens.iter().rev().filter(|token| token.kind == Kind::String) {
+        if earlier.place.span().contains(&start) {
+            start = line_start(earlier.place.start as usize);
+        }
+    }
     let end = end_of_line(text, offset.saturating_sub(1).max(place.start as usize).max(place.end.max(1) as usize - 1));
     let mut error = CompileError::syntax(message, place);
     error.text = Some(text[start..end].to_vec());

@@ -2,7 +2,7 @@
 
 use super::{Generator, Label};
 use crate::bytecode::{Object, Op};
-use crate::compiler::error::Result;
+use crate::compiler::error::{CompileError, ErrorClass, Result};
 use crate::compiler::token::{Comparison, Place};
 use crate::compiler::tree::{Block, Branch, Expression, ExpressionKind, Handler, WithItem};
 use crate::limits::MAX_NESTED_BLOCKS;
@@ -30,7 +30,8 @@ impl<'a> Generator<'_, 'a> {
     fn inside(&mut self, enclosure: Enclosure, place: Place, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         if self.enclosures.len() == MAX_NESTED_BLOCKS {
             let hint = format!("loops, `try` and `with` nest {MAX_NESTED_BLOCKS} deep: move a part into a function");
-            return Err(self.error("too many statically nested blocks", place).with_hint(hint));
+            let error = CompileError::other(ErrorClass::SyntaxError, "too many statically nested blocks", place);
+            return Err(error.with_hint(hint));
         }
         self.enclosures.push(enclosure);
         body(self)?;

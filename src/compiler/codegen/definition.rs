@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::constant::Constant;
 use super::target::Access;
 use super::{Generator, Label, string};
 use crate::bytecode::{Object, Op};
@@ -55,7 +56,7 @@ impl<'a> Generator<'_, 'a> {
             FunctionBody::Lambda(_) => None,
         };
         // The first constant is what `__doc__` gives.
-        self.consts.insert(docstring.map_or(Object::None, |(text, _)| text.to_object()));
+        self.consts.insert(Constant(docstring.map_or(Object::None, |(text, _)| text.to_object())));
         for (&parameter, name) in function.parameters.positional.iter().zip(&self.scope.parameters) {
             if matches!(parameter.kind, ExpressionKind::Tuple(_)) {
                 self.variable(name, Access::Load);

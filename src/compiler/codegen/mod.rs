@@ -1,5 +1,6 @@
 //! Walks the tree and writes the instructions of each code object.
 
+mod constant;
 mod control;
 mod definition;
 mod expression;
@@ -11,6 +12,7 @@ use bumpalo::Bump;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
+use self::constant::Constant;
 use self::control::Enclosure;
 use super::error::{CompileError, Result, Warning};
 use super::fold::Folder;
@@ -61,7 +63,7 @@ struct Generator<'m, 'a> {
     instructions: Vec<Instruction>,
     /// The index of the instruction at each label.
     labels: Vec<u32>,
-    consts: IndexSet<Object, RandomState>,
+    consts: IndexSet<Constant, RandomState>,
     names: IndexSet<&'a str, RandomState>,
     locals: IndexSet<&'a str, RandomState>,
     enclosures: Vec<Enclosure>,
@@ -127,7 +129,7 @@ impl<'m, 'a> Generator<'m, 'a> {
     }
 
     fn load_const(&mut self, value: Object) {
-        let (index, _) = self.consts.insert_full(value);
+        let (index, _) = self.consts.insert_full(Constant(value));
         self.emit_with(Op::LoadConst, index);
     }
 

@@ -126,7 +126,11 @@ impl Formatter<'_> {
             ('c', Object::Bytes(_) | Object::Unicode(_)) => return self.text(value).filter(|text| text.len() == 1),
             ('c', _) => {
                 let highest = if self.is_unicode { char::MAX.into() } else { u8::MAX.into() };
-                let point = u32::try_from(number::index(value)?).ok().filter(|&point| point <= highest)?;
+                let number = match *value {
+                    Object::Float(value) if self.is_unicode && value.is_finite() => value as i64,
+                    _ => number::index(value)?,
+                };
+                let point = u32::try_from(number).ok().filter(|&point| point <= highest)?;
                 self.has_high_bytes |= !self.is_unicode && point > 0x7f;
                 return Some(vec![point]);
             }

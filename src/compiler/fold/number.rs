@@ -209,5 +209,5 @@ fn power(base: Complex, (real, imaginary): Complex) -> Option<Complex> {
         length /= (angle * imaginary).exp();
         phase += imaginary * radius.ln();
     }
-    phase.is_finite().then(|| (length * phase.cos(), length * phase.sin()))
+    (!phase.is_infinite()).then(|| (length * phase.cos(), length * phase.sin()))
 }

@@ -129,7 +129,7 @@ fn sort_arguments<'a>(
 /// What stands in a subscript's brackets.
 fn index(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
     let (rest, index) = one_or_tuple(input, dimension)?;
-    let is_bare_tuple = matches!(index.kind, ExpressionKind::Tuple(_)) && index.place == input.place_until(rest);
+    let is_bare_tuple = matches!(index.kind, ExpressionKind::Tuple([_, ..])) && index.place == input.place_until(rest);
     Ok((rest, if is_bare_tuple { without_line(index) } else { index }))
 }
 

@@ -21,8 +21,7 @@ pub fn number(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
 /// A minus and the number after it, which make one literal.
 pub fn negative_number(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
     let digits = input.advance();
-    let value = ExpressionKind::Literal(number_value(digits, true));
-    Ok((digits.advance(), input.expression(value, Place { start: input.place().start, ..digits.place() })))
+    input.expression_until(digits.advance(), ExpressionKind::Literal(number_value(digits, true)))
 }
 
 fn number_value(input: Input<'_>, is_negative: bool) -> Literal<'_> {
@@ -140,6 +139,7 @@ impl<'a> Piece<'a> {
         }
         let points: Vec<u32> = match (coding, str::from_utf8(self.body)) {
             (Coding::Latin1, _) => self.body.iter().map(|&byte| byte.into()).collect(),
+            (Coding::CodePage(page), _) => page.decode_string_lossy(self.body).chars().map(u32::from).collect(),
             (_, Err(error)) if !literal::is_utf8(self.body) => {
                 let run = &self.body[error.valid_up_to()..];
                 let reason = match run {

@@ -5,9 +5,9 @@ use nom::combinator::opt;
 use nom::sequence::preceded;
 
 use super::expression::expression;
-use super::input::{Input, Parsed, token};
+use super::input::{Input, Parsed, name, token};
 use super::list::{Gathered, one_or_tuple, parenthesized, trailing_comma};
-use super::target::bound_name;
+use super::target::{bound_name, check_name};
 use crate::compiler::token::{BinaryOperator, Kind, Place, Symbol};
 use crate::compiler::tree::{Expression, ExpressionKind, Parameters};
 
@@ -17,7 +17,9 @@ pub fn parameters(input: Input<'_>) -> Parsed<'_, Parameters<'_>> {
     let mut rest = input;
     let mut takes_more = true;
     while takes_more && (rest.at(Kind::Name) || rest.at(Symbol::OpenParenthesis)) {
-        let (after, (parameter, default)) = (pattern, opt(preceded(token(Symbol::Equals), expression))).parse(rest)?;
+        let (after, (parameter, default)) =
+            (|start| pattern(start, rest.place().line), opt(preceded(token(Symbol::Equals), expression)))
+                .parse(rest)?;
         let place = Place { line: input.place().line, ..parameter.place };
         match default {
             Some(_) if rest.at(Symbol::OpenParenthesis) && matches!(parameter.kind, ExpressionKind::Name(_)) => {
@@ -45,10 +47,14 @@ pub fn parameters(input: Input<'_>) -> Parsed<'_, Parameters<'_>> {
     Ok((rest, parameters))
 }
 
-/// A name, or a bracketed tuple of patterns.
-fn pattern(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
+/// A name, or a bracketed tuple of patterns. A forbidden name is reported on `line`, where its tuple starts.
+fn pattern(input: Input<'_>, line: u32) -> Parsed<'_, Expression<'_>> {
     if input.at(Symbol::OpenParenthesis) {
-        return input.nested(|input| parenthesized(|inside| one_or_tuple(inside, pattern)).parse(input));
+        let line = input.advance().place().line;
+        return input
+            .nested(|input| parenthesized(|inside| one_or_tuple(inside, |item| pattern(item, line))).parse(input));
     }
-    bound_name.map(|name| input.expression(ExpressionKind::Name(name), input.place())).parse(input)
+    let (rest, name) = name(input)?;
+    check_name(input, name, Place { line, ..input.place() });
+    input.expression_until(rest, ExpressionKind::Name(name))
 }

@@ -150,6 +150,7 @@ impl<'a> Collector<'a, '_> {
             return names.iter().for_each(|alias| self.symbol(alias.variable()).is_imported = true);
         }
         if self.scope().kind != ScopeKind::Module {
+            let place = Place { line: self.scope().place.line, ..place };
             self.warnings.push(Warning::new("import * only allowed at module level", place));
         }
         let dynamic = &mut self.scope().dynamic;

@@ -79,7 +79,7 @@ fn scan(text: &[u8]) -> Result<Vec<Token>> {
         tokenizer.push_empty(Kind::End);
     }
     match tokenizer.tokens.last() {
-        Some(&Token { kind: Kind::Fault(fault), place }) => Err(syntax_error::fault(text, fault, place)),
+        Some(&Token { kind: Kind::Fault(fault), .. }) => Err(syntax_error::fault(text, &tokenizer.tokens, fault)),
         _ => Ok(tokenizer.tokens),
     }
 }

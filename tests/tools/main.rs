@@ -1,0 +1,3 @@
+//! Tests of the assembler, the disassembler, the compiler and the command line.
+
+mod compiler;
