@@ -1,5 +1,6 @@
 //! An assembler, disassembler, compiler and virtual machine for classic Python bytecode.
 
+mod arithmetic;
 pub mod bytecode;
 pub mod cli;
 pub mod compiler;

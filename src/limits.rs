@@ -69,3 +69,6 @@ pub const MAX_REGEX_GROUPS: usize = 1 << 12;
 
 /// How deeply the parts of a regular expression may nest.
 pub const MAX_REGEX_NESTING: usize = 1000;
+
+/// The 64-bit words of the largest integers that are multiplied or divided between two looks at the budget.
+pub const BIG_INTEGER_STEP: usize = 1 << 19;

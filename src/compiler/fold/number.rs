@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use dashu_int::ops::{Abs, BitTest, DivRem, UnsignedAbs};
-use dashu_int::{IBig, UBig};
+use dashu_int::ops::{Abs, BitTest, DivRem};
+use dashu_int::IBig;
 
+use crate::arithmetic::integer::{floored, true_divide};
+use crate::arithmetic::{self, Complex};
 use crate::bytecode::{Object, Op};
 
 pub fn integer(value: &Object) -> Option<IBig> {
@@ -28,8 +30,8 @@ pub fn float(value: &Object) -> Option<f64> {
 
 fn complex(value: &Object) -> Option<Complex> {
     match *value {
-        Object::Complex(real, imaginary) => Some((real, imaginary)),
-        _ => Some((float(value)?, 0.0)),
+        Object::Complex(real, imaginary) => Some(Complex::new(real, imaginary)),
+        _ => Some(Complex::new(float(value)?, 0.0)),
     }
 }
 
@@ -54,7 +56,7 @@ pub fn unary(op: Op, operand: &Object) -> Option<Object> {
 /// No integer of more than `max_bits` is computed.
 pub fn binary(op: Op, left: &Object, right: &Object, max_bits: usize) -> Option<Object> {
     if matches!(left, Object::Complex(..)) || matches!(right, Object::Complex(..)) {
-        let (real, imaginary) = complex_operation(op, complex(left)?, complex(right)?)?;
+        let Complex { real, imaginary } = complex_operation(op, complex(left)?, complex(right)?)?;
         return Some(Object::Complex(real, imaginary));
     }
     match (integer(left), integer(right)) {
@@ -91,33 +93,7 @@ fn integer_operation(op: Op, left: IBig, right: IBig, max_bits: usize) -> Option
 }
 
 fn floor_divide(left: IBig, right: &IBig) -> Option<(IBig, IBig)> {
-    if *right == IBig::ZERO {
-        return None;
-    }
-    let (quotient, remainder) = left.div_rem(right);
-    let was_rounded_up = remainder != IBig::ZERO && remainder.sign() != right.sign();
-    Some(if was_rounded_up { (quotient - 1, remainder + right) } else { (quotient, remainder) })
-}
-
-/// The float nearest to the exact quotient.
-fn true_divide(left: &IBig, right: &IBig) -> Option<f64> {
-    const DIGITS: isize = f64::MANTISSA_DIGITS as isize;
-    if *right == IBig::ZERO {
-        return None;
-    }
-    let (dividend, divisor) = (left.unsigned_abs(), right.unsigned_abs());
-    let scaled =
-        |exponent: isize| (&dividend << (-exponent).max(0).unsigned_abs(), &divisor << exponent.max(0).unsigned_abs());
-    // The weight of the result's last bit is 2 to the power of `exponent`.
-    let estimate = dividend.bit_len() as isize - divisor.bit_len() as isize;
-    let (high, low) = scaled(estimate);
-    let exponent = (estimate + isize::from(high >= low)).max(f64::MIN_EXP as isize) - DIGITS;
-    let (dividend, divisor) = scaled(exponent);
-    let (quotient, remainder): (UBig, UBig) = dividend.div_rem(&divisor);
-    let rounds_up = (remainder << 1) + UBig::from(quotient.bit(0)) > divisor;
-    let mantissa = (quotient + UBig::from(rounds_up)).to_f64().value();
-    let magnitude = mantissa * 2f64.powf(exponent as f64);
-    magnitude.is_finite().then_some(if left.sign() == right.sign() { magnitude } else { -magnitude })
+    (!right.is_zero()).then(|| floored(left.div_rem(right), right))
 }
 
 fn float_operation(op: Op, left: f64, right: f64) -> Option<f64> {
@@ -132,82 +108,21 @@ fn float_operation(op: Op, left: f64, right: f64) -> Option<f64> {
         }
         _ if right == 0.0 => return None,
         Op::BinaryTrueDivide => left / right,
-        Op::BinaryFloorDivide => float_floor_divide(left, right).0,
-        Op::BinaryModulo => float_floor_divide(left, right).1,
+        Op::BinaryFloorDivide => arithmetic::float::floor_divide(left, right).0,
+        Op::BinaryModulo => arithmetic::float::floor_divide(left, right).1,
         _ => return None,
     })
 }
 
-fn float_floor_divide(left: f64, right: f64) -> (f64, f64) {
-    let remainder = left % right;
-    let quotient = (left - remainder) / right;
-    let (quotient, remainder) = match remainder {
-        0.0 => (quotient, 0f64.copysign(right)),
-        _ if (remainder < 0.0) != (right < 0.0) => (quotient - 1.0, remainder + right),
-        _ => (quotient, remainder),
-    };
-    let whole = quotient.floor() + if quotient - quotient.floor() > 0.5 { 1.0 } else { 0.0 };
-    (if quotient == 0.0 { 0f64.copysign(left / right) } else { whole }, remainder)
-}
-
-type Complex = (f64, f64);
-
-const ONE: Complex = (1.0, 0.0);
-
 fn complex_operation(op: Op, left: Complex, right: Complex) -> Option<Complex> {
-    let floored = || Some((divide(left, right)?.0.floor(), 0.0));
     match op {
-        Op::BinaryAdd => Some((left.0 + right.0, left.1 + right.1)),
-        Op::BinarySubtract => Some((left.0 - right.0, left.1 - right.1)),
-        Op::BinaryMultiply => Some(multiply(left, right)),
-        Op::BinaryTrueDivide => divide(left, right),
-        Op::BinaryFloorDivide => floored(),
-        Op::BinaryModulo => complex_operation(Op::BinarySubtract, left, multiply(right, floored()?)),
-        Op::BinaryPower => {
-            power(left, right).filter(|(real, imaginary)| !real.is_infinite() && !imaginary.is_infinite())
-        }
+        Op::BinaryAdd => Some(left + right),
+        Op::BinarySubtract => Some(left - right),
+        Op::BinaryMultiply => Some(left * right),
+        Op::BinaryTrueDivide => left.divide(right),
+        Op::BinaryFloorDivide => Some(left.floor_divide(right)?.0),
+        Op::BinaryModulo => Some(left.floor_divide(right)?.1),
+        Op::BinaryPower => left.power(right).filter(|power| !power.is_infinite()),
         _ => None,
     }
-}
-
-fn multiply((a, b): Complex, (c, d): Complex) -> Complex {
-    (a * c - b * d, a * d + b * c)
-}
-
-/// Smith's method, which avoids overflow in the steps between.
-fn divide((a, b): Complex, (c, d): Complex) -> Option<Complex> {
-    if (c, d) == (0.0, 0.0) {
-        None
-    } else if c.abs() >= d.abs() {
-        let ratio = d / c;
-        let scale = c + d * ratio;
-        Some(((a + b * ratio) / scale, (b - a * ratio) / scale))
-    } else {
-        let ratio = c / d;
-        let scale = c * ratio + d;
-        Some(((a * ratio + b) / scale, (b * ratio - a) / scale))
-    }
-}
-
-fn power(base: Complex, (real, imaginary): Complex) -> Option<Complex> {
-    // Up to this exponent, CPython multiplies.
-    const SMALL: f64 = 100.0;
-    if imaginary == 0.0 && real.fract() == 0.0 && real.abs() <= SMALL {
-        let (mut product, mut square, mut bits) = (ONE, base, real.abs() as u32);
-        while bits != 0 {
-            product = if bits & 1 == 1 { multiply(product, square) } else { product };
-            (square, bits) = (multiply(square, square), bits >> 1);
-        }
-        return if real > 0.0 { Some(product) } else { divide(ONE, product) };
-    }
-    if base == (0.0, 0.0) {
-        return (imaginary == 0.0 && real >= 0.0).then_some((0.0, 0.0));
-    }
-    let (radius, angle) = (base.0.hypot(base.1), base.1.atan2(base.0));
-    let (mut length, mut phase) = (radius.powf(real), angle * real);
-    if imaginary != 0.0 {
-        length /= (angle * imaginary).exp();
-        phase += imaginary * radius.ln();
-    }
-    (!phase.is_infinite()).then(|| (length * phase.cos(), length * phase.sin()))
 }

@@ -1,5 +1,6 @@
 //! Hashes, equal to those of 64-bit CPython 2.7.
 
+use crate::vm::object::number;
 use crate::vm::prelude::*;
 
 /// CPython keeps -1 for errors.
@@ -42,6 +43,8 @@ impl Value {
             return of_tuple(items);
         } else if let Some(text) = self.exact::<Unicode>() {
             return Ok(text.hash());
+        } else if self.is_plain_number() {
+            return number::hash(self);
         } else if self.class().traits().plain_hash {
             return Ok(by_identity(self));
         }

@@ -1,6 +1,7 @@
 //! The arithmetic operators: which operand's method is asked, and in what order.
 
 use super::machine;
+use crate::vm::object::number;
 use crate::vm::prelude::*;
 
 macro_rules! binary_ops {
@@ -94,6 +95,12 @@ impl Value {
         if let Some(number) = self.machine_binary(op, other) {
             return Ok(number);
         }
+        if self.is_plain_number() && other.is_plain_number() {
+            let outcome = number::operate(self, op, other)?;
+            if !outcome.is_not_implemented() {
+                return Ok(outcome);
+            }
+        }
         if let (BinaryOp::Add, Some(left), Some(right)) = (op, self.exact::<Str>(), other.exact::<Str>()) {
             budget::reserve::<u8>(left.len() + right.len())?;
             return Ok(Str::concat(&[left, right]).into());
@@ -135,6 +142,9 @@ impl Value {
     }
 
     pub fn unary(&self, op: UnaryOp) -> Result<Value> {
+        if let Some(outcome) = self.is_plain_number().then(|| number::unary(op, self)).flatten() {
+            return outcome;
+        }
         let (name, operation) = match op {
             UnaryOp::Negative => (name!("__neg__"), "unary -"),
             UnaryOp::Positive => (name!("__pos__"), "unary +"),

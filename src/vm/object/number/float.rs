@@ -1,5 +1,155 @@
 //! The methods of `float`.
 
-use crate::vm::prelude::*;
+use std::cmp::Ordering;
 
-pub fn define(_: &mut Members) {}
+use dashu_int::IBig;
+
+use super::{
+    FLOAT, coerced, define_arithmetic, define_real_parts, float_to_integer, hexadecimal, is_bitwise, long, to_float,
+    to_long,
+};
+use crate::arithmetic::float::{floor_divide, ratio, split};
+use crate::literal::{float_repr, float_str};
+use crate::vm::prelude::*;
+use crate::vm::protocol::hash::valid;
+use crate::vm::protocol::machine;
+
+/// A `float`, an `int` or a `long` as a float.
+#[inline]
+pub fn operand(number: &Value) -> Result<Option<f64>> {
+    match number.get::<Long>().map(|Long(number)| number.to_f64().value()) {
+        Some(converted) if converted.is_infinite() => Err(overflow_error!("long int too large to convert to float")),
+        converted => Ok(converted.or_else(|| number.as_float()).or_else(|| Some(number.as_int()? as f64))),
+    }
+}
+
+pub fn operate(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
+    if is_bitwise(op) {
+        return Ok(Value::NOT_IMPLEMENTED);
+    }
+    let (Some(left), Some(right)) = (operand(left)?, operand(right)?) else { return Ok(Value::NOT_IMPLEMENTED) };
+    if let Some(number) = machine::on_floats(op, left, right) {
+        return Ok(number.into());
+    }
+    let failure = match op {
+        BinaryOp::Power => return power(left, right).map(Value::float),
+        BinaryOp::FloorDivide if right != 0.0 => return Ok(floor_divide(left, right).0.into()),
+        BinaryOp::Modulo if right != 0.0 => return Ok(floor_divide(left, right).1.into()),
+        BinaryOp::Divmod if right != 0.0 => return Ok(floor_divide(left, right).into()),
+        BinaryOp::FloorDivide | BinaryOp::Divmod => "float divmod()",
+        BinaryOp::Modulo => "float modulo",
+        _ => "float division by zero",
+    };
+    Err(ZERO_DIVISION_ERROR.error(failure))
+}
+
+fn power(base: f64, exponent: f64) -> Result<f64> {
+    let power = base.powf(exponent);
+    if power.is_finite() || !base.is_finite() || !exponent.is_finite() {
+        Ok(power)
+    } else if base == 0.0 {
+        Err(ZERO_DIVISION_ERROR.error("0.0 cannot be raised to a negative power"))
+    } else if power.is_nan() {
+        Err(value_error!("negative number cannot be raised to a fractional power"))
+    } else {
+        Err(Error::new(OVERFLOW_ERROR.value(), (libc::ERANGE, "Numerical result out of range").into()))
+    }
+}
+
+pub fn unary(op: UnaryOp, number: f64) -> Option<f64> {
+    match op {
+        UnaryOp::Negative => Some(-number),
+        UnaryOp::Positive => Some(number),
+        UnaryOp::Absolute => Some(number.abs()),
+        UnaryOp::Invert => None,
+    }
+}
+
+pub fn hash(number: f64) -> i64 {
+    const HALF_WORD: f64 = (1u64 << 31) as f64;
+    if number.is_nan() {
+        0
+    } else if number.is_infinite() {
+        if number > 0.0 { 314_159 } else { -271_828 }
+    } else if number.abs() >= i64::MAX as f64 {
+        long::hash(&ratio(number).0)
+    } else if number as i64 as f64 == number {
+        valid(number as i64)
+    } else {
+        let (fraction, exponent) = split(number);
+        let high = (fraction * HALF_WORD) as i64;
+        valid(high + ((fraction * HALF_WORD - high as f64) * HALF_WORD) as i64 + (exponent << 15))
+    }
+}
+
+/// Compares exactly, even where the integer has no float.
+fn order_with_integer(number: f64, integer: &IBig) -> Option<Ordering> {
+    if !number.is_finite() {
+        return number.partial_cmp(&0.0);
+    }
+    match number.partial_cmp(&integer.to_f64().value()) {
+        Some(Ordering::Equal) => Some(ratio(number).0.cmp(integer)),
+        ordering => ordering,
+    }
+}
+
+pub fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value> {
+    let left = left.to_f64()?;
+    let ordering = match (right.as_float(), right.borrow_integer()) {
+        (Some(right), _) => left.partial_cmp(&right),
+        (_, Some(right)) => order_with_integer(left, &right),
+        _ => return Ok(Value::NOT_IMPLEMENTED),
+    };
+    Ok(ordering.map_or(comparison == Comparison::NotEqual, |ordering| comparison.holds_for(ordering)).into())
+}
+
+fn as_integer_ratio(number: f64) -> Result<(Value, Value)> {
+    if number.is_nan() {
+        return Err(value_error!("Cannot pass NaN to float.as_integer_ratio."));
+    } else if number.is_infinite() {
+        return Err(overflow_error!("Cannot pass infinity to float.as_integer_ratio."));
+    }
+    let (numerator, denominator) = ratio(number);
+    Ok((Value::integer(numerator), Value::integer(denominator)))
+}
+
+fn from_hex(class: &Value, text: Bytes) -> Result<Value> {
+    budget::charge_bytes(text.len())?;
+    let number = Value::float(hexadecimal::parse(&text)?);
+    if class.is(&FLOAT.value()) { Ok(number) } else { class.call(&[number]) }
+}
+
+fn storage_format(_class: &Value, kind: &Value) -> Result<&'static str> {
+    if !kind.holds::<Str>() {
+        Err(type_error!("__getformat__() argument must be string, not {}", kind.type_name()))
+    } else if kind.spells("double") || kind.spells("float") {
+        Ok(if cfg!(target_endian = "little") { "IEEE, little-endian" } else { "IEEE, big-endian" })
+    } else {
+        Err(value_error!("__getformat__() argument 1 must be 'double' or 'float'"))
+    }
+}
+
+fn coerce(own: &Value, other: &Value) -> Result<Value> {
+    Ok(coerced(own, if other.as_float().is_some() { Some(other.clone()) } else { operand(other)?.map(Value::float) }))
+}
+
+pub fn define(members: &mut Members) {
+    let plain = |number: &Value| number.unwrapped().clone();
+    members.constructor(|source: Option<&Value>| source.map_or(Ok(Value::float(0.0)), to_float)).keywords(&["x"]);
+    define_arithmetic(members, operate, false);
+    define_real_parts(members, plain, || Value::float(0.0));
+    members.comparisons(compare);
+    members.method("__float__", plain);
+    members.method("__int__", float_to_integer);
+    members.method("__trunc__", float_to_integer);
+    members.method("__long__", |number: f64| to_long(&float_to_integer(number)?));
+    members.method("__nonzero__", |number: f64| number != 0.0);
+    members.method("__coerce__", coerce);
+    members.method("__repr__", float_repr);
+    members.method("__str__", float_str);
+    members.method("is_integer", |number: f64| number.fract() == 0.0);
+    members.method("as_integer_ratio", as_integer_ratio);
+    members.method("hex", hexadecimal::spell);
+    members.class_method("fromhex", from_hex);
+    members.class_method("__getformat__", storage_format);
+}

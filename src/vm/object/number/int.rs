@@ -1,5 +1,97 @@
-//! The methods of `int`.
+//! The methods of `int`. What overflows goes on to `long`.
 
+use dashu_int::IBig;
+
+use super::{INT, coerced, define_integer, define_real_parts, long, parse, to_int, wrong_comparand};
 use crate::vm::prelude::*;
+use crate::vm::protocol::machine;
 
-pub fn define(_: &mut Members) {}
+pub fn operate(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
+    use BinaryOp::*;
+    let (Some(a), Some(b)) = (left.as_int(), right.as_int()) else { return Ok(Value::NOT_IMPLEMENTED) };
+    let is_exact_as_float = |number: i64| number.unsigned_abs() >> f64::MANTISSA_DIGITS == 0;
+    let outcome = match op {
+        Divide | FloorDivide | Modulo | Divmod if b == 0 => {
+            return Err(ZERO_DIVISION_ERROR.error("integer division or modulo by zero"));
+        }
+        Divmod => machine::divide(a, b).map(Value::from),
+        TrueDivide if b != 0 && is_exact_as_float(a) && is_exact_as_float(b) => Some((a as f64 / b as f64).into()),
+        LeftShift if a == 0 && b >= 0 => Some(Value::int(0)),
+        Power if b >= 0 => power(a, b, |product| product).map(Value::int),
+        _ => machine::on_ints(op, a, b).map(Value::int),
+    };
+    outcome.map_or_else(|| long::operate(left, op, right), Ok)
+}
+
+/// `None` if any step overflows, which is when CPython's result is a `long`.
+#[inline]
+fn power(mut square: i64, mut exponent: i64, reduce: impl Fn(i64) -> i64) -> Option<i64> {
+    let mut product = 1i64;
+    loop {
+        if exponent & 1 == 1 {
+            product = product.checked_mul(square)?;
+        }
+        exponent >>= 1;
+        if exponent == 0 {
+            return Some(product);
+        }
+        (product, square) = (reduce(product), reduce(square.checked_mul(square)?));
+    }
+}
+
+pub fn modular_power(base: &Value, exponent: &Value, modulus: &Value) -> Result<Value> {
+    let (Some(a), Some(b), Some(m)) = (base.as_int(), exponent.as_int(), modulus.as_int()) else {
+        return Ok(Value::NOT_IMPLEMENTED);
+    };
+    let product = if b >= 0 && m != 0 { power(a, b, |product| product.wrapping_rem(m)) } else { None };
+    match product.and_then(|product| machine::divide(product, m)) {
+        Some((_, remainder)) => Ok(remainder.into()),
+        None => long::modular_power(base, exponent, modulus),
+    }
+}
+
+pub fn unary(op: UnaryOp, number: i64) -> Value {
+    match op {
+        UnaryOp::Invert => Value::int(!number),
+        UnaryOp::Positive => number.into(),
+        UnaryOp::Absolute if number >= 0 => number.into(),
+        _ => number.checked_neg().map_or_else(|| (-IBig::from(number)).into(), Value::int),
+    }
+}
+
+fn new(source: Option<&Value>, base: Option<i32>) -> Result<Value> {
+    match (source, base) {
+        (None, None) => Ok(Value::int(0)),
+        (Some(source), None) => to_int(source),
+        (source, Some(base)) => parse::with_base(parse::Integer::Int, source, base),
+    }
+}
+
+/// An instance of a subclass cannot hold the `long` that `int()` may give.
+fn new_in_class(args: Args) -> Result<Value> {
+    let class = INT.get().checked_for_new(args.positional.first())?;
+    let number = INT.get().construct(args.skip(1))?;
+    Ok(if class.is_exactly(&INT) { number } else { class.wrap(number.to_i64()?.into()) })
+}
+
+fn compare(left: i64, right: &Value) -> Result<i64> {
+    Ok(left.cmp(&right.as_int().ok_or_else(|| wrong_comparand("int", right))?) as i64)
+}
+
+pub fn define(members: &mut Members) {
+    let plain = |number: &Value| number.as_int().into();
+    members.constructor(new).keywords(&["x", "base"]);
+    members.function("__new__", new_in_class);
+    define_integer(members, operate, plain, || Value::int(1));
+    define_real_parts(members, plain, || Value::int(0));
+    members.method("__int__", plain);
+    members.method("__long__", |number: i64| IBig::from(number));
+    members.method("__nonzero__", |number: i64| number != 0);
+    members.method("__cmp__", compare);
+    members.method("__coerce__", |own: &Value, other: &Value| coerced(own, other.as_int().map(|_| other.clone())));
+    members.method("__repr__", |number: i64| Value::int(number).str());
+    members.method("__str__", |number: i64| Value::int(number).str());
+    members.method("__hex__", |number: i64| long::spell_with_prefix(&number.into(), 16, ""));
+    members.method("__oct__", |number: i64| long::spell_with_prefix(&number.into(), 8, ""));
+    members.method("bit_length", |number: i64| i64::BITS - number.unsigned_abs().leading_zeros());
+}
