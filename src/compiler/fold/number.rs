@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use dashu_int::ops::{Abs, BitTest, DivRem};
 use dashu_int::IBig;
+use dashu_int::ops::{Abs, BitTest, DivRem};
 
 use crate::arithmetic::integer::{floored, true_divide};
 use crate::arithmetic::{self, Complex};

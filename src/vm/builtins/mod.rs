@@ -1,6 +1,7 @@
 //! The module `__builtin__`.
 
 pub mod evaluate;
+mod numbers;
 
 use super::object::module::new_module;
 use super::prelude::*;
@@ -20,4 +21,5 @@ impl Default for Builtins {
 
 fn define(members: &mut Members) {
     evaluate::define(members);
+    numbers::define(members);
 }

@@ -16,7 +16,9 @@ pub fn define(members: &mut Members) {
     members.function("coerce", coerce).unpacked();
     members.function("hex", |number: &Value| spell(number, name!("__hex__"), "hex", 16));
     members.function("oct", |number: &Value| spell(number, name!("__oct__"), "oct", 8));
-    members.function("bin", |number: &Value| spell_with_prefix(&number.index()?.borrow_integer().unwrap_or_default(), 2, ""));
+    members.function("bin", |number: &Value| {
+        spell_with_prefix(&number.index()?.borrow_integer().unwrap_or_default(), 2, "")
+    });
 }
 
 fn pow(base: &Value, exponent: &Value, modulus: Option<&Value>) -> Result<Value> {

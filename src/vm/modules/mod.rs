@@ -1,6 +1,7 @@
 //! The native modules, under CPython's names.
 
 pub mod embedded;
+mod math;
 mod opcode;
 mod sre;
 
@@ -11,7 +12,7 @@ pub static NATIVE_MODULES: &[(&str, fn(&mut Members))] = &[
     // Text
 
     // Numbers
-
+    ("math", math::define),
     // Containers
 
     // Classes

@@ -85,7 +85,9 @@ fn new(first: Option<&Value>, second: Option<&Value>) -> Result<Value> {
     match second {
         None if first.exact::<Complex>().is_some() => return Ok(first.clone()),
         None if first.is_string() => return parse::complex(first).map(Value::from),
-        Some(_) if first.is_string() => return Err(type_error!("complex() can't take second arg if first is a string")),
+        Some(_) if first.is_string() => {
+            return Err(type_error!("complex() can't take second arg if first is a string"));
+        }
         Some(second) if second.is_string() => return Err(type_error!("complex() second arg can't be a string")),
         _ => {}
     }

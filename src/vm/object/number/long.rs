@@ -165,13 +165,16 @@ pub fn define(members: &mut Members) {
     members.constructor(new).keywords(&["x", "base"]);
     define_integer(members, operate, plain, || IBig::ONE.into());
     define_real_parts(members, plain, || IBig::ZERO.into());
-    members.method("__int__", move |number: This<Long>| i64::try_from(&number.0).map_or_else(|_| plain(number.value), Value::int));
+    members.method("__int__", move |number: This<Long>| {
+        i64::try_from(&number.0).map_or_else(|_| plain(number.value), Value::int)
+    });
     members.method("__long__", plain);
     members.method("__nonzero__", |number: &Long| !number.0.is_zero());
     members.method("__cmp__", compare);
     members.method("__coerce__", coerce);
     members.method("__sizeof__", size_in_cpython);
-    for (name, radix, suffix) in [("__repr__", 10, "L"), ("__str__", 10, ""), ("__hex__", 16, "L"), ("__oct__", 8, "L")] {
+    for (name, radix, suffix) in [("__repr__", 10, "L"), ("__str__", 10, ""), ("__hex__", 16, "L"), ("__oct__", 8, "L")]
+    {
         members.method(name, move |number: &Long| spell_with_prefix(&number.0, radix, suffix));
     }
     members.method("bit_length", |number: &Long| number.0.bit_len());
