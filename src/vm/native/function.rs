@@ -109,6 +109,10 @@ impl Native {
         (self.arity.least..=self.arity.most).contains(&count)
     }
 
+    pub(super) fn takes_keywords(&self) -> bool {
+        self.arity.any_keywords || !self.keywords.get().is_empty()
+    }
+
     /// Fails unless a method may be applied to the arguments, as `list.append(x, 1)` must check.
     pub fn check_receiver(&self, receiver: Option<&Value>) -> Result<()> {
         let Some(owner) = self.owner.filter(|_| self.role != Role::Function) else { return Ok(()) };

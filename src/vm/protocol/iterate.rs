@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::vm::object::sequence::ListIterator;
+use crate::vm::object::sequence::{ListIterator, Range, TupleIterator};
 use crate::vm::prelude::*;
 
 /// A Python iterator as a Rust one. Each item costs fuel, so a loop over it obeys the limits.
@@ -30,6 +30,10 @@ impl Value {
             return Ok(ListIterator::over(list));
         } else if self.is_builtin_iterator() {
             return Ok(self.clone());
+        } else if let Some(tuple) = self.exact_ref::<Tuple>() {
+            return Ok(TupleIterator::over(tuple));
+        } else if let Some(range) = self.exact::<Range>() {
+            return Ok(range.iterator());
         }
         match self.call_special(name!("__iter__"), &[])? {
             Some(iterator) if iterator.is_iterator() => Ok(iterator),
@@ -62,6 +66,24 @@ impl Value {
         }
     }
 
+    /// How many items it expects to give, if it says.
+    pub fn expected_len(&self) -> Result<Option<usize>> {
+        let ask = |name| self.call_special(name, &[]).catch(&TYPE_ERROR).catch(&ATTRIBUTE_ERROR);
+        let mut len = self.builtin_len();
+        for name in [name!("__len__"), name!("__length_hint__")] {
+            if len.is_none() {
+                len = ask(name)?.flatten().flatten().and_then(|len| len.as_int()?.try_into().ok());
+            }
+        }
+        Ok(len)
+    }
+
+    /// How many values to make room for before collecting its items. Fails if there is no memory for them.
+    pub fn length_hint(&self) -> Result<usize> {
+        let len = self.expected_len()?.unwrap_or(0);
+        budget::reserve::<Value>(len).map(|()| len)
+    }
+
     /// All its items.
     pub fn to_vec(&self) -> Result<Vec<Value>> {
         if let Some(len) = self.builtin_len() {
@@ -73,7 +95,7 @@ impl Value {
             Ok(items.to_vec())
         } else {
             let items = self.iter()?;
-            let mut all = Vec::with_capacity(self.builtin_len().unwrap_or(0));
+            let mut all = Vec::with_capacity(self.length_hint()?);
             for item in items {
                 all.push(item?);
             }

@@ -34,7 +34,7 @@ impl Dict {
 
     #[inline]
     pub fn contains(&self, key: &Value) -> Result<bool> {
-        Ok(self.table.position(key.hash()?, key)?.is_some())
+        self.table.contains(key.hash()?, key)
     }
 
     #[inline]
@@ -66,15 +66,7 @@ impl Dict {
 
     /// Adds all of `other`, growing once beforehand as CPython does.
     pub fn merge(&self, other: &Dict) -> Result<()> {
-        if std::ptr::eq(self, other) || other.len() == 0 {
-            return Ok(());
-        }
-        budget::charge(other.len())?;
-        let (filled, slots) = self.table.load();
-        if (filled + other.len()) * 3 >= slots * 2 {
-            self.table.resize((self.len() + other.len()) * 2);
-        }
-        other.table.entries().try_for_each(|entry| self.table.insert_presized(entry).map(drop))
+        self.table.merge(&other.table)
     }
 
     pub fn copy(&self) -> Result<Ref<Dict>> {

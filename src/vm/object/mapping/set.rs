@@ -1,22 +1,226 @@
-//! `set` and `frozenset`.
+//! `set` and `frozenset`, and their algebra.
+//!
+//! Which operand is walked, and when a table is resized, decides the order of the result. Both are as in CPython.
 
-use super::Table;
+use std::cell::Cell;
+
+use super::{Entry, Table, all, set_methods};
 use crate::vm::prelude::*;
 
-pub static SET: TypeDef = TypeDef::new("set", |_| {}).subclassable().weak();
+pub static SET: TypeDef = TypeDef::new("set", set_methods::define_set).subclassable().weak();
+pub static FROZENSET: TypeDef = TypeDef::new("frozenset", set_methods::define_frozenset).subclassable().weak();
 
+#[derive(Default)]
 pub struct Set {
-    table: Table<()>,
+    pub(super) table: Table<()>,
+    is_frozen: Cell<bool>,
+    /// Of a frozen set, once it is known.
+    hash: Cell<Option<i64>>,
 }
 
-payload!(Set: SET, traces(table));
+payload!(Set: SET, traces(table), {
+    #[inline]
+    fn class(&self) -> &Type {
+        if self.is_frozen() { FROZENSET.get() } else { SET.get() }
+    }
+});
 
 impl Set {
     pub fn new() -> Ref<Self> {
-        Ref::new(Self { table: Table::default() })
+        Ref::new(Self::default())
+    }
+
+    /// `set(items)`.
+    pub fn of(items: &Value) -> Result<Ref<Self>> {
+        let set = Self::new();
+        set.update(items)?;
+        Ok(set)
+    }
+
+    /// Turns a set that no program has seen into a `frozenset`.
+    pub fn freeze(&self) {
+        self.is_frozen.set(true);
+    }
+
+    pub fn is_frozen(&self) -> bool {
+        self.is_frozen.get()
+    }
+
+    pub fn len(&self) -> usize {
+        self.table.len()
+    }
+
+    /// The members in Python's order. The set may change meanwhile.
+    pub fn members(&self) -> impl Iterator<Item = Value> {
+        self.table.entries().map(|entry| entry.key)
     }
 
     pub fn add(&self, key: Value) -> Result<()> {
-        self.table.insert(key.hash()?, key, ()).map(drop)
+        self.insert(key.hash()?, key)
     }
+
+    fn insert(&self, hash: i64, key: Value) -> Result<()> {
+        self.table.insert(hash, key, ()).map(drop)
+    }
+
+    #[inline]
+    pub fn contains(&self, key: &Value) -> Result<bool> {
+        self.table.contains(hash_for_search(key)?, key)
+    }
+
+    /// Says whether the key was there.
+    pub fn discard(&self, key: &Value) -> Result<bool> {
+        Ok(self.table.remove(hash_for_search(key)?, key)?.is_some())
+    }
+
+    pub(super) fn copy(&self) -> Result<Ref<Self>> {
+        let copy = Self::new();
+        copy.table.merge(&self.table)?;
+        Ok(copy)
+    }
+
+    /// The hash of a frozen set with these members.
+    pub(super) fn hash(&self) -> Result<i64> {
+        if let Some(hash) = self.hash.get() {
+            return Ok(hash);
+        }
+        budget::charge(self.len())?;
+        let spread = |hash: i64| (hash ^ (hash << 16) ^ 89_869_747).wrapping_mul(3_644_798_167);
+        let start = 1_927_868_237_i64.wrapping_mul(self.len() as i64 + 1);
+        let mixed = self.table.entries().fold(start, |mixed, entry| mixed ^ spread(entry.hash));
+        let hash = match mixed.wrapping_mul(69_069).wrapping_add(907_133_923) {
+            -1 => 590_923_713,
+            hash => hash,
+        };
+        self.hash.set(self.is_frozen().then_some(hash));
+        Ok(hash)
+    }
+
+    fn is(&self, other: &Value) -> bool {
+        other.get::<Self>().is_some_and(|other| std::ptr::eq(self, other))
+    }
+
+    pub fn update(&self, items: &Value) -> Result<()> {
+        if let Some(other) = items.get::<Self>() {
+            return self.table.merge(&other.table);
+        } else if let Some(dict) = items.exact::<Dict>() {
+            self.table.prepare_for(dict.len())?;
+            return dict.table.hashed_keys().try_for_each(|(hash, key)| self.insert(hash, key));
+        }
+        items.iter()?.try_for_each(|item| self.add(item?))
+    }
+
+    pub(super) fn union(&self, items: &Value) -> Result<Ref<Self>> {
+        let union = self.copy()?;
+        union.update(items)?;
+        Ok(union)
+    }
+
+    /// The members that `other` has too or, unless `is_wanted`, those that it lacks.
+    fn select<V: Clone>(&self, other: &Table<V>, is_wanted: bool) -> Result<Ref<Self>> {
+        budget::charge(self.len())?;
+        let selected = Self::new();
+        for Entry { hash, key, .. } in self.table.entries() {
+            if other.contains(hash, &key)? == is_wanted {
+                selected.insert(hash, key)?;
+            }
+        }
+        Ok(selected)
+    }
+
+    pub(super) fn intersection(&self, items: &Value) -> Result<Ref<Self>> {
+        match items.get::<Self>() {
+            Some(_) if self.is(items) => return self.copy(),
+            Some(other) if other.len() > self.len() => return self.select(&other.table, true),
+            Some(other) => return other.select(&self.table, true),
+            None => {}
+        }
+        let common = Self::new();
+        for item in items.iter()? {
+            let item = item?;
+            let hash = item.hash()?;
+            if self.table.contains(hash, &item)? {
+                common.insert(hash, item)?;
+            }
+        }
+        Ok(common)
+    }
+
+    pub(super) fn retain_common(&self, items: &Value) -> Result<()> {
+        self.table.swap(&self.intersection(items)?.table);
+        Ok(())
+    }
+
+    pub(super) fn difference(&self, items: &Value) -> Result<Ref<Self>> {
+        if let Some(other) = items.get::<Self>() {
+            return self.select(&other.table, false);
+        } else if let Some(dict) = items.exact::<Dict>() {
+            return self.select(&dict.table, false);
+        }
+        let rest = self.copy()?;
+        rest.subtract(items)?;
+        Ok(rest)
+    }
+
+    pub(super) fn subtract(&self, items: &Value) -> Result<()> {
+        if self.is(items) {
+            self.table.clear();
+        } else if let Some(other) = items.get::<Self>() {
+            budget::charge(other.len())?;
+            other.table.entries().try_for_each(|entry| self.table.remove(entry.hash, &entry.key).map(drop))?;
+        } else {
+            for item in items.iter()? {
+                let item = item?;
+                self.table.remove(item.hash()?, &item)?;
+            }
+        }
+        let (filled, slots) = self.table.load();
+        if (filled - self.len()) * 5 >= slots - 1 {
+            self.table.grow();
+        }
+        Ok(())
+    }
+
+    pub(super) fn symmetric_difference(&self, items: &Value) -> Result<Ref<Self>> {
+        let difference = Self::of(items)?;
+        difference.toggle_keys(&self.table)?;
+        Ok(difference)
+    }
+
+    /// Removes the items that it has, and adds the others.
+    pub(super) fn toggle(&self, items: &Value) -> Result<()> {
+        match (items.get::<Self>(), items.exact::<Dict>()) {
+            _ if self.is(items) => self.table.clear(),
+            (Some(other), _) => self.toggle_keys(&other.table)?,
+            (_, Some(dict)) => self.toggle_keys(&dict.table)?,
+            _ => self.toggle_keys(&Self::of(items)?.table)?,
+        }
+        Ok(())
+    }
+
+    fn toggle_keys<V: Clone>(&self, other: &Table<V>) -> Result<()> {
+        budget::charge(other.len())?;
+        other.hashed_keys().try_for_each(|(hash, key)| match self.table.remove(hash, &key)? {
+            Some(_) => Ok(()),
+            None => self.insert(hash, key),
+        })
+    }
+
+    pub(super) fn is_inside(&self, other: &Self) -> Result<bool> {
+        Ok(self.len() <= other.len() && all(self.table.hashed_keys(), |(hash, key)| other.table.contains(hash, &key))?)
+    }
+
+    pub(super) fn is_disjoint(&self, items: &Value) -> Result<bool> {
+        let Some(other) = items.exact::<Self>() else {
+            return all(items.iter()?, |item| item.and_then(|item| Ok(!self.table.contains(item.hash()?, &item)?)));
+        };
+        let (smaller, larger) = if other.len() > self.len() { (self, other) } else { (other, self) };
+        all(smaller.table.hashed_keys(), |(hash, key)| Ok(!larger.table.contains(hash, &key)?))
+    }
+}
+
+/// A set cannot be a member, but it finds the frozen set that equals it.
+#[inline]
+fn hash_for_search(key: &Value) -> Result<i64> {
+    key.hash().or_else(|error| key.get::<Set>().filter(|_| error.is(&TYPE_ERROR)).ok_or(error)?.hash())
 }

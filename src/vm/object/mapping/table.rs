@@ -207,6 +207,11 @@ impl<V: Clone> Table<V> {
         Ok(self.locate(hash, key)?.entry())
     }
 
+    #[inline(always)]
+    pub fn contains(&self, hash: i64, key: &Value) -> Result<bool> {
+        Ok(self.position(hash, key)?.is_some())
+    }
+
     /// Like [`position`](Self::position) for a string. It runs no Python code.
     #[inline]
     pub fn position_of_name(&self, name: &Str) -> Option<usize> {
@@ -239,6 +244,36 @@ impl<V: Clone> Table<V> {
         Ok(self.put(place, Entry { hash, key, value }, true))
     }
 
+    /// Gives a key's value, which is `default` from now on if it had none.
+    pub fn get_or_insert(&self, hash: i64, key: &Value, default: V) -> Result<V> {
+        let place = self.locate(hash, key)?;
+        if let Some(position) = place.entry() {
+            return Ok(self.value_at(position));
+        }
+        self.put(place, Entry { hash, key: key.clone(), value: default.clone() }, true);
+        Ok(default)
+    }
+
+    /// Grows once before `more` entries are added, if CPython would.
+    pub fn prepare_for(&self, more: usize) -> Result<()> {
+        budget::reserve::<Entry<V>>(more)?;
+        let (filled, slots) = self.load();
+        if (filled + more) * 3 >= slots * 2 {
+            self.resize((self.len() + more) * 2);
+        }
+        self.restructure(|storage| storage.entries.reserve(more));
+        budget::charge(more)
+    }
+
+    /// Adds all of `other`.
+    pub fn merge(&self, other: &Self) -> Result<()> {
+        if std::ptr::eq(self, other) || other.len() == 0 {
+            return Ok(());
+        }
+        self.prepare_for(other.len())?;
+        other.entries().try_for_each(|entry| self.insert_presized(entry).map(drop))
+    }
+
     /// Like [`insert`](Self::insert), but never grows the table unless it must. For use after [`resize`](Self::resize).
     pub fn insert_presized(&self, entry: Entry<V>) -> Result<Option<V>> {
         let place = self.locate(entry.hash, &entry.key)?;
@@ -257,19 +292,24 @@ impl<V: Clone> Table<V> {
             Place::Taken { entry, .. } => return Some(unsafe { self.address(entry).replace(new.value) }),
             Place::Free { slot } => slot,
         };
-        let (filled, slots, len) = self.restructure(|storage| {
+        let (filled, slots) = self.restructure(|storage| {
             storage.filled += u32::from(storage.slots[slot] == EMPTY);
             storage.slots[slot] = storage.entries.len() as u32;
             if slot == 0 {
                 storage.finger = u32::try_from(new.hash).unwrap_or(0);
             }
             storage.entries.push(new);
-            (storage.filled as usize, storage.slots.len(), storage.entries.len())
+            (storage.filled as usize, storage.slots.len())
         });
         if filled * 3 >= slots * 2 && (may_grow || filled + 1 >= slots) {
-            self.resize(if len > 50_000 { len * 2 } else { len * 4 });
+            self.grow();
         }
         None
+    }
+
+    /// Rebuilds the table with room to spare.
+    pub fn grow(&self) {
+        self.resize(self.len() * if self.len() > 50_000 { 2 } else { 4 });
     }
 
     pub fn remove(&self, hash: i64, key: &Value) -> Result<Option<Entry<V>>> {
@@ -350,6 +390,11 @@ impl<V: Clone> Table<V> {
     pub fn entries(&self) -> impl Iterator<Item = Entry<V>> {
         let mut cursor = 0;
         std::iter::from_fn(move || self.next_entry(&mut cursor))
+    }
+
+    /// Like [`entries`](Self::entries), without the values.
+    pub fn hashed_keys(&self) -> impl Iterator<Item = (i64, Value)> {
+        self.entries().map(|entry| (entry.hash, entry.key))
     }
 }
 

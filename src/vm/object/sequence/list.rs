@@ -101,6 +101,15 @@ impl List {
         self.storage.borrow_mut().push(item);
     }
 
+    pub fn append(&self, mut items: Vec<Value>) {
+        let mut storage = self.storage.borrow_mut();
+        if storage.capacity() == 0 { *storage = items } else { storage.append(&mut items) }
+    }
+
+    pub fn reserve(&self, more: usize) {
+        self.storage.borrow_mut().reserve(more);
+    }
+
     #[inline(always)]
     pub fn pop(&self) -> Option<Value> {
         let mut storage = self.storage.borrow_mut();

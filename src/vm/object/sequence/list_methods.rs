@@ -1,5 +1,167 @@
 //! The methods of `list`.
 
+use std::ops::Range;
+
+use super::shared::{Sequence, simple_span};
+use super::slice::Selection;
+use super::sort::{Order, sort};
+use super::{ListIterator, Reversed, position, span};
 use crate::vm::prelude::*;
 
-pub fn define(_: &mut Members) {}
+pub fn define(members: &mut Members) {
+    members.constructor(|_: Args| List::new(Vec::new()));
+    members.method("__init__", initialize).keywords(&["sequence"]);
+    super::shared::define(members);
+    members.unhashable();
+    members.method("__iter__", ListIterator::over);
+    members.method("__reversed__", Reversed::over_list);
+    members.method("__setitem__", set_item);
+    members.method("__delitem__", delete_item);
+    members.method("__setslice__", |list: &List, start: i64, stop: i64, items: &Value| {
+        let items = assigned_items(list, items, "can only assign an iterable")?;
+        splice(list, simple_span(start, stop, list.len()), items)
+    });
+    members.method("__delslice__", |list: &List, start: i64, stop: i64| {
+        splice(list, simple_span(start, stop, list.len()), Vec::new())
+    });
+    members.method("__iadd__", |list: This<List>, items: &Value| extend(&list, items).map(|()| list.value.clone()));
+    members.method("__imul__", |list: This<List>, times: Index| {
+        list.replace(Sequence::List(&list).repeated(times)?);
+        Ok::<_, Error>(list.value.clone())
+    });
+    members.method("append", List::push);
+    members.method("extend", extend);
+    members.method("insert", insert);
+    members.method("pop", pop);
+    members.method("remove", remove);
+    members.method("reverse", |list: &List| budget::charge(list.len() / 4).map(|()| list.items_mut().reverse()));
+    members.method("sort", sort_in_place).keywords(&["cmp", "key", "reverse"]);
+}
+
+fn initialize(list: &List, items: Option<&Value>) -> Result<()> {
+    list.replace(Vec::new());
+    items.map_or(Ok(()), |items| extend(list, items))
+}
+
+fn is_itself(list: &List, other: &Value) -> bool {
+    other.get::<List>().is_some_and(|other| std::ptr::eq(list, other))
+}
+
+fn extend(list: &List, items: &Value) -> Result<()> {
+    if is_itself(list, items) {
+        list.append(items.unwrapped().to_vec()?);
+    } else if items.builtin_len().is_some() {
+        list.append(items.to_vec()?);
+    } else {
+        // One by one, since the iterator may read the list, or fail half way.
+        let iterator = items.iter()?;
+        list.reserve(items.length_hint()?);
+        for item in iterator {
+            list.push(item?);
+        }
+    }
+    Ok(())
+}
+
+fn insert(list: &List, index: i64, item: Value) -> Result<()> {
+    let after = span(index, i64::MAX, list.len());
+    list.items_mut().insert(after.start, item);
+    budget::charge_bytes(after.len() * size_of::<Value>())
+}
+
+/// Removes the item at a position, if there is one.
+fn take(list: &List, position: usize) -> Result<Option<Value>> {
+    match list.len().checked_sub(position + 1) {
+        None => Ok(None),
+        Some(0) => Ok(list.pop()),
+        Some(_) if position == 0 => Ok(list.pop_front()),
+        Some(after) => budget::charge_bytes(after * size_of::<Value>()).map(|()| Some(list.items_mut().remove(position))),
+    }
+}
+
+fn take_at(list: &List, index: i64) -> Result<Option<Value>> {
+    position(index, list.len()).map_or(Ok(None), |position| take(list, position))
+}
+
+fn pop(list: &List, index: Option<i64>) -> Result<Value> {
+    let item = index.map_or_else(|| Ok(list.pop()), |index| take_at(list, index))?;
+    item.ok_or_else(|| INDEX_ERROR.error(if list.len() == 0 { "pop from empty list" } else { "pop index out of range" }))
+}
+
+fn remove(list: &List, item: &Value) -> Result<()> {
+    let position = Sequence::List(list).find(item, 0..usize::MAX)?;
+    take(list, position.ok_or_else(|| value_error!("list.remove(x): x not in list"))?).map(drop)
+}
+
+fn assigned_items(list: &List, items: &Value, complaint: &str) -> Result<Vec<Value>> {
+    if is_itself(list, items) || items.builtin_len().is_some() {
+        return if items.holds::<List>() { items.unwrapped() } else { items }.to_vec();
+    }
+    items.iterator().catch(&TYPE_ERROR)?.ok_or_else(|| TYPE_ERROR.error(complaint))?.to_vec()
+}
+
+fn splice(list: &List, range: Range<usize>, mut items: Vec<Value>) -> Result<()> {
+    let mut own = list.items_mut();
+    if range.len() == items.len() {
+        own[range].swap_with_slice(&mut items);
+        return Ok(());
+    }
+    let moved = own.len() - range.start;
+    own.splice(range, items);
+    if own.len() < own.capacity() / 8 {
+        let room = own.len() * 2 + 8;
+        own.shrink_to(room);
+    }
+    budget::charge_bytes(moved * size_of::<Value>())
+}
+
+fn contiguous(selection: Selection) -> Option<Range<usize>> {
+    (selection.step == 1).then(|| selection.start as usize..selection.start as usize + selection.len)
+}
+
+fn out_of_range() -> Error {
+    index_error!("list assignment index out of range")
+}
+
+fn set_item(list: &List, key: &Value, value: &Value) -> Result<()> {
+    let Some(slice) = key.exact::<Slice>() else {
+        return list.swap_at(Sequence::List(list).index_in(key)?, value.clone()).map(drop).map_err(|_| out_of_range());
+    };
+    let bounds = slice.bounds()?;
+    let is_extended = bounds.select(0).step != 1;
+    let complaint = if is_extended { "must assign iterable to extended slice" } else { "can only assign an iterable" };
+    let items = assigned_items(list, value, complaint)?;
+    let selection = bounds.select(list.len());
+    if let Some(range) = contiguous(selection) {
+        return splice(list, range, items);
+    } else if items.len() != selection.len {
+        let (given, wanted) = (items.len(), selection.len);
+        return Err(value_error!("attempt to assign sequence of size {given} to extended slice of size {wanted}"));
+    }
+    let mut own = list.items_mut();
+    selection.positions().zip(items).for_each(|(position, item)| own[position] = item);
+    Ok(())
+}
+
+fn delete_item(list: &List, key: &Value) -> Result<()> {
+    let Some(slice) = key.exact::<Slice>() else {
+        return take_at(list, Sequence::List(list).index_in(key)?)?.map(drop).ok_or_else(out_of_range);
+    };
+    let selection = slice.bounds()?.select(list.len());
+    if let Some(range) = contiguous(selection) {
+        return splice(list, range, Vec::new());
+    }
+    budget::charge(list.len())?;
+    let mut own = list.items_mut();
+    selection.positions().for_each(|position| own[position] = Value::UNBOUND);
+    own.retain(|item| !item.is_unbound());
+    Ok(())
+}
+
+/// The list looks empty meanwhile, so that the comparisons cannot disturb the items.
+fn sort_in_place(list: &List, cmp: Option<&Value>, key: Option<&Value>, reverse: Option<i32>) -> Result<()> {
+    let mut items = list.replace(Vec::new());
+    let outcome = sort(&mut items, Order::new(cmp, key, reverse));
+    let was_changed = list.replace(items).capacity() != 0;
+    if outcome.is_ok() && was_changed { Err(value_error!("list modified during sort")) } else { outcome }
+}

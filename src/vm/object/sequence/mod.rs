@@ -1,16 +1,32 @@
-//! `list`, `tuple`, `slice` and `xrange`.
+//! `list`, `tuple`, `slice`, `xrange` and the general iterators.
 
+mod iterators;
 mod list;
 mod list_methods;
 mod range;
+mod shared;
 mod slice;
+pub mod sort;
 mod tuple;
 mod tuple_methods;
 
+pub use iterators::{CallIterator, ENUMERATE, REVERSED, Reversed, count_up};
 pub use list::{LIST, List, ListIterator};
-pub use range::RangeIterator;
-pub use slice::{SLICE, Slice};
+pub use range::{Range, RangeIterator, XRANGE};
+pub use shared::{Sequence, join_reprs, push_repr};
+pub use slice::{SLICE, Selection, Slice};
 pub use tuple::{TUPLE, Tuple};
+pub use tuple_methods::TupleIterator;
+
+use crate::vm::prelude::*;
+
+/// The number in a subscript of a sequence that takes no slices.
+pub fn plain_index(key: &Value) -> Result<i64> {
+    if !key.is_index() {
+        return Err(type_error!("sequence index must be integer, not '{}'", key.type_name()));
+    }
+    key.to_index_or(&INDEX_ERROR)
+}
 
 /// The position that an index stands for, counting from the end if it is negative.
 #[inline(always)]

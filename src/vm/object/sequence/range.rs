@@ -33,3 +33,73 @@ impl RangeIterator {
         Ok(self.next_number().map(Value::int))
     }
 }
+
+pub static XRANGE: TypeDef = TypeDef::new("xrange", define);
+
+/// Evenly spaced ints.
+#[derive(Clone, Copy)]
+pub struct Range {
+    start: i64,
+    step: i64,
+    pub len: usize,
+}
+
+payload!(Range: XRANGE);
+
+impl Range {
+    /// `step` is not 0.
+    #[inline]
+    pub fn new(start: i64, stop: i64, step: i64) -> Self {
+        let is_empty = if step > 0 { stop <= start } else { stop >= start };
+        let len = if is_empty { 0 } else { stop.abs_diff(start).div_ceil(step.unsigned_abs()) };
+        Self { start, step, len: len as usize }
+    }
+
+    fn from_arguments(arguments: &[Value]) -> Result<Self> {
+        let range = match arguments {
+            [stop] => Self::new(0, stop.to_i64()?, 1),
+            [start, stop] => Self::new(start.to_i64()?, stop.to_i64()?, 1),
+            [start, stop, step] => match (start.to_i64()?, stop.to_i64()?, step.to_i64()?) {
+                (_, _, 0) => return Err(value_error!("xrange() arg 3 must not be zero")),
+                (start, stop, step) => Self::new(start, stop, step),
+            },
+            _ => return Err(type_error!("xrange() requires 1-3 int arguments")),
+        };
+        if range.len > i64::MAX as usize { Err(overflow_error!("xrange() result has too many items")) } else { Ok(range) }
+    }
+
+    #[inline]
+    pub fn at(self, position: usize) -> i64 {
+        self.start.wrapping_add(self.step.wrapping_mul(position as i64))
+    }
+
+    #[inline]
+    pub fn iterator(&self) -> Value {
+        RangeIterator::over(self.start, self.step, self.len)
+    }
+
+    /// The start, stop and step that make it.
+    fn arguments(self) -> (i64, i64, i64) {
+        let stop = self.len.checked_sub(1).map_or(self.start, |last| self.at(last).saturating_add(self.step));
+        (self.start, stop, self.step)
+    }
+}
+
+fn define(members: &mut Members) {
+    members.constructor(|arguments: &[Value]| Range::from_arguments(arguments).map(Value::new));
+    members.method("__len__", |range: &Range| range.len);
+    members.method("__getitem__", |range: &Range, key: &Value| {
+        let position = super::position(super::plain_index(key)?, range.len);
+        position.map(|position| range.at(position)).ok_or_else(|| index_error!("xrange object index out of range"))
+    });
+    members.method("__iter__", Range::iterator);
+    members.method("__reversed__", |range: &Range| {
+        RangeIterator::over(range.at(range.len.wrapping_sub(1)), range.step.wrapping_neg(), range.len)
+    });
+    members.method("__reduce__", |range: &Range, _: &[Value]| (XRANGE.value(), range.arguments()));
+    members.method("__repr__", |range: &Range| match range.arguments() {
+        (0, stop, 1) => format!("xrange({stop})"),
+        (start, stop, 1) => format!("xrange({start}, {stop})"),
+        (start, stop, step) => format!("xrange({start}, {stop}, {step})"),
+    });
+}

@@ -30,6 +30,10 @@ pub struct Selection {
 }
 
 impl Slice {
+    fn parts(&self) -> Value {
+        (&self.start, &self.stop, &self.step).into()
+    }
+
     pub fn bounds(&self) -> Result<Bounds> {
         let step = self.step.to_slice_bound()?.unwrap_or(1).max(-i64::MAX);
         if step == 0 {
@@ -57,4 +61,26 @@ impl Selection {
     }
 }
 
-fn define(_: &mut Members) {}
+fn define(members: &mut Members) {
+    let new = |first: Value, stop: Option<Value>, step: Option<Value>| {
+        let (start, stop) = match stop {
+            Some(stop) => (first, stop),
+            None => (Value::NONE, first),
+        };
+        Value::new(Slice { start, stop, step: step.unwrap_or_default() })
+    };
+    members.constructor(new).unpacked();
+    members.getter("start", |slice: &Slice| slice.start.clone());
+    members.getter("stop", |slice: &Slice| slice.stop.clone());
+    members.getter("step", |slice: &Slice| slice.step.clone());
+    members.method("indices", |slice: &Slice, Index(len): Index| {
+        let Selection { start, stop, step, .. } = slice.bounds()?.select(len.max(0) as usize);
+        Ok::<_, Error>((start, stop, step))
+    });
+    members.method("__cmp__", |left: &Slice, right: &Slice| left.parts().order(&right.parts()).map(|sign| sign as i64));
+    members.method("__hash__", |_: &Slice| Err::<(), _>(type_error!("unhashable type")));
+    members.method("__reduce__", |slice: &Slice| (SLICE.value(), slice.parts()));
+    members.method("__repr__", |slice: &Slice| {
+        slice.parts().repr().map(|parts| Str::concat(&[b"slice", &parts]))
+    });
+}

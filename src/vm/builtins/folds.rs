@@ -1,0 +1,71 @@
+//! The built-in functions that boil many items down to one value.
+
+use crate::vm::prelude::*;
+
+pub fn define(members: &mut Members) {
+    members.function("all", |items: &Value| has_any(items, false).map(|found| !found));
+    members.function("any", |items: &Value| has_any(items, true));
+    members.function("min", |args: Args| extreme(args, "min", Comparison::Less));
+    members.function("max", |args: Args| extreme(args, "max", Comparison::Greater));
+    members.function("sum", sum).unpacked();
+    members.function("reduce", reduce).unpacked();
+}
+
+fn has_any(items: &Value, truth: bool) -> Result<bool> {
+    for item in items.iter()? {
+        if item?.is_true()? == truth {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The first item that no other `beats`.
+#[inline]
+fn extreme(args: Args, name: &str, beats: Comparison) -> Result<Value> {
+    let key = match (args.positional, args.keywords) {
+        ([], _) => return Err(type_error!("{name} expected 1 arguments, got 0")),
+        ([first, second], []) => return Ok(if second.satisfies(beats, first)? { second } else { first }.clone()),
+        (_, []) => None,
+        (_, [[keyword, key]]) if keyword.spells("key") => Some(key),
+        _ => return Err(type_error!("{name}() got an unexpected keyword argument")),
+    };
+    let best = match args.positional {
+        [items] => best(items.iter()?, key, beats),
+        several => best(several.iter().cloned().map(Ok), key, beats),
+    };
+    best?.ok_or_else(|| value_error!("{name}() arg is an empty sequence"))
+}
+
+fn best(mut items: impl Iterator<Item = Result<Value>>, key: Option<&Value>, beats: Comparison) -> Result<Option<Value>> {
+    let rank = |item: &Value| key.map_or_else(|| Ok(item.clone()), |key| key.call(std::slice::from_ref(item)));
+    let Some(mut best) = items.next().transpose()? else { return Ok(None) };
+    let mut best_rank = rank(&best)?;
+    for item in items {
+        let item = item?;
+        let rank = rank(&item)?;
+        if rank.satisfies(beats, &best_rank)? {
+            (best, best_rank) = (item, rank);
+        }
+    }
+    Ok(Some(best))
+}
+
+fn sum(items: &Value, start: Option<Value>) -> Result<Value> {
+    let (items, mut total) = (items.iter()?, start.unwrap_or(Value::int(0)));
+    if total.is_string() {
+        return Err(type_error!("sum() can't sum strings [use ''.join(seq) instead]"));
+    }
+    for item in items {
+        let item = item?;
+        total = total.machine_binary(BinaryOp::Add, &item).map_or_else(|| total.binary(BinaryOp::Add, &item), Ok)?;
+    }
+    Ok(total)
+}
+
+pub fn reduce(function: &Value, items: &Value, initial: Option<Value>) -> Result<Value> {
+    let mut items = items.iter().catch(&TYPE_ERROR)?.ok_or_else(|| type_error!("reduce() arg 2 must support iteration"))?;
+    let first = initial.map(Ok).or_else(|| items.next());
+    let first = first.ok_or_else(|| type_error!("reduce() of empty sequence with no initial value"))??;
+    items.try_fold(first, |total, item| function.call(&[total, item?]))
+}

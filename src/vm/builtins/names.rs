@@ -1,0 +1,39 @@
+//! The built-in types, exceptions and constants.
+
+use crate::vm::object::{class, mapping, number, sequence, text};
+use crate::vm::prelude::*;
+
+static TYPES: &[&TypeDef] = &[
+    &class::OBJECT,
+    &class::TYPE,
+    &mapping::DICT,
+    &mapping::FROZENSET,
+    &mapping::SET,
+    &number::BOOL,
+    &number::COMPLEX,
+    &number::FLOAT,
+    &number::INT,
+    &number::LONG,
+    &sequence::ENUMERATE,
+    &sequence::LIST,
+    &sequence::REVERSED,
+    &sequence::SLICE,
+    &sequence::TUPLE,
+    &sequence::XRANGE,
+    &text::BASESTRING,
+    &text::STR,
+    &text::UNICODE,
+];
+
+pub fn define(members: &mut Members) {
+    TYPES.iter().chain(ALL_EXCEPTIONS).for_each(|class| members.class(class));
+    members.constant("bytes", text::STR.value());
+    members.constant("None", Value::NONE);
+    members.constant("NotImplemented", Value::NOT_IMPLEMENTED);
+    members.constant("Ellipsis", Value::ELLIPSIS);
+    members.constant("False", false);
+    members.constant("True", true);
+    members.constant("__debug__", true);
+    members.constant("__package__", Value::NONE);
+    members.constant("__doc__", "Built-in functions, exceptions, and other objects.");
+}

@@ -1,0 +1,121 @@
+//! `enumerate`, `reversed` and the iterator that calls a function.
+
+use std::cell::Cell;
+
+use crate::vm::prelude::*;
+
+pub static ENUMERATE: TypeDef = TypeDef::new("enumerate", |members| {
+    members.constructor(Enumerate::over).keywords(&["sequence", "start"]);
+    members.iterator();
+})
+.subclassable();
+
+struct Enumerate {
+    source: Value,
+    count: Field,
+}
+
+payload!(Enumerate: ENUMERATE, traces(source), iterator);
+
+impl Enumerate {
+    fn over(items: &Value, start: Option<&Value>) -> Result<Value> {
+        let start = start.map_or(Ok(Value::int(0)), Value::index)?;
+        let count = start.as_int().map(Value::int).or_else(|| start.as_big_integer().map(Value::integer));
+        Ok(Value::new(Self { source: items.iterator()?, count: count.unwrap_or(start).into() }))
+    }
+
+    fn advance(&self) -> Result<Option<Value>> {
+        let Some(item) = self.source.next()? else { return Ok(None) };
+        Ok(Some((count_up(&self.count, &Value::int(1))?, item).into()))
+    }
+}
+
+/// Adds `step` to a counter, and gives what it was before.
+#[inline]
+pub fn count_up(counter: &Field, step: &Value) -> Result<Value> {
+    let count = counter.get();
+    counter.set(count.machine_binary(BinaryOp::Add, step).map_or_else(|| count.binary(BinaryOp::Add, step), Ok)?);
+    Ok(count)
+}
+
+pub static REVERSED: TypeDef = TypeDef::new("reversed", |members| {
+    members.constructor(Reversed::over).unpacked();
+    Reversed::define(members);
+})
+.subclassable();
+static LIST_REVERSE_ITERATOR: TypeDef = TypeDef::new("listreverseiterator", Reversed::define);
+
+pub struct Reversed {
+    sequence: Field,
+    left: Cell<usize>,
+    definition: &'static TypeDef,
+}
+
+payload!(Reversed: REVERSED, traces(sequence), iterator, {
+    fn class(&self) -> &Type {
+        self.definition.get()
+    }
+});
+
+impl Reversed {
+    fn define(members: &mut Members) {
+        members.iterator();
+        members.method("__length_hint__", |reversed: &Reversed| match reversed.left.get() {
+            0 => Ok(0),
+            left => reversed.sequence.get().len().map(|len| if len < left { 0 } else { left }),
+        });
+    }
+
+    fn over(sequence: &Value) -> Result<Value> {
+        if let Some(method) = sequence.special(name!("__reversed__"))? {
+            return method.call(&[]);
+        } else if !sequence.is_sequence() {
+            return Err(type_error!("argument to reversed() must be a sequence"));
+        }
+        Ok(Value::new(Self { left: sequence.len()?.into(), sequence: sequence.clone().into(), definition: &REVERSED }))
+    }
+
+    pub fn over_list(list: &List) -> Value {
+        let (sequence, left) = (list.to_value().into(), list.len().into());
+        Value::new(Self { sequence, left, definition: &LIST_REVERSE_ITERATOR })
+    }
+
+    fn advance(&self) -> Result<Option<Value>> {
+        let sequence = self.sequence.take();
+        let Some(index) = self.left.take().checked_sub(1) else { return Ok(None) };
+        let item = match sequence.builtin_item_at(index as i64) {
+            None => sequence.item(&index.into()).catch(&INDEX_ERROR).catch(&STOP_ITERATION)?.flatten(),
+            item => item,
+        };
+        if item.is_some() {
+            self.sequence.set(sequence);
+            self.left.set(index);
+        }
+        Ok(item)
+    }
+}
+
+static CALL_ITERATOR: TypeDef = TypeDef::new("callable-iterator", Members::iterator);
+
+/// What `iter(function, sentinel)` gives.
+pub struct CallIterator {
+    function: Field<Option<Value>>,
+    sentinel: Value,
+}
+
+payload!(CallIterator: CALL_ITERATOR, traces(function, sentinel), iterator);
+
+impl CallIterator {
+    pub fn over(function: Value, sentinel: Value) -> Value {
+        Value::new(Self { function: Some(function).into(), sentinel })
+    }
+
+    fn advance(&self) -> Result<Option<Value>> {
+        let Some(function) = self.function.get() else { return Ok(None) };
+        match function.call(&[]).catch(&STOP_ITERATION)? {
+            Some(item) if !self.sentinel.equals(&item)? => return Ok(Some(item)),
+            _ => self.function.set(None),
+        }
+        Ok(None)
+    }
+}
