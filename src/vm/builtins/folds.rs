@@ -37,7 +37,11 @@ fn extreme(args: Args, name: &str, beats: Comparison) -> Result<Value> {
     best?.ok_or_else(|| value_error!("{name}() arg is an empty sequence"))
 }
 
-fn best(mut items: impl Iterator<Item = Result<Value>>, key: Option<&Value>, beats: Comparison) -> Result<Option<Value>> {
+fn best(
+    mut items: impl Iterator<Item = Result<Value>>,
+    key: Option<&Value>,
+    beats: Comparison,
+) -> Result<Option<Value>> {
     let rank = |item: &Value| key.map_or_else(|| Ok(item.clone()), |key| key.call(std::slice::from_ref(item)));
     let Some(mut best) = items.next().transpose()? else { return Ok(None) };
     let mut best_rank = rank(&best)?;
@@ -64,7 +68,8 @@ fn sum(items: &Value, start: Option<Value>) -> Result<Value> {
 }
 
 pub fn reduce(function: &Value, items: &Value, initial: Option<Value>) -> Result<Value> {
-    let mut items = items.iter().catch(&TYPE_ERROR)?.ok_or_else(|| type_error!("reduce() arg 2 must support iteration"))?;
+    let mut items =
+        items.iter().catch(&TYPE_ERROR)?.ok_or_else(|| type_error!("reduce() arg 2 must support iteration"))?;
     let first = initial.map(Ok).or_else(|| items.next());
     let first = first.ok_or_else(|| type_error!("reduce() of empty sequence with no initial value"))??;
     items.try_fold(first, |total, item| function.call(&[total, item?]))

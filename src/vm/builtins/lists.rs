@@ -35,7 +35,7 @@ fn range(first: &Value, stop: Option<&Value>, step: Option<&Value>) -> Result<Ve
         _ => {
             let [start, stop, step] = [start, stop, step].map(|number| number.as_big_integer().unwrap_or_default());
             let len = ((stop - &start + &step - step.signum()) / &step).max(IBig::ZERO);
-            let item = |position| budget::charge(4).map(|()| (&start + &step * position).into());
+            let item = |position: usize| budget::charge(4).map(|()| (&start + &step * position).into());
             (0..checked_len(len.try_into().ok())?).map(item).collect()
         }
     }
@@ -51,13 +51,15 @@ fn range_argument(argument: &Value, role: &str) -> Result<Value> {
         Tag::Float => None,
         _ => argument.call_special(name!("__int__"), &[])?,
     };
-    let integer = integer.ok_or_else(|| type_error!("range() integer {role} argument expected, got {}.", argument.type_name()))?;
+    let integer = integer
+        .ok_or_else(|| type_error!("range() integer {role} argument expected, got {}.", argument.type_name()))?;
     integer.as_big_integer().map(Value::integer).ok_or_else(|| type_error!("__int__ should return int object"))
 }
 
 /// An iterator over each source. `complaint` makes the error for the one at a position that has none.
 pub fn iterators(sources: &[Value], complaint: impl Fn(usize) -> Error) -> Result<Vec<Value>> {
-    let iterator = |(position, source): (_, &Value)| source.iterator().catch(&TYPE_ERROR)?.ok_or_else(|| complaint(position));
+    let iterator =
+        |(position, source): (_, &Value)| source.iterator().catch(&TYPE_ERROR)?.ok_or_else(|| complaint(position));
     sources.iter().enumerate().map(iterator).collect()
 }
 
@@ -80,7 +82,8 @@ pub fn next_row(iterators: &[Value]) -> Result<Option<Value>> {
 fn zip(sources: &[Value]) -> Result<Vec<Value>> {
     let hint = |source: &Value| source.expected_len().map(|len| len.unwrap_or(0));
     let shortest = sources.iter().try_fold(usize::MAX, |shortest, source| hint(source).map(|len| len.min(shortest)))?;
-    let iterators = iterators(sources, |position| type_error!("zip argument #{} must support iteration", position + 1))?;
+    let iterators =
+        iterators(sources, |position| type_error!("zip argument #{} must support iteration", position + 1))?;
     if sources.is_empty() {
         return Ok(Vec::new());
     }
@@ -154,7 +157,8 @@ fn join<U: Unit>(parts: &[Value], kind: &str) -> Result<Value> {
     let mut units = Vec::with_capacity(parts.len());
     for part in parts {
         let part = part.get::<Text<U>>();
-        let part = part.ok_or_else(|| type_error!("can't filter {kind} to {kind}: __getitem__ returned different type"))?;
+        let part =
+            part.ok_or_else(|| type_error!("can't filter {kind} to {kind}: __getitem__ returned different type"))?;
         budget::reserve::<U>(part.len())?;
         units.extend_from_slice(part);
     }

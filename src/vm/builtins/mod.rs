@@ -1,6 +1,10 @@
 //! The module `__builtin__`.
 
 pub mod evaluate;
+pub mod folds;
+mod general;
+pub mod lists;
+mod names;
 mod numbers;
 
 use super::object::module::new_module;
@@ -20,6 +24,10 @@ impl Default for Builtins {
 }
 
 fn define(members: &mut Members) {
+    names::define(members);
+    general::define(members);
+    lists::define(members);
+    folds::define(members);
     evaluate::define(members);
     numbers::define(members);
 }

@@ -6,6 +6,9 @@ use crate::vm::prelude::*;
 static TYPES: &[&TypeDef] = &[
     &class::OBJECT,
     &class::TYPE,
+    &class::descriptor::CLASS_METHOD,
+    &class::descriptor::PROPERTY,
+    &class::descriptor::STATIC_METHOD,
     &mapping::DICT,
     &mapping::FROZENSET,
     &mapping::SET,

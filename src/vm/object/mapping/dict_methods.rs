@@ -108,8 +108,8 @@ fn update_from(dict: &Dict, source: &Value) -> Result<()> {
     }
     for (number, pair) in source.iter()?.enumerate() {
         let pair = pair?.to_tuple().catch(&TYPE_ERROR)?;
-        let pair =
-            pair.ok_or_else(|| type_error!("cannot convert dictionary update sequence element #{number} to a sequence"))?;
+        let pair = pair
+            .ok_or_else(|| type_error!("cannot convert dictionary update sequence element #{number} to a sequence"))?;
         let [key, value] = &pair[..] else {
             let len = pair.len();
             return Err(value_error!("dictionary update sequence element #{number} has length {len}; 2 is required"));

@@ -29,7 +29,8 @@ pub fn define_set(members: &mut Members) {
     members.method("copy", |set: This<Set>| set.copy().map(|copy| like(&set, copy)));
     members.method("add", Set::add);
     members.method("discard", |set: &Set, key: &Value| set.discard(key).map(drop));
-    members.method("remove", |set: &Set, key: &Value| set.discard(key)?.then_some(()).ok_or_else(|| KEY_ERROR.error(key)));
+    members
+        .method("remove", |set: &Set, key: &Value| set.discard(key)?.then_some(()).ok_or_else(|| KEY_ERROR.error(key)));
     members.method("pop", |set: &Set| {
         set.table.pop().map(|entry| entry.key).ok_or_else(|| KEY_ERROR.error("pop from an empty set"))
     });
@@ -71,14 +72,19 @@ fn define_shared(members: &mut Members) {
     });
     members.method("__cmp__", |_: &Set, _: &Set| Err::<(), _>(type_error!("cannot compare sets using cmp()")));
     members.comparisons(|left, comparison, right| match (left.get::<Set>(), right.get::<Set>()) {
-        (Some(left), Some(right)) => compare_as_sets([left, right].map(|set| (set, set.len())), comparison, Set::is_inside),
+        (Some(left), Some(right)) => {
+            compare_as_sets([left, right].map(|set| (set, set.len())), comparison, Set::is_inside)
+        }
         _ => Ok(Value::NOT_IMPLEMENTED),
     });
     members.method("issubset", |set: &Set, other: &Value| set.is_inside(&*as_set(other)?));
     members.method("issuperset", |set: &Set, other: &Value| as_set(other)?.is_inside(set));
     members.method("isdisjoint", Set::is_disjoint);
-    for (name, combine) in [("union", union as fn(&Set, &[Value]) -> _), ("intersection", intersection), ("difference", difference)] {
-        members.method(name, move |set: This<Set>, others: &[Value]| combine(&set, others).map(|made| like(&set, made)));
+    for (name, combine) in
+        [("union", union as fn(&Set, &[Value]) -> _), ("intersection", intersection), ("difference", difference)]
+    {
+        members
+            .method(name, move |set: This<Set>, others: &[Value]| combine(&set, others).map(|made| like(&set, made)));
     }
     members.method("symmetric_difference", |set: This<Set>, other: &Value| {
         set.symmetric_difference(other).map(|made| like(&set, made))

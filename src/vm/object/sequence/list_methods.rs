@@ -75,7 +75,9 @@ fn take(list: &List, position: usize) -> Result<Option<Value>> {
         None => Ok(None),
         Some(0) => Ok(list.pop()),
         Some(_) if position == 0 => Ok(list.pop_front()),
-        Some(after) => budget::charge_bytes(after * size_of::<Value>()).map(|()| Some(list.items_mut().remove(position))),
+        Some(after) => {
+            budget::charge_bytes(after * size_of::<Value>()).map(|()| Some(list.items_mut().remove(position)))
+        }
     }
 }
 
@@ -85,7 +87,9 @@ fn take_at(list: &List, index: i64) -> Result<Option<Value>> {
 
 fn pop(list: &List, index: Option<i64>) -> Result<Value> {
     let item = index.map_or_else(|| Ok(list.pop()), |index| take_at(list, index))?;
-    item.ok_or_else(|| INDEX_ERROR.error(if list.len() == 0 { "pop from empty list" } else { "pop index out of range" }))
+    item.ok_or_else(|| {
+        INDEX_ERROR.error(if list.len() == 0 { "pop from empty list" } else { "pop index out of range" })
+    })
 }
 
 fn remove(list: &List, item: &Value) -> Result<()> {

@@ -65,7 +65,11 @@ impl Range {
             },
             _ => return Err(type_error!("xrange() requires 1-3 int arguments")),
         };
-        if range.len > i64::MAX as usize { Err(overflow_error!("xrange() result has too many items")) } else { Ok(range) }
+        if range.len > i64::MAX as usize {
+            Err(overflow_error!("xrange() result has too many items"))
+        } else {
+            Ok(range)
+        }
     }
 
     #[inline]

@@ -80,7 +80,5 @@ fn define(members: &mut Members) {
     members.method("__cmp__", |left: &Slice, right: &Slice| left.parts().order(&right.parts()).map(|sign| sign as i64));
     members.method("__hash__", |_: &Slice| Err::<(), _>(type_error!("unhashable type")));
     members.method("__reduce__", |slice: &Slice| (SLICE.value(), slice.parts()));
-    members.method("__repr__", |slice: &Slice| {
-        slice.parts().repr().map(|parts| Str::concat(&[b"slice", &parts]))
-    });
+    members.method("__repr__", |slice: &Slice| slice.parts().repr().map(|parts| Str::concat(&[b"slice", &parts])));
 }

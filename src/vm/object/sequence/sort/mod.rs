@@ -46,7 +46,9 @@ pub fn sort(items: &mut Vec<Value>, order: Order) -> Result<()> {
         tickets.reverse();
     }
     match order.cmp {
-        Some(cmp) => merge::sort(&mut tickets, &|one, other| is_less_by(cmp, &keys[one.position], &keys[other.position]))?,
+        Some(cmp) => {
+            merge::sort(&mut tickets, &|one, other| is_less_by(cmp, &keys[one.position], &keys[other.position]))?
+        }
         None => sort_naturally(&mut tickets, keys)?,
     }
     if order.is_reversed {
