@@ -3,6 +3,7 @@
 pub mod evaluate;
 pub mod folds;
 mod general;
+mod introspection;
 pub mod lists;
 mod names;
 mod numbers;
@@ -29,5 +30,6 @@ fn define(members: &mut Members) {
     lists::define(members);
     folds::define(members);
     evaluate::define(members);
+    introspection::define(members);
     numbers::define(members);
 }

@@ -67,7 +67,7 @@ impl Members {
 
     fn accessor(&mut self, get: Native, set: Option<Native>) {
         let (get, set) = (self.place(Role::Method, get), set.map(|set| self.place(Role::Method, set)));
-        self.constant(get.name, Value::new(Accessor { get, set }));
+        self.constant(get.name, Value::new(Accessor { get, set, class: None }));
     }
 
     /// Defines `__new__` from a function that makes the built-in value out of the call's arguments, without the class.

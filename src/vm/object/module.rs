@@ -1,5 +1,6 @@
 //! A module: an instance whose attributes are the globals of its code.
 
+use super::class::descriptor_methods::read_only;
 use crate::vm::prelude::*;
 
 pub static MODULE: TypeDef = TypeDef::new("module", define).plain(&[]).dict().subclassable();
@@ -28,7 +29,7 @@ fn define(members: &mut Members) {
         name_module(&module.dict(), name.into(), doc.unwrap_or_default());
     };
     members.method("__init__", init).keywords(&["name", "doc"]);
-    members.getter("__dict__", Instance::dict);
+    read_only(members, "__dict__", Instance::dict);
     members.method("__repr__", |module: &Instance| {
         let text = |key| module.get(key).and_then(|value| value.get_ref::<Str>());
         let name = text(name!("__name__")).unwrap_or_else(|| Str::new(b"?"));

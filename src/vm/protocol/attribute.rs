@@ -1,6 +1,7 @@
 //! Getting, setting and deleting attributes, and the descriptor protocol.
 
 use crate::vm::native::Role;
+use crate::vm::object::class::Super;
 use crate::vm::object::class::descriptor::{Accessor, ClassMethod, Member, Property, StaticMethod};
 use crate::vm::prelude::*;
 
@@ -33,6 +34,9 @@ impl Value {
     fn find_attribute(&self, name: &Str) -> Result<Option<Value>> {
         if self.exact::<Instance>().is_some_and(Instance::is_classic) {
             return self.classic_attribute(name);
+        }
+        if let Some(found) = self.exact::<Super>().map(|this| this.inherited(name)).transpose()?.flatten() {
+            return Ok(Some(found));
         }
         let traits = self.class().traits();
         let found = if traits.custom_get {

@@ -2,7 +2,7 @@
 
 use crate::vm::cpu;
 use crate::vm::native::Role;
-use crate::vm::object::class::{OBJECT, TYPE};
+use crate::vm::object::class::{OBJECT, SUPER, Super, TYPE};
 use crate::vm::prelude::*;
 
 const IN_A_CALL: &str = " while calling a Python object";
@@ -153,6 +153,11 @@ impl Type {
             && self.is_exactly(&TYPE)
         {
             return Ok(object.class().to_value());
+        }
+        if self.is_exactly(&SUPER)
+            && let Some(object) = Super::of_instance(args)
+        {
+            return Ok(object);
         }
         let object = self.allocate(args)?;
         let class = object.class();

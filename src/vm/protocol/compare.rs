@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::vm::object::class::CLASSIC_INSTANCE;
+use crate::vm::object::class::compare_classic;
 use crate::vm::prelude::*;
 
 /// In the order of `COMPARE_OP`'s argument.
@@ -222,11 +222,14 @@ fn compare_richly(left: &Value, comparison: Comparison, right: &Value) -> Result
 
 /// Asks the `__cmp__` of either side. That of a built-in type takes only its own kind.
 fn ask_cmp(left: &Value, right: &Value) -> Result<Option<Ordering>> {
+    if left.is_classic_instance() || right.is_classic_instance() {
+        return compare_classic(left, right);
+    }
     let methods = [left, right].map(|value| value.class().lookup(name!("__cmp__")));
     let is_shared = matches!(&methods, [Some(one), Some(other)] if one.is(other));
     for (method, (receiver, operand, is_reversed)) in methods.iter().zip([(left, right, false), (right, left, true)]) {
         let Some(method) = method else { continue };
-        if !is_shared && method.exact::<Native>().is_some_and(|native| native.owner != Some(&CLASSIC_INSTANCE)) {
+        if !is_shared && method.holds::<Native>() {
             continue;
         }
         if let Some(answer) = method.call_as_method_of(receiver, std::slice::from_ref(operand).into())?.implemented() {
@@ -242,7 +245,9 @@ fn order_by_cmp(left: &Value, right: &Value) -> Result<Ordering> {
     if let Some(ordering) = ask_cmp(left, right)? {
         return Ok(ordering);
     }
-    if let Some([one, other]) = left.coerce(right)?
+    if !left.is_classic_instance()
+        && !right.is_classic_instance()
+        && let Some([one, other]) = left.coerce(right)?
         && !(one.is(left) && other.is(right))
         && let Some(ordering) = ask_cmp(&one, &other)?
     {

@@ -1,17 +1,22 @@
 //! The descriptors that attribute lookup knows by sight.
 
+use std::cell::Cell;
+
+use super::descriptor_methods as methods;
 use crate::vm::prelude::*;
 
-pub static ACCESSOR: TypeDef = TypeDef::new("getset_descriptor", |_| {});
-pub static MEMBER: TypeDef = TypeDef::new("member_descriptor", |_| {});
-pub static PROPERTY: TypeDef = TypeDef::new("property", |_| {}).subclassable();
-pub static STATIC_METHOD: TypeDef = TypeDef::new("staticmethod", |_| {}).subclassable();
-pub static CLASS_METHOD: TypeDef = TypeDef::new("classmethod", |_| {}).subclassable();
+pub static ACCESSOR: TypeDef = TypeDef::new("getset_descriptor", methods::define_accessor);
+pub static MEMBER: TypeDef = TypeDef::new("member_descriptor", methods::define_member);
+pub static PROPERTY: TypeDef = TypeDef::new("property", methods::define_property).subclassable();
+pub static STATIC_METHOD: TypeDef = TypeDef::new("staticmethod", methods::define_static_method).subclassable();
+pub static CLASS_METHOD: TypeDef = TypeDef::new("classmethod", methods::define_class_method).subclassable();
 
 /// An attribute of a built-in type that native functions get and set.
 pub struct Accessor {
     pub get: Ref<Native>,
     pub set: Option<Ref<Native>>,
+    /// The class that a `__dict__` or `__weakref__` belongs to, since their functions have no owner.
+    pub class: Option<Ref<Type>>,
 }
 
 /// One of an instance's slots.
@@ -28,13 +33,14 @@ pub struct Property {
     pub set: Field,
     pub delete: Field,
     pub doc: Field,
+    pub has_doc_of_getter: Cell<bool>,
 }
 
 pub struct StaticMethod(pub Field);
 
 pub struct ClassMethod(pub Field);
 
-payload!(Accessor: ACCESSOR);
+payload!(Accessor: ACCESSOR, traces(class));
 payload!(Member: MEMBER, traces(owner));
 payload!(Property: PROPERTY, traces(get, set, delete, doc));
 payload!(StaticMethod: STATIC_METHOD, traces(0));
@@ -64,7 +70,7 @@ impl Accessor {
     /// `None` deletes.
     pub fn write(&self, object: &Value, value: Option<&Value>) -> Result<()> {
         self.get.check_binding(object)?;
-        let (name, owner) = (self.get.name, self.get.owner.map_or("", |owner| owner.name));
+        let (name, owner) = (self.get.name, self.owner().name.get());
         match (&self.set, value) {
             (None, _) => Err(attribute_error!("attribute '{name}' of '{owner}' objects is not writable")),
             (Some(set), None) if !set.accepts(1) => Err(type_error!("can't delete {name} attribute")),

@@ -29,6 +29,8 @@ pub struct Type {
     pub(super) dict_shape: Rc<Shape>,
     /// How many attributes to make room for in a new instance.
     pub(super) usual_attributes: Cell<u8>,
+    /// What its own `__slots__` added, in order.
+    pub(super) slot_names: Field<Option<Ref<Tuple>>>,
     pub(super) mro: RefCell<Vec<Ref<Type>>>,
     dict: Field<Ref<Dict>>,
     is_classic: bool,
@@ -81,6 +83,7 @@ impl Type {
             empty_shape: Shape::new(Box::default()),
             dict_shape: Shape::new(Box::default()),
             usual_attributes: Cell::new(0),
+            slot_names: Field::default(),
             mro: RefCell::default(),
             dict: dict.into(),
             is_classic: false,
@@ -175,6 +178,9 @@ impl Type {
             for (slot, name) in (first..).zip(definition.members) {
                 let member = Member { name: Str::intern(name.as_bytes()), owner: self.to_ref(), slot };
                 members.constant(name, Value::new(member));
+            }
+            if definition.has_dict && self.base.get().is_some_and(|base| !base.layout.has_dict) {
+                members.constant("__dict__", super::descriptor_methods::dict_descriptor(self));
             }
             (definition.define)(&mut members);
         }

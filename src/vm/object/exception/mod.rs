@@ -2,6 +2,7 @@
 
 pub mod classes;
 mod methods;
+mod unicode_errors;
 
 pub use classes::*;
 
@@ -16,4 +17,19 @@ pub fn without_calling(class: &'static TypeDef, message: Value) -> Value {
     exception.slot(ARGS_SLOT).inspect(|args| args.set((&message,).into()));
     exception.slot(MESSAGE_SLOT).inspect(|slot| slot.set(message));
     exception.into()
+}
+
+/// Its `args`.
+pub fn arguments(exception: &Instance) -> Ref<Tuple> {
+    exception.slot(ARGS_SLOT).and_then(|slot| slot.get().exact_ref()).unwrap_or_else(Tuple::empty)
+}
+
+/// One of the members that its class adds to those of `BaseException`, if it has been set.
+fn member(exception: &Instance, position: usize) -> Option<Value> {
+    exception.slot(MESSAGE_SLOT + 1 + position)?.get().bound()
+}
+
+fn set_members(exception: &Instance, values: &[Value]) {
+    let fields = (MESSAGE_SLOT + 1..).map_while(|slot| exception.slot(slot));
+    fields.zip(values).for_each(|(field, value)| field.set(value.clone()));
 }

@@ -12,7 +12,7 @@ use crate::vm::prelude::*;
 
 pub static FUNCTION: TypeDef = TypeDef::new("function", attributes::define_function).weak();
 pub static METHOD: TypeDef = TypeDef::new("instancemethod", attributes::define_method).weak();
-pub static METHOD_WRAPPER: TypeDef = TypeDef::new("method-wrapper", native_attributes::define_function);
+pub static METHOD_WRAPPER: TypeDef = TypeDef::new("method-wrapper", native_attributes::define_method_wrapper);
 pub static CELL: TypeDef = TypeDef::new("cell", attributes::define_cell);
 
 pub struct Function {

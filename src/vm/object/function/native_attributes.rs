@@ -1,7 +1,84 @@
 //! The methods of built-in functions and methods.
 
+use crate::vm::native::Role;
+use crate::vm::object::class::descriptor_methods::{binding, read_only};
 use crate::vm::prelude::*;
+use crate::vm::protocol::hash;
 
-pub fn define_function(_: &mut Members) {}
+/// The function, and the object that it is bound to.
+fn parts(callable: &Value) -> Result<(&Native, Option<&Value>)> {
+    let bound = || callable.exact::<Method>().and_then(|method| Some((method.native()?, Some(&method.receiver))));
+    let parts = callable.exact().map(|native| (native, None)).or_else(bound);
+    parts.ok_or_else(|| type_error!("a built-in function is required, not '{}'", callable.type_name()))
+}
 
-pub fn define_descriptor(_: &mut Members) {}
+/// Its `__self__`. That of `__new__` and other static methods is their type.
+fn receiver(callable: &Value) -> Result<Option<Value>> {
+    let (native, receiver) = parts(callable)?;
+    Ok(receiver.cloned().or_else(|| native.owner.filter(|_| native.name == "__new__").map(TypeDef::value)))
+}
+
+fn identity(callable: &Value) -> Result<(i64, usize)> {
+    parts(callable).map(|(native, receiver)| (receiver.map_or(0, Value::id), std::ptr::from_ref(native).addr()))
+}
+
+fn define_common(members: &mut Members) {
+    members.method("__call__", |callable: &Value, args: Args| parts(callable).and_then(|_| callable.call_with(args)));
+    members.getter("__name__", |callable: &Value| parts(callable).map(|(native, _)| native.name));
+    members.getter("__doc__", |callable: &Value| {
+        parts(callable).map(|(native, _)| Some(native.documentation.get()).filter(|doc| !doc.is_empty()))
+    });
+}
+
+pub fn define_function(members: &mut Members) {
+    define_common(members);
+    read_only(members, "__self__", receiver);
+    members.getter("__module__", |callable: &Value| {
+        parts(callable).map(|(native, _)| Some(native.module).filter(|module| !module.is_empty()))
+    });
+    members.method("__repr__", |callable: &Value| {
+        let (native, bound) = parts(callable)?;
+        let Some(object) = receiver(callable)? else { return Ok(format!("<built-in function {}>", native.name)) };
+        let place = format!("of {} object at {:#x}>", object.type_name(), object.id());
+        Ok::<_, Error>(match bound.is_some() && native.is_slot_wrapper() {
+            true => format!("<method-wrapper '{}' {place}", native.name),
+            false => format!("<built-in method {} {place}", native.name),
+        })
+    });
+    members.method("__hash__", |callable: &Value| {
+        let (native, receiver) = parts(callable)?;
+        let own = std::ptr::from_ref(native).addr().rotate_right(4) as i64;
+        Ok::<_, Error>(hash::valid(receiver.map_or(Ok(0), Value::hash)? ^ own))
+    });
+    members.comparisons(|left, comparison, right| match (identity(left), identity(right)) {
+        (Ok(left), Ok(right)) => Ok(comparison.apply(&left, &right).into()),
+        _ => Ok(Value::NOT_IMPLEMENTED),
+    });
+}
+
+pub fn define_method_wrapper(members: &mut Members) {
+    define_function(members);
+    members.getter("__objclass__", owner);
+}
+
+fn owner(callable: &Value) -> Result<Option<Value>> {
+    parts(callable).map(|(native, _)| native.owner.map(TypeDef::value))
+}
+
+pub fn define_descriptor(members: &mut Members) {
+    define_common(members);
+    members.getter("__objclass__", owner);
+    members.method("__repr__", |native: &Native| {
+        let kind = if native.role == Role::Method && native.is_slot_wrapper() { "slot wrapper" } else { "method" };
+        format!("<{kind} '{}' of '{}' objects>", native.name, native.owner.map_or("", |owner| owner.name))
+    });
+    members.method("__get__", |native: This<Native>, object: &Value, class: Option<&Value>| {
+        let (instance, class) = binding(object, class)?;
+        let class = class.filter(|_| native.role == Role::ClassMethod).map(|class| {
+            let wrong =
+                || type_error!("descriptor '{}' needs a type, not a '{}' as arg 2", native.name, class.type_name());
+            class.exact::<Type>().ok_or_else(wrong)
+        });
+        native.value.bind(instance, class.transpose()?.unwrap_or(object.class()))
+    });
+}

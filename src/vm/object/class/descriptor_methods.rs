@@ -1,0 +1,181 @@
+//! The methods of `property`, `staticmethod`, `classmethod` and the descriptors for slots and native attributes.
+
+use super::OBJECT;
+use super::descriptor::{Accessor, ClassMethod, Member, PROPERTY, Property, StaticMethod};
+use crate::vm::memory::Weak;
+use crate::vm::prelude::*;
+
+/// The arguments of `__get__`, without those that are `None`.
+pub fn binding<'a>(object: &'a Value, class: Option<&'a Value>) -> Result<(Option<&'a Value>, Option<&'a Value>)> {
+    match (object.unless_none(), class.and_then(Value::unless_none)) {
+        (None, None) => Err(type_error!("__get__(None, None) is invalid")),
+        given => Ok(given),
+    }
+}
+
+/// Defines `__get__`, `__set__` and `__delete__`.
+macro_rules! define_data_descriptor {
+    ($members:ident, $payload:ty) => {
+        $members.method("__get__", |this: This<$payload>, object: &Value, class: Option<&Value>| {
+            binding(object, class)?.0.map_or_else(|| Ok(this.value.clone()), |object| this.read(object))
+        });
+        $members.method("__set__", |this: &$payload, object: &Value, value: &Value| this.write(object, Some(value)));
+        $members.method("__delete__", |this: &$payload, object: &Value| this.write(object, None));
+    };
+}
+
+pub fn define_accessor(members: &mut Members) {
+    define_data_descriptor!(members, Accessor);
+    members.getter("__name__", |accessor: &Accessor| accessor.get.name);
+    members.getter("__objclass__", Accessor::owner);
+    members
+        .getter("__doc__", |accessor: &Accessor| Some(accessor.get.documentation.get()).filter(|doc| !doc.is_empty()));
+    members.method("__repr__", |accessor: &Accessor| {
+        format!("<attribute '{}' of '{}' objects>", accessor.get.name, accessor.owner().name.get())
+    });
+}
+
+impl Accessor {
+    pub(super) fn owner(&self) -> Ref<Type> {
+        self.class.clone().unwrap_or_else(|| self.get.owner.unwrap_or(&OBJECT).get().to_ref())
+    }
+}
+
+pub fn define_member(members: &mut Members) {
+    define_data_descriptor!(members, Member);
+    members.getter("__name__", |member: &Member| member.name.clone());
+    members.getter("__objclass__", |member: &Member| member.owner.clone());
+    members.method("__repr__", |member: &Member| {
+        format!("<member '{}' of '{}' objects>", member.name, member.owner.name.get())
+    });
+}
+
+/// The functions behind `__dict__` and `__weakref__`, which all classes share.
+struct InstanceAccessors {
+    get_dict: Ref<Native>,
+    set_dict: Ref<Native>,
+    get_weak: Ref<Native>,
+}
+
+impl Default for InstanceAccessors {
+    fn default() -> Self {
+        let first_weak = |object: &Value| Weak::new(object).and_then(|weak| weak.watchers().into_iter().next());
+        let accessors = Self {
+            get_dict: Ref::new(Native::new("__dict__", |object: &Value| with_dict(object).map(Instance::dict_value))),
+            set_dict: Ref::new(Native::new("__dict__", set_dict)),
+            get_weak: Ref::new(Native::new("__weakref__", first_weak)),
+        };
+        accessors.get_dict.doc("dictionary for instance variables (if defined)");
+        accessors.get_weak.doc("list of weak references to the object (if defined)");
+        accessors
+    }
+}
+
+fn with_dict(object: &Value) -> Result<&Instance> {
+    let instance = object.exact::<Instance>().filter(|instance| instance.own_class().layout.has_dict);
+    instance.ok_or_else(|| attribute_error!("This object has no __dict__"))
+}
+
+fn set_dict(object: &Value, dict: Option<Value>) -> Result<()> {
+    let builtin = object.class().builtin_base();
+    if builtin.is_exactly(&crate::vm::object::module::MODULE) {
+        return Err(type_error!("readonly attribute"));
+    }
+    let dict = match dict {
+        Some(dict) if dict.holds::<Dict>() => dict,
+        Some(other) => return Err(type_error!("__dict__ must be set to a dictionary, not a '{}'", other.type_name())),
+        None if builtin.layout.has_dict => return Err(type_error!("__dict__ may not be deleted")),
+        None => Dict::new().into(),
+    };
+    with_dict(object).map(|instance| instance.replace_dict(dict))
+}
+
+pub fn dict_descriptor(class: &Type) -> Value {
+    let InstanceAccessors { get_dict, set_dict, .. } = state();
+    Value::new(Accessor { get: get_dict.clone(), set: Some(set_dict.clone()), class: Some(class.to_ref()) })
+}
+
+pub fn weak_descriptor(class: &Type) -> Value {
+    Value::new(Accessor { get: state::<InstanceAccessors>().get_weak.clone(), set: None, class: Some(class.to_ref()) })
+}
+
+/// Defines an attribute that CPython keeps as a read-only member, whose assignment is a `TypeError`.
+pub fn read_only<S>(members: &mut Members, name: &'static str, get: impl crate::vm::native::IntoNative<S>) {
+    members.property(name, get, refuse_assignment);
+}
+
+fn refuse_assignment(_: &Value, _: Option<&Value>) -> Result<()> {
+    Err(type_error!("readonly attribute"))
+}
+
+pub fn define_property(members: &mut Members) {
+    members.constructor(|_: Args| Value::new(Property::default()));
+    members.method("__init__", initialize_property).keywords(&["fget", "fset", "fdel", "doc"]);
+    define_data_descriptor!(members, Property);
+    read_only(members, "fget", |property: &Property| property.get.get());
+    read_only(members, "fset", |property: &Property| property.set.get());
+    read_only(members, "fdel", |property: &Property| property.delete.get());
+    read_only(members, "__doc__", |property: &Property| property.doc.get());
+    for (position, name) in ["getter", "setter", "deleter"].into_iter().enumerate() {
+        members.method(name, move |old: This<Property>, function: Value| {
+            let mut arguments = [&old.get, &old.set, &old.delete, &old.doc].map(Field::get);
+            if !function.is_none() {
+                arguments[position] = function;
+            }
+            if old.has_doc_of_getter.get() && !arguments[0].is_none() {
+                arguments[3] = Value::NONE;
+            }
+            old.value.class().to_value().call(&arguments)
+        });
+    }
+}
+
+fn initialize_property(
+    property: This<Property>,
+    get: Option<Value>,
+    set: Option<Value>,
+    delete: Option<Value>,
+    doc: Option<Value>,
+) -> Result<()> {
+    for (field, value) in [(&property.get, get), (&property.set, set), (&property.delete, delete), (&property.doc, doc)]
+    {
+        field.set(value.unwrap_or_default());
+    }
+    let get = property.get.get();
+    if property.doc.get().is_none()
+        && !get.is_none()
+        && let Some(doc) = get.attribute(name!("__doc__")).catch(&EXCEPTION)?
+    {
+        // A subclass has a `__doc__` of its own, which would hide the field.
+        match property.value.class().is_exactly(&PROPERTY) {
+            true => property.doc.set(doc),
+            false => property.value.set_attribute(name!("__doc__"), doc)?,
+        }
+        property.has_doc_of_getter.set(true);
+    }
+    Ok(())
+}
+
+/// Defines what `staticmethod` and `classmethod` share.
+macro_rules! define_wrapper {
+    ($members:ident, $payload:ident) => {
+        $members.constructor(|_: Args| Value::new($payload(Field::default())));
+        $members.method("__init__", |wrapper: &$payload, function: Value| wrapper.0.set(function)).unpacked();
+        read_only($members, "__func__", |wrapper: &$payload| wrapper.0.get());
+    };
+}
+
+pub fn define_static_method(members: &mut Members) {
+    define_wrapper!(members, StaticMethod);
+    members.method("__get__", |wrapper: &StaticMethod, object: &Value, class: Option<&Value>| {
+        binding(object, class).map(|_| wrapper.0.get())
+    });
+}
+
+pub fn define_class_method(members: &mut Members) {
+    define_wrapper!(members, ClassMethod);
+    members.method("__get__", |wrapper: &ClassMethod, object: &Value, class: Option<&Value>| {
+        let receiver = binding(object, class)?.1.cloned().unwrap_or_else(|| object.class().into());
+        Ok::<_, Error>(Value::new(Method { function: wrapper.0.get(), class: receiver.class().into(), receiver }))
+    });
+}
