@@ -1,6 +1,7 @@
 //! An assembler, disassembler, compiler and virtual machine for classic Python bytecode.
 
 mod arithmetic;
+pub mod assembler;
 pub mod bytecode;
 pub mod cli;
 pub mod compiler;
@@ -8,3 +9,5 @@ pub mod diagnostic;
 pub mod limits;
 pub mod literal;
 pub mod vm;
+
+pub use assembler::assemble;

@@ -6,6 +6,9 @@ pub const MAX_INPUT_SIZE: usize = 512 << 20;
 /// How deeply marshalled objects may nest. CPython stops at the same depth.
 pub const MAX_MARSHAL_DEPTH: usize = 2000;
 
+/// How deeply code objects may nest in a text. Each takes two levels of marshal data.
+pub const MAX_CODE_DEPTH: usize = MAX_MARSHAL_DEPTH / 2;
+
 /// The longest header, in bytes, behind which a code object is looked for.
 pub const MAX_HEADER_SIZE: usize = 24;
 
@@ -20,6 +23,11 @@ pub const MAX_STATES_PER_OFFSET: usize = 32;
 
 /// How many errors and warnings the assembler reports for one text.
 pub const MAX_DIAGNOSTICS: usize = 30;
+
+/// How many entries the assembler makes up for a text of this size, for gaps in tables and long steps between lines.
+pub const fn max_filler(text_size: usize) -> usize {
+    text_size.saturating_mul(4).saturating_add(1 << 20)
+}
 
 /// How many bytes the back-references in an input of this size may stand for.
 pub const fn max_expansion(input_size: usize) -> usize {

@@ -80,6 +80,11 @@ impl Flags {
     /// The bits that `__future__` imports set, which nested code inherits.
     pub const FUTURES: u32 = 0xff000;
 
+    /// The bits that tell of `*args` and `**kwargs`.
+    pub fn of_parameters(has_rest: bool, has_keywords: bool) -> u32 {
+        (u32::from(has_rest) * Self::VARARGS) | (u32::from(has_keywords) * Self::VARKEYWORDS)
+    }
+
     /// The name of each bit that is set, or its value in hexadecimal if it has none.
     pub fn names(flags: u32) -> impl Iterator<Item = String> {
         (0..u32::BITS).map(|place| 1 << place).filter(move |bit| flags & bit != 0).map(|bit| {

@@ -18,7 +18,7 @@ mod version;
 pub use builder::{Argument, Builder, Built, Label, MAX_SHORT_ARGUMENT};
 pub use code::{Code, Flags, Name};
 pub use instruction::{DecodeError, Instruction};
-pub use object::{Object, Unicode};
+pub use object::{Constant, Object, Unicode};
 pub use op::{COMPARISONS, Control, Effect, Operand};
 pub use opcode_map::{OpcodeMap, OpcodeMapError};
 pub use opcodes::{Opcodes, Target};

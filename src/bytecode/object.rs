@@ -57,6 +57,11 @@ impl Unicode {
         literal::is_utf8(bytes).then(|| Self(bytes.into()))
     }
 
+    /// The text of bytes that are known to be UTF-8.
+    pub(crate) fn from_valid(bytes: Arc<[u8]>) -> Self {
+        Self(bytes)
+    }
+
     /// The text as UTF-8.
     pub fn utf8(&self) -> &Arc<[u8]> {
         &self.0
@@ -156,6 +161,29 @@ impl Object {
                 code.consts.iter().for_each(|constant| constant.hash_levels(levels / 3, state));
             }
             _ => self.children().for_each(|child| child.hash_levels(levels, state)),
+        }
+    }
+}
+
+/// An entry of a table of constants. Two lambdas may be equal in every field and still have an entry each, so here a
+/// code object equals only itself.
+#[derive(Debug, Clone, Eq)]
+pub struct Constant(pub Object);
+
+impl PartialEq for Constant {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Object::Code(left), Object::Code(right)) => Arc::ptr_eq(left, right),
+            (left, right) => left == right,
+        }
+    }
+}
+
+impl Hash for Constant {
+    fn hash<State: Hasher>(&self, state: &mut State) {
+        match &self.0 {
+            Object::Code(code) => Arc::as_ptr(code).hash(state),
+            object => object.hash(state),
         }
     }
 }

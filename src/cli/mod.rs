@@ -1,10 +1,12 @@
 //! The command line: a file for each subcommand, and what they share.
 
+mod asm;
 mod batch;
 mod compile;
 mod completions;
 mod failure;
 mod files;
+mod input;
 mod tokens;
 
 use std::process::ExitCode;
@@ -33,6 +35,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Asm(asm::Asm),
     Compile(compile::Compile),
     Tokens(tokens::Tokens),
     Completions(completions::Completions),
@@ -41,6 +44,7 @@ enum Command {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let outcome: Outcome = match Cli::parse().command {
+        Command::Asm(command) => command.run(),
         Command::Compile(command) => command.run(),
         Command::Tokens(command) => command.run(),
         Command::Completions(command) => command.run(),

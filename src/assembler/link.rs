@@ -1,0 +1,235 @@
+//! Finds the code object that each `@name` means, builds them innermost first, and wraps the module as a file.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::Log;
+use super::syntax::{CodeReference, Entry, Instruction, Item, MODULE, Name, Operand, Program, Unit, Value};
+use crate::bytecode::usual::{self, Surroundings};
+use crate::bytecode::{self, Code, Constant, Header, Object, Op, Pyc, descend};
+use crate::limits::{MAX_CODE_DEPTH, MAX_MARSHAL_DEPTH, max_expansion, max_filler};
+use crate::literal::printable;
+
+/// What a code object takes from those around it in the text.
+pub struct Inherited {
+    pub filename: bytecode::Name,
+    pub surroundings: Surroundings,
+}
+
+/// What a code object and all in it add to a file.
+#[derive(Clone, Copy, Default)]
+struct Bulk {
+    text_size: usize,
+    height: usize,
+}
+
+#[derive(Clone)]
+enum Progress {
+    Waiting,
+    Building,
+    /// With the unit that last counted it into its own bulk.
+    Built(Arc<Code>, Bulk, Option<usize>),
+}
+
+pub struct Linker<'s, 'a> {
+    pub program: &'a Program<'s>,
+    pub log: &'a mut Log<'s>,
+    /// How many more entries may be made up for gaps in tables and steps in line numbers.
+    spare: usize,
+    /// The units with a parent and an id, in the order of the text.
+    children: HashMap<(usize, &'a [u8]), Vec<usize>>,
+    inherited: &'a [Inherited],
+    progress: Vec<Progress>,
+    /// The units being built, outermost first, each with its bulk so far.
+    building: Vec<(usize, Bulk)>,
+}
+
+/// The bytes of the file, unless there were errors.
+pub(super) fn pyc<'s>(program: &Program<'s>, log: &mut Log<'s>) -> Option<Vec<u8>> {
+    let inherited = inheritance(&program.units);
+    let mut linker = Linker {
+        program,
+        spare: max_filler(log.source.len()),
+        children: children(program, log),
+        log,
+        inherited: &inherited,
+        progress: vec![Progress::Waiting; program.units.len()],
+        building: Vec::new(),
+    };
+    let code = linker.module();
+    let log = linker.log;
+    if log.has_errors() {
+        return None;
+    }
+    let (version, wrapping) = (program.opcodes.version(), &program.wrapping);
+    let magic = wrapping.magic.unwrap_or(version.magic());
+    let header = Header { magic, timestamp: wrapping.timestamp, source_size: wrapping.source_size };
+    let header = wrapping.raw_header.clone().unwrap_or_else(|| header.to_bytes(version));
+    let written = Pyc { version, header, code, trailer: wrapping.trailer.clone() }.to_bytes_with(&program.details);
+    written.map_err(|error| log.error(program.units[MODULE].at, error.to_string())).ok()
+}
+
+fn inheritance(units: &[Unit<'_>]) -> Vec<Inherited> {
+    let mut all: Vec<Inherited> = Vec::with_capacity(units.len());
+    for unit in units {
+        let parent = unit.parent.map(|parent| (&units[parent], &all[parent]));
+        let filename = match (&unit.settings.filename, parent) {
+            (Some(own), _) => own[..].into(),
+            (None, Some((_, outer))) => outer.filename.clone(),
+            (None, None) => usual::FILENAME.into(),
+        };
+        let surroundings = parent.map_or_else(Surroundings::default, |(parent, Inherited { surroundings, .. })| {
+            surroundings.inside(parent.kind(), parent.settings.flags.applied_to(surroundings.futures()))
+        });
+        all.push(Inherited { filename, surroundings });
+    }
+    all
+}
+
+fn children<'a>(program: &'a Program<'_>, log: &mut Log<'_>) -> HashMap<(usize, &'a [u8]), Vec<usize>> {
+    let mut children: HashMap<_, Vec<usize>> = HashMap::new();
+    for (index, unit) in program.units.iter().enumerate() {
+        let Some(parent) = unit.parent else { continue };
+        let namesakes = children.entry((parent, &unit.id[..])).or_default();
+        if let Some(&first) = namesakes.first().filter(|_| !program.is_xasm) {
+            let message = format!("two code objects here are called `{}`; tell them apart with `as`", unit.at);
+            log.repeated(unit.at, program.units[first].at, message);
+        }
+        namesakes.push(index);
+    }
+    children
+}
+
+impl<'s> Linker<'s, '_> {
+    fn module(&mut self) -> Arc<Code> {
+        let units = &self.program.units;
+        let module = &units[MODULE];
+        let has_no_code = !module.items.iter().any(|item| matches!(item, Item::Instruction(_) | Item::Bytes(..)));
+        let code = match has_no_code && units.len() > 1 && !module.settings.is_unchecked && !module.is_incomplete {
+            true => self.build_unit(MODULE, &self.definitions()),
+            false => self.build_unit(MODULE, module),
+        };
+        for (index, unit) in units.iter().enumerate() {
+            if matches!(self.progress[index], Progress::Waiting) {
+                if !self.log.has_errors() {
+                    self.log.warning(unit.at, format!("this code object is left out, as nothing names `@{}`", unit.at));
+                }
+                self.build_unit(index, unit);
+            }
+        }
+        code
+    }
+
+    /// The module of a text that has only `.code` blocks. It defines each as a function, as `def` would.
+    fn definitions(&self) -> Unit<'s> {
+        let module = &self.program.units[MODULE];
+        let mut items = Vec::new();
+        let mut add =
+            |op, operand, at| items.push(Item::Instruction(Instruction { op, operand, is_extended: false, at }));
+        let constant = |value, at| Operand::Const(Entry { index: None, value, at });
+        let version = self.program.opcodes.version();
+        for Unit { id, name, at, .. } in self.program.units.iter().filter(|unit| unit.parent == Some(MODULE)) {
+            add(Op::LoadConst, constant(Value::Code(CodeReference { id: id.clone(), address: None, at }), at), at);
+            if version >= bytecode::Version::V3_3 {
+                let qualified_name = Object::Unicode(bytecode::Unicode::from_valid(name[..].into()));
+                add(Op::LoadConst, constant(Value::Plain(qualified_name), at), at);
+            }
+            add(
+                if version < bytecode::Version::V1_3 { Op::BuildFunction } else { Op::MakeFunction },
+                Operand::Number(0),
+                at,
+            );
+            add(Op::StoreName, Operand::Name(Entry { index: None, value: name.clone(), at }), at);
+        }
+        add(Op::LoadConst, constant(Value::Plain(Object::None), module.at), module.at);
+        add(Op::ReturnValue, Operand::Number(0), module.at);
+        Unit { at: module.at, name: module.name.clone(), items, ..Unit::default() }
+    }
+
+    fn build_unit(&mut self, index: usize, unit: &Unit<'s>) -> Arc<Code> {
+        self.progress[index] = Progress::Building;
+        let inherited = &self.inherited[index];
+        self.building.push((index, Bulk { text_size: unit.text_size + inherited.filename.len(), height: 0 }));
+        let code = Arc::new(descend(self.building.len(), || self.build(unit, inherited)));
+        let bulk = self.building.pop().map(|(_, bulk)| bulk).unwrap_or_default();
+        self.progress[index] = Progress::Built(code.clone(), bulk, None);
+        code
+    }
+
+    /// Takes from the allowance for entries that the text does not spell out, if there is enough.
+    pub(super) fn use_spare(&mut self, count: usize) -> bool {
+        self.spare.checked_sub(count).inspect(|&left| self.spare = left).is_some()
+    }
+
+    /// The constant that a value in the unit being built stands for.
+    pub(super) fn constant(&mut self, value: &Value<'s>) -> Constant {
+        Constant(self.object(value, 0))
+    }
+
+    fn object(&mut self, value: &Value<'s>, depth: usize) -> Object {
+        match value {
+            Value::Plain(object) => object.clone(),
+            Value::Code(reference) => self.code(reference, depth).map_or(Object::None, Object::Code),
+            Value::Holding(make, items) => {
+                descend(depth, || make(items.iter().map(|item| self.object(item, depth + 1)).collect()))
+            }
+        }
+    }
+
+    /// `depth` counts the containers that lie between the table of constants and the reference.
+    fn code(&mut self, reference: &CodeReference<'s>, depth: usize) -> Option<Arc<Code>> {
+        let (user, _) = *self.building.last()?;
+        let index = self.find(reference, user)?;
+        if matches!(self.progress[index], Progress::Waiting) && self.building.len() <= MAX_CODE_DEPTH {
+            self.build_unit(index, &self.program.units[index]);
+        }
+        let (_, bulk) = self.building.last_mut()?;
+        let problem = match &mut self.progress[index] {
+            Progress::Building => "a code object cannot hold itself; call it by a global name".to_owned(),
+            Progress::Built(code, inner, counted_by) if inner.height + depth < MAX_MARSHAL_DEPTH => {
+                if depth > 0 || counted_by.replace(user) != Some(user) {
+                    bulk.text_size += inner.text_size;
+                }
+                bulk.height = bulk.height.max(inner.height + depth + 2);
+                let limit = max_expansion(self.log.source.len());
+                if bulk.text_size <= limit {
+                    return Some(code.clone());
+                }
+                bulk.text_size = 0;
+                format!("the copies of code objects expand the file past {limit} bytes")
+            }
+            _ => format!("code objects are nested more than {MAX_CODE_DEPTH} deep"),
+        };
+        self.log.error(reference.at, problem);
+        None
+    }
+
+    /// Looks among the children of the unit that has the reference, and then among those of each unit around it.
+    fn find(&mut self, reference: &CodeReference<'s>, user: usize) -> Option<usize> {
+        let units = &self.program.units;
+        let scopes = || std::iter::successors(Some(user), |&scope| units[scope].parent).take(MAX_CODE_DEPTH + 1);
+        let lookup = |id: &[u8]| {
+            let namesakes = scopes().find_map(|scope| self.children.get(&(scope, id)))?;
+            // Only pydisasm's dialect lets names repeat, and there the latest before the reference is meant.
+            let before = namesakes.partition_point(|&unit| units[unit].at.as_ptr() < units[user].at.as_ptr());
+            namesakes.get(before.saturating_sub(1)).copied()
+        };
+        let renamed = |address: &str| -> Name<'_> {
+            let word = reference.id.iter().copied().filter(|byte| !b"<>".contains(byte));
+            word.chain(*b"_").chain(address.bytes()).collect()
+        };
+        let found = lookup(&reference.id).or_else(|| lookup(&renamed(reference.address?)));
+        if found.is_none() {
+            let name = printable(&reference.id);
+            let known = units.iter().filter(|unit| unit.parent.is_some()).map(|unit| unit.at);
+            let message = match reference.address {
+                Some(_) => format!("the listing lacks the body of the code object `{name}`"),
+                None => format!("there is no code object `{name}` here or further out"),
+            };
+            let help = format!("write its instructions between `.code {name}(PARAMETERS)` and `.end`");
+            self.log.error_with(reference.at, message, |error| error.with_help(help).with_suggestion(&name, known));
+        }
+        found
+    }
+}

@@ -1,0 +1,171 @@
+//! Constants: Python's literals, and what `repr` prints.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, tag_no_case, take_until};
+use nom::character::complete::{alphanumeric1, digit1, one_of};
+use nom::combinator::{consumed, not, opt, peek, recognize, value};
+use nom::number::complete::recognize_float;
+use nom::sequence::{delimited, preceded, terminated};
+
+use super::Dialect;
+use super::token::{Advice, Mistake, Parsed, expect, fail, fail_with, integer, list, number, symbol, word};
+use crate::assembler::syntax::{CodeReference, Value};
+use crate::bytecode::{Object, descend};
+use crate::limits::MAX_MARSHAL_DEPTH;
+
+type Make = fn(Vec<Object>) -> Object;
+
+const TUPLE: Make = |items| Object::Tuple(items.into());
+const LIST: Make = |items| Object::List(items.into());
+const SET: Make = |items| Object::Set(items.into());
+const FROZEN_SET: Make = |items| Object::FrozenSet(items.into());
+const DICT: Make = |items| Object::Dict(items.as_chunks().0.iter().cloned().map(|[key, value]| (key, value)).collect());
+
+impl Dialect {
+    /// Any constant.
+    pub fn value(self, input: &str) -> Parsed<'_, Value<'_>> {
+        self.nested_value(input, 0)
+    }
+
+    fn nested_value(self, input: &str, depth: usize) -> Parsed<'_, Value<'_>> {
+        if depth > MAX_MARSHAL_DEPTH {
+            return fail(&input[..0], format!("the constant is nested more than {MAX_MARSHAL_DEPTH} deep"));
+        }
+        let plain = alt((|input| self.string(input), |input| self.numeric(input)));
+        let any = alt((
+            |input| self.display(input, depth),
+            plain.map(Value::Plain),
+            |input| self.code_reference(input),
+            |input| self.named(input, depth),
+        ));
+        descend(depth, || expect("a constant", any)(input))
+    }
+
+    fn numeric(self, input: &str) -> Parsed<'_, Object> {
+        let whole = integer.map(|(value, is_long)| match i64::try_from(&value) {
+            Ok(small) if !is_long || self.version.is_python3() => Object::Int(small),
+            _ => Object::Long(value.into()),
+        });
+        let imaginary = || terminated(float, one_of("jJ"));
+        alt((
+            (float, preceded(peek(one_of("+-")), imaginary())).map(|(a, b)| Object::Complex(a, b)),
+            imaginary().map(|part| Object::Complex(0.0, part)),
+            whole,
+            terminated(float, not(word)).map(Object::Float),
+        ))
+        .parse(input)
+    }
+
+    /// A tuple, list, set or dict, or a value in brackets.
+    fn display(self, input: &str, depth: usize) -> Parsed<'_, Value<'_>> {
+        let (rest, opening) = one_of("([{")(input)?;
+        if opening == '{' {
+            return self.braces(rest, depth);
+        }
+        let (rest, (mut items, has_comma)) = self.items(rest, if opening == '(' { ")" } else { "]" }, depth)?;
+        Ok(match (opening, items.len(), has_comma) {
+            ('(', 1, false) => (rest, items.remove(0)),
+            ('(', ..) => (rest, container(TUPLE, items)),
+            _ => (rest, container(LIST, items)),
+        })
+    }
+
+    fn items<'s>(self, input: &'s str, closing: &'static str, depth: usize) -> Parsed<'s, (Vec<Value<'s>>, bool)> {
+        let items = |input| list(input, |rest| rest.starts_with(closing), |item| self.nested_value(item, depth + 1));
+        terminated(items, expect("a comma or a closing bracket", tag(closing))).parse(input)
+    }
+
+    fn braces(self, input: &str, depth: usize) -> Parsed<'_, Value<'_>> {
+        let item = |input| self.nested_value(input, depth + 1);
+        let entry = |input| (item, opt(preceded(symbol(":"), item))).parse(input);
+        let (rest, (entries, _)) = list(input, |rest| rest.starts_with('}'), entry)?;
+        let (rest, brace) = expect("a comma or `}`", tag("}"))(rest)?;
+        let make = match entries.iter().filter(|(_, value)| value.is_some()).count() {
+            pairs if pairs == entries.len() => DICT,
+            0 if self.is_xasm => FROZEN_SET,
+            0 => SET,
+            _ => return fail(brace, "these braces hold both `key: value` pairs and single items"),
+        };
+        Ok((rest, container(make, entries.into_iter().flat_map(|(key, value)| [Some(key), value]).flatten().collect())))
+    }
+
+    fn named(self, input: &str, depth: usize) -> Parsed<'_, Value<'_>> {
+        let (rest, name) = alt((word, tag("..."))).parse(input)?;
+        let plain = |(rest, object)| (rest, Value::Plain(object));
+        let part = || expect("a number", float);
+        match name {
+            "None" => Ok(plain((rest, Object::None))),
+            "True" | "False" => Ok(plain((rest, Object::Bool(name == "True")))),
+            "Ellipsis" | "..." => Ok(plain((rest, Object::Ellipsis))),
+            "StopIteration" => Ok(plain((rest, Object::StopIteration))),
+            "set" | "frozenset" => {
+                let (rest, items) = call(|input| self.set_items(input, depth)).parse(rest)?;
+                Ok((rest, container(if name == "set" { SET } else { FROZEN_SET }, items)))
+            }
+            "complex" => {
+                let parts = (part(), expect("a comma", tag(",")), part()).map(|(a, _, b)| Object::Complex(a, b));
+                call(parts).parse(rest).map(plain)
+            }
+            _ => {
+                let help = format!("write '{name}' for a string, or @{name} for the code object of that name");
+                fail_with(name, format!("`{name}` is not a constant"), Advice::Help(help))
+            }
+        }
+    }
+
+    fn set_items(self, input: &str, depth: usize) -> Parsed<'_, Vec<Value<'_>>> {
+        match opt(one_of("[{")).parse(input)? {
+            (rest, Some(opening)) => {
+                let (rest, (items, _)) = self.items(rest, if opening == '[' { "]" } else { "}" }, depth)?;
+                Ok((rest, items))
+            }
+            (rest, None) => Ok((rest, Vec::new())),
+        }
+    }
+
+    /// `@name`, or the `repr` of a code object.
+    fn code_reference(self, input: &str) -> Parsed<'_, Value<'_>> {
+        let ours = preceded(tag("@"), expect("the name of a code object", |input| self.name(input)));
+        let reference = alt((ours.map(|id| (id, None)), code_repr.map(|(id, address)| (id.into(), Some(address)))));
+        consumed(reference).map(|(at, (id, address))| Value::Code(CodeReference { id, address, at })).parse(input)
+    }
+}
+
+fn container(make: Make, items: Vec<Value<'_>>) -> Value<'_> {
+    let plain = |item: &Value<'_>| if let Value::Plain(object) = item { Some(object.clone()) } else { None };
+    match items.iter().map(plain).collect() {
+        Some(objects) => Value::Plain(make(objects)),
+        None => Value::Holding(make, items),
+    }
+}
+
+fn call<'s, T>(
+    arguments: impl Parser<&'s str, Output = T, Error = Mistake<'s>>,
+) -> impl Parser<&'s str, Output = T, Error = Mistake<'s>> {
+    delimited(expect("`(`", tag("(")), expect("a value", arguments), expect("`)`", tag(")")))
+}
+
+/// A decimal float, `inf`, `nan`, `nan(BITS)` with all 64 bits, or `float('…')`.
+fn float(input: &str) -> Parsed<'_, f64> {
+    const QUIET_NAN: f64 = f64::from_bits(0x7ff8 << 48);
+    let exact_nan = delimited(tag_no_case("nan("), number::<u64>, tag(")")).map(f64::from_bits);
+    let special = alt((value(f64::INFINITY, tag_no_case("inf")), exact_nan, value(QUIET_NAN, tag_no_case("nan"))));
+    let signed = (opt(one_of("+-")), special).map(|(sign, value)| if sign == Some('-') { -value } else { value });
+    let decimal = recognize_float.map_opt(|text: &str| text.parse().ok());
+    alt((signed, decimal, delimited(tag("float("), spelt_out_float, tag(")")))).parse(input)
+}
+
+fn spelt_out_float(input: &str) -> Parsed<'_, f64> {
+    delimited(one_of("'\""), preceded(not(tag("float")), float), one_of("'\"")).parse(input)
+}
+
+/// `<code object NAME at ADDRESS, file "F", line 1>`, or pydisasm's form of it. Gives the name and the address.
+fn code_repr(input: &str) -> Parsed<'_, (&[u8], &str)> {
+    let opening = (tag("<"), opt((tag("Code"), opt(digit1), tag(" "))), tag("code object "));
+    let (rest, name) = delimited(opening, take_until(" at 0x"), tag(" at ")).parse(input)?;
+    let (rest, address) = alphanumeric1(rest)?;
+    let line = (take_until(", line "), tag(", line "), digit1, opt(tag(">")));
+    let (rest, _) = alt((recognize(line), recognize((take_until(">"), tag(">"))))).parse(rest)?;
+    Ok((rest, (name.as_bytes(), address)))
+}

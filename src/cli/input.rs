@@ -1,0 +1,79 @@
+//! Any input as bytecode: a `.pyc` as it is, a `.pyasm` assembled, a `.py` compiled.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::batch::BYTECODE_EXTENSIONS;
+use super::failure::{Failure, tell};
+use super::{compile, files};
+use crate::assembler;
+use crate::bytecode::{Opcodes, Pyc, Target, Version};
+
+/// The options that say what a file's own bytes do not.
+#[derive(Args)]
+pub struct TargetOptions {
+    /// The Python version, where the file does not name it: 1.0 to 3.5, or pypy2.7
+    #[arg(long, value_name = "VERSION")]
+    python: Option<Version>,
+    /// A file of `NAME NUMBER` pairs, for bytecode whose opcodes were shuffled
+    #[arg(long, value_name = "FILE")]
+    opcode_map: Option<PathBuf>,
+}
+
+impl TargetOptions {
+    /// Reads the opcode map, if there is one.
+    pub fn target(&self) -> Result<Target, Failure> {
+        let read_map = |path: &Path| {
+            let bytes = files::read(path)?;
+            encoding_rs::UTF_8.decode(&bytes).0.parse().map_err(|error| Failure::in_file(path, error))
+        };
+        Ok(Target { version: self.python, opcode_map: self.opcode_map.as_deref().map(read_map).transpose()? })
+    }
+}
+
+/// The bytes of a `.pyc`, and how to read them.
+pub struct Bytecode {
+    pub bytes: Vec<u8>,
+    pub target: Target,
+}
+
+impl Bytecode {
+    /// Reads a file, or standard input for `-`, and turns it into bytecode if it is text.
+    pub fn load(path: &Path, target: &Target) -> Result<Self, Failure> {
+        Self::convert(path, files::read(path)?, target)
+    }
+
+    /// The same for bytes that have been read. The extension tells what they are, and without a known one the content.
+    pub fn convert(path: &Path, bytes: Vec<u8>, target: &Target) -> Result<Self, Failure> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let is_text = !bytes.is_empty() && !bytes.contains(&0);
+        let is_assembly = match extension.to_str() {
+            Some("pyasm") => true,
+            Some("py" | "pyw") => false,
+            Some(known) if is_text && !BYTECODE_EXTENSIONS.contains(&known) => assembler::is_assembly(&bytes),
+            _ => return Ok(Self { bytes, target: target.clone() }),
+        };
+        match target.version {
+            _ if is_assembly => Ok(Self { bytes: assemble(path, &bytes, target)?, target: target.clone() }),
+            None | Some(Version::V2_7) => Ok(Self { bytes: compile::to_pyc(path, &bytes)?, target: Target::default() }),
+            Some(other) => Err(Failure::in_file(path, format_args!("source is compiled as Python 2.7, not {other}"))),
+        }
+    }
+
+    /// The module, and the opcode numbers that it uses.
+    pub fn parse(&self, path: &Path) -> Result<(Pyc, Opcodes), Failure> {
+        let pyc = Pyc::read(&self.bytes, &self.target).map_err(|error| Failure::in_file(path, error))?;
+        let opcodes = self.target.opcodes(pyc.version).map_err(|error| Failure::in_file(path, error))?;
+        Ok((pyc, opcodes))
+    }
+}
+
+/// Assembles a text, and shows its warnings.
+pub fn assemble(path: &Path, text: &[u8], target: &Target) -> Result<Vec<u8>, Failure> {
+    let assembly = assembler::assemble(text, &files::display_name(path), target)?;
+    if let Some(warnings) = assembly.warnings {
+        tell(warnings.styled());
+    }
+    Ok(assembly.bytes)
+}
