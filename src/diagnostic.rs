@@ -64,15 +64,9 @@ impl Diagnostic {
 
     /// Suggests the candidate that is most like a misspelt word, if one is near enough.
     pub fn with_suggestion<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
-        // Comparing is quadratic in the length, and nobody mistypes a longer word.
-        const LONGEST_WORD: usize = 64;
-        let word = word.to_lowercase();
-        let tolerance = word.len().div_ceil(3);
-        let is_comparable = |other: &&str| word.len() <= LONGEST_WORD && other.len().abs_diff(word.len()) <= tolerance;
-        let scored = |other: &'a str| (strsim::osa_distance(&word, &other.to_lowercase()), other);
-        match candidates.into_iter().filter(is_comparable).map(scored).min() {
-            Some((distance, nearest)) if distance <= tolerance => self.with_help(format!("did you mean `{nearest}`?")),
-            _ => self,
+        match nearest(word, candidates) {
+            Some(nearest) => self.with_help(format!("did you mean `{nearest}`?")),
+            None => self,
         }
     }
 
@@ -155,4 +149,16 @@ fn showable(source: &str) -> String {
         _ => character,
     };
     source.char_indices().map(replace).collect()
+}
+
+/// The candidate that is most like a misspelt word, if one is near enough.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing is quadratic in the length, and nobody mistypes a longer word.
+    const LONGEST_WORD: usize = 64;
+    let word = word.to_lowercase();
+    let tolerance = word.len().div_ceil(3);
+    let is_comparable = |other: &&str| word.len() <= LONGEST_WORD && other.len().abs_diff(word.len()) <= tolerance;
+    let scored = |other: &'a str| (strsim::osa_distance(&word, &other.to_lowercase()), other);
+    let (distance, nearest) = candidates.into_iter().filter(is_comparable).map(scored).min()?;
+    (distance <= tolerance).then_some(nearest)
 }

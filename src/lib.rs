@@ -6,8 +6,11 @@ pub mod bytecode;
 pub mod cli;
 pub mod compiler;
 pub mod diagnostic;
+pub mod disassembler;
 pub mod limits;
 pub mod literal;
 pub mod vm;
 
 pub use assembler::assemble;
+pub use bytecode::verify;
+pub use disassembler::disassemble;

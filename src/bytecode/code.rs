@@ -120,8 +120,13 @@ impl Code {
 
     /// The code objects among the constants, those inside containers included, in the order of the file.
     pub fn nested(&self) -> Vec<&Arc<Code>> {
+        Self::nested_in(&self.consts)
+    }
+
+    /// The same for any constants.
+    pub fn nested_in(constants: &[Object]) -> Vec<&Arc<Code>> {
         let mut found = Vec::new();
-        let mut pending: Vec<&Object> = self.consts.iter().rev().filter(|constant| constant.is_container()).collect();
+        let mut pending: Vec<&Object> = constants.iter().rev().filter(|constant| constant.is_container()).collect();
         while let Some(object) = pending.pop() {
             if let Object::Code(code) = object {
                 found.push(code);

@@ -54,6 +54,11 @@ impl Instruction {
     pub fn prefix_count(&self) -> usize {
         (self.next - self.offset - 1) / Self::SIZE_WITH_ARGUMENT
     }
+
+    /// The offset of its own opcode, after any prefixes.
+    pub fn opcode_offset(&self) -> usize {
+        self.offset + self.prefix_count() * Self::SIZE_WITH_ARGUMENT
+    }
 }
 
 impl Opcodes {
@@ -83,6 +88,12 @@ impl Opcodes {
     /// Decodes the one opcode after an `EXTENDED_ARG`. As in CPython, it is read with an argument even if it takes none.
     pub fn decode_after_prefix(&self, code: &[u8], prefix: &Instruction) -> Result<Instruction, DecodeError> {
         with_argument(self.op_at(code, prefix.next, DecodeError::CutShort)?, code, prefix.next, prefix.argument << 16)
+    }
+
+    /// The prefixes that were folded into an instruction, each as an instruction of its own.
+    pub fn prefixes(&self, code: &[u8], instruction: &Instruction) -> impl Iterator<Item = Instruction> {
+        let offsets = (instruction.offset..instruction.opcode_offset()).step_by(Instruction::SIZE_WITH_ARGUMENT);
+        offsets.filter_map(|offset| self.decode_raw(code, offset).ok())
     }
 
     /// Decodes from the start, one instruction after another, up to the end or the first bytes that are none.

@@ -13,6 +13,7 @@ mod opcodes;
 mod pyc;
 mod table;
 pub mod usual;
+mod verify;
 mod version;
 
 pub use builder::{Argument, Builder, Built, Label, MAX_SHORT_ARGUMENT};
@@ -20,10 +21,11 @@ pub use code::{Code, Flags, Name};
 pub use instruction::{DecodeError, Instruction};
 pub use object::{Constant, Object, Unicode};
 pub use op::{COMPARISONS, Control, Effect, Operand};
-pub use opcode_map::{OpcodeMap, OpcodeMapError};
+pub use opcode_map::{OpcodeMap, OpcodeMapError, parse_opcode_number};
 pub use opcodes::{Opcodes, Target};
 pub use pyc::{Header, Pyc, PycError};
 pub use table::Op;
+pub use verify::{CodeFindings, verify};
 pub use version::Version;
 
 /// Runs one level of a recursion whose depth a file decides, on a new native stack if this one is running low.

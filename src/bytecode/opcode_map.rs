@@ -40,7 +40,7 @@ impl FromStr for OpcodeMap {
         while let Some((line, mnemonic)) = words.next() {
             let mnemonic = printable(mnemonic.as_bytes());
             let fail = |reason| Err(OpcodeMapError { line, reason });
-            let Some(number) = words.next().and_then(|(_, word)| parse_byte(word)) else {
+            let Some(number) = words.next().and_then(|(_, word)| parse_opcode_number(word)) else {
                 return fail(format!("expected a mnemonic and a number from 0 to 255 at `{mnemonic}`"));
             };
             if let Some(first) = entries.iter().find(|entry| entry.number == number) {
@@ -72,7 +72,8 @@ impl OpcodeMap {
     }
 }
 
-fn parse_byte(word: &str) -> Option<u8> {
+/// Reads an opcode in decimal, or in hexadecimal after `0x`.
+pub fn parse_opcode_number(word: &str) -> Option<u8> {
     match word.to_ascii_lowercase().strip_prefix("0x") {
         Some(digits) => u8::from_str_radix(digits, 16).ok(),
         None => word.parse().ok(),

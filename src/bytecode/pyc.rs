@@ -77,6 +77,9 @@ pub enum PycError {
     /// The marshal data at this offset is sound, but no code object.
     #[error("offset {0}: the marshalled value is not a code object")]
     NotCode(usize),
+    /// The values cannot be marshalled again.
+    #[error(transparent)]
+    Unwritable(#[from] WriteError),
     /// The opcode map does not suit the file's version.
     #[error(transparent)]
     OpcodeMap(#[from] OpcodeMapError),
@@ -148,19 +151,16 @@ impl Pyc {
         marshal::details(&Object::Code(self.code.clone()), self.version, body.unwrap_or_default())
     }
 
+    /// The version of a file that cannot be read, and the offset at which its code seems to start.
+    pub fn locate(bytes: &[u8], target: &Target) -> Option<(Version, usize)> {
+        let version = target.version.or_else(|| Self::named_version(bytes).ok()?)?;
+        Some((version, likely_starts(bytes, version).next().unwrap_or(Header::size(version))))
+    }
+
     fn read_as(bytes: &[u8], version: Version) -> Result<Self, PycError> {
-        let standard = Header::size(version);
-        let opens_code = |&start: &usize| {
-            let opening = bytes.get(start).and_then(|&byte| TypeCode::split(byte, version));
-            matches!(opening, Some((TypeCode::Code | TypeCode::OldCode, _)))
-        };
-        Self::read_at(bytes, standard, version).or_else(|error| {
-            let others = (0..=MAX_HEADER_SIZE).step_by(4).filter(|&start| start != standard).filter(opens_code);
-            let mut attempts = others.map(|start| Self::read_at(bytes, start, version));
-            // The damage is reported from where the code seems to start.
-            let first = attempts.next().filter(|first| first.is_ok() || !opens_code(&standard)).unwrap_or(Err(error));
-            first.or_else(|error| attempts.find(Result::is_ok).unwrap_or(Err(error)))
-        })
+        let mut attempts = likely_starts(bytes, version).map(|start| Self::read_at(bytes, start, version));
+        let first = attempts.next().unwrap_or_else(|| Self::read_at(bytes, Header::size(version), version));
+        first.or_else(|error| attempts.find(Result::is_ok).unwrap_or(Err(error)))
     }
 
     fn read_at(bytes: &[u8], start: usize, version: Version) -> Result<Self, PycError> {
@@ -192,6 +192,16 @@ impl Pyc {
             _ => Err(PycError::UnknownVersion(fits.iter().map(|pyc| pyc.version).collect())),
         }
     }
+}
+
+/// The offsets at which a code object opens, the end of a standard header first.
+fn likely_starts(bytes: &[u8], version: Version) -> impl Iterator<Item = usize> {
+    let standard = Header::size(version);
+    let others = (0..=MAX_HEADER_SIZE).step_by(4).filter(move |&start| start != standard);
+    std::iter::once(standard).chain(others).filter(move |&start| {
+        let opening = bytes.get(start).and_then(|&byte| TypeCode::split(byte, version));
+        matches!(opening, Some((TypeCode::Code | TypeCode::OldCode, _)))
+    })
 }
 
 fn is_text(bytes: &[u8]) -> bool {

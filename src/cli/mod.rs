@@ -4,10 +4,15 @@ mod asm;
 mod batch;
 mod compile;
 mod completions;
+mod dis;
 mod failure;
 mod files;
+mod hexdump;
 mod input;
+mod man;
+mod opcodes;
 mod tokens;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -36,18 +41,28 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Asm(asm::Asm),
+    Dis(dis::Dis),
+    Hexdump(hexdump::Hexdump),
+    Verify(verify::Verify),
     Compile(compile::Compile),
     Tokens(tokens::Tokens),
+    Opcodes(opcodes::Opcodes),
     Completions(completions::Completions),
+    Man(man::Man),
 }
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let outcome: Outcome = match Cli::parse().command {
         Command::Asm(command) => command.run(),
+        Command::Dis(command) => command.run(),
+        Command::Hexdump(command) => command.run(),
+        Command::Verify(command) => command.run(),
         Command::Compile(command) => command.run(),
         Command::Tokens(command) => command.run(),
+        Command::Opcodes(command) => command.run(),
         Command::Completions(command) => command.run(),
+        Command::Man(command) => command.run(),
     };
     outcome.unwrap_or_else(|failure| failure.report())
 }

@@ -1,5 +1,8 @@
 //! Floats and complex numbers as Python 2.7 prints them.
 
+/// The NaN that `nan` stands for. Rust does not promise the bits of its own.
+pub const QUIET_NAN: f64 = f64::from_bits(0x7ff8 << 48);
+
 /// The significant digits of `str(float)`.
 const STR_PRECISION: usize = 12;
 /// `repr` turns to an exponent when the whole part would have more digits than this.

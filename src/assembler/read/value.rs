@@ -13,6 +13,7 @@ use super::token::{Advice, Mistake, Parsed, expect, fail, fail_with, integer, li
 use crate::assembler::syntax::{CodeReference, Value};
 use crate::bytecode::{Object, descend};
 use crate::limits::MAX_MARSHAL_DEPTH;
+use crate::literal::QUIET_NAN;
 
 type Make = fn(Vec<Object>) -> Object;
 
@@ -148,7 +149,6 @@ fn call<'s, T>(
 
 /// A decimal float, `inf`, `nan`, `nan(BITS)` with all 64 bits, or `float('…')`.
 fn float(input: &str) -> Parsed<'_, f64> {
-    const QUIET_NAN: f64 = f64::from_bits(0x7ff8 << 48);
     let exact_nan = delimited(tag_no_case("nan("), number::<u64>, tag(")")).map(f64::from_bits);
     let special = alt((value(f64::INFINITY, tag_no_case("inf")), exact_nan, value(QUIET_NAN, tag_no_case("nan"))));
     let signed = (opt(one_of("+-")), special).map(|(sign, value)| if sign == Some('-') { -value } else { value });

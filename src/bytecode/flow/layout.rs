@@ -102,6 +102,12 @@ impl Layout {
         self.pieces.iter().filter_map(Piece::instruction)
     }
 
+    /// The instructions that start inside a piece.
+    pub fn overlapping_in(&self, piece: &Piece) -> &[Instruction] {
+        let count_before = |offset| self.overlapping.partition_point(|inner| inner.offset < offset);
+        &self.overlapping[count_before(piece.range().start)..count_before(piece.range().end)]
+    }
+
     /// The piece that holds an offset.
     pub fn piece_at(&self, offset: usize) -> Option<&Piece> {
         self.pieces.get(self.pieces.partition_point(|piece| piece.range().end <= offset))

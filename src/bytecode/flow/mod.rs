@@ -66,13 +66,3 @@ impl Flow {
         self.findings.iter().find(|finding| matches!(finding.problem, Problem::VaryingLoop | Problem::TooManyPaths))
     }
 }
-
-/// All that there is to say about one code object: the findings of its [`Flow`], and a stack size that is too small.
-pub fn verify(code: &Code, opcodes: &Opcodes) -> Vec<Finding> {
-    let Flow { mut findings, max_depth, .. } = Flow::of(code, opcodes);
-    if super::marshal::Field::StackSize.exists_in(opcodes.version()) && code.stack_size < max_depth {
-        let problem = Problem::SmallStack { declared: code.stack_size, needed: max_depth };
-        findings.insert(0, Finding { offset: 0, problem });
-    }
-    findings
-}

@@ -40,7 +40,7 @@ pub fn interpolate(template: &Object, arguments: &Object) -> Option<Object> {
     formatter.template = formatter.text(template)?.into_iter().peekable();
     let mut result = Vec::new();
     while let Some(point) = formatter.template.next() {
-        if point == '%'.into() { result.extend(formatter.field()?) } else { result.push(point) }
+        if point == u32::from('%') { result.extend(formatter.field()?) } else { result.push(point) }
     }
     match formatter {
         _ if formatter.arguments.len() > 0 => None,

@@ -196,7 +196,9 @@ impl<V: Clone> Table<V> {
     fn locate_name(&self, name: &Str) -> Place {
         let is_name = |key: &Value| match key.get::<Str>() {
             Some(text) => std::ptr::eq(text, name) || **text == **name,
-            None => key.get::<Unicode>().is_some_and(|text| text.iter().copied().eq(name.iter().map(|&b| b.into()))),
+            None => {
+                key.get::<Unicode>().is_some_and(|text| text.iter().copied().eq(name.iter().map(|&b| u32::from(b))))
+            }
         };
         self.search(name.hash(), |key| Some(is_name(key))).expect("the search never gives up")
     }
