@@ -1,8 +1,14 @@
 //! The native modules, under CPython's names.
 
+mod bisect;
+mod collections;
 pub mod embedded;
+mod functools;
+mod heapq;
+mod itertools;
 mod math;
 mod opcode;
+mod operator;
 mod sre;
 
 use super::native::Members;
@@ -14,7 +20,12 @@ pub static NATIVE_MODULES: &[(&str, fn(&mut Members))] = &[
     // Numbers
     ("math", math::define),
     // Containers
-
+    ("_bisect", bisect::define),
+    ("_collections", collections::define),
+    ("_functools", functools::define),
+    ("_heapq", heapq::define),
+    ("itertools", itertools::define),
+    ("operator", operator::define),
     // Classes
 
     // System

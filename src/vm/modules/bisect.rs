@@ -1,0 +1,49 @@
+//! The module `_bisect`.
+
+use crate::vm::object::sequence::sort::{bisect, is_less};
+use crate::vm::prelude::*;
+
+/// On which side of its equals an item goes.
+#[derive(Clone, Copy)]
+enum Side {
+    Left,
+    Right,
+}
+
+pub fn define(members: &mut Members) {
+    const KEYWORDS: &[&str] = &["a", "x", "lo", "hi"];
+    for (side, search_name, insert_name) in [
+        (Side::Left, "bisect_left", "insort_left"),
+        (Side::Right, "bisect_right", "insort_right"),
+        (Side::Right, "bisect", "insort"),
+    ] {
+        let search = move |items: &Value, item: &Value, low: Option<i64>, high: Option<i64>| {
+            place_for(item, side, items, low.unwrap_or(0), high.unwrap_or(-1))
+        };
+        let insert = move |items: &Value, item: &Value, low: Option<i64>, high: Option<i64>| {
+            let arguments = [search(items, item, low, high)?.into(), item.clone()];
+            match items.tag() {
+                Tag::List => items.call_special(name!("insert"), &arguments).map(drop),
+                _ => items.call_method(name!("insert"), &arguments).map(drop),
+            }
+        };
+        members.function(search_name, search).keywords(KEYWORDS);
+        members.function(insert_name, insert).keywords(KEYWORDS);
+    }
+}
+
+/// A `high` of -1 stands for the length.
+fn place_for(item: &Value, side: Side, items: &Value, low: i64, high: i64) -> Result<usize> {
+    let low = usize::try_from(low).map_err(|_| value_error!("lo must be non-negative"))?;
+    let high = if high == -1 { items.len()? } else { high.max(0) as usize };
+    if items.holds::<Dict>() {
+        return Err(type_error!("'{}' object does not support indexing", items.type_name()));
+    }
+    bisect(low, high, |position| {
+        let other = items.builtin_item_at(position as i64).map_or_else(|| items.item(&position.into()), Ok)?;
+        match side {
+            Side::Left => is_less(&other, item),
+            Side::Right => Ok(!is_less(item, &other)?),
+        }
+    })
+}

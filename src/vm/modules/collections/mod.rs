@@ -1,0 +1,11 @@
+//! The module `_collections`.
+
+mod default_dict;
+mod deque;
+
+use crate::vm::prelude::*;
+
+pub fn define(members: &mut Members) {
+    members.class(&default_dict::DEFAULT_DICT);
+    members.class(&deque::DEQUE);
+}
