@@ -5,6 +5,7 @@ use crate::vm::prelude::*;
 
 static TYPES: &[&TypeDef] = &[
     &class::OBJECT,
+    &class::SUPER,
     &class::TYPE,
     &class::descriptor::CLASS_METHOD,
     &class::descriptor::PROPERTY,

@@ -58,6 +58,13 @@ impl Weak {
         watchers.push(Watcher { object, on_death });
     }
 
+    /// The oldest living watcher that has no `on_death` and is wanted.
+    pub fn find_silent_watcher(&self, is_wanted: impl Fn(&Value) -> bool) -> Option<Value> {
+        let watchers = self.0.watchers.borrow();
+        let silent = watchers.iter().filter(|watcher| watcher.on_death.is_none());
+        silent.filter_map(|watcher| watcher.object.upgrade()).find(is_wanted)
+    }
+
     /// The living watchers, oldest first.
     pub fn watchers(&self) -> Vec<Value> {
         self.0.watchers.borrow().iter().filter_map(|watcher| watcher.object.upgrade()).collect()

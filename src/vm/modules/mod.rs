@@ -3,13 +3,17 @@
 mod bisect;
 mod collections;
 pub mod embedded;
+mod exceptions;
 mod functools;
+mod gc;
 mod heapq;
 mod itertools;
 mod math;
 mod opcode;
 mod operator;
+mod pickle;
 mod sre;
+pub mod weakref;
 
 use super::native::Members;
 
@@ -27,7 +31,10 @@ pub static NATIVE_MODULES: &[(&str, fn(&mut Members))] = &[
     ("itertools", itertools::define),
     ("operator", operator::define),
     // Classes
-
+    ("_weakref", weakref::define),
+    ("cPickle", pickle::define),
+    ("exceptions", exceptions::define),
+    ("gc", gc::define),
     // System
 
     // Library

@@ -2,7 +2,7 @@
 
 use super::OBJECT;
 use super::descriptor::{Accessor, ClassMethod, Member, PROPERTY, Property, StaticMethod};
-use crate::vm::memory::Weak;
+use crate::vm::modules::weakref::references_to;
 use crate::vm::prelude::*;
 
 /// The arguments of `__get__`, without those that are `None`.
@@ -59,7 +59,7 @@ struct InstanceAccessors {
 
 impl Default for InstanceAccessors {
     fn default() -> Self {
-        let first_weak = |object: &Value| Weak::new(object).and_then(|weak| weak.watchers().into_iter().next());
+        let first_weak = |object: &Value| references_to(object).into_iter().next();
         let accessors = Self {
             get_dict: Ref::new(Native::new("__dict__", |object: &Value| with_dict(object).map(Instance::dict_value))),
             set_dict: Ref::new(Native::new("__dict__", set_dict)),
