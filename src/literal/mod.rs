@@ -8,6 +8,9 @@ mod unescape;
 mod utf8;
 
 pub use float::{QUIET_NAN, complex_repr, complex_str, float_repr, float_str, float_with_precision};
-pub use quote::{printable, str_repr, unicode_repr, write_bytes, write_code_points, write_readable};
-pub use unescape::{EscapeError, unescape_raw_unicode, unescape_str, unescape_unicode};
+pub use quote::{printable, push_hex_escape, str_repr, unicode_repr, write_bytes, write_code_points, write_readable};
+pub use unescape::{
+    EscapeError, unescape_raw_unicode, unescape_raw_unicode_into, unescape_str, unescape_str_into, unescape_unicode,
+    unescape_unicode_into,
+};
 pub use utf8::{code_points, is_utf8, push_utf8};

@@ -60,14 +60,21 @@ fn write_quoted(out: &mut String, points: impl Iterator<Item = u32> + Clone, kee
 }
 
 fn write_escape(out: &mut String, point: u32) {
-    let (prefix, digits) = match point {
-        0x09 => ("\\t", 0),
-        0x0a => ("\\n", 0),
-        0x0d => ("\\r", 0),
-        ..0x100 => ("\\x", 2),
-        0x100..0x1_0000 => ("\\u", 4),
-        _ => ("\\U", 8),
+    match point {
+        0x09 => out.push_str("\\t"),
+        0x0a => out.push_str("\\n"),
+        0x0d => out.push_str("\\r"),
+        _ => push_hex_escape(point, |byte| out.push(byte.into())),
+    }
+}
+
+/// Spells a code point as the shortest of `\xhh`, `\uhhhh` and `\Uhhhhhhhh`.
+pub fn push_hex_escape(point: u32, push: impl FnMut(u8)) {
+    let (letter, digits) = match point {
+        ..0x100 => (b'x', 2),
+        0x100..0x1_0000 => (b'u', 4),
+        _ => (b'U', 8),
     };
-    out.push_str(prefix);
-    out.extend((0..digits).rev().filter_map(|place| char::from_digit(point >> (4 * place) & 0xf, 16)));
+    let digits = (0..digits).rev().map(|place| b"0123456789abcdef"[(point >> (4 * place) & 0xf) as usize]);
+    [b'\\', letter].into_iter().chain(digits).for_each(push);
 }

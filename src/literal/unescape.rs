@@ -17,6 +17,11 @@ pub struct EscapeError {
 /// Resolves the escapes of a `str` literal. An unknown escape keeps its backslash.
 pub fn unescape_str(body: &[u8]) -> Result<Vec<u8>, EscapeError> {
     let mut out = Vec::with_capacity(body.len());
+    unescape_str_into(&mut out, body).map(|()| out)
+}
+
+/// Like [`unescape_str`]. After an error, `out` has all that came before the faulty escape.
+pub fn unescape_str_into(out: &mut Vec<u8>, body: &[u8]) -> Result<(), EscapeError> {
     let mut cursor = Cursor { body, position: 0, escape_start: 0 };
     while let Some(run) = memchr::memchr(b'\\', &body[cursor.position..]) {
         out.extend_from_slice(&body[cursor.position..][..run]);
@@ -31,14 +36,23 @@ pub fn unescape_str(body: &[u8]) -> Result<Vec<u8>, EscapeError> {
         }
     }
     out.extend_from_slice(&body[cursor.position..]);
-    Ok(out)
+    Ok(())
 }
 
 /// Resolves the escapes of a `unicode` literal. `lookup` finds the character that `\N{name}` names.
 pub fn unescape_unicode(body: &[u32], lookup: impl Fn(&str) -> Option<u32>) -> Result<Vec<u32>, EscapeError> {
     let mut out = Vec::with_capacity(body.len());
+    unescape_unicode_into(&mut out, body, lookup).map(|()| out)
+}
+
+/// Like [`unescape_unicode`], for bytes too. After an error, `out` has all that came before the faulty escape.
+pub fn unescape_unicode_into(
+    out: &mut Vec<u32>,
+    body: &[impl Copy + Into<u32>],
+    lookup: impl Fn(&str) -> Option<u32>,
+) -> Result<(), EscapeError> {
     let mut cursor = Cursor { body, position: 0, escape_start: 0 };
-    while let Some(&point) = body.get(cursor.position) {
+    while let Some(point) = body.get(cursor.position).map(|&unit| unit.into()) {
         cursor.escape_start = cursor.position;
         cursor.position += 1;
         if point != BACKSLASH {
@@ -55,23 +69,28 @@ pub fn unescape_unicode(body: &[u32], lookup: impl Fn(&str) -> Option<u32>) -> R
             Some(letter) => out.push(cursor.common_escape(letter)),
         }
     }
-    Ok(out)
+    Ok(())
 }
 
 /// Resolves the escapes of a `ur` literal, which are only `\u` and `\U`.
 pub fn unescape_raw_unicode(body: &[u32]) -> Result<Vec<u32>, EscapeError> {
     let mut out = Vec::with_capacity(body.len());
+    unescape_raw_unicode_into(&mut out, body).map(|()| out)
+}
+
+/// Like [`unescape_raw_unicode`], for bytes too. After an error, `out` has all that came before the faulty escape.
+pub fn unescape_raw_unicode_into(out: &mut Vec<u32>, body: &[impl Copy + Into<u32>]) -> Result<(), EscapeError> {
     let mut cursor = Cursor { body, position: 0, escape_start: 0 };
-    while let Some(&point) = body.get(cursor.position) {
+    while let Some(point) = body.get(cursor.position).map(|&unit| unit.into()) {
         cursor.escape_start = cursor.position;
         cursor.position += 1;
         match if point == BACKSLASH { cursor.next() } else { None } {
             Some('u') => out.push(cursor.hex(4, "truncated \\uXXXX")?),
             Some('U') => out.push(cursor.hex(8, "truncated \\uXXXX")?),
-            _ => out.extend_from_slice(&body[cursor.escape_start..cursor.position]),
+            _ => out.extend(body[cursor.escape_start..cursor.position].iter().map(|&unit| unit.into())),
         }
     }
-    Ok(out)
+    Ok(())
 }
 
 struct Cursor<'a, Unit> {

@@ -7,6 +7,7 @@ mod introspection;
 pub mod lists;
 mod names;
 mod numbers;
+mod text;
 
 use super::object::module::new_module;
 use super::prelude::*;
@@ -30,6 +31,7 @@ fn define(members: &mut Members) {
     lists::define(members);
     folds::define(members);
     evaluate::define(members);
+    text::define(members);
     introspection::define(members);
     numbers::define(members);
 }

@@ -27,6 +27,9 @@ static TYPES: &[&TypeDef] = &[
     &text::BASESTRING,
     &text::STR,
     &text::UNICODE,
+    &text::BYTEARRAY,
+    &text::BUFFER,
+    &text::MEMORYVIEW,
 ];
 
 pub fn define(members: &mut Members) {

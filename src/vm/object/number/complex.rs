@@ -104,6 +104,7 @@ fn coerce(own: &Value, other: &Value) -> Result<Value> {
 
 pub fn define(members: &mut Members) {
     members.constructor(new).keywords(&["real", "imag"]);
+    members.method("__format__", crate::vm::object::text::format::format_complex);
     define_arithmetic(members, operate, false);
     members.comparisons(compare);
     members.getter("real", |number: &Complex| number.real);

@@ -136,6 +136,7 @@ fn coerce(own: &Value, other: &Value) -> Result<Value> {
 pub fn define(members: &mut Members) {
     let plain = |number: &Value| number.unwrapped().clone();
     members.constructor(|source: Option<&Value>| source.map_or(Ok(Value::float(0.0)), to_float)).keywords(&["x"]);
+    members.method("__format__", crate::vm::object::text::format::format_float);
     define_arithmetic(members, operate, false);
     define_real_parts(members, plain, || Value::float(0.0));
     members.comparisons(compare);

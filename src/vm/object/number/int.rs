@@ -81,6 +81,7 @@ fn compare(left: i64, right: &Value) -> Result<i64> {
 pub fn define(members: &mut Members) {
     let plain = |number: &Value| number.as_int().into();
     members.constructor(new).keywords(&["x", "base"]);
+    members.method("__format__", crate::vm::object::text::format::format_integer);
     members.function("__new__", new_in_class);
     define_integer(members, operate, plain, || Value::int(1));
     define_real_parts(members, plain, || Value::int(0));

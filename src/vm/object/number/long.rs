@@ -163,6 +163,7 @@ fn size_in_cpython(number: &Long) -> usize {
 pub fn define(members: &mut Members) {
     let plain = |number: &Value| number.unwrapped().clone();
     members.constructor(new).keywords(&["x", "base"]);
+    members.method("__format__", crate::vm::object::text::format::format_integer);
     define_integer(members, operate, plain, || IBig::ONE.into());
     define_real_parts(members, plain, || IBig::ZERO.into());
     members.method("__int__", move |number: This<Long>| {

@@ -1,0 +1,135 @@
+//! `buffer`: a window on the bytes of another object.
+
+use std::ops::Range;
+
+use super::{MemoryView, Units};
+use crate::vm::object::sequence::{position, span};
+use crate::vm::prelude::*;
+use crate::vm::protocol::Buffer;
+
+pub static BUFFER: TypeDef = TypeDef::new("buffer", define).sequence();
+
+/// A range of an object's bytes, cut short if the object has fewer. The object is never another view.
+#[derive(Clone)]
+pub struct Window {
+    pub base: Value,
+    pub range: Range<usize>,
+}
+
+payload!(Window: BUFFER, traces(base), {
+    fn buffer(&self) -> Option<&dyn Buffer> {
+        Some(self)
+    }
+});
+
+impl Buffer for Window {
+    fn read(&self, visit: &mut dyn FnMut(&[u8])) {
+        let mut clipped = |bytes: &[u8]| visit(&bytes[self.within(bytes.len())]);
+        match self.base.unwrapped().buffer() {
+            Some(buffer) => buffer.read(&mut clipped),
+            None => clipped(self.base.get::<Str>().map_or(&[], |text| text)),
+        }
+    }
+}
+
+impl Window {
+    /// All the bytes of a `str` or an object with a buffer.
+    pub fn on(base: &Value) -> Option<Self> {
+        match base.exact::<Self>().or_else(|| base.exact::<MemoryView>().map(MemoryView::window)) {
+            Some(window) => Some(window.clone()),
+            None if base.holds::<Str>() || base.unwrapped().buffer().is_some() => {
+                Some(Self { base: base.clone(), range: 0..usize::MAX })
+            }
+            None => None,
+        }
+    }
+
+    pub fn within(&self, len: usize) -> Range<usize> {
+        self.range.start.min(len)..self.range.end.min(len)
+    }
+
+    pub fn narrowed(&self, offset: usize, len: usize) -> Self {
+        let start = self.range.start.saturating_add(offset).min(self.range.end);
+        Self { base: self.base.clone(), range: start..start.saturating_add(len).min(self.range.end) }
+    }
+
+    pub fn len(&self) -> usize {
+        let mut len = 0;
+        self.read(&mut |bytes| len = bytes.len());
+        len
+    }
+
+    pub fn to_str(&self) -> Result<Ref<Str>> {
+        budget::reserve::<u8>(self.len())?;
+        let mut text = Str::new(&[]);
+        self.read(&mut |bytes| text = Str::new(bytes));
+        Ok(text)
+    }
+}
+
+fn define(members: &mut Members) {
+    members.constructor(new);
+    members.method("__len__", Window::len);
+    members.method("__str__", Window::to_str);
+    members.method("__hash__", |window: &Window| Ok(window.to_str()?.hash()));
+    members.method("__repr__", |window: This<Window>| {
+        let Range { start, end } = window.range;
+        let size = if end == usize::MAX { -1 } else { (end - start) as i64 };
+        format!(
+            "<read-only buffer for {:#x}, size {size}, offset {start} at {:#x}>",
+            window.base.id(),
+            window.value.id()
+        )
+    });
+    members.method("__cmp__", |left: &Window, right: &Window| Ok((**left.to_str()?).cmp(&right.to_str()?) as i64));
+    members.method("__getitem__", item);
+    members.method("__getslice__", |window: &Window, start: Index, stop: Index| {
+        let range = span(start.0.max(0), stop.0.max(0), window.len());
+        window.narrowed(range.start, range.len()).to_str()
+    });
+    members.method("__add__", |window: &Window, other: &Value| {
+        let more = Units::for_str(other).map_err(|_| type_error!("bad argument type for built-in operation"))?;
+        budget::reserve::<u8>(more.len())?;
+        Ok(if window.len() == 0 { other.clone() } else { Str::concat(&[&window.to_str()?, &more]).into() })
+    });
+    for name in ["__mul__", "__rmul__"] {
+        members.method(name, |window: &Window, times: Index| {
+            let repeated = Value::from(window.to_str()?).binary(BinaryOp::Multiply, &times.0.into());
+            repeated.catch(&OVERFLOW_ERROR)?.ok_or_else(|| MEMORY_ERROR.error("result too large"))
+        });
+    }
+    for name in ["__setitem__", "__delitem__", "__setslice__", "__delslice__"] {
+        members.method(name, |_: &Window, _: &[Value]| Err::<(), _>(type_error!("buffer is read-only")));
+    }
+}
+
+fn new(base: &Value, offset: Option<i64>, size: Option<i64>) -> Result<Value> {
+    let window = match base.get::<Unicode>() {
+        Some(text) => Window::on(&super::codec::internal_bytes(text)?.into()),
+        None => Window::on(base).filter(|_| !base.holds::<MemoryView>()),
+    };
+    let window = window.ok_or_else(|| type_error!("buffer object expected"))?;
+    let size = match size {
+        None | Some(-1) => usize::MAX,
+        Some(size) => size.try_into().map_err(|_| value_error!("size must be zero or positive"))?,
+    };
+    let offset = offset.unwrap_or(0).try_into().map_err(|_| value_error!("offset must be zero or positive"))?;
+    Ok(Value::new(window.narrowed(offset, size)))
+}
+
+fn item(window: &Window, key: &Value) -> Result<Value> {
+    if key.is_index() {
+        let position = position(key.to_index_or(&INDEX_ERROR)?, window.len());
+        return Ok(window
+            .narrowed(position.ok_or_else(|| index_error!("buffer index out of range"))?, 1)
+            .to_str()?
+            .into());
+    }
+    let slice = key.exact::<Slice>().ok_or_else(|| type_error!("sequence index must be integer"))?;
+    let selection = slice.bounds()?.select(window.len());
+    let text = Str::build(selection.len, |room| {
+        window
+            .read(&mut |bytes| room.iter_mut().zip(selection.positions()).for_each(|(byte, from)| *byte = bytes[from]));
+    });
+    Ok(text?.into())
+}

@@ -1,0 +1,311 @@
+//! `bytearray`: its storage, and the methods that change it.
+
+use std::cell::{self, Cell, RefCell, RefMut};
+use std::ops::Range;
+
+use super::{Subject, Units, codec, methods, str};
+use crate::vm::object::sequence::{position, span};
+use crate::vm::prelude::*;
+use crate::vm::protocol::Buffer;
+
+pub static BYTEARRAY: TypeDef = TypeDef::new("bytearray", define).subclassable().sequence();
+static ITERATOR: TypeDef = TypeDef::new("bytearray_iterator", |members| {
+    members.iterator();
+    members.method("__length_hint__", |iterator: &ByteIterator| {
+        iterator.array.get().map_or(0, |array| array.len().saturating_sub(iterator.next.get()))
+    });
+});
+
+#[derive(Default)]
+pub struct ByteArray {
+    bytes: RefCell<Vec<u8>>,
+    /// How many memory views there are of it. They keep its length fixed.
+    pub(super) views: Cell<usize>,
+}
+
+payload!(ByteArray: BYTEARRAY, {
+    fn buffer(&self) -> Option<&dyn Buffer> {
+        Some(self)
+    }
+});
+
+impl Buffer for ByteArray {
+    fn read(&self, visit: &mut dyn FnMut(&[u8])) {
+        visit(self.bytes.try_borrow().as_deref().map_or(&[], Vec::as_slice));
+    }
+
+    fn write(&self, visit: &mut dyn FnMut(&mut [u8])) -> bool {
+        self.bytes.try_borrow_mut().map(|mut bytes| visit(&mut bytes)).is_ok()
+    }
+}
+
+impl From<Vec<u8>> for ByteArray {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self { bytes: bytes.into(), views: Cell::new(0) }
+    }
+}
+
+impl From<ByteArray> for Value {
+    fn from(array: ByteArray) -> Self {
+        Value::new(array)
+    }
+}
+
+#[cold]
+fn in_use() -> Error {
+    BUFFER_ERROR.error("Existing exports of data: object cannot be re-sized")
+}
+
+impl ByteArray {
+    #[inline]
+    pub fn bytes(&self) -> cell::Ref<'_, [u8]> {
+        cell::Ref::map(self.bytes.borrow(), Vec::as_slice)
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.bytes().len()
+    }
+
+    /// The byte at a Python index.
+    #[inline]
+    pub fn at(&self, index: i64) -> Option<u8> {
+        let bytes = self.bytes();
+        position(index, bytes.len()).map(|position| bytes[position])
+    }
+
+    /// Sets the byte at a Python index, and says whether it could.
+    #[inline]
+    pub fn set_at(&self, index: i64, byte: u8) -> bool {
+        let Ok(mut bytes) = self.bytes.try_borrow_mut() else { return false };
+        position(index, bytes.len()).map(|position| bytes[position] = byte).is_some()
+    }
+
+    #[inline]
+    fn edit(&self, is_resize: bool) -> Result<RefMut<'_, Vec<u8>>> {
+        self.bytes.try_borrow_mut().ok().filter(|_| !is_resize || self.views.get() == 0).ok_or_else(in_use)
+    }
+
+    fn splice(&self, range: Range<usize>, new: &[u8]) -> Result<()> {
+        let mut bytes = self.edit(range.len() != new.len())?;
+        budget::reserve::<u8>(new.len())?;
+        if range.len() == new.len() {
+            bytes[range].copy_from_slice(new);
+        } else {
+            budget::charge_bytes(bytes.len() - range.end)?;
+            bytes.splice(range, new.iter().copied());
+        }
+        Ok(())
+    }
+
+    fn extend(&self, more: &[u8]) -> Result<()> {
+        super::append(&mut *self.edit(!more.is_empty())?, more)
+    }
+
+    fn replace(&self, new: &[u8]) -> Result<()> {
+        self.splice(0..self.len(), new)
+    }
+}
+
+fn define(members: &mut Members) {
+    methods::define::<u8>(members);
+    codec::define_methods(members, false);
+    members.constructor(|_: Args| ByteArray::default());
+    members.method("__init__", initialize).keywords(&["source", "encoding", "errors"]);
+    members.unhashable();
+    members.comparisons(|left, comparison, right| match (Units::of_buffer(left), Units::of_buffer(right)) {
+        (Some(left), Some(right)) => {
+            budget::charge_bytes(left.len()).map(|()| comparison.apply(&*left, &*right).into())
+        }
+        _ => Ok(Value::NOT_IMPLEMENTED),
+    });
+    members
+        .method("__str__", |array: &ByteArray| budget::reserve::<u8>(array.len()).map(|()| Str::new(&array.bytes())));
+    members.method("__repr__", repr);
+    members.method("__alloc__", |array: &ByteArray| array.bytes.borrow().capacity() + usize::from(array.len() > 0));
+    members.method("__reduce__", |array: This<ByteArray>| {
+        let text = codec::widen(&array.bytes())?;
+        Ok((array.value.class().to_value(), (text, "latin-1"), array.value.optional_attribute(name!("__dict__"))?))
+    });
+    members.method("__iter__", |array: Ref<ByteArray>| {
+        Value::new(ByteIterator { array: Field::new(Some(array)), next: Cell::new(0) })
+    });
+    members.method("translate", str::translate);
+    members.class_method("fromhex", from_hex);
+    define_changes(members);
+}
+
+fn define_changes(members: &mut Members) {
+    members.method("__setitem__", |array: &ByteArray, key: &Value, value: &Value| assign(array, key, Some(value)));
+    members.method("__delitem__", |array: &ByteArray, key: &Value| assign(array, key, None));
+    members.method("__iadd__", |array: This<ByteArray>, more: &Value| {
+        let refusal = || type_error!("can't concat {} to {}", more.type_name(), array.value.type_name());
+        array.extend(&snapshot(more)?.ok_or_else(refusal)?).map(|()| array.value.clone())
+    });
+    members.method("__imul__", |array: This<ByteArray>, times: Index| {
+        let repeated =
+            Subject::<u8>::of(array.value).map(|this| methods::operators::repeat(this, times)).transpose()?;
+        array.replace(&Units::for_array(&repeated.unwrap_or_default())?).map(|()| array.value.clone())
+    });
+    members.method("append", |array: &ByteArray, item: &Value| {
+        let byte = to_byte(item)?;
+        array.edit(true).map(|mut bytes| bytes.push(byte))
+    });
+    members.method("extend", |array: &ByteArray, items: &Value| match snapshot(items)? {
+        Some(bytes) => array.extend(&bytes),
+        None => array.extend(&collect(items)?),
+    });
+    members.method("insert", |array: &ByteArray, index: i64, item: &Value| {
+        let byte = to_byte(item)?;
+        array.splice(span(index, index, array.len()), &[byte])
+    });
+    members.method("pop", |array: &ByteArray, index: Option<i64>| {
+        let problem = if array.len() == 0 { "pop from empty bytearray" } else { "pop index out of range" };
+        let position = position(index.unwrap_or(-1), array.len()).ok_or_else(|| INDEX_ERROR.error(problem))?;
+        budget::charge_bytes(array.len() - position)?;
+        Ok(array.edit(true)?.remove(position))
+    });
+    members.method("remove", |array: &ByteArray, item: &Value| {
+        let byte = to_byte(item)?;
+        let found = super::search::find(&array.bytes(), &[byte])?;
+        let position = found.ok_or_else(|| value_error!("value not found in bytearray"))?;
+        array.splice(position..position + 1, &[])
+    });
+    members.method("reverse", |array: &ByteArray| {
+        budget::charge_bytes(array.len())?;
+        array.edit(false).map(|mut bytes| bytes.reverse())
+    });
+}
+
+/// A buffer's contents that keep no `bytearray` borrowed, since it may be the one to change.
+fn snapshot(value: &Value) -> Result<Option<Ref<Str>>> {
+    if value.holds::<Unicode>() { Ok(None) } else { value.to_bytes() }
+}
+
+#[inline]
+pub fn to_byte(item: &Value) -> Result<u8> {
+    let number = match item.get::<Str>().map(|text| &**text) {
+        Some(&[byte]) => return Ok(byte),
+        Some(_) => return Err(value_error!("string must be of size 1")),
+        None if item.is_index() => item.to_slice_bound()?,
+        None => return Err(type_error!("an integer or string of size 1 is required")),
+    };
+    number.and_then(|number| number.try_into().ok()).ok_or_else(|| value_error!("byte must be in range(0, 256)"))
+}
+
+fn collect(items: &Value) -> Result<Vec<u8>> {
+    items.iter()?.map(|item| to_byte(&item?)).collect()
+}
+
+fn initialize(array: &ByteArray, source: Option<&Value>, encoding: Option<Name>, errors: Option<Name>) -> Result<()> {
+    array.replace(&[])?;
+    let has_options = encoding.is_some() || errors.is_some();
+    match source {
+        Some(text) if text.is_string() && encoding.is_some() => {
+            array.replace(&codec::encode_to_str(text, encoding.as_deref(), errors.as_deref())?)
+        }
+        Some(text) if text.holds::<Unicode>() => Err(type_error!("unicode argument without an encoding")),
+        Some(other) if has_options && !other.is_string() => {
+            Err(type_error!("encoding or errors without a string argument"))
+        }
+        Some(source) => {
+            let bytes = contents(source)?;
+            array.edit(!bytes.is_empty()).map(|mut own| own.clone_from(&bytes))
+        }
+        None if has_options => Err(type_error!("encoding or errors without sequence argument")),
+        None => Ok(()),
+    }
+}
+
+/// The bytes that a count, a buffer or an iterable stands for.
+fn contents(source: &Value) -> Result<Vec<u8>> {
+    if source.is_index()
+        && let Some(count) = source.to_index().catch(&TYPE_ERROR)?
+    {
+        let count = usize::try_from(count).map_err(|_| value_error!("negative count"))?;
+        return budget::reserve::<u8>(count).map(|()| vec![0; count]);
+    }
+    match Units::of_buffer(source) {
+        Some(bytes) => budget::reserve::<u8>(bytes.len()).map(|()| bytes.to_vec()),
+        None => collect(source),
+    }
+}
+
+/// Sets an item or a slice, or deletes it for `None`.
+fn assign(array: &ByteArray, key: &Value, value: Option<&Value>) -> Result<()> {
+    if key.is_index() {
+        let (index, byte) = (key.to_index_or(&INDEX_ERROR)?, value.map(to_byte).transpose()?);
+        let position = position(index, array.len()).ok_or_else(|| index_error!("bytearray index out of range"))?;
+        return match byte {
+            Some(byte) => array.edit(false).map(|mut bytes| bytes[position] = byte),
+            None => array.splice(position..position + 1, &[]),
+        };
+    }
+    let bounds = key.exact::<Slice>().ok_or_else(|| type_error!("bytearray indices must be integer"))?.bounds()?;
+    let new = match value {
+        Some(value) if value.is_number() || value.holds::<Unicode>() => {
+            return Err(type_error!("can assign only bytes, buffers, or iterables of ints in range(0, 256)"));
+        }
+        Some(value) => contents(value)?,
+        None => Vec::new(),
+    };
+    let selection = bounds.select(array.len());
+    if selection.step == 1 {
+        return array.splice(selection.start as usize..selection.start as usize + selection.len, &new);
+    }
+    let mut bytes = array.edit(new.is_empty() && selection.len > 0)?;
+    if new.is_empty() {
+        budget::reserve::<bool>(bytes.len())?;
+        let mut is_kept = vec![true; bytes.len()];
+        selection.positions().for_each(|position| is_kept[position] = false);
+        let mut is_kept = is_kept.into_iter();
+        bytes.retain(|_| is_kept.next() == Some(true));
+    } else if new.len() == selection.len {
+        selection.positions().zip(new).for_each(|(position, byte)| bytes[position] = byte);
+    } else {
+        let (given, wanted) = (new.len(), selection.len);
+        return Err(value_error!("attempt to assign bytes of size {given} to extended slice of size {wanted}"));
+    }
+    Ok(())
+}
+
+/// Unlike that of `str`, it escapes every single quote.
+fn repr(array: &ByteArray) -> Result<String> {
+    let literal = str::repr(&array.bytes())?;
+    Ok(format!("bytearray(b{})", if literal.starts_with('"') { literal.replace('\'', "\\'") } else { literal }))
+}
+
+fn from_hex(_class: &Value, text: Name) -> Result<ByteArray> {
+    budget::reserve::<u8>(text.len())?;
+    let (mut bytes, mut position) = (Vec::with_capacity(text.len() / 2), 0);
+    let digit = |position: usize| char::from(*text.get(position)?).to_digit(16);
+    while position < text.len() {
+        if text[position] != b' ' {
+            let (Some(high), Some(low)) = (digit(position), digit(position + 1)) else {
+                return Err(value_error!("non-hexadecimal number found in fromhex() arg at position {position}"));
+            };
+            bytes.push((high << 4 | low) as u8);
+            position += 1;
+        }
+        position += 1;
+    }
+    Ok(bytes.into())
+}
+
+struct ByteIterator {
+    array: Field<Option<Ref<ByteArray>>>,
+    next: Cell<usize>,
+}
+
+payload!(ByteIterator: ITERATOR, traces(array), iterator);
+
+impl ByteIterator {
+    fn advance(&self) -> Result<Option<Value>> {
+        let byte = self.array.get().and_then(|array| array.at(self.next.get() as i64));
+        match byte {
+            Some(_) => self.next.update(|next| next + 1),
+            None => self.array.set(None),
+        }
+        Ok(byte.map(Value::from))
+    }
+}

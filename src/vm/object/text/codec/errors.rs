@@ -1,0 +1,234 @@
+//! What a codec does with input that it cannot convert.
+
+use std::ops::Range;
+
+use super::{escape, registry};
+use crate::vm::object::text::append;
+use crate::vm::prelude::*;
+
+const REPLACEMENT: u32 = char::REPLACEMENT_CHARACTER as u32;
+
+/// The built-in error handlers, apart from `strict`.
+#[derive(Clone, Copy, PartialEq)]
+enum Remedy {
+    Ignore,
+    Replace,
+    XmlReference,
+    Backslash,
+}
+
+const REMEDIES: [(&str, &str, Remedy); 4] = [
+    ("ignore", "ignore_errors", Remedy::Ignore),
+    ("replace", "replace_errors", Remedy::Replace),
+    ("xmlcharrefreplace", "xmlcharrefreplace_errors", Remedy::XmlReference),
+    ("backslashreplace", "backslashreplace_errors", Remedy::Backslash),
+];
+
+impl Remedy {
+    fn named(name: &[u8]) -> Option<Self> {
+        REMEDIES.iter().find(|row| row.0.as_bytes() == name).map(|row| row.2)
+    }
+
+    /// What stands for characters that cannot be encoded.
+    fn substitute(self, points: &[u32]) -> Result<Ref<Unicode>> {
+        budget::reserve::<[u8; 10]>(points.len())?;
+        let mut out = Vec::new();
+        for &point in points {
+            match self {
+                Self::Ignore => {}
+                Self::Replace => out.push(b'?'),
+                Self::XmlReference => out.extend([b"&#", itoa::Buffer::new().format(point).as_bytes(), b";"].concat()),
+                Self::Backslash => escape::push_hex_escape(&mut out, point),
+            }
+        }
+        super::widen(&out)
+    }
+
+    /// Serves as a Python function, which gets the exception.
+    fn handle(self, exception: &Value) -> Result<Value> {
+        let is_encoding = exception.is_a(&UNICODE_ENCODE_ERROR);
+        let is_decoding = exception.is_a(&UNICODE_DECODE_ERROR);
+        let takes_any = matches!(self, Self::Ignore | Self::Replace);
+        if !(is_encoding || takes_any && (is_decoding || exception.is_a(&UNICODE_TRANSLATE_ERROR))) {
+            let class = crate::vm::protocol::class_of(exception).short_name();
+            return Err(type_error!("don't know how to handle {class} in error callback"));
+        }
+        let object = exception.attribute(name!("object"))?.unwrapped().clone();
+        let Some(len) =
+            object.builtin_len().filter(|_| object.tag() == if is_decoding { Tag::Str } else { Tag::Unicode })
+        else {
+            return Err(type_error!("object attribute must be {}", if is_decoding { "str" } else { "unicode" }));
+        };
+        let end = exception.attribute(name!("end"))?.to_i64()?.max(1).min(len as i64) as usize;
+        let start = (exception.attribute(name!("start"))?.to_i64()?.min(len as i64 - 1).max(0) as usize).min(end);
+        let replacement = match object.exact::<Unicode>() {
+            Some(text) if is_encoding || self == Self::Ignore => self.substitute(&text[start..end])?,
+            Some(_) => Unicode::build(end - start, |room| room.fill(REPLACEMENT))?,
+            None => Unicode::new(if self == Self::Ignore { &[] } else { &[REPLACEMENT] }),
+        };
+        Ok((replacement, end).into())
+    }
+}
+
+pub(super) fn builtin_handlers() -> Ref<Dict> {
+    let mut handlers = Members::of_module("", Dict::new());
+    let strict = |exception: Value| match exception.is_a(&BASE_EXCEPTION) || exception.is_classic_instance() {
+        true => Err::<(), _>(Error::from_instance(exception)),
+        false => Err(type_error!("codec must pass exception instance")),
+    };
+    handlers.constant("strict", Value::new(Native::new("strict_errors", strict)));
+    for (name, title, remedy) in REMEDIES {
+        handlers.constant(name, Value::new(Native::new(title, move |exception: &Value| remedy.handle(exception))));
+    }
+    handlers.dict().clone()
+}
+
+#[cold]
+fn codec_error(class: &'static TypeDef, encoding: &str, object: Value, span: Range<usize>, reason: &str) -> Error {
+    Error::new(class.value(), (encoding, object, span.start, span.end, reason).into())
+}
+
+pub fn encode_error(encoding: &str, text: &Unicode, span: Range<usize>, reason: &str) -> Error {
+    codec_error(&UNICODE_ENCODE_ERROR, encoding, text.to_value(), span, reason)
+}
+
+/// The error handler of one conversion.
+struct Recovery<'a> {
+    errors: Option<&'a Str>,
+    /// Made for the first fault and reused for the rest, so that the input is copied only once.
+    exception: Option<Value>,
+}
+
+impl Recovery<'_> {
+    fn remedy(&self) -> Option<Remedy> {
+        Remedy::named(self.errors?)
+    }
+
+    /// Gives the handler's replacement and where to go on in an input of length `len`.
+    fn ask(
+        &mut self,
+        error: impl FnOnce() -> Error,
+        span: Range<usize>,
+        reason: &str,
+        (verb, len): (&str, usize),
+    ) -> Result<(Ref<Unicode>, usize)> {
+        let Some(errors) = self.errors.filter(|errors| ***errors != *b"strict") else { return Err(error()) };
+        let handler = registry::handler(errors)?;
+        let exception = &*self.exception.get_or_insert_with(|| error().instance());
+        exception.set_attribute(name!("start"), span.start.into())?;
+        exception.set_attribute(name!("end"), span.end.into())?;
+        exception.set_attribute(name!("reason"), reason.into())?;
+        let answer = handler.call(std::slice::from_ref(exception))?;
+        let (replacement, index) = match answer.get::<Tuple>().map(|pair| &**pair) {
+            Some([replacement, index]) => replacement.get_ref::<Unicode>().zip(Some(index)),
+            _ => None,
+        }
+        .ok_or_else(|| type_error!("{verb} error handler must return (unicode, int) tuple"))?;
+        let index = index.to_i64()?;
+        let position = if index < 0 { index + len as i64 } else { index };
+        if !(0..=len as i64).contains(&position) {
+            return Err(index_error!("position {position} from error handler out of bounds"));
+        }
+        Ok((replacement, position as usize))
+    }
+}
+
+pub struct Encoder<'a> {
+    encoding: &'static str,
+    pub text: &'a Unicode,
+    recovery: Recovery<'a>,
+}
+
+impl<'a> Encoder<'a> {
+    pub fn new(encoding: &'static str, text: &'a Unicode, errors: Option<&'a Str>) -> Self {
+        Self { encoding, text, recovery: Recovery { errors, exception: None } }
+    }
+
+    /// Encodes one character at a time. `write` appends a character's bytes, or says that it has none.
+    pub fn run(mut self, reason: &str, mut write: impl FnMut(&mut Vec<u8>, u32) -> Result<bool>) -> Result<Ref<Str>> {
+        let (encoding, text) = (self.encoding, self.text);
+        budget::reserve::<u8>(text.len())?;
+        let (mut out, mut position) = (Vec::with_capacity(text.len()), 0);
+        while let Some(&point) = text.get(position) {
+            if write(&mut out, point)? {
+                position += 1;
+                continue;
+            }
+            let (mut span, written) = (position..position + 1, out.len());
+            while span.end < text.len() && !write(&mut out, text[span.end])? {
+                span.end += 1;
+            }
+            out.truncate(written);
+            budget::charge(span.len())?;
+            let error = || encode_error(encoding, text, span.clone(), reason);
+            let replacement;
+            (replacement, position) = match self.recovery.remedy() {
+                Some(remedy) => (remedy.substitute(&text[span.clone()])?, span.end),
+                None => self.recovery.ask(error, span.clone(), reason, ("encoding", text.len()))?,
+            };
+            budget::reserve::<u8>(replacement.len())?;
+            for &point in replacement.iter() {
+                if !write(&mut out, point)? {
+                    return Err(error());
+                }
+            }
+        }
+        Ok(Str::new(&out))
+    }
+}
+
+pub struct Decoder<'a> {
+    encoding: &'static str,
+    pub input: &'a [u8],
+    pub position: usize,
+    /// Whether no more input will follow.
+    pub is_final: bool,
+    pub out: Vec<u32>,
+    recovery: Recovery<'a>,
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(encoding: &'static str, input: &'a [u8], errors: Option<&'a Str>, is_final: bool) -> Self {
+        Self { encoding, input, position: 0, is_final, out: Vec::new(), recovery: Recovery { errors, exception: None } }
+    }
+
+    /// Gives the text that `decode` wrote, and the position where it stopped.
+    pub fn run(mut self, decode: impl FnOnce(&mut Self) -> Result<()>) -> Result<(Ref<Unicode>, usize)> {
+        budget::reserve::<[u32; 2]>(self.input.len())?;
+        self.out.reserve(self.input.len());
+        decode(&mut self)?;
+        Ok((Unicode::new(&self.out), self.position))
+    }
+
+    #[inline(always)]
+    pub fn rest(&self) -> &'a [u8] {
+        &self.input[self.position..]
+    }
+
+    /// Takes `len` bytes that stand for one character.
+    #[inline(always)]
+    pub fn emit(&mut self, point: u32, len: usize) {
+        self.out.push(point);
+        self.position += len;
+    }
+
+    /// Deals with `len` faulty bytes at the position, and moves on to where the error handler says.
+    #[cold]
+    pub fn fail(&mut self, len: usize, reason: &str) -> Result<()> {
+        budget::charge(1)?;
+        let (encoding, input) = (self.encoding, self.input);
+        let span = self.position..input.len().min(self.position + len);
+        match self.recovery.remedy() {
+            Some(Remedy::Ignore) => self.position = span.end,
+            Some(Remedy::Replace) => self.emit(REPLACEMENT, span.len()),
+            _ => {
+                let error = || codec_error(&UNICODE_DECODE_ERROR, encoding, input.into(), span.clone(), reason);
+                let replacement;
+                (replacement, self.position) =
+                    self.recovery.ask(error, span.clone(), reason, ("decoding", input.len()))?;
+                append(&mut self.out, &replacement)?;
+            }
+        }
+        Ok(())
+    }
+}
