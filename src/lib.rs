@@ -9,6 +9,7 @@ pub mod diagnostic;
 pub mod disassembler;
 pub mod limits;
 pub mod literal;
+pub mod toolchain;
 pub mod vm;
 
 pub use assembler::assemble;

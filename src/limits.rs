@@ -80,3 +80,12 @@ pub const MAX_REGEX_NESTING: usize = 1000;
 
 /// The 64-bit words of the largest integers that are multiplied or divided between two looks at the budget.
 pub const BIG_INTEGER_STEP: usize = 1 << 19;
+
+/// How many files a program may have open at one time.
+pub const MAX_OPEN_FILES: usize = 1024;
+
+/// How many files `--dump-code` writes in one run.
+pub const MAX_DUMPED_FILES: usize = 10_000;
+
+/// How many bytes `--dump-code` writes in one run.
+pub const MAX_DUMPED_SIZE: usize = 1 << 30;

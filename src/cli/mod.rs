@@ -11,6 +11,7 @@ mod hexdump;
 mod input;
 mod man;
 mod opcodes;
+mod run;
 mod tokens;
 mod verify;
 
@@ -47,6 +48,7 @@ enum Command {
     Compile(compile::Compile),
     Tokens(tokens::Tokens),
     Opcodes(opcodes::Opcodes),
+    Run(run::Run),
     Completions(completions::Completions),
     Man(man::Man),
 }
@@ -61,6 +63,7 @@ pub fn main() -> ExitCode {
         Command::Compile(command) => command.run(),
         Command::Tokens(command) => command.run(),
         Command::Opcodes(command) => command.run(),
+        Command::Run(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Man(command) => command.run(),
     };

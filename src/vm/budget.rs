@@ -6,6 +6,7 @@
 use std::cell::Cell;
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use super::error::{Error, Result, runtime_error};
@@ -49,6 +50,8 @@ pub enum Stop {
     Memory,
     /// The embedder, such as the debugger, ended the run.
     Cancelled,
+    /// Nobody reads the output any more, as after `| head`.
+    ClosedPipe,
 }
 
 impl fmt::Display for Stop {
@@ -57,13 +60,14 @@ impl fmt::Display for Stop {
             Stop::Fuel => "the program ran out of fuel (--fuel)",
             Stop::Time => "the program ran out of time (--timeout)",
             Stop::Memory => "the program reached the memory limit (--max-memory)",
+            Stop::ClosedPipe => "the output was closed",
             Stop::Cancelled => "the run was cancelled",
         })
     }
 }
 
 /// Set from outside, as by the handler of Ctrl-C, to interrupt the program.
-pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 thread_local! {
     static SLICE_LEFT: Cell<i64> = const { Cell::new(0) };

@@ -3,8 +3,12 @@
 
 pub(crate) mod budget;
 mod builtins;
+mod compilation;
+mod constants;
 mod cpu;
+mod dump;
 mod error;
+pub mod host;
 mod import;
 mod memory;
 mod modules;
@@ -13,8 +17,14 @@ mod object;
 mod prelude;
 mod printing;
 mod protocol;
+mod run;
+mod sandbox;
+mod sources;
 mod state;
+mod uncaught;
 mod unraisable;
 mod warning;
 
-pub use budget::{Limits, Stop};
+pub use budget::{INTERRUPTED, Limits, Stop};
+pub use run::{Ending, Run, StartError, hooks};
+pub use sandbox::{Right, Sandbox, Streams};

@@ -1,5 +1,6 @@
 //! The module `__builtin__`.
 
+mod console;
 pub mod evaluate;
 pub mod folds;
 mod general;
@@ -31,6 +32,7 @@ fn define(members: &mut Members) {
     lists::define(members);
     folds::define(members);
     evaluate::define(members);
+    console::define(members);
     text::define(members);
     introspection::define(members);
     numbers::define(members);

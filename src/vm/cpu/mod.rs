@@ -53,3 +53,6 @@ pub fn clear_handled_exception() {
 pub fn traceback_entries(_traceback: &Value) -> Vec<(Ref<Code>, i32)> {
     todo!()
 }
+
+/// Whether to decode one instruction at a time and cache nothing.
+pub fn set_step_mode(_is_on: bool) {}

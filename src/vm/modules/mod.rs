@@ -13,6 +13,7 @@ mod opcode;
 mod operator;
 mod pickle;
 mod sre;
+pub mod sys;
 pub mod weakref;
 
 use super::native::Members;
@@ -36,7 +37,7 @@ pub static NATIVE_MODULES: &[(&str, fn(&mut Members))] = &[
     ("exceptions", exceptions::define),
     ("gc", gc::define),
     // System
-
+    ("_warnings", super::warning::define),
     // Library
     ("_opcode", opcode::define),
     ("_sre", sre::define),

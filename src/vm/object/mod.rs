@@ -2,10 +2,12 @@
 
 pub mod class;
 pub mod exception;
+pub mod file;
 pub mod function;
 pub mod mapping;
 pub mod module;
 pub mod number;
+pub mod record;
 pub mod sequence;
 pub mod singleton;
 pub mod text;

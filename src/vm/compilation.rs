@@ -1,0 +1,57 @@
+//! Source to code objects, through the embedder's compiler.
+
+use std::sync::Arc;
+
+use super::prelude::*;
+use super::run::hooks::{Compiled, Source, SourceError};
+use super::run::settings;
+use super::{constants, warning};
+use crate::bytecode::{self, Object, Opcodes, Version};
+
+/// The compiler needs at most about this many bytes for each byte of source.
+const MEMORY_PER_BYTE: usize = 64;
+
+pub fn compile(source: Source) -> Result<Ref<Code>> {
+    let compiler = settings().run.compiler.ok_or_else(|| runtime_error!("this VM was given no source compiler"))?;
+    budget::reserve::<[u8; MEMORY_PER_BYTE]>(source.text.len())?;
+    let Compiled { code, warnings } = compiler(source).map_err(|error| exception(error, source.filename))?;
+    for (line, message) in warnings {
+        if warning::warn_at(&SYNTAX_WARNING, &message, source.filename, line).catch(&SYNTAX_WARNING)?.is_none() {
+            let error = SourceError { class: "SyntaxError", message, line: Some(line), offset: None, text: None };
+            return Err(exception(error, source.filename));
+        }
+    }
+    load_standard(&code)
+}
+
+fn exception(error: SourceError, filename: &[u8]) -> Error {
+    let class = ALL_EXCEPTIONS.iter().copied().find(|class| class.short_name() == error.class).unwrap_or(&SYNTAX_ERROR);
+    match error.line {
+        Some(line) => Error::new(class.value(), (error.message, (filename, line, error.offset, error.text)).into()),
+        None => class.error(error.message),
+    }
+}
+
+/// Loads code that has the standard opcode numbers, whatever numbers the run has.
+pub fn load_standard(code: &bytecode::Code) -> Result<Ref<Code>> {
+    match settings().run.target.opcode_map {
+        Some(_) => constants::load_code(&renumbered(code)?),
+        None => constants::load_code(code),
+    }
+}
+
+fn renumbered(code: &bytecode::Code) -> Result<bytecode::Code> {
+    budget::check_stack()?;
+    let (standard, mut bytes) = (Opcodes::of(Version::V2_7), code.bytecode.to_vec());
+    let mut offset = 0;
+    while let Some(op) = bytes.get(offset).and_then(|&number| standard.op(number)) {
+        let missing = || system_error!("the opcode map leaves {} without a number", op.name());
+        bytes[offset] = settings().opcodes.number(op).ok_or_else(missing)?;
+        offset += if op.operand() == bytecode::Operand::None { 1 } else { 3 };
+    }
+    let consts = code.consts.iter().map(|constant| match constant {
+        Object::Code(inner) => Ok(Object::Code(Arc::new(renumbered(inner)?))),
+        other => Ok(other.clone()),
+    });
+    Ok(bytecode::Code { bytecode: bytes.into(), consts: consts.collect::<Result<_>>()?, ..code.clone() })
+}

@@ -1,0 +1,166 @@
+//! The format's plain constants as the VM's values, and back.
+
+use std::sync::Arc;
+
+use super::builtins::Builtins;
+use super::object::function::CodeParts;
+use super::object::number::{COMPLEX, Complex};
+use super::prelude::*;
+use crate::bytecode::{self, Object};
+use crate::limits::MAX_MARSHAL_DEPTH;
+
+/// Makes values of constants.
+#[derive(Clone, Copy, Default)]
+pub struct Loader<'a> {
+    /// The `co_filename` for all code objects, in place of their own.
+    pub filename: Option<&'a Str>,
+}
+
+impl Loader<'_> {
+    pub fn value(self, object: &Object) -> Result<Value> {
+        budget::charge(1)?;
+        Ok(match object {
+            Object::None => Value::NONE,
+            Object::Ellipsis => Value::ELLIPSIS,
+            Object::StopIteration => STOP_ITERATION.value(),
+            Object::Bool(truth) => Value::bool(*truth),
+            Object::Int(number) => Value::int(*number),
+            Object::Long(number) => (**number).clone().into(),
+            Object::Float(number) => Value::float(*number),
+            &Object::Complex(real, imaginary) => Value::new(Complex { real, imaginary }),
+            Object::Bytes(bytes) if is_like_a_name(bytes) => Str::intern(bytes).into(),
+            Object::Bytes(bytes) => {
+                budget::reserve::<u8>(bytes.len())?;
+                bytes[..].into()
+            }
+            Object::Unicode(text) => {
+                budget::reserve::<u32>(text.utf8().len())?;
+                text.code_points().collect::<Vec<_>>().into()
+            }
+            Object::Tuple(items) => Tuple::new(self.all(items)?).into(),
+            Object::List(items) => self.all(items)?.into(),
+            Object::Set(items) => set_type(name!("set")).call(&[self.all(items)?.into()])?,
+            Object::FrozenSet(items) => set_type(name!("frozenset")).call(&[self.all(items)?.into()])?,
+            Object::Dict(pairs) => {
+                let dict = Dict::new();
+                pairs.iter().try_for_each(|(key, value)| dict.set(self.value(key)?, self.value(value)?))?;
+                dict.into()
+            }
+            Object::Code(code) => self.code(code)?.into(),
+        })
+    }
+
+    fn all(self, objects: &[Object]) -> Result<Vec<Value>> {
+        budget::check_stack()?;
+        objects.iter().map(|object| self.value(object)).collect()
+    }
+
+    pub fn code(self, code: &bytecode::Code) -> Result<Ref<Code>> {
+        let names = |names: &[bytecode::Name]| names.iter().map(|name| Str::intern(name)).collect();
+        let count =
+            |count: i32| u32::try_from(count).map_err(|_| value_error!("bad marshal data (negative count in code)"));
+        Ok(Code::new(CodeParts {
+            arg_count: count(code.arg_count)?,
+            local_count: count(code.local_count)?,
+            stack_size: code.stack_size,
+            flags: code.flags,
+            bytecode: Str::new(&code.bytecode),
+            consts: Tuple::new(self.all(&code.consts)?),
+            names: names(&code.names),
+            locals: names(&code.locals),
+            free_vars: names(&code.free_vars),
+            cell_vars: names(&code.cell_vars),
+            filename: self.filename.map_or_else(|| Str::intern(&code.filename), Str::to_ref),
+            name: Str::intern(&code.name),
+            first_line: code.first_line,
+            line_table: Str::new(&code.line_table),
+        }))
+    }
+}
+
+pub fn load_code(code: &bytecode::Code) -> Result<Ref<Code>> {
+    Loader::default().code(code)
+}
+
+/// Call before reading marshal data, each byte of which may stand for an object.
+pub fn reserve_for_unmarshalling(data: &[u8]) -> Result<()> {
+    budget::reserve::<u8>(data.len())
+}
+
+fn set_type(name: &Str) -> Value {
+    state::<Builtins>().dict.get_name(name).unwrap_or_default()
+}
+
+/// CPython interns such constants, so programs can see two of them as one object.
+fn is_like_a_name(bytes: &[u8]) -> bool {
+    bytes.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+/// The constant for a value that marshal can hold. `depth` counts the containers around it.
+pub fn store(value: &Value, depth: usize) -> Result<Object> {
+    budget::reserve::<Object>(1)?;
+    budget::charge(1)?;
+    if depth >= MAX_MARSHAL_DEPTH {
+        return Err(value_error!("object too deeply nested to marshal"));
+    }
+    let items = || store_all(&value.to_vec()?, depth);
+    Ok(match value.tag() {
+        Tag::None => Object::None,
+        Tag::Ellipsis => Object::Ellipsis,
+        Tag::Bool => Object::Bool(value.is_true()?),
+        Tag::Int => Object::Int(value.to_i64()?),
+        Tag::Float => Object::Float(value.to_f64()?),
+        Tag::Long => Object::Long(Arc::new(value.as_big_integer().unwrap_or_default())),
+        Tag::Tuple => Object::Tuple(items()?),
+        Tag::List => Object::List(items()?),
+        _ if value.is(&STOP_ITERATION.value()) => Object::StopIteration,
+        _ if value.class().to_value().is(&set_type(name!("set"))) => Object::Set(items()?),
+        _ if value.class().to_value().is(&set_type(name!("frozenset"))) => Object::FrozenSet(items()?),
+        _ => store_object(value, depth)?,
+    })
+}
+
+fn store_object(value: &Value, depth: usize) -> Result<Object> {
+    if let Some(text) = value.exact::<Unicode>() {
+        budget::reserve::<u32>(text.len())?;
+        Ok(Object::Unicode(text.iter().copied().collect()))
+    } else if let Some(number) = value.exact::<Complex>() {
+        Ok(Object::Complex(number.real, number.imaginary))
+    } else if let Some(dict) = value.exact::<Dict>() {
+        let pairs = dict.items().map(|(key, value)| Ok((store(&key, depth + 1)?, store(&value, depth + 1)?)));
+        pairs.collect::<Result<_>>().map(Object::Dict)
+    } else if let Some(code) = value.exact::<Code>() {
+        Ok(Object::Code(Arc::new(store_code(code, depth + 1)?)))
+    } else {
+        let bytes = value.to_bytes()?.ok_or_else(|| value_error!("unmarshallable object"))?;
+        budget::reserve::<u8>(bytes.len())?;
+        Ok(Object::Bytes(bytes[..].into()))
+    }
+}
+
+fn store_all(values: &[Value], depth: usize) -> Result<Arc<[Object]>> {
+    budget::check_stack()?;
+    values.iter().map(|value| store(value, depth + 1)).collect()
+}
+
+pub fn store_code(code: &Code, depth: usize) -> Result<bytecode::Code> {
+    let names = |names: &[Ref<Str>]| names.iter().map(|name| name[..].into()).collect();
+    budget::reserve::<u8>(code.bytecode.len() + code.line_table.len())?;
+    Ok(bytecode::Code {
+        arg_count: code.arg_count as i32,
+        keyword_only_count: 0,
+        local_count: code.local_count as i32,
+        stack_size: code.stack_size,
+        flags: code.flags,
+        bytecode: code.bytecode[..].into(),
+        consts: store_all(&code.consts, depth)?,
+        names: names(&code.names),
+        locals: names(&code.locals),
+        free_vars: names(&code.free_vars),
+        cell_vars: names(&code.cell_vars),
+        filename: code.filename[..].into(),
+        name: code.name[..].into(),
+        first_line: code.first_line,
+        line_table: code.line_table[..].into(),
+    })
+}

@@ -1,0 +1,61 @@
+//! Hands the host each code object that a program makes, so that a packed file unwraps itself.
+
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+
+use hashbrown::HashSet;
+
+use super::constants;
+use super::host::Request;
+use super::prelude::*;
+use super::printing::write_error;
+use super::run::settings;
+use crate::bytecode::{Pyc, Version};
+use crate::limits::{MAX_DUMPED_FILES, MAX_DUMPED_SIZE};
+
+/// The most characters of `co_name` in a file's name.
+const LABEL_LEN: usize = 40;
+
+#[derive(Default)]
+struct Dumped {
+    hasher: std::hash::RandomState,
+    digests: HashSet<u64>,
+    size: usize,
+    has_given_up: bool,
+}
+
+/// Saves a code object with those inside it, unless the same one was saved before. `origin` is one word.
+pub fn save(code: &Code, origin: &str) -> Result<()> {
+    if !settings().run.dumps_code {
+        return Ok(());
+    }
+    let label = format!("{origin}-{}", label(&code.name));
+    let stored = constants::store_code(code, 0).catch(&VALUE_ERROR)?;
+    let problem = match stored.and_then(|code| Pyc::new(code, Version::V2_7).to_bytes().ok()) {
+        Some(pyc) => hand_over(&label, &pyc).err(),
+        None => Some("it has a constant that a .pyc file cannot hold".to_owned()),
+    };
+    problem.inspect(|problem| write_error(format!("warning: {label} was not saved: {problem}\n").as_bytes()));
+    Ok(())
+}
+
+fn hand_over(label: &str, pyc: &[u8]) -> Result<(), String> {
+    let dumped = &mut *state::<RefCell<Dumped>>().borrow_mut();
+    if dumped.has_given_up || !dumped.digests.insert(dumped.hasher.hash_one(pyc)) {
+        return Ok(());
+    }
+    dumped.size += pyc.len();
+    dumped.has_given_up = dumped.digests.len() > MAX_DUMPED_FILES || dumped.size > MAX_DUMPED_SIZE;
+    if dumped.has_given_up {
+        return Err(format!("--dump-code stops at {MAX_DUMPED_FILES} files or {} MiB", MAX_DUMPED_SIZE >> 20));
+    }
+    Request::SaveCode(label, pyc).attempt().map(drop).map_err(|fault| fault.message())
+}
+
+/// Only letters, digits and underscores of an untrusted name get into a path.
+fn label(name: &[u8]) -> String {
+    let kept = name.iter().filter(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').take(LABEL_LEN);
+    Some(kept.map(|&byte| char::from(byte)).collect::<String>())
+        .filter(|label| !label.is_empty())
+        .unwrap_or("code".into())
+}

@@ -1,0 +1,146 @@
+//! Makes a module of what the finder found. No file is ever written.
+
+use super::finder::{self, Format, Found};
+use super::{add_module, imported};
+use crate::bytecode::{Header, Pyc, Target, Version};
+use crate::literal::printable;
+use crate::vm::builtins::Builtins;
+use crate::vm::host::{Request, ask};
+use crate::vm::modules::embedded::EmbeddedModule;
+use crate::vm::modules::{NATIVE_MODULES, sys};
+use crate::vm::prelude::*;
+use crate::vm::run::hooks::{Container, Grammar, Source};
+use crate::vm::run::{read_code, settings};
+use crate::vm::{compilation, constants, cpu, sources};
+
+pub fn load(name: &Str, found: Found) -> Result<Value> {
+    match found {
+        Found::Loader(loader) => loader.call_method(name!("load_module"), &[name.into()]),
+        Found::Native => Ok(load_native(name)),
+        Found::File(path, format) => load_file(name, &path, format),
+        Found::Package(folder) => load_package(name, &folder),
+        Found::Embedded(module) => load_embedded(name, module),
+    }
+}
+
+/// The first dictionary of each native module. Importing one again restores that, as in CPython.
+struct Originals(Ref<Dict>);
+
+impl Default for Originals {
+    fn default() -> Self {
+        Self(Dict::new())
+    }
+}
+
+pub fn load_native(name: &Str) -> Value {
+    if let Some(module) = match &**name {
+        b"sys" => Some(sys::reloaded()),
+        b"__builtin__" => Some(state::<Builtins>().module.clone()),
+        _ => None,
+    } {
+        sys::modules().set_name(name, module.clone());
+        return module;
+    }
+    let ((module, dict), originals) = (add_module(name), &state::<Originals>().0);
+    let original = originals.get_name(name).and_then(|original| original.exact_ref()).unwrap_or_else(|| {
+        let original = Dict::new();
+        originals.set_name(name, original.to_value());
+        original.set_name(name!("__package__"), Value::NONE);
+        if let Some((name, define)) = NATIVE_MODULES.iter().find(|(native, _)| *native.as_bytes() == **name) {
+            define(&mut Members::of_module(name, original.clone()));
+        }
+        original
+    });
+    original.items().for_each(|(key, value)| _ = key.exact().map(|key| dict.set_name(key, value)));
+    module
+}
+
+pub fn load_package(name: &Str, folder: &Str) -> Result<Value> {
+    let (module, dict) = add_module(name);
+    dict.set_name(name!("__file__"), folder.into());
+    dict.set_name(name!("__path__"), vec![Value::from(folder)].into());
+    match finder::find_initializer(folder) {
+        Some((path, format)) => load_file(name, &path, format).inspect_err(|_| _ = sys::modules().remove_name(name)),
+        None => Ok(module),
+    }
+}
+
+fn load_embedded(name: &Str, module: EmbeddedModule) -> Result<Value> {
+    let (path, text) = (module.path.as_bytes(), module.source.as_bytes());
+    sources::remember_text(path, text);
+    let code = compile_file(path, text)?;
+    if module.is_package {
+        let folder = module.path.trim_end_matches("/__init__.py");
+        add_module(name).1.set_name(name!("__path__"), vec![Value::from(folder)].into());
+    }
+    execute(name, &code, path)
+}
+
+pub fn load_file(name: &Str, path: &Str, format: Format) -> Result<Value> {
+    if format == Format::Source {
+        sources::remember_file(path);
+        let cache_path = [path, &b"c"[..]].concat();
+        if let Some(code) = cached_code(path, &cache_path)? {
+            return execute(name, &code, &cache_path);
+        }
+    }
+    load_bytes(name, path, format, &read(path)?)
+}
+
+/// Runs the contents of a file as a module.
+pub fn load_bytes(name: &Str, path: &Str, format: Format, bytes: &[u8]) -> Result<Value> {
+    let code = match format {
+        Format::Source => compile_file(path, bytes)?,
+        Format::Compiled => constants::load_code(&*read_pyc(path, bytes, &settings().run.target)?)?,
+        Format::Assembly => {
+            let assemble =
+                settings().run.assembler.ok_or_else(|| IMPORT_ERROR.error("this VM was given no assembler"))?;
+            let pyc = assemble(&printable(path), bytes).map_err(|report| IMPORT_ERROR.error(report))?;
+            compilation::load_standard(&*read_pyc(path, &pyc, &Target::default())?)?
+        }
+    };
+    execute(name, &code, path)
+}
+
+fn read(path: &[u8]) -> Result<Vec<u8>> {
+    sources::read_file(Request::OpenCode(ask::as_path(path)))
+}
+
+fn read_pyc(path: &Str, pyc: &[u8], target: &Target) -> Result<std::sync::Arc<crate::bytecode::Code>> {
+    constants::reserve_for_unmarshalling(pyc)?;
+    read_code(pyc, target).map_err(|error| IMPORT_ERROR.error(format!("{path}: {error}")))
+}
+
+/// The code in the `.pyc` beside a source, if CPython would take that in its place.
+fn cached_code(source_path: &Str, cache_path: &[u8]) -> Result<Option<Ref<Code>>> {
+    // Under an opcode map, nothing tells which numbering a cache has.
+    if settings().run.target.opcode_map.is_some() || !finder::status(cache_path).is_some_and(|cache| cache.is_file()) {
+        return Ok(None);
+    }
+    let (Some(source), Some(pyc)) = (finder::status(source_path), read(cache_path).catch(&IO_ERROR)?) else {
+        return Ok(None);
+    };
+    let [_, modified, _] = source.times;
+    let header = Header { timestamp: modified as i64 as u32, ..Header::new(Version::V2_7) };
+    if !pyc.starts_with(&header.to_bytes(Version::V2_7)) {
+        return Ok(None);
+    }
+    constants::reserve_for_unmarshalling(&pyc)?;
+    let pyc = Pyc::read(&pyc, &Target::default()).ok();
+    pyc.map(|pyc| constants::Loader { filename: Some(source_path) }.code(&pyc.code)).transpose()
+}
+
+fn compile_file(filename: &[u8], text: &[u8]) -> Result<Ref<Code>> {
+    compilation::compile(Source { text, filename, grammar: Grammar::Statements, container: Container::File, flags: 0 })
+}
+
+fn execute(name: &Str, code: &Ref<Code>, path: &[u8]) -> Result<Value> {
+    let (_module, globals) = add_module(name);
+    crate::vm::builtins::evaluate::supply_builtins(&globals);
+    globals.set_name(name!("__file__"), path.into());
+    if globals.get_name(name!("__package__")).is_none() {
+        globals.set_name(name!("__package__"), Value::NONE);
+    }
+    cpu::execute(code, &globals, &globals.to_value()).inspect_err(|_| _ = sys::modules().remove_name(name))?;
+    imported(name).ok_or_else(|| IMPORT_ERROR.error(format!("Loaded module {name} not found in sys.modules")))
+}

@@ -1,0 +1,170 @@
+//! The module `sys`.
+
+mod facts;
+
+use std::cell::Cell;
+use std::os::unix::ffi::OsStrExt;
+
+use crate::vm::builtins::Builtins;
+use crate::vm::error::Raised;
+use crate::vm::object::file::{self, File};
+use crate::vm::object::module::new_module;
+use crate::vm::prelude::*;
+use crate::vm::run::settings;
+use crate::vm::{Stop, cpu, printing, sources, uncaught};
+
+/// What the VM keeps a hold of, whatever a program does to the attributes of `sys`.
+struct System {
+    module: Value,
+    dict: Ref<Dict>,
+    modules: Ref<Dict>,
+    output: Ref<File>,
+    immediate_exit_status: Cell<Option<u8>>,
+}
+
+impl Default for System {
+    fn default() -> Self {
+        let ((module, dict), modules) = (new_module("sys"), Dict::new());
+        let [input, output, errors] =
+            [(0, "<stdin>"), (1, "<stdout>"), (2, "<stderr>")].map(|(number, name)| File::standard(number, name));
+        modules.set_name(name!("sys"), module.clone());
+        modules.set_name(name!("__builtin__"), state::<Builtins>().module.clone());
+
+        let (members, run) = (&mut Members::of_module("sys", dict.clone()), &settings().run);
+        for ([name, original], file) in STREAM_NAMES.into_iter().zip([&input, &output, &errors]) {
+            members.constant(name, file.clone());
+            members.constant(original, file.clone());
+        }
+        let mut arguments: Vec<Value> = run.arguments.iter().map(|argument| argument.as_bytes().into()).collect();
+        arguments.resize(arguments.len().max(1), "".into());
+        members.constant("argv", arguments);
+        members.constant(
+            "path",
+            run.import_path.iter().map(|path| path.as_os_str().as_bytes().into()).collect::<Vec<Value>>(),
+        );
+        members.constant("modules", modules.clone());
+        members.constant("path_importer_cache", Dict::new());
+        for name in ["meta_path", "path_hooks", "warnoptions"] {
+            members.constant(name, List::new(Vec::new()));
+        }
+        facts::define(members);
+        define_functions(members);
+        Self { module, dict, modules, output, immediate_exit_status: Cell::new(None) }
+    }
+}
+
+const STREAM_NAMES: [[&str; 2]; 3] = [["stdin", "__stdin__"], ["stdout", "__stdout__"], ["stderr", "__stderr__"]];
+
+pub fn reloaded() -> Value {
+    state::<System>().module.clone()
+}
+
+pub fn dict() -> &'static Dict {
+    &state::<System>().dict
+}
+
+/// The table of imported modules.
+pub fn modules() -> &'static Dict {
+    &state::<System>().modules
+}
+
+/// The file that `sys.stdout` was at first.
+pub fn standard_output() -> &'static Ref<File> {
+    &state::<System>().output
+}
+
+/// An attribute that the VM cannot do without, such as `stdout`.
+#[inline]
+pub fn required(name: &Str) -> Result<Value> {
+    dict().get_name(name).ok_or_else(|| runtime_error!("lost sys.{name}"))
+}
+
+/// Ends the run with no handler, finalizer or flush, as `os._exit` does.
+pub fn exit_immediately(status: u8) -> Error {
+    state::<System>().immediate_exit_status.set(Some(status));
+    file::discard_all_output();
+    budget::stop(Stop::Cancelled)
+}
+
+pub fn immediate_exit_status() -> Option<u8> {
+    state::<System>().immediate_exit_status.get()
+}
+
+/// Lets go of the objects that a finished program may have left in `sys`.
+pub fn forget_program() {
+    for name in
+        ["path", "argv", "last_type", "last_value", "last_traceback", "path_hooks", "path_importer_cache", "meta_path"]
+    {
+        dict().set_name(&Str::intern(name.as_bytes()), Value::NONE);
+    }
+    for [name, original] in STREAM_NAMES.map(|names| names.map(|name| Str::intern(name.as_bytes()))) {
+        dict().set_name(&name, dict().get_name(&original).unwrap_or_default());
+    }
+}
+
+fn define_functions(members: &mut Members) {
+    let hook = members.function("displayhook", display_hook);
+    members.constant("__displayhook__", hook);
+    let hook = members.function("excepthook", |class: Value, value: Value, traceback: Value| {
+        uncaught::display(&Raised { class, value, traceback });
+    });
+    hook.unpacked();
+    members.constant("__excepthook__", hook);
+    let exit = |status: Option<Value>| Err::<(), _>(Error::new(SYSTEM_EXIT.value(), status.unwrap_or_default()));
+    members.function("exit", exit).unpacked();
+    members.function("exc_info", || {
+        let Raised { class, value, traceback } = cpu::handled_exception();
+        (class, value, traceback)
+    });
+    members.function("exc_clear", cpu::clear_handled_exception);
+    members.function("_getframe", |depth: Option<i32>| {
+        cpu::frame_at(depth.unwrap_or(0).max(0) as usize).ok_or_else(|| value_error!("call stack is not deep enough"))
+    });
+    members.function("_source", |filename: Name| sources::text(&filename));
+    members.function("getrecursionlimit", budget::recursion_limit);
+    members.function("setrecursionlimit", |limit: i32| match limit {
+        ..=0 => Err(value_error!("recursion limit must be positive")),
+        _ => Ok(budget::set_recursion_limit(limit.into())),
+    });
+    members.function("getrefcount", Value::reference_count);
+    members.function("getsizeof", size_of_object).keywords(&["object", "default"]);
+    members.function("getdefaultencoding", || "ascii");
+    members.function("getfilesystemencoding", || "UTF-8");
+    members.function("getcheckinterval", || state::<CheckInterval>().0.get().unwrap_or(100));
+    members.function("setcheckinterval", |interval: i32| state::<CheckInterval>().0.set(Some(interval)));
+    for [get, set] in [["gettrace", "settrace"], ["getprofile", "setprofile"]] {
+        members.function(get, || ());
+        members.function(set, move |hook: &Value| match hook.unless_none() {
+            Some(_) => {
+                Err(NOT_IMPLEMENTED_ERROR.error(format!("sys.{set} takes only None here; try pyasm run --trace")))
+            }
+            None => Ok(()),
+        });
+    }
+}
+
+/// With one thread it has no effect, but a program gets back what it set.
+#[derive(Default)]
+struct CheckInterval(Cell<Option<i32>>);
+
+fn display_hook(value: &Value) -> Result<()> {
+    if value.is_none() {
+        return Ok(());
+    }
+    let builtins = &state::<Builtins>().dict;
+    builtins.set_name(name!("_"), Value::NONE);
+    printing::print_repr(value)?;
+    builtins.set_name(name!("_"), value.clone());
+    Ok(())
+}
+
+fn size_of_object(object: &Value, default: Option<Value>) -> Result<Value> {
+    let size = object.call_special(name!("__sizeof__"), &[]).and_then(|size| {
+        size.ok_or_else(|| type_error!("Type {} doesn't define __sizeof__", object.type_name()))?.to_i64()
+    });
+    match (size, default) {
+        (Ok(..0), _) => Err(value_error!("__sizeof__() should return >= 0")),
+        (Err(error), Some(default)) if error.is(&TYPE_ERROR) => Ok(default),
+        (size, _) => size.map(Value::int),
+    }
+}

@@ -1,0 +1,238 @@
+//! The `file` type.
+
+mod methods;
+mod stream;
+
+use std::cell::{Cell, RefCell, RefMut};
+use std::io::SeekFrom;
+use std::rc::{Rc, Weak};
+
+pub use self::stream::{Buffering, SeenNewlines, Stream};
+use crate::vm::host::{Descriptor, Fault, Request, ask};
+use crate::vm::modules::sys;
+use crate::vm::prelude::*;
+
+pub static FILE: TypeDef = TypeDef::new("file", methods::define).subclassable().weak();
+
+type SharedStream = RefCell<Option<Stream>>;
+
+/// The stream of every file, so that all can be flushed at the end of the run.
+#[derive(Default)]
+struct AllStreams(RefCell<Vec<Weak<SharedStream>>>);
+
+pub struct File {
+    /// Empty once the file is closed.
+    stream: Rc<SharedStream>,
+    access: Cell<Mode>,
+    name: Field,
+    mode: Field,
+    pub encoding: Field,
+    pub errors: Field,
+    pub soft_space: Cell<i32>,
+}
+
+payload!(File: FILE, traces(name), iterator);
+
+/// What a mode such as `"rb+"` asks for.
+#[derive(Clone, Copy, Default)]
+struct Mode {
+    flags: i32,
+    is_binary: bool,
+    is_universal: bool,
+}
+
+impl Mode {
+    fn parse(text: &[u8]) -> Result<Self> {
+        let is_universal = text.contains(&b'U');
+        let creation = match text.iter().find(|&&letter| letter != b'U') {
+            None if !is_universal => return Err(value_error!("empty mode string")),
+            Some(b'w' | b'a') if is_universal => {
+                return Err(value_error!("universal newline mode can only be used with modes starting with 'r'"));
+            }
+            Some(b'w') => libc::O_CREAT | libc::O_TRUNC,
+            Some(b'a') => libc::O_CREAT | libc::O_APPEND,
+            first if is_universal || first == Some(&b'r') => 0,
+            _ => {
+                let text = String::from_utf8_lossy(text);
+                return Err(value_error!("mode string must begin with one of 'r', 'w', 'a' or 'U', not '{text}'"));
+            }
+        };
+        let one_way = if creation == 0 { libc::O_RDONLY } else { libc::O_WRONLY };
+        let access = if text.contains(&b'+') { libc::O_RDWR } else { one_way };
+        let exclusive = if text.contains(&b'x') { libc::O_EXCL } else { 0 };
+        Ok(Self { flags: creation | access | exclusive, is_binary: text.contains(&b'b'), is_universal })
+    }
+}
+
+/// The bytes of a file's name. A `unicode` is taken as UTF-8.
+pub fn path_bytes(name: &Value, function: &str) -> Result<Ref<Str>> {
+    let bytes = match name.get::<Unicode>() {
+        Some(text) => Some(Str::new(text.iter().copied().collect::<crate::bytecode::Unicode>().utf8())),
+        None => name.to_bytes()?,
+    };
+    let bytes =
+        bytes.ok_or_else(|| type_error!("coercing to Unicode: need string or buffer, {} found", name.type_name()))?;
+    if bytes.contains(&0) {
+        let kind = name.type_name();
+        return Err(type_error!("{function}() argument 1 must be encoded string without null bytes, not {kind}"));
+    }
+    Ok(bytes)
+}
+
+impl File {
+    /// One that is not open yet.
+    fn new() -> Ref<Self> {
+        let (stream, mut all) = (Rc::default(), state::<AllStreams>().0.borrow_mut());
+        if all.len() == all.capacity() {
+            all.retain(|stream| stream.strong_count() > 0);
+            let living = all.len();
+            all.reserve(living);
+        }
+        all.push(Rc::downgrade(&stream));
+        let [name, mode] = [(); 2].map(|()| Field::new(name!("<uninitialized file>").into()));
+        let (access, encoding, errors, soft_space) = Default::default();
+        Ref::new(Self { stream, access, name, mode, encoding, errors, soft_space })
+    }
+
+    /// A file over an open descriptor, which it will close. `buffering` is as for `open`.
+    pub fn adopt(descriptor: Descriptor, name: Value, mode: &Str, buffering: i64) -> Result<Ref<Self>> {
+        let (file, access) = (Self::new(), Mode::parse(mode)?);
+        file.attach(descriptor, name, mode, access, buffering)?;
+        Ok(file)
+    }
+
+    /// One of the three standard streams.
+    pub fn standard(descriptor: Descriptor, name: &str) -> Ref<Self> {
+        let (file, is_terminal) = (Self::new(), ask::is_terminal(descriptor));
+        let buffering = match descriptor {
+            2 => Buffering::Unbuffered,
+            _ if is_terminal => Buffering::Lines,
+            _ => Buffering::Blocks,
+        };
+        let (mode, flags) = if descriptor == 0 { ("r", libc::O_RDONLY) } else { ("w", libc::O_WRONLY) };
+        file.stream.borrow_mut().insert(Stream::new(descriptor, buffering)).owns_descriptor = false;
+        file.access.set(Mode { flags, ..Mode::default() });
+        file.name.set(name.into());
+        file.mode.set(mode.into());
+        file.encoding.set(is_terminal.then_some("UTF-8").into());
+        file
+    }
+
+    fn open(&self, name: Value, mode: Option<Name>, buffering: Option<i32>) -> Result<()> {
+        self.close()?;
+        let (path, mode) = (path_bytes(&name, "file")?, mode.map_or_else(|| Str::new(b"r"), |mode| mode.0));
+        if mode.contains(&0) {
+            return Err(type_error!("file() argument 2 must be string without null bytes, not str"));
+        }
+        let access = Mode::parse(&mode)?;
+        budget::check()?;
+        let opened = Request::Open(ask::as_path(&path), access.flags, 0o666).attempt();
+        let descriptor = opened.map_err(|fault| fault.raise(&IO_ERROR, Some(name.clone())))?.number() as Descriptor;
+        let attached = self.attach(descriptor, name, &mode, access, buffering.unwrap_or(-1).into());
+        attached.inspect_err(|_| _ = Request::Close(descriptor).attempt())
+    }
+
+    fn attach(&self, descriptor: Descriptor, name: Value, mode: &Str, access: Mode, buffering: i64) -> Result<()> {
+        if Request::Describe(descriptor).ask(&OS_ERROR)?.status().is_folder() {
+            return Err(Fault::System(libc::EISDIR).raise(&IO_ERROR, Some(name)));
+        }
+        if access.flags & (libc::O_APPEND | libc::O_ACCMODE) == libc::O_APPEND | libc::O_WRONLY {
+            // A pipe has no end to go to.
+            _ = Request::Seek(descriptor, SeekFrom::End(0)).attempt();
+        }
+        let buffering = match buffering {
+            0 => Buffering::Unbuffered,
+            1 => Buffering::Lines,
+            _ if ask::is_terminal(descriptor) => Buffering::Lines,
+            _ => Buffering::Blocks,
+        };
+        self.stream.borrow_mut().insert(Stream::new(descriptor, buffering)).is_universal = access.is_universal;
+        self.access.set(access);
+        self.name.set(name);
+        self.mode.set(mode.into());
+        Ok(())
+    }
+
+    /// No Python code runs while a stream is borrowed.
+    #[inline]
+    fn stream(&self) -> Result<RefMut<'_, Stream>> {
+        RefMut::filter_map(self.stream.borrow_mut(), Option::as_mut)
+            .map_err(|_| value_error!("I/O operation on closed file"))
+    }
+
+    /// The stream, unless it was opened with the access mode `excluded`.
+    #[inline]
+    fn stream_unless(&self, excluded: i32, purpose: &str) -> Result<RefMut<'_, Stream>> {
+        let stream = self.stream()?;
+        if self.access.get().flags & libc::O_ACCMODE == excluded {
+            return Err(IO_ERROR.error(format!("File not open for {purpose}")));
+        }
+        Ok(stream)
+    }
+
+    fn writer(&self) -> Result<RefMut<'_, Stream>> {
+        self.stream_unless(libc::O_RDONLY, "writing")
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        self.writer()?.write(bytes)
+    }
+
+    /// Reads at most `limit` bytes, and with `one_line` no further than a line's end.
+    pub fn read(&self, limit: usize, one_line: bool) -> Result<Ref<Str>> {
+        let mut stream = self.stream_unless(libc::O_WRONLY, "reading")?;
+        // Whoever is to type, or the program at the other end of a pipe, must first see the prompt.
+        if stream.descriptor == 0 && stream.needs_input() && !sys::standard_output().is(self) {
+            crate::vm::printing::flush_output();
+        }
+        stream.read(limit, one_line)
+    }
+
+    pub fn flush(&self) -> Result<()> {
+        self.stream()?.flush()
+    }
+
+    pub fn close(&self) -> Result<()> {
+        self.stream.take().map_or(Ok(()), |mut stream| stream.close())
+    }
+
+    /// A `unicode` in the file's encoding, if it has one. Any other value as it is.
+    pub fn encoded(&self, text: &Value) -> Result<Value> {
+        let encoding = self.encoding.get();
+        if encoding.is_none() || !text.holds::<Unicode>() {
+            return Ok(text.clone());
+        }
+        let errors = self.errors.get().unless_none().cloned().unwrap_or_else(|| "strict".into());
+        text.unwrapped().call_method(name!("encode"), &[encoding, errors])
+    }
+
+    fn advance(&self) -> Result<Option<Value>> {
+        let line = self.read(usize::MAX, true)?;
+        Ok((!line.is_empty()).then(|| line.into()))
+    }
+}
+
+fn for_each_stream(mut action: impl FnMut(&mut Stream)) {
+    let streams: Vec<_> = state::<AllStreams>().0.borrow().iter().filter_map(Weak::upgrade).collect();
+    streams.iter().for_each(|stream| _ = stream.borrow_mut().as_mut().map(&mut action));
+}
+
+/// Passes on what every file holds back, and says whether all of it arrived.
+pub fn flush_all() -> bool {
+    let mut is_complete = true;
+    for_each_stream(|stream| {
+        if let Err(error) = stream.flush()
+            && let Some([_, reason]) = error.raised().value.get::<Tuple>().map(|arguments| &arguments[..])
+            && let Some(reason) = reason.get::<Str>()
+        {
+            is_complete = false;
+            _ = ask::write_all(2, format!("close failed at exit: {reason}\n").as_bytes(), &IO_ERROR);
+        }
+    });
+    is_complete
+}
+
+/// Drops what every file holds back, as `os._exit` does.
+pub fn discard_all_output() {
+    for_each_stream(Stream::discard_output);
+}

@@ -1,0 +1,96 @@
+//! A program from its first instruction to the teardown of its modules.
+
+use std::os::unix::ffi::OsStrExt;
+
+use super::{Ending, settings};
+use crate::bytecode;
+use crate::vm::builtins::Builtins;
+use crate::vm::memory::{collector, finalizer};
+use crate::vm::modules::sys;
+use crate::vm::object::file;
+use crate::vm::object::module::dict_of;
+use crate::vm::prelude::*;
+use crate::vm::{constants, cpu, import, printing, sources, uncaught};
+
+pub fn run_main(code: &bytecode::Code) -> Ending {
+    cpu::set_step_mode(settings().run.step_mode);
+    let mut status = execute_main(code).map_or_else(uncaught::report, |()| 0);
+    finalizer::run_pending();
+    if let Some(function) = sys::dict().remove_name(name!("exitfunc")).filter(|_| !budget::is_exhausted())
+        && let Err(error) = function.call(&[])
+    {
+        if error.is(&SYSTEM_EXIT) {
+            status = uncaught::report(error);
+        } else {
+            printing::write_error(b"Error in sys.exitfunc:\n");
+            uncaught::report(error);
+        }
+    }
+    if !budget::is_exhausted() {
+        printing::end_line();
+        tear_down_modules();
+    }
+    if !file::flush_all() {
+        status = status.max(1);
+    }
+    match (sys::immediate_exit_status(), budget::stopped()) {
+        (Some(status), _) => Ending::Exited(status),
+        (None, stop) => stop.map_or(Ending::Exited(status), Ending::Stopped),
+    }
+}
+
+fn execute_main(code: &bytecode::Code) -> Result<()> {
+    let run = &settings().run;
+    let (_, globals) = import::add_module(name!("__main__"));
+    globals.set_name(name!("__package__"), Value::NONE);
+    globals.set_name(name!("__builtins__"), state::<Builtins>().module.clone());
+    if let Some(path) = run.arguments.first() {
+        globals.set_name(name!("__file__"), path.as_bytes().into());
+    }
+    if let Some(source) = &run.source {
+        sources::remember_text(&code.filename, source);
+    }
+    let result = cpu::execute(&constants::load_code(code)?, &globals, &globals.to_value())?;
+    result.unless_none().map_or(Ok(()), printing::print_repr)
+}
+
+/// Empties the modules in CPython's order, so that `__del__` methods run and find what they would find there.
+fn tear_down_modules() {
+    let builtins = state::<Builtins>();
+    cpu::clear_handled_exception();
+    builtins.dict.set_name(name!("_"), Value::NONE);
+    sys::forget_program();
+    finalizer::run_pending();
+
+    let modules = sys::modules();
+    let tear_down = |name: Value, module: &Value| {
+        dict_of(module).inspect(|globals| clear_globals(globals));
+        _ = modules.set(name, Value::NONE);
+    };
+    if let Some(main) = modules.get_name(name!("__main__")) {
+        tear_down(name!("__main__").into(), &main);
+    }
+    // Native modules hold nothing of the program's, and `sys` and the builtins serve to the last.
+    let remaining = || modules.items().filter(|(name, module)| !module.is_none() && !import::is_native(name));
+    // The table of modules and the iterator each hold one reference.
+    let is_unused = |(_, module): &(Value, Value)| module.reference_count() == 2;
+    while remaining().filter(is_unused).map(|(name, module)| tear_down(name, &module)).count() > 0 {
+        if budget::check().is_err() {
+            return;
+        }
+    }
+    remaining().collect::<Vec<_>>().into_iter().for_each(|(name, module)| tear_down(name, &module));
+}
+
+/// Sets the variables to `None`, those with one leading underscore first.
+fn clear_globals(globals: &Dict) {
+    for only_private in [true, false] {
+        for key in globals.items().filter_map(|(key, _)| key.exact_ref::<Str>()).collect::<Vec<_>>() {
+            let is_private = key.starts_with(b"_") && !key.starts_with(b"__");
+            if is_private || (!only_private && **key != *b"__builtins__") {
+                globals.set_name(&key, Value::NONE);
+                finalizer::run_pending();
+            }
+        }
+    }
+}

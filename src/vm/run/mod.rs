@@ -1,0 +1,140 @@
+//! The interface for running a program.
+
+pub mod hooks;
+mod lifetime;
+
+use std::cell::OnceCell;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use self::hooks::{Assembler, Compiler};
+use super::budget::{self, Limits, Stop};
+use super::host::{Host, ask};
+use super::state::{self, state};
+use crate::bytecode::{Code, Opcodes, Pyc, PycError, Target, Version};
+use crate::limits;
+
+/// A program and how to run it.
+///
+/// ```
+/// use std::sync::{Arc, Mutex};
+///
+/// use pyasm::bytecode::{Pyc, Version};
+/// use pyasm::vm::{Ending, Run, Sandbox, Streams};
+///
+/// let code = pyasm::compiler::compile(b"print eval(raw_input())", &Default::default())?.code;
+/// let mut run = Run::new(Pyc::new(code, Version::V2_7).to_bytes()?);
+/// run.compiler = Some(pyasm::toolchain::compile);
+/// run.limits.fuel = Some(10_000);
+///
+/// let output = Arc::new(Mutex::new(Vec::new()));
+/// let sandbox = Sandbox::new(Streams::new(&b"7 + 5\n"[..], output.clone(), output.clone()));
+/// assert_eq!(run.execute(sandbox)?, Ending::Exited(0));
+/// assert_eq!(*output.lock().unwrap(), b"12\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Run {
+    /// The bytes of the main module's `.pyc`.
+    pub pyc: Vec<u8>,
+    /// The text that it was made from, for tracebacks to quote.
+    pub source: Option<Vec<u8>>,
+    /// `sys.argv`. The first is also the main module's `__file__`.
+    pub arguments: Vec<OsString>,
+    /// `sys.path`. The host decides which of the folders may be imported from.
+    pub import_path: Vec<PathBuf>,
+    /// What the run may use up.
+    pub limits: Limits,
+    /// The version and the opcode numbers, where the file does not tell them.
+    pub target: Target,
+    /// Whether each instruction is decoded from its bytes every time, with no cache.
+    pub step_mode: bool,
+    /// Whether the host is handed each code object that the program unmarshals, compiles or builds.
+    pub dumps_code: bool,
+    /// Without one, no source can be run or imported, the embedded modules included.
+    pub compiler: Option<Compiler>,
+    /// Without one, no `.pyasm` file can be imported.
+    pub assembler: Option<Assembler>,
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// With this status: 0, 1 after an uncaught exception, or what the program gave `sys.exit`.
+    Exited(u8),
+    /// From outside the program, as by a limit.
+    Stopped(Stop),
+}
+
+/// Why a run did not begin.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    /// The bytes are no `.pyc` file.
+    #[error(transparent)]
+    Unreadable(#[from] PycError),
+    /// The bytecode is not that of 2.7.
+    #[error("this is bytecode of Python {}, and the VM runs only 2.7", .0.name())]
+    OtherVersion(Version),
+    /// The system has no thread or stack to spare.
+    #[error("cannot start the VM: {0}")]
+    Thread(#[from] std::io::Error),
+}
+
+impl Run {
+    /// A run of that `.pyc` with no arguments, no hooks and the default limits.
+    pub fn new(pyc: Vec<u8>) -> Self {
+        Self { pyc, ..Self::default() }
+    }
+
+    /// Runs the program on a thread of its own, waits for it, and frees all that it made.
+    ///
+    /// # Errors
+    /// If the program cannot be started. What goes wrong later is an [`Ending`].
+    pub fn execute(self, host: impl Host + 'static) -> Result<Ending, StartError> {
+        self.execute_then(Box::new(host), |_| {})
+    }
+
+    /// Like [`execute`](Self::execute), but calls `at_end` before anything is freed: a process that exits there saves
+    /// that work.
+    ///
+    /// # Errors
+    /// If the program cannot be started.
+    pub fn execute_then(self, host: Box<dyn Host>, at_end: fn(Ending)) -> Result<Ending, StartError> {
+        let code = read_code(&self.pyc, &self.target)?;
+        let opcodes = self.target.opcodes(Version::V2_7).map_err(PycError::from)?;
+        let thread =
+            std::thread::Builder::new().name("vm".into()).stack_size(limits::NATIVE_STACK).spawn(move || {
+                ask::connect(host);
+                budget::start(self.limits);
+                let ending = state::with_cleanup(|| {
+                    state::<OnceCell<Settings>>().get_or_init(|| Settings { run: self, opcodes });
+                    let ending = lifetime::run_main(&code);
+                    at_end(ending);
+                    ending
+                });
+                ask::disconnect();
+                ending
+            })?;
+        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    }
+}
+
+/// The module's code in a `.pyc` that the VM can run.
+pub(super) fn read_code(pyc: &[u8], target: &Target) -> Result<Arc<Code>, StartError> {
+    let pyc = Pyc::read(pyc, target)?;
+    if pyc.version == Version::V2_7 { Ok(pyc.code) } else { Err(StartError::OtherVersion(pyc.version)) }
+}
+
+/// What holds for the whole of a run.
+pub(super) struct Settings {
+    pub run: Run,
+    /// The numbering of all code in the run. What is compiled during it is renumbered to match.
+    pub opcodes: Opcodes,
+}
+
+pub(super) fn settings() -> &'static Settings {
+    let standard = || Settings { run: Run::default(), opcodes: Opcodes::of(Version::V2_7).clone() };
+    state::<OnceCell<Settings>>().get_or_init(standard)
+}
