@@ -33,13 +33,15 @@ macro_rules! instructions {
             /// What the argument stands for.
             #[inline]
             pub const fn operand(self) -> Operand {
-                match self { $(Op::$variant => Operand::$operand,)* }
+                const OPERANDS: &[Operand] = &[$(Operand::$operand),*];
+                OPERANDS[self as usize]
             }
 
             /// Where control goes next.
             #[inline]
             pub const fn control(self) -> Control {
-                match self { $(Op::$variant => Control::$control $(($extra))?,)* }
+                const CONTROLS: &[Control] = &[$(Control::$control $(($extra))?),*];
+                CONTROLS[self as usize]
             }
 
             /// What the instruction does, in one line.

@@ -1,5 +1,7 @@
 //! `from __future__ import ...`.
 
+use memchr::memmem;
+
 use super::error::{CompileError, Result};
 use super::token::{Keyword, Kind, Symbol, Token};
 use super::tree::{Block, StatementKind};
@@ -28,6 +30,9 @@ fn flag(feature: &[u8]) -> Option<u32> {
 
 /// Finds the features that change parsing, and makes `print` a name wherever it is a function.
 pub fn apply_to_tokens(text: &[u8], tokens: &mut [Token], mut flags: u32) -> u32 {
+    if flags & Flags::FUTURE_PRINT_FUNCTION == 0 && memmem::find(text, MODULE.as_bytes()).is_none() {
+        return flags;
+    }
     let mut in_import = false;
     let mut previous = Kind::Newline;
     for token in tokens {

@@ -1,5 +1,7 @@
 //! Instructions between code generation and the builder.
 
+use std::sync::LazyLock;
+
 use crate::bytecode::{Control, Op, Operand, Version};
 
 #[derive(Clone, Copy)]
@@ -38,13 +40,8 @@ pub fn estimated_stack_size(instructions: &[Instruction]) -> i32 {
     let mut largest = 0;
     for (index, &instruction @ Instruction { op, argument, .. }) in instructions.iter().enumerate() {
         let Some(before) = arriving[index] else { continue };
-        let effect = op.effect(argument, Version::V2_7);
-        let after = before
-            + match op {
-                Op::SetupWith => 4,
-                Op::EndFinally => -3,
-                _ => effect.pushes as i32 - effect.pops as i32,
-            };
+        let is_counted = matches!(op.operand(), Operand::Number | Operand::Call);
+        let after = before + if is_counted { growth(op, argument) } else { FIXED_GROWTH[op as usize] };
         let at_target = match (op, op.control()) {
             (Op::SetupExcept | Op::SetupFinally, _) => after + 3,
             (_, Control::Branch(extra)) => after + i32::from(extra),
@@ -59,4 +56,17 @@ pub fn estimated_stack_size(instructions: &[Instruction]) -> i32 {
         }
     }
     largest
+}
+
+/// A look-up is much faster than a branch on each opcode.
+static FIXED_GROWTH: LazyLock<Vec<i32>> = LazyLock::new(|| Op::ALL.iter().map(|&op| growth(op, 0)).collect());
+
+/// How CPython reckons that an instruction changes the depth of the stack.
+fn growth(op: Op, argument: u32) -> i32 {
+    let effect = op.effect(argument, Version::V2_7);
+    match op {
+        Op::SetupWith => 4,
+        Op::EndFinally => -3,
+        _ => effect.pushes as i32 - effect.pops as i32,
+    }
 }

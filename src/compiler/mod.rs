@@ -70,6 +70,9 @@ pub struct Options<'a> {
 /// CPython's `PyCF_DONT_IMPLY_DEDENT`: the end of the source closes no block, so a prompt can tell that more must come.
 pub const DONT_IMPLY_DEDENT: u32 = 0x200;
 
+/// Most functions have no more names or constants than this, so their tables never have to grow.
+const USUAL_TABLE_SIZE: usize = 14;
+
 /// What a source compiles to.
 #[derive(Clone, Debug)]
 pub struct Compiled {

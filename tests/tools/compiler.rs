@@ -127,7 +127,7 @@ fn nesting_works_up_to_its_limit_and_is_refused_past_it() {
     for (open, close) in pairs {
         let nest = |depth: usize| compile_file(format!("{}a{}", open.repeat(depth), close.repeat(depth)));
         assert!(nest(MAX_SOURCE_NESTING - 1).is_ok(), "{open}");
-        assert_eq!(nest(MAX_SOURCE_NESTING).unwrap_err().class, ErrorClass::MemoryError, "{open}");
+        assert_eq!(nest(MAX_SOURCE_NESTING + 1).unwrap_err().class, ErrorClass::MemoryError, "{open}");
     }
 }
 

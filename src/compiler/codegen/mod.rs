@@ -14,6 +14,7 @@ use indexmap::IndexSet;
 
 use self::constant::Constant;
 use self::control::Enclosure;
+use super::USUAL_TABLE_SIZE;
 use super::error::{CompileError, Result, Warning};
 use super::fold::Folder;
 use super::future::Future;
@@ -84,8 +85,8 @@ impl<'m, 'a> Generator<'m, 'a> {
             scope,
             instructions: Vec::with_capacity(64),
             labels: Vec::new(),
-            consts: IndexSet::default(),
-            names: IndexSet::default(),
+            consts: IndexSet::with_capacity_and_hasher(USUAL_TABLE_SIZE, RandomState::default()),
+            names: IndexSet::with_capacity_and_hasher(USUAL_TABLE_SIZE, RandomState::default()),
             locals: scope.parameters.iter().copied().collect(),
             enclosures: Vec::new(),
             line: 0,

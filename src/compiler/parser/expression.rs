@@ -4,6 +4,7 @@ use nom::Parser;
 use nom::combinator::opt;
 use nom::sequence::preceded;
 
+use super::atom::atom;
 use super::call::primary;
 use super::input::{Input, Parsed, token};
 use super::list::{one_or_tuple, repeated, separated_after};
@@ -31,6 +32,9 @@ pub fn yield_or_expressions(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
 }
 
 pub fn expression(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
+    if is_single_token(input) {
+        return atom(input);
+    }
     input.nested(|input| {
         if input.at(Keyword::Lambda) {
             return lambda(input, expression);
@@ -42,6 +46,16 @@ pub fn expression(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
         let (rest, (test, _, otherwise)) = (disjunction, token(Keyword::Else), expression).parse(rest.advance())?;
         input.expression_until(rest, ExpressionKind::Conditional(input.store(Conditional { test, then, otherwise })))
     })
+}
+
+/// Most expressions are one token, and need no descent through the operators.
+fn is_single_token(input: Input<'_>) -> bool {
+    use Symbol::{CloseBrace, CloseBracket, CloseParenthesis, Colon, Comma, Equals};
+    matches!(input.kind(), Kind::Name | Kind::Number | Kind::String)
+        && matches!(
+            input.advance().kind(),
+            Kind::Newline | Kind::Symbol(Comma | Colon | Equals | CloseParenthesis | CloseBracket | CloseBrace)
+        )
 }
 
 /// An expression with no bare `if`, which in a comprehension starts the next clause.

@@ -27,12 +27,16 @@ pub struct Context<'a> {
     /// The first construct that fits the grammar and is not allowed. Any syntax error comes before it.
     pub(super) rejection: RefCell<Option<Box<CompileError>>>,
     depth: Cell<usize>,
+    /// The source if it is UTF-8, or else nothing. One check of it all is faster than one of each name.
+    checked_text: &'a str,
 }
 
 impl<'a> Context<'a> {
     pub fn new(arena: &'a Bump, source: &'a Source<'a>, tokens: &'a [Token], unicode_literals: bool) -> Self {
         let furthest = Cell::new((tokens.len(), None));
-        Self { arena, source, tokens, unicode_literals, furthest, rejection: RefCell::new(None), depth: Cell::new(0) }
+        let (rejection, depth) = Default::default();
+        let checked_text = str::from_utf8(&source.text).unwrap_or_default();
+        Self { arena, source, tokens, unicode_literals, furthest, rejection, depth, checked_text }
     }
 }
 
@@ -69,6 +73,12 @@ impl<'a> Input<'a> {
     /// The text of the next token.
     pub fn spelling(self) -> &'a [u8] {
         &self.context.source.text[self.place().span()]
+    }
+
+    /// The text of the next token, which is a name or a number and so ASCII.
+    pub fn word(self) -> &'a str {
+        let checked = self.context.checked_text.get(self.place().span());
+        checked.unwrap_or_else(|| str::from_utf8(self.spelling()).unwrap_or_default())
     }
 
     pub fn advance(self) -> Self {
@@ -138,8 +148,7 @@ pub fn token<'a>(kind: impl Into<Kind>) -> impl Rule<'a, Place> + Copy {
 }
 
 pub fn name(input: Input<'_>) -> Parsed<'_, &str> {
-    // The tokenizer lets only ASCII into a name.
-    token(Kind::Name).map(|_| str::from_utf8(input.spelling()).unwrap_or_default()).parse(input)
+    token(Kind::Name).map(|_| input.word()).parse(input)
 }
 
 impl<'a> ParseError<Input<'a>> for Mismatch {

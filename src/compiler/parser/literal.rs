@@ -26,7 +26,7 @@ pub fn negative_number(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
 
 fn number_value(input: Input<'_>, is_negative: bool) -> Literal<'_> {
     // The tokenizer has checked the spelling, so no conversion here fails.
-    let text = str::from_utf8(input.spelling()).unwrap_or_default();
+    let text = input.word();
     let float = |text: &str| text.parse().map_or(0.0, |value: f64| if is_negative { -value } else { value });
     let (radix, digits) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),

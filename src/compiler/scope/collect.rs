@@ -1,6 +1,8 @@
 //! Walks the tree and notes what each scope does with each name.
 
 use bumpalo::Bump;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 
 use super::{Scope, ScopeKind, Symbol, hidden_parameter};
 use crate::compiler::error::{CompileError, Result, Warning};
@@ -9,7 +11,7 @@ use crate::compiler::tree::{
     Alias, Block, Clause, Comprehension, Expression, ExpressionKind, Function, FunctionBody, Parameters, Product,
     Program, ScopeLink, Statement, StatementKind,
 };
-use crate::compiler::with_stack;
+use crate::compiler::{USUAL_TABLE_SIZE, with_stack};
 
 pub fn collect<'a>(arena: &'a Bump, program: &Program<'a>, warnings: &mut Vec<Warning>) -> Result<Vec<Scope<'a>>> {
     let mut collector =
@@ -53,7 +55,8 @@ impl<'a> Collector<'a, '_> {
         let class = if kind == ScopeKind::Class { Some(name) } else { outer.class };
         self.current = self.scopes.len();
         link.set(self.current);
-        self.scopes.push(Scope { kind, name, place, parent, is_nested, class, ..Scope::default() });
+        let symbols = IndexMap::with_capacity_and_hasher(USUAL_TABLE_SIZE, RandomState::default());
+        self.scopes.push(Scope { kind, name, place, parent, is_nested, class, symbols, ..Scope::default() });
         walk(self)?;
         self.current = parent;
         Ok(())
@@ -249,12 +252,12 @@ impl<'a> Collector<'a, '_> {
     }
 
     fn expression(&mut self, Expression { kind, place }: Expression<'a>) -> Result<()> {
+        if let ExpressionKind::Name(name) = *kind {
+            self.symbol(name).is_read = true;
+            return Ok(());
+        }
         with_stack(|| match *kind {
-            ExpressionKind::Name(name) => {
-                self.symbol(name).is_read = true;
-                Ok(())
-            }
-            ExpressionKind::Literal(_) => Ok(()),
+            ExpressionKind::Name(_) | ExpressionKind::Literal(_) => Ok(()),
             ExpressionKind::Tuple(items)
             | ExpressionKind::List(items)
             | ExpressionKind::Set(items)
