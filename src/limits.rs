@@ -35,7 +35,7 @@ pub const fn max_expansion(input_size: usize) -> usize {
 }
 
 /// The largest Python source, in bytes, that is compiled.
-pub const MAX_SOURCE_SIZE: usize = 128 << 20;
+pub const MAX_SOURCE_SIZE: usize = 64 << 20;
 
 /// How deeply the expressions of Python source may nest. CPython's parser gives up sooner.
 pub const MAX_SOURCE_NESTING: usize = 1500;
@@ -45,6 +45,9 @@ pub const MAX_INDENTATION_LEVELS: usize = 99;
 
 /// How deeply loops, `try` and `with` may nest in one function of Python source, as in CPython.
 pub const MAX_NESTED_BLOCKS: usize = 20;
+
+/// The longest class name in Python source. Mangling repeats it in each of the class's private names.
+pub const MAX_CLASS_NAME_LENGTH: usize = 1024;
 
 /// How many bytes of constants are folded for a source of this size. Further operations are left for the run.
 pub const fn max_folded_size(source_size: usize) -> usize {

@@ -74,7 +74,9 @@ impl Built {
 impl<'a> Builder<'a> {
     /// An empty builder. It must be given only instructions that `opcodes` has.
     pub fn new(opcodes: &'a Opcodes) -> Self {
-        Self { opcodes, fixed: Vec::new(), jumps: Vec::new(), labels: Vec::new(), lines: Vec::new() }
+        // Room for a usual function, so that nothing has to grow.
+        let (jumps, labels, lines) = (Vec::with_capacity(16), Vec::with_capacity(16), Vec::with_capacity(32));
+        Self { opcodes, fixed: Vec::with_capacity(512), jumps, labels, lines }
     }
 
     /// A new label, to be bound later.

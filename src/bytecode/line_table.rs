@@ -43,7 +43,7 @@ pub fn line_starts(table: &[u8], first_line: i32) -> Vec<LineStart> {
 /// The table for marks in order of offset, as CPython's compiler writes it. A mark that repeats a line gets a pair too.
 /// One that goes back to an earlier line cannot be written, and is left out.
 pub fn encode(marks: impl IntoIterator<Item = LineStart>, first_line: i32) -> Vec<u8> {
-    let mut table = Vec::new();
+    let mut table = Vec::with_capacity(64);
     let mut last = LineStart { offset: 0, line: first_line };
     for (index, mark) in marks.into_iter().enumerate() {
         if mark.line < last.line || index == 0 && mark == last {

@@ -24,13 +24,6 @@ impl Instruction {
     }
 }
 
-/// For each instruction, whether some jump leads to it.
-pub fn jump_targets(instructions: &[Instruction]) -> Vec<bool> {
-    let mut is_target = vec![false; instructions.len() + 1];
-    instructions.iter().filter_map(|instruction| instruction.target()).for_each(|target| is_target[target] = true);
-    is_target
-}
-
 /// `co_stacksize` as CPython estimates it, which is often more than the code needs: it follows control past a `return`
 /// or a `break`, and never gives back one slot of a `with`.
 pub fn estimated_stack_size(instructions: &[Instruction]) -> i32 {

@@ -1,7 +1,7 @@
 //! CPython 2.7's peephole optimisations. What is removed becomes a `NOP`, so that indexes stay valid.
 
 use super::fold::Folder;
-use super::instruction::{Instruction, jump_targets};
+use super::instruction::Instruction;
 use super::token::Comparison;
 use crate::bytecode::{Control, Object, Op, Operand};
 
@@ -25,7 +25,9 @@ pub fn applies(instructions: &[Instruction], first_line: u32) -> bool {
 
 /// `none_name` is the index of `None` among the names.
 pub fn optimize(code: &mut [Instruction], consts: &mut Vec<Object>, none_name: Option<u32>, folder: &mut Folder) {
-    let mut peephole = Peephole { is_target: jump_targets(code), code, consts, none_name, folder };
+    let mut is_target = vec![false; code.len()];
+    code.iter().filter_map(|instruction| instruction.target()).for_each(|target| is_target[target] = true);
+    let mut peephole = Peephole { is_target, code, consts, none_name, folder };
     let mut constants = 0;
     for at in 0..peephole.code.len() {
         constants = peephole.improve(at, constants);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use pyasm::bytecode::{Object, Op, Opcodes, Pyc, Target, Version, marshal};
 use pyasm::compiler::{CompileError, Compiled, ErrorClass, Mode, Options, Origin, compile};
-use pyasm::limits::MAX_SOURCE_NESTING;
+use pyasm::limits::{MAX_CLASS_NAME_LENGTH, MAX_SOURCE_NESTING, MAX_SOURCE_SIZE};
 use pyasm::literal::str_repr;
 
 fn fixture(path: &str) -> PathBuf {
@@ -129,6 +129,14 @@ fn nesting_works_up_to_its_limit_and_is_refused_past_it() {
         assert!(nest(MAX_SOURCE_NESTING - 1).is_ok(), "{open}");
         assert_eq!(nest(MAX_SOURCE_NESTING + 1).unwrap_err().class, ErrorClass::MemoryError, "{open}");
     }
+}
+
+#[test]
+fn sizes_past_their_limits_are_refused() {
+    let class = |length: usize| compile_file(format!("class {}: __a", "A".repeat(length)));
+    assert!(class(MAX_CLASS_NAME_LENGTH).is_ok());
+    assert_eq!(class(MAX_CLASS_NAME_LENGTH + 1).unwrap_err().class, ErrorClass::MemoryError);
+    assert_eq!(compile_file(vec![b'#'; MAX_SOURCE_SIZE + 1]).unwrap_err().class, ErrorClass::MemoryError);
 }
 
 #[test]

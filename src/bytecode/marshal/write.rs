@@ -320,7 +320,10 @@ impl<'a> Writer<'a> {
         let is_python3 = self.format.version.is_python3();
         let name =
             |name: &Name| if is_python3 { Object::Unicode(Unicode(name.clone())) } else { Object::Bytes(name.clone()) };
-        let names = |names: &[Name]| Object::Tuple(names.iter().map(name).collect());
+        // The default is shared, and costs no allocation.
+        let names = |names: &[Name]| {
+            Object::Tuple(if names.is_empty() { Arc::default() } else { names.iter().map(name).collect() })
+        };
         let object = match field {
             Field::ArgCount => return self.number_field(code.arg_count, field),
             Field::KeywordOnlyCount => return self.number_field(code.keyword_only_count, field),

@@ -2,7 +2,7 @@
 
 use super::Generator;
 use crate::bytecode::{Builder, Built, Code, Flags, Name, Object, Op, Opcodes, Version, line_table};
-use crate::compiler::instruction::{Instruction, estimated_stack_size, jump_targets};
+use crate::compiler::instruction::{Instruction, estimated_stack_size};
 use crate::compiler::peephole;
 use crate::compiler::scope::{Scope, ScopeKind};
 
@@ -55,7 +55,10 @@ impl Generator<'_, '_> {
 
 fn build(instructions: &[Instruction]) -> Built {
     let mut builder = Builder::new(Opcodes::of(Version::V2_7));
-    let labels: Vec<_> = jump_targets(instructions).into_iter().map(|is| is.then(|| builder.label())).collect();
+    let mut labels = vec![None; instructions.len()];
+    for target in instructions.iter().filter_map(|instruction| instruction.target()) {
+        labels[target] = Some(builder.label());
+    }
     for (instruction, label) in instructions.iter().zip(&labels) {
         if let Some(label) = *label {
             builder.bind(label);

@@ -83,8 +83,8 @@ impl<'m, 'a> Generator<'m, 'a> {
         Self {
             module,
             scope,
-            instructions: Vec::with_capacity(64),
-            labels: Vec::new(),
+            instructions: Vec::with_capacity(128),
+            labels: Vec::with_capacity(USUAL_TABLE_SIZE),
             consts: IndexSet::with_capacity_and_hasher(USUAL_TABLE_SIZE, RandomState::default()),
             names: IndexSet::with_capacity_and_hasher(USUAL_TABLE_SIZE, RandomState::default()),
             locals: scope.parameters.iter().copied().collect(),

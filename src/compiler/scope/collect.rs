@@ -5,13 +5,14 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::{Scope, ScopeKind, Symbol, hidden_parameter};
-use crate::compiler::error::{CompileError, Result, Warning};
+use crate::compiler::error::{CompileError, ErrorClass, Result, Warning};
 use crate::compiler::token::Place;
 use crate::compiler::tree::{
     Alias, Block, Clause, Comprehension, Expression, ExpressionKind, Function, FunctionBody, Parameters, Product,
     Program, ScopeLink, Statement, StatementKind,
 };
 use crate::compiler::{USUAL_TABLE_SIZE, with_stack};
+use crate::limits::MAX_CLASS_NAME_LENGTH;
 
 pub fn collect<'a>(arena: &'a Bump, program: &Program<'a>, warnings: &mut Vec<Warning>) -> Result<Vec<Scope<'a>>> {
     let mut collector =
@@ -138,6 +139,10 @@ impl<'a> Collector<'a, '_> {
                 self.symbol(function.name).is_assigned = true;
                 self.expressions(decorators)?;
                 self.function(function, place)?;
+            }
+            StatementKind::Class { ref class, .. } if class.name.len() > MAX_CLASS_NAME_LENGTH => {
+                let message = format!("the class's name is longer than {MAX_CLASS_NAME_LENGTH} characters");
+                return Err(CompileError::other(ErrorClass::MemoryError, message, place));
             }
             StatementKind::Class { decorators, ref class } => {
                 self.symbol(class.name).is_assigned = true;

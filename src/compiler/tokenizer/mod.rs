@@ -5,7 +5,7 @@ pub mod listing;
 
 use std::cmp::Ordering;
 
-use memchr::{memchr, memchr_iter, memchr2, memmem};
+use memchr::{memchr_iter, memchr2, memmem};
 
 use self::lexeme::{blanks, continuation, lexeme};
 use super::token::{Fault, Kind, Place, Token};
@@ -42,7 +42,7 @@ struct Tokenizer<'a> {
     /// The columns of the open blocks.
     indents: Vec<usize>,
     open_brackets: usize,
-    /// `None` if the text has no tab.
+    /// `None` if the text has no tab or form feed.
     tab_width: Option<usize>,
     /// Whether comments and line breaks become tokens.
     keeps_trivia: bool,
@@ -57,9 +57,9 @@ impl<'a> Tokenizer<'a> {
             line: 1,
             indents: Vec::new(),
             open_brackets: 0,
-            tab_width: memchr(b'\t', text).map(|_| 8),
+            tab_width: memchr2(b'\t', b'\x0c', text).map(|_| 8),
             keeps_trivia,
-            tokens: Vec::with_capacity(text.len() / 8),
+            tokens: Vec::with_capacity(text.len() / 5),
         }
     }
 
@@ -79,11 +79,13 @@ impl<'a> Tokenizer<'a> {
         if matches!(self.rest, [b'#' | b'\n' | b'\r', ..]) {
             return Ok(true);
         }
-        let column = blanks.iter().fold(0, |column, blank| match (blank, self.tab_width) {
+        let advance = |column: usize, blank: &u8| match (blank, self.tab_width) {
             (b'\t', Some(width)) => column + width - column % width,
             (b'\x0c', _) => 0,
             _ => column + 1,
-        });
+        };
+        let is_spaces = self.tab_width.is_none();
+        let column = if is_spaces { blanks.len() } else { blanks.iter().fold(0, advance) };
         if self.rest.is_empty() {
             self.line = self.last_line();
         }
