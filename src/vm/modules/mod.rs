@@ -1,6 +1,7 @@
 //! The native modules, under CPython's names.
 
 mod bisect;
+mod codecs;
 mod collections;
 pub mod embedded;
 mod exceptions;
@@ -13,7 +14,9 @@ mod opcode;
 mod operator;
 mod pickle;
 mod sre;
+mod string_io;
 pub mod sys;
+mod unicodedata;
 pub mod weakref;
 
 use super::native::Members;
@@ -21,7 +24,9 @@ use super::native::Members;
 /// Each row is a module's name and the function that fills it on first import.
 pub static NATIVE_MODULES: &[(&str, fn(&mut Members))] = &[
     // Text
-
+    ("_codecs", codecs::define),
+    ("cStringIO", string_io::define),
+    ("unicodedata", unicodedata::define),
     // Numbers
     ("math", math::define),
     // Containers

@@ -13,17 +13,18 @@ use smallvec::SmallVec;
 
 use self::engine::{InvalidCode, Program, lowercase_rule};
 use self::pattern::Pattern;
+use crate::vm::object::text::{Character, database};
 use crate::vm::prelude::*;
 
 /// The revision of the code words, which `sre_compile` checks.
 const MAGIC: i64 = 20_031_017;
 
 const PROPERTIES: engine::Unicode = engine::Unicode {
-    to_lowercase: |code| char::from_u32(code).and_then(|letter| letter.to_lowercase().next()).map_or(code, u32::from),
-    is_decimal: |code| char::from_u32(code).is_some_and(char::is_numeric),
-    is_space: |code| char::from_u32(code).is_some_and(char::is_whitespace),
-    is_alphanumeric: |code| char::from_u32(code).is_some_and(char::is_alphanumeric),
-    is_line_break: |code| matches!(code, 0x0a..=0x0d | 0x1c..=0x1e | 0x85 | 0x2028 | 0x2029),
+    to_lowercase: u32::to_lower,
+    is_decimal: |code| database::decimal(code).is_some(),
+    is_space: u32::is_space,
+    is_alphanumeric: u32::is_alphanumeric,
+    is_line_break: u32::is_line_break,
 };
 
 pub fn define(members: &mut Members) {

@@ -5,7 +5,7 @@ use std::fmt;
 use dashu_int::IBig;
 
 use super::{Complex, big};
-use crate::vm::import::import_module;
+use crate::vm::object::text::{Character, database};
 use crate::vm::prelude::*;
 
 /// How much of a bad literal its error quotes.
@@ -68,13 +68,11 @@ pub fn numeral(source: &Value) -> Result<Option<Ref<Str>>> {
 }
 
 fn numeral_byte(point: u32) -> Option<u8> {
-    if (0x1c..0x20).contains(&point) || char::from_u32(point).is_some_and(char::is_whitespace) {
-        return Some(b' ');
-    } else if let Ok(byte) = u8::try_from(point) {
-        return (byte != 0).then_some(byte);
+    match database::decimal(point) {
+        Some(digit) => Some(b'0' + digit),
+        None if point.is_space() => Some(b' '),
+        None => u8::try_from(point).ok().filter(|&byte| byte != 0),
     }
-    let digit = import_module("unicodedata").ok()?.call_method(name!("decimal"), &[Unicode::single(point).into()]);
-    Some(b'0' + digit.ok()?.as_int()? as u8)
 }
 
 /// `int(source, base)` or `long(source, base)`.

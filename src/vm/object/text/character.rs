@@ -2,7 +2,6 @@
 
 use super::subject::Units;
 use super::{Unit, database};
-use crate::vm::prelude::*;
 
 /// Bytes follow the C locale, and code points Unicode 5.2.
 pub trait Character: Unit {
@@ -113,18 +112,4 @@ impl Character for u32 {
     fn from_bytes(_: Units<'_, u8>) -> Option<Units<'_, u32>> {
         None
     }
-}
-
-/// The text that the number parsers read: ASCII digits and spaces in place of those of any script.
-pub fn to_ascii_digits(text: &Unicode) -> Result<Vec<u8>> {
-    budget::reserve::<u8>(text.len())?;
-    let convert = |(position, &point): (usize, &u32)| match database::decimal(point) {
-        Some(digit) => Ok(b'0' + digit),
-        None if point.is_space() => Ok(b' '),
-        None if (1..256).contains(&point) => Ok(point as u8),
-        None => {
-            Err(super::codec::encode_error("decimal", text, position..position + 1, "invalid decimal Unicode string"))
-        }
-    };
-    text.iter().enumerate().map(convert).collect()
 }

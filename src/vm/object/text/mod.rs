@@ -17,7 +17,7 @@ pub mod unicode;
 
 pub use buffer::BUFFER;
 pub use bytearray::{BYTEARRAY, ByteArray};
-pub use character::{Character, to_ascii_digits};
+pub use character::Character;
 pub use memoryview::{MEMORYVIEW, MemoryView};
 pub use storage::{Str, Text, Unicode, Unit};
 pub use subject::{Subject, Units};

@@ -88,10 +88,6 @@ fn codec_error(class: &'static TypeDef, encoding: &str, object: Value, span: Ran
     Error::new(class.value(), (encoding, object, span.start, span.end, reason).into())
 }
 
-pub fn encode_error(encoding: &str, text: &Unicode, span: Range<usize>, reason: &str) -> Error {
-    codec_error(&UNICODE_ENCODE_ERROR, encoding, text.to_value(), span, reason)
-}
-
 /// The error handler of one conversion.
 struct Recovery<'a> {
     errors: Option<&'a Str>,
@@ -160,7 +156,7 @@ impl<'a> Encoder<'a> {
             }
             out.truncate(written);
             budget::charge(span.len())?;
-            let error = || encode_error(encoding, text, span.clone(), reason);
+            let error = || codec_error(&UNICODE_ENCODE_ERROR, encoding, text.to_value(), span.clone(), reason);
             let replacement;
             (replacement, position) = match self.recovery.remedy() {
                 Some(remedy) => (remedy.substitute(&text[span.clone()])?, span.end),

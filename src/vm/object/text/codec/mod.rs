@@ -8,7 +8,7 @@ pub mod utf7;
 pub mod utf8;
 pub mod wide;
 
-pub use errors::{Decoder, Encoder, encode_error};
+pub use errors::{Decoder, Encoder};
 pub use registry::{default_encoding, set_default_encoding};
 pub use wide::internal_bytes;
 
@@ -27,7 +27,6 @@ pub enum Codec {
     Wide(Width, Option<Order>),
     UnicodeEscape,
     RawUnicodeEscape,
-    Internal,
 }
 
 /// Calls `choose` with the name in lower case and without hyphens and underscores, if it is short enough to be native.
@@ -71,7 +70,6 @@ impl Codec {
             Self::Wide(width, order) => wide::encode(text, width, order),
             Self::UnicodeEscape => escape::encode(text, false),
             Self::RawUnicodeEscape => escape::encode(text, true),
-            Self::Internal => internal_bytes(text),
         }
     }
 
@@ -87,7 +85,6 @@ impl Codec {
             Self::Wide(width, mut order) => wide::decode(bytes, errors, is_final, width, &mut order),
             Self::UnicodeEscape => decoder("unicodeescape").run(|decoder| escape::decode(decoder, false)),
             Self::RawUnicodeEscape => decoder("rawunicodeescape").run(|decoder| escape::decode(decoder, true)),
-            Self::Internal => decoder("unicode_internal").run(wide::decode_internal),
         }
     }
 }

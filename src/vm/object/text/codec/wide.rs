@@ -123,13 +123,15 @@ fn decode_units(decoder: &mut Decoder, width: Width, order: Order) -> Result<()>
     Ok(())
 }
 
-pub fn decode_internal(decoder: &mut Decoder) -> Result<()> {
-    while let rest @ [_, ..] = decoder.rest() {
-        match Order::Little.read(Width::Four, rest) {
-            None => decoder.fail(rest.len(), "truncated input")?,
-            Some(point @ ..=MAX_CODE_POINT) => decoder.emit(point, 4),
-            Some(_) => decoder.fail(4, "illegal code point (> 0x10FFFF)")?,
+pub fn decode_internal(bytes: &[u8], errors: Option<&Str>) -> Result<(Ref<Unicode>, usize)> {
+    Decoder::new("unicode_internal", bytes, errors, true).run(|decoder| {
+        while let rest @ [_, ..] = decoder.rest() {
+            match Order::Little.read(Width::Four, rest) {
+                None => decoder.fail(rest.len(), "truncated input")?,
+                Some(point @ ..=MAX_CODE_POINT) => decoder.emit(point, 4),
+                Some(_) => decoder.fail(4, "illegal code point (> 0x10FFFF)")?,
+            }
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
