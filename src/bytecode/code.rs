@@ -74,6 +74,7 @@ flags! {
     FUTURE_UNICODE_LITERALS = 0x20000 "`from __future__ import unicode_literals`.",
     FUTURE_BARRY_AS_BDFL = 0x40000 "`from __future__ import barry_as_FLUFL`.",
     FUTURE_GENERATOR_STOP = 0x80000 "`from __future__ import generator_stop`.",
+    KILL_DOCSTRING = 0x100000 "PyPy may drop the docstring under `-OO`.",
 }
 
 impl Flags {
@@ -95,6 +96,11 @@ impl Flags {
 }
 
 impl Code {
+    /// The first constant, if it is a string. A function takes it as its docstring.
+    pub fn docstring(&self) -> Option<&Object> {
+        self.consts.first().filter(|first| matches!(first, Object::Bytes(_) | Object::Unicode(_)))
+    }
+
     /// The name that an argument picks from the names, the locals or the cells.
     pub fn name_at(&self, operand: Operand, index: u32) -> Option<&Name> {
         let index = index as usize;

@@ -53,14 +53,20 @@ pub fn flags(code: &Code, layout: &Layout, kind: Kind, surroundings: Surrounding
             _ => {}
         }
     }
-    let is_function = kind == Kind::Function;
+    let (is_function, is_pypy) = (kind == Kind::Function, version == Version::PyPy2_7);
+    let has_cells = !code.cell_vars.is_empty() || !code.free_vars.is_empty();
+    let has_docstring = || match kind {
+        Kind::Function => has_doc_slot(kind, &code.name) && code.docstring().is_some(),
+        _ => code.names.iter().take(3).any(|name| **name == *b"__doc__"),
+    };
     let bits = [
         (Flags::OPTIMIZED, is_function && !has_dynamic_locals),
         (Flags::NEWLOCALS, is_function || (kind == Kind::Class && version < Version::V3_4)),
         (Flags::NESTED, is_function && surroundings.in_function && version >= Version::V2_5),
         (Flags::GENERATOR, yields && !awaits),
         (Flags::COROUTINE, awaits),
-        (Flags::NOFREE, code.cell_vars.is_empty() && code.free_vars.is_empty() && version >= Version::V2_3),
+        (Flags::NOFREE, !has_cells && version >= Version::V2_3 && (is_function || !is_pypy)),
+        (Flags::KILL_DOCSTRING, is_pypy && has_docstring()),
     ];
     bits.into_iter().filter(|&(_, is_set)| is_set).fold(surroundings.futures, |flags, (bit, _)| flags | bit)
 }

@@ -10,6 +10,7 @@ use crate::literal::{self, QUIET_NAN};
 
 /// How many characters of a value are shown where it is not needed in full.
 pub const BRIEF: usize = 120;
+const HUGE_INTEGER: &str = "<integer";
 
 /// Writes values. With a limit, the time that it takes does not depend on their size.
 #[derive(Clone, Copy)]
@@ -27,6 +28,13 @@ impl Speller<'_> {
         self.nested(out, object, out.len().saturating_add(self.limit), 0);
     }
 
+    /// Whether a value takes much more text than its brief form.
+    pub fn is_long(self, object: &Object) -> bool {
+        let mut text = String::new();
+        Self { limit: 2 * BRIEF, ..self }.value(&mut text, object);
+        text.len() > 2 * BRIEF || text.contains(HUGE_INTEGER)
+    }
+
     fn nested(self, out: &mut String, object: &Object, end: usize, depth: usize) {
         let is_python3 = self.version.is_python3();
         let (opening, closing) = match object {
@@ -36,7 +44,7 @@ impl Speller<'_> {
             Object::Bool(value) => return out.push_str(if *value { "True" } else { "False" }),
             Object::Int(value) => return number(out, *value),
             Object::Long(value) if value.bit_len() / 4 > self.limit => {
-                return put!(*out, "<integer of {} bits>", value.bit_len());
+                return put!(*out, "{HUGE_INTEGER} of {} bits>", value.bit_len());
             }
             Object::Long(value) => return put!(*out, "{value}{}", if is_python3 { "" } else { "L" }),
             Object::Float(value) => return float(out, *value),

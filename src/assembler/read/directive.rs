@@ -149,19 +149,22 @@ impl<'s> Reader<'s, '_> {
         }
     }
 
-    /// `.marshal SUBJECT OCCURRENCE: CHOICE, …`
+    /// `.marshal CHOICE: SUBJECT OCCURRENCE, …`
     fn marshal_details(&mut self, input: &'s str) -> Outcome<'s, &'s str> {
         let dialect = self.dialect;
-        let (rest, subject) = match keyword("container")(input) {
-            Ok((rest, _)) => (rest, Subject::Container),
-            Err(_) => match consumed(|input| dialect.value(input)).parse(skip_space(input))? {
-                (rest, (_, Value::Plain(object))) if !object.is_container() => (rest, Subject::Value(object)),
-                (_, (at, _)) => return fail(at, "a container is named by the word `container` and its number"),
-            },
+        let value = |input| match consumed(|input| dialect.value(input)).parse(input)? {
+            (rest, (_, Value::Plain(object))) if !object.is_container() => Ok((rest, Subject::Value(object))),
+            (_, (at, _)) => fail(at, "a container is named by the word `container` and its number"),
         };
-        let (rest, occurrence) = terminated(a_number, expect("`:`", tag(":"))).parse(rest)?;
-        let (rest, (choices, _)) = list(rest, is_end, choice)?;
-        self.details.extend(choices.into_iter().map(|choice| Detail { subject: subject.clone(), occurrence, choice }));
+        let place = |input| {
+            let subject = alt((keyword("container").map(|_| Subject::Container), value));
+            (subject, opt(|input| number(skip_space(input)))).parse(input)
+        };
+        let (rest, choice) = terminated(choice, expect("`:`", tag(":"))).parse(input)?;
+        let (rest, (places, _)) = list(rest, is_end, place)?;
+        for (subject, occurrence) in places {
+            self.details.push(Detail { subject, occurrence: occurrence.unwrap_or(1), choice: choice.clone() });
+        }
         Ok(rest)
     }
 }

@@ -60,9 +60,11 @@ impl Placed<'_> {
 
     fn is_interned(self, text: &[u8], version: Version) -> bool {
         match (self.field, text) {
+            // There is only one empty string.
+            (_, []) if version != Version::PyPy2_7 => true,
             (Field::Bytecode | Field::LineTable, _) => false,
             (Field::Filename, _) => version == Version::PyPy2_7,
-            (Field::Name, [b'<', ..]) => version != Version::V3_4 || text != b"<module>",
+            (Field::Name, [b'<', ..]) => version == Version::PyPy2_7 || matches!(text, b"<module>" | b"<lambda>"),
             // One-character strings come from an interned cache, unless the source had to escape them.
             (Field::Consts, &[byte]) if version < Version::PyPy2_7 => matches!(byte, b' '..=b'~') && byte != b'\\',
             (Field::Consts, _) => text.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_'),
@@ -75,8 +77,10 @@ impl Placed<'_> {
         match self.object {
             Object::Int(-5..=256) => Sharing::Everywhere,
             Object::Tuple(items) if items.is_empty() => Sharing::Everywhere,
-            Object::Bytes(bytes) if bytes.is_empty() => Sharing::Everywhere,
-            Object::Unicode(text) if text.utf8().len() == 1 || self.field == Field::Filename => Sharing::Everywhere,
+            Object::Bytes(bytes) if bytes.is_empty() && self.field == Field::Consts => Sharing::Everywhere,
+            Object::Unicode(text) if text.utf8().len() == 1 || matches!(self.field, Field::Filename | Field::Name) => {
+                Sharing::Everywhere
+            }
             Object::Unicode(text) if self.is_interned(text.utf8(), version) => Sharing::Everywhere,
             _ if self.is_table || self.field != Field::Consts => Sharing::Nowhere,
             Object::Int(_) | Object::Long(_) | Object::Float(_) | Object::Complex(..) => Sharing::Constants,

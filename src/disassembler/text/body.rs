@@ -6,21 +6,18 @@ use hashbrown::{HashMap, HashSet};
 
 use super::exact_speller;
 use super::fields::{Parameters, kind_of, line_marks};
-use super::plan::{Plan, Reference};
+use super::plan::Reference;
+use super::tables::Plans;
 use crate::bytecode::flow::{Flow, Piece};
 use crate::bytecode::line_table::LineStart;
-use crate::bytecode::usual::{self, Kind, Surroundings};
-use crate::bytecode::{
-    COMPARISONS, Code, Constant, Instruction, MAX_SHORT_ARGUMENT, Name, Object, Opcodes, Operand, descend,
-};
-use crate::disassembler::spell::{self, BRIEF, Speller};
+use crate::bytecode::usual::{Kind, Surroundings};
+use crate::bytecode::{COMPARISONS, Code, Instruction, MAX_SHORT_ARGUMENT, Object, Opcodes, Operand, descend};
+use crate::disassembler::spell::{self, Speller};
 use crate::disassembler::{describe, put};
 
 const INDENT: &str = "    ";
 /// Deeper code is not indented further, so that the text stays linear.
 const DEEPEST_INDENT: usize = 10;
-/// A list goes on in a new directive once its line is this long.
-const LIST_WIDTH: usize = 100;
 const JUNK_PER_LINE: usize = 12;
 
 /// Where a code object stands in the text.
@@ -44,6 +41,7 @@ pub struct Body<'a> {
     pub speller: Speller<'a>,
     pub kind: Kind,
     pub parameters: Parameters<'a>,
+    pub margin: &'a str,
     depth: usize,
     surroundings_inside: Surroundings,
     ids: &'a Ids,
@@ -52,15 +50,6 @@ pub struct Body<'a> {
     last_line: Option<i32>,
     /// How many bytes the prefixes of all jumps take.
     jump_prefix_bytes: u32,
-}
-
-/// The plans of the constants, the names, the locals and the cells.
-struct Plans([Plan; 4]);
-
-const TABLES: [Operand; 4] = [Operand::Const, Operand::Name, Operand::Local, Operand::Cell];
-
-fn table_number(operand: Operand) -> Option<usize> {
-    TABLES.iter().position(|&table| table == operand)
 }
 
 pub fn write(out: &mut String, code: &Code, opcodes: &Opcodes, place: &Place<'_>) {
@@ -75,6 +64,7 @@ pub fn write(out: &mut String, code: &Code, opcodes: &Opcodes, place: &Place<'_>
         speller: exact_speller(opcodes, &write_code),
         kind,
         parameters: Parameters::of(code).unwrap_or_default(),
+        margin: &INDENT.repeat(place.depth.min(DEEPEST_INDENT)),
         depth: place.depth,
         surroundings_inside: place.surroundings.inside(kind, code.flags),
         ids: &ids,
@@ -86,11 +76,12 @@ pub fn write(out: &mut String, code: &Code, opcodes: &Opcodes, place: &Place<'_>
     body.signature(place);
     body.fields(place, marks.as_deref());
     let plans = body.plans();
+    body.opening_tables();
     if place.depth == 0 {
         body.out.push('\n');
     }
     body.pieces(&plans, &marks.unwrap_or_default());
-    body.tables(&plans);
+    body.closing_tables(&plans);
     if place.depth > 0 {
         body.begin_line(".end\n");
     }
@@ -117,109 +108,12 @@ fn ids_of_nested(code: &Code) -> Ids {
 
 impl Body<'_> {
     pub(super) fn begin_line(&mut self, text: &str) {
-        (0..self.depth.min(DEEPEST_INDENT)).for_each(|_| self.out.push_str(INDENT));
+        self.out.push_str(self.margin);
         self.out.push_str(text);
     }
 
-    /// Plans the tables, and writes the directives that follow from them.
-    fn plans(&mut self) -> Plans {
-        let code = self.code;
-        let mut uses: [Vec<u32>; 4] = Default::default();
-        let mut is_sound = self.flow.faults().next().is_none();
-        for instruction in self.flow.layout.instructions() {
-            let operand = self.opcodes.operand(instruction.op);
-            match table_number(operand).zip(code.table_len(operand)) {
-                Some((table, length)) if (instruction.argument as usize) < length => {
-                    uses[table].push(instruction.argument)
-                }
-                Some(_) => is_sound = false,
-                None => {}
-            }
-        }
-        if !is_sound {
-            self.begin_line(".unchecked\n");
-        }
-        let is_long_value = |constant: &Constant| {
-            let mut text = String::new();
-            Speller { limit: 2 * BRIEF, ..self.speller }.value(&mut text, &constant.0);
-            text.len() > 2 * BRIEF || text.contains("<integer of ")
-        };
-        let is_long = |name: &Name| name.len() > BRIEF;
-        let consts: Vec<_> = code.consts.iter().cloned().map(Constant).collect();
-        let cells = [&code.cell_vars[..], &code.free_vars].concat();
-        let has_implied_doc = usual::has_doc_slot(self.kind, &code.name)
-            && matches!(code.consts.first(), Some(Object::None | Object::Bytes(_) | Object::Unicode(_)));
-        let plans = Plans([
-            Plan::new(&consts, &uses[0], has_implied_doc.into(), is_long_value),
-            Plan::new(&code.names, &uses[1], 0, is_long),
-            Plan::new(&code.locals, &uses[2], self.parameters.count, is_long),
-            Plan::new(&cells, &uses[3], cells.len(), is_long),
-        ]);
-        for (directive, names) in [(".cells", &code.cell_vars), (".free", &code.free_vars)] {
-            self.list(directive, 0..names.len(), |_| false, |body, index| body.speller.name(body.out, &names[index]));
-        }
-        if let Some(doc) = code.consts.first().filter(|doc| has_implied_doc && **doc != Object::None) {
-            self.begin_line(".doc ");
-            self.speller.value(self.out, doc);
-            self.out.push('\n');
-        }
-        plans
-    }
-
-    fn tables(&mut self, Plans([consts, names, locals, _]): &Plans) {
-        let code = self.code;
-        consts.declared.iter().for_each(|&index| self.nested_in(&code.consts[index]));
-        // The slot of the docstring is filled unless the text says what is there, or declares an empty table.
-        if usual::has_doc_slot(self.kind, &code.name) && !consts.declared.contains(&0) {
-            match code.consts.first() {
-                Some(Object::None | Object::Bytes(_) | Object::Unicode(_)) => {}
-                _ if consts.declared.is_empty() => self.begin_line(".consts\n"),
-                _ => self.list(".consts", [0], |_| true, |body, _| body.speller.value(body.out, &code.consts[0])),
-            }
-        }
-        self.list(
-            ".consts",
-            consts.declared.iter().copied(),
-            |_| false,
-            |body, index| body.speller.value(body.out, &code.consts[index]),
-        );
-        for (directive, plan, names) in [(".names", names, &code.names), (".locals", locals, &code.locals)] {
-            let is_repeat = |index: usize| plan.references[index] != Reference::Value;
-            self.list(directive, plan.declared.iter().copied(), is_repeat, |body, index| {
-                body.speller.name(body.out, &names[index])
-            });
-        }
-    }
-
-    /// Declares entries of a table. One that does not follow on from the last gets its index.
-    fn list(
-        &mut self,
-        directive: &str,
-        indexes: impl IntoIterator<Item = usize>,
-        needs_index: impl Fn(usize) -> bool,
-        write_entry: impl Fn(&mut Self, usize),
-    ) {
-        let (mut expected, mut line_start) = (0, None);
-        for index in indexes {
-            if line_start.is_some_and(|start| self.out.len() - start < LIST_WIDTH) {
-                self.out.push(',');
-            } else {
-                self.out.extend(line_start.map(|_| '\n'));
-                line_start = Some(self.out.len());
-                self.begin_line(directive);
-            }
-            if index != expected || needs_index(index) {
-                put!(*self.out, " {index}:");
-            }
-            self.out.push(' ');
-            write_entry(self, index);
-            expected = index + 1;
-        }
-        self.out.extend(line_start.map(|_| '\n'));
-    }
-
     /// Writes the code objects in a constant, unless that is done.
-    fn nested_in(&mut self, constant: &Object) {
+    pub(super) fn nested_in(&mut self, constant: &Object) {
         if self.written.len() == self.ids.len() || !constant.is_container() {
             return;
         }
@@ -322,7 +216,7 @@ impl Body<'_> {
             return;
         }
         self.out.push(' ');
-        let reference = table_number(operand).and_then(|table| plans.0[table].references.get(argument as usize));
+        let reference = plans.reference(operand, argument);
         let place = instruction.target().and_then(|target| Some((self.anchor(target)?, target)));
         match (reference, place) {
             (Some(Reference::Value), _) => self.entry(operand, argument, false),

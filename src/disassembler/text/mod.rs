@@ -6,15 +6,18 @@
 mod body;
 mod fields;
 mod plan;
+mod tables;
 
 use std::sync::Arc;
+
+use indexmap::IndexMap;
 
 use super::put;
 use super::spell::Speller;
 use crate::bytecode::marshal::{Choice, Detail, Subject};
 use crate::bytecode::usual::{self, Surroundings};
 use crate::bytecode::{Code, Header, Opcodes, Pyc};
-use crate::literal::write_bytes;
+use crate::literal::{str_repr, write_bytes};
 
 pub(super) fn write(pyc: &Pyc, details: &[Detail], opcodes: &Opcodes, file_size: usize) -> String {
     const TYPICAL_GROWTH: usize = 4;
@@ -66,25 +69,47 @@ fn write_details(out: &mut String, details: &[Detail], speller: Speller<'_>) {
             "\n# How the file stores some values. These lines change no value, and an edit may ignore them.\n",
         );
     }
-    for group in details.chunk_by(|one, next| one.occurrence == next.occurrence && one.subject == next.subject) {
-        out.push_str(".marshal ");
-        match &group[0].subject {
-            Subject::Value(object) => speller.value(out, object),
-            Subject::Container => out.push_str("container"),
+    let mut by_choice: IndexMap<&Choice, Vec<&Detail>> = IndexMap::new();
+    details.iter().for_each(|detail| by_choice.entry(&detail.choice).or_default().push(detail));
+    for (choice, details) in by_choice {
+        let mut opening = String::from(".marshal ");
+        match choice {
+            Choice::Type(type_code) => opening.push_str(type_code.name()),
+            Choice::Copy(nth) => put!(opening, "copy {nth}"),
+            Choice::Flag(is_set) => opening.push_str(if *is_set { "flag" } else { "no_flag" }),
+            Choice::Digits(digits) => put!(opening, "digits {}", str_repr(digits)),
         }
-        put!(*out, " {}:", group[0].occurrence);
-        for (index, detail) in group.iter().enumerate() {
-            out.push_str(if index == 0 { " " } else { ", " });
-            match &detail.choice {
-                Choice::Type(type_code) => out.push_str(type_code.name()),
-                Choice::Copy(nth) => put!(*out, "copy {nth}"),
-                Choice::Flag(is_set) => out.push_str(if *is_set { "flag" } else { "no_flag" }),
-                Choice::Digits(digits) => {
-                    out.push_str("digits ");
-                    write_bytes(out, digits);
-                }
+        write_list(out, &(opening + ":"), details, |out, detail| {
+            match &detail.subject {
+                Subject::Value(object) => speller.value(out, object),
+                Subject::Container => out.push_str("container"),
             }
-        }
-        out.push('\n');
+            if detail.occurrence > 1 || detail.subject == Subject::Container {
+                put!(*out, " {}", detail.occurrence);
+            }
+        });
     }
+}
+
+/// Writes items with commas between, on as many lines as they need. Each line starts with `opening`.
+fn write_list<T>(
+    out: &mut String,
+    opening: &str,
+    items: impl IntoIterator<Item = T>,
+    mut write_item: impl FnMut(&mut String, T),
+) {
+    const WIDTH: usize = 100;
+    let mut line_start = None;
+    for item in items {
+        if line_start.is_some_and(|start| out.len() - start < WIDTH) {
+            out.push(',');
+        } else {
+            out.extend(line_start.map(|_| '\n'));
+            line_start = Some(out.len());
+            out.push_str(opening);
+        }
+        out.push(' ');
+        write_item(out, item);
+    }
+    out.extend(line_start.map(|_| '\n'));
 }
