@@ -1,0 +1,94 @@
+//! Runs every program in `fixtures`, and compares it with what `tests/oracle/record.py` recorded
+//! from CPython: from source and from bytecode, with and without the instruction cache.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use pyasm::bytecode::{Op, Opcodes, Version};
+
+const MODES: [(&str, &[&str]); 2] = [("cached", &[]), ("stepped", &["--no-cache"])];
+const DIFFERENCES_SHOWN: usize = 20;
+
+fn main() {
+    let mut trials = vec![Trial::test("every_opcode_is_executed", every_opcode_is_executed)];
+    for folder in ["language", "modules", "examples", "bench"] {
+        for program in programs_in(folder) {
+            for (mode, options) in MODES {
+                let name = format!("{folder}/{}::{mode}", file_name(&program));
+                // An unoptimised build needs many minutes for all of these; `--include-ignored` runs them.
+                let is_slow = folder == "bench" && !name.ends_with(".pyc::cached");
+                let program = program.clone();
+                trials.push(Trial::test(name, move || matches_recording(&program, options)).with_ignored_flag(is_slow));
+            }
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures")
+}
+
+fn file_name(path: &Path) -> &str {
+    path.file_name().and_then(OsStr::to_str).expect("fixtures have plain names")
+}
+
+/// Files whose names start with an underscore are imported by the programs.
+fn programs_in(folder: &str) -> BTreeSet<PathBuf> {
+    let entries = fs::read_dir(fixtures().join(folder)).expect("the folder exists");
+    entries
+        .map(|entry| entry.expect("the folder can be read").path())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "py" || extension == "pyc"))
+        .filter(|path| !file_name(path).starts_with('_'))
+        .collect()
+}
+
+fn run(program: &Path, options: &[&str]) -> Result<Output, Failed> {
+    let typed = File::open(program.with_extension("in"));
+    Ok(Command::new(env!("CARGO_BIN_EXE_pyasm"))
+        .args(["run", "--timeout", "600", "--allow-read", "."])
+        .args(options)
+        .arg(file_name(program))
+        .current_dir(program.parent().ok_or("a program is in a folder")?)
+        .stdin(typed.map_or_else(|_| Stdio::null(), Stdio::from))
+        .output()?)
+}
+
+fn matches_recording(program: &Path, options: &[&str]) -> Result<(), Failed> {
+    let output = run(program, options)?;
+    let status = output.status.code().map_or_else(|| output.status.to_string(), |code| code.to_string());
+    let ending = [output.stderr, format!("exit status {status}\n").into_bytes()].concat();
+    let recorded_ending = fs::read(program.with_extension("err")).unwrap_or_else(|_| b"exit status 0\n".into());
+    let report = differences(&recorded_ending, &ending)
+        + &differences(&fs::read(program.with_extension("out"))?, &output.stdout);
+    if report.is_empty() { Ok(()) } else { Err(report.into()) }
+}
+
+/// The first lines that differ, or nothing if the texts are equal.
+fn differences(expected: &[u8], actual: &[u8]) -> String {
+    let lines = |text: &[u8]| -> Vec<String> {
+        text.split(|&byte| byte == b'\n').map(|line| line.escape_ascii().to_string()).collect()
+    };
+    let (expected, actual) = (lines(expected), lines(actual));
+    let show = |lines: &[String], index: usize| lines.get(index).cloned().unwrap_or_else(|| "(no line)".into());
+    (0..expected.len().max(actual.len()))
+        .filter(|&index| expected.get(index) != actual.get(index))
+        .take(DIFFERENCES_SHOWN)
+        .map(|index| {
+            format!("line {}\n  CPython: {}\n  pyasm:   {}\n", index + 1, show(&expected, index), show(&actual, index))
+        })
+        .collect()
+}
+
+fn every_opcode_is_executed() -> Result<(), Failed> {
+    let trace = run(&fixtures().join("language/opcodes.pyc"), &["--trace=json"])?.stderr;
+    let trace = String::from_utf8(trace)?;
+    // To execute STOP_CODE is a fault, like any byte that is no instruction.
+    let ops = Opcodes::of(Version::V2_7).iter().map(|(_, op)| op).filter(|&op| op != Op::StopCode);
+    let missed: Vec<_> = ops.map(Op::name).filter(|name| !trace.contains(&format!("\"{name}\""))).collect();
+    if missed.is_empty() { Ok(()) } else { Err(format!("never executed: {}", missed.join(", ")).into()) }
+}
