@@ -92,3 +92,6 @@ pub const MAX_DUMPED_FILES: usize = 10_000;
 
 /// How many bytes `--dump-code` writes in one run.
 pub const MAX_DUMPED_SIZE: usize = 1 << 30;
+
+/// The bytes of input after which a `zlib` stream object can no longer be copied.
+pub const MAX_COPYABLE_ZLIB_INPUT: usize = 16 << 20;

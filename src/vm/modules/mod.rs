@@ -1,8 +1,12 @@
 //! The native modules, under CPython's names.
 
+mod array;
+pub mod binascii;
 mod bisect;
+mod cmath;
 mod codecs;
 mod collections;
+mod digest;
 pub mod embedded;
 mod exceptions;
 mod functools;
@@ -13,11 +17,15 @@ mod math;
 mod opcode;
 mod operator;
 mod pickle;
+mod random;
+mod scalar;
 mod sre;
 mod string_io;
+mod structure;
 pub mod sys;
 mod unicodedata;
 pub mod weakref;
+mod zlib;
 
 use super::native::Members;
 
@@ -29,6 +37,16 @@ pub static NATIVE_MODULES: &[(&str, fn(&mut Members))] = &[
     ("unicodedata", unicodedata::define),
     // Numbers
     ("math", math::define),
+    ("cmath", cmath::define),
+    ("_struct", structure::define),
+    ("array", array::define),
+    ("binascii", binascii::define),
+    ("zlib", zlib::define),
+    ("_md5", digest::define_md5),
+    ("_sha", digest::define_sha1),
+    ("_sha256", digest::define_sha256),
+    ("_sha512", digest::define_sha512),
+    ("_random", random::define),
     // Containers
     ("_bisect", bisect::define),
     ("_collections", collections::define),

@@ -106,3 +106,17 @@ pub fn to_complex(source: &Value) -> Result<Complex> {
         None => Ok(Complex::new(source.to_f64()?, 0.0)),
     }
 }
+
+/// As C's `unsigned long`.
+pub fn to_unsigned(number: &IBig) -> Result<u64> {
+    let magnitude = number.as_ubig().ok_or_else(|| overflow_error!("can't convert negative value to unsigned long"))?;
+    magnitude.try_into().map_err(|_| overflow_error!("long int too large to convert"))
+}
+
+/// The low 32 bits of any integer.
+pub fn to_masked(source: &Value) -> Result<u32> {
+    match source.get::<Long>() {
+        Some(Long(number)) => Ok(number & u32::MAX),
+        None => Ok(source.to_i64()? as u32),
+    }
+}

@@ -14,7 +14,7 @@ use std::borrow::Cow;
 
 use dashu_int::IBig;
 
-pub use self::convert::{float_to_integer, to_complex, to_float, to_int, to_long};
+pub use self::convert::{float_to_integer, to_complex, to_float, to_int, to_long, to_masked, to_unsigned};
 pub use self::long::spell_with_prefix;
 pub use crate::arithmetic::Complex;
 use crate::vm::prelude::*;
