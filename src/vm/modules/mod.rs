@@ -6,6 +6,7 @@ mod bisect;
 mod cmath;
 mod codecs;
 mod collections;
+mod datetime;
 mod digest;
 pub mod embedded;
 mod exceptions;
@@ -47,6 +48,7 @@ pub static NATIVE_MODULES: &[(&str, fn(&mut Members))] = &[
     ("_sha256", digest::define_sha256),
     ("_sha512", digest::define_sha512),
     ("_random", random::define),
+    ("datetime", datetime::define),
     // Containers
     ("_bisect", bisect::define),
     ("_collections", collections::define),

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 
-use crate::vm::import::import_module;
+use crate::vm::host::ask;
 use crate::vm::object::number::to_unsigned;
 use crate::vm::prelude::*;
 
@@ -45,7 +45,7 @@ impl Twister {
 
     fn from_seed(seed: Option<&Value>) -> Result<Self> {
         let bytes = match seed.and_then(Value::unless_none) {
-            None => entropy()?,
+            None => ask::random_bytes(32)?,
             Some(seed) => match seed.borrow_integer() {
                 Some(number) => (&*number).unsigned_abs().to_le_bytes().into_vec(),
                 None => UBig::from(seed.hash()? as u64).to_le_bytes().into_vec(),
@@ -82,11 +82,6 @@ impl Twister {
         word ^= (word << 15) & 0xefc6_0000;
         word ^ (word >> 18)
     }
-}
-
-fn entropy() -> Result<Vec<u8>> {
-    let bytes = import_module("posix")?.call_method(name!("urandom"), &[32.into()])?;
-    Ok(bytes.get::<Str>().map(|bytes| bytes.to_vec()).unwrap_or_default())
 }
 
 struct Random(Box<RefCell<Twister>>);

@@ -3,6 +3,7 @@
 use dashu_int::IBig;
 
 use super::Array;
+use crate::vm::object::file::FILE;
 use crate::vm::prelude::*;
 
 pub fn define(members: &mut Members) {
@@ -34,8 +35,7 @@ fn reduce(array: This<Array>) -> Result<Value> {
 }
 
 fn check_file(file: &Value, argument: &str) -> Result<()> {
-    let is_file = file.class().builtin_base().short_name()[..] == *b"file";
-    if is_file { Ok(()) } else { Err(type_error!("{argument} must be open file")) }
+    if file.is_a(&FILE) { Ok(()) } else { Err(type_error!("{argument} must be open file")) }
 }
 
 impl Array {

@@ -1,0 +1,55 @@
+//! The Gregorian calendar, continued without end both ways. The first day of year 1 has the ordinal 1.
+
+/// The ordinal of 1 January 1970.
+pub const EPOCH: i64 = 719_163;
+pub const SECONDS_PER_DAY: i64 = 86_400;
+pub const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+pub const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+
+/// Counting years from March puts the leap day last, and gives the months a regular pattern.
+pub fn ordinal([year, month, day]: [i64; 3]) -> i64 {
+    const MARCH_TO_JANUARY: i64 = 306;
+    let (year, month) = (year + (month - 3).div_euclid(12), (month - 3).rem_euclid(12));
+    let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
+    365 * year + leap_days + (153 * month + 2) / 5 + day - MARCH_TO_JANUARY
+}
+
+/// The year, month and day.
+pub fn date(day: i64) -> [i64; 3] {
+    const DAYS_IN_400_YEARS: i64 = 146_097;
+    let guess = (day * 400).div_euclid(DAYS_IN_400_YEARS) + 1;
+    let year = guess - i64::from(ordinal([guess, 3, 1]) > day);
+    let year = year - i64::from(ordinal([year, 3, 1]) > day);
+    let since_march = day - ordinal([year, 3, 1]);
+    let month = (5 * since_march + 2) / 153;
+    [year + month / 10, (month + 2) % 12 + 1, since_march - (153 * month + 2) / 5 + 1]
+}
+
+pub fn days_in_month(year: i64, month: i64) -> i64 {
+    ordinal([year, month + 1, 1]) - ordinal([year, month, 1])
+}
+
+/// Monday is 0.
+pub fn weekday(day: i64) -> i64 {
+    (day - 1).rem_euclid(7)
+}
+
+/// The year and the week of ISO 8601, in which a week belongs to the year of its Thursday.
+pub fn iso_week(day: i64) -> (i64, i64) {
+    let thursday = day - weekday(day) + 3;
+    let [year, ..] = date(thursday);
+    (year, (thursday - ordinal([year, 1, 1])) / 7 + 1)
+}
