@@ -32,3 +32,12 @@ pub fn compile(source: Source<'_>) -> Result<Compiled, SourceError> {
     let warnings = compiled.warnings.into_iter().map(|warning| (warning.line, warning.message)).collect();
     Ok(Compiled { code: compiled.code, warnings })
 }
+
+/// An [`Assembler`](crate::vm::hooks::Assembler).
+///
+/// # Errors
+/// The report on a text that does not assemble.
+pub fn assemble(name: &str, text: &[u8]) -> Result<Vec<u8>, String> {
+    let assembly = crate::assembler::assemble(text, name, &crate::bytecode::Target::default());
+    assembly.map(|assembly| assembly.bytes).map_err(|report| report.to_string())
+}

@@ -36,7 +36,7 @@ impl Dis {
         let target = self.target.target()?;
         let conversion = Conversion { takes: BYTECODE_EXTENSIONS, makes: self.format.extension(), makes_text: true };
         conversion.run(&self.input, self.output.as_deref(), |path, bytes| {
-            let Bytecode { bytes, target } = Bytecode::convert(path, bytes, &target)?;
+            let Bytecode { bytes, target, .. } = Bytecode::convert(path, bytes, &target)?;
             let text = disassemble(&bytes, &target, self.format).map_err(|error| Failure::in_file(path, error))?;
             Ok(text.into_bytes())
         })

@@ -41,7 +41,7 @@ impl Hexdump {
             files::print_with(io::stdout().lock(), |out| writeln!(out, "{:?}", bytes.hex_dump()))?;
             return Ok(ExitCode::SUCCESS);
         }
-        let Bytecode { bytes, target } = Bytecode::convert(path, bytes, &self.target.target()?)?;
+        let Bytecode { bytes, target, .. } = Bytecode::convert(path, bytes, &self.target.target()?)?;
         let (text, damage) = if self.code {
             (code_bytes(&Pyc::read(&bytes, &target).map_err(|error| Failure::in_file(path, error))?.code), None)
         } else {

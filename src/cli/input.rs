@@ -36,6 +36,8 @@ impl TargetOptions {
 pub struct Bytecode {
     pub bytes: Vec<u8>,
     pub target: Target,
+    /// Whether the input was Python source.
+    pub is_compiled_source: bool,
 }
 
 impl Bytecode {
@@ -52,11 +54,15 @@ impl Bytecode {
             Some("pyasm") => true,
             Some("py" | "pyw") => false,
             Some(known) if is_text && !BYTECODE_EXTENSIONS.contains(&known) => assembler::is_assembly(&bytes),
-            _ => return Ok(Self { bytes, target: target.clone() }),
+            _ => return Ok(Self { bytes, target: target.clone(), is_compiled_source: false }),
         };
         match target.version {
-            _ if is_assembly => Ok(Self { bytes: assemble(path, &bytes, target)?, target: target.clone() }),
-            None | Some(Version::V2_7) => Ok(Self { bytes: compile::to_pyc(path, &bytes)?, target: Target::default() }),
+            _ if is_assembly => {
+                Ok(Self { bytes: assemble(path, &bytes, target)?, target: target.clone(), is_compiled_source: false })
+            }
+            None | Some(Version::V2_7) => {
+                Ok(Self { bytes: compile::to_pyc(path, &bytes)?, target: Target::default(), is_compiled_source: true })
+            }
             Some(other) => Err(Failure::in_file(path, format_args!("source is compiled as Python 2.7, not {other}"))),
         }
     }

@@ -9,7 +9,8 @@ use clap::Args;
 use signal_hook::consts::SIGINT;
 
 use super::failure::{Failure, Outcome};
-use super::{compile, files};
+use super::files;
+use super::input::{Bytecode, TargetOptions};
 use crate::limits::DEFAULT_MEMORY;
 use crate::toolchain;
 use crate::vm::{self, Ending, Limits, Right, Sandbox, Stop, Streams};
@@ -49,6 +50,8 @@ pub struct Launch {
     /// Save each code object that the program unmarshals, compiles or builds as a .pyc in DIR
     #[arg(long, value_name = "DIR")]
     dump_code: Option<PathBuf>,
+    #[command(flatten)]
+    target: TargetOptions,
     /// Let the program read the files in and below DIR
     #[arg(long, value_name = "DIR", help_heading = "Sandbox")]
     allow_read: Vec<PathBuf>,
@@ -123,10 +126,12 @@ impl Launch {
 
     /// Reads the program, and compiles or assembles it if it is text.
     pub fn load(&self) -> Result<vm::Run, Failure> {
-        let bytes = files::read(self.file())?;
-        let is_source = self.file().extension().is_some_and(|extension| extension == "py");
-        let mut run = vm::Run::new(if is_source { compile::to_pyc(self.file(), &bytes)? } else { bytes.clone() });
-        run.source = is_source.then_some(bytes);
+        let (bytes, target) = (files::read(self.file())?, self.target.target()?);
+        let bytecode = Bytecode::convert(self.file(), bytes.clone(), &target)?;
+        let mut run = vm::Run::new(bytecode.bytes);
+        run.source = bytecode.is_compiled_source.then_some(bytes);
+        run.target = target;
+        run.assembler = Some(toolchain::assemble);
         run.arguments = self.command.clone();
         run.import_path = self.import_path()?;
         run.limits =

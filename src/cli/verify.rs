@@ -72,7 +72,7 @@ impl Verify {
 }
 
 fn check(path: &Path, target: &Target) -> Result<Verdict, Failure> {
-    let Bytecode { bytes, target } = Bytecode::load(path, target)?;
+    let Bytecode { bytes, target, .. } = Bytecode::load(path, target)?;
     let (file, mut verdict) = (files::display_name(path), Verdict { text: String::new(), is_sound: true });
     for CodeFindings { code, findings } in verify(&bytes, &target).map_err(|error| Failure::in_file(path, error))? {
         let place = format!("{file}: {} (line {})", brief_name(&code.name), code.first_line);

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::builtins::Builtins;
 use super::object::function::CodeParts;
+use super::object::mapping::Set;
 use super::object::number::{COMPLEX, Complex};
 use super::prelude::*;
 use crate::bytecode::{self, Object};
@@ -39,8 +39,8 @@ impl Loader<'_> {
             }
             Object::Tuple(items) => Tuple::new(self.all(items)?).into(),
             Object::List(items) => self.all(items)?.into(),
-            Object::Set(items) => set_type(name!("set")).call(&[self.all(items)?.into()])?,
-            Object::FrozenSet(items) => set_type(name!("frozenset")).call(&[self.all(items)?.into()])?,
+            Object::Set(items) => Set::of(&self.all(items)?.into())?.into(),
+            Object::FrozenSet(items) => Set::of(&self.all(items)?.into()).inspect(|set| set.freeze())?.into(),
             Object::Dict(pairs) => {
                 let dict = Dict::new();
                 pairs.iter().try_for_each(|(key, value)| dict.set(self.value(key)?, self.value(value)?))?;
@@ -87,10 +87,6 @@ pub fn reserve_for_unmarshalling(data: &[u8]) -> Result<()> {
     budget::reserve::<u8>(data.len())
 }
 
-fn set_type(name: &Str) -> Value {
-    state::<Builtins>().dict.get_name(name).unwrap_or_default()
-}
-
 /// CPython interns such constants, so programs can see two of them as one object.
 fn is_like_a_name(bytes: &[u8]) -> bool {
     bytes.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
@@ -114,8 +110,9 @@ pub fn store(value: &Value, depth: usize) -> Result<Object> {
         Tag::Tuple => Object::Tuple(items()?),
         Tag::List => Object::List(items()?),
         _ if value.is(&STOP_ITERATION.value()) => Object::StopIteration,
-        _ if value.class().to_value().is(&set_type(name!("set"))) => Object::Set(items()?),
-        _ if value.class().to_value().is(&set_type(name!("frozenset"))) => Object::FrozenSet(items()?),
+        _ if let Some(set) = value.exact::<Set>() => {
+            (if set.is_frozen() { Object::FrozenSet } else { Object::Set })(items()?)
+        }
         _ => store_object(value, depth)?,
     })
 }

@@ -2,15 +2,17 @@
 
 use std::cell::RefCell;
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use super::constants;
 use super::host::Request;
+use super::import::finder::EMBEDDED;
 use super::prelude::*;
 use super::printing::write_error;
 use super::run::settings;
-use crate::bytecode::{Pyc, Version};
+use super::{constants, cpu};
+use crate::bytecode::{self, Object, Pyc, Version};
 use crate::limits::{MAX_DUMPED_FILES, MAX_DUMPED_SIZE};
 
 /// The most characters of `co_name` in a file's name.
@@ -24,19 +26,32 @@ struct Dumped {
     has_given_up: bool,
 }
 
-/// Saves a code object with those inside it, unless the same one was saved before. `origin` is one word.
-pub fn save(code: &Code, origin: &str) -> Result<()> {
-    if !settings().run.dumps_code {
-        return Ok(());
+/// Saves code that was compiled or built, unless an embedded module made it for its own use. `origin` is one word.
+pub fn save_new(code: &Code, origin: &str) -> Result<()> {
+    if settings().run.dumps_code && !cpu::current_code().is_some_and(|maker| maker.filename.starts_with(EMBEDDED)) {
+        save(&code.name, constants::store_code(code, 0).catch(&VALUE_ERROR)?.map(Arc::new), origin);
     }
-    let label = format!("{origin}-{}", label(&code.name));
-    let stored = constants::store_code(code, 0).catch(&VALUE_ERROR)?;
-    let problem = match stored.and_then(|code| Pyc::new(code, Version::V2_7).to_bytes().ok()) {
+    Ok(())
+}
+
+/// Saves each outermost code object in unmarshalled data.
+pub fn save_all_in(object: &Object, origin: &str) -> Result<()> {
+    match object {
+        _ if !settings().run.dumps_code => {}
+        Object::Code(code) => save(&code.name, Some(code.clone()), origin),
+        _ => object.children().try_for_each(|child| budget::charge(1).and_then(|()| save_all_in(child, origin)))?,
+    }
+    Ok(())
+}
+
+/// The file holds the code objects inside this one too. The same code is saved only once.
+fn save(name: &[u8], code: Option<Arc<bytecode::Code>>, origin: &str) {
+    let label = format!("{origin}-{}", label(name));
+    let problem = match code.and_then(|code| Pyc::new(code, Version::V2_7).to_bytes().ok()) {
         Some(pyc) => hand_over(&label, &pyc).err(),
         None => Some("it has a constant that a .pyc file cannot hold".to_owned()),
     };
     problem.inspect(|problem| write_error(format!("warning: {label} was not saved: {problem}\n").as_bytes()));
-    Ok(())
 }
 
 fn hand_over(label: &str, pyc: &[u8]) -> Result<(), String> {

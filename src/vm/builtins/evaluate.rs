@@ -3,7 +3,7 @@
 use super::Builtins;
 use crate::bytecode::{self, Flags};
 use crate::vm::host::{Request, ask};
-use crate::vm::object::file::{File, path_bytes};
+use crate::vm::object::file::{File, FileName};
 use crate::vm::prelude::*;
 use crate::vm::run::hooks::{Container, Grammar, Source};
 use crate::vm::{compilation, cpu, dump, import, sources};
@@ -77,7 +77,7 @@ fn source_text(source: &Value) -> Result<Option<(Ref<Str>, Container)>> {
 
 fn compile_and_dump(source: Source) -> Result<Ref<Code>> {
     let code = compilation::compile(source)?;
-    dump::save(&code, "compiled")?;
+    dump::save_new(&code, "compiled")?;
     Ok(code)
 }
 
@@ -144,8 +144,8 @@ pub fn eval(source: &Value, globals: Option<Value>, locals: Option<Value>) -> Re
     scope.run(&code.ok_or_else(|| type_error!("eval() arg 1 must be a string or code object"))?, "eval()")
 }
 
-fn execute_file(name: Name, globals: Option<This<Dict>>, locals: Option<Value>) -> Result<()> {
-    let (path, locals) = (path_bytes(&name.into(), "execfile")?, locals.unwrap_or_default());
+fn execute_file(name: FileName, globals: Option<This<Dict>>, locals: Option<Value>) -> Result<()> {
+    let (path, locals) = (name.bytes, locals.unwrap_or_default());
     if !is_namespace(&locals) {
         return Err(type_error!("locals must be a mapping"));
     }

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use super::{Answer, Descriptor, Fault, Host, Reply, Request, Status, Zone};
 use crate::vm::Stop;
+use crate::vm::modules::signal;
 use crate::vm::prelude::*;
 
 /// A request costs as much fuel as this many instructions.
@@ -50,6 +51,9 @@ impl Request<'_> {
         loop {
             match (self.attempt(), self) {
                 (Ok(reply), _) => return Ok(reply),
+                (Err(fault @ Fault::System(libc::EINTR)), Self::Read(..)) if signal::is_handler_due() => {
+                    return Err(fault.raise(class, None));
+                }
                 (Err(Fault::System(libc::EINTR)), _) => budget::check()?,
                 (Err(Fault::System(libc::EPIPE)), Self::Write(1 | 2, _)) => return Err(budget::stop(Stop::ClosedPipe)),
                 (Err(fault), _) => return Err(fault.raise(class, self.named_file())),
@@ -148,13 +152,13 @@ pub fn zone_at(seconds: i64) -> Zone {
 
 /// Sleeps in naps, between which the limits and Ctrl-C are looked at.
 pub fn sleep(mut left: Duration) -> Result<()> {
-    while !left.is_zero() {
+    while !left.is_zero() && !signal::is_handler_due() {
         let nap = left.min(NAP);
         Request::Sleep(nap).ask(&IO_ERROR)?;
         budget::check()?;
         left -= nap;
     }
-    Ok(())
+    signal::run_due_handler()
 }
 
 pub fn random_bytes(len: usize) -> Result<Vec<u8>> {

@@ -4,6 +4,7 @@ use super::native_names;
 use crate::vm::host::{Request, Status, ask};
 use crate::vm::modules::embedded::{self, EmbeddedModule};
 use crate::vm::modules::sys;
+use crate::vm::object::file::FileName;
 use crate::vm::prelude::*;
 
 /// How the path of every embedded module starts.
@@ -65,7 +66,7 @@ pub fn search(name: &Str, stem: &[u8], search_path: Option<&Value>, uses_hooks: 
     };
     for entry in folders.iter().filter(Value::is_string) {
         budget::charge(1)?;
-        let Some(folder) = crate::vm::object::file::path_bytes(&entry, "import").catch(&TYPE_ERROR)? else { continue };
+        let Some(folder) = FileName::of(&entry).catch(&TYPE_ERROR)?.map(|name| name.bytes) else { continue };
         let found = if let Some(package) = folder.strip_prefix(EMBEDDED) {
             find_embedded(&[package, b".", stem].concat())
         } else if uses_hooks && let Some(importer) = path_importer(&entry)? {
@@ -84,7 +85,7 @@ fn system_list(name: &Str, complaint: &str) -> Result<Ref<List>> {
     sys::dict().get_name(name).and_then(|list| list.get_ref()).ok_or_else(|| runtime_error!("{complaint}"))
 }
 
-fn find_embedded(name: &[u8]) -> Option<Found> {
+pub fn find_embedded(name: &[u8]) -> Option<Found> {
     embedded::find(str::from_utf8(name).ok()?).map(Found::Embedded)
 }
 

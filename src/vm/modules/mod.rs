@@ -9,21 +9,29 @@ mod collections;
 mod datetime;
 mod digest;
 pub mod embedded;
+mod errno;
 mod exceptions;
 mod functools;
 mod gc;
 mod heapq;
+mod imp;
 mod itertools;
+mod locale;
+mod marshal;
 mod math;
 mod opcode;
 mod operator;
 mod pickle;
+pub mod posix;
 mod random;
 mod scalar;
+pub mod signal;
 mod sre;
 mod string_io;
 mod structure;
 pub mod sys;
+mod thread;
+pub mod time;
 mod unicodedata;
 pub mod weakref;
 mod zlib;
@@ -62,7 +70,15 @@ pub static NATIVE_MODULES: &[(&str, fn(&mut Members))] = &[
     ("exceptions", exceptions::define),
     ("gc", gc::define),
     // System
+    ("_locale", locale::define),
     ("_warnings", super::warning::define),
+    ("errno", errno::define),
+    ("imp", imp::define),
+    ("marshal", marshal::define),
+    ("posix", posix::define),
+    ("signal", signal::define),
+    ("thread", thread::define),
+    ("time", time::define),
     // Library
     ("_opcode", opcode::define),
     ("_sre", sre::define),

@@ -10,7 +10,7 @@ use crate::vm::modules::sys;
 use crate::vm::object::file;
 use crate::vm::object::module::dict_of;
 use crate::vm::prelude::*;
-use crate::vm::{constants, cpu, import, printing, sources, uncaught};
+use crate::vm::{compilation, constants, cpu, import, printing, sources, uncaught};
 
 pub fn run_main(code: &bytecode::Code) -> Ending {
     cpu::set_step_mode(settings().run.step_mode);
@@ -47,10 +47,13 @@ fn execute_main(code: &bytecode::Code) -> Result<()> {
     if let Some(path) = run.arguments.first() {
         globals.set_name(name!("__file__"), path.as_bytes().into());
     }
-    if let Some(source) = &run.source {
-        sources::remember_text(&code.filename, source);
-    }
-    let result = cpu::execute(&constants::load_code(code)?, &globals, &globals.to_value())?;
+    let code = match &run.source {
+        Some(source) => {
+            compilation::load_standard(code).inspect(|code| sources::remember_text(&code.filename, source))?
+        }
+        None => constants::load_code(code)?,
+    };
+    let result = cpu::execute(&code, &globals, &globals.to_value())?;
     result.unless_none().map_or(Ok(()), printing::print_repr)
 }
 

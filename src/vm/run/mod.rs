@@ -39,7 +39,7 @@ use crate::limits;
 pub struct Run {
     /// The bytes of the main module's `.pyc`.
     pub pyc: Vec<u8>,
-    /// The text that it was made from, for tracebacks to quote.
+    /// The Python source that it was compiled from, for tracebacks to quote. No opcode map applies to such code.
     pub source: Option<Vec<u8>>,
     /// `sys.argv`. The first is also the main module's `__file__`.
     pub arguments: Vec<OsString>,

@@ -9,6 +9,7 @@ use crate::vm::builtins::Builtins;
 use crate::vm::error::Raised;
 use crate::vm::object::file::{self, File};
 use crate::vm::object::module::new_module;
+use crate::vm::object::text::codec;
 use crate::vm::prelude::*;
 use crate::vm::run::settings;
 use crate::vm::{Stop, cpu, printing, sources, uncaught};
@@ -55,7 +56,10 @@ impl Default for System {
 
 const STREAM_NAMES: [[&str; 2]; 3] = [["stdin", "__stdin__"], ["stdout", "__stdout__"], ["stderr", "__stderr__"]];
 
+/// The module, now with the function that CPython's `site` hides and that `reload(sys)` brings back.
 pub fn reloaded() -> Value {
+    Members::of_module("sys", dict().to_ref())
+        .function("setdefaultencoding", |name: Name| codec::set_default_encoding(&name));
     state::<System>().module.clone()
 }
 
@@ -128,7 +132,7 @@ fn define_functions(members: &mut Members) {
     });
     members.function("getrefcount", Value::reference_count);
     members.function("getsizeof", size_of_object).keywords(&["object", "default"]);
-    members.function("getdefaultencoding", || "ascii");
+    members.function("getdefaultencoding", codec::default_encoding);
     members.function("getfilesystemencoding", || "UTF-8");
     members.function("getcheckinterval", || state::<CheckInterval>().0.get().unwrap_or(100));
     members.function("setcheckinterval", |interval: i32| state::<CheckInterval>().0.set(Some(interval)));

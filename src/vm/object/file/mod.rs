@@ -1,15 +1,17 @@
 //! The `file` type.
 
 mod methods;
+mod name;
 mod stream;
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::io::SeekFrom;
 use std::rc::{Rc, Weak};
 
+pub use self::name::FileName;
 pub use self::stream::{Buffering, SeenNewlines, Stream};
 use crate::vm::host::{Descriptor, Fault, Request, ask};
-use crate::vm::modules::sys;
+use crate::vm::modules::{posix, signal, sys};
 use crate::vm::prelude::*;
 
 pub static FILE: TypeDef = TypeDef::new("file", methods::define).subclassable().weak();
@@ -64,21 +66,6 @@ impl Mode {
     }
 }
 
-/// The bytes of a file's name. A `unicode` is taken as UTF-8.
-pub fn path_bytes(name: &Value, function: &str) -> Result<Ref<Str>> {
-    let bytes = match name.get::<Unicode>() {
-        Some(text) => Some(Str::new(text.iter().copied().collect::<crate::bytecode::Unicode>().utf8())),
-        None => name.to_bytes()?,
-    };
-    let bytes =
-        bytes.ok_or_else(|| type_error!("coercing to Unicode: need string or buffer, {} found", name.type_name()))?;
-    if bytes.contains(&0) {
-        let kind = name.type_name();
-        return Err(type_error!("{function}() argument 1 must be encoded string without null bytes, not {kind}"));
-    }
-    Ok(bytes)
-}
-
 impl File {
     /// One that is not open yet.
     fn new() -> Ref<Self> {
@@ -120,13 +107,13 @@ impl File {
 
     fn open(&self, name: Value, mode: Option<Name>, buffering: Option<i32>) -> Result<()> {
         self.close()?;
-        let (path, mode) = (path_bytes(&name, "file")?, mode.map_or_else(|| Str::new(b"r"), |mode| mode.0));
+        let (path, mode) = (FileName::of(&name)?, mode.map_or_else(|| Str::new(b"r"), |mode| mode.0));
         if mode.contains(&0) {
             return Err(type_error!("file() argument 2 must be string without null bytes, not str"));
         }
         let access = Mode::parse(&mode)?;
         budget::check()?;
-        let opened = Request::Open(ask::as_path(&path), access.flags, 0o666).attempt();
+        let opened = Request::Open(path.path(), access.flags, posix::permissions_for_new_file(0o666)).attempt();
         let descriptor = opened.map_err(|fault| fault.raise(&IO_ERROR, Some(name.clone())))?.number() as Descriptor;
         let attached = self.attach(descriptor, name, &mode, access, buffering.unwrap_or(-1).into());
         attached.inspect_err(|_| _ = Request::Close(descriptor).attempt())
@@ -178,14 +165,19 @@ impl File {
         self.writer()?.write(bytes)
     }
 
-    /// Reads at most `limit` bytes, and with `one_line` no further than a line's end.
-    pub fn read(&self, limit: usize, one_line: bool) -> Result<Ref<Str>> {
-        let mut stream = self.stream_unless(libc::O_WRONLY, "reading")?;
+    pub fn reader(&self) -> Result<RefMut<'_, Stream>> {
+        let stream = self.stream_unless(libc::O_WRONLY, "reading")?;
         // Whoever is to type, or the program at the other end of a pipe, must first see the prompt.
         if stream.descriptor == 0 && stream.needs_input() && !sys::standard_output().is(self) {
             crate::vm::printing::flush_output();
         }
-        stream.read(limit, one_line)
+        Ok(stream)
+    }
+
+    /// Reads at most `limit` bytes, and with `one_line` no further than a line's end.
+    pub fn read(&self, limit: usize, one_line: bool) -> Result<Ref<Str>> {
+        let outcome = self.reader()?.read(limit, one_line);
+        outcome.or_else(|error| signal::run_due_handler().and(Err(error)))
     }
 
     pub fn flush(&self) -> Result<()> {

@@ -67,7 +67,7 @@ impl Stream {
         }
     }
 
-    fn unread(&self) -> &[u8] {
+    pub fn unread(&self) -> &[u8] {
         &self.input[self.consumed..]
     }
 
@@ -110,6 +110,21 @@ impl Stream {
             budget::reserve::<u8>(self.input.len())?;
         }
         Ok(!self.needs_input())
+    }
+
+    /// Adds to what is [`unread`](Self::unread), up to as much again, and says whether there was more.
+    pub fn read_ahead(&mut self) -> Result<bool> {
+        self.flush()?;
+        self.input.drain(..std::mem::take(&mut self.consumed));
+        let before = self.input.len();
+        loop {
+            let more = ask::read(self.descriptor, before.max(BUFFER_SIZE), &IO_ERROR)?;
+            budget::reserve::<u8>(more.len())?;
+            self.input.extend(&more);
+            if more.len() < ask::LARGEST_TRANSFER || self.input.len() >= 2 * before {
+                return Ok(self.input.len() > before);
+            }
+        }
     }
 
     /// Reads `limit` bytes, or fewer at the end of the file or, with `one_line`, of the line.

@@ -80,7 +80,7 @@ fn new(given: &[Value]) -> Result<Ref<Code>> {
     let count = |position: usize, name| {
         u32::try_from(given[position].to_i32()?).map_err(|_| value_error!("code: {name} must not be negative"))
     };
-    Ok(Code::new(CodeParts {
+    let code = Code::new(CodeParts {
         arg_count: count(0, "argcount")?,
         local_count: count(1, "nlocals")?,
         stack_size: given[2].to_i32()?,
@@ -95,7 +95,9 @@ fn new(given: &[Value]) -> Result<Ref<Code>> {
         line_table: argument(given, 11)?,
         free_vars: names(given, 12)?,
         cell_vars: names(given, 13)?,
-    }))
+    });
+    crate::vm::dump::save_new(&code, "built")?;
+    Ok(code)
 }
 
 fn argument<T: Payload>(given: &[Value], position: usize) -> Result<Ref<T>> {

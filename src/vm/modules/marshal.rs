@@ -1,0 +1,66 @@
+//! The module `marshal`, over the reader and writer of the `.pyc` format.
+
+use crate::bytecode::marshal::{self, Choice, Detail, Format, ReadError, ReadErrorKind, Subject, TypeCode};
+use crate::bytecode::{Object, Version};
+use crate::vm::object::file::File;
+use crate::vm::prelude::*;
+use crate::vm::{constants, dump};
+
+const LATEST_LEVEL: i32 = 2;
+
+pub fn define(members: &mut Members) {
+    members.constant("version", LATEST_LEVEL);
+    members.function("dumps", to_bytes);
+    members.function("dump", |value: &Value, file: &Value, level: Option<i32>| {
+        let file = file.get::<File>().ok_or_else(|| type_error!("marshal.dump() 2nd arg must be file"))?;
+        file.write(&to_bytes(value, level)?)
+    });
+    members.function("loads", |data: Bytes| {
+        constants::reserve_for_unmarshalling(&data)?;
+        load(&marshal::read(&data, Version::V2_7).map_err(exception)?.0)
+    });
+    members.function("load", load_from_file);
+}
+
+fn to_bytes(value: &Value, level: Option<i32>) -> Result<Vec<u8>> {
+    let format = Format { version: Version::V2_7, level: level.unwrap_or(LATEST_LEVEL).clamp(0, LATEST_LEVEL) as u8 };
+    let object = constants::store(value, 0)?;
+    // The writer takes whatever looks like a name for interned, as it is among compiled constants.
+    let is_plain = matches!(object, Object::Bytes(_)) && !value.exact::<Str>().is_some_and(Str::is_interned);
+    let plain = is_plain.then(|| Detail {
+        subject: Subject::Value(object.clone()),
+        occurrence: 1,
+        choice: Choice::Type(TypeCode::String),
+    });
+    marshal::write_with(&object, format, plain.as_slice()).map_err(|_| value_error!("unmarshallable object"))
+}
+
+fn load_from_file(file: &Value) -> Result<Value> {
+    let file = file.get::<File>().ok_or_else(|| type_error!("marshal.load() arg must be file"))?;
+    let mut stream = file.reader()?;
+    let object = loop {
+        constants::reserve_for_unmarshalling(stream.unread())?;
+        match marshal::read(stream.unread(), Version::V2_7) {
+            Ok((object, len)) => break stream.read(len, false).map(|_| object)?,
+            Err(error) if error.kind == ReadErrorKind::CutShort && stream.read_ahead()? => {}
+            Err(error) => return Err(exception(error)),
+        }
+    };
+    drop(stream);
+    load(&object)
+}
+
+fn load(object: &Object) -> Result<Value> {
+    let value = constants::Loader::default().value(object)?;
+    dump::save_all_in(object, "unmarshalled")?;
+    Ok(value)
+}
+
+fn exception(error: ReadError) -> Error {
+    match error.kind {
+        ReadErrorKind::CutShort => EOF_ERROR.error("EOF read where object expected"),
+        ReadErrorKind::UnknownType(_) => value_error!("bad marshal data (unknown type code)"),
+        ReadErrorKind::TooDeep => value_error!("recursion limit exceeded"),
+        other => value_error!("{other}"),
+    }
+}
