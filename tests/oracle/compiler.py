@@ -18,21 +18,31 @@ def compare(pyasm: Path, folder: Path) -> bool:
     """Prints each difference and a summary, and says whether all was equal."""
     sources = sorted(path for path in folder.rglob("*.py") if path.is_file())
     with tempfile.TemporaryDirectory() as scratch:
-        compiled = subprocess.run([pyasm, "compile", folder, "-o", scratch], capture_output=True, text=True)
+        compiled = subprocess.run(
+            [pyasm, "compile", folder, "-o", scratch], capture_output=True, text=True
+        )
         rejected = dict(ERROR.findall(compiled.stderr))
         jobs = ""
         for source in sources:
             pyc = Path(scratch, source.relative_to(folder)).with_suffix(".pyc")
             jobs += f"{source}\t{pyc if pyc.exists() else rejected.get(str(source), 'unknown')}\n"
         judge = [peer("cpython27"), "-B", ROOT / "fixtures" / "compiler" / "compare.py"]
-        differences = subprocess.check_output(judge, input=jobs, text=True, errors="replace").splitlines()
-    print(*differences, f"{folder}: {len(sources)} files, {len(rejected)} rejected, {len(differences)} differ", sep="\n")
+        differences = subprocess.check_output(
+            judge, input=jobs, text=True, errors="replace"
+        ).splitlines()
+    print(
+        *differences,
+        f"{folder}: {len(sources)} files, {len(rejected)} rejected, {len(differences)} differ",
+        sep="\n",
+    )
     return bool(sources) and not differences and compiled.returncode == int(bool(rejected))
 
 
 def main() -> int:
     pyasm, *folders = (Path(argument).resolve() for argument in sys.argv[1:])
-    results = [compare(pyasm, folder) for folder in folders or [library_of("cpython27"), ROOT / "fixtures"]]
+    results = [
+        compare(pyasm, folder) for folder in folders or [library_of("cpython27"), ROOT / "fixtures"]
+    ]
     return 0 if all(results) else 1
 
 

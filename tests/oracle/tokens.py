@@ -29,7 +29,9 @@ for path in sys.stdin.read().splitlines():
 
 def differences(pyasm: str, sources: list[Path]) -> Iterator[str]:
     paths = "\n".join(map(str, sources))
-    listings = subprocess.check_output([peer("cpython27"), "-B", "-c", LIST_TOKENS], input=paths, text=True)
+    listings = subprocess.check_output(
+        [peer("cpython27"), "-B", "-c", LIST_TOKENS], input=paths, text=True
+    )
     for source, expected in zip(sources, listings.split("\0")[:-1], strict=True):
         ours = subprocess.run([pyasm, "tokens", source], capture_output=True, text=True)
         if expected and ours.stdout != expected:
