@@ -30,6 +30,7 @@ pub enum Coding {
 pub struct Source<'a> {
     pub text: Cow<'a, [u8]>,
     pub coding: Coding,
+    pub origin: Origin,
 }
 
 impl<'a> Source<'a> {
@@ -41,7 +42,7 @@ impl<'a> Source<'a> {
         if options.mode == Mode::Exec && !text.ends_with(b"\n") {
             end_last_line(text.to_mut());
         }
-        let mut source = Self { text, coding: Coding::Latin1 };
+        let mut source = Self { text, coding: Coding::Latin1, origin: options.origin };
         source.decode(body.len() < bytes.len(), options).map_err(|mut error| {
             error.span = original_span(bytes, &source.text, &error.span);
             error
@@ -65,55 +66,40 @@ impl<'a> Source<'a> {
             return Ok(());
         };
         let name = String::from_utf8_lossy(&self.text[place.span()]).into_owned();
-        let refuse = |message: String| {
+        let refuse = |message: String, place: Place| {
             let line = if options.origin == Origin::File { place.line } else { 0 };
             let offset = (options.origin != Origin::Unicode).then_some(0);
-            Err(Box::new(CompileError { offset, ..*CompileError::syntax(message, Place { line, ..place }) }))
+            Box::new(CompileError { offset, ..*CompileError::syntax(message, Place { line, ..place }) })
         };
         let spelling = name.to_ascii_lowercase().replace('_', "-");
         let is =
             |family: &str| spelling.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
         let is_latin1 = is("latin-1") || is("iso-8859-1") || is("iso-latin-1");
-        if options.origin == Origin::Unicode {
-            return refuse("encoding declaration in Unicode string".into());
-        } else if is("utf-8") {
-            self.coding = Coding::Utf8;
-            return Ok(());
-        } else if has_mark {
-            return refuse(format!("encoding problem: {} with BOM", if is_latin1 { "iso-8859-1" } else { &name }));
-        } else if is_latin1 {
-            return Ok(());
-        }
-        let problem = match self.recode(&spelling) {
-            Ok(()) => return Ok(()),
-            Err(problem) => problem,
-        };
-        match options.origin {
-            Origin::File => refuse(format!("encoding problem: {name}")).map_err(|error| error.with_hint(problem)),
-            _ => refuse(problem),
-        }
-    }
-
-    /// Reads the text in any encoding but the two that CPython's tokenizer knows itself.
-    fn recode(&mut self, name: &str) -> std::result::Result<(), String> {
-        let encoding = match name {
-            "latin1" | "latin" | "l1" | "iso8859-1" | "8859" | "cp819" => return Ok(()),
+        self.coding = match spelling.as_str() {
+            _ if options.origin == Origin::Unicode => {
+                return Err(refuse("encoding declaration in Unicode string".into(), place));
+            }
+            _ if is("utf-8") => Coding::Utf8,
+            _ if has_mark => {
+                let name = if is_latin1 { "iso-8859-1" } else { &name };
+                return Err(refuse(format!("encoding problem: {name} with BOM"), place));
+            }
+            _ if is_latin1 => Coding::Latin1,
+            "latin1" | "latin" | "l1" | "iso8859-1" | "8859" | "cp819" => Coding::Latin1,
             "ascii" | "us-ascii" | "646" => {
                 let Some(offset) = first_non_ascii(&self.text) else { return Ok(()) };
-                let byte = self.text[offset];
-                return Err(format!(
-                    "'ascii' codec can't decode byte {byte:#x} in position {offset}: ordinal not in range(128)"
-                ));
+                let cause = format!("byte {:#x} in position {offset}: ordinal not in range(128)", self.text[offset]);
+                return Err(refuse(format!("'ascii' codec can't decode {cause}"), place_of_byte(&self.text, offset)));
             }
-            _ if let Some(page) = find_code_page(name) => {
-                self.coding = Coding::CodePage(page);
-                return Ok(());
+            other if let Some(page) = find_code_page(other) => Coding::CodePage(page),
+            other if let Some(encoding) = find_encoding(other) => {
+                let undecodable = |line| refuse(format!("'{name}' codec can't decode this line"), line);
+                self.text = Cow::Owned(to_utf8(&self.text, encoding).map_err(undecodable)?);
+                Coding::Recoded(encoding)
             }
-            _ => find_encoding(name).ok_or_else(|| format!("unknown encoding: {name}"))?,
+            _ if options.origin == Origin::File => return Err(refuse(format!("encoding problem: {name}"), place)),
+            _ => return Err(refuse(format!("unknown encoding: {name}"), place)),
         };
-        let text = encoding.decode_without_bom_handling_and_without_replacement(&self.text);
-        let text = text.ok_or_else(|| format!("'{name}' codec can't decode the source"))?;
-        *self = Self { text: Cow::Owned(text.into_owned().into_bytes()), coding: Coding::Recoded(encoding) };
         Ok(())
     }
 
@@ -154,6 +140,18 @@ fn check_null_bytes(bytes: &[u8], origin: Origin) -> Result<()> {
         _ => CompileError::other(ErrorClass::TypeError, "compile() expected string without null bytes", place),
     };
     Err(error.with_hint("if this is text saved as UTF-16, save it as UTF-8"))
+}
+
+/// The error is the place of the first line that is not in this encoding.
+fn to_utf8(text: &[u8], encoding: &'static Encoding) -> std::result::Result<Vec<u8>, Place> {
+    let (mut utf8, mut start) = (Vec::with_capacity(text.len()), 0);
+    for line in text.split_inclusive(|&byte| byte == b'\n') {
+        let place = || Place { end: (start + line.trim_ascii_end().len()) as u32, ..place_of_byte(text, start) };
+        let decoded = encoding.decode_without_bom_handling_and_without_replacement(line).ok_or_else(place)?;
+        utf8.extend_from_slice(decoded.as_bytes());
+        start += line.len();
+    }
+    Ok(utf8)
 }
 
 fn first_non_ascii(text: &[u8]) -> Option<usize> {

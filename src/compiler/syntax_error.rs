@@ -3,8 +3,9 @@
 use memchr::{memchr, memrchr};
 
 use super::error::{CompileError, ErrorClass};
-use super::python3;
+use super::source::Source;
 use super::token::{Fault, Keyword, Kind, Place, Symbol, Token};
+use super::{Origin, python3};
 use crate::limits::MAX_INDENTATION_LEVELS;
 
 /// The error for text that cannot be tokenized.
@@ -42,11 +43,13 @@ pub fn fault(text: &[u8], tokens: &[Token], fault: Fault) -> Box<CompileError> {
 }
 
 /// The error for `tokens[index]`, which the grammar does not allow. `expected` is the last kind that was tried there.
-pub fn unexpected(text: &[u8], tokens: &[Token], index: usize, expected: Option<Kind>) -> Box<CompileError> {
-    let Token { kind, place } = tokens[index];
+pub fn unexpected(source: &Source<'_>, tokens: &[Token], index: usize, expected: Option<Kind>) -> Box<CompileError> {
+    let (text, Token { kind, place }) = (&*source.text, tokens[index]);
+    // For CPython, the end of a file is an empty line after the last.
+    let ends_file = source.origin == Origin::File && place.start as usize == text.len();
     let (class, message) = match kind {
         Kind::Fault(cause) => return fault(text, tokens, cause),
-        _ if place.line <= 1 && was_read_to_the_end(text, tokens[index]) => {
+        _ if place.line <= 1 && !ends_file && was_read_to_the_end(text, tokens[index]) => {
             (ErrorClass::SyntaxError, "unexpected EOF while parsing")
         }
         _ if expected == Some(Kind::Indent) => (ErrorClass::IndentationError, "expected an indented block"),
@@ -56,6 +59,9 @@ pub fn unexpected(text: &[u8], tokens: &[Token], index: usize, expected: Option<
     };
     let mut error = quoting(text, &tokens[..=index], message, place.end as usize);
     error.class = class;
+    if ends_file {
+        (error.line, error.text) = (Some(place.line + 1), Some(Vec::new()));
+    }
     error.label = expected.and_then(describe).map(|what| format!("expected {what}"));
     error.hint = python3::hint(text, tokens, index);
     if kind == Kind::Stray {

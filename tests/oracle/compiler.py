@@ -11,6 +11,7 @@ from pathlib import Path
 
 from peers import ROOT, library_of, peer
 
+COMPARE = ROOT / "fixtures" / "compiler" / "compare.py"
 ERROR = re.compile(r"^error: .*\n *--> (.*):(\d+):\d+$", re.MULTILINE)
 
 
@@ -19,14 +20,14 @@ def compare(pyasm: Path, folder: Path) -> bool:
     sources = sorted(path for path in folder.rglob("*.py") if path.is_file())
     with tempfile.TemporaryDirectory() as scratch:
         compiled = subprocess.run(
-            [pyasm, "compile", folder, "-o", scratch], capture_output=True, text=True
+            [pyasm, "compile", folder, "-o", scratch], capture_output=True, text=True, check=False
         )
         rejected = dict(ERROR.findall(compiled.stderr))
         jobs = ""
         for source in sources:
             pyc = Path(scratch, source.relative_to(folder)).with_suffix(".pyc")
             jobs += f"{source}\t{pyc if pyc.exists() else rejected.get(str(source), 'unknown')}\n"
-        judge = [peer("cpython27"), "-B", ROOT / "fixtures" / "compiler" / "compare.py"]
+        judge: list[str | Path] = [peer("cpython27"), "-B", COMPARE]
         differences = subprocess.check_output(
             judge, input=jobs, text=True, errors="replace"
         ).splitlines()

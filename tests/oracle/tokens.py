@@ -15,14 +15,15 @@ from peers import library_of, peer
 LIST_TOKENS = r"""
 import sys, tokenize
 for path in sys.stdin.read().splitlines():
-    lines = open(path, 'rb').read().replace('\xef\xbb\xbf', '', open(path, 'rb').read(3) == '\xef\xbb\xbf')
+    text = open(path, 'rb').read()
+    lines = text[3 if text.startswith('\xef\xbb\xbf') else 0:].splitlines(True)
     try:
-        tokens = list(tokenize.generate_tokens(iter(lines.splitlines(True)).next))
+        tokens = list(tokenize.generate_tokens(iter(lines).next))
     except (tokenize.TokenError, IndentationError):
         tokens = []
     if all(token[0] != tokenize.ERRORTOKEN for token in tokens):
         for kind, text, start, end, _ in tokens:
-            sys.stdout.write('%d,%d-%d,%d:\t%s\t%r\n' % (start + end + (tokenize.tok_name[kind], text)))
+            print '%d,%d-%d,%d:\t%s\t%r' % (start + end + (tokenize.tok_name[kind], text))
     sys.stdout.write('\0')
 """
 
@@ -33,7 +34,9 @@ def differences(pyasm: str, sources: list[Path]) -> Iterator[str]:
         [peer("cpython27"), "-B", "-c", LIST_TOKENS], input=paths, text=True
     )
     for source, expected in zip(sources, listings.split("\0")[:-1], strict=True):
-        ours = subprocess.run([pyasm, "tokens", source], capture_output=True, text=True)
+        ours = subprocess.run(
+            [pyasm, "tokens", source], capture_output=True, text=True, check=False
+        )
         if expected and ours.stdout != expected:
             pairs = zip_longest(ours.stdout.splitlines(), expected.splitlines())
             found, wanted = next(pair for pair in pairs if pair[0] != pair[1])

@@ -109,6 +109,19 @@ fn an_error_after_parsing_quotes_the_line_of_a_file() {
 }
 
 #[test]
+fn the_end_of_a_file_is_an_empty_line() {
+    let error = compile_file("if a:\n").unwrap_err();
+    assert_eq!((error.class, error.message.as_str()), (ErrorClass::IndentationError, "expected an indented block"));
+    assert_eq!((error.line, error.offset, error.text), (Some(2), Some(6), Some(Vec::new())));
+}
+
+#[test]
+fn a_wrong_declaration_is_shown_at_the_first_line_that_does_not_fit() {
+    assert_eq!(compile_file(b"# coding: ascii\n\na = '\xe9'\n").unwrap_err().line, Some(3));
+    assert_eq!(compile_file(b"# coding: euc-jp\n\na = '\xe9'\n").unwrap_err().line, Some(3));
+}
+
+#[test]
 fn spans_index_the_source_as_it_was_given() {
     let source = "\u{feff}a = 1\r\nb = 2\r\nf() = 3\r\n";
     assert_eq!(&source[compile_file(source).unwrap_err().span], "f()");

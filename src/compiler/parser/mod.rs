@@ -31,7 +31,7 @@ pub fn parse<'a>(context: &'a Context<'a>, mode: Mode) -> Result<Program<'a>> {
         (Ok(_) | Err(nom::Err::Failure(_)), Some(rejection)) => Err(rejection),
         (Err(_), _) => {
             let (left, expected) = context.furthest.get();
-            Err(syntax_error::unexpected(&context.source.text, context.tokens, context.tokens.len() - left, expected))
+            Err(syntax_error::unexpected(context.source, context.tokens, context.tokens.len() - left, expected))
         }
     }
 }
