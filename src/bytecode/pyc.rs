@@ -165,7 +165,7 @@ impl Pyc {
 
     fn read_at(bytes: &[u8], start: usize, version: Version) -> Result<Self, PycError> {
         if bytes.len() < start {
-            return Err(ReadError { offset: bytes.len(), kind: marshal::ReadErrorKind::CutShort }.into());
+            return Err(cut_short(bytes));
         }
         match marshal::read_observed(bytes, start, version, &mut ())? {
             (Object::Code(code), end) => {
@@ -189,6 +189,7 @@ impl Pyc {
         match fits.len() {
             1 => Ok(fits.remove(0)),
             0 if is_text(bytes) => Err(PycError::Text),
+            0 if bytes.len() < Header::size(Version::V2_7) => Err(cut_short(bytes)),
             _ => Err(PycError::UnknownVersion(fits.iter().map(|pyc| pyc.version).collect())),
         }
     }
@@ -202,6 +203,10 @@ fn likely_starts(bytes: &[u8], version: Version) -> impl Iterator<Item = usize> 
         let opening = bytes.get(start).and_then(|&byte| TypeCode::split(byte, version));
         matches!(opening, Some((TypeCode::Code | TypeCode::OldCode, _)))
     })
+}
+
+fn cut_short(bytes: &[u8]) -> PycError {
+    ReadError { offset: bytes.len(), kind: marshal::ReadErrorKind::CutShort }.into()
 }
 
 fn is_text(bytes: &[u8]) -> bool {

@@ -112,7 +112,7 @@ impl Collector {
         let field = self.open.last().and_then(|open| open.field);
         match (field, object, type_code) {
             (Some(Field::Bytecode | Field::LineTable), Object::Bytes(bytes), TypeCode::String | TypeCode::Interned) => {
-                self.add(end - bytes.len(), STRUCTURE, &format!("{meaning} of {} bytes", bytes.len()));
+                self.add(end - bytes.len(), STRUCTURE, &format!("{meaning}, length {}", bytes.len()));
                 let is_code = field == Some(Field::Bytecode);
                 let code = is_code.then(|| Code { bytecode: bytes.clone(), ..Code::default() }.into());
                 if let Some(open) = self.open.last_mut().filter(|_| is_code) {
@@ -133,7 +133,7 @@ impl Observer for Collector {
     fn see(&mut self, end: usize, part: Part<'_>) {
         match (part, self.open.last_mut()) {
             (Part::Open(type_code, length), _) => {
-                let length = length.map_or_else(String::new, |length| format!(" of {length}"));
+                let length = length.map_or_else(String::new, |length| format!(", length {length}"));
                 self.add(end, STRUCTURE, &format!("{}{length}", type_code.name()));
                 self.open.push(Open::default());
             }

@@ -53,23 +53,23 @@ impl Plan {
     }
 }
 
-/// A longest rising subsequence, in any order.
+/// A longest rising subsequence. Among equals it prefers early numbers, so that a closing `None` is what gets declared.
 fn longest_rising(numbers: Vec<usize>) -> Vec<usize> {
     if numbers.is_sorted() {
         return numbers;
     }
-    // For each length, the position of the smallest number that ends a run so long.
-    let mut ends: Vec<usize> = Vec::new();
-    let mut before = Vec::with_capacity(numbers.len());
-    for (position, number) in numbers.iter().enumerate() {
-        let length = ends.partition_point(|&end| numbers[end] < *number);
-        before.push(ends[..length].last().copied());
-        match ends.get_mut(length) {
-            Some(end) => *end = position,
-            None => ends.push(position),
+    // For each length, the position of the greatest number that starts a run so long.
+    let mut starts: Vec<usize> = Vec::new();
+    let mut after = vec![None; numbers.len()];
+    for (position, number) in numbers.iter().enumerate().rev() {
+        let length = starts.partition_point(|&start| numbers[start] > *number);
+        after[position] = starts[..length].last().copied();
+        match starts.get_mut(length) {
+            Some(start) => *start = position,
+            None => starts.push(position),
         }
     }
-    std::iter::successors(ends.last().copied(), |&position| before[position])
+    std::iter::successors(starts.last().copied(), |&position| after[position])
         .map(|position| numbers[position])
         .collect()
 }
