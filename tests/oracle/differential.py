@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 from cases import TOPICS, Maker
+from number_cases import NUMBER_TOPICS
 from peers import ROOT, peer
 
 RUNNER = ROOT / "fixtures" / "language" / "_differential.py"
@@ -46,7 +47,7 @@ def agrees(pyasm: Path, topic: Maker, seed: int, count: int) -> bool:
 
 
 def main() -> int:
-    topics = {topic.__name__: topic for topic in TOPICS}
+    topics = {topic.__name__: topic for topic in TOPICS + NUMBER_TOPICS}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pyasm", type=Path)
     parser.add_argument("--topic", action="append", choices=topics, help="default: all")

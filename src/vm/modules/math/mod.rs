@@ -14,6 +14,7 @@ use crate::arithmetic::integer::true_divide;
 use crate::vm::object::number::{big, float_to_integer};
 use crate::vm::prelude::*;
 
+type RealFunction = fn(f64) -> f64;
 /// Makes the error that an infinite result of finite arguments stands for.
 type Infinite = fn() -> Error;
 
@@ -25,7 +26,7 @@ pub fn range_error() -> Error {
     overflow_error!("math range error")
 }
 
-const FUNCTIONS: &[(&str, fn(f64) -> f64, Infinite)] = &[
+const FUNCTIONS: &[(&str, RealFunction, Infinite)] = &[
     ("acos", f64::acos, domain_error),
     ("acosh", special::acosh, domain_error),
     ("asin", f64::asin, domain_error),
@@ -110,7 +111,7 @@ fn ldexp(x: f64, exponent: &Value) -> Result<f64> {
 
 /// Takes a `long` too large for a float too.
 #[inline]
-fn logarithm(x: &Value, function: fn(f64) -> f64) -> Result<f64> {
+fn logarithm(x: &Value, function: RealFunction) -> Result<f64> {
     if let Some(Long(number)) = x.get()
         && number.to_f64().value().is_infinite()
     {

@@ -28,8 +28,10 @@ impl Struct {
 
 const CACHED_FORMATS: usize = 64;
 
+type Parsed = (Ref<Str>, Rc<Layout>);
+
 /// The formats that the module's functions saw last, each in the place that its hash picks.
-struct Cache(RefCell<[Option<(Ref<Str>, Rc<Layout>)>; CACHED_FORMATS]>);
+struct Cache(RefCell<[Option<Parsed>; CACHED_FORMATS]>);
 
 impl Default for Cache {
     fn default() -> Self {
