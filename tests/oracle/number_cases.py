@@ -46,7 +46,9 @@ def complex_functions(random: Random) -> str:
     def parts() -> str:
         return ", ".join(random.choice([real(random), pick(random, SPECIAL_PARTS)]) for _ in "xy")
 
-    operation = pick(random, "a+b a*b a/b a**b a**3 a**-2 abs(a) hash(a) a==b str(a) cmath.log(a,b)")
+    operation = pick(
+        random, "a+b a*b a/b a**b a**3 a**-2 abs(a) hash(a) a==b str(a) cmath.log(a,b)"
+    )
     return random.choice(
         [
             *[f"cmath.{pick(random, ELEMENTARY + ' phase polar')}(complex({parts()}))"] * 6,
@@ -58,7 +60,9 @@ def complex_functions(random: Random) -> str:
 
 def packed_numbers(random: Random) -> str:
     order = maybe(random, "< > = !")
-    layout = order + several(random, lambda _: maybe(random, "0 2 3") + random.choice("xcbBhHiIlLqQdsp?"), 4, "")
+    layout = order + several(
+        random, lambda _: maybe(random, "0 2 3") + random.choice("xcbBhHiIlLqQdsp?"), 4, ""
+    )
     code = random.choice("bBhHiIlLfd")
     place = f"a[{maybe(random, '1 -2 9')}:{maybe(random, '2 -1')}:{maybe(random, '2 -1 -3')}]"
     action = pick(random, "pass a.reverse() a.byteswap() a.insert(-1,7) a.pop(2) a*=2 a.remove(3)")
@@ -78,7 +82,9 @@ def packed_numbers(random: Random) -> str:
 
 def coded_bytes(random: Random) -> str:
     text = word(random, "aaaaQf09+/== \t\r\n._:!`\x90\x03", random.choice([8, 8, 200]))
-    coder = pick(random, "a2b_base64 b2a_base64 a2b_hex b2a_hex a2b_uu b2a_uu a2b_hqx b2a_hqx a2b_qp crc32")
+    coder = pick(
+        random, "a2b_base64 b2a_base64 a2b_hex b2a_hex a2b_uu b2a_uu a2b_hqx b2a_hqx a2b_qp crc32"
+    )
     flags = ", ".join(pick(random, "0 1") for _ in range(3))
     packed = f"zlib.compress({text} * {random.choice([1, 50, 2000])}, {random.randint(1, 9)})"
     return random.choice(
@@ -90,8 +96,10 @@ def coded_bytes(random: Random) -> str:
             f"zlib.{pick(random, 'crc32 adler32')}({data(random)}, {integer(random)})",
             packed,
             f"zlib.decompress({data(random)}, {pick(random, '15 -15 31 47')})",
-            f"d = zlib.decompressobj(); len(d.decompress({packed} + 'tail', {random.randint(0, 300)})), "
-            "len(d.copy().flush()), d.unused_data",
+            (
+                f"d = zlib.decompressobj(); len(d.decompress({packed} + 'tail', {random.randint(0, 300)})), "
+                "len(d.copy().flush()), d.unused_data"
+            ),
         ]
     )
 
@@ -101,13 +109,15 @@ def dates(random: Random) -> str:
         year = random.choice([1, 1900, 2000, 9999, random.randint(1, 9999)])
         fields = [year, random.choice([1, 2, 3, 12]), random.choice([1, 3, 28, 29, 31])]
         clock = [random.randrange(limit) for limit in (24, 60, 60, 10**6)][: random.randint(0, 4)]
-        return random.choice([f"datetime.date{*fields,}", f"datetime.datetime{*fields, *clock,}"])
+        return random.choice([f"datetime.date{(*fields,)}", f"datetime.datetime{*fields, *clock}"])
 
     def span() -> str:
         amounts = [small(random), str(random.uniform(-99, 99)), str(random.getrandbits(20))]
         return f"datetime.timedelta({several(random, lambda _: random.choice(amounts), 7)})"
 
-    question = pick(random, "isocalendar ctime isoformat toordinal timetuple __hash__ __reduce__ __str__")
+    question = pick(
+        random, "isocalendar ctime isoformat toordinal timetuple __hash__ __reduce__ __str__"
+    )
     return random.choice(
         [
             f"{moment()}.{question}()",
@@ -120,4 +130,11 @@ def dates(random: Random) -> str:
     )
 
 
-NUMBER_TOPICS: list[Maker] = [numerals, real_functions, complex_functions, packed_numbers, coded_bytes, dates]
+NUMBER_TOPICS: list[Maker] = [
+    numerals,
+    real_functions,
+    complex_functions,
+    packed_numbers,
+    coded_bytes,
+    dates,
+]

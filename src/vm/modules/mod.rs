@@ -3,6 +3,7 @@
 mod array;
 pub mod binascii;
 mod bisect;
+mod calendar;
 mod cmath;
 mod codecs;
 mod collections;

@@ -57,7 +57,7 @@ pub fn define_date(members: &mut Members) {
     members.method("weekday", weekday);
     members.method("isoweekday", move |date: &Moment| weekday(date) + 1);
     members.method("isocalendar", move |date: &Moment| {
-        let (year, week) = calendar::iso_week(date.ordinal());
+        let (year, week) = calendar::iso_week(date.ordinal(), weekday(date));
         (year, week, weekday(date) + 1)
     });
     members.method("isoformat", text::iso_date);

@@ -1,6 +1,5 @@
 //! The module `datetime`.
 
-pub mod calendar;
 mod create;
 mod delta;
 mod methods;
@@ -8,6 +7,7 @@ mod moment;
 mod text;
 mod zone;
 
+use super::calendar;
 use crate::vm::prelude::*;
 
 static DATE: TypeDef = TypeDef::new("datetime.date", methods::define_date).subclassable();

@@ -1,24 +1,9 @@
 //! The GNU C library's `strftime`, in the C locale.
 
-use super::calendar::Moment;
+use super::moment::Moment;
 use super::{local_seconds, zone_of};
+use crate::vm::modules::calendar::{MONTHS, WEEKDAYS};
 use crate::vm::prelude::*;
-
-const DAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
 
 /// What a directive stands for.
 enum Piece {
@@ -69,7 +54,8 @@ fn write(out: &mut Vec<u8>, piece: Piece, flags: &[u8], width: usize, moment: &M
 
 fn piece(letter: u8, moment: &Moment) -> Option<Piece> {
     let Moment { year, month, day, hour, minute, second, weekday, year_day, summer, offset } = *moment;
-    let (day_name, month_name) = (DAYS[weekday.rem_euclid(7) as usize], MONTHS[(month - 1).rem_euclid(12) as usize]);
+    let (day_name, month_name) =
+        (WEEKDAYS[weekday.rem_euclid(7) as usize], MONTHS[(month - 1).rem_euclid(12) as usize]);
     let (text, two_digits) = (|text: &str| Piece::Text(text.to_owned()), |number| Piece::Number(number, 2, b'0'));
     let (plain, half_day_hour, days_since_sunday) =
         (|number| Piece::Number(number, 1, b'0'), (hour + 11) % 12 + 1, (weekday + 1) % 7);

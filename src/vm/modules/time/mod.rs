@@ -1,11 +1,12 @@
 //! The module `time`.
 
-pub mod calendar;
 mod format;
+mod moment;
 
 use std::time::Duration;
 
-use self::calendar::{Moment, SECONDS_PER_DAY};
+use self::moment::Moment;
+use super::calendar::SECONDS_PER_DAY;
 use crate::vm::host::{Fault, Request, Zone, ask};
 use crate::vm::import::import_module;
 use crate::vm::object::record::{as_tuple, record};

@@ -125,7 +125,7 @@ pub fn power(base: &IBig, exponent: &IBig) -> Result<IBig> {
         return Ok(if exponent.bit(0) { base.clone() } else { base.abs() });
     }
     let count = usize::try_from(exponent).unwrap_or(usize::MAX);
-    let result_words = base.bit_len().saturating_mul(count) / WORD_BITS;
+    let result_words = base.bit_len().saturating_sub(1).saturating_mul(count) / WORD_BITS;
     budget::reserve::<Word>(result_words)?;
     if result_words <= STEP {
         budget::charge(cost(result_words, result_words))?;

@@ -48,8 +48,8 @@ pub fn weekday(day: i64) -> i64 {
 }
 
 /// The year and the week of ISO 8601, in which a week belongs to the year of its Thursday.
-pub fn iso_week(day: i64) -> (i64, i64) {
-    let thursday = day - weekday(day) + 3;
+pub fn iso_week(day: i64, weekday: i64) -> (i64, i64) {
+    let thursday = day - weekday + 3;
     let [year, ..] = date(thursday);
     (year, (thursday - ordinal([year, 1, 1])) / 7 + 1)
 }
