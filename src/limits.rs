@@ -60,11 +60,14 @@ pub const DEFAULT_MEMORY: usize = 4 << 30;
 /// How deeply a program's calls may nest until it calls `sys.setrecursionlimit`, as in CPython.
 pub const DEFAULT_RECURSION: i64 = 1000;
 
+/// How deeply they may nest whatever it sets.
+pub const MAX_RECURSION: i64 = 1 << 20;
+
 /// The native stack of a run, in bytes. Recursion through native code that would pass it is a `RuntimeError`.
 pub const NATIVE_STACK: usize = 256 << 20;
 
 /// The bytes for the variables and value stacks of all calls in progress. Past them a call is a `RuntimeError`.
-pub const REGISTER_STACK: usize = 1 << 30;
+pub const REGISTER_STACK: usize = 256 << 20;
 
 /// How many values one call may have on its stack, beyond one for each byte of its code.
 pub const MAX_STACK_DEPTH: usize = 1 << 16;

@@ -213,7 +213,13 @@ pub fn recursion_limit() -> i64 {
 }
 
 pub fn set_recursion_limit(limit: i64) {
-    DEPTH_LEFT.set(DEPTH_LEFT.get() + limit - RECURSION_LIMIT.replace(limit));
+    let [new, old] = [limit, RECURSION_LIMIT.replace(limit)].map(|limit| limit.min(deepest_recursion()));
+    DEPTH_LEFT.set(DEPTH_LEFT.get() + new - old);
+}
+
+/// The depth that no recursion limit lifts. Frames are not counted as memory in use, so it shrinks with that limit.
+pub(super) fn deepest_recursion() -> i64 {
+    ((memory_limit() / 1024) as i64).clamp(limits::DEFAULT_RECURSION, limits::MAX_RECURSION)
 }
 
 /// Goes one level deeper, unless that passes the recursion limit.

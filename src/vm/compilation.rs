@@ -46,7 +46,7 @@ fn renumbered(code: &bytecode::Code) -> Result<bytecode::Code> {
     let mut offset = 0;
     while let Some(op) = bytes.get(offset).and_then(|&number| standard.op(number)) {
         let missing = || system_error!("the opcode map leaves {} without a number", op.name());
-        bytes[offset] = settings().opcodes.number(op).ok_or_else(missing)?;
+        bytes[offset] = super::cpu::opcodes().number(op).ok_or_else(missing)?;
         offset += if op.operand() == bytecode::Operand::None { 1 } else { 3 };
     }
     let consts = code.consts.iter().map(|constant| match constant {

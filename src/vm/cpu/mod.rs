@@ -1,58 +1,103 @@
-//! The CPU: fetches, decodes and executes `co_code`.
+//! The CPU: it fetches raw bytes from `co_code`, decodes them and executes the result.
+//!
+//! [`decode`] turns instructions into [`uop`]s, which a code object's [`cache`] keeps. [`execute`] holds their handlers,
+//! written with the steps of [`machine`]. [`step`] is the mode that decodes one instruction at a time.
+
+mod arguments;
+mod blocks;
+mod cache;
+mod decode;
+mod execute;
+mod frame;
+mod machine;
+mod namespace;
+mod objects;
+mod step;
+mod uop;
+
+use std::cell::{OnceCell, RefCell};
+
+pub use blocks::{Block, BlockKind};
+pub use cache::CodeCache;
+pub use step::{FrameView, Observer, call_depth, call_stack, set_observer, set_step_mode};
 
 use super::error::Raised;
-use super::object::function::CodeParts;
 use super::prelude::*;
+use crate::bytecode::{Opcodes, Version};
+use execute::call::{self, Started};
+use frame::{Exit, Frame};
+use objects::Traceback;
 
-pub struct CodeCache;
+/// What `sys.exc_info()` gives.
+#[derive(Default)]
+struct Handled(RefCell<Raised>);
 
-impl CodeCache {
-    pub fn new(_: &CodeParts) -> Self {
-        Self
-    }
+/// Chooses the opcode numbers of all code in the run. Call it before any is decoded.
+pub fn set_opcodes(opcodes: Opcodes) {
+    state::<OnceCell<Opcodes>>().get_or_init(|| opcodes);
+}
+
+pub fn opcodes() -> &'static Opcodes {
+    state::<OnceCell<Opcodes>>().get().unwrap_or(Opcodes::of(Version::V2_7))
 }
 
 /// Calls a Python function, with `first` ahead of the arguments.
-pub fn call(_function: &Function, _first: Option<&Value>, _args: Args) -> Result<Value> {
-    todo!()
+pub fn call(function: &Function, first: Option<&Value>, args: Args) -> Result<Value> {
+    budget::check_stack()?;
+    budget::charge(1)?;
+    let count = usize::from(first.is_some()) + args.positional.len();
+    let registers = frame::window(frame::free_registers(), count)?;
+    let (head, tail) = registers.split_at_mut(first.is_some().into());
+    let place = |(register, argument): (&mut Value, &Value)| std::mem::forget(register.exchange(argument.clone()));
+    head.iter_mut().zip(first).for_each(place);
+    tail.iter_mut().zip(args.positional).for_each(place);
+    finish(call::start(function.to_ref(), registers.as_mut_ptr(), count, args.keywords, Exit::Native)?)
 }
 
 /// Runs a module's code, or what `exec` and `eval` were given. `locals` is any mapping.
-pub fn execute(_code: &Ref<Code>, _globals: &Ref<Dict>, _locals: &Value) -> Result<Value> {
-    todo!()
+pub fn execute(code: &Ref<Code>, globals: &Ref<Dict>, locals: &Value) -> Result<Value> {
+    budget::check_stack()?;
+    let function = Function::new(code.clone(), globals.clone(), None);
+    finish(call::start_with(function, frame::free_registers(), 0, &[], Exit::Native, Some(locals))?)
 }
 
-/// The frame object `depth` calls above the running Python code. It has all the `f_*` attributes.
-pub fn frame_at(_depth: usize) -> Option<Value> {
-    todo!()
+#[inline(always)]
+fn finish(started: Started) -> Result<Value> {
+    match started {
+        Started::Running(cpu) => execute::exit::run_to_exit(cpu),
+        Started::Generator(generator) => Ok(generator),
+    }
+}
+
+/// The frame object `depth` calls above the running Python code.
+pub fn frame_at(depth: usize) -> Option<Value> {
+    frame::all().nth(depth).map(|frame| frame.object().into())
 }
 
 pub fn current_code() -> Option<Ref<Code>> {
-    todo!()
+    frame::all().next().map(|frame| frame.code.clone())
 }
 
 pub fn current_globals() -> Option<Ref<Dict>> {
-    todo!()
+    frame::all().next().map(|frame| frame.function.globals.clone())
 }
 
 /// What `locals()` gives.
 pub fn current_locals() -> Result<Option<Value>> {
-    todo!()
+    frame::all().next().map(Frame::locals).transpose()
 }
 
 /// What `sys.exc_info()` gives.
 pub fn handled_exception() -> Raised {
-    todo!()
+    state::<Handled>().0.borrow().clone()
 }
 
 pub fn clear_handled_exception() {
-    todo!()
+    state::<Handled>().0.take();
 }
 
 /// The code and line of each entry of a traceback object, outermost first.
-pub fn traceback_entries(_traceback: &Value) -> Vec<(Ref<Code>, i32)> {
-    todo!()
+pub fn traceback_entries(traceback: &Value) -> Vec<(Ref<Code>, i32)> {
+    let entries = std::iter::successors(traceback.exact::<Traceback>(), |entry| entry.next.exact());
+    entries.map(|entry| (entry.frame.code.clone(), entry.line())).collect()
 }
-
-/// Whether to decode one instruction at a time and cache nothing.
-pub fn set_step_mode(_is_on: bool) {}

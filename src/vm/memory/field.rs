@@ -70,6 +70,15 @@ impl<T: Plain> Field<T> {
     }
 }
 
+impl<T> Field<Ref<T>> {
+    /// Reads something from the object without counting a reference to it. `read` captures nothing to write with.
+    #[inline(always)]
+    pub fn read<Part>(&self, read: fn(&T) -> Part) -> Part {
+        // SAFETY: see above.
+        read(unsafe { self.peek() })
+    }
+}
+
 impl<T: Plain> From<T> for Field<T> {
     fn from(value: T) -> Self {
         Self::new(value)

@@ -65,6 +65,12 @@ impl<T> Ref<T> {
         unsafe { payload_of(ManuallyDrop::new(this).object) }
     }
 
+    /// Drops a reference that is not the last, with no call that the compiler must provide for.
+    #[inline(always)]
+    pub(in crate::vm) fn release_shared(this: Self) {
+        Self::header(&ManuallyDrop::new(this)).count.update(|count| (count - 1).max(1));
+    }
+
     /// Python's `is`.
     #[inline]
     pub fn is(&self, other: &T) -> bool {

@@ -305,11 +305,35 @@ impl Value {
         unsafe { object.as_ref().kind.advance.map(|advance| advance(object)) }
     }
 
-    /// Drops the value, and says whether that freed an object.
+    /// Swaps in another value. Field by field, because a wide load of what was just stored in two parts would stall.
     #[inline(always)]
-    pub(in crate::vm) fn release(self) -> bool {
-        // SAFETY: this value owns one count, and is not dropped again.
-        ManuallyDrop::new(self).object().is_some_and(|object| unsafe { heap::release(object) })
+    pub fn exchange(&mut self, new: Value) -> Value {
+        let new = ManuallyDrop::new(new);
+        Self::immediate(std::mem::replace(&mut self.tag, new.tag), std::mem::replace(&mut self.bits, new.bits))
+    }
+
+    /// Moves the value out, and leaves this place unbound.
+    #[inline(always)]
+    pub fn vacate(&mut self) -> Value {
+        Self::immediate(std::mem::replace(&mut self.tag, Tag::Unbound), self.bits)
+    }
+
+    /// Releases the object here, if there is one. Says no and does nothing if that would free it.
+    #[inline(always)]
+    pub(in crate::vm) fn vacate_if_shared(&mut self) -> bool {
+        let Some(header) = self.header() else { return true };
+        let is_shared = header.count.get() != 1;
+        if is_shared {
+            header.count.update(|count| count - 1);
+            self.tag = Tag::Unbound;
+        }
+        is_shared
+    }
+
+    /// Drops the value, or gives it back if that would free an object.
+    #[inline(always)]
+    pub(in crate::vm) fn release_if_shared(mut self) -> Result<(), Value> {
+        if self.vacate_if_shared() { Ok(std::mem::forget(self)) } else { Err(self) }
     }
 }
 

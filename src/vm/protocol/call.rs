@@ -167,7 +167,7 @@ impl Type {
         {
             let returned = init.call_as_method_of(&object, args)?;
             if !returned.is_none() {
-                return Err(type_error!("__init__() should return None, not '{}'", returned.type_name()));
+                return Err(self.bad_init_result(&returned));
             }
         }
         Ok(object)
@@ -184,10 +184,20 @@ impl Type {
         new.call_on(&self.to_value(), args)
     }
 
+    #[cold]
+    pub fn bad_init_result(&self, result: &Value) -> Error {
+        match self.is_classic() {
+            true => type_error!("__init__() should return None"),
+            false => type_error!("__init__() should return None, not '{}'", result.type_name()),
+        }
+    }
+
     fn instantiate_classic(&self, args: Args) -> Result<Value> {
         let instance = Value::from(Instance::new(self));
         match instance.stored_classic_attribute(name!("__init__"))? {
-            Some(init) if !init.call_with(args)?.is_none() => Err(type_error!("__init__() should return None")),
+            Some(init) => {
+                init.call_with(args)?.unless_none().map_or(Ok(instance), |result| Err(self.bad_init_result(result)))
+            }
             None if !args.is_empty() => Err(type_error!("this constructor takes no arguments")),
             _ => Ok(instance),
         }

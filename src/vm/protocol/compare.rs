@@ -84,10 +84,19 @@ pub fn compare_sequences<Item: std::borrow::Borrow<Value>>(
 impl Value {
     #[inline(always)]
     pub fn is_true(&self) -> Result<bool> {
-        match self.tag() {
-            Tag::Bool | Tag::Int | Tag::None => Ok(self.bits() != 0),
-            _ => self.is_true_object(),
-        }
+        self.immediate_truth().map_or_else(|| self.is_true_object(), Ok)
+    }
+
+    /// The truth of `None`, a `bool` or an `int`.
+    #[inline(always)]
+    pub fn immediate_truth(&self) -> Option<bool> {
+        matches!(self.tag(), Tag::Bool | Tag::Int | Tag::None).then_some(self.bits() != 0)
+    }
+
+    /// A float, or an int that a float holds exactly.
+    #[inline(always)]
+    pub fn as_exact_real(&self) -> Option<f64> {
+        self.exact_float().or_else(|| Some(i32::try_from(self.exact_int()?).ok()?.into()))
     }
 
     fn is_true_object(&self) -> Result<bool> {

@@ -77,18 +77,27 @@ impl Value {
         self.operate(op, other, true)
     }
 
+    /// Two floats, or a float and an int, as floats.
+    #[inline(always)]
+    pub fn float_operands(&self, other: &Value) -> Option<(f64, f64)> {
+        match (self.exact_float(), other.exact_float()) {
+            (Some(left), Some(right)) => Some((left, right)),
+            (Some(left), None) => Some((left, other.exact_int()? as f64)),
+            (None, Some(right)) => Some((self.exact_int()? as f64, right)),
+            (None, None) => None,
+        }
+    }
+
     /// The result for two ints, or for a float with a float or an int, if the machine's arithmetic gives it.
     #[inline(always)]
     pub fn machine_binary(&self, op: BinaryOp, other: &Value) -> Option<Value> {
-        let (left, right) = (self.bits(), other.bits());
-        let (left, right) = match (self.tag(), other.tag()) {
-            (Tag::Int, Tag::Int) => return machine::on_ints(op, left as i64, right as i64).map(Value::int),
-            (Tag::Float, Tag::Float) => (f64::from_bits(left), f64::from_bits(right)),
-            (Tag::Float, Tag::Int) => (f64::from_bits(left), right as i64 as f64),
-            (Tag::Int, Tag::Float) => (left as i64 as f64, f64::from_bits(right)),
-            _ => return None,
-        };
-        machine::on_floats(op, left, right).map(Value::float)
+        match (self.exact_int(), other.exact_int()) {
+            (Some(left), Some(right)) => machine::on_ints(op, left, right).map(Value::int),
+            _ => self
+                .float_operands(other)
+                .and_then(|(left, right)| machine::on_floats(op, left, right))
+                .map(Value::float),
+        }
     }
 
     pub fn operate(&self, op: BinaryOp, other: &Value, is_in_place: bool) -> Result<Value> {

@@ -12,7 +12,7 @@ use self::hooks::{Assembler, Compiler};
 use super::budget::{self, Limits, Stop};
 use super::host::{Host, ask};
 use super::state::{self, state};
-use crate::bytecode::{Code, Opcodes, Pyc, PycError, Target, Version};
+use crate::bytecode::{Code, Pyc, PycError, Target, Version};
 use crate::limits;
 
 /// A program and how to run it.
@@ -109,7 +109,8 @@ impl Run {
                 ask::connect(host);
                 budget::start(self.limits);
                 let ending = state::with_cleanup(|| {
-                    state::<OnceCell<Settings>>().get_or_init(|| Settings { run: self, opcodes });
+                    super::cpu::set_opcodes(opcodes);
+                    state::<OnceCell<Settings>>().get_or_init(|| Settings { run: self });
                     let ending = lifetime::run_main(&code);
                     at_end(ending);
                     ending
@@ -130,11 +131,9 @@ pub(super) fn read_code(pyc: &[u8], target: &Target) -> Result<Arc<Code>, StartE
 /// What holds for the whole of a run.
 pub(super) struct Settings {
     pub run: Run,
-    /// The numbering of all code in the run. What is compiled during it is renumbered to match.
-    pub opcodes: Opcodes,
 }
 
 pub(super) fn settings() -> &'static Settings {
-    let standard = || Settings { run: Run::default(), opcodes: Opcodes::of(Version::V2_7).clone() };
+    let standard = || Settings { run: Run::default() };
     state::<OnceCell<Settings>>().get_or_init(standard)
 }

@@ -159,11 +159,17 @@ impl Instance {
         unsafe { &*self.attributes.get().add(position).cast() }
     }
 
+    /// Whether one more attribute fits without allocating.
+    #[inline(always)]
+    pub(in crate::vm) fn has_room(&self) -> bool {
+        self.len.get() != self.capacity.get()
+    }
+
     /// # Safety
     /// `shape` is the present one with one more attribute, or that for a dict if there is none.
     #[inline(always)]
     pub(in crate::vm) unsafe fn push_attribute(&self, shape: *const Shape, value: Value) {
-        if self.len.get() == self.capacity.get() {
+        if !self.has_room() {
             self.grow();
         }
         unsafe { self.attributes.get().add(self.len.get().into()).write(value) };

@@ -12,6 +12,7 @@ use crate::vm::prelude::*;
 
 thread_local! {
     static LATEST: Cell<u64> = const { Cell::new(0) };
+    static LATEST_INVALID: Cell<u64> = const { Cell::new(0) };
     static ANY_IN_USE: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -25,6 +26,11 @@ struct InUse {
 pub fn fresh() -> u64 {
     LATEST.set(LATEST.get() + 1);
     LATEST.get()
+}
+
+/// Whether a shape's number dates from before the last change to a class.
+pub fn is_outdated(version: u64) -> bool {
+    version <= LATEST_INVALID.get()
 }
 
 pub(super) fn register_shape(shape: Rc<Shape>) {
@@ -54,6 +60,7 @@ fn with_dict<T>(dict: &Weak, action: impl FnOnce(&Dict) -> T) -> Option<T> {
 #[cold]
 pub fn invalidate_all() {
     if ANY_IN_USE.replace(false) {
+        LATEST_INVALID.set(LATEST.get());
         let InUse { shapes, globals } = state();
         shapes.take().iter().for_each(|shape| shape.forget_version());
         globals.take().iter().for_each(|(_, dict)| _ = with_dict(dict, |dict| dict.table.forget_version()));

@@ -31,6 +31,10 @@ payload!(Function: FUNCTION, traces(code, globals, defaults, closure, doc, modul
     const TAG: Tag = Tag::Function;
 });
 
+// SAFETY: `new` is the only place that makes one.
+#[allow(unsafe_code, reason = "a function exists only on the heap")]
+unsafe impl HeapOnly for Function {}
+
 impl Function {
     pub fn new(code: Ref<Code>, globals: Ref<Dict>, closure: Option<Ref<Tuple>>) -> Ref<Self> {
         let doc = code.consts.first().filter(|first| first.is_string()).cloned();

@@ -86,12 +86,20 @@ impl List {
         position(index, items.len()).map(|position| items[position].clone())
     }
 
-    /// Swaps `item` with the one at a Python index, or gives it back as the error if there is none.
+    /// The place of the item at a Python index.
     #[inline(always)]
+    pub fn place_at(&self, index: i64) -> Option<RefMut<'_, Value>> {
+        let place = RefMut::filter_map(self.storage.try_borrow_mut().ok()?, |storage| {
+            let items = storage.get_mut(self.gap.get()..)?;
+            position(index, items.len()).map(|position| &mut items[position])
+        });
+        place.ok()
+    }
+
+    /// Swaps `item` with the one at a Python index, or gives it back as the error if there is none.
     pub fn swap_at(&self, index: i64, item: Value) -> Result<Value, Value> {
-        let items = &mut self.storage.borrow_mut()[self.gap.get()..];
-        match position(index, items.len()) {
-            Some(position) => Ok(std::mem::replace(&mut items[position], item)),
+        match self.place_at(index) {
+            Some(mut place) => Ok(place.exchange(item)),
             None => Err(item),
         }
     }
@@ -153,18 +161,16 @@ impl ListIterator {
         Value::new(Self { list: Field::new(Some(list)), next: Cell::new(0) })
     }
 
+    /// The next item. Unlike `advance`, it keeps the list when there is none.
     #[inline(always)]
-    pub fn next_item(&self) -> Option<Value> {
-        // SAFETY: the borrow ends before the field is written.
-        let item = unsafe { self.list.peek() }.as_ref()?.get(self.next.get());
-        match item {
-            Some(_) => self.next.update(|next| next + 1),
-            None => self.list.set(None),
-        }
-        item
+    pub fn next_if_any(&self) -> Option<Value> {
+        // SAFETY: the field is not written meanwhile.
+        let item = unsafe { self.list.peek() }.as_ref()?.get(self.next.get())?;
+        self.next.update(|next| next + 1);
+        Some(item)
     }
 
     fn advance(&self) -> Result<Option<Value>> {
-        Ok(self.next_item())
+        Ok(self.next_if_any().or_else(|| self.list.take().and(None)))
     }
 }

@@ -65,9 +65,27 @@ impl<U: Unit> Text<U> {
 
     #[inline(always)]
     fn short(index: usize, units: &[U]) -> Ref<Self> {
-        let known = SHORT.with(|short| short[usize::from(U::IS_WIDE)][index].get());
+        Self::known_short(index).unwrap_or_else(|| Self::add_short(index, units))
+    }
+
+    /// The string of this one unit, if it has been made before.
+    #[inline(always)]
+    pub fn known_short(index: usize) -> Option<Ref<Self>> {
+        let known = SHORT.with(|short| short[usize::from(U::IS_WIDE)].get(index).map(Cell::get))?;
         // SAFETY: the table holds a count of each string in it.
-        unsafe { known.cast::<Self>().as_ref() }.map_or_else(|| Self::add_short(index, units), HeapOnly::to_ref)
+        unsafe { known.cast::<Self>().as_ref() }.map(HeapOnly::to_ref)
+    }
+
+    /// Whether two strings are equal, if that shows without going through them.
+    #[inline(always)]
+    pub fn equals_at_a_glance(&self, other: &Self) -> Option<bool> {
+        if std::ptr::eq(self, other) {
+            Some(true)
+        } else if self.len() != other.len() || self.first() != other.first() {
+            Some(false)
+        } else {
+            None
+        }
     }
 
     #[cold]

@@ -1,0 +1,136 @@
+//! The arithmetic operators.
+
+use super::global;
+use crate::bytecode::Op;
+use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::uop::{Handler, form};
+use crate::vm::object::text::{Text, Unit};
+use crate::vm::prelude::*;
+use crate::vm::protocol::machine;
+
+macro_rules! operators {
+    ($($operator:ident $binary:ident $in_place:ident,)*) => {
+        /// The operator of an opcode, and whether it works in place.
+        pub fn operator(op: Op) -> Option<(BinaryOp, bool)> {
+            match op {
+                $(Op::$binary | Op::$in_place => Some((BinaryOp::$operator, op == Op::$in_place)),)*
+                _ => None,
+            }
+        }
+
+        pub fn handler(operator: BinaryOp, form: u8) -> Handler {
+            match (operator, form) {
+                $(
+                    (BinaryOp::$operator, form::LEFT_CONSTANT) => binary::<{ BinaryOp::$operator as usize }, { form::LEFT_CONSTANT }>,
+                    (BinaryOp::$operator, form::RIGHT_CONSTANT) => binary::<{ BinaryOp::$operator as usize }, { form::RIGHT_CONSTANT }>,
+                    (BinaryOp::$operator, _) => binary::<{ BinaryOp::$operator as usize }, { form::REGISTERS }>,
+                )*
+                (BinaryOp::Divmod, _) => unreachable!("no opcode stands for divmod"),
+            }
+        }
+    };
+}
+
+operators! {
+    Add BinaryAdd InplaceAdd,
+    Subtract BinarySubtract InplaceSubtract,
+    Multiply BinaryMultiply InplaceMultiply,
+    Divide BinaryDivide InplaceDivide,
+    TrueDivide BinaryTrueDivide InplaceTrueDivide,
+    FloorDivide BinaryFloorDivide InplaceFloorDivide,
+    Modulo BinaryModulo InplaceModulo,
+    Power BinaryPower InplacePower,
+    LeftShift BinaryLshift InplaceLshift,
+    RightShift BinaryRshift InplaceRshift,
+    And BinaryAnd InplaceAnd,
+    Xor BinaryXor InplaceXor,
+    Or BinaryOr InplaceOr,
+}
+
+pub fn variant(operator: BinaryOp, is_in_place: bool) -> u8 {
+    (operator as u8) << 1 | u8::from(is_in_place)
+}
+
+fn binary<const OPERATOR: usize, const FORM: u8>(cpu: Cpu) -> Cpu {
+    let (operator, (left, right)) = (const { BinaryOp::ALL[OPERATOR] }, cpu.operands::<FORM>());
+    if let (Some(left), Some(right)) = (left.exact_int(), right.exact_int()) {
+        if let Some(number) = machine::on_ints(operator, left, right) {
+            return cpu.give(Value::int(number));
+        }
+    } else if let Some((left, right)) = left.float_operands(right)
+        && let Some(number) = machine::on_floats(operator, left, right)
+    {
+        return cpu.give(Value::float(number));
+    }
+    if operator == BinaryOp::Add && FORM != form::LEFT_CONSTANT {
+        add(cpu, right)
+    } else {
+        on_objects(cpu, left, right)
+    }
+}
+
+#[inline(never)]
+fn on_objects(cpu: Cpu, left: &Value, right: &Value) -> Cpu {
+    cpu.save();
+    let variant = cpu.uop().variant.get();
+    cpu.complete(left.operate(BinaryOp::ALL[usize::from(variant >> 1)], right, variant & 1 != 0))
+}
+
+#[inline(never)]
+fn add(cpu: Cpu, right: &Value) -> Cpu {
+    let extended = match right.tag() {
+        Tag::Str => extend::<u8>(cpu, right),
+        Tag::Unicode => extend::<u32>(cpu, right),
+        _ => None,
+    };
+    match extended {
+        Some(outcome) => cpu.complete(outcome),
+        None => on_objects(cpu, cpu.left(), right),
+    }
+}
+
+/// Appends to the left string in place, if the sum is about to replace the only reference to it.
+fn extend<U: Unit>(cpu: Cpu, right: &Value) -> Option<Result<Value>> {
+    let (uop, left, more) = (cpu.uop(), cpu.left(), right.exact::<Text<U>>()?);
+    if uop.left != uop.target.get() && uop.consumes & crate::vm::cpu::uop::consumes::LEFT == 0
+        || left.tag() != right.tag()
+    {
+        return None;
+    }
+    let following = cpu.advance();
+    let global =
+        global::destination(following).filter(|global| following.uop().left == uop.left && global.get().is(left));
+    if left.is(right) || left.reference_count() != 1 + usize::from(global.is_some()) {
+        return None;
+    }
+    cpu.save();
+    global.inspect(|global| global.set(Value::NONE));
+    let mut text = cpu.take(uop.left).into_exact::<Text<U>>().ok()?;
+    let outcome = Text::append(&mut text, more);
+    if outcome.is_err() {
+        global.inspect(|global| global.set(text.to_value()));
+        cpu.fill(uop.left, text.to_value());
+    }
+    Some(outcome.map(|()| text.into()))
+}
+
+pub fn negate(cpu: Cpu) -> Cpu {
+    match (cpu.left().exact_int().and_then(i64::checked_neg), cpu.left().exact_float()) {
+        (Some(number), _) => cpu.give(Value::int(number)),
+        (_, Some(number)) => cpu.give(Value::float(-number)),
+        _ => unary(cpu, UnaryOp::Negative),
+    }
+}
+
+pub fn invert(cpu: Cpu) -> Cpu {
+    match cpu.left().exact_int() {
+        Some(number) => cpu.give(Value::int(!number)),
+        None => unary(cpu, UnaryOp::Invert),
+    }
+}
+
+#[inline(never)]
+fn unary(cpu: Cpu, operator: UnaryOp) -> Cpu {
+    cpu.save();
+    cpu.complete(cpu.left().unary(operator))
+}

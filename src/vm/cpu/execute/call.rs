@@ -1,0 +1,265 @@
+//! Calls. One from Python code to Python code pushes a frame and goes on in the same loop.
+
+use smallvec::SmallVec;
+
+use super::jump;
+use crate::bytecode::Flags;
+use crate::vm::cpu::cache::Place;
+use crate::vm::cpu::frame::{self, Exit, Frame};
+use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::objects::Generator;
+use crate::vm::cpu::uop::{Register, STRIDE};
+use crate::vm::cpu::{arguments, step};
+use crate::vm::object::class::TYPE;
+use crate::vm::prelude::*;
+
+/// The register of the callable, and how many positional arguments follow it.
+#[inline(always)]
+fn callee<const IS_METHOD: bool>(cpu: Cpu) -> (Register, usize) {
+    let (first, count) = (cpu.uop().left, cpu.uop().right as usize);
+    match IS_METHOD {
+        true if cpu.get(first).is_unbound() => (first + STRIDE, count),
+        true => (first, count + 1),
+        false => (first, count),
+    }
+}
+
+pub fn positional<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
+    let (callee, count) = callee::<IS_METHOD>(cpu);
+    cpu.save();
+    if cpu.get(callee).tag() == Tag::Native {
+        return native(cpu, callee, count, IS_METHOD && callee == cpu.uop().left);
+    }
+    let registers = cpu.address(callee + STRIDE);
+    if cpu.get(callee).exact::<Function>().is_some_and(|function| reserve_plain_call(function, registers, count))
+        && let Ok(function) = cpu.take(callee).into_exact::<Function>().map_err(std::mem::forget)
+    {
+        return enter_plainly(function, registers, count, Exit::Caller).dispatch();
+    }
+    any_callable(cpu, callee, count)
+}
+
+/// Whether the arguments are the function's variables as they stand, and the call has been counted.
+#[inline(always)]
+pub fn reserve_plain_call(function: &Function, registers: *mut Value, count: usize) -> bool {
+    let (arity, limit) = function.code.read(|code| (code.cache.plain_arity.get(), code.cache.register_limit));
+    arity as usize == count && frame::has_room(registers, limit) && budget::descend()
+}
+
+#[inline(always)]
+pub fn enter_plainly(function: Ref<Function>, registers: *mut Value, count: usize, exit: Exit) -> Cpu {
+    let code = function.code.get();
+    let entered = Cpu::new(code.cache.start.get(), registers);
+    for local in count..code.cache.local_count as usize {
+        std::mem::forget(entered.take(Cpu::above(0, local)));
+    }
+    frame::push(Frame::new(function, code, registers, exit));
+    entered
+}
+
+/// How a call of a Python function has begun.
+pub enum Started {
+    Running(Cpu),
+    Generator(Value),
+}
+
+/// Begins a call whose `count` positional arguments are in place. If it fails they are gone.
+#[inline]
+pub fn start(
+    function: Ref<Function>,
+    registers: *mut Value,
+    count: usize,
+    keywords: &[[Value; 2]],
+    exit: Exit,
+) -> Result<Started> {
+    if keywords.is_empty() && reserve_plain_call(&function, registers, count) {
+        return Ok(Started::Running(enter_plainly(function, registers, count, exit)));
+    }
+    start_with(function, registers, count, keywords, exit, None)
+}
+
+/// `namespace` is for code that does not get locals of its own.
+pub fn start_with(
+    function: Ref<Function>,
+    registers: *mut Value,
+    count: usize,
+    keywords: &[[Value; 2]],
+    exit: Exit,
+    namespace: Option<&Value>,
+) -> Result<Started> {
+    let code = function.code.get();
+    if !frame::has_room(registers, code.cache.register_limit) || !budget::descend() {
+        frame::window(registers, count)?.fill(Value::UNBOUND);
+        return Err(budget::too_deep(""));
+    }
+    let variable_count = code.cache.variable_count as usize;
+    let variables = Cpu::new(std::ptr::null(), registers).window(0, count.max(variable_count));
+    arguments::bind(&function, &code, variables, count, keywords).inspect_err(|_| budget::ascend())?;
+    let frame = Frame::new(function, code, registers, exit);
+    if !frame.code.has(Flags::NEWLOCALS) {
+        frame.set_namespace(namespace.cloned().unwrap_or_else(|| frame.globals().to_value()));
+    }
+    if frame.code.has(Flags::GENERATOR) {
+        budget::ascend();
+        return Ok(Started::Generator(Generator::create(frame, &mut variables[..variable_count])));
+    }
+    Ok(Started::Running(beginning(frame::push(frame))))
+}
+
+/// The state at a frame's first instruction.
+#[inline]
+pub fn beginning(frame: &Frame) -> Cpu {
+    if step::is_on() || !frame.code.has(Flags::NEWLOCALS) {
+        jump::arrive_at(frame, Place::START)
+    } else {
+        Cpu::new(frame.code.function_start(), frame.registers)
+    }
+}
+
+/// Ends a call that has used `count` registers from `callee` on.
+#[inline(always)]
+fn returned(cpu: Cpu, callee: Register, count: usize, outcome: Result<Value>) -> Cpu {
+    match outcome {
+        Ok(result) => {
+            cpu.clear(callee, count);
+            drop(cpu.deliver(result));
+            cpu.advance().poll()
+        }
+        Err(error) => cpu.raise(error),
+    }
+}
+
+#[inline(never)]
+fn native(cpu: Cpu, callee: Register, count: usize, is_receiver_checked: bool) -> Cpu {
+    let (callable, arguments) = (cpu.get(callee), &*cpu.window(callee + STRIDE, count));
+    let outcome = match callable.exact::<Native>() {
+        Some(native) if is_receiver_checked || native.owner.is_none() => native.call(arguments.into()),
+        _ => callable.call(arguments),
+    };
+    returned(cpu, callee, count + 1, outcome)
+}
+
+#[inline(never)]
+fn any_callable(cpu: Cpu, callee: Register, count: usize) -> Cpu {
+    call(cpu, callee, count, &[])
+}
+
+/// Takes out the keywords that follow the positional arguments, whose registers the callee will need.
+fn take_keywords(cpu: Cpu, first: Register) -> SmallVec<[[Value; 2]; 4]> {
+    let pairs = cpu.window(first, 2 * usize::from(cpu.uop().variant.get())).as_chunks_mut().0;
+    pairs.iter_mut().map(|[name, value]| [name.vacate(), value.vacate()]).collect()
+}
+
+pub fn with_keywords<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
+    let (callee, count) = callee::<IS_METHOD>(cpu);
+    cpu.save();
+    call(cpu, callee, count, &take_keywords(cpu, Cpu::above(callee, count + 1)))
+}
+
+/// The Python function that a callable comes down to, and what goes ahead of the arguments.
+#[inline(always)]
+fn python_target(callable: &Value, first: Option<&Value>) -> Option<(Ref<Function>, Option<Value>, Exit)> {
+    if let Some(function) = callable.exact_ref() {
+        return Some((function, None, Exit::Caller));
+    }
+    if let Some(method) = callable.exact::<Method>() {
+        let function = method.function.exact_ref()?;
+        let fits = || Some(crate::vm::protocol::class_of(first?).is_subtype_of(method.class.exact()?));
+        let receiver = method.receiver.clone().bound();
+        return (receiver.is_some() || fits()?).then_some((function, receiver, Exit::Caller));
+    }
+    let class = callable.exact::<Type>().filter(|class| class.traits().plain_new && !class.is_abstract.get())?;
+    if class.metaclass.get().is_some_and(|metaclass| !metaclass.inherits(name!("__call__"), &TYPE)) {
+        return None;
+    }
+    let init = class.lookup(name!("__init__"))?.into_exact::<Function>().ok()?;
+    let instance = init.code.read(|code| !code.has(Flags::GENERATOR)).then(|| Instance::new(class))?;
+    Some((init, Some(instance.to_value()), Exit::Constructor(instance)))
+}
+
+#[inline(always)]
+fn call(cpu: Cpu, callee: Register, count: usize, keywords: &[[Value; 2]]) -> Cpu {
+    let (callable, positional) = (cpu.get(callee), &*cpu.window(callee + STRIDE, count));
+    let Some((function, receiver, exit)) = python_target(callable, positional.first()) else {
+        return returned(cpu, callee, count + 1, callable.call_with(Args { positional, keywords }));
+    };
+    let (first, count) = if receiver.is_some() { (callee, count + 1) } else { (callee + STRIDE, count) };
+    drop(cpu.replace(callee, receiver.unwrap_or(Value::UNBOUND)));
+    match start(function, cpu.address(first), count, keywords, exit) {
+        Ok(Started::Running(entered)) => entered,
+        Ok(Started::Generator(generator)) => returned(cpu, callee, 0, Ok(generator)),
+        Err(error) => cpu.raise(error),
+    }
+}
+
+/// A call with `*args`, `**kwargs` or both.
+pub fn spread<const HAS_SEQUENCE: bool, const HAS_MAPPING: bool>(cpu: Cpu) -> Cpu {
+    let (callee, count) = callee::<false>(cpu);
+    cpu.save();
+    let mut keywords = take_keywords(cpu, Cpu::above(callee, count + 1));
+    let stars = Cpu::above(callee, count + 1 + 2 * keywords.len());
+    let sequence = HAS_SEQUENCE.then(|| cpu.take(stars));
+    let mapping = HAS_MAPPING.then(|| cpu.take(Cpu::above(stars, HAS_SEQUENCE.into())));
+    let callable = cpu.get(callee);
+    let gathered = mapping.map_or(Ok(()), |mapping| merge_keywords(callable, &mapping, &mut keywords));
+    let more = match gathered.and_then(|()| sequence.map(|sequence| spread_sequence(callable, &sequence)).transpose()) {
+        Ok(more) => more,
+        Err(error) => return cpu.raise(error),
+    };
+    let more = more.as_ref().map_or(&[][..], |more| more);
+    let end = Cpu::above(callee, count + 1);
+    // The frame is only known to reach to its own highest register, which native callees rely on.
+    let own_end = frame::free_registers();
+    if cpu.address(end).wrapping_add(more.len()) <= own_end {
+        cpu.window(end, more.len()).iter_mut().zip(more).for_each(|(register, item)| *register = item.clone());
+        return call(cpu, callee, count + more.len(), &keywords);
+    }
+    let positional: SmallVec<[Value; 8]> = cpu.window(callee + STRIDE, count).iter().chain(more).cloned().collect();
+    let outcome = callable.call_with(Args { positional: &positional, keywords: &keywords });
+    drop((positional, keywords));
+    returned(cpu, callee, count + 1, outcome)
+}
+
+fn spread_sequence(callable: &Value, sequence: &Value) -> Result<Ref<Tuple>> {
+    if let Some(items) = sequence.get_ref() {
+        return Ok(items);
+    } else if sequence.supports(name!("__iter__")) || sequence.is_sequence() {
+        return sequence.to_tuple();
+    }
+    Err(type_error!(
+        "{} argument after * must be an iterable, not {}",
+        callable.describe_callable(),
+        sequence.type_name()
+    ))
+}
+
+/// CPython passes the keywords through a dict, which gives them that order.
+fn merge_keywords(callable: &Value, mapping: &Value, keywords: &mut SmallVec<[[Value; 2]; 4]>) -> Result<()> {
+    let mut all = mapping.get_ref::<Dict>().map_or_else(|| copy_mapping(callable, mapping), Ok)?;
+    if !keywords.is_empty() {
+        all = all.copy()?;
+    }
+    for [name, value] in keywords.drain(..).rev() {
+        if all.contains(&name)? {
+            let (function, name) = (callable.describe_callable(), name.str()?);
+            return Err(type_error!("{function} got multiple values for keyword argument '{name}'"));
+        }
+        all.set(name, value)?;
+    }
+    budget::charge(all.len())?;
+    keywords.extend(all.items().map(<[Value; 2]>::from));
+    Ok(())
+}
+
+fn copy_mapping(callable: &Value, mapping: &Value) -> Result<Ref<Dict>> {
+    let Some(keys) = mapping.optional_attribute(name!("keys"))? else {
+        let function = callable.describe_callable();
+        return Err(type_error!("{function} argument after ** must be a mapping, not {}", mapping.type_name()));
+    };
+    let dict = Dict::new();
+    for key in keys.call(&[])?.iter()? {
+        let key = key?;
+        dict.set(key.clone(), mapping.item(&key)?)?;
+    }
+    Ok(dict)
+}

@@ -1,0 +1,119 @@
+//! Truth tests and `COMPARE_OP`, alone or joined with the branch that follows.
+
+use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::uop::{Handler, consumes, form};
+use crate::vm::prelude::*;
+
+/// The arguments of `COMPARE_OP` past those of [`Comparison`].
+const IN: u8 = 6;
+const NOT_IN: u8 = 7;
+const IS: u8 = 8;
+const IS_NOT: u8 = 9;
+const EXCEPTION_MATCH: u8 = 10;
+
+/// What becomes of a comparison's outcome.
+const STORE: u8 = 0;
+const JUMP_IF_FALSE: u8 = 1;
+const JUMP_IF_TRUE: u8 = 2;
+
+/// `jump_if` is the truth on which to branch, if the result is not to be stored.
+pub fn handler(comparison: u8, form: u8, jump_if: Option<bool>) -> Handler {
+    fn by_use<const COMPARISON: u8, const FORM: u8>(jump_if: Option<bool>) -> Handler {
+        match jump_if {
+            None => compare::<COMPARISON, FORM, STORE>,
+            Some(false) => compare::<COMPARISON, FORM, JUMP_IF_FALSE>,
+            Some(true) => compare::<COMPARISON, FORM, JUMP_IF_TRUE>,
+        }
+    }
+    macro_rules! by_form {
+        ($($number:literal)*) => {
+            match (comparison, form) {
+                $(($number, form::REGISTERS) => by_use::<$number, { form::REGISTERS }>(jump_if),
+                ($number, _) => by_use::<$number, { form::RIGHT_CONSTANT }>(jump_if),)*
+                _ => unreachable!("the decoder has checked the argument"),
+            }
+        };
+    }
+    by_form!(0 1 2 3 4 5 6 7 8 9 10)
+}
+
+fn compare<const COMPARISON: u8, const FORM: u8, const USE: u8>(cpu: Cpu) -> Cpu {
+    let (left, right) = cpu.operands::<FORM>();
+    let on_numbers =
+        |truth| if USE == STORE { cpu.give(Value::bool(truth)) } else { cpu.branch(truth == (USE == JUMP_IF_TRUE)) };
+    let on_objects = |truth| match USE {
+        STORE => cpu.finish(consumes::LEFT | consumes::RIGHT, Value::bool(truth)),
+        _ => cpu.release_and_branch(truth == (USE == JUMP_IF_TRUE)),
+    };
+    if COMPARISON == IS || COMPARISON == IS_NOT {
+        return on_objects(left.is(right) == (COMPARISON == IS));
+    }
+    if let Some(&comparison) = Comparison::ALL.get(usize::from(COMPARISON)) {
+        if let (Some(left), Some(right)) = (left.exact_int(), right.exact_int()) {
+            return on_numbers(comparison.apply(&left, &right));
+        } else if let (Some(left), Some(right)) = (left.as_exact_real(), right.as_exact_real()) {
+            return on_numbers(comparison.apply(&left, &right));
+        } else if let (true, Some(left), Some(right)) =
+            (comparison.is_equality(), left.exact::<Str>(), right.exact::<Str>())
+            && let Some(is_equal) = left.equals_at_a_glance(right)
+        {
+            return on_objects(is_equal == (comparison == Comparison::Equal));
+        }
+    }
+    if USE == STORE {
+        store_outcome(cpu, left, right)
+    } else {
+        branch_on_outcome(cpu, left, right, USE == JUMP_IF_TRUE)
+    }
+}
+
+#[inline(always)]
+fn test(comparison: u8, left: &Value, right: &Value) -> Result<bool> {
+    match comparison {
+        IN | NOT_IN => right.contains(left).map(|is_in| is_in == (comparison == IN)),
+        EXCEPTION_MATCH => Ok(left.matches_exception(right)),
+        _ => left.satisfies(Comparison::ALL[usize::from(comparison)], right),
+    }
+}
+
+#[inline(never)]
+fn store_outcome(cpu: Cpu, left: &Value, right: &Value) -> Cpu {
+    cpu.save();
+    let comparison = cpu.uop().variant.get();
+    cpu.complete(match Comparison::ALL.get(usize::from(comparison)) {
+        Some(&comparison) => left.compare(comparison, right),
+        None => test(comparison, left, right).map(Value::bool),
+    })
+}
+
+#[inline(never)]
+fn branch_on_outcome(cpu: Cpu, left: &Value, right: &Value, jump_if: bool) -> Cpu {
+    cpu.save();
+    cpu.decide(test(cpu.uop().variant.get(), left, right).map(|truth| truth == jump_if))
+}
+
+pub fn truth_branch(jump_if: bool) -> Handler {
+    if jump_if { branch_on_truth::<true> } else { branch_on_truth::<false> }
+}
+
+fn branch_on_truth<const JUMP_IF: bool>(cpu: Cpu) -> Cpu {
+    let value = cpu.left();
+    if let Some(truth) = value.immediate_truth() {
+        return cpu.branch(truth == JUMP_IF);
+    }
+    match value.builtin_len() {
+        Some(len) => cpu.release_and_branch((len != 0) == JUMP_IF),
+        None => branch_on_object(cpu, JUMP_IF),
+    }
+}
+
+#[inline(never)]
+fn branch_on_object(cpu: Cpu, jump_if: bool) -> Cpu {
+    cpu.save();
+    cpu.decide(cpu.left().is_true().map(|truth| truth == jump_if))
+}
+
+pub fn not(cpu: Cpu) -> Cpu {
+    cpu.save();
+    cpu.complete(cpu.left().is_true().map(|truth| Value::bool(!truth)))
+}

@@ -1,0 +1,131 @@
+//! Subscripts, displays and unpacking.
+
+use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::uop::{Handler, consumes, form};
+use crate::vm::object::mapping::Set;
+use crate::vm::prelude::*;
+
+pub fn item_handler(form: u8) -> Handler {
+    if form == form::REGISTERS { item::<{ form::REGISTERS }> } else { item::<{ form::RIGHT_CONSTANT }> }
+}
+
+fn item<const FORM: u8>(cpu: Cpu) -> Cpu {
+    let (object, key) = cpu.operands::<FORM>();
+    match key.exact_int().and_then(|index| object.stored_item_at(index)) {
+        Some(item) => cpu.finish(consumes::LEFT, item),
+        None => any_item(cpu, object, key),
+    }
+}
+
+#[inline(never)]
+fn any_item(cpu: Cpu, object: &Value, key: &Value) -> Cpu {
+    cpu.save();
+    cpu.complete(object.item(key))
+}
+
+pub fn set_item_handler(form: u8) -> Handler {
+    if form == form::REGISTERS { set_item::<{ form::REGISTERS }> } else { set_item::<{ form::RIGHT_CONSTANT }> }
+}
+
+/// The third operand. It is cloned, since another operand may be the same temporary.
+#[inline(always)]
+fn with_stored_value(cpu: Cpu, store: impl FnOnce(Value) -> Result<()>) -> Cpu {
+    let register = cpu.uop().target.get();
+    cpu.save();
+    let outcome = store(cpu.get(register).clone());
+    if cpu.uop().consumes & consumes::TARGET != 0 {
+        drop(cpu.take(register));
+    }
+    cpu.conclude(outcome)
+}
+
+fn set_item<const FORM: u8>(cpu: Cpu) -> Cpu {
+    let (object, key) = cpu.operands::<FORM>();
+    if let (Some(list), Some(index)) = (object.exact::<List>(), key.exact_int())
+        && let Some(mut place) = list.place_at(index)
+        && cpu.uop().target.get() != cpu.uop().left
+        && cpu.release_quickly(consumes::LEFT)
+    {
+        let old = place.exchange(cpu.claim(cpu.uop().target.get(), consumes::TARGET));
+        drop(place);
+        return cpu.advance().dispatch_dropping(old);
+    }
+    set_any_item(cpu, object, key)
+}
+
+#[inline(never)]
+fn set_any_item(cpu: Cpu, object: &Value, key: &Value) -> Cpu {
+    with_stored_value(cpu, |value| match (object.exact::<List>(), key.exact_int()) {
+        (Some(list), Some(index)) => list.swap_at(index, value).map(drop).or_else(|value| object.set_item(key, value)),
+        _ => object.set_item(key, value),
+    })
+}
+
+fn display<'a, T: Payload>(cpu: Cpu) -> Result<&'a T> {
+    let wrong =
+        || cpu.fault(format_args!("it adds to '{}', not to a {}", cpu.left().type_name(), T::definition().name));
+    cpu.left().get().ok_or_else(wrong)
+}
+
+pub fn append(cpu: Cpu) -> Cpu {
+    cpu.conclude(display::<List>(cpu).map(|list| list.push(cpu.claim(cpu.uop().right, consumes::RIGHT))))
+}
+
+pub fn add_member(cpu: Cpu) -> Cpu {
+    cpu.save();
+    cpu.conclude(display::<Set>(cpu).and_then(|set| set.add(cpu.right().clone())))
+}
+
+pub fn add_pair(cpu: Cpu) -> Cpu {
+    with_stored_value(cpu, |value| display::<Dict>(cpu)?.set(cpu.right().clone(), value))
+}
+
+#[inline(always)]
+fn gathered(cpu: Cpu) -> impl ExactSizeIterator<Item = Value> {
+    cpu.window(cpu.uop().left, cpu.uop().right as usize).iter_mut().map(Value::vacate)
+}
+
+pub fn build_tuple(cpu: Cpu) -> Cpu {
+    cpu.give(Tuple::new(gathered(cpu)).into())
+}
+
+pub fn build_list(cpu: Cpu) -> Cpu {
+    cpu.complete(Ok(List::new(gathered(cpu).collect()).into()))
+}
+
+/// The first item ends up on top.
+#[inline(always)]
+fn spread(cpu: Cpu, items: impl Iterator<Item = Value>) {
+    let registers = cpu.window(cpu.uop().target.get(), cpu.uop().right as usize);
+    registers.iter_mut().rev().zip(items).for_each(|(register, item)| std::mem::forget(register.exchange(item)));
+}
+
+pub fn unpack(cpu: Cpu) -> Cpu {
+    let source = cpu.claim(cpu.uop().left, consumes::LEFT);
+    match source.exact::<Tuple>() {
+        Some(items) if items.len() == cpu.uop().right as usize => spread(cpu, items.iter().cloned()),
+        _ => return unpack_any(cpu, source),
+    }
+    cpu.advance().dispatch_dropping(source)
+}
+
+#[inline(never)]
+fn unpack_any(cpu: Cpu, source: Value) -> Cpu {
+    cpu.save();
+    let wanted = cpu.uop().right as usize;
+    let outcome = match source.exact::<List>() {
+        Some(list) if list.len() == wanted => Ok(spread(cpu, list.iter())),
+        _ => exactly(wanted, &source).map(|items| spread(cpu, items.into_iter())),
+    };
+    drop(source);
+    outcome.map_or_else(|error| cpu.raise(error), |()| cpu.advance().poll())
+}
+
+fn exactly(wanted: usize, source: &Value) -> Result<Vec<Value>> {
+    let items = source.iter()?.take(wanted + 1).collect::<Result<Vec<_>>>()?;
+    match items.len() {
+        found if found == wanted => Ok(items),
+        found if found > wanted => Err(value_error!("too many values to unpack")),
+        found => Err(value_error!("need more than {found} value{} to unpack", if found == 1 { "" } else { "s" })),
+    }
+}

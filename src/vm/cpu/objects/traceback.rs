@@ -1,0 +1,29 @@
+//! A traceback: one entry for each frame that an exception has passed, outermost first.
+
+use super::FrameObject;
+use crate::vm::prelude::*;
+
+static TRACEBACK: TypeDef = TypeDef::new("traceback", |members| {
+    members.getter("tb_next", |entry: &Traceback| entry.next.clone());
+    members.getter("tb_frame", |entry: &Traceback| entry.frame.clone());
+    members.getter("tb_lasti", |entry: &Traceback| entry.offset);
+    members.getter("tb_lineno", Traceback::line);
+});
+
+pub struct Traceback {
+    pub next: Value,
+    pub frame: Ref<FrameObject>,
+    offset: u32,
+}
+
+payload!(Traceback: TRACEBACK, traces(next, frame));
+
+impl Traceback {
+    pub fn prepend(next: Value, frame: Ref<FrameObject>, offset: u32) -> Value {
+        Value::new(Self { next, frame, offset })
+    }
+
+    pub fn line(&self) -> i32 {
+        self.frame.code.line_at(self.offset as usize)
+    }
+}
