@@ -16,6 +16,7 @@ mod functools;
 mod gc;
 mod heapq;
 mod imp;
+mod io;
 mod itertools;
 mod locale;
 mod marshal;
@@ -71,6 +72,7 @@ pub static NATIVE_MODULES: &[(&str, fn(&mut Members))] = &[
     ("exceptions", exceptions::define),
     ("gc", gc::define),
     // System
+    ("_io", io::define),
     ("_locale", locale::define),
     ("_warnings", super::warning::define),
     ("errno", errno::define),

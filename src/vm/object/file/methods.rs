@@ -3,7 +3,7 @@
 use std::io::SeekFrom;
 
 use super::{FILE, File};
-use crate::vm::host::{Fault, Request, ask};
+use crate::vm::host::{Request, ask};
 use crate::vm::prelude::*;
 
 pub fn define(members: &mut Members) {
@@ -18,7 +18,7 @@ pub fn define(members: &mut Members) {
     members.method("read", |file: &File, size: Option<i64>| file.read(limit(size), false));
     members.method("readline", |file: &File, size: Option<i64>| file.read(limit(size), true));
     members.method("readlines", read_lines);
-    members.method("readinto", read_into);
+    members.method("readinto", |file: &File, target: &Value| read_into(target, |room| file.read(room, false)));
     members.method("write", write);
     members.method("writelines", write_lines);
     members.method("flush", File::flush);
@@ -69,12 +69,13 @@ fn read_lines(file: &File, size_hint: Option<i64>) -> Result<Vec<Value>> {
     Ok(lines)
 }
 
-fn read_into(file: &File, target: &Value) -> Result<usize> {
+/// Fills a writable buffer with what `read` gives when asked for as many bytes as fit.
+pub fn read_into(target: &Value, read: impl FnOnce(usize) -> Result<Ref<Str>>) -> Result<usize> {
     let mut room = 0;
     let buffer = target.unwrapped().buffer().filter(|buffer| buffer.write(&mut |bytes| room = bytes.len()));
     let buffer =
         buffer.ok_or_else(|| type_error!("argument 1 must be read-write buffer, not {}", target.type_name()))?;
-    let data = file.read(room, false)?;
+    let data = read(room)?;
     buffer.write(&mut |bytes| bytes.iter_mut().zip(data.iter()).for_each(|(place, &byte)| *place = byte));
     Ok(data.len())
 }

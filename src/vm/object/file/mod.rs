@@ -2,16 +2,18 @@
 
 mod methods;
 mod name;
+mod opening;
 mod stream;
 
 use std::cell::{Cell, RefCell, RefMut};
-use std::io::SeekFrom;
 use std::rc::{Rc, Weak};
 
+pub use self::methods::read_into;
 pub use self::name::FileName;
+pub use self::opening::{Mode, open, prepare};
 pub use self::stream::{Buffering, SeenNewlines, Stream};
-use crate::vm::host::{Descriptor, Fault, Request, ask};
-use crate::vm::modules::{posix, signal, sys};
+use crate::vm::host::{Descriptor, ask};
+use crate::vm::modules::{signal, sys};
 use crate::vm::prelude::*;
 
 pub static FILE: TypeDef = TypeDef::new("file", methods::define).subclassable().weak();
@@ -35,37 +37,6 @@ pub struct File {
 
 payload!(File: FILE, traces(name), iterator);
 
-/// What a mode such as `"rb+"` asks for.
-#[derive(Clone, Copy, Default)]
-struct Mode {
-    flags: i32,
-    is_binary: bool,
-    is_universal: bool,
-}
-
-impl Mode {
-    fn parse(text: &[u8]) -> Result<Self> {
-        let is_universal = text.contains(&b'U');
-        let creation = match text.iter().find(|&&letter| letter != b'U') {
-            None if !is_universal => return Err(value_error!("empty mode string")),
-            Some(b'w' | b'a') if is_universal => {
-                return Err(value_error!("universal newline mode can only be used with modes starting with 'r'"));
-            }
-            Some(b'w') => libc::O_CREAT | libc::O_TRUNC,
-            Some(b'a') => libc::O_CREAT | libc::O_APPEND,
-            first if is_universal || first == Some(&b'r') => 0,
-            _ => {
-                let text = String::from_utf8_lossy(text);
-                return Err(value_error!("mode string must begin with one of 'r', 'w', 'a' or 'U', not '{text}'"));
-            }
-        };
-        let one_way = if creation == 0 { libc::O_RDONLY } else { libc::O_WRONLY };
-        let access = if text.contains(&b'+') { libc::O_RDWR } else { one_way };
-        let exclusive = if text.contains(&b'x') { libc::O_EXCL } else { 0 };
-        Ok(Self { flags: creation | access | exclusive, is_binary: text.contains(&b'b'), is_universal })
-    }
-}
-
 impl File {
     /// One that is not open yet.
     fn new() -> Ref<Self> {
@@ -84,7 +55,8 @@ impl File {
     /// A file over an open descriptor, which it will close. `buffering` is as for `open`.
     pub fn adopt(descriptor: Descriptor, name: Value, mode: &Str, buffering: i64) -> Result<Ref<Self>> {
         let (file, access) = (Self::new(), Mode::parse(mode)?);
-        file.attach(descriptor, name, mode, access, buffering)?;
+        prepare(descriptor, &name, access)?;
+        file.attach(descriptor, name, mode, access, buffering);
         Ok(file)
     }
 
@@ -107,26 +79,16 @@ impl File {
 
     fn open(&self, name: Value, mode: Option<Name>, buffering: Option<i32>) -> Result<()> {
         self.close()?;
-        let (path, mode) = (FileName::of(&name)?, mode.map_or_else(|| Str::new(b"r"), |mode| mode.0));
+        let mode = mode.as_deref().unwrap_or(name!("r"));
         if mode.contains(&0) {
             return Err(type_error!("file() argument 2 must be string without null bytes, not str"));
         }
-        let access = Mode::parse(&mode)?;
-        budget::check()?;
-        let opened = Request::Open(path.path(), access.flags, posix::permissions_for_new_file(0o666)).attempt();
-        let descriptor = opened.map_err(|fault| fault.raise(&IO_ERROR, Some(name.clone())))?.number() as Descriptor;
-        let attached = self.attach(descriptor, name, &mode, access, buffering.unwrap_or(-1).into());
-        attached.inspect_err(|_| _ = Request::Close(descriptor).attempt())
+        let access = Mode::parse(mode)?;
+        self.attach(open(&name, access)?, name, mode, access, buffering.unwrap_or(-1).into());
+        Ok(())
     }
 
-    fn attach(&self, descriptor: Descriptor, name: Value, mode: &Str, access: Mode, buffering: i64) -> Result<()> {
-        if Request::Describe(descriptor).ask(&OS_ERROR)?.status().is_folder() {
-            return Err(Fault::System(libc::EISDIR).raise(&IO_ERROR, Some(name)));
-        }
-        if access.flags & (libc::O_APPEND | libc::O_ACCMODE) == libc::O_APPEND | libc::O_WRONLY {
-            // A pipe has no end to go to.
-            _ = Request::Seek(descriptor, SeekFrom::End(0)).attempt();
-        }
+    fn attach(&self, descriptor: Descriptor, name: Value, mode: &Str, access: Mode, buffering: i64) {
         let buffering = match buffering {
             0 => Buffering::Unbuffered,
             1 => Buffering::Lines,
@@ -137,7 +99,6 @@ impl File {
         self.access.set(access);
         self.name.set(name);
         self.mode.set(mode.into());
-        Ok(())
     }
 
     /// No Python code runs while a stream is borrowed.
@@ -147,18 +108,14 @@ impl File {
             .map_err(|_| value_error!("I/O operation on closed file"))
     }
 
-    /// The stream, unless it was opened with the access mode `excluded`.
     #[inline]
-    fn stream_unless(&self, excluded: i32, purpose: &str) -> Result<RefMut<'_, Stream>> {
+    fn stream_for(&self, purpose: &str, is_allowed: bool) -> Result<RefMut<'_, Stream>> {
         let stream = self.stream()?;
-        if self.access.get().flags & libc::O_ACCMODE == excluded {
-            return Err(IO_ERROR.error(format!("File not open for {purpose}")));
-        }
-        Ok(stream)
+        if is_allowed { Ok(stream) } else { Err(IO_ERROR.error(format!("File not open for {purpose}"))) }
     }
 
     fn writer(&self) -> Result<RefMut<'_, Stream>> {
-        self.stream_unless(libc::O_RDONLY, "writing")
+        self.stream_for("writing", self.access.get().writes())
     }
 
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
@@ -166,7 +123,7 @@ impl File {
     }
 
     pub fn reader(&self) -> Result<RefMut<'_, Stream>> {
-        let stream = self.stream_unless(libc::O_WRONLY, "reading")?;
+        let stream = self.stream_for("reading", self.access.get().reads())?;
         // Whoever is to type, or the program at the other end of a pipe, must first see the prompt.
         if stream.descriptor == 0 && stream.needs_input() && !sys::standard_output().is(self) {
             crate::vm::printing::flush_output();

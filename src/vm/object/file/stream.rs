@@ -26,8 +26,8 @@ impl SeenNewlines {
     pub const LF: u8 = 2;
     pub const CRLF: u8 = 4;
 
-    pub fn add(&mut self, kind: u8) {
-        self.0 |= kind;
+    pub fn with(self, kind: u8) -> Self {
+        Self(self.0 | kind)
     }
 
     /// The `newlines` attribute: `None`, the one kind, or a tuple.
@@ -142,7 +142,7 @@ impl Stream {
             let room = limit - out.len();
             if !self.fill(if one_line { 1 } else { room.min(out.len().max(BUFFER_SIZE)) })? {
                 if self.follows_return {
-                    self.newlines.add(SeenNewlines::CR);
+                    self.newlines = self.newlines.with(SeenNewlines::CR);
                 }
                 break;
             }
@@ -156,7 +156,7 @@ impl Stream {
     fn take_some(&mut self, out: &mut Vec<u8>, room: usize, one_line: bool) {
         if std::mem::take(&mut self.follows_return) {
             let is_pair = self.unread().starts_with(b"\n");
-            self.newlines.add(if is_pair { SeenNewlines::CRLF } else { SeenNewlines::CR });
+            self.newlines = self.newlines.with(if is_pair { SeenNewlines::CRLF } else { SeenNewlines::CR });
             self.consumed += usize::from(is_pair);
         }
         let unread = &self.input[self.consumed..];
@@ -172,7 +172,7 @@ impl Stream {
             out.push(b'\n');
             self.follows_return = available[end] == b'\r';
             if self.is_universal && !self.follows_return {
-                self.newlines.add(SeenNewlines::LF);
+                self.newlines = self.newlines.with(SeenNewlines::LF);
             }
         }
     }

@@ -9,7 +9,7 @@ pub mod utf8;
 pub mod wide;
 
 pub use errors::{Decoder, Encoder};
-pub use registry::{default_encoding, set_default_encoding};
+pub use registry::{default_encoding, look_up, set_default_encoding};
 pub use wide::internal_bytes;
 
 use self::wide::{Order, Width};
