@@ -9,7 +9,7 @@ use crate::vm::object::function::native_attributes;
 use crate::vm::prelude::*;
 
 pub static BUILTIN_FUNCTION: TypeDef =
-    TypeDef::new("builtin_function_or_method", native_attributes::define_function).weak();
+    TypeDef::new("builtin_function_or_method", native_attributes::define_function);
 pub static METHOD_DESCRIPTOR: TypeDef = TypeDef::new("method_descriptor", native_attributes::define_descriptor);
 pub static WRAPPER_DESCRIPTOR: TypeDef = TypeDef::new("wrapper_descriptor", native_attributes::define_descriptor);
 pub static CLASS_METHOD_DESCRIPTOR: TypeDef =

@@ -28,7 +28,7 @@ impl<'a> Reader<'a> {
         loop {
             budget::charge(1)?;
             match reader.bytes()? {
-                [STOP] => return reader.pop(),
+                [STOP] => return reader.stack.pop().ok_or_else(|| UNPICKLING_ERROR.error("bad pickle data")),
                 [opcode] => reader.step(opcode)?,
             }
         }

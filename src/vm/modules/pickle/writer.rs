@@ -319,37 +319,26 @@ impl<'a> Writer<'a> {
             return Ok(());
         }
         let [reducers, _] = self.tables()?;
-        let recipe = if let Some(reducer) = reducers.get(&object.class().into())? {
-            reducer.call(std::slice::from_ref(object))?
-        } else if object.holds::<Type>() {
-            return self.save_global(object, None);
-        } else if let Some(reduce) = object.optional_attribute(name!("__reduce_ex__"))? {
-            reduce.call(&[self.pickler.protocol.into()])?
-        } else {
-            object.call_method(name!("__reduce__"), &[])?
+        let (reducer, argument) = match reducers.get(&object.class().into())? {
+            Some(reducer) => (reducer, Some(object.clone())),
+            None if object.holds::<Type>() => return self.save_global(object, None),
+            None => match object.optional_attribute(name!("__reduce_ex__"))? {
+                Some(reducer) => (reducer, Some(self.pickler.protocol.into())),
+                None => (object.attribute(name!("__reduce__"))?, None),
+            },
         };
-        match recipe.get::<Tuple>() {
-            Some(parts) => self.save_recipe(object, parts),
-            None if recipe.holds::<Str>() => self.save_global(object, Some(recipe)),
-            None => Err(pickling_error!("Value returned by __reduce__ must be string or tuple")),
+        let recipe = reducer.call(argument.as_slice())?;
+        if recipe.holds::<Str>() {
+            return self.save_global(object, Some(recipe));
+        }
+        match Recipe::parse(&recipe) {
+            Ok(recipe) => self.save_recipe(object, recipe),
+            Err((part, demand)) => Err(pickling_error!("{part} returned by {} must {demand}", reducer.str()?)),
         }
     }
 
-    fn save_recipe(&mut self, object: &Value, parts: &[Value]) -> Result<()> {
-        let ([callable, arguments, rest @ ..], ..=5) = (parts, parts.len()) else {
-            return Err(pickling_error!("tuple returned by __reduce__ must contain 2 through 5 elements"));
-        };
-        let listed = arguments.get::<Tuple>();
-        let listed =
-            listed.ok_or_else(|| pickling_error!("Second element of tuple returned by __reduce__ must be a tuple"))?;
-        let [state, items, pairs] = [0, 1, 2].map(|position| rest.get(position).and_then(Value::unless_none));
-        for (ordinal, part) in [("Fourth", items), ("Fifth", pairs)] {
-            if let Some(kind) = part.filter(|part| !part.is_iterator()).map(Value::type_name) {
-                return Err(pickling_error!(
-                    "{ordinal} element of tuple returned by __reduce__ must be an iterator, not {kind}"
-                ));
-            }
-        }
+    fn save_recipe(&mut self, object: &Value, recipe: Recipe) -> Result<()> {
+        let Recipe { callable, arguments, listed, state, items, pairs } = recipe;
         if self.pickler.protocol >= 2
             && callable.optional_attribute(name!("__name__"))?.is_some_and(|name| name.spells("__newobj__"))
         {
@@ -440,6 +429,35 @@ impl<'a> Writer<'a> {
             }
         }
         Ok(())
+    }
+}
+
+/// What `__reduce__` gives.
+struct Recipe<'a> {
+    callable: &'a Value,
+    arguments: &'a Value,
+    /// The items of `arguments`.
+    listed: &'a [Value],
+    state: Option<&'a Value>,
+    items: Option<&'a Value>,
+    pairs: Option<&'a Value>,
+}
+
+impl<'a> Recipe<'a> {
+    /// The error is the part that is wrong, and what it must be.
+    fn parse(recipe: &'a Value) -> Result<Self, (&'static str, String)> {
+        let parts = recipe.get::<Tuple>().ok_or_else(|| ("Value", "be string or tuple".to_owned()))?;
+        let ([callable, arguments, rest @ ..], ..=5) = (&**parts, parts.len()) else {
+            return Err(("tuple", "contain 2 through 5 elements".to_owned()));
+        };
+        let listed = arguments.get::<Tuple>().ok_or_else(|| ("Second element of tuple", "be a tuple".to_owned()))?;
+        let [state, items, pairs] = [0, 1, 2].map(|position| rest.get(position).and_then(Value::unless_none));
+        for (title, part) in [("Fourth element of tuple", items), ("Fifth element of tuple", pairs)] {
+            if let Some(part) = part.filter(|part| !part.is_iterator()) {
+                return Err((title, format!("be an iterator, not {}", part.type_name())));
+            }
+        }
+        Ok(Self { callable, arguments, listed, state, items, pairs })
     }
 }
 

@@ -115,9 +115,9 @@ fn define_reference(members: &mut Members) {
     });
     members.comparisons(|left, comparison, right| {
         let target =
-            |side: &Value| side.get::<WeakReference>().filter(|it| *it.kind == REFERENCE).map(|it| it.target.upgrade());
+            |side: &Value| side.get::<WeakReference>().map(|it| it.target.upgrade());
         match (target(left), target(right)) {
-            _ if !comparison.is_equality() => Ok(Value::NOT_IMPLEMENTED),
+            _ if !comparison.is_equality() || !std::ptr::eq(left.class(), right.class()) => Ok(Value::NOT_IMPLEMENTED),
             (Some(Some(one)), Some(Some(other))) => one.compare(comparison, &other),
             (Some(_), Some(_)) => Ok(comparison.apply(&left.id(), &right.id()).into()),
             _ => Ok(Value::NOT_IMPLEMENTED),

@@ -62,14 +62,21 @@ impl Native {
 }
 
 impl Accessor {
+    fn check_binding(&self, object: &Value) -> Result<()> {
+        match &self.class {
+            Some(class) if !object.class().is_subtype_of(class) => Err(does_not_apply(&self.get.name, class, object)),
+            _ => self.get.check_binding(object),
+        }
+    }
+
     pub fn read(&self, object: &Value) -> Result<Value> {
-        self.get.check_binding(object)?;
+        self.check_binding(object)?;
         self.get.call(std::slice::from_ref(object).into())
     }
 
     /// `None` deletes.
     pub fn write(&self, object: &Value, value: Option<&Value>) -> Result<()> {
-        self.get.check_binding(object)?;
+        self.check_binding(object)?;
         let (name, owner) = (self.get.name, self.owner().name.get());
         match (&self.set, value) {
             (None, _) => Err(attribute_error!("attribute '{name}' of '{owner}' objects is not writable")),
