@@ -9,6 +9,11 @@ HYPERBOLIC = "sinh cosh tanh asinh acosh atanh"
 ELEMENTARY = f"sin cos tan asin acos atan exp log log10 sqrt {HYPERBOLIC}"
 
 
+def signed_real(random: Random) -> str:
+    """Never a NaN, whose sign depends on the C compiler that built CPython."""
+    return real(random).replace("nan", "inf")
+
+
 def numerals(random: Random) -> str:
     whole = word(random, "0001179abxoLl +-", 6)
     fractional = word(random, "0011559..ee+- jj()", 7)
@@ -33,7 +38,7 @@ def real_functions(random: Random) -> str:
     call = random.choice(
         [
             *[f"{pick(random, single)}({random.choice([real, real, number])(random)})"] * 4,
-            f"{pick(random, 'atan2 copysign fmod hypot pow log')}({real(random)}, {real(random)})",
+            f"{pick(random, 'atan2 copysign fmod hypot pow log')}({real(random)}, {signed_real(random)})",
             f"ldexp({real(random)}, {random.randint(-1200, 1200)})",
             f"fsum([{several(random, real, 8)}])",
             f"{pick(random, 'log log10')}(({integer(random)}) ** 20)",
@@ -69,7 +74,7 @@ def packed_numbers(random: Random) -> str:
     return random.choice(
         [
             f"struct.pack('{order}{random.choice('bBhHiIlLqQ')}', {integer(random)})",
-            f"struct.pack('{order}{random.choice('fd')}', {real(random)})",
+            f"struct.pack('{order}{random.choice('fd')}', {signed_real(random)})",
             f"struct.pack('{layout}', *struct.unpack_from('{layout}', {data(random)}))",
             f"struct.unpack_from('{layout}', {data(random)}, {small(random)})",
             f"array.array('{code}', [{integer(random)}])",

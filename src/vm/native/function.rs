@@ -8,8 +8,7 @@ use super::parameter::{Arity, Body, IntoNative};
 use crate::vm::object::function::native_attributes;
 use crate::vm::prelude::*;
 
-pub static BUILTIN_FUNCTION: TypeDef =
-    TypeDef::new("builtin_function_or_method", native_attributes::define_function);
+pub static BUILTIN_FUNCTION: TypeDef = TypeDef::new("builtin_function_or_method", native_attributes::define_function);
 pub static METHOD_DESCRIPTOR: TypeDef = TypeDef::new("method_descriptor", native_attributes::define_descriptor);
 pub static WRAPPER_DESCRIPTOR: TypeDef = TypeDef::new("wrapper_descriptor", native_attributes::define_descriptor);
 pub static CLASS_METHOD_DESCRIPTOR: TypeDef =
@@ -87,7 +86,7 @@ impl Native {
 
     /// Whether CPython has it as a slot of the type, and not as a plain method.
     pub fn is_slot_wrapper(&self) -> bool {
-        const PLAIN: &str = "reduce reduce_ex format sizeof getnewargs getformat enter exit reversed length_hint trunc \
+        const PLAIN: &str = "reduce reduce_ex format sizeof getnewargs getformat setformat enter exit reversed length_hint trunc \
             copy deepcopy setstate getstate missing unicode subclasses instancecheck subclasscheck dir alloc complex";
         let special = self.name.strip_prefix("__").and_then(|name| name.strip_suffix("__"));
         self.name == "next" || special.is_some_and(|name| !PLAIN.split(' ').any(|plain| plain == name))

@@ -40,7 +40,7 @@ pub fn define(members: &mut Members) {
     add(members, "sqrt", |z| Ok(inverse::sqrt(z)));
     add(members, "log10", |z| inverse::log(z).map(|log| Complex::new(log.real / LN_10, log.imaginary / LN_10)));
     members.function("log", log);
-    members.function("phase", |z: &Value| to_complex(z).map(Complex::angle));
+    members.function("phase", phase);
     members.function("polar", polar);
     members.function("rect", exponential::from_polar);
     members.function("isinf", |z: &Value| to_complex(z).map(Complex::is_infinite));
@@ -59,6 +59,12 @@ fn log(z: &Value, base: Option<&Value>) -> Result<Complex> {
     let natural = inverse::log(to_complex(z)?)?;
     let Some(base) = base else { return Ok(natural) };
     natural.divide(inverse::log(to_complex(base)?)?).ok_or_else(domain_error)
+}
+
+/// CPython takes an angle that underflows to zero for an overflow.
+fn phase(z: &Value) -> Result<f64> {
+    let z = to_complex(z)?;
+    Some(z.angle()).filter(|&angle| angle != 0.0 || z.imaginary == 0.0 || !z.is_finite()).ok_or_else(range_error)
 }
 
 fn polar(z: &Value) -> Result<(f64, f64)> {

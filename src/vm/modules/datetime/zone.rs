@@ -84,6 +84,7 @@ fn reduce(zone: &Value) -> Result<Value> {
 }
 
 pub fn define(members: &mut Members) {
+    members.method("__init__", |_zone: &Value, _ignored: Args| ());
     for name in ["utcoffset", "dst", "tzname"] {
         let missing = move || NOT_IMPLEMENTED_ERROR.error(format!("a tzinfo subclass must implement {name}()"));
         members.method(name, move |_zone: &Value, _moment: &Value| Err::<(), _>(missing()));

@@ -39,7 +39,7 @@ const FUNCTIONS: &[(&str, RealFunction, Infinite)] = &[
     ("erfc", special::erfc, domain_error),
     ("exp", f64::exp, range_error),
     ("expm1", f64::exp_m1, range_error),
-    ("log1p", f64::ln_1p, domain_error),
+    ("log1p", f64::ln_1p, range_error),
     ("sin", f64::sin, domain_error),
     ("sinh", f64::sinh, range_error),
     ("tan", f64::tan, domain_error),

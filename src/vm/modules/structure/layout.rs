@@ -2,6 +2,7 @@
 
 use super::ERROR;
 use crate::vm::modules::scalar::{self, IS_BIG_ENDIAN};
+use crate::vm::object::number::float_format::is_ieee;
 use crate::vm::prelude::*;
 use crate::vm::warning::warn;
 
@@ -135,15 +136,23 @@ impl Layout {
     /// Reads from `size` bytes.
     pub fn unpack(&self, bytes: &[u8]) -> Result<Ref<Tuple>> {
         budget::reserve::<Value>(self.value_count + self.size / size_of::<Value>())?;
-        let (mut run, mut index) = (0, 0);
-        Ok(Tuple::new((0..self.value_count).map(|_| {
+        let (mut run, mut index, mut is_readable) = (0, 0, true);
+        let values = Tuple::new((0..self.value_count).map(|_| {
             while index == self.runs[run].count {
                 (run, index) = (run + 1, 0);
             }
             let Run { code, offset, size, .. } = self.runs[run];
             index += 1;
-            self.value_of(code, &bytes[offset + (index - 1) * size..][..size])
-        })))
+            let value = self.value_of(code, &bytes[offset + (index - 1) * size..][..size]);
+            is_readable &=
+                value.exact_float().is_none_or(|number| number.is_finite() || self.is_native || is_ieee(size));
+            value
+        }));
+        if is_readable {
+            Ok(values)
+        } else {
+            Err(value_error!("can't unpack IEEE 754 special value on non-IEEE platform"))
+        }
     }
 
     #[inline]

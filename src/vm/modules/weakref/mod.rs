@@ -114,8 +114,7 @@ fn define_reference(members: &mut Members) {
         Ok::<_, Error>(format!("<weakref at {address:#x}; to '{}' at {:#x}{name}>", target.type_name(), target.id()))
     });
     members.comparisons(|left, comparison, right| {
-        let target =
-            |side: &Value| side.get::<WeakReference>().map(|it| it.target.upgrade());
+        let target = |side: &Value| side.get::<WeakReference>().map(|it| it.target.upgrade());
         match (target(left), target(right)) {
             _ if !comparison.is_equality() || !std::ptr::eq(left.class(), right.class()) => Ok(Value::NOT_IMPLEMENTED),
             (Some(Some(one)), Some(Some(other))) => one.compare(comparison, &other),

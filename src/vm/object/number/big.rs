@@ -41,8 +41,6 @@ fn split(number: &IBig, bit: usize) -> (IBig, IBig) {
 pub fn shift_left(number: &IBig, count: usize) -> Result<IBig> {
     if number.is_zero() {
         return Ok(IBig::ZERO);
-    } else if count == usize::MAX {
-        return Err(overflow_error!("too many digits in integer"));
     }
     budget::reserve::<Word>(words(number) + count / WORD_BITS)?;
     Ok(number << count)

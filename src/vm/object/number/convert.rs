@@ -10,7 +10,7 @@ use crate::vm::prelude::*;
 /// The whole part, as an `int` if it fits in one.
 #[inline]
 pub fn float_to_integer(number: f64) -> Result<Value> {
-    if number.abs() < i64::MAX as f64 {
+    if (i64::MIN as f64..i64::MAX as f64).contains(&number) {
         Ok(Value::int(number as i64))
     } else if number.is_nan() {
         Err(value_error!("cannot convert float NaN to integer"))

@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use dashu_int::IBig;
 
 use super::{
-    FLOAT, coerced, define_arithmetic, define_real_parts, float_to_integer, hexadecimal, is_bitwise, long, to_float,
-    to_long,
+    FLOAT, coerced, define_arithmetic, define_real_parts, float_format, float_to_integer, hexadecimal, is_bitwise,
+    long, to_float, to_long,
 };
 use crate::arithmetic::float::{floor_divide, ratio, split};
 use crate::literal::{float_repr, float_str};
@@ -113,20 +113,12 @@ fn as_integer_ratio(number: f64) -> Result<(Value, Value)> {
     Ok((Value::integer(numerator), Value::integer(denominator)))
 }
 
-fn from_hex(class: &Value, text: Bytes) -> Result<Value> {
+fn from_hex(class: &Value, text: &Value) -> Result<Value> {
+    let text =
+        text.to_name()?.ok_or_else(|| type_error!("expected string or Unicode object, {} found", text.type_name()))?;
     budget::charge_bytes(text.len())?;
     let number = Value::float(hexadecimal::parse(&text)?);
     if class.is(&FLOAT.value()) { Ok(number) } else { class.call(&[number]) }
-}
-
-fn storage_format(_class: &Value, kind: &Value) -> Result<&'static str> {
-    if !kind.holds::<Str>() {
-        Err(type_error!("__getformat__() argument must be string, not {}", kind.type_name()))
-    } else if kind.spells("double") || kind.spells("float") {
-        Ok(if cfg!(target_endian = "little") { "IEEE, little-endian" } else { "IEEE, big-endian" })
-    } else {
-        Err(value_error!("__getformat__() argument 1 must be 'double' or 'float'"))
-    }
 }
 
 fn coerce(own: &Value, other: &Value) -> Result<Value> {
@@ -152,5 +144,6 @@ pub fn define(members: &mut Members) {
     members.method("as_integer_ratio", as_integer_ratio);
     members.method("hex", hexadecimal::spell);
     members.class_method("fromhex", from_hex);
-    members.class_method("__getformat__", storage_format);
+    members.class_method("__getformat__", float_format::get);
+    members.class_method("__setformat__", float_format::set);
 }

@@ -74,8 +74,8 @@ fn new_in_class(args: Args) -> Result<Value> {
     Ok(if class.is_exactly(&INT) { number } else { class.wrap(number.to_i64()?.into()) })
 }
 
-fn compare(left: i64, right: &Value) -> Result<i64> {
-    Ok(left.cmp(&right.as_int().ok_or_else(|| wrong_comparand("int", right))?) as i64)
+fn compare(left: &Value, right: &Value) -> Result<i64> {
+    Ok(left.to_i64()?.cmp(&right.as_int().ok_or_else(|| wrong_comparand(left, right))?) as i64)
 }
 
 pub fn define(members: &mut Members) {

@@ -44,7 +44,7 @@ fn on_double_words(op: BinaryOp, left: i128, right: i128) -> Option<i128> {
         Divide | FloorDivide if divides_plainly => Some((left as u128 / right as u128) as i128),
         Modulo if divides_plainly => Some((left as u128 % right as u128) as i128),
         LeftShift if (0..left.unsigned_abs().leading_zeros().into()).contains(&right) => Some(left << right),
-        RightShift if right >= 0 => Some(left >> right.min(127)),
+        RightShift if (0..128).contains(&right) => Some(left >> right),
         And => Some(left & right),
         Xor => Some(left ^ right),
         Or => Some(left | right),
@@ -86,10 +86,8 @@ fn operate_on_any_size(left: &Value, op: BinaryOp, right: &Value) -> Result<Valu
 }
 
 fn shift_count(count: &IBig) -> Result<usize> {
-    match count.sign() {
-        Sign::Negative => Err(value_error!("negative shift count")),
-        Sign::Positive => Ok(count.try_into().unwrap_or(usize::MAX)),
-    }
+    let count = i64::try_from(count).map_err(|_| overflow_error!("long int too large to convert to int"))?;
+    count.try_into().map_err(|_| value_error!("negative shift count"))
 }
 
 pub fn modular_power(base: &Value, exponent: &Value, modulus: &Value) -> Result<Value> {
@@ -146,8 +144,8 @@ fn new(source: Option<&Value>, base: Option<i32>) -> Result<Value> {
     }
 }
 
-fn compare(left: &Long, right: &Value) -> Result<i64> {
-    Ok(left.0.cmp(&right.get::<Long>().ok_or_else(|| wrong_comparand("long", right))?.0) as i64)
+fn compare(left: This<Long>, right: &Value) -> Result<i64> {
+    Ok(left.0.cmp(&right.get::<Long>().ok_or_else(|| wrong_comparand(left.value, right))?.0) as i64)
 }
 
 fn coerce(own: &Value, other: &Value) -> Value {

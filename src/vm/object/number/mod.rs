@@ -5,6 +5,7 @@ mod bool;
 mod complex;
 mod convert;
 mod float;
+pub mod float_format;
 mod hexadecimal;
 mod int;
 mod long;
@@ -172,6 +173,7 @@ fn coerced(own: &Value, other: Option<Value>) -> Value {
     other.map_or(Value::NOT_IMPLEMENTED, |other| (own, other).into())
 }
 
-fn wrong_comparand(class: &str, other: &Value) -> Error {
+fn wrong_comparand(own: &Value, other: &Value) -> Error {
+    let class = own.type_name();
     type_error!("{class}.__cmp__(x,y) requires y to be a '{class}', not a '{}'", other.type_name())
 }

@@ -104,21 +104,18 @@ pub fn integer(kind: Integer, text: &[u8], base: u32) -> Result<Value> {
     let (radix, unprefixed) = split_radix(trim_start(unsigned), base);
     let (digits, suffix) = split_while(unprefixed, |&byte| char::from(byte).is_digit(radix));
     let digits = str::from_utf8(digits).unwrap_or_default();
-    let sign = if is_negative { -1 } else { 1 };
-    let small = u64::from_str_radix(digits, radix).ok().map(|magnitude| sign * i128::from(magnitude));
-    let is_long =
-        kind == Integer::Long || !digits.is_empty() && small.is_none_or(|small| i64::try_from(small).is_err());
-    match (small, suffix) {
-        (Some(number), []) if !is_long => Ok(Value::int(number as i64)),
-        (Some(number), [] | [b'l' | b'L']) if is_long => Ok(IBig::from(number).into()),
-        (None, [] | [b'l' | b'L']) if !digits.is_empty() => Ok((big::from_digits(digits, radix)? * sign).into()),
-        _ => {
-            let (kind, base, text) =
-                if is_long { (Integer::Long, radix, text) } else { (kind, base, trim_start(text)) };
-            let quoted = Value::from(&text[..text.len().min(QUOTED_BYTES)]).repr()?;
-            Err(value_error!("invalid literal for {kind}() with base {base}: {quoted}"))
-        }
+    if digits.is_empty() || !(suffix.is_empty() || kind == Integer::Long && suffix.eq_ignore_ascii_case(b"l")) {
+        let (base, text) = if kind == Integer::Long { (radix, text) } else { (base, trim_start(text)) };
+        let quoted = Value::from(&text[..text.len().min(QUOTED_BYTES)]).repr()?;
+        return Err(value_error!("invalid literal for {kind}() with base {base}: {quoted}"));
     }
+    let sign = if is_negative { -1 } else { 1 };
+    let number = match i64::from_str_radix(digits, radix) {
+        Ok(magnitude) if kind == Integer::Int => return Ok(Value::int(sign * magnitude)),
+        Ok(magnitude) => IBig::from(sign * magnitude),
+        Err(_) => big::from_digits(digits, radix)? * sign,
+    };
+    Ok(if kind == Integer::Int { Value::integer(number) } else { number.into() })
 }
 
 /// The longest float at the start of the text, and the rest.

@@ -1,0 +1,42 @@
+//! `float.__getformat__` and `float.__setformat__`, by which a program can play a machine without IEEE 754.
+
+use std::cell::Cell;
+
+use crate::vm::prelude::*;
+
+const IEEE: &str = if cfg!(target_endian = "little") { "IEEE, little-endian" } else { "IEEE, big-endian" };
+const UNKNOWN: &str = "unknown";
+
+#[derive(Default)]
+struct Disowned {
+    float: Cell<bool>,
+    double: Cell<bool>,
+}
+
+/// Whether C's floats of that many bytes have infinities and NaNs.
+pub fn is_ieee(size: usize) -> bool {
+    let Disowned { float, double } = state();
+    !if size == size_of::<f32>() { float } else { double }.get()
+}
+
+fn flag_of(method: &str, kind: &Value) -> Result<&'static Cell<bool>> {
+    match kind.get::<Str>().map(|kind| &kind[..]) {
+        Some(b"float") => Ok(&state::<Disowned>().float),
+        Some(b"double") => Ok(&state::<Disowned>().double),
+        Some(_) => Err(value_error!("{method}() argument 1 must be 'double' or 'float'")),
+        None => Err(type_error!("{method}() argument must be string, not {}", kind.type_name())),
+    }
+}
+
+pub fn get(_class: &Value, kind: &Value) -> Result<&'static str> {
+    Ok(if flag_of("__getformat__", kind)?.get() { UNKNOWN } else { IEEE })
+}
+
+pub fn set(_class: &Value, kind: &Value, format: String) -> Result<()> {
+    let flag = flag_of("__setformat__", kind)?;
+    if format != UNKNOWN && format != IEEE {
+        return Err(value_error!("can only set {} format to 'unknown' or the detected platform value", kind.str()?));
+    }
+    flag.set(format == UNKNOWN);
+    Ok(())
+}
