@@ -1,6 +1,6 @@
 //! The native modules, under CPython's names.
 
-mod array;
+pub mod array;
 pub mod binascii;
 mod bisect;
 mod calendar;

@@ -104,6 +104,8 @@ impl Value {
             return Ok(len != 0);
         } else if let Some(number) = self.exact_float() {
             return Ok(number != 0.0);
+        } else if let Some(Long(number)) = self.exact() {
+            return Ok(!number.is_zero());
         } else if self.class().traits().always_true {
             return Ok(true);
         }
@@ -265,11 +267,10 @@ fn order_by_cmp(left: &Value, right: &Value) -> Result<Ordering> {
     Ok(order_arbitrarily(left, right))
 }
 
-/// `None`, then numbers, then the rest by the names of their types, and by address within a type.
+/// `None`, then numbers, then the rest, each by the names of their types, and by address within a type.
 fn order_arbitrarily(left: &Value, right: &Value) -> Ordering {
     let key = |value: &Value| {
-        let name = if value.is_number() { Vec::new() } else { value.type_name().to_vec() };
-        (!value.is_none(), name, std::ptr::from_ref(value.class()).addr())
+        (!value.is_none(), !value.is_number(), value.type_name().to_vec(), std::ptr::from_ref(value.class()).addr())
     };
     if std::ptr::eq(left.class(), right.class()) { left.id().cmp(&right.id()) } else { key(left).cmp(&key(right)) }
 }

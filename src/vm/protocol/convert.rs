@@ -22,7 +22,9 @@ impl Value {
     }
 
     fn convert_to_i64(&self) -> Result<i64> {
-        if self.as_float().is_some() {
+        if let Some(number) = self.plain_i64() {
+            return Ok(number);
+        } else if self.as_float().is_some() {
             return Err(type_error!("integer argument expected, got float"));
         }
         let integer = if self.is_integer() { Some(self.clone()) } else { self.call_special(name!("__int__"), &[])? };

@@ -1,5 +1,6 @@
 //! Length, subscripts, slices and `in`.
 
+use crate::vm::modules::array::Array;
 use crate::vm::object::sequence::{position, span};
 use crate::vm::prelude::*;
 
@@ -51,23 +52,24 @@ impl Value {
         }
     }
 
-    /// An item of a list, tuple or string, if the index is in range.
+    /// An item of a list, tuple, string or array, if the index is in range.
     #[inline(always)]
     pub fn builtin_item_at(&self, index: i64) -> Option<Value> {
         if let Some(item) = self.stored_item_at(index) {
             Some(item)
         } else if let Some(text) = self.exact::<Str>() {
             Some(Str::single(text[position(index, text.len())?]).into())
-        } else {
-            let text = self.exact::<Unicode>()?;
+        } else if let Some(text) = self.exact::<Unicode>() {
             Some(Unicode::single(text[position(index, text.len())?]).into())
+        } else {
+            self.exact::<Array>()?.at(index)
         }
     }
 
     pub fn item(&self, key: &Value) -> Result<Value> {
         if let Some(dict) = self.exact::<Dict>() {
             return dict.get(key)?.ok_or_else(|| KEY_ERROR.error(key));
-        } else if let Some(item) = key.exact_int().and_then(|index| self.builtin_item_at(index)) {
+        } else if let Some(item) = key.plain_i64().and_then(|index| self.builtin_item_at(index)) {
             return Ok(item);
         }
         let item = self.call_special(name!("__getitem__"), std::slice::from_ref(key))?;
@@ -80,6 +82,8 @@ impl Value {
     pub fn set_item(&self, key: &Value, value: Value) -> Result<()> {
         if let Some(dict) = self.exact::<Dict>() {
             return dict.set(key.clone(), value);
+        } else if let (Some(array), Some(index)) = (self.exact::<Array>(), key.plain_i64()) {
+            return array.set_at(index, &value);
         }
         let outcome = self.call_special(name!("__setitem__"), &[key.clone(), value])?;
         outcome.map(drop).ok_or_else(|| type_error!("'{}' object does not support item assignment", self.type_name()))

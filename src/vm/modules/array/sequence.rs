@@ -61,8 +61,7 @@ impl Array {
 
     fn subscript(&self, key: &Value) -> Result<Value> {
         if key.is_index() {
-            let item = position(key.to_index_or(&INDEX_ERROR)?, self.len()).and_then(|position| self.get(position));
-            return item.ok_or_else(|| index_error!("array index out of range"));
+            return self.at(key.to_index_or(&INDEX_ERROR)?).ok_or_else(|| index_error!("array index out of range"));
         }
         let slice = key.get::<Slice>().ok_or_else(|| type_error!("array indices must be integers"))?;
         let selection = slice.bounds()?.select(self.len());
@@ -77,11 +76,25 @@ impl Array {
             return self.assign_slice(key.get().ok_or_else(|| type_error!("array indices must be integer"))?, value);
         }
         let index = key.to_index_or(&INDEX_ERROR)?;
-        let find = || position(index, self.len()).ok_or_else(|| index_error!("array assignment index out of range"));
-        let at = find()?;
-        let Some(value) = value else { return self.replace(at..at + 1, &[]) };
+        match value {
+            Some(value) => self.set_at(index, value),
+            None => self.position_to_change(index).and_then(|at| self.replace(at..at + 1, &[])),
+        }
+    }
+
+    #[inline]
+    fn position_to_change(&self, index: i64) -> Result<usize> {
+        position(index, self.len()).ok_or_else(|| index_error!("array assignment index out of range"))
+    }
+
+    pub fn at(&self, index: i64) -> Option<Value> {
+        self.get(position(index, self.len())?)
+    }
+
+    pub fn set_at(&self, index: i64, value: &Value) -> Result<()> {
+        self.position_to_change(index)?;
         // Converting the value may run code that shortens the array.
-        let (bits, at) = (self.item.encode(value)?, find()?);
+        let (bits, at) = (self.item.encode(value)?, self.position_to_change(index)?);
         scalar::store(&mut self.bytes.borrow_mut()[self.extent(at..at + 1)], bits, IS_BIG_ENDIAN);
         Ok(())
     }

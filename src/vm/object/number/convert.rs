@@ -25,10 +25,7 @@ pub fn float_to_integer(number: f64) -> Result<Value> {
 pub fn to_int(source: &Value) -> Result<Value> {
     match source.tag() {
         Tag::Int | Tag::Bool => Ok(source.as_int().into()),
-        Tag::Long => Ok(source
-            .get::<Long>()
-            .and_then(|number| i64::try_from(&number.0).ok())
-            .map_or_else(|| source.clone(), Value::int)),
+        Tag::Long => Ok(source.plain_i64().map_or_else(|| source.clone(), Value::int)),
         Tag::Float => float_to_integer(source.to_f64()?),
         _ => convert_to_integer(Integer::Int, name!("__int__"), source),
     }

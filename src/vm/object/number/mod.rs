@@ -56,6 +56,12 @@ impl Value {
         matches!(self.tag(), Tag::Int | Tag::Bool | Tag::Long | Tag::Float) || self.exact::<Complex>().is_some()
     }
 
+    /// The number in a plain `int`, or in a plain `long` that would fit in one.
+    #[inline]
+    pub fn plain_i64(&self) -> Option<i64> {
+        self.exact_int().or_else(|| (&self.exact::<Long>()?.0).try_into().ok())
+    }
+
     /// The number in an `int` or a `long`, without a copy.
     #[inline]
     pub fn borrow_integer(&self) -> Option<Cow<'_, IBig>> {
