@@ -120,7 +120,7 @@ impl<'a> Source<'a> {
 /// A warning if `bytes` compile as a `str`, but not as a file, for want of a coding declaration.
 pub fn missing_declaration(bytes: &[u8]) -> Option<Warning> {
     let offset = first_non_ascii(bytes).filter(|_| !bytes.starts_with(BYTE_ORDER_MARK))?;
-    let message = "this is not ASCII, so the file needs `# coding: utf-8` or the like on its first line to be run";
+    let message = "this is not ASCII, so CPython runs or imports the file only with a line like `# coding: utf-8`";
     declaration(&with_line_feeds(bytes)).is_none().then(|| Warning::new(message, place_of_byte(bytes, offset)))
 }
 
