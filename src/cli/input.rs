@@ -8,7 +8,7 @@ use super::batch::BYTECODE_EXTENSIONS;
 use super::failure::{Failure, tell};
 use super::{compile, files};
 use crate::assembler;
-use crate::bytecode::{Opcodes, Pyc, Target, Version};
+use crate::bytecode::{Target, Version};
 
 /// The options that say what a file's own bytes do not.
 #[derive(Args)]
@@ -65,13 +65,6 @@ impl Bytecode {
             }
             Some(other) => Err(Failure::in_file(path, format_args!("source is compiled as Python 2.7, not {other}"))),
         }
-    }
-
-    /// The module, and the opcode numbers that it uses.
-    pub fn parse(&self, path: &Path) -> Result<(Pyc, Opcodes), Failure> {
-        let pyc = Pyc::read(&self.bytes, &self.target).map_err(|error| Failure::in_file(path, error))?;
-        let opcodes = self.target.opcodes(pyc.version).map_err(|error| Failure::in_file(path, error))?;
-        Ok((pyc, opcodes))
     }
 }
 

@@ -62,7 +62,9 @@ impl Verify {
             _ => text += &format!("{sound} of {} files ok\n", paths.len()),
         }
         let is_all_sound = sound == paths.len() && failures.is_empty();
-        failures.iter().for_each(|failure| drop(failure.report()));
+        for failure in &failures {
+            failure.report();
+        }
         match files::print(text.as_bytes()) {
             // A reader that has seen enough does not turn faults into success.
             Ok(()) | Err(Failure::ClosedPipe) => Ok(if is_all_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE }),

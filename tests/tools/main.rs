@@ -1,4 +1,12 @@
 //! Tests of the assembler, the disassembler, the compiler and the command line.
 
+mod awkward;
+mod cli;
 mod compiler;
+mod language;
+mod limits;
+mod pasted;
+mod properties;
 mod source_commands;
+mod support;
+mod versions;

@@ -1,0 +1,164 @@
+//! Seeded properties: whatever `dis` accepts comes back byte for byte, and no input panics.
+//!
+//! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make a longer or a different run.
+
+use std::fs;
+use std::sync::Arc;
+
+use dashu_int::IBig;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{RngSeed, TestRunner};
+use pyasm::bytecode::{Code, Name, Object, Opcodes, Operand, Pyc, Target, Version};
+use pyasm::disassembler::{Format, hexdump};
+
+use crate::support::{in_repository, pyc_of, round_trip, text_of};
+
+fn check<Input: Strategy>(cases: u32, inputs: Input, property: impl Fn(Input::Value)) {
+    let mut config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        (config.cases, config.rng_seed) = (cases, RngSeed::Fixed(27));
+    }
+    let outcome = TestRunner::new(config).run(&inputs, |input| {
+        property(input);
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+fn name() -> impl Strategy<Value = Name> {
+    let awkward = ["a", "b", "a_2", "as", "", "<lambda>", "<genexpr>", "<module>", ".0", "_[1]", "7", "None", "é", "u"];
+    prop_oneof![4 => select(awkward.to_vec()).prop_map(String::from), 1 => ".{0,4}", 1 => "x{300}"]
+        .prop_map(|name: String| name.as_bytes().into())
+}
+
+/// Mostly real instructions with small arguments, so that tables and jumps are hit, and some noise.
+fn bytecode(version: Version) -> impl Strategy<Value = Vec<u8>> {
+    let opcodes = Opcodes::of(version);
+    let common = ["LOAD_CONST", "LOAD_CONST", "LOAD_NAME", "LOAD_FAST", "LOAD_DEREF", "EXTENDED_ARG", "JUMP_FORWARD"];
+    let ops = prop_oneof![
+        select(common.into_iter().filter_map(|name| opcodes.find(name)).collect::<Vec<_>>()),
+        select(opcodes.iter().map(|(_, op)| op).collect::<Vec<_>>()),
+    ];
+    let instruction = (ops, prop_oneof![8 => 0..4u16, 3 => 0..40u16, 1 => any::<u16>()]).prop_map(|(op, argument)| {
+        let bytes = [&[opcodes.number(op).unwrap()][..], &argument.to_le_bytes()].concat();
+        bytes[..if op.operand() == Operand::None { 1 } else { 3 }].to_vec()
+    });
+    vec(prop_oneof![20 => instruction, 1 => vec(any::<u8>(), 1)], 0..16).prop_map(|pieces| pieces.concat())
+}
+
+fn code(version: Version, constant: impl Strategy<Value = Object>) -> impl Strategy<Value = Code> {
+    let count = || prop_oneof![6 => 0..3, 1 => 0..0x10000, 1 => any::<i32>()];
+    let flags = prop_oneof![select(vec![0x40, 0x42, 0x43, 0x4f]), 0..0x10000u32];
+    let step = prop_oneof![0..4u8, Just(255)];
+    let fields = ([(); 5].map(|()| count()), flags, bytecode(version), vec(step, 0..7));
+    let tables = (vec(constant, 0..5), [(); 4].map(|()| vec(name(), 0..4)), name(), name());
+    (fields, tables).prop_map(|((counts, flags, bytecode, line_table), (consts, tables, filename, name))| {
+        let [arg_count, keyword_only_count, local_count, stack_size, first_line] = counts;
+        let [names, locals, free_vars, cell_vars] = tables;
+        let (bytecode, consts, line_table) = (bytecode.into(), consts.into(), line_table.into());
+        Code {
+            arg_count,
+            keyword_only_count,
+            local_count,
+            stack_size,
+            flags,
+            bytecode,
+            consts,
+            names,
+            locals,
+            free_vars,
+            cell_vars,
+            filename,
+            name,
+            first_line,
+            line_table,
+        }
+    })
+}
+
+fn constant(version: Version) -> impl Strategy<Value = Object> {
+    let float = || prop_oneof![any::<u64>().prop_map(f64::from_bits), proptest::num::f64::ANY];
+    let leaf = prop_oneof![
+        select(vec![Object::None, Object::Bool(true), Object::Ellipsis, Object::Int(1), Object::Int(1000)]),
+        any::<i64>().prop_map(Object::Int),
+        (any::<i64>(), 0..1200usize).prop_map(|(value, shift)| Object::Long((IBig::from(value) << shift).into())),
+        float().prop_map(Object::Float),
+        (float(), float()).prop_map(|(real, imaginary)| Object::Complex(real, imaginary)),
+        name().prop_map(Object::Bytes),
+        vec(any::<u8>(), 0..4).prop_map(|bytes| Object::Bytes(bytes.into())),
+        vec(prop_oneof![0..0x100u32, 0xd7f0..0xe010u32, 0..0x11_0000u32], 0..4)
+            .prop_map(|points| Object::Unicode(points.into_iter().collect())),
+    ];
+    leaf.prop_recursive(3, 24, 4, move |inner| {
+        let containers: Vec<fn(Arc<[Object]>) -> Object> = vec![Object::Tuple, Object::List, Object::FrozenSet];
+        prop_oneof![
+            2 => (select(containers), vec(inner.clone(), 0..3)).prop_map(|(make, items)| make(items.into())),
+            1 => vec((inner.clone(), inner.clone()), 0..2).prop_map(|pairs| Object::Dict(pairs.into())),
+            3 => code(version, inner).prop_map(|code| Object::Code(code.into())),
+        ]
+    })
+}
+
+/// Every command's work on one file.
+fn examine(file: &[u8]) {
+    let target = Target::default();
+    let is_readable = pyasm::verify(file, &target).is_ok();
+    assert_eq!(hexdump(file, &target, false).damage.is_none(), is_readable);
+    for format in [Format::Listing, Format::Json, Format::Dot] {
+        assert_eq!(pyasm::disassemble(file, &target, format).is_ok(), is_readable);
+    }
+    if is_readable {
+        round_trip(file);
+    }
+}
+
+#[test]
+fn any_code_object_round_trips() {
+    for version in
+        [Version::V1_2, Version::V1_5, Version::V2_4, Version::V2_7, Version::PyPy2_7, Version::V3_2, Version::V3_5]
+    {
+        check(150, code(version, constant(version)), |code| {
+            // Old versions cannot hold every value.
+            if let Ok(file) = Pyc::new(code, version).to_bytes() {
+                examine(&file);
+            }
+        });
+    }
+}
+
+/// One to three bytes changed, and sometimes the end cut off.
+fn damaged(original: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
+    let byte = prop_oneof![any::<u8>(), 0..8u8, select(b"rRstuzZaAiIlfN()[<>{0\xe9\xf2\xda\xa9 ,:'\"\\@#.\n".to_vec())];
+    (vec((any::<Index>(), byte), 1..4), proptest::option::weighted(0.1, any::<Index>())).prop_map(
+        move |(changes, cut)| {
+            let mut file = original.clone();
+            changes.into_iter().for_each(|(place, byte)| *place.get_mut(&mut file) = byte);
+            file.truncate(cut.map_or(file.len(), |cut| cut.index(file.len())));
+            file
+        },
+    )
+}
+
+#[test]
+fn any_damaged_file_is_refused_or_round_trips() {
+    let example = |name: &str| fs::read_to_string(in_repository(name)).unwrap();
+    let closure = example("asm/closure.pyasm").replace("(40)", "(1.5, 1.5, 'count', 300, 300, (), (2,), (2,))");
+    let modern = format!(".python 3.5\n.unchecked\n{}", closure.replace(".cells", ".unchecked\n.cells"));
+    for text in [example("asm/exceptions.pyasm"), format!(".python 2.4\n{closure}"), closure, modern] {
+        check(1500, damaged(pyc_of(text)), |file| examine(&file));
+    }
+}
+
+#[test]
+fn any_damaged_text_is_refused_or_assembles() {
+    let sample = |name: &str| fs::read(in_repository(name)).unwrap();
+    let disassembled = text_of(&sample("fixtures/listings/nested.pyc")).into_bytes();
+    for text in [disassembled, sample("fixtures/listings/flat.dis"), sample("fixtures/listings/nested.xasm")] {
+        check(400, damaged(text), |text| match pyasm::assemble(text, "t.pyasm", &Target::default()) {
+            Ok(assembly) => examine(&assembly.bytes),
+            Err(report) => assert!(report.to_string().contains("t.pyasm:")),
+        });
+    }
+}
