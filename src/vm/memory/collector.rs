@@ -59,16 +59,18 @@ pub fn collect() -> usize {
     let before = allocator::bytes_in_use();
     // SAFETY: no object is freed before `find_garbage` has returned counted references.
     let (garbage, uncollectable, unreachable) = unsafe { find_garbage() };
-    uncollectable.into_iter().for_each(|object| collector.garbage.push(object));
     // All are severed before any watcher is told, so that a watcher which is itself garbage stays silent.
     let weakly_held = garbage.iter().filter_map(Value::header).filter(|header| header.has(flag::WEAKLY_HELD));
     weakly_held.flat_map(weak::sever).collect::<Vec<_>>().iter().for_each(weak::notify);
     // SAFETY: the list keeps each object alive, and the table is its own.
     garbage.iter().filter_map(Value::object).for_each(|object| unsafe { (object.as_ref().kind.clear)(object) });
-    drop(garbage);
+    // One with a finalizer may only have hung from a cycle, and then it dies with that.
+    let survivors: Vec<_> = uncollectable.iter().filter_map(weak::Weak::new).collect();
+    drop((garbage, uncollectable));
     heap::tidy();
     schedule_next(before.saturating_sub(allocator::bytes_in_use()) > before / 16);
     finalizer::run_pending();
+    survivors.iter().filter_map(weak::Weak::upgrade).for_each(|object| collector.garbage.push(object));
     collector.running.set(false);
     unreachable
 }
@@ -119,6 +121,9 @@ unsafe fn find_garbage() -> (Vec<Value>, Vec<Value>, usize) {
         let unreachable = objects.len();
         for &object in &objects {
             for_each_child(object, visitor, |_, child| child.count.update(|count| count.wrapping_add(1)));
+        }
+        // Asking for a finalizer counts references, so all counts must be right again by now.
+        for &object in &objects {
             if (object.as_ref().kind.needs_finalizer)(object) {
                 object.as_ref().set(flag::UNREACHED, false);
                 pending.push(object);

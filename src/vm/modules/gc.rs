@@ -45,7 +45,7 @@ pub fn define(members: &mut Members) {
     members.function("get_referents", |objects: &[Value]| {
         let mut found = Vec::new();
         for object in objects {
-            let referents = collector::referents(object);
+            let referents = referents(object);
             budget::reserve::<Value>(referents.len())?;
             found.extend(referents);
         }
@@ -70,6 +70,15 @@ fn collect(generation: Option<i32>) -> Result<usize> {
     }
     budget::charge_bytes(crate::vm::memory::allocator::bytes_in_use())?;
     Ok(collector::collect())
+}
+
+/// The collector passes over numbers and `None`, which are no objects to it.
+fn referents(object: &Value) -> Vec<Value> {
+    let in_dict = |dict: &Dict| dict.items().flat_map(<[Value; 2]>::from).collect();
+    (object.exact::<List>().map(List::to_vec))
+        .or_else(|| object.exact::<Tuple>().map(|items| items.to_vec()))
+        .or_else(|| object.exact().map(in_dict))
+        .unwrap_or_else(|| collector::referents(object))
 }
 
 fn containers() -> Result<Vec<Value>> {

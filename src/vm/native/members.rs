@@ -23,6 +23,11 @@ impl Members {
         &self.dict
     }
 
+    /// The type that is being defined.
+    pub fn owner(&self) -> &'static TypeDef {
+        self.owner.expect("only types ask for their definition")
+    }
+
     pub fn constant(&mut self, name: &str, value: impl Into<Value>) {
         self.dict.set_name(&Str::intern(name.as_bytes()), value.into());
     }
@@ -57,17 +62,22 @@ impl Members {
 
     /// An attribute that cannot be set.
     pub fn getter<S>(&mut self, name: &'static str, get: impl IntoNative<S>) {
-        self.accessor(Native::new(name, get), None);
+        self.accessor(Native::new(name, get), None, false);
+    }
+
+    /// The same for what CPython keeps as a member, whose assignment is a `TypeError`.
+    pub fn read_only<S>(&mut self, name: &'static str, get: impl IntoNative<S>) {
+        self.accessor(Native::new(name, get), None, true);
     }
 
     /// `set` takes the object and the new value. To delete, it gets the object alone, if it takes an `Option`.
     pub fn property<G, S>(&mut self, name: &'static str, get: impl IntoNative<G>, set: impl IntoNative<S>) {
-        self.accessor(Native::new(name, get), Some(Native::new(name, set)));
+        self.accessor(Native::new(name, get), Some(Native::new(name, set)), false);
     }
 
-    fn accessor(&mut self, get: Native, set: Option<Native>) {
+    fn accessor(&mut self, get: Native, set: Option<Native>, is_member: bool) {
         let (get, set) = (self.place(Role::Method, get), set.map(|set| self.place(Role::Method, set)));
-        self.constant(get.name, Value::new(Accessor { get, set, class: None }));
+        self.constant(get.name, Value::new(Accessor { get, set, class: None, is_member }));
     }
 
     /// Defines `__new__` from a function that makes the built-in value out of the call's arguments, without the class.
@@ -77,7 +87,7 @@ impl Members {
     }
 
     fn add_constructor(&mut self, construct: Native) -> Ref<Native> {
-        let owner = self.owner.expect("only types have constructors");
+        let owner = self.owner();
         let construct = self.place(Role::Function, construct);
         owner.get().constructor.set(Some(construct.clone()));
         self.function("__new__", move |args: Args| {

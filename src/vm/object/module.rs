@@ -1,6 +1,5 @@
 //! A module: an instance whose attributes are the globals of its code.
 
-use super::class::descriptor_methods::read_only;
 use crate::vm::prelude::*;
 
 pub static MODULE: TypeDef = TypeDef::new("module", define).plain(&[]).dict().subclassable();
@@ -25,11 +24,12 @@ fn name_module(dict: &Dict, name: Value, doc: Value) {
 
 fn define(members: &mut Members) {
     members.function("__new__", |args: Args| MODULE.get().checked_for_new(args.positional.first()).map(Instance::new));
-    let init = |module: &Instance, name: Ref<Str>, doc: Option<Value>| {
-        name_module(&module.dict(), name.into(), doc.unwrap_or_default());
+    let init = |module: &Instance, name: Value, doc: Option<Value>| match name.holds::<Str>() {
+        true => Ok(name_module(&module.dict(), name, doc.unwrap_or_default())),
+        false => Err(type_error!("module.__init__() argument 1 must be string, not {}", name.type_name())),
     };
     members.method("__init__", init).keywords(&["name", "doc"]);
-    read_only(members, "__dict__", Instance::dict);
+    members.read_only("__dict__", Instance::dict);
     members.method("__repr__", |module: &Instance| {
         let text = |key| module.get(key).and_then(|value| value.get_ref::<Str>());
         let name = text(name!("__name__")).unwrap_or_else(|| Str::new(b"?"));

@@ -194,6 +194,7 @@ impl Value {
         } else if let Some(instance) = self.exact::<Instance>().filter(|it| it.own_class().layout.has_dict) {
             match value {
                 Some(value) => return Ok(instance.set(name, value)),
+                None if !instance.has_attributes() => return Err(missing_attribute(self, name)),
                 None => instance.remove(name),
             }
         } else if let Some(function) = self.exact::<Function>() {

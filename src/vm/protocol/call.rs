@@ -180,6 +180,9 @@ impl Type {
             return Ok(self.wrap(self.construct(args)?));
         }
         let new = new.ok_or_else(|| type_error!("cannot create '{}' instances", self.name.get()))?;
+        if let Some(native) = new.exact::<Native>().filter(|native| native.role == Role::Function) {
+            return args.with_first(&self.to_value(), |args| native.call(args));
+        }
         let new = if new.tag() == Tag::Function { new } else { new.bind(None, self)? };
         new.call_on(&self.to_value(), args)
     }

@@ -26,7 +26,11 @@ impl Value {
     fn len_of_object(&self) -> Result<usize> {
         let len = self.call_special(name!("__len__"), &[])?;
         let len = len.ok_or_else(|| type_error!("object of type '{}' has no len()", self.type_name()))?;
-        len.to_i64()?.try_into().map_err(|_| value_error!("__len__() should return >= 0"))
+        let len = len
+            .to_i64()
+            .catch(&OVERFLOW_ERROR)?
+            .ok_or_else(|| overflow_error!("long int too large to convert to int"))?;
+        len.try_into().map_err(|_| value_error!("__len__() should return >= 0"))
     }
 
     /// Whether it has `__getitem__` and is no dict: CPython's test for a sequence.

@@ -118,6 +118,8 @@ impl Value {
         let is_reflectable = !std::ptr::eq(left_class, right_class) || self.is_classic_instance();
         let in_place = if is_in_place { left_class.lookup(op.in_place_name()) } else { None };
         let reflected = if is_reflectable { right_class.lookup(op.reflected_name()) } else { None };
+        // `**=` asks no other method if there is an `__ipow__`.
+        let is_alone = op == BinaryOp::Power && in_place.is_some();
         let overrides = |method: &Value| {
             right_class.is_subtype_of(left_class)
                 && !left_class.lookup(op.reflected_name()).is_some_and(|own| own.is(method))
@@ -125,7 +127,9 @@ impl Value {
         let goes_first = reflected.as_ref().is_some_and(overrides);
         let mut attempts =
             [(in_place, self, other), (left_class.lookup(op.name()), self, other), (reflected, other, self)];
-        if goes_first {
+        if is_alone {
+            attempts[1..].iter_mut().for_each(|(method, ..)| *method = None);
+        } else if goes_first {
             attempts.swap(1, 2);
         }
         // Joining and repeating come last, so that any number's method has its turn.

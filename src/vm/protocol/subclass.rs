@@ -47,7 +47,10 @@ impl Value {
                 if self.class().is_subtype_of(class) {
                     return Ok(true);
                 }
-                let claimed = if self.tag() <= Tag::Dict { None } else { self.optional_attribute(name!("__class__"))? };
+                if self.class().traits().plain_class {
+                    return Ok(false);
+                }
+                let claimed = self.optional_attribute(name!("__class__"))?;
                 let claimed = claimed.as_ref().and_then(Value::exact::<Type>);
                 Ok(claimed.is_some_and(|claimed| !claimed.is_classic() && claimed.is_subtype_of(class)))
             }

@@ -40,7 +40,9 @@ fn is_classic(base: &Value) -> bool {
     base.exact::<Type>().is_some_and(Type::is_classic)
 }
 
-fn new(name: Ref<Str>, bases: &Value, namespace: &Value) -> Result<Value> {
+fn new(name: &Value, bases: &Value, namespace: &Value) -> Result<Value> {
+    let name =
+        name.get_ref::<Str>().ok_or_else(|| type_error!("argument 1 must be string, not {}", name.type_name()))?;
     let dict = namespace.get_ref::<Dict>().ok_or_else(|| type_error!("PyClass_New: dict must be a dictionary"))?;
     set_default(&dict, name!("__doc__"), Value::NONE);
     set_default_module(&dict);

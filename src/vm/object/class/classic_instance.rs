@@ -24,7 +24,10 @@ pub fn define(members: &mut Members) {
         let missing = || attribute_error!("{} instance has no __call__ method", class_of(this).name.get());
         ask_with(this, name!("__call__"), args)?.ok_or_else(missing)
     });
-    members.comparisons(|left, comparison, right| ask_operator(left, comparison.name(), right));
+    members.comparisons(|left, comparison, right| {
+        let answer = ask_operator(left, comparison.name(), right)?.implemented();
+        answer.map_or_else(|| ask_operator(right, comparison.swapped().name(), left), Ok)
+    });
     members.method("__cmp__", |left: &Value, right: &Value| {
         compare_classic(left, right).map(|order| order.map_or(Value::NOT_IMPLEMENTED, |order| Value::int(order as i64)))
     });
@@ -40,7 +43,7 @@ pub fn define(members: &mut Members) {
 fn define_container(members: &mut Members) {
     members.method("__len__", |this: &Value| {
         let len = require(this, name!("__len__"), &[])?;
-        if len.is_integer() { Ok(len) } else { Err(type_error!("__len__() should return an int")) }
+        if len.as_int().is_some() { Ok(len) } else { Err(type_error!("__len__() should return an int")) }
     });
     members.method("__contains__", |this: &Value, item: &Value| {
         match ask(this, name!("__contains__"), from_ref(item))? {
@@ -95,9 +98,7 @@ fn define_number(members: &mut Members) {
             operate(this, op.reflected_name(), other, |this, other| other.binary(op, this))
         });
         if op != BinaryOp::Divmod {
-            members.method(in_place, move |this: &Value, other: &Value| {
-                operate(this, op.in_place_name(), other, |this, other| this.in_place(op, other))
-            });
+            members.method(in_place, move |this: &Value, other: &Value| operate_in_place(this, op, other));
         }
     }
 }
@@ -254,6 +255,15 @@ fn operate(
         Some([this, other]) if this.is_classic_instance() => ask_operator(&this, name, &other),
         Some([this, other]) => budget::recurse(" after coercion", || restart(&this, &other)),
     }
+}
+
+fn operate_in_place(this: &Value, op: BinaryOp, other: &Value) -> Result<Value> {
+    for name in [op.in_place_name(), op.name()] {
+        if let Some(outcome) = operate(this, name, other, |this, other| this.in_place(op, other))?.implemented() {
+            return Ok(outcome);
+        }
+    }
+    operate(other, op.reflected_name(), this, |other, this| this.in_place(op, other))
 }
 
 /// Compares by `__coerce__` and `__cmp__` where at least one side is an old-style instance.

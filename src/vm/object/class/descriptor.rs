@@ -5,8 +5,8 @@ use std::cell::Cell;
 use super::descriptor_methods as methods;
 use crate::vm::prelude::*;
 
-pub static ACCESSOR: TypeDef = TypeDef::new("getset_descriptor", methods::define_accessor);
-pub static MEMBER: TypeDef = TypeDef::new("member_descriptor", methods::define_member);
+pub static ACCESSOR: TypeDef = TypeDef::new("getset_descriptor", methods::define_field);
+pub static MEMBER: TypeDef = TypeDef::new("member_descriptor", methods::define_field);
 pub static PROPERTY: TypeDef = TypeDef::new("property", methods::define_property).subclassable();
 pub static STATIC_METHOD: TypeDef = TypeDef::new("staticmethod", methods::define_static_method).subclassable();
 pub static CLASS_METHOD: TypeDef = TypeDef::new("classmethod", methods::define_class_method).subclassable();
@@ -17,6 +17,8 @@ pub struct Accessor {
     pub set: Option<Ref<Native>>,
     /// The class that a `__dict__` or `__weakref__` belongs to, since their functions have no owner.
     pub class: Option<Ref<Type>>,
+    /// Whether it passes for a read-only `member_descriptor`.
+    pub is_member: bool,
 }
 
 /// One of an instance's slots.
@@ -40,7 +42,11 @@ pub struct StaticMethod(pub Field);
 
 pub struct ClassMethod(pub Field);
 
-payload!(Accessor: ACCESSOR, traces(class));
+payload!(Accessor: ACCESSOR, traces(class), {
+    fn class(&self) -> &Type {
+        if self.is_member { &MEMBER } else { &ACCESSOR }.get()
+    }
+});
 payload!(Member: MEMBER, traces(owner));
 payload!(Property: PROPERTY, traces(get, set, delete, doc));
 payload!(StaticMethod: STATIC_METHOD, traces(0));
@@ -79,6 +85,7 @@ impl Accessor {
         self.check_binding(object)?;
         let (name, owner) = (self.get.name, self.owner().name.get());
         match (&self.set, value) {
+            (None, _) if self.is_member => Err(type_error!("readonly attribute")),
             (None, _) => Err(attribute_error!("attribute '{name}' of '{owner}' objects is not writable")),
             (Some(set), None) if !set.accepts(1) => Err(type_error!("can't delete {name} attribute")),
             (Some(set), _) => Args::from(value.map_or(&[][..], std::slice::from_ref))

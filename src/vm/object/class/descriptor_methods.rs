@@ -1,8 +1,10 @@
 //! The methods of `property`, `staticmethod`, `classmethod` and the descriptors for slots and native attributes.
 
 use super::OBJECT;
-use super::descriptor::{Accessor, ClassMethod, Member, PROPERTY, Property, StaticMethod};
+use super::descriptor::{Accessor, ClassMethod, MEMBER, Member, PROPERTY, Property, StaticMethod};
+use super::dict_proxy::DictProxy;
 use crate::vm::modules::weakref::references_to;
+use crate::vm::object::module::MODULE;
 use crate::vm::prelude::*;
 
 /// The arguments of `__get__`, without those that are `None`.
@@ -13,25 +15,54 @@ pub fn binding<'a>(object: &'a Value, class: Option<&'a Value>) -> Result<(Optio
     }
 }
 
-/// Defines `__get__`, `__set__` and `__delete__`.
-macro_rules! define_data_descriptor {
-    ($members:ident, $payload:ty) => {
-        $members.method("__get__", |this: This<$payload>, object: &Value, class: Option<&Value>| {
-            binding(object, class)?.0.map_or_else(|| Ok(this.value.clone()), |object| this.read(object))
-        });
-        $members.method("__set__", |this: &$payload, object: &Value, value: &Value| this.write(object, Some(value)));
-        $members.method("__delete__", |this: &$payload, object: &Value| this.write(object, None));
-    };
+/// A descriptor for something that each object has: an [`Accessor`] or a [`Member`].
+enum FieldDescriptor<'a> {
+    Accessor(&'a Accessor),
+    Member(&'a Member),
 }
 
-pub fn define_accessor(members: &mut Members) {
-    define_data_descriptor!(members, Accessor);
-    members.getter("__name__", |accessor: &Accessor| accessor.get.name);
-    members.getter("__objclass__", Accessor::owner);
-    members
-        .getter("__doc__", |accessor: &Accessor| Some(accessor.get.documentation.get()).filter(|doc| !doc.is_empty()));
-    members.method("__repr__", |accessor: &Accessor| {
-        format!("<attribute '{}' of '{}' objects>", accessor.get.name, accessor.owner().name.get())
+impl<'a> FieldDescriptor<'a> {
+    fn of(descriptor: &'a Value) -> Result<Self> {
+        let known = descriptor.exact().map(Self::Accessor).or_else(|| descriptor.exact().map(Self::Member));
+        known.ok_or_else(|| type_error!("a descriptor is required, not '{}'", descriptor.type_name()))
+    }
+
+    fn name_and_owner(self) -> (Ref<Str>, Ref<Type>) {
+        match self {
+            Self::Accessor(accessor) => (Str::new(accessor.get.name.as_bytes()), accessor.owner()),
+            Self::Member(member) => (member.name.clone(), member.owner.clone()),
+        }
+    }
+
+    fn write(self, object: &Value, value: Option<&Value>) -> Result<()> {
+        match self {
+            Self::Accessor(accessor) => accessor.write(object, value),
+            Self::Member(member) => member.write(object, value),
+        }
+    }
+}
+
+pub fn define_field(members: &mut Members) {
+    members.method("__get__", |this: &Value, object: &Value, class: Option<&Value>| {
+        match (FieldDescriptor::of(this)?, binding(object, class)?.0) {
+            (_, None) => Ok(this.clone()),
+            (FieldDescriptor::Accessor(accessor), Some(object)) => accessor.read(object),
+            (FieldDescriptor::Member(member), Some(object)) => member.read(object),
+        }
+    });
+    members.method("__set__", |this: &Value, object: &Value, value: &Value| {
+        FieldDescriptor::of(this)?.write(object, Some(value))
+    });
+    members.method("__delete__", |this: &Value, object: &Value| FieldDescriptor::of(this)?.write(object, None));
+    members.read_only("__name__", |this: &Value| FieldDescriptor::of(this).map(|it| it.name_and_owner().0));
+    members.read_only("__objclass__", |this: &Value| FieldDescriptor::of(this).map(|it| it.name_and_owner().1));
+    members.getter("__doc__", |this: &Value| {
+        this.exact::<Accessor>().map(|accessor| accessor.get.documentation.get()).filter(|doc| !doc.is_empty())
+    });
+    members.method("__repr__", |this: &Value| {
+        let (name, owner) = FieldDescriptor::of(this)?.name_and_owner();
+        let kind = if this.is_a(&MEMBER) { "member" } else { "attribute" };
+        Ok::<_, Error>(format!("<{kind} '{name}' of '{}' objects>", owner.name.get()))
     });
 }
 
@@ -39,15 +70,6 @@ impl Accessor {
     pub(super) fn owner(&self) -> Ref<Type> {
         self.class.clone().unwrap_or_else(|| self.get.owner.unwrap_or(&OBJECT).get().to_ref())
     }
-}
-
-pub fn define_member(members: &mut Members) {
-    define_data_descriptor!(members, Member);
-    members.getter("__name__", |member: &Member| member.name.clone());
-    members.getter("__objclass__", |member: &Member| member.owner.clone());
-    members.method("__repr__", |member: &Member| {
-        format!("<member '{}' of '{}' objects>", member.name, member.owner.name.get())
-    });
 }
 
 /// The functions behind `__dict__` and `__weakref__`, which all classes share.
@@ -61,7 +83,7 @@ impl Default for InstanceAccessors {
     fn default() -> Self {
         let first_weak = |object: &Value| references_to(object).into_iter().next();
         let accessors = Self {
-            get_dict: Ref::new(Native::new("__dict__", |object: &Value| with_dict(object).map(Instance::dict_value))),
+            get_dict: Ref::new(Native::new("__dict__", get_dict)),
             set_dict: Ref::new(Native::new("__dict__", set_dict)),
             get_weak: Ref::new(Native::new("__weakref__", first_weak)),
         };
@@ -76,9 +98,16 @@ fn with_dict(object: &Value) -> Result<&Instance> {
     instance.ok_or_else(|| attribute_error!("This object has no __dict__"))
 }
 
+fn get_dict(object: &Value) -> Result<Value> {
+    match object.exact::<Type>() {
+        Some(class) => Ok(Value::new(DictProxy(class.dict()))),
+        None => with_dict(object).map(Instance::dict_value),
+    }
+}
+
 fn set_dict(object: &Value, dict: Option<Value>) -> Result<()> {
     let builtin = object.class().builtin_base();
-    if builtin.is_exactly(&crate::vm::object::module::MODULE) {
+    if builtin.is_exactly(&MODULE) {
         return Err(type_error!("readonly attribute"));
     }
     let dict = match dict {
@@ -92,30 +121,35 @@ fn set_dict(object: &Value, dict: Option<Value>) -> Result<()> {
 
 pub fn dict_descriptor(class: &Type) -> Value {
     let InstanceAccessors { get_dict, set_dict, .. } = state();
-    Value::new(Accessor { get: get_dict.clone(), set: Some(set_dict.clone()), class: Some(class.to_ref()) })
+    Value::new(Accessor {
+        get: get_dict.clone(),
+        set: Some(set_dict.clone()),
+        class: Some(class.to_ref()),
+        is_member: false,
+    })
 }
 
 pub fn weak_descriptor(class: &Type) -> Value {
-    Value::new(Accessor { get: state::<InstanceAccessors>().get_weak.clone(), set: None, class: Some(class.to_ref()) })
-}
-
-/// Defines an attribute that CPython keeps as a read-only member, whose assignment is a `TypeError`.
-pub fn read_only<S>(members: &mut Members, name: &'static str, get: impl crate::vm::native::IntoNative<S>) {
-    members.property(name, get, refuse_assignment);
-}
-
-fn refuse_assignment(_: &Value, _: Option<&Value>) -> Result<()> {
-    Err(type_error!("readonly attribute"))
+    Value::new(Accessor {
+        get: state::<InstanceAccessors>().get_weak.clone(),
+        set: None,
+        class: Some(class.to_ref()),
+        is_member: false,
+    })
 }
 
 pub fn define_property(members: &mut Members) {
     members.constructor(|_: Args| Value::new(Property::default()));
     members.method("__init__", initialize_property).keywords(&["fget", "fset", "fdel", "doc"]);
-    define_data_descriptor!(members, Property);
-    read_only(members, "fget", |property: &Property| property.get.get());
-    read_only(members, "fset", |property: &Property| property.set.get());
-    read_only(members, "fdel", |property: &Property| property.delete.get());
-    read_only(members, "__doc__", |property: &Property| property.doc.get());
+    members.method("__get__", |this: This<Property>, object: &Value, class: Option<&Value>| {
+        binding(object, class)?.0.map_or_else(|| Ok(this.value.clone()), |object| this.read(object))
+    });
+    members.method("__set__", |this: &Property, object: &Value, value: &Value| this.write(object, Some(value)));
+    members.method("__delete__", |this: &Property, object: &Value| this.write(object, None));
+    members.read_only("fget", |property: &Property| property.get.get());
+    members.read_only("fset", |property: &Property| property.set.get());
+    members.read_only("fdel", |property: &Property| property.delete.get());
+    members.read_only("__doc__", |property: &Property| property.doc.get());
     for (position, name) in ["getter", "setter", "deleter"].into_iter().enumerate() {
         members.method(name, move |old: This<Property>, function: Value| {
             let mut arguments = [&old.get, &old.set, &old.delete, &old.doc].map(Field::get);
@@ -161,7 +195,7 @@ macro_rules! define_wrapper {
     ($members:ident, $payload:ident) => {
         $members.constructor(|_: Args| Value::new($payload(Field::default())));
         $members.method("__init__", |wrapper: &$payload, function: Value| wrapper.0.set(function)).unpacked();
-        read_only($members, "__func__", |wrapper: &$payload| wrapper.0.get());
+        $members.read_only("__func__", |wrapper: &$payload| wrapper.0.get());
     };
 }
 

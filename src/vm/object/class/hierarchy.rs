@@ -55,22 +55,24 @@ pub fn best_base(bases: &[Value]) -> Result<Ref<Type>> {
     best.map(|(base, _)| base.to_ref()).ok_or_else(|| type_error!("a new-style class can't have only classic bases"))
 }
 
-/// Fails unless an instance of `old` can pass for one of `new`.
-pub fn check_same_layout(old: &Type, new: &Type, attribute: &str) -> Result<()> {
-    let (old_solid, new_solid) = (solid_base(old), solid_base(new));
-    let are_twins = || match (old_solid.base.get(), new_solid.base.get()) {
-        (Some(one), Some(other)) if !old_solid.is_builtin() && !new_solid.is_builtin() => {
-            let slots = [&old_solid, &new_solid].map(|class| class.slot_names.get().map(Value::from));
+/// Fails unless the instances of either class can pass for those of the other.
+pub fn check_same_layout(first: &Type, second: &Type, attribute: &str) -> Result<()> {
+    let (first_solid, second_solid) = (solid_base(first), solid_base(second));
+    let are_twins = || match (first_solid.base.get(), second_solid.base.get()) {
+        (Some(one), Some(other)) if !first_solid.is_builtin() && !second_solid.is_builtin() => {
+            let slots = [&first_solid, &second_solid].map(|class| class.slot_names.get().map(Value::from));
             one.is(&other) && matches!(&slots, [Some(one), Some(other)] if one.equals_plainly(other) == Some(true))
         }
         _ => false,
     };
     let difference = match () {
-        () if old.is_builtin() != new.is_builtin() && old.layout.has_dict != new.layout.has_dict => "deallocator",
-        () if old.layout == new.layout && (old_solid.is(&new_solid) || are_twins()) => return Ok(()),
+        () if first.is_builtin() != second.is_builtin() && first.layout.has_dict != second.layout.has_dict => {
+            "deallocator"
+        }
+        () if first.layout == second.layout && (first_solid.is(&second_solid) || are_twins()) => return Ok(()),
         () => "object layout",
     };
-    Err(type_error!("{attribute} assignment: '{}' {difference} differs from '{}'", new.name.get(), old.name.get()))
+    Err(type_error!("{attribute} assignment: '{}' {difference} differs from '{}'", second.name.get(), first.name.get()))
 }
 
 /// Depth first, from left to right.

@@ -206,6 +206,11 @@ impl Instance {
         if self.is_in_dict.get() { unsafe { self.attribute(0).peek() }.get() } else { None }
     }
 
+    /// Whether CPython would have made its dict by now.
+    pub fn has_attributes(&self) -> bool {
+        self.len.get() != 0
+    }
+
     /// Its attributes as a dict.
     pub fn dict(&self) -> Ref<Dict> {
         if let Some(dict) = self.existing_dict() {

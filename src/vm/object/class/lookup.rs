@@ -4,6 +4,7 @@
 use std::cell::Cell;
 use std::ptr::NonNull;
 
+use super::descriptor::Accessor;
 use super::{OBJECT, TYPE};
 use crate::vm::prelude::*;
 
@@ -39,6 +40,8 @@ pub struct Traits {
     pub plain_new: bool,
     /// `__hash__` is that of `object`.
     pub plain_hash: bool,
+    /// `__class__` can give nothing but the type.
+    pub plain_class: bool,
     /// There is neither `__nonzero__` nor `__len__`.
     pub always_true: bool,
     pub has_finalizer: bool,
@@ -103,8 +106,11 @@ impl Type {
     fn find_traits(&self) -> Traits {
         let overrides = |name| self.has(name) && !self.inherits(name, &OBJECT);
         let get = name!("__getattribute__");
+        let custom_get = !self.is_classic() && overrides(get) && !self.inherits(get, &TYPE);
+        let is_of_object = |found: Value| found.exact::<Accessor>().is_some_and(|own| own.get.owner == Some(&OBJECT));
         let traits = Traits {
-            custom_get: !self.is_classic() && overrides(get) && !self.inherits(get, &TYPE),
+            custom_get,
+            plain_class: !custom_get && self.lookup(name!("__class__")).is_some_and(is_of_object),
             fallback_get: self.has(name!("__getattr__")),
             custom_set: overrides(name!("__setattr__")) || overrides(name!("__delattr__")),
             binds: self.has(name!("__get__")),

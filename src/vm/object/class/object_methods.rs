@@ -99,7 +99,7 @@ fn set_class(object: &Value, class: &Value) -> Result<()> {
     if new.is_builtin() || object.class().is_builtin() {
         return Err(type_error!("__class__ assignment: only for heap types"));
     }
-    hierarchy::check_same_layout(object.class(), &new, "__class__")?;
+    hierarchy::check_same_layout(&new, object.class(), "__class__")?;
     if let Some(instance) = object.exact::<Instance>() {
         instance.set_class(new);
     } else if let Some(class) = object.exact::<Type>() {

@@ -75,9 +75,9 @@ fn searched_class(after: &Type, object: &Value) -> Result<Ref<Type>> {
 fn define(members: &mut Members) {
     members.constructor(|_: Args| Value::new(Super::default()));
     members.method("__init__", Super::initialize);
-    members.getter("__thisclass__", |this: &Super| this.after.get());
-    members.getter("__self__", |this: &Super| this.object.get());
-    members.getter("__self_class__", |this: &Super| this.class.get());
+    members.read_only("__thisclass__", |this: &Super| this.after.get());
+    members.read_only("__self__", |this: &Super| this.object.get());
+    members.read_only("__self_class__", |this: &Super| this.class.get());
     members.method("__getattribute__", |this: This<Super>, name: &Value| {
         let name = attribute_name(name)?;
         match this.inherited(&name)? {

@@ -45,7 +45,7 @@ pub fn define(members: &mut Members) {
 fn define_attributes(members: &mut Members) {
     members.property("__name__", Type::short_name, set_name);
     members.property("__bases__", |class: &Type| class.bases.get(), set_bases);
-    members.getter("__base__", |class: &Type| class.base.get());
+    members.read_only("__base__", |class: &Type| class.base.get());
     members
         .getter("__mro__", |class: &Type| Some(values(class.mro())).filter(|order| !order.is_empty()).map(Tuple::new));
     members.getter("__dict__", |class: &Type| Value::new(DictProxy(class.dict())));
@@ -73,15 +73,15 @@ fn define_attributes(members: &mut Members) {
 }
 
 fn define_layout(members: &mut Members) {
-    members.getter("__flags__", |class: &Type| {
+    members.read_only("__flags__", |class: &Type| {
         let is_base = class.definition.is_none_or(|definition| definition.is_subclassable);
         let flags = [(!class.is_builtin(), flag::HEAP_TYPE), (is_base, flag::BASE_TYPE)];
         let flags = flags.into_iter().chain([(class.is_abstract.get(), flag::ABSTRACT)]);
         flags.filter(|&(is_set, _)| is_set).fold(flag::USUAL, |all, (_, flag)| all | flag)
     });
-    members.getter("__basicsize__", Type::basic_size);
-    members.getter("__itemsize__", |class: &Type| if class.has_variable_size() { POINTER_SIZE } else { 0 });
-    members.getter("__dictoffset__", |class: &Type| if class.layout.has_dict { slots_end(class) } else { 0 });
+    members.read_only("__basicsize__", Type::basic_size);
+    members.read_only("__itemsize__", |class: &Type| if class.has_variable_size() { POINTER_SIZE } else { 0 });
+    members.read_only("__dictoffset__", |class: &Type| if class.layout.has_dict { slots_end(class) } else { 0 });
     members.getter(
         "__weakrefoffset__",
         |class: &Type| {

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::descriptor::Member;
-use super::{CLASSIC_CLASS, Layout, OBJECT, Shape, TYPE, version};
+use super::{CLASSIC_CLASS, Layout, OBJECT, Shape, TYPE, Traits, version};
 use crate::vm::memory::Weak;
 use crate::vm::prelude::*;
 
@@ -196,7 +196,8 @@ impl Type {
     pub fn store(&self, name: &Str, value: Option<Value>) -> Option<Value> {
         let Some(value) = value else { return self.dict().remove_name(name) };
         // Caches read the value in place, so a counter on a class needs no invalidation.
-        let is_data = |value: &Value| value.tag() <= Tag::Dict && !name.starts_with(b"__");
+        let is_descriptor = |traits: Traits| traits.binds || traits.intercepts;
+        let is_data = |value: &Value| !name.starts_with(b"__") && !is_descriptor(value.class().traits());
         let stays_data = is_data(&value);
         let old = self.dict().table.insert_name(name, value);
         if old.as_ref().is_some_and(|old| !(stays_data && is_data(old))) {

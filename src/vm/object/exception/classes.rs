@@ -22,10 +22,14 @@ macro_rules! hierarchy {
         pub static ALL_EXCEPTIONS: &[&TypeDef] = &[&BASE_EXCEPTION, $(&$class),*];
     };
     (@one $name:literal $base:ident) => {
-        exception_class(concat!("exceptions.", $name), &$base)
+        extended(concat!("exceptions.", $name), &[], methods::define_subclass).base(&$base)
     };
     (@one $name:literal $base:ident [$($member:ident)*] $define:ident) => {
-        extended(concat!("exceptions.", $name), &[$(stringify!($member)),*], methods::$define).base(&$base)
+        extended(concat!("exceptions.", $name), &[$(stringify!($member)),*], |members| {
+            methods::define_subclass(members);
+            methods::$define(members);
+        })
+        .base(&$base)
     };
 }
 

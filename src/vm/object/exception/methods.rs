@@ -8,12 +8,24 @@ use crate::vm::warning::warn;
 
 pub use super::unicode_errors::{define_decode_error, define_encode_error, define_translate_error};
 
-pub fn define_base(members: &mut Members) {
-    members.function("__new__", |args: Args| {
-        let exception = Instance::new(BASE_EXCEPTION.get().checked_for_new(args.positional.first())?);
+fn define_new(members: &mut Members) {
+    let owner = members.owner();
+    members.function("__new__", move |args: Args| {
+        let exception = Instance::new(owner.get().checked_for_new(args.positional.first())?);
         store(&exception, MESSAGE_SLOT, "".into());
         Ok::<_, Error>(exception)
     });
+}
+
+/// Each class has a `__new__` and an `__init__` of its own, which hide those of the bases listed after it.
+pub fn define_subclass(members: &mut Members) {
+    define_new(members);
+    let inherited = members.owner().base.and_then(|base| base.get().dict().get_name(name!("__init__")));
+    members.constant("__init__", inherited);
+}
+
+pub fn define_base(members: &mut Members) {
+    define_new(members);
     members.method("__init__", initialize);
     members.method("__str__", plain_text);
     members.method("__unicode__", |exception: This<Instance>| {
@@ -94,7 +106,7 @@ fn message(exception: &Instance) -> Result<Value> {
 
 fn reduce(exception: &Instance, arguments: Ref<Tuple>) -> Value {
     let class = exception.own_class().to_value();
-    match exception.existing_dict().is_some() || !exception.shape().names().is_empty() {
+    match exception.has_attributes() {
         true => (class, arguments, exception.dict_value()).into(),
         false => (class, arguments).into(),
     }

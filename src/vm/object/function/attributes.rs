@@ -1,8 +1,8 @@
 //! The methods of functions, methods and cells.
 
 use super::ClosureCell;
-use crate::vm::object::class::descriptor_methods::{binding, read_only};
-use crate::vm::object::class::{attribute_name, version};
+use crate::vm::object::class::attribute_name;
+use crate::vm::object::class::descriptor_methods::binding;
 use crate::vm::prelude::*;
 use crate::vm::protocol::hash;
 
@@ -39,8 +39,8 @@ pub fn define_function(members: &mut Members) {
             },
         );
         members.property(dict, Function::attributes, set_dict);
-        read_only(members, globals, |function: &Function| function.globals.clone());
-        read_only(members, closure, |function: &Function| function.closure.clone());
+        members.read_only(globals, |function: &Function| function.globals.clone());
+        members.read_only(closure, |function: &Function| function.closure.clone());
     }
 }
 
@@ -86,7 +86,6 @@ fn set_code(function: &Function, code: Option<&Value>) -> Result<()> {
             function.name.get()
         ));
     }
-    version::invalidate_all();
     function.code.set(code);
     Ok(())
 }
@@ -142,10 +141,10 @@ pub fn define_method(members: &mut Members) {
         Ok::<_, Error>(ordering as i64)
     });
     for (function, receiver) in [("im_func", "im_self"), ("__func__", "__self__")] {
-        read_only(members, function, |method: &Method| method.function.clone());
-        read_only(members, receiver, |method: &Method| method.receiver.clone().bound());
+        members.read_only(function, |method: &Method| method.function.clone());
+        members.read_only(receiver, |method: &Method| method.receiver.clone().bound());
     }
-    read_only(members, "im_class", |method: &Method| method.class.clone().bound());
+    members.read_only("im_class", |method: &Method| method.class.clone().bound());
     members.getter("__doc__", |method: &Method| method.function.attribute(name!("__doc__")));
 }
 

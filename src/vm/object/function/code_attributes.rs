@@ -1,7 +1,6 @@
 //! The methods of code objects.
 
 use super::CodeParts;
-use crate::vm::object::class::descriptor_methods::read_only;
 use crate::vm::prelude::*;
 use crate::vm::protocol::hash;
 
@@ -30,7 +29,7 @@ const COMPARED_FIELDS: usize = 11;
 pub fn define(members: &mut Members) {
     members.constructor(new);
     for (name, get) in FIELDS {
-        read_only(members, name, move |code: &Code| get(code));
+        members.read_only(name, move |code: &Code| get(code));
     }
     members.method("__repr__", |code: This<Code>| {
         let line = if code.first_line == 0 { -1 } else { code.first_line };

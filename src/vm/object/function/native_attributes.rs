@@ -1,7 +1,7 @@
 //! The methods of built-in functions and methods.
 
 use crate::vm::native::Role;
-use crate::vm::object::class::descriptor_methods::{binding, read_only};
+use crate::vm::object::class::descriptor_methods::binding;
 use crate::vm::prelude::*;
 use crate::vm::protocol::hash;
 
@@ -32,7 +32,7 @@ fn define_common(members: &mut Members) {
 
 pub fn define_function(members: &mut Members) {
     define_common(members);
-    read_only(members, "__self__", receiver);
+    members.read_only("__self__", receiver);
     members.getter("__module__", |callable: &Value| {
         parts(callable).map(|(native, _)| Some(native.module).filter(|module| !module.is_empty()))
     });
@@ -59,6 +59,13 @@ pub fn define_function(members: &mut Members) {
 pub fn define_method_wrapper(members: &mut Members) {
     define_function(members);
     members.getter("__objclass__", owner);
+    // Unlike other built-in methods, these are equal if their receivers are.
+    members.comparisons(|left, comparison, right| match (parts(left), parts(right)) {
+        (Ok((one, Some(left))), Ok((other, Some(right)))) if std::ptr::eq(one, other) => {
+            Ok(comparison.holds_for(left.order(right)?).into())
+        }
+        _ => Ok(Value::NOT_IMPLEMENTED),
+    });
 }
 
 fn owner(callable: &Value) -> Result<Option<Value>> {

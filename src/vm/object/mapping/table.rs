@@ -183,10 +183,13 @@ impl<V: Clone> Table<V> {
                     }
                 };
                 let is_equal = other.equals(key)?;
-                if !self.has_version(version) {
+                if is_equal
+                    && let Some(place) =
+                        self.search(hash, |stored| Some(stored.is(&other))).filter(|place| place.entry().is_some())
+                {
+                    return Ok(place);
+                } else if !self.has_version(version) {
                     continue 'restart;
-                } else if is_equal {
-                    return Ok(Place::Taken { slot, entry: content as usize });
                 }
             }
         }
