@@ -70,17 +70,15 @@ fn matches_recording(program: &Path, options: &[&str]) -> Result<(), Failed> {
 
 /// The first lines that differ, or nothing if the texts are equal.
 fn differences(expected: &[u8], actual: &[u8]) -> String {
-    let lines = |text: &[u8]| -> Vec<String> {
-        text.split(|&byte| byte == b'\n').map(|line| line.escape_ascii().to_string()).collect()
-    };
-    let (expected, actual) = (lines(expected), lines(actual));
-    let show = |lines: &[String], index: usize| lines.get(index).cloned().unwrap_or_else(|| "(no line)".into());
-    (0..expected.len().max(actual.len()))
-        .filter(|&index| expected.get(index) != actual.get(index))
+    let [expected, actual] = [expected, actual].map(|text| text.split(|&byte| byte == b'\n').collect::<Vec<_>>());
+    let show =
+        |line: Option<&&[u8]>| line.map_or("(no line)".into(), |line| String::from_utf8_lossy(line).into_owned());
+    (0..actual.len())
+        .map(|index| (index + 1, expected.get(index), actual.get(index)))
+        .chain([(actual.len() + 1, expected.get(actual.len()), None)])
+        .filter(|(_, wanted, got)| wanted != got)
         .take(DIFFERENCES_SHOWN)
-        .map(|index| {
-            format!("line {}\n  CPython: {}\n  pyasm:   {}\n", index + 1, show(&expected, index), show(&actual, index))
-        })
+        .map(|(number, wanted, got)| format!("line {number}\n  CPython: {}\n  pyasm:   {}\n", show(wanted), show(got)))
         .collect()
 }
 

@@ -149,7 +149,9 @@ def pattern(random: Random, depth: int = 2) -> str:
             inner = "|".join(pattern(random, depth - 1) for _ in range(random.randint(1, 2)))
             atom = f"({maybe(random, '?:')}{inner})"
         repeat = maybe(random, "* + ? {2} {1,3} {,2}")
-        return atom + repeat + (maybe(random, "?") if repeat else "")
+        # Inside a lazy repeat, CPython keeps the spans of groups from paths that failed.
+        may_be_lazy = repeat and "(" not in atom.replace("(?", "")
+        return atom + repeat + (maybe(random, "?") if may_be_lazy else "")
 
     return piece(random) + several(random, piece, 2, "")
 
@@ -249,6 +251,15 @@ def library_helpers(random: Random) -> str:
     )
 
 
+def parsed_times(random: Random) -> str:
+    clock = pick(random, "%H:%M:%S %I%p %X %M%%")
+    calendar = pick(random, "%Y-%m-%d %d%b%y %A,%B%d %x %Y/%j %Y:%U:%a %Y:%W:%w %m%d %Z %q")
+    layout = random.choice([f"{calendar} {clock}", f"{clock}T{calendar}", "%c"])
+    text = f"time.strftime('{layout}', time.gmtime({random.randrange(2**31)}))"
+    damage = maybe(random, "[1:] [:-1] .upper() .replace('1','3') +'0'")
+    return f"import time; time.strptime({text}{damage}, '{layout}')"
+
+
 TOPICS: list[Maker] = [
     arithmetic,
     slicing,
@@ -261,4 +272,5 @@ TOPICS: list[Maker] = [
     binary_data,
     random_numbers,
     library_helpers,
+    parsed_times,
 ]

@@ -5,7 +5,7 @@ use crate::vm::prelude::*;
 /// The modules of the 2.7 library that are written in Python and not embedded.
 const IN_THE_LIBRARY: &str = "\
     BaseHTTPServer Bastion CGIHTTPServer ConfigParser Cookie DocXMLRPCServer HTMLParser MimeWriter Queue \
-    SimpleHTTPServer SimpleXMLRPCServer SocketServer UserList UserString _abcoll _pyio _strptime _threading_local \
+    SimpleHTTPServer SimpleXMLRPCServer SocketServer UserList UserString _abcoll _pyio _threading_local \
     _weakrefset aifc anydbm argparse ast asynchat asyncore audiodev bdb binhex cProfile calendar cgi cgitb chunk cmd \
     code codeop colorsys commands compileall compiler cookielib csv decimal difflib dircache distutils doctest dumbdbm \
     dummy_thread dummy_threading email filecmp fileinput formatter fpformat ftplib genericpath gettext gzip \

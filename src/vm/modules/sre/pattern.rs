@@ -31,7 +31,7 @@ impl Pattern {
 
 /// Adds a method that takes a text and the part of it to look at.
 fn scanning_method(members: &mut Members, name: &'static str, apply: impl Fn(Scanner) -> Result<Value> + 'static) {
-    let method = move |pattern: Ref<Pattern>, text: Value, start: Option<Index>, end: Option<Index>| {
+    let method = move |pattern: Ref<Pattern>, text: Value, start: Option<i64>, end: Option<i64>| {
         apply(Scanner::new(pattern, text, start, end)?)
     };
     members.method(name, method).keywords(&["string", "pos", "endpos"]);
@@ -44,7 +44,7 @@ fn define(members: &mut Members) {
     scanning_method(members, "finditer", |scanner| Ok(Value::new(MatchIterator(Ref::new(scanner)))));
     scanning_method(members, "scanner", |scanner| Ok(Value::new(scanner)));
     members.method("split", split).keywords(&["string", "maxsplit"]);
-    let sub = |pattern: Ref<Pattern>, replacement: &Value, text: Value, most: Option<Index>| {
+    let sub = |pattern: Ref<Pattern>, replacement: &Value, text: Value, most: Option<i64>| {
         substitute(pattern, replacement, text, most).map(|(result, _)| result)
     };
     members.method("sub", sub).keywords(&["repl", "string", "count"]);
@@ -60,10 +60,10 @@ fn define(members: &mut Members) {
 }
 
 /// A `count` or `maxsplit` argument, in which 0 stands for no limit.
-pub fn limit(argument: Option<Index>) -> usize {
+pub fn limit(argument: Option<i64>) -> usize {
     match argument {
-        None | Some(Index(0)) => usize::MAX,
-        Some(Index(count)) => count.max(0) as usize,
+        None | Some(0) => usize::MAX,
+        Some(count) => count.max(0) as usize,
     }
 }
 
@@ -79,7 +79,7 @@ fn find_all(scanner: Scanner) -> Result<Value> {
     Ok(found.into())
 }
 
-fn split(pattern: Ref<Pattern>, text: Value, most: Option<Index>) -> Result<Vec<Value>> {
+fn split(pattern: Ref<Pattern>, text: Value, most: Option<i64>) -> Result<Vec<Value>> {
     let scanner = Scanner::new(pattern, text, None, None)?;
     let (mut parts, mut spans) = (Vec::new(), Spans::default());
     let (mut splits_left, mut done) = (limit(most), 0);

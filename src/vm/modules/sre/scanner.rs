@@ -54,7 +54,7 @@ payload!(Scanner: SCANNER, traces(pattern, subject));
 
 impl Scanner {
     #[inline]
-    pub fn new(pattern: Ref<Pattern>, text: Value, start: Option<Index>, end: Option<Index>) -> Result<Self> {
+    pub fn new(pattern: Ref<Pattern>, text: Value, start: Option<i64>, end: Option<i64>) -> Result<Self> {
         let subject = Subject::new(text)?;
         let window = subject.window(start, end);
         Ok(Self { pattern, subject, position: window.start.into(), window })

@@ -74,8 +74,8 @@ impl Subject {
 
     /// A `pos` and an `endpos` argument as a part of the text.
     #[inline]
-    pub fn window(&self, start: Option<Index>, end: Option<Index>) -> Range<usize> {
-        let clamp = |Index(position)| position.clamp(0, self.len as i64) as usize;
+    pub fn window(&self, start: Option<i64>, end: Option<i64>) -> Range<usize> {
+        let clamp = |position: i64| position.clamp(0, self.len as i64) as usize;
         start.map_or(0, clamp)..end.map_or(self.len, clamp)
     }
 }

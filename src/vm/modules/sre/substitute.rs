@@ -15,7 +15,7 @@ pub fn substitute(
     pattern: Ref<Pattern>,
     replacement: &Value,
     text: Value,
-    most: Option<Index>,
+    most: Option<i64>,
 ) -> Result<(Value, usize)> {
     let replace = if text.holds::<Unicode>() { replace_matches::<u32> } else { replace_matches::<u8> };
     replace(&Scanner::new(pattern, text, None, None)?, replacement, limit(most))

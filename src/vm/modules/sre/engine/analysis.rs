@@ -20,7 +20,6 @@ fn viable_at(instruction: Instruction, address: Address, classes: &[Class], viab
     let none = Symbols::default();
     match instruction {
         Instruction::Accept | Instruction::SameAsGroup { .. } | Instruction::EndLook { .. } => Symbols::ALL,
-        Instruction::Fail => none,
         Instruction::Literal(code) => none.with(Symbol::of(code)),
         Instruction::Class(class) => classes[class as usize].symbols,
         Instruction::Run { class, bounds, .. } => {
@@ -30,14 +29,7 @@ fn viable_at(instruction: Instruction, address: Address, classes: &[Class], viab
         Instruction::Anchor(Anchor::LastLineEnd | Anchor::LineEnd) => {
             none.with(Symbol::END).with(Symbol::of(b'\n'.into()))
         }
-        Instruction::Anchor(_) | Instruction::OpenGroup(_) | Instruction::CloseGroup(_) => at(address + 1),
-        Instruction::Jump(target)
-        | Instruction::NextRound { body: target, .. }
-        | Instruction::Look { exit: target, .. } => at(target),
-        Instruction::JumpUnlessGroup { target, .. } => at(address + 1).union(at(target)),
-        Instruction::Fork { first, second } => at(first).union(at(second)),
-        Instruction::EnterLoop { test, .. } => at(test),
-        Instruction::TestLoop { body, .. } => at(body).union(at(address + 2)),
+        other => other.ways_on(address).into_iter().flatten().map(at).fold(none, Symbols::union),
     }
 }
 

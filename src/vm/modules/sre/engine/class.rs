@@ -39,6 +39,12 @@ pub(super) struct Symbol(u32);
 impl Symbol {
     pub const WIDE: Self = Self(256);
     pub const END: Self = Self(257);
+    pub const COUNT: usize = 258;
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 
     #[inline(always)]
     pub fn of(code: u32) -> Self {

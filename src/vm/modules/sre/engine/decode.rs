@@ -181,7 +181,6 @@ impl Decoder<'_> {
             ASSERT | ASSERT_NOT => return self.look(operation == ASSERT_NOT, words),
             INFO => return words.block().map(|_| false),
             FAILURE => Instruction::Fail,
-            SUCCESS => Instruction::Accept,
             LITERAL => Instruction::Literal(words.next()?),
             AT => Instruction::Anchor(self.anchor(words.next()?)?),
             MARK => match words.next()? {

@@ -297,7 +297,7 @@ impl Matcher {
 }
 
 #[inline]
-fn holds<C: Character>(anchor: Anchor, program: &Program, text: &[C], position: usize) -> bool {
+pub(super) fn holds<C: Character>(anchor: Anchor, program: &Program, text: &[C], position: usize) -> bool {
     let (before, after) = (code_at(text, position.wrapping_sub(1)), code_at(text, position));
     match anchor {
         Anchor::TextStart => position == 0,

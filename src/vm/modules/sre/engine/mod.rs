@@ -7,6 +7,7 @@
 mod analysis;
 mod class;
 mod decode;
+mod leading;
 mod matcher;
 mod program;
 mod search;

@@ -100,6 +100,23 @@ pub(super) enum Instruction {
     },
 }
 
+impl Instruction {
+    /// Where an instruction that takes no character can go on. A look ahead or behind is passed over.
+    pub fn ways_on(self, address: Address) -> [Option<Address>; 2] {
+        match self {
+            Self::Anchor(_) | Self::OpenGroup(_) | Self::CloseGroup(_) => [Some(address + 1), None],
+            Self::Jump(target)
+            | Self::NextRound { body: target, .. }
+            | Self::EnterLoop { test: target, .. }
+            | Self::Look { exit: target, .. } => [Some(target), None],
+            Self::JumpUnlessGroup { target, .. } => [Some(address + 1), Some(target)],
+            Self::Fork { first, second } => [Some(first), Some(second)],
+            Self::TestLoop { body, .. } => [Some(body), Some(address + 2)],
+            _ => [None, None],
+        }
+    }
+}
+
 /// A pattern, ready to be run by a [`super::Matcher`].
 pub struct Program {
     pub(super) instructions: Vec<Instruction>,
@@ -120,7 +137,7 @@ impl Program {
         let viable = analysis::viable_symbols(&decoded.instructions, &decoded.classes);
         analysis::mark_possessive_runs(&mut decoded.instructions, &decoded.classes, &viable);
         Ok(Self {
-            opening: Opening::of(&decoded.instructions, &viable[0]),
+            opening: Opening::of(&decoded.instructions, &decoded.classes, &viable[0]),
             instructions: decoded.instructions,
             classes: decoded.classes,
             viable,

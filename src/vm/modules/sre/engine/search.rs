@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-use super::class::{FewBytes, Symbol, Symbols};
-use super::matcher::{Matcher, Poll};
+use super::class::{Class, FewBytes, Symbol, Symbols};
+use super::leading::Leading;
+use super::matcher::{Matcher, Poll, holds};
 use super::program::{Anchor, ClassId, Instruction, Program};
 use super::text::{Character, run_length};
 
@@ -15,13 +16,14 @@ pub(super) struct Opening {
     /// Two or more bytes that every match starts with.
     prefix: Option<Box<Finder<'static>>>,
     first_bytes: Option<FewBytes>,
+    leading: Option<Box<Leading>>,
     /// The class of an unbounded run that comes first. After a failure, starting further on in
     /// the same run would only try some of the same paths again.
     run: Option<ClassId>,
 }
 
 impl Opening {
-    pub fn of(instructions: &[Instruction], first_symbols: &Symbols) -> Self {
+    pub fn of(instructions: &[Instruction], classes: &[Class], first_symbols: &Symbols) -> Self {
         let steps = instructions
             .iter()
             .filter(|instruction| !matches!(instruction, Instruction::OpenGroup(_) | Instruction::CloseGroup(_)));
@@ -45,6 +47,7 @@ impl Opening {
             anchor,
             prefix: (prefix.len() > 1).then(|| Box::new(Finder::new(&prefix).into_owned())),
             first_bytes: first_symbols.few_bytes(),
+            leading: Leading::of(instructions, classes),
             run,
         }
     }
@@ -59,6 +62,8 @@ impl Program {
             (_, Opening { anchor: Some(Anchor::TextStart), .. }) => return (start == 0).then_some(0),
             (_, Opening { anchor: Some(Anchor::LineStart), prefix: None, .. }) => return line_start(text, start),
             (Some(bytes), Opening { prefix: Some(prefix), .. }) => prefix.find(bytes),
+            (Some(bytes), Opening { first_bytes: Some(only @ FewBytes::One(_)), .. }) => only.find(bytes),
+            (_, Opening { leading: Some(leading), .. }) => leading.find(rest),
             (Some(bytes), Opening { first_bytes: Some(first_bytes), .. }) => first_bytes.find(bytes),
             _ => rest.iter().position(|&character| first_symbols.contains(Symbol::of(character.into()))),
         };
@@ -88,7 +93,11 @@ impl Matcher {
             if text.len() - candidate < program.shortest_match {
                 break;
             }
-            self.steps += candidate - start;
+            self.steps += candidate - start + 1;
+            if program.opening.anchor.is_some_and(|anchor| !holds(anchor, program, text, candidate)) {
+                start = candidate + 1;
+                continue;
+            }
             if let Some(end) = self.match_at(program, text, candidate, poll)? {
                 return Ok(Some(candidate..end));
             }
