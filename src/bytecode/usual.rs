@@ -2,6 +2,9 @@
 //!
 //! The assembler fills in what a text leaves out from here, and the disassembler leaves out what agrees with it.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::flow::{Flow, Layout};
 use super::{Code, Control, Effect, Flags, Instruction, Object, Op, Version};
 
@@ -94,30 +97,32 @@ pub fn stack_size(code: &Code, flow: &Flow, version: Version) -> i32 {
 
 /// CPython adds up rough effects along the longest path, and does so before it folds constants.
 fn estimate_stack(code: &Code, layout: &Layout, version: Version) -> i64 {
-    let mut depth_at = vec![None; code.bytecode.len() + 1];
-    depth_at[0] = Some(0);
-    let (mut peak, mut folded_peak) = (0, 0);
+    let mut jumped_to = BinaryHeap::new();
+    let (mut depth, mut peak, mut folded_peak) = (Some(0), 0, 0);
     for instruction in layout.instructions() {
-        let Some(before) = depth_at[instruction.offset] else { continue };
+        while let Some(&Reverse((_, arriving))) = jumped_to.peek().filter(|Reverse((to, _))| *to <= instruction.offset)
+        {
+            depth = depth.max(Some(arriving));
+            jumped_to.pop();
+        }
+        let Some(before) = depth else { continue };
         let after = before + rough_effect(instruction, version);
         // The names of a `from` import are a tuple that was never built on the stack.
         peak = peak.max(after).max(if instruction.op == Op::ImportName { 0 } else { folded_peak });
-        folded_peak = match (instruction.op, code.consts.get(instruction.argument as usize)) {
-            (Op::LoadConst, Some(constant)) => before + slots_to_build(constant),
+        folded_peak = match instruction.op {
+            Op::LoadConst => before + code.consts.get(instruction.argument as usize).map_or(1, slots_to_build),
             _ => 0,
         };
-        let at_target = match (instruction.op, instruction.op.control()) {
-            (Op::SetupExcept | Op::SetupFinally, _) => after + 3,
-            (_, Control::Branch(extra)) => after + i64::from(extra),
-            _ => after,
-        };
-        let onward = (instruction.op.control() != Control::Jump).then_some((instruction.next, after));
-        for (offset, depth) in instruction.target().map(|target| (target, at_target)).into_iter().chain(onward) {
-            if let Some(known) = depth_at.get_mut(offset) {
-                *known = Some(depth).max(*known);
-                peak = peak.max(depth);
-            }
+        if let Some(target) = instruction.target().filter(|&target| target > instruction.offset) {
+            let at_target = match (instruction.op, instruction.op.control()) {
+                (Op::SetupExcept | Op::SetupFinally, _) => after + 3,
+                (_, Control::Branch(extra)) => after + i64::from(extra),
+                _ => after,
+            };
+            peak = peak.max(at_target);
+            jumped_to.push(Reverse((target, at_target)));
         }
+        depth = (instruction.op.control() != Control::Jump).then_some(after);
     }
     peak
 }

@@ -115,7 +115,9 @@ pub fn bare(name: &[u8]) -> Option<&str> {
     const LONGEST: usize = 256;
     let text = str::from_utf8(Some(name).filter(|name| name.len() <= LONGEST)?).ok()?;
     let is_part = |character: char| character.is_alphanumeric() || matches!(character, '_' | '.' | '<' | '>');
-    (text.starts_with(|first: char| !first.is_ascii_digit()) && text.chars().all(is_part)).then_some(text)
+    let has_only_parts =
+        name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') || text.chars().all(is_part);
+    (has_only_parts && !name.first()?.is_ascii_digit()).then_some(text)
 }
 
 pub fn number(out: &mut String, value: impl itoa::Integer) {

@@ -16,7 +16,11 @@ pub fn unicode_repr(points: &[u32]) -> String {
 
 /// Appends bytes as a quoted ASCII literal with no prefix.
 pub fn write_bytes(out: &mut String, bytes: &[u8]) {
-    write_code_points(out, bytes.iter().map(|&byte| u32::from(byte)));
+    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'\'' | b'\\');
+    match str::from_utf8(bytes) {
+        Ok(text) if bytes.iter().all(is_plain) => out.extend(["'", text, "'"]),
+        _ => write_code_points(out, bytes.iter().map(|&byte| u32::from(byte))),
+    }
 }
 
 /// Appends code points as a quoted ASCII literal with no prefix.

@@ -56,7 +56,7 @@ const DIRECTIVES: &[(&str, Scope)] = &[
 
 impl<'s> Reader<'s, '_> {
     pub(super) fn directive(&mut self, input: &'s str) -> Outcome<'s, ()> {
-        let (rest, (at, _)) = consumed((tag("."), expect("a directive", word))).parse(input)?;
+        let (rest, (at, _)) = consumed((symbol("."), expect("a directive", word))).parse(input)?;
         let Some(&(name, scope)) = DIRECTIVES.iter().find(|(name, _)| name.eq_ignore_ascii_case(at)) else {
             let known = DIRECTIVES.iter().map(|&(name, _)| name).collect();
             return fail_with(at, format!("unknown directive `{at}`"), Advice::OneOf(known));

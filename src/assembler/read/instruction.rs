@@ -10,7 +10,7 @@ use nom::sequence::{delimited, preceded, terminated};
 use super::Reader;
 use super::token::{
     Advice, Outcome, Parsed, end, expect, fail, fail_with, integer, is_end, is_space, keyword, mnemonic, number,
-    remainder, skip_space, symbol, word,
+    skip_space, symbol, word,
 };
 use crate::assembler::syntax::{Anchor, Destination, Entry, Instruction, Item, Operand};
 use crate::bytecode::{self, COMPARISONS, MAX_SHORT_ARGUMENT, Op, Opcodes, Version};
@@ -30,7 +30,9 @@ impl<'s> Reader<'s, '_> {
     pub(super) fn marks(&mut self, mut input: &'s str) -> &'s str {
         loop {
             input = skip_space(input);
-            if let Ok((rest, label)) = terminated(word, symbol(":")).parse(input) {
+            if !input.contains(':') {
+                return input;
+            } else if let Ok((rest, label)) = terminated(word, symbol(":")).parse(input) {
                 self.unit().items.push(Item::Label(label));
                 input = rest;
             } else if let Ok((rest, (at, line))) = terminated(consumed(decimal), symbol(":")).parse(input) {
@@ -94,7 +96,7 @@ impl<'s> Reader<'s, '_> {
         let has_note = rest.starts_with('(');
         match (kind, index) {
             // In that dialect the brackets after a number are only a remark, and often a garbled one.
-            (_, Some(raw)) if dialect.is_xasm => remainder.map(|_| Operand::Number(raw)).parse(rest),
+            (_, Some(raw)) if dialect.is_xasm => Ok((&rest[rest.len()..], Operand::Number(raw))),
             (Relative | Absolute, Some(raw)) => numeric_jump(input, rest, raw, context),
             (_, Some(raw)) if !has_note => Ok((rest, Operand::Number(raw))),
             (Const, _) => {
@@ -104,7 +106,8 @@ impl<'s> Reader<'s, '_> {
             (Name | Local | Cell, _) => {
                 let name = |input| dialect.name(input);
                 let pasted = take_till(|character| character == ')').map(|name: &str| name.as_bytes().into());
-                let inner = alt((delimited(symbol(""), name, symbol(")")), terminated(pasted, tag(")"))));
+                let inner =
+                    alt((terminated(|input| name(skip_space(input)), symbol(")")), terminated(pasted, tag(")"))));
                 let (rest, (at, value)) = expect("a name", consumed(alt((name, preceded(tag("("), inner)))))(rest)?;
                 Ok((rest, Operand::Name(Entry { index, value, at })))
             }

@@ -86,13 +86,12 @@ impl<'s> Reader<'s, '_> {
 
     /// Logs a line's mistake, and tells whether there was none.
     fn settle(&mut self, outcome: Outcome<'s, ()>) -> bool {
-        let Err(Err::Error(Mistake { at, message, advice }) | Err::Failure(Mistake { at, message, advice })) = outcome
-        else {
+        let Err(Err::Error(Mistake { at, explanation }) | Err::Failure(Mistake { at, explanation })) = outcome else {
             return true;
         };
         self.unit().is_incomplete = true;
-        let message = if message.is_empty() { "this cannot be read".into() } else { message };
-        self.log.error_with(at, message, |error| match advice.map(|advice| *advice) {
+        let (message, advice) = explanation.map_or_else(|| ("this cannot be read".into(), None), |boxed| *boxed);
+        self.log.error_with(at, message, |error| match advice {
             Some(Advice::Help(help)) => error.with_help(help),
             Some(Advice::OneOf(known)) => error.with_suggestion(at, known),
             None => error,

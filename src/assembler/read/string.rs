@@ -1,9 +1,6 @@
 //! Quoted strings, and names.
 
-use std::borrow::Cow;
-
 use nom::Parser;
-use nom::branch::alt;
 use nom::bytes::complete::take_while_m_n;
 use nom::character::complete::one_of;
 use nom::combinator::{consumed, peek};
@@ -37,7 +34,10 @@ impl Dialect {
 
     /// A name, bare or quoted.
     pub fn name(self, input: &str) -> Parsed<'_, Name<'_>> {
-        alt((|input| self.quoted_name(input), bare_name.map(|name| Cow::Borrowed(name.as_bytes())))).parse(input)
+        match bare_name(input) {
+            Ok((rest, name)) if !rest.starts_with(['\'', '"']) => Ok((rest, name.as_bytes().into())),
+            _ => self.quoted_name(input),
+        }
     }
 
     fn quoted_name(self, input: &str) -> Parsed<'_, Name<'_>> {
@@ -56,7 +56,8 @@ pub fn bytes(input: &str) -> Parsed<'_, Vec<u8>> {
 }
 
 fn prefix(input: &str) -> Parsed<'_, &str> {
-    terminated(take_while_m_n(0, 2, |letter| "buBUrR".contains(letter)), peek(one_of("'\""))).parse(input)
+    terminated(take_while_m_n(0, 2, |letter| matches!(letter, 'b' | 'u' | 'r' | 'B' | 'U' | 'R')), peek(one_of("'\"")))
+        .parse(input)
 }
 
 /// The text between two quotes.

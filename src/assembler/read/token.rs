@@ -1,25 +1,21 @@
 //! The smallest parsers: spaces, words, integers and lists, and the error that all parsers share.
 
-use std::borrow::Cow;
-
-use dashu_int::{IBig, UBig};
-use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case, take_while, take_while1};
-use nom::character::complete::{digit1, hex_digit1, oct_digit1, one_of};
-use nom::combinator::{consumed, not, opt, recognize};
+use dashu_int::IBig;
+use nom::bytes::complete::take_while1;
+use nom::character::complete::{char, digit1, one_of, satisfy};
+use nom::combinator::{consumed, not, opt, recognize, verify};
 use nom::error::{ErrorKind, ParseError};
-use nom::sequence::{preceded, terminated};
+use nom::sequence::terminated;
 use nom::{Err, Parser};
 
 pub type Parsed<'s, T> = Outcome<'s, (&'s str, T)>;
 pub type Outcome<'s, T> = Result<T, Err<Mistake<'s>>>;
 
-/// What is wrong in a line. A parser that merely does not match leaves the message empty.
+/// What is wrong in a line. A parser that merely does not match has no explanation, and so costs nothing.
 #[derive(Debug)]
 pub struct Mistake<'s> {
     pub at: &'s str,
-    pub message: Cow<'static, str>,
-    pub advice: Option<Box<Advice>>,
+    pub explanation: Option<Box<(String, Option<Advice>)>>,
 }
 
 #[derive(Debug)]
@@ -31,7 +27,7 @@ pub enum Advice {
 
 impl<'s> ParseError<&'s str> for Mistake<'s> {
     fn from_error_kind(at: &'s str, _: ErrorKind) -> Self {
-        Self { at, message: Cow::Borrowed(""), advice: None }
+        Self { at, explanation: None }
     }
 
     fn append(_: &'s str, _: ErrorKind, other: Self) -> Self {
@@ -39,12 +35,16 @@ impl<'s> ParseError<&'s str> for Mistake<'s> {
     }
 }
 
-pub fn fail<'s, T>(at: &'s str, message: impl Into<Cow<'static, str>>) -> Outcome<'s, T> {
-    Err(Err::Failure(Mistake { at, message: message.into(), advice: None }))
+fn no_match<T>(at: &str) -> Outcome<'_, T> {
+    Err(Err::Error(Mistake { at, explanation: None }))
 }
 
-pub fn fail_with<T>(at: &str, message: impl Into<Cow<'static, str>>, advice: Advice) -> Outcome<'_, T> {
-    Err(Err::Failure(Mistake { at, message: message.into(), advice: Some(advice.into()) }))
+pub fn fail<T>(at: &str, message: impl Into<String>) -> Outcome<'_, T> {
+    Err(Err::Failure(Mistake { at, explanation: Some(Box::new((message.into(), None))) }))
+}
+
+pub fn fail_with<T>(at: &str, message: impl Into<String>, advice: Advice) -> Outcome<'_, T> {
+    Err(Err::Failure(Mistake { at, explanation: Some(Box::new((message.into(), Some(advice)))) }))
 }
 
 /// Skips spaces, and then insists on what `parser` reads.
@@ -74,9 +74,13 @@ pub fn is_space(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}')
 }
 
+#[inline]
 pub fn skip_space(input: &str) -> &str {
-    let rest = input.trim_ascii_start();
-    if rest.as_bytes().first().is_none_or(u8::is_ascii_graphic) { rest } else { rest.trim_start_matches(is_space) }
+    match input.as_bytes() {
+        [] | [b'!'..=b'~', ..] => input,
+        [b' ', b'!'..=b'~', ..] => &input[1..],
+        _ => input.trim_ascii_start().trim_start_matches(is_space),
+    }
 }
 
 /// Whether nothing but a comment is left of the line.
@@ -90,50 +94,70 @@ pub fn end(input: &str) -> Parsed<'_, ()> {
 
 /// Punctuation, after any spaces.
 pub fn symbol<'s>(text: &'static str) -> impl FnMut(&'s str) -> Parsed<'s, &'s str> {
-    move |input| tag(text)(skip_space(input))
+    move |input| match skip_space(input).split_at_checked(text.len()) {
+        Some((found, rest)) if found == text => Ok((rest, found)),
+        _ => no_match(input),
+    }
 }
 
 fn is_word_character(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
-/// Letters, digits and underscores, not starting with a digit.
-pub fn word(input: &str) -> Parsed<'_, &str> {
-    preceded(not(digit1), take_while1(is_word_character)).parse(input)
+/// Word characters and any of `extra`, not starting with a digit. Most of a text's bytes pass through here.
+#[inline]
+fn word_with(input: &str, extra: impl Fn(u8) -> bool) -> Parsed<'_, &str> {
+    let is_part = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || extra(byte);
+    let mut rest = &input[input.bytes().position(|byte| !is_part(byte)).unwrap_or(input.len())..];
+    if rest.as_bytes().first().is_some_and(|byte| !byte.is_ascii()) {
+        rest = rest.trim_start_matches(|next: char| next.is_alphanumeric() || (next.is_ascii() && is_part(next as u8)));
+    }
+    match &input[..input.len() - rest.len()] {
+        found if found.as_bytes().first().is_none_or(u8::is_ascii_digit) => no_match(input),
+        found => Ok((rest, found)),
+    }
 }
 
-/// A whole word, after any spaces.
+/// Letters, digits and underscores, not starting with a digit.
+pub fn word(input: &str) -> Parsed<'_, &str> {
+    word_with(input, |_| false)
+}
+
+/// A whole word in any letter case, after any spaces.
 pub fn keyword<'s>(text: &'static str) -> impl FnMut(&'s str) -> Parsed<'s, &'s str> {
-    move |input| terminated(tag_no_case(text), not(take_while1(is_word_character))).parse(skip_space(input))
+    move |input| verify(word, |found: &str| found.eq_ignore_ascii_case(text)).parse(skip_space(input))
 }
 
 /// A word that may end as `SLICE+1` does.
 pub fn mnemonic(input: &str) -> Parsed<'_, &str> {
-    recognize((word, opt((tag("+"), digit1)))).parse(input)
+    word_with(input, |byte| byte == b'+')
 }
 
 /// A name without quotes, such as `os.path`, `.0`, `_[1]` or `<lambda>`.
 pub fn bare_name(input: &str) -> Parsed<'_, &str> {
-    let is_part = |character| is_word_character(character) || matches!(character, '.' | '<' | '>' | '$');
-    recognize((not(digit1), take_while1(is_part), opt((tag("["), digit1, tag("]"))))).parse(input)
+    let stem = |input| word_with(input, |byte| matches!(byte, b'.' | b'<' | b'>' | b'$'));
+    recognize((stem, opt((char('['), digit1, char(']'))))).parse(input)
 }
 
 /// An integer of any size and in any of Python's bases, and whether it ends in `L`.
 pub fn integer(input: &str) -> Parsed<'_, (IBig, bool)> {
-    let magnitude = alt((
-        preceded(tag_no_case("0x"), hex_digit1).map(|digits| (digits, 16)),
-        preceded(tag_no_case("0o"), oct_digit1).map(|digits| (digits, 8)),
-        preceded(tag_no_case("0b"), take_while1(|digit| matches!(digit, '0' | '1'))).map(|digits| (digits, 2)),
-        digit1.map(|digits| (digits, 10)),
-    ));
-    let ending = terminated(opt(one_of("lL")), not(take_while1(|next| is_word_character(next) || next == '.')));
-    let (rest, (at, (sign, (digits, radix), suffix))) =
-        consumed((opt(one_of("+-")), magnitude, ending)).parse(input)?;
+    let unsigned = input.strip_prefix(['+', '-']).unwrap_or(input);
+    let (radix, digits) = match unsigned.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, &unsigned[2..]),
+        [b'0', b'o' | b'O', ..] => (8, &unsigned[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &unsigned[2..]),
+        [b'0'..=b'9', ..] => (10, unsigned),
+        _ => return no_match(input),
+    };
+    let ending = terminated(opt(one_of("lL")), not(satisfy(|next| is_word_character(next) || next == '.')));
+    let (rest, (digits, suffix)) = (take_while1(|digit: char| digit.is_digit(radix)), ending).parse(digits)?;
     if radix == 10 && digits.starts_with('0') && digits.bytes().any(|digit| digit != b'0') {
+        let at = &input[..input.len() - rest.len()];
         return fail(at, "a leading 0 could mean octal or decimal; write 0o for octal, or leave it out");
     }
-    let value = IBig::from(UBig::from_str_radix(digits, radix).unwrap_or_default());
-    Ok((rest, (if sign == Some('-') { -value } else { value }, suffix.is_some())))
+    let small = u64::from_str_radix(digits, radix).map(IBig::from);
+    let value = small.unwrap_or_else(|_| IBig::from_str_radix(digits, radix).unwrap_or_default());
+    Ok((rest, (if input.starts_with('-') { -value } else { value }, suffix.is_some())))
 }
 
 /// An integer that must fit a field.
@@ -157,9 +181,4 @@ pub fn list<'s, T>(
         (input, has_comma) = (rest, true);
     }
     Ok((input, (items, has_comma)))
-}
-
-/// All that is left of the line, a comment included.
-pub fn remainder(input: &str) -> Parsed<'_, &str> {
-    take_while(|_| true)(input)
 }

@@ -29,18 +29,19 @@ impl Dialect {
         self.nested_value(input, 0)
     }
 
-    fn nested_value(self, input: &str, depth: usize) -> Parsed<'_, Value<'_>> {
+    fn nested_value<'s>(self, input: &'s str, depth: usize) -> Parsed<'s, Value<'s>> {
         if depth > MAX_MARSHAL_DEPTH {
             return fail(&input[..0], format!("the constant is nested more than {MAX_MARSHAL_DEPTH} deep"));
         }
-        let plain = alt((|input| self.string(input), |input| self.numeric(input)));
-        let any = alt((
-            |input| self.display(input, depth),
-            plain.map(Value::Plain),
-            |input| self.code_reference(input),
-            |input| self.named(input, depth),
-        ));
-        descend(depth, || expect("a constant", any)(input))
+        let string = |input| self.string(input).map(|(rest, object)| (rest, Value::Plain(object)));
+        let numeric = |input| self.numeric(input).map(|(rest, object)| (rest, Value::Plain(object)));
+        let any = |input: &'s str| match input.as_bytes().first() {
+            Some(b'(' | b'[' | b'{') => descend(depth, || self.display(input, depth)),
+            Some(b'@' | b'<') => self.code_reference(input),
+            Some(b'\'' | b'"' | b'b' | b'u' | b'r' | b'B' | b'U' | b'R') => alt((string, not_a_constant)).parse(input),
+            _ => alt((singleton, numeric, |input| descend(depth, || self.call(input, depth)))).parse(input),
+        };
+        expect("a constant", any)(input)
     }
 
     fn numeric(self, input: &str) -> Parsed<'_, Object> {
@@ -50,9 +51,9 @@ impl Dialect {
         });
         let imaginary = || terminated(float, one_of("jJ"));
         alt((
+            terminated(whole, not(one_of("+-"))),
             (float, preceded(peek(one_of("+-")), imaginary())).map(|(a, b)| Object::Complex(a, b)),
             imaginary().map(|part| Object::Complex(0.0, part)),
-            whole,
             terminated(float, not(word)).map(Object::Float),
         ))
         .parse(input)
@@ -74,7 +75,7 @@ impl Dialect {
 
     fn items<'s>(self, input: &'s str, closing: &'static str, depth: usize) -> Parsed<'s, (Vec<Value<'s>>, bool)> {
         let items = |input| list(input, |rest| rest.starts_with(closing), |item| self.nested_value(item, depth + 1));
-        terminated(items, expect("a comma or a closing bracket", tag(closing))).parse(input)
+        terminated(items, expect("a comma or a closing bracket", symbol(closing))).parse(input)
     }
 
     fn braces(self, input: &str, depth: usize) -> Parsed<'_, Value<'_>> {
@@ -91,27 +92,19 @@ impl Dialect {
         Ok((rest, container(make, entries.into_iter().flat_map(|(key, value)| [Some(key), value]).flatten().collect())))
     }
 
-    fn named(self, input: &str, depth: usize) -> Parsed<'_, Value<'_>> {
-        let (rest, name) = alt((word, tag("..."))).parse(input)?;
-        let plain = |(rest, object)| (rest, Value::Plain(object));
-        let part = || expect("a number", float);
-        match name {
-            "None" => Ok(plain((rest, Object::None))),
-            "True" | "False" => Ok(plain((rest, Object::Bool(name == "True")))),
-            "Ellipsis" | "..." => Ok(plain((rest, Object::Ellipsis))),
-            "StopIteration" => Ok(plain((rest, Object::StopIteration))),
-            "set" | "frozenset" => {
-                let (rest, items) = call(|input| self.set_items(input, depth)).parse(rest)?;
+    fn call(self, input: &str, depth: usize) -> Parsed<'_, Value<'_>> {
+        match word(input)? {
+            (rest, name @ ("set" | "frozenset")) => {
+                let (rest, items) = in_brackets(|input| self.set_items(input, depth)).parse(rest)?;
                 Ok((rest, container(if name == "set" { SET } else { FROZEN_SET }, items)))
             }
-            "complex" => {
-                let parts = (part(), expect("a comma", tag(",")), part()).map(|(a, _, b)| Object::Complex(a, b));
-                call(parts).parse(rest).map(plain)
+            (rest, "complex") => {
+                let parts = (float, expect("a comma", tag(",")), expect("a number", float));
+                in_brackets(parts)
+                    .map(|(real, _, imaginary)| Value::Plain(Object::Complex(real, imaginary)))
+                    .parse(rest)
             }
-            _ => {
-                let help = format!("write '{name}' for a string, or @{name} for the code object of that name");
-                fail_with(name, format!("`{name}` is not a constant"), Advice::Help(help))
-            }
+            _ => not_a_constant(input),
         }
     }
 
@@ -133,6 +126,23 @@ impl Dialect {
     }
 }
 
+fn singleton(input: &str) -> Parsed<'_, Value<'_>> {
+    let object = |name| match name {
+        "None" => Some(Object::None),
+        "True" | "False" => Some(Object::Bool(name == "True")),
+        "Ellipsis" | "..." => Some(Object::Ellipsis),
+        "StopIteration" => Some(Object::StopIteration),
+        _ => None,
+    };
+    alt((word, symbol("..."))).map_opt(object).map(Value::Plain).parse(input)
+}
+
+fn not_a_constant(input: &str) -> Parsed<'_, Value<'_>> {
+    let (_, name) = word(input)?;
+    let help = format!("write '{name}' for a string, or @{name} for the code object of that name");
+    fail_with(name, format!("`{name}` is not a constant"), Advice::Help(help))
+}
+
 fn container(make: Make, items: Vec<Value<'_>>) -> Value<'_> {
     let plain = |item: &Value<'_>| if let Value::Plain(object) = item { Some(object.clone()) } else { None };
     match items.iter().map(plain).collect() {
@@ -141,7 +151,7 @@ fn container(make: Make, items: Vec<Value<'_>>) -> Value<'_> {
     }
 }
 
-fn call<'s, T>(
+fn in_brackets<'s, T>(
     arguments: impl Parser<&'s str, Output = T, Error = Mistake<'s>>,
 ) -> impl Parser<&'s str, Output = T, Error = Mistake<'s>> {
     delimited(expect("`(`", tag("(")), expect("a value", arguments), expect("`)`", tag(")")))

@@ -27,6 +27,7 @@ pub(super) fn walk(code: &Code, opcodes: &Opcodes) -> Flow {
         },
     };
     while let Some(step) = walker.pending.pop() {
+        let step = walker.skim(step);
         walker.take(step);
     }
     walker.finish()
@@ -68,18 +69,54 @@ struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
+    /// Passes over new instructions that only move values and are in order, which is most of any code.
+    fn skim(&mut self, mut step: Step<'a>) -> Step<'a> {
+        let Depth::Known(mut depth) = step.state.depth else { return step };
+        if self.chains.top(step.state.raised).is_some() {
+            return step;
+        }
+        self.path.truncate(step.path_length);
+        let handler = self.handler(step.state);
+        while self.last_visit[step.offset].is_none()
+            && let Ok(instruction) = self.opcodes.decode(&self.code.bytecode, step.offset)
+            && let Instruction { op, argument, offset, next } = instruction
+            && is_plain(op)
+            && next < self.code.bytecode.len()
+            && let Effect { pops, pushes } = op.effect(argument, self.opcodes.version())
+            && let Some(Ok(after)) = (depth as u64).checked_sub(pops).map(|left| i32::try_from(left + pushes))
+        {
+            self.check_argument(instruction);
+            self.record(offset, Some(step.state), handler);
+            self.flow.edges.push(Edge { from: offset, to: next, kind: EdgeKind::Next });
+            depth = after;
+            step.state.depth = Depth::Known(depth);
+            self.measure(step.state.depth);
+            (step.offset, step.constant, step.path_length) = (next, self.loaded(instruction), self.path.len());
+        }
+        step
+    }
+
+    #[inline]
+    fn record(&mut self, offset: usize, state: Option<State>, handler: Option<usize>) {
+        let visit = self.visits.len() as u32;
+        let earlier = self.last_visit[offset].replace(visit);
+        self.visits.push(Visit { state, place_in_path: self.path.len() as u32, earlier });
+        self.path.push(visit);
+        if let Some(handler) = handler {
+            self.flow.handlers.push((offset, handler));
+        }
+    }
+
+    fn loaded(&self, instruction: Instruction) -> Option<&'a Object> {
+        self.code.consts.get(instruction.argument as usize).filter(|_| instruction.op == Op::LoadConst)
+    }
+
     fn take(&mut self, Step { offset, state, constant, path_length }: Step<'a>) {
         self.path.truncate(path_length);
         let decoded = self.opcodes.decode(&self.code.bytecode, offset);
         let taken = decoded.ok().zip(constant).and_then(|(instruction, value)| is_taken(instruction.op, value));
         let Some(state) = (if taken.is_some() { Some(state) } else { self.admit(offset, state) }) else { return };
-        let visit = self.visits.len() as u32;
-        let earlier = self.last_visit[offset].replace(visit);
-        self.visits.push(Visit { state: taken.is_none().then_some(state), place_in_path: path_length as u32, earlier });
-        self.path.push(visit);
-        if let Some(handler) = self.handler(state) {
-            self.flow.handlers.push((offset, handler));
-        }
+        self.record(offset, taken.is_none().then_some(state), self.handler(state));
         match decoded {
             Ok(instruction) => self.execute(instruction, state, constant, taken),
             Err(error) => self.stop(offset, Problem::Undecodable(error)),
@@ -121,7 +158,7 @@ impl<'a> Walker<'a> {
     }
 
     fn execute(&mut self, instruction: Instruction, mut state: State, constant: Option<&Object>, taken: Option<bool>) {
-        let Instruction { op, argument, offset, next } = instruction;
+        let Instruction { op, offset, next, .. } = instruction;
         self.check_argument(instruction);
         let raised = self
             .chains
@@ -145,8 +182,7 @@ impl<'a> Walker<'a> {
             Control::Next if matches!(op, Op::PopBlock | Op::PopExcept) => self.pop_block(instruction, state),
             Control::Next => {
                 self.exits.extend(matches!(op, Op::YieldValue | Op::YieldFrom).then_some(offset));
-                let constant = self.code.consts.get(argument as usize).filter(|_| op == Op::LoadConst);
-                self.follow(Edge { from: offset, to: next, kind: EdgeKind::Next }, state, constant);
+                self.follow(Edge { from: offset, to: next, kind: EdgeKind::Next }, state, self.loaded(instruction));
             }
             Control::Jump => self.jump(offset, target, state),
             Control::Branch(extra) => {
@@ -167,6 +203,7 @@ impl<'a> Walker<'a> {
         i64::from(self.opcodes.version().is_python3()) + i64::from(op == Op::WithCleanupStart)
     }
 
+    #[inline]
     fn check_argument(&mut self, Instruction { op, argument, offset, .. }: Instruction) {
         let length = match self.opcodes.operand(op) {
             // The frame is sized by the count, whatever names there are.
@@ -331,6 +368,12 @@ impl<'a> Walker<'a> {
         findings.dedup_by_key(|finding| (finding.offset, std::mem::discriminant(&finding.problem)));
         Flow { layout, findings, ..self.flow }
     }
+}
+
+/// Whether an instruction does no more than its row of the table says, and goes on.
+fn is_plain(op: Op) -> bool {
+    let is_special = matches!(op, Op::PopBlock | Op::PopExcept | Op::YieldValue | Op::YieldFrom | Op::MakeClosure);
+    op.control() == Control::Next && !is_special
 }
 
 /// Whether a conditional jump on a constant is taken. Obfuscators hide junk behind those that never are.

@@ -3,6 +3,10 @@
 use std::hash::Hash;
 
 use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+/// Most tables are small, and there are four in each code object.
+type PerEntry<T> = SmallVec<[T; 32]>;
 
 /// How instructions name an entry.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +29,7 @@ impl Plan {
     /// `uses` are the indexes in the order of the instructions. The first `implied` entries need no declaring.
     pub fn new<T: Eq + Hash>(entries: &[T], uses: &[u32], implied: usize, is_long: impl Fn(&T) -> bool) -> Self {
         const MOST_REPEATS: usize = 3;
-        let mut use_counts = vec![0; entries.len()];
+        let mut use_counts = PerEntry::from_elem(0, entries.len());
         let mut first_uses = Vec::with_capacity(entries.len());
         for &index in uses {
             let count = &mut use_counts[index as usize];
@@ -33,24 +37,32 @@ impl Plan {
             *count += 1;
         }
         let mut references = vec![Reference::Value; entries.len()];
-        let mut needs_place = vec![false; entries.len()];
-        let mut first_equal = HashMap::with_capacity(entries.len());
-        for (index, entry) in entries.iter().enumerate() {
-            let first = *first_equal.entry(entry).or_insert(index);
-            if first != index {
-                references[index] = Reference::IndexAndValue;
-                (needs_place[first], needs_place[index]) = (true, true);
-            }
-            if use_counts[index] > MOST_REPEATS && is_long(entry) {
-                (references[index], needs_place[index]) = (Reference::Index, true);
-            }
+        let mut needs_place = PerEntry::from_elem(false, entries.len());
+        for (first, repeat) in repeats(entries) {
+            references[repeat] = Reference::IndexAndValue;
+            (needs_place[first], needs_place[repeat]) = (true, true);
+        }
+        for index in (0..entries.len()).filter(|&index| use_counts[index] > MOST_REPEATS && is_long(&entries[index])) {
+            (references[index], needs_place[index]) = (Reference::Index, true);
         }
         // The assembler gives the free slots out in order of first use, so any rising run of those falls into place.
-        first_uses.retain(|&index| index >= implied && !needs_place[index]);
-        let mut falls_into_place = vec![false; entries.len()];
+        first_uses.retain(|index| *index >= implied && !needs_place[*index]);
+        let mut falls_into_place = PerEntry::from_elem(false, entries.len());
         longest_rising(first_uses).into_iter().for_each(|index| falls_into_place[index] = true);
         Self { references, declared: (implied..entries.len()).filter(|&index| !falls_into_place[index]).collect() }
     }
+}
+
+/// Each entry that equals an earlier one, after the first such.
+fn repeats<T: Eq + Hash>(entries: &[T]) -> Vec<(usize, usize)> {
+    const QUICKER_TO_COMPARE: usize = 8;
+    let numbered = entries.iter().enumerate();
+    if entries.len() <= QUICKER_TO_COMPARE {
+        let first = |index, entry| entries[..index].iter().position(|earlier| earlier == entry);
+        return numbered.filter_map(|(index, entry)| Some((first(index, entry)?, index))).collect();
+    }
+    let mut firsts = HashMap::with_capacity(entries.len());
+    numbered.map(|(index, entry)| (*firsts.entry(entry).or_insert(index), index)).filter(|(a, b)| a != b).collect()
 }
 
 /// A longest rising subsequence. Among equals it prefers early numbers, so that a closing `None` is what gets declared.

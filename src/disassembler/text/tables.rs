@@ -95,7 +95,10 @@ impl Body<'_> {
         needs_index: impl Fn(usize) -> bool,
         write_entry: impl Fn(Speller<'_>, &mut String, &T),
     ) {
-        let mut expected = 0;
+        let (mut indexes, mut expected) = (indexes.peekable(), 0);
+        if indexes.peek().is_none() {
+            return;
+        }
         write_list(self.out, &[self.margin, directive].concat(), indexes, |out, index| {
             if index != expected || needs_index(index) {
                 put!(*out, "{index}: ");
