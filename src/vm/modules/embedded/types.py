@@ -8,6 +8,10 @@ class _Classic:
         yield
 
 
+class _Slotted(object):
+    __slots__ = 'member',
+
+
 def _traceback():
     try:
         raise ValueError
@@ -34,4 +38,4 @@ FrameType = type(_sys._getframe())
 TracebackType = type(_traceback())
 DictProxyType = type(int.__dict__)
 GetSetDescriptorType = type(FunctionType.__dict__['func_code'])
-MemberDescriptorType = type(FunctionType.__dict__['func_globals'])
+MemberDescriptorType = type(_Slotted.member)
