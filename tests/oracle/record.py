@@ -57,6 +57,8 @@ def main() -> int:
     options = parser.parse_args()
     check = options.check
     sources = sorted(path for each in options.folders for path in each.resolve().glob("[!_]*.py"))
+    if not sources:
+        parser.error("those folders hold no programs")
     stale = {
         path: content
         for source in sources
