@@ -26,7 +26,7 @@ impl Trace for Raised {
 
 /// Boxed, to keep a `Result` small. With `None` for its class it ends the run, and nothing matches it.
 #[derive(Clone)]
-pub struct Error(Box<Raised>);
+pub struct Error(pub(super) Box<Raised>);
 
 impl Error {
     /// `value` is an instance of `class`, a tuple of arguments, `None` for no arguments, or the one argument.

@@ -156,6 +156,14 @@ impl Frame {
         Self { pc: Cell::new(ptr::null()), registers, globals, function, code, exit, extras: OnceCell::new() }
     }
 
+    /// A generator's frame in a new place. Its old exit owns nothing.
+    #[inline(always)]
+    pub fn moved(self, registers: *mut Value, exit: Exit) -> Self {
+        let Self { pc, globals, function, code, extras, exit: old_exit, .. } = self;
+        std::mem::forget(old_exit);
+        Self { pc, registers, globals, function, code, exit, extras }
+    }
+
     #[inline(always)]
     pub fn globals(&self) -> &Dict {
         // SAFETY: the function keeps them alive.

@@ -155,7 +155,7 @@ impl Cpu {
     #[inline(never)]
     fn free(self, last: Value) -> Self {
         drop(last);
-        self.poll()
+        self.poll_and_dispatch()
     }
 
     /// Ends a quick handler whose operands need no release.
@@ -186,7 +186,7 @@ impl Cpu {
     }
 
     #[inline(always)]
-    fn release_operands(self) {
+    pub fn release_operands(self) {
         let uop = self.uop();
         if uop.consumes & consumes::LEFT != 0 {
             drop(self.take(uop.left));
@@ -278,6 +278,11 @@ impl Cpu {
     #[inline(always)]
     pub fn poll(self) -> Self {
         if budget::needs_attention() { self.attend() } else { self }
+    }
+
+    #[inline(always)]
+    pub fn poll_and_dispatch(self) -> Self {
+        if budget::needs_attention() { self.attend() } else { self.dispatch() }
     }
 
     #[cold]

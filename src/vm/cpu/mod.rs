@@ -22,6 +22,7 @@ pub use cache::CodeCache;
 pub use step::{FrameView, Observer, call_depth, call_stack, set_observer, set_step_mode};
 
 use super::error::Raised;
+use super::memory::Packed;
 use super::prelude::*;
 use crate::bytecode::{Opcodes, Version};
 use execute::call::{self, Started};
@@ -42,30 +43,37 @@ pub fn opcodes() -> &'static Opcodes {
 }
 
 /// Calls a Python function, with `first` ahead of the arguments.
+#[inline(always)]
 pub fn call(function: &Function, first: Option<&Value>, args: Args) -> Result<Value> {
-    budget::check_stack()?;
-    budget::charge(1)?;
-    let count = usize::from(first.is_some()) + args.positional.len();
-    let registers = frame::window(frame::free_registers(), count)?;
-    let (head, tail) = registers.split_at_mut(first.is_some().into());
+    call_packed(function, first, args.positional, args.keywords).result()
+}
+
+fn call_packed(function: &Function, first: Option<&Value>, positional: &[Value], keywords: &[[Value; 2]]) -> Packed {
+    let (registers, count) = (frame::free_registers(), usize::from(first.is_some()) + positional.len());
+    let window = budget::check_stack().and_then(|()| budget::charge(1)).and_then(|()| frame::window(registers, count));
+    let (head, tail) = match window {
+        Ok(window) => window.split_at_mut(first.is_some().into()),
+        Err(error) => return Packed::error(error),
+    };
     let place = |(register, argument): (&mut Value, &Value)| std::mem::forget(register.exchange(argument.clone()));
     head.iter_mut().zip(first).for_each(place);
-    tail.iter_mut().zip(args.positional).for_each(place);
-    finish(call::start(function.to_ref(), registers.as_mut_ptr(), count, args.keywords, Exit::Native)?)
+    tail.iter_mut().zip(positional).for_each(place);
+    finish(call::start(function.to_ref(), registers, count, keywords, Exit::Native))
 }
 
 /// Runs a module's code, or what `exec` and `eval` were given. `locals` is any mapping.
 pub fn execute(code: &Ref<Code>, globals: &Ref<Dict>, locals: &Value) -> Result<Value> {
     budget::check_stack()?;
     let function = Function::new(code.clone(), globals.clone(), None);
-    finish(call::start_with(function, frame::free_registers(), 0, &[], Exit::Native, Some(locals))?)
+    finish(call::start_with(function, frame::free_registers(), 0, &[], Exit::Native, Some(locals))).result()
 }
 
 #[inline(always)]
-fn finish(started: Started) -> Result<Value> {
+fn finish(started: Result<Started>) -> Packed {
     match started {
-        Started::Running(cpu) => execute::exit::run_to_exit(cpu),
-        Started::Generator(generator) => Ok(generator),
+        Ok(Started::Running(cpu)) => execute::exit::run_to_exit(cpu),
+        Ok(Started::Generator(generator)) => Packed::value(generator),
+        Err(error) => Packed::error(error),
     }
 }
 

@@ -83,6 +83,17 @@ impl Uop {
         std::ptr::with_exposed_provenance_mut(self.cached_number())
     }
 
+    /// Keeps four registers in the place of a cache.
+    pub fn list_registers(&mut self, registers: [Register; 4]) {
+        let pair = |low: usize| u64::from(registers[low]) | u64::from(registers[low + 1]) << 32;
+        self.cache = [pair(0), pair(2)].map(Cell::new);
+    }
+
+    #[inline(always)]
+    pub fn listed_register(&self, index: usize) -> Register {
+        (self.cache[index / 2].get() >> (index % 2 * 32)) as Register
+    }
+
     /// Switches to a handler that relies on `finding` for as long as `guard` matches.
     pub fn specialize(&self, handler: Handler, guard: u64, finding: usize) {
         self.handler.set(handler);

@@ -70,6 +70,15 @@ impl<T: Plain> Field<T> {
     }
 }
 
+impl Field {
+    /// Applies `read` to the value without counting a reference to it. It captures nothing to write with.
+    #[inline(always)]
+    pub fn read_with<Argument, Part>(&self, argument: Argument, read: fn(&Value, Argument) -> Part) -> Part {
+        // SAFETY: see above.
+        read(unsafe { self.peek() }, argument)
+    }
+}
+
 impl<T> Field<Ref<T>> {
     /// Reads something from the object without counting a reference to it. `read` captures nothing to write with.
     #[inline(always)]

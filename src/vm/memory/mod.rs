@@ -8,6 +8,7 @@ pub mod collector;
 mod field;
 pub mod finalizer;
 pub(super) mod heap;
+mod packed;
 mod payload;
 mod reference;
 mod trace;
@@ -15,6 +16,7 @@ mod value;
 mod weak;
 
 pub use field::Field;
+pub use packed::Packed;
 pub use payload::Payload;
 pub(crate) use payload::payload;
 pub use reference::{HeapOnly, Ref};

@@ -5,7 +5,7 @@ use std::any::TypeId;
 use std::ptr::NonNull;
 
 use super::heap::{self, Header, flag};
-use super::{Ref, Tag, Value, Visitor, finalizer};
+use super::{Packed, Ref, Tag, Value, Visitor, finalizer};
 use crate::vm::error::Result;
 use crate::vm::native::TypeDef;
 use crate::vm::object::Type;
@@ -84,7 +84,7 @@ macro_rules! payload {
 pub(crate) use payload;
 
 type Object = NonNull<Header>;
-type ErasedAdvance = unsafe fn(Object) -> Result<Option<Value>>;
+type ErasedAdvance = unsafe fn(Object) -> Packed;
 
 /// A payload type's operations, for objects whose type is known only at run time. Each takes an object of that type.
 pub struct Kind {
@@ -126,8 +126,8 @@ pub(super) unsafe fn payload_of<'a, T>(object: Object) -> &'a T {
     unsafe { object.add(1).cast().as_ref() }
 }
 
-unsafe fn advance<T: Payload>(object: Object) -> Result<Option<Value>> {
-    T::ADVANCE.map_or(Ok(None), |advance| advance(unsafe { payload_of(object) }))
+unsafe fn advance<T: Payload>(object: Object) -> Packed {
+    T::ADVANCE.map_or(Packed::NOTHING, |advance| Packed::of_optional(advance(unsafe { payload_of(object) })))
 }
 
 /// Frees an object whose count has reached 0, or revives it to wait for its finalizer.

@@ -38,7 +38,7 @@ pub enum Tag {
     Native,
     Cell,
     Generator,
-    ListIterator,
+    PositionIterator,
     RangeIterator,
     Other,
 }
@@ -207,9 +207,15 @@ impl Value {
 
     #[inline(always)]
     pub(in crate::vm) fn object(&self) -> Option<NonNull<Header>> {
-        // SAFETY: an object's address is not 0.
-        self.is_object()
-            .then(|| unsafe { NonNull::new_unchecked(ptr::with_exposed_provenance_mut(self.bits as usize)) })
+        if !self.is_object() {
+            return None;
+        }
+        let address = ptr::with_exposed_provenance_mut::<Header>(self.bits as usize);
+        // SAFETY: an object's address is not 0. Without the hint the compiler tests that at every use.
+        unsafe {
+            std::hint::assert_unchecked(self.bits != 0);
+            Some(NonNull::new_unchecked(address))
+        }
     }
 
     #[inline(always)]
@@ -277,6 +283,14 @@ impl Value {
         }
     }
 
+    /// Keeps the object alive for the rest of the run.
+    pub(in crate::vm) fn pin(&self) {
+        if let Some(header) = self.header().filter(|header| !header.has(heap::flag::PINNED)) {
+            header.set(heap::flag::PINNED, true);
+            std::mem::forget(self.clone());
+        }
+    }
+
     /// The bytes of a `bytearray` or the like.
     pub fn buffer(&self) -> Option<&dyn Buffer> {
         // SAFETY: the table is the object's own, and this value keeps the object alive.
@@ -299,7 +313,7 @@ impl Value {
 
     /// Steps a built-in iterator, or gives `None` for any other value.
     #[inline(always)]
-    pub(in crate::vm) fn advance_builtin(&self) -> Option<Result<Option<Value>>> {
+    pub(in crate::vm) fn advance_builtin(&self) -> Option<super::Packed> {
         let object = self.object()?;
         // SAFETY: the table is the object's own.
         unsafe { object.as_ref().kind.advance.map(|advance| advance(object)) }

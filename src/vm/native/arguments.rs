@@ -51,20 +51,23 @@ impl<'a> Args<'a> {
     }
 
     /// Calls `call` with `first` ahead of these arguments.
-    #[inline]
+    #[inline(always)]
     pub fn with_first<T>(self, first: &Value, call: impl FnOnce(Args) -> T) -> T {
         const FEW: usize = 6;
         let mut few = [const { MaybeUninit::<Value>::uninit() }; FEW];
         let many: Vec<Value>;
-        let values = std::iter::once(first).chain(self.positional);
         let positional = if self.positional.len() < FEW {
             // SAFETY: the originals outlive the copies, which are only lent and never dropped.
             unsafe {
-                few.iter_mut().zip(values).for_each(|(copy, value)| _ = copy.write(value.uncounted_copy()));
+                few[0].write(first.uncounted_copy());
+                few[1..]
+                    .iter_mut()
+                    .zip(self.positional)
+                    .for_each(|(copy, value)| _ = copy.write(value.uncounted_copy()));
                 std::slice::from_raw_parts(few.as_ptr().cast(), self.positional.len() + 1)
             }
         } else {
-            many = values.cloned().collect();
+            many = std::iter::once(first).chain(self.positional).cloned().collect();
             &many
         };
         call(Args { positional, keywords: self.keywords })

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use smallvec::SmallVec;
 
 use super::parameter::{Arity, Body, IntoNative};
+use crate::vm::memory::Packed;
 use crate::vm::object::function::native_attributes;
 use crate::vm::prelude::*;
 
@@ -95,11 +96,21 @@ impl Native {
     /// A method's receiver comes first, and is checked only as far as its parameter's type demands.
     #[inline(always)]
     pub fn call(&self, args: Args) -> Result<Value> {
-        if args.keywords.is_empty() && self.accepts(args.positional.len()) {
-            (self.body)(self, args)
+        self.call_packed(args.positional, args.keywords).result()
+    }
+
+    #[inline(always)]
+    pub fn call_packed(&self, positional: &[Value], keywords: &[[Value; 2]]) -> Packed {
+        if keywords.is_empty() && self.accepts(positional.len()) {
+            (self.body)(self, positional, keywords)
         } else {
-            self.arrange_and_call(args)
+            self.call_irregularly(positional, keywords)
         }
+    }
+
+    #[inline(never)]
+    fn call_irregularly(&self, positional: &[Value], keywords: &[[Value; 2]]) -> Packed {
+        Packed::of(self.arrange_and_call(Args { positional, keywords }))
     }
 
     /// Whether it takes that many positional arguments.
@@ -139,7 +150,7 @@ impl Native {
         if names.is_empty() {
             return match args.keywords {
                 [_, ..] if !self.arity.any_keywords => Err(self.no_keywords()),
-                [_, ..] if given >= self.arity.least => (self.body)(self, args),
+                [_, ..] if given >= self.arity.least => (self.body)(self, args.positional, args.keywords).result(),
                 _ => Err(self.wrong_count(given)),
             };
         }
@@ -167,7 +178,7 @@ impl Native {
         }
         match unknown {
             Some(key) => Err(type_error!("'{}' is an invalid keyword argument for this function", key.str()?)),
-            None => (self.body)(self, arranged.as_slice().into()),
+            None => (self.body)(self, &arranged, &[]).result(),
         }
     }
 

@@ -104,7 +104,7 @@ impl Members {
     pub fn iterator(&mut self) {
         self.method("__iter__", |iterator: Value| iterator);
         self.method("next", |iterator: &Value| {
-            let item = iterator.unwrapped().advance_builtin().unwrap_or(Ok(None))?;
+            let item = iterator.unwrapped().advance_builtin().map_or(Ok(None), |item| item.unpack())?;
             item.ok_or_else(|| STOP_ITERATION.bare_error())
         });
     }

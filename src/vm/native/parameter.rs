@@ -11,6 +11,7 @@
 
 use std::ops::Deref;
 
+use crate::vm::memory::Packed;
 use crate::vm::prelude::*;
 
 /// A type that one argument converts to.
@@ -169,24 +170,25 @@ impl Parameter for Args<'_> {
 
 /// What a native function may return: anything that converts to a value, or a `Result` of that.
 pub trait Returned {
-    fn into_result(self) -> Result<Value>;
+    fn pack(self) -> Packed;
 }
 
 impl<T: Into<Value>> Returned for T {
     #[inline]
-    fn into_result(self) -> Result<Value> {
-        Ok(self.into())
+    fn pack(self) -> Packed {
+        Packed::value(self.into())
     }
 }
 
 impl<T: Into<Value>> Returned for Result<T> {
     #[inline]
-    fn into_result(self) -> Result<Value> {
-        self.map(Into::into)
+    fn pack(self) -> Packed {
+        self.map_or_else(Packed::error, T::pack)
     }
 }
 
-pub type Body = Box<dyn Fn(&Native, Args) -> Result<Value>>;
+/// It takes the parts of [`Args`], which unlike the whole go in machine registers.
+pub type Body = Box<dyn Fn(&Native, &[Value], &[[Value; 2]]) -> Packed>;
 
 /// A Rust function or closure whose parameters and result all convert. A closure must capture no object.
 pub trait IntoNative<Signature> {
@@ -210,9 +212,13 @@ macro_rules! into_native {
                 fn apply<R, $($parameter),*>(callee: &impl Fn($($parameter),*) -> R, $($parameter: $parameter),*) -> R {
                     callee($($parameter),*)
                 }
-                Box::new(move |_function, _args| {
-                    $(let $parameter = $parameter::take(_function, _args, $index)?;)*
-                    apply::<Outcome, $($parameter::Item<'_>),*>(&self, $($parameter),*).into_result()
+                Box::new(move |_function, positional, keywords| {
+                    let _args = Args { positional, keywords };
+                    $(let $parameter = match $parameter::take(_function, _args, $index) {
+                        Ok(argument) => argument,
+                        Err(error) => return Packed::error(error),
+                    };)*
+                    apply::<Outcome, $($parameter::Item<'_>),*>(&self, $($parameter),*).pack()
                 })
             }
         }

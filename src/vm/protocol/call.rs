@@ -1,8 +1,9 @@
 //! Calling functions, methods, classes and special methods from Rust.
 
 use crate::vm::cpu;
+use crate::vm::memory::Packed;
 use crate::vm::native::Role;
-use crate::vm::object::class::{OBJECT, SUPER, Super, TYPE};
+use crate::vm::object::class::{OBJECT, TYPE};
 use crate::vm::prelude::*;
 
 const IN_A_CALL: &str = " while calling a Python object";
@@ -13,7 +14,17 @@ impl Value {
         self.call_with(positional.into())
     }
 
+    #[inline(always)]
     pub fn call_with(&self, args: Args) -> Result<Value> {
+        self.call_packed(args.positional, args.keywords).result()
+    }
+
+    fn call_packed(&self, positional: &[Value], keywords: &[[Value; 2]]) -> Packed {
+        Packed::of(self.call_inline(Args { positional, keywords }))
+    }
+
+    #[inline(always)]
+    fn call_inline(&self, args: Args) -> Result<Value> {
         if let Some(function) = self.exact::<Function>() {
             cpu::call(function, None, args)
         } else if let Some(native) = self.exact::<Native>() {
@@ -22,6 +33,9 @@ impl Value {
             native.call(args)
         } else if let Some(method) = self.exact::<Method>() {
             method.call(args)
+        } else if let Some(constructor) = self.exact::<Type>().and_then(Type::sole_constructor) {
+            budget::check_stack()?;
+            constructor.call(args)
         } else {
             budget::recurse(IN_A_CALL, || match self.exact::<Type>() {
                 Some(class) if class.metaclass.get().is_none() => class.instantiate(args),
@@ -53,20 +67,34 @@ impl Value {
         self.call_special_with(name, positional.into())
     }
 
+    #[inline(always)]
     pub fn call_special_with(&self, name: &Str, args: Args) -> Result<Option<Value>> {
-        self.class().lookup(name).map(|method| method.call_as_method_of(self, args)).transpose()
+        self.call_special_packed(name, args.positional, args.keywords).unpack()
+    }
+
+    fn call_special_packed(&self, name: &Str, positional: &[Value], keywords: &[[Value; 2]]) -> Packed {
+        self.class()
+            .lookup(name)
+            .map_or(Packed::NOTHING, |method| method.call_as_method_packed(self, positional, keywords))
     }
 
     /// Calls this attribute of the receiver's class as if it were bound first.
-    #[inline]
+    #[inline(always)]
     pub fn call_as_method_of(&self, receiver: &Value, args: Args) -> Result<Value> {
+        self.call_as_method_packed(receiver, args.positional, args.keywords).result()
+    }
+
+    fn call_as_method_packed(&self, receiver: &Value, positional: &[Value], keywords: &[[Value; 2]]) -> Packed {
+        let args = Args { positional, keywords };
         if let Some(function) = self.exact::<Function>() {
-            cpu::call(function, Some(receiver), args)
+            Packed::of(cpu::call(function, Some(receiver), args))
+        } else if let Err(error) = budget::check_stack() {
+            Packed::error(error)
         } else if let Some(native) = self.exact::<Native>().filter(|native| native.role == Role::Method) {
-            budget::check_stack()?;
-            args.with_first(receiver, |args| native.call(args))
+            args.with_first(receiver, |args| native.call_packed(args.positional, keywords))
         } else {
-            self.bind(Some(receiver), &receiver.class().to_ref())?.call_with(args)
+            let bound = self.bind(Some(receiver), &receiver.class().to_ref());
+            bound.map_or_else(Packed::error, |bound| bound.call_packed(positional, keywords))
         }
     }
 
@@ -110,6 +138,7 @@ impl Value {
 }
 
 impl Method {
+    #[inline(always)]
     pub fn call(&self, args: Args) -> Result<Value> {
         budget::check_stack()?;
         if let Some(native) = self.native() {
@@ -144,6 +173,14 @@ impl Method {
 }
 
 impl Type {
+    /// The function that is all there is to calling this built-in type, if there is one.
+    #[inline(always)]
+    fn sole_constructor(&self) -> Option<Ref<Native>> {
+        self.constructor
+            .get()
+            .filter(|_| self.traits().plain_init && self.definition == self.layout.payload && !self.layout.has_dict)
+    }
+
     /// What `type.__call__` does, or calling an old-style class.
     pub fn instantiate(&self, args: Args) -> Result<Value> {
         if self.is_classic() {
@@ -154,16 +191,11 @@ impl Type {
         {
             return Ok(object.class().to_value());
         }
-        if self.is_exactly(&SUPER)
-            && let Some(object) = Super::of_instance(args)
-        {
-            return Ok(object);
-        }
         let object = self.allocate(args)?;
         let class = object.class();
         if class.is_subtype_of(self)
+            && !class.traits().plain_init
             && let Some(init) = class.lookup(name!("__init__"))
-            && !init.exact::<Native>().is_some_and(|init| init.owner == Some(&OBJECT))
         {
             let returned = init.call_as_method_of(&object, args)?;
             if !returned.is_none() {

@@ -1,8 +1,7 @@
 //! Iteration.
 
-use std::cell::Cell;
-
-use crate::vm::object::sequence::{ListIterator, Range, TupleIterator};
+use crate::vm::memory::Packed;
+use crate::vm::object::sequence::{PositionIterator, Range};
 use crate::vm::prelude::*;
 
 /// A Python iterator as a Rust one. Each item costs fuel, so a loop over it obeys the limits.
@@ -12,9 +11,15 @@ pub struct Iter(pub Value);
 impl Iterator for Iter {
     type Item = Result<Value>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Result<Value>> {
-        budget::charge(1).and_then(|()| self.0.next()).transpose()
+        if let Err(error) = budget::charge(1) {
+            return Some(Err(error));
+        }
+        match self.0.next() {
+            Ok(item) => item.map(Ok),
+            Err(error) => Some(Err(error)),
+        }
     }
 }
 
@@ -26,26 +31,19 @@ impl Value {
 
     /// Python's `iter`.
     pub fn iterator(&self) -> Result<Value> {
-        if let Some(list) = self.exact_ref::<List>() {
-            return Ok(ListIterator::over(list));
+        if matches!(self.tag(), Tag::List | Tag::Tuple | Tag::Str | Tag::Unicode) {
+            return Ok(PositionIterator::over(self));
         } else if self.is_builtin_iterator() {
             return Ok(self.clone());
-        } else if let Some(tuple) = self.exact_ref::<Tuple>() {
-            return Ok(TupleIterator::over(tuple));
         } else if let Some(range) = self.exact::<Range>() {
             return Ok(range.iterator());
         }
         match self.call_special(name!("__iter__"), &[])? {
             Some(iterator) if iterator.is_iterator() => Ok(iterator),
             Some(other) => Err(type_error!("iter() returned non-iterator of type '{}'", other.type_name())),
-            None if self.is_sequence() => Ok(self.iterator_by_index()),
+            None if self.is_sequence() => Ok(PositionIterator::over(self)),
             None => Err(type_error!("'{}' object is not iterable", self.type_name())),
         }
-    }
-
-    /// An iterator that asks for items 0, 1, 2 and so on until one raises `IndexError`.
-    pub fn iterator_by_index(&self) -> Value {
-        Value::new(IndexIterator { sequence: Field::new(Some(self.clone())), next: Cell::new(0) })
     }
 
     pub fn is_iterator(&self) -> bool {
@@ -53,12 +51,21 @@ impl Value {
     }
 
     /// An iterator's next item, or `None` at its end.
-    #[inline]
+    #[inline(always)]
     pub fn next(&self) -> Result<Option<Value>> {
-        budget::check_stack()?;
-        self.advance_builtin().unwrap_or_else(|| self.next_by_calling())
+        self.next_packed().unpack()
     }
 
+    fn next_packed(&self) -> Packed {
+        if let Some(item) = self.exact::<PositionIterator>().and_then(PositionIterator::next_stored) {
+            return Packed::value(item);
+        } else if let Err(error) = budget::check_stack() {
+            return Packed::error(error);
+        }
+        self.advance_builtin().unwrap_or_else(|| Packed::of_optional(self.next_by_calling()))
+    }
+
+    #[inline(never)]
     fn next_by_calling(&self) -> Result<Option<Value>> {
         match self.call_special(name!("next"), &[]).catch(&STOP_ITERATION)? {
             Some(None) => Err(type_error!("{} object is not an iterator", self.type_name())),
@@ -106,36 +113,5 @@ impl Value {
     /// All its items as a tuple, which for a tuple costs nothing.
     pub fn to_tuple(&self) -> Result<Ref<Tuple>> {
         self.exact_ref().map_or_else(|| self.to_vec().map(Tuple::new), Ok)
-    }
-}
-
-static INDEX_ITERATOR: TypeDef = TypeDef::new("iterator", |members| {
-    members.iterator();
-    members.method("__length_hint__", |iterator: &IndexIterator| {
-        let len = iterator.sequence.get().map_or(Ok(0), |sequence| sequence.len());
-        len.map(|len| len.saturating_sub(iterator.next.get()))
-    });
-});
-
-struct IndexIterator {
-    sequence: Field<Option<Value>>,
-    next: Cell<usize>,
-}
-
-payload!(IndexIterator: INDEX_ITERATOR, traces(sequence), iterator);
-
-impl IndexIterator {
-    fn advance(&self) -> Result<Option<Value>> {
-        let Some(sequence) = self.sequence.get() else { return Ok(None) };
-        let index = self.next.get() as i64;
-        let item = match sequence.builtin_len() {
-            Some(_) => sequence.builtin_item_at(index),
-            None => sequence.item(&index.into()).catch(&INDEX_ERROR).catch(&STOP_ITERATION)?.flatten(),
-        };
-        match item {
-            Some(_) => self.next.update(|next| next + 1),
-            None => self.sequence.set(None),
-        }
-        Ok(item)
     }
 }

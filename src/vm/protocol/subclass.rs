@@ -28,10 +28,29 @@ impl Value {
 
     /// Python's `isinstance`.
     pub fn is_instance(&self, classes: &Value) -> Result<bool> {
-        if classes.exact::<Type>().is_some_and(|class| std::ptr::eq(self.class(), class)) {
-            return Ok(true);
+        if let Some(answer) = self.is_instance_at_a_glance(classes) {
+            return Ok(answer);
         }
         check(self, classes, name!("__instancecheck__"), Value::is_instance, Value::is_plain_instance)
+    }
+
+    /// What `isinstance` says of a class or a flat tuple of them, if no hook and no claimed `__class__` has a say.
+    #[inline]
+    pub fn is_instance_at_a_glance(&self, classes: &Value) -> Option<bool> {
+        let own = self.class();
+        for class in classes.exact::<Tuple>().map_or(std::slice::from_ref(classes), |classes| classes) {
+            let class = class.exact::<Type>()?;
+            if std::ptr::eq(own, class) {
+                return Some(true);
+            } else if class.is_classic() || !Payload::class(class).traits().plain_instance_check {
+                return None;
+            } else if own.is_subtype_of(class) {
+                return Some(true);
+            } else if !own.traits().plain_class {
+                return None;
+            }
+        }
+        Some(false)
     }
 
     /// Python's `issubclass`.

@@ -76,16 +76,10 @@ impl Decoder<'_> {
             self.cost += 1;
         }
         let exit = self.stub_to(Place { depth: self.depth() - 1, ..self.place(target) });
-        self.emit(iterate::for_iter, self.top(), self.top() - STRIDE, 0);
+        let variable = self.absorb_store();
+        self.emit(iterate::for_iter, variable.unwrap_or(self.top()), self.top() - STRIDE, 0);
         self.uops.push(exit);
-        self.push_results(1);
-        // A variable that the item goes to straight away saves a move.
-        let store = self.next.and_then(|next| self.fetch(next).ok()).filter(|store| store.op == Op::StoreFast);
-        if let Some(store) = store.filter(|store| !self.is_stepping && store.argument < self.code.cache.local_count) {
-            self.uops[self.uops.len() - 2].target.set(store.argument * STRIDE);
-            self.mark_bound(store.argument);
-            (self.next, self.settled, self.cost) = (Some(store.next as u32), self.settled - 1, self.cost + 1);
-        }
+        self.push_results(variable.is_none().into());
     }
 
     pub(super) fn open_block(&mut self, kind: BlockKind, instruction: Instruction) -> Result<(), Fault> {

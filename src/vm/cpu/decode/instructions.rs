@@ -8,7 +8,7 @@ use crate::vm::cpu::cache::Bound;
 use crate::vm::cpu::execute::{
     arithmetic, attribute, compare, container, global, iterate, statement, unwind, variable,
 };
-use crate::vm::cpu::uop::{Handler, STRIDE, consumes};
+use crate::vm::cpu::uop::{Handler, Register, STRIDE, consumes};
 use crate::vm::prelude::*;
 
 /// In the place of an operand that a micro-operation does not have.
@@ -66,7 +66,10 @@ impl Decoder<'_> {
             Op::LoadAttr => self.load_attribute(argument),
             Op::StoreAttr => {
                 let [value, object] = self.pop([false, false]);
-                self.emit_on(|_| attribute::learn_store, object, value).target.set(argument);
+                let uop = self.emit_on(|_| attribute::learn_store, object, value);
+                uop.target.set(argument);
+                // What a property's setter returns.
+                uop.consumes |= consumes::TARGET;
             }
             Op::BinarySubscr => {
                 let [object, key] = self.pop_for_result([false, true]);
@@ -80,12 +83,7 @@ impl Decoder<'_> {
             Op::ListAppend | Op::SetAdd | Op::MapAdd | Op::StoreMap => self.add_to_display(op, argument)?,
             Op::BuildTuple => self.gather(container::build_tuple, argument),
             Op::BuildList => self.gather(container::build_list, argument),
-            Op::UnpackSequence => {
-                let [source] = self.pop_for_result([false]);
-                let first = self.top();
-                self.emit_on(|_| container::unpack, source, Item::Borrowed(argument)).target.set(first);
-                self.push_results(argument);
-            }
+            Op::UnpackSequence => self.unpack(argument),
 
             Op::JumpForward | Op::JumpAbsolute => self.jump(target())?,
             Op::PopJumpIfFalse | Op::PopJumpIfTrue => self.pop_jump_if(op == Op::PopJumpIfTrue, argument),
@@ -146,7 +144,7 @@ impl Decoder<'_> {
         if (index as usize) < count { Ok(()) } else { Err(outside()) }
     }
 
-    pub(super) fn mark_bound(&mut self, local: u32) {
+    fn mark_bound(&mut self, local: u32) {
         self.bound |= bit(local);
     }
 
@@ -231,6 +229,33 @@ impl Decoder<'_> {
             self.emit_on(|_| handler, display, item);
         }
         Ok(())
+    }
+
+    /// If the next instruction stores into a variable, takes that over, and gives the variable's register.
+    pub(super) fn absorb_store(&mut self) -> Option<Register> {
+        let store = self.fetch(self.next.filter(|_| !self.is_stepping)?).ok()?;
+        (store.op == Op::StoreFast && store.argument < self.code.cache.local_count).then(|| {
+            self.mark_bound(store.argument);
+            self.next = Some(store.next as u32);
+            self.cost += 1;
+            store.argument * STRIDE
+        })
+    }
+
+    /// A few items go straight to the variables that they are for.
+    fn unpack(&mut self, count: u32) {
+        self.settle(1);
+        let [source] = self.pop_for_result([false]);
+        let (first, mut on_stack, mut registers) = (self.top(), count, [0; container::MOST_ADDRESSED]);
+        for (register, depth) in registers.get_mut(..count as usize).into_iter().flatten().zip((0..count).rev()) {
+            let variable = if on_stack == depth + 1 { self.absorb_store() } else { None };
+            on_stack -= u32::from(variable.is_some());
+            *register = variable.unwrap_or(first + depth * STRIDE);
+        }
+        let uop = self.emit_on(|_| container::unpack_handler(count as usize), source, Item::Borrowed(count));
+        uop.target.set(first);
+        uop.list_registers(registers);
+        self.push_results(on_stack);
     }
 
     fn gather(&mut self, handler: Handler, count: u32) {

@@ -5,10 +5,13 @@
 use std::ptr::{self, NonNull};
 
 use super::attribute_cache::{self as cache, Location};
+use super::call;
+use crate::vm::cpu::frame;
 use crate::vm::cpu::machine::Cpu;
 use crate::vm::cpu::uop::{Handler, STRIDE, consumes};
 use crate::vm::native::Role;
-use crate::vm::object::class::version;
+use crate::vm::object::class::descriptor::{ClassMethod, Property, StaticMethod};
+use crate::vm::object::class::{Super, version};
 use crate::vm::prelude::*;
 
 /// How often a micro-operation learns anew before it settles.
@@ -60,10 +63,11 @@ pub fn learn_load(cpu: Cpu) -> Cpu {
     let special: Option<(Handler, usize)> = match location {
         Location::Own(position) => Some((load_own, position)),
         Location::Slot(slot) => Some((load_slot, slot)),
+        Location::InDict(_) => position_in_dict(object, name).map(|position| (load_from_dict as Handler, position)),
         _ => None,
     };
     learn(cpu, name, special.map(|(handler, finding)| (handler, cache::guard(object), finding)), load_any);
-    cpu.complete(read(object, name, location))
+    load_at(cpu, name, location)
 }
 
 fn load_own(cpu: Cpu) -> Cpu {
@@ -82,8 +86,45 @@ fn load_slot(cpu: Cpu) -> Cpu {
 
 fn load_any(cpu: Cpu) -> Cpu {
     cpu.save();
-    let (object, name) = (cpu.left(), settled_name(cpu));
-    cpu.complete(read(object, name, cache::for_load(object, name)))
+    let name = settled_name(cpu);
+    load_at(cpu, name, cache::for_load(cpu.left(), name))
+}
+
+#[inline(always)]
+fn load_at(cpu: Cpu, name: &Str, location: Location) -> Cpu {
+    if let Some(value) = read_own(cpu.left(), name, location) {
+        return cpu.finish(consumes::LEFT, value);
+    }
+    if let Location::Property(address) = location
+        && let Some(property) = stored(address).exact::<Property>()
+        && let Some(entered) = call::in_place_of(cpu, &property.get.get(), [cpu.left()])
+    {
+        return entered;
+    }
+    cpu.complete(read_from_class(cpu.left(), name, location))
+}
+
+/// The dict's entry at which an attribute was last found, if it is still there.
+fn load_from_dict(cpu: Cpu) -> Cpu {
+    match entry_in_dict(cpu) {
+        Some(value) => cpu.finish(consumes::LEFT, value),
+        None => learn_load(cpu),
+    }
+}
+
+#[inline(always)]
+fn entry_in_dict(cpu: Cpu) -> Option<Value> {
+    let name = &frame::current().code.names[cpu.uop().right as usize];
+    let address = expected_instance(cpu)?
+        .existing_dict()?
+        .table
+        .address_if_named(cpu.uop().cached_number(), &raw const **name)?;
+    // SAFETY: the address was valid a moment ago.
+    Some(unsafe { &*address }.clone())
+}
+
+fn position_in_dict(object: &Value, name: &Str) -> Option<usize> {
+    object.exact::<Instance>()?.existing_dict()?.table.position_of_name(name)
 }
 
 /// The attribute, if the instance itself holds it.
@@ -99,15 +140,10 @@ fn read_own(object: &Value, name: &Str, location: Location) -> Option<Value> {
     }
 }
 
-#[inline(always)]
-fn read(object: &Value, name: &Str, location: Location) -> Result<Value> {
-    read_own(object, name, location).map_or_else(|| read_from_class(object, name, location), Ok)
-}
-
 fn read_from_class(object: &Value, name: &Str, location: Location) -> Result<Value> {
     let (found, instance, class) = match (location, object.exact::<Type>()) {
         (Location::OfClass(address), Some(class)) => (stored(address).clone(), None, class.to_ref()),
-        (Location::Inherited(address) | Location::InDict(Some(address)), _) => {
+        (Location::Inherited(address) | Location::Property(address) | Location::InDict(Some(address)), _) => {
             (stored(address).clone(), Some(object), crate::vm::protocol::class_of(object))
         }
         _ => return object.attribute(name),
@@ -144,6 +180,8 @@ pub fn learn_method(cpu: Cpu) -> Cpu {
         (Location::Inherited(address), Tag::Instance) => {
             Some((method_of_instance, cache::guard(object), address.expose_provenance().get()))
         }
+        (Location::InDict(_), _) => position_in_dict(object, name)
+            .map(|position| (callable_from_dict as Handler, cache::guard(object), position)),
         // Each of these tags stands for one type, which cannot be changed.
         (Location::Inherited(address), tag) if tag <= Tag::Dict && as_method(stored(address)).is_some() => {
             Some((method_of_builtin, tag_guard(object), address.expose_provenance().get()))
@@ -180,6 +218,21 @@ fn method_of_builtin(cpu: Cpu) -> Cpu {
     }
 }
 
+/// As for a module's function.
+fn callable_from_dict(cpu: Cpu) -> Cpu {
+    match entry_in_dict(cpu) {
+        Some(callable) => give_pair(cpu, Value::UNBOUND, callable),
+        None => learn_method(cpu),
+    }
+}
+
+/// Like [`give_method`], where the object is not one of the two.
+#[inline(always)]
+fn give_pair(cpu: Cpu, first: Value, second: Value) -> Cpu {
+    cpu.fill(cpu.uop().target.get() + STRIDE, second);
+    cpu.give(first)
+}
+
 fn method_of_any(cpu: Cpu) -> Cpu {
     let name = settled_name(cpu);
     method_at(cpu, name, cache::for_load(cpu.left(), name))
@@ -196,14 +249,31 @@ fn method_at(cpu: Cpu, name: &Str, location: Location) -> Cpu {
         cpu.fill(target, function);
         return cpu.advance();
     }
+    let pair = own.map(|callable| (Value::UNBOUND, callable)).or_else(|| unbound_pair(object, name, location));
     cpu.save();
-    match own.map_or_else(|| read_from_class(object, name, location), Ok) {
-        Ok(callable) => {
-            drop(cpu.take(target));
-            cpu.fill(target + STRIDE, callable);
+    match pair.map_or_else(|| read_from_class(object, name, location).map(|callable| (Value::UNBOUND, callable)), Ok) {
+        Ok((first, second)) => {
+            cpu.fill(target + STRIDE, second);
+            drop(cpu.replace(target, first));
             cpu.advance().poll()
         }
         Err(error) => cpu.raise(error),
+    }
+}
+
+/// The two registers for a static method, a class method or one reached through `super`.
+#[inline(always)]
+fn unbound_pair(object: &Value, name: &Str, location: Location) -> Option<(Value, Value)> {
+    let (found, class) = match location {
+        Location::Inherited(address) => (stored(address), object.exact::<Instance>()?.own_class()),
+        Location::OfClass(address) => (stored(address), object.exact::<Type>()?),
+        _ => return object.exact::<Super>()?.method(name),
+    };
+    match found.exact() {
+        Some(StaticMethod(function)) => Some((Value::UNBOUND, function.get())),
+        None => {
+            Some((found.exact::<ClassMethod>()?.0.get(), class.to_value())).filter(|pair| pair.0.tag() == Tag::Function)
+        }
     }
 }
 
@@ -260,10 +330,18 @@ fn store_any(cpu: Cpu) -> Cpu {
 #[inline(always)]
 fn write(cpu: Cpu, name: &Str) -> Cpu {
     cpu.save();
-    let (object, value) = (cpu.left(), cpu.right().clone());
-    let Some(instance) = object.exact::<Instance>() else { return cpu.conclude(object.set_attribute(name, value)) };
+    let object = cpu.left();
+    let location = object.exact::<Instance>().map(|instance| (instance, cache::for_store(instance, name)));
+    if let Some((_, Location::Property(address))) = location
+        && let Some(property) = stored(address).exact::<Property>()
+        && let Some(entered) = call::in_place_of(cpu, &property.set.get(), [object, cpu.right()])
+    {
+        return entered;
+    }
+    let value = cpu.right().clone();
+    let Some((instance, location)) = location else { return cpu.conclude(object.set_attribute(name, value)) };
     // SAFETY: the position and the successor are the shape's.
-    match cache::for_store(instance, name) {
+    match location {
         Location::Own(position) => unsafe { instance.attribute(position) }.set(value),
         Location::New(shape) => unsafe { instance.push_attribute(shape, value) },
         Location::Slot(slot) => _ = instance.slot(slot).map(|slot| slot.set(value)),

@@ -6,10 +6,10 @@ use std::ptr::{self, NonNull};
 
 use crate::vm::native::Role;
 use crate::vm::object::class::Shape;
-use crate::vm::object::class::descriptor::Member;
+use crate::vm::object::class::descriptor::{Member, Property};
 use crate::vm::prelude::*;
 
-const SIZE: usize = 1024;
+const SIZE: usize = 2048;
 /// Set in a guard, these keep a class's own attributes, and stores, apart from the loads from its instances.
 const OF_CLASS: u64 = 1 << 63;
 const FOR_STORE: u64 = 1 << 62;
@@ -26,6 +26,8 @@ pub enum Location {
     InDict(Option<NonNull<Value>>),
     /// In the object's class.
     Inherited(NonNull<Value>),
+    /// Behind a property of the object's class, which has no `__getattr__` to fall back on.
+    Property(NonNull<Value>),
     /// In the object, which is a class, or in one of its bases.
     OfClass(NonNull<Value>),
     /// A store adds it, and gives the instance this shape.
@@ -56,7 +58,7 @@ pub fn guard(object: &Value) -> u64 {
 
 #[inline(always)]
 fn index(guard: u64, name: &Str) -> usize {
-    ((guard as usize).wrapping_mul(61) ^ (ptr::from_ref(name).addr() >> 4)) % SIZE
+    ((guard.rotate_left(2) as usize).wrapping_mul(61) ^ (ptr::from_ref(name).addr() >> 4)) % SIZE
 }
 
 #[inline(always)]
@@ -99,7 +101,10 @@ fn is_classic_special(class: &Type, name: &Str) -> bool {
     class.is_classic() && matches!(&**name, b"__dict__" | b"__class__" | b"__bases__" | b"__name__")
 }
 
-fn slot_of(descriptor: &Value, instance: &Instance) -> Option<Location> {
+fn behind(descriptor: &Value, instance: &Instance, name: &Str) -> Option<Location> {
+    if descriptor.exact::<Property>().is_some() && !instance.own_class().traits().fallback_get {
+        return instance.own_class().address_of(name).map(Location::Property);
+    }
     let member = descriptor.exact::<Member>().filter(|member| instance.own_class().is_subtype_of(&member.owner))?;
     instance.slot(member.slot).map(|_| Location::Slot(member.slot))
 }
@@ -122,7 +127,7 @@ fn locate_for_load(object: &Value, name: &Str) -> Option<Location> {
     }
     let address = class.address_of(name);
     let own = match instance {
-        Some(instance) if is_data => slot_of(&inherited?, instance),
+        Some(instance) if is_data => behind(&inherited?, instance, name),
         Some(instance) if instance.existing_dict().is_some() => Some(Location::InDict(address)),
         Some(instance) => instance.shape().position(name).map(Location::Own),
         None => None,
@@ -136,7 +141,7 @@ fn locate_for_store(instance: &Instance, name: &Str) -> Option<Location> {
         return None;
     }
     if let Some(descriptor) = class.lookup(name).filter(|found| !class.is_classic() && found.intercepts_writes()) {
-        return slot_of(&descriptor, instance);
+        return behind(&descriptor, instance, name);
     }
     if instance.existing_dict().is_some() {
         return Some(Location::InDict(None));

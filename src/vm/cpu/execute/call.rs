@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::jump;
+use super::{jump, shortcut};
 use crate::bytecode::Flags;
 use crate::vm::cpu::cache::Place;
 use crate::vm::cpu::frame::{self, Exit, Frame};
@@ -24,19 +24,65 @@ fn callee<const IS_METHOD: bool>(cpu: Cpu) -> (Register, usize) {
     }
 }
 
+/// A call without keywords. It takes the handler that suits its first callable.
 pub fn positional<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
     let (callee, count) = callee::<IS_METHOD>(cpu);
-    cpu.save();
-    if cpu.get(callee).tag() == Tag::Native {
-        return native(cpu, callee, count, IS_METHOD && callee == cpu.uop().left);
+    let callable = cpu.get(callee);
+    let shortcut = (callee == cpu.uop().left).then(|| shortcut::find(callable, count, IS_METHOD)).flatten();
+    let handler = match callable.tag() {
+        Tag::Function => function::<IS_METHOD>,
+        Tag::Native => native::<IS_METHOD>,
+        _ => any::<IS_METHOD>,
+    };
+    if shortcut.is_some() {
+        callable.pin();
     }
+    cpu.uop().specialize(shortcut.unwrap_or(handler), callable.bits(), 0);
+    cpu
+}
+
+fn function<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
+    let (callee, count) = callee::<IS_METHOD>(cpu);
     let registers = cpu.address(callee + STRIDE);
     if cpu.get(callee).exact::<Function>().is_some_and(|function| reserve_plain_call(function, registers, count))
         && let Ok(function) = cpu.take(callee).into_exact::<Function>().map_err(std::mem::forget)
     {
+        cpu.save();
         return enter_plainly(function, registers, count, Exit::Caller).dispatch();
     }
-    any_callable(cpu, callee, count)
+    any::<IS_METHOD>(cpu)
+}
+
+/// A method's receiver was checked when the method was looked up.
+fn native<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
+    let (callee, count) = callee::<IS_METHOD>(cpu);
+    let needs_no_check = |native: &&Native| native.owner.is_none() || IS_METHOD && callee == cpu.uop().left;
+    let Some(native) = cpu.get(callee).exact::<Native>().filter(needs_no_check) else { return any::<IS_METHOD>(cpu) };
+    cpu.save();
+    match native.call_packed(cpu.window(callee + STRIDE, count), &[]).result() {
+        Ok(result) => returned_quickly(cpu, callee, count + 1, result),
+        Err(error) => cpu.raise(error),
+    }
+}
+
+#[inline(never)]
+pub fn any<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
+    let (callee, count) = callee::<IS_METHOD>(cpu);
+    cpu.save();
+    call(cpu, callee, count, &[])
+}
+
+/// Enters a Python function whose result is to be that of this micro-operation, if the call is a plain one.
+#[inline(always)]
+pub fn in_place_of<const COUNT: usize>(cpu: Cpu, function: &Value, arguments: [&Value; COUNT]) -> Option<Cpu> {
+    let registers = frame::free_registers();
+    let function = function.exact::<Function>().filter(|function| reserve_plain_call(function, registers, COUNT))?;
+    let entered = enter_plainly(function.to_ref(), registers, COUNT, Exit::Caller);
+    for (index, argument) in arguments.into_iter().enumerate() {
+        entered.fill(Cpu::above(0, index), argument.clone());
+    }
+    cpu.release_operands();
+    Some(entered)
 }
 
 /// Whether the arguments are the function's variables as they stand, and the call has been counted.
@@ -64,7 +110,7 @@ pub enum Started {
 }
 
 /// Begins a call whose `count` positional arguments are in place. If it fails they are gone.
-#[inline]
+#[inline(always)]
 pub fn start(
     function: Ref<Function>,
     registers: *mut Value,
@@ -95,15 +141,15 @@ pub fn start_with(
     let variable_count = code.cache.variable_count as usize;
     let variables = Cpu::new(std::ptr::null(), registers).window(0, count.max(variable_count));
     arguments::bind(&function, &code, variables, count, keywords).inspect_err(|_| budget::ascend())?;
-    let frame = Frame::new(function, code, registers, exit);
+    let is_generator = code.has(Flags::GENERATOR);
+    let frame = frame::push(Frame::new(function, code, registers, exit));
     if !frame.code.has(Flags::NEWLOCALS) {
         frame.set_namespace(namespace.cloned().unwrap_or_else(|| frame.globals().to_value()));
     }
-    if frame.code.has(Flags::GENERATOR) {
-        budget::ascend();
-        return Ok(Started::Generator(Generator::create(frame, &mut variables[..variable_count])));
+    if is_generator {
+        return Ok(Started::Generator(Generator::create(frame::pop(), &mut variables[..variable_count])));
     }
-    Ok(Started::Running(beginning(frame::push(frame))))
+    Ok(Started::Running(beginning(frame)))
 }
 
 /// The state at a frame's first instruction.
@@ -120,34 +166,35 @@ pub fn beginning(frame: &Frame) -> Cpu {
 #[inline(always)]
 fn returned(cpu: Cpu, callee: Register, count: usize, outcome: Result<Value>) -> Cpu {
     match outcome {
-        Ok(result) => {
-            cpu.clear(callee, count);
-            drop(cpu.deliver(result));
-            cpu.advance().poll()
-        }
+        Ok(result) => returned_slowly(cpu, callee, count, result),
         Err(error) => cpu.raise(error),
     }
 }
 
-#[inline(never)]
-fn native(cpu: Cpu, callee: Register, count: usize, is_receiver_checked: bool) -> Cpu {
-    let (callable, arguments) = (cpu.get(callee), &*cpu.window(callee + STRIDE, count));
-    let outcome = match callable.exact::<Native>() {
-        Some(native) if is_receiver_checked || native.owner.is_none() => native.call(arguments.into()),
-        _ => callable.call(arguments),
-    };
-    returned(cpu, callee, count + 1, outcome)
+/// Like [`returned`], with no call on the way unless an object has to be freed.
+#[inline(always)]
+pub fn returned_quickly(cpu: Cpu, callee: Register, count: usize, result: Value) -> Cpu {
+    if cpu.window(callee, count).iter_mut().all(Value::vacate_if_shared) && !budget::needs_attention() {
+        cpu.advance().dispatch_dropping(cpu.deliver(result))
+    } else {
+        returned_slowly(cpu, callee, count, result)
+    }
 }
 
 #[inline(never)]
-fn any_callable(cpu: Cpu, callee: Register, count: usize) -> Cpu {
-    call(cpu, callee, count, &[])
+fn returned_slowly(cpu: Cpu, callee: Register, count: usize, result: Value) -> Cpu {
+    cpu.clear(callee, count);
+    drop(cpu.deliver(result));
+    cpu.advance().poll()
 }
 
 /// Takes out the keywords that follow the positional arguments, whose registers the callee will need.
+#[inline(always)]
 fn take_keywords(cpu: Cpu, first: Register) -> SmallVec<[[Value; 2]; 4]> {
     let pairs = cpu.window(first, 2 * usize::from(cpu.uop().variant.get())).as_chunks_mut().0;
-    pairs.iter_mut().map(|[name, value]| [name.vacate(), value.vacate()]).collect()
+    let mut keywords = SmallVec::new();
+    pairs.iter_mut().for_each(|[name, value]| keywords.push([name.vacate(), value.vacate()]));
+    keywords
 }
 
 pub fn with_keywords<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
@@ -168,7 +215,9 @@ fn python_target(callable: &Value, first: Option<&Value>) -> Option<(Ref<Functio
         let receiver = method.receiver.clone().bound();
         return (receiver.is_some() || fits()?).then_some((function, receiver, Exit::Caller));
     }
-    let class = callable.exact::<Type>().filter(|class| class.traits().plain_new && !class.is_abstract.get())?;
+    let class = callable
+        .exact::<Type>()
+        .filter(|class| !class.is_builtin() && class.traits().plain_new && !class.is_abstract.get())?;
     if class.metaclass.get().is_some_and(|metaclass| !metaclass.inherits(name!("__call__"), &TYPE)) {
         return None;
     }

@@ -70,7 +70,10 @@ fn compare<const COMPARISON: u8, const FORM: u8, const USE: u8>(cpu: Cpu) -> Cpu
 #[inline(always)]
 fn test(comparison: u8, left: &Value, right: &Value) -> Result<bool> {
     match comparison {
-        IN | NOT_IN => right.contains(left).map(|is_in| is_in == (comparison == IN)),
+        IN | NOT_IN => {
+            let found = right.exact::<Dict>().and_then(|dict| dict.table.position_plainly(left));
+            Ok(found.map_or_else(|| right.contains(left), |position| Ok(position.is_some()))? == (comparison == IN))
+        }
         EXCEPTION_MATCH => Ok(left.matches_exception(right)),
         _ => left.satisfies(Comparison::ALL[usize::from(comparison)], right),
     }

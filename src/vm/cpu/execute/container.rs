@@ -1,5 +1,6 @@
 //! Subscripts, displays and unpacking.
 
+use super::call;
 use crate::vm::cpu::machine::Cpu;
 use crate::vm::cpu::uop::{Handler, consumes, form};
 use crate::vm::object::mapping::Set;
@@ -13,13 +14,28 @@ fn item<const FORM: u8>(cpu: Cpu) -> Cpu {
     let (object, key) = cpu.operands::<FORM>();
     match key.exact_int().and_then(|index| object.stored_item_at(index)) {
         Some(item) => cpu.finish(consumes::LEFT, item),
+        None if object.tag() == Tag::Dict => dict_item(cpu, object, key),
         None => any_item(cpu, object, key),
+    }
+}
+
+#[inline(never)]
+fn dict_item(cpu: Cpu, dict: &Value, key: &Value) -> Cpu {
+    match dict.exact::<Dict>().and_then(|dict| dict.get_plainly(key)) {
+        Some(Some(value)) => cpu.finish(consumes::LEFT | consumes::RIGHT, value),
+        _ => any_item(cpu, dict, key),
     }
 }
 
 #[inline(never)]
 fn any_item(cpu: Cpu, object: &Value, key: &Value) -> Cpu {
     cpu.save();
+    if object.tag() == Tag::Instance
+        && let Some(method) = object.class().lookup(name!("__getitem__"))
+        && let Some(entered) = call::in_place_of(cpu, &method, [object, key])
+    {
+        return entered;
+    }
     cpu.complete(object.item(key))
 }
 
@@ -55,8 +71,14 @@ fn set_item<const FORM: u8>(cpu: Cpu) -> Cpu {
 
 #[inline(never)]
 fn set_any_item(cpu: Cpu, object: &Value, key: &Value) -> Cpu {
-    with_stored_value(cpu, |value| match (object.exact::<List>(), key.exact_int()) {
-        (Some(list), Some(index)) => list.swap_at(index, value).map(drop).or_else(|value| object.set_item(key, value)),
+    with_stored_value(cpu, |value| match (object.exact::<Dict>(), object.exact::<List>(), key.exact_int()) {
+        (Some(dict), ..) => match dict.table.position_plainly(key) {
+            Some(Some(position)) => Ok(drop(dict.table.replace_at(position, value))),
+            _ => dict.set(key.clone(), value),
+        },
+        (_, Some(list), Some(index)) => {
+            list.swap_at(index, value).map(drop).or_else(|value| object.set_item(key, value))
+        }
         _ => object.set_item(key, value),
     })
 }
@@ -93,28 +115,47 @@ pub fn build_list(cpu: Cpu) -> Cpu {
     cpu.complete(Ok(List::new(gathered(cpu).collect()).into()))
 }
 
-/// The first item ends up on top.
-#[inline(always)]
-fn spread(cpu: Cpu, items: impl Iterator<Item = Value>) {
-    let registers = cpu.window(cpu.uop().target.get(), cpu.uop().right as usize);
-    registers.iter_mut().rev().zip(items).for_each(|(register, item)| std::mem::forget(register.exchange(item)));
+/// The most items that [`unpack`] can send to registers of any kind.
+pub const MOST_ADDRESSED: usize = 4;
+
+pub fn unpack_handler(count: usize) -> Handler {
+    match count {
+        2 => unpack::<2>,
+        3 => unpack::<3>,
+        4 => unpack::<MOST_ADDRESSED>,
+        _ => |cpu| unpack_any(cpu, cpu.claim(cpu.uop().left, consumes::LEFT)),
+    }
 }
 
-pub fn unpack(cpu: Cpu) -> Cpu {
+fn unpack<const COUNT: usize>(cpu: Cpu) -> Cpu {
     let source = cpu.claim(cpu.uop().left, consumes::LEFT);
-    match source.exact::<Tuple>() {
-        Some(items) if items.len() == cpu.uop().right as usize => spread(cpu, items.iter().cloned()),
-        _ => return unpack_any(cpu, source),
+    let Some(items) = source.exact::<Tuple>().and_then(|items| items.as_array::<COUNT>()) else {
+        return unpack_any(cpu, source);
+    };
+    for (index, item) in items.iter().enumerate() {
+        drop(cpu.replace(cpu.uop().listed_register(index), item.clone()));
     }
-    cpu.advance().dispatch_dropping(source)
+    drop(source);
+    cpu.advance().poll_and_dispatch()
+}
+
+/// The first of many items ends up on top of the stack.
+#[inline(always)]
+fn spread(cpu: Cpu, items: impl Iterator<Item = Value>) {
+    let (uop, count) = (cpu.uop(), cpu.uop().right as usize);
+    for (index, item) in (0..count).zip(items) {
+        let on_stack = || Cpu::above(uop.target.get(), count - 1 - index);
+        drop(cpu.replace(if count <= MOST_ADDRESSED { uop.listed_register(index) } else { on_stack() }, item));
+    }
 }
 
 #[inline(never)]
 fn unpack_any(cpu: Cpu, source: Value) -> Cpu {
     cpu.save();
     let wanted = cpu.uop().right as usize;
-    let outcome = match source.exact::<List>() {
-        Some(list) if list.len() == wanted => Ok(spread(cpu, list.iter())),
+    let outcome = match (source.exact::<Tuple>(), source.exact::<List>()) {
+        (Some(items), _) if items.len() == wanted => Ok(spread(cpu, items.iter().cloned())),
+        (_, Some(list)) if list.len() == wanted => Ok(spread(cpu, list.iter())),
         _ => exactly(wanted, &source).map(|items| spread(cpu, items.into_iter())),
     };
     drop(source);

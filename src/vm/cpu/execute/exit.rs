@@ -8,22 +8,23 @@ use crate::vm::cpu::frame::{self, Exit, Frame};
 use crate::vm::cpu::machine::Cpu;
 use crate::vm::cpu::uop::{Handler, consumes, form};
 use crate::vm::cpu::{Handled, step};
+use crate::vm::memory::Packed;
 use crate::vm::prelude::*;
 
 thread_local! {
-    /// What the CPU halted with. An unbound value is the end of a generator.
-    static OUTCOME: ManuallyDrop<Cell<Result<Value>>> = const { ManuallyDrop::new(Cell::new(Ok(Value::UNBOUND))) };
+    /// What the CPU halted with. Nothing is the end of a generator.
+    static OUTCOME: ManuallyDrop<Cell<Packed>> = const { ManuallyDrop::new(Cell::new(Packed::NOTHING)) };
 }
 
 /// Runs until the current frame, which exits to Rust code, is left.
 #[inline(always)]
-pub fn run_to_exit(cpu: Cpu) -> Result<Value> {
+pub fn run_to_exit(cpu: Cpu) -> Packed {
     cpu.run();
-    OUTCOME.with(|outcome| outcome.replace(Ok(Value::UNBOUND)))
+    OUTCOME.with(|outcome| outcome.replace(Packed::NOTHING))
 }
 
 #[inline(always)]
-pub fn halt(outcome: Result<Value>) -> Cpu {
+pub fn halt(outcome: Packed) -> Cpu {
     OUTCOME.with(|slot| std::mem::forget(slot.replace(outcome)));
     Cpu::HALT
 }
@@ -36,7 +37,7 @@ pub fn return_handler(form: u8) -> Handler {
 fn return_value<const IS_CONSTANT: bool>(cpu: Cpu) -> Cpu {
     let (uop, frame) = (cpu.uop(), frame::current());
     let (live, is_due) = (uop.right as usize, budget::spend(uop.cost.get().into()));
-    if is_due || frame.extras.get().is_some() || !matches!(frame.exit, Exit::Caller) {
+    if is_due || frame.extras.get().is_some() || !matches!(frame.exit, Exit::Caller | Exit::Native) {
         let result = if IS_CONSTANT { uop.constant() } else { cpu.left() };
         return leave(cpu, live, result.clone());
     }
@@ -44,7 +45,11 @@ fn return_value<const IS_CONSTANT: bool>(cpu: Cpu) -> Cpu {
     if !cpu.window(0, live).iter_mut().all(Value::vacate_if_shared) || !frame.is_shared() {
         return leave(cpu, live, result);
     }
+    let is_last = matches!(frame.exit, Exit::Native);
     frame::pop().release_shared();
+    if is_last {
+        return halt(Packed::value(result));
+    }
     let caller = Cpu::saved_in(frame::current());
     caller.advance().dispatch_dropping(caller.deliver(result))
 }
@@ -55,8 +60,8 @@ pub fn leave(cpu: Cpu, live: usize, result: Value) -> Cpu {
     let exit = dismantle(cpu, live, Some(&result));
     let caller = || Cpu::saved_in(frame::current());
     let result = match exit {
-        Exit::Native => return halt(Ok(result)),
-        Exit::Resumer(_) => return halt(Ok(Value::UNBOUND)),
+        Exit::Native => return halt(Packed::value(result)),
+        Exit::Resumer(_) => return halt(Packed::NOTHING),
         Exit::Loop(_) => return iterate::leave_loop(caller()),
         Exit::Caller => result,
         Exit::Constructor(instance) if result.is_none() => instance.into(),
@@ -102,7 +107,7 @@ pub fn yield_value(cpu: Cpu) -> Cpu {
     let is_in_loop = matches!(frame.exit, Exit::Loop(_));
     generator.suspend(frame::pop(), cpu.window(0, uop.right as usize));
     if !is_in_loop {
-        return halt(Ok(item));
+        return halt(Packed::value(item));
     }
     let caller = Cpu::saved_in(frame::current());
     drop(caller.replace(caller.uop().target.get(), item));

@@ -3,7 +3,8 @@
 use crate::vm::cpu::frame::Exit;
 use crate::vm::cpu::machine::Cpu;
 use crate::vm::cpu::objects::Generator;
-use crate::vm::object::sequence::{ListIterator, RangeIterator};
+use crate::vm::memory::Packed;
+use crate::vm::object::sequence::{PositionIterator, RangeIterator};
 use crate::vm::prelude::*;
 
 pub fn get_iter(cpu: Cpu) -> Cpu {
@@ -17,7 +18,7 @@ pub fn for_iter(cpu: Cpu) -> Cpu {
     let iterator = cpu.left();
     let item = match iterator.exact::<RangeIterator>() {
         Some(range) => range.next_number().map(Value::int),
-        None => iterator.exact::<ListIterator>().and_then(ListIterator::next_if_any),
+        None => iterator.exact::<PositionIterator>().and_then(PositionIterator::next_stored),
     };
     match item {
         Some(item) => enter_body(cpu, item),
@@ -39,24 +40,31 @@ pub fn leave_loop(cpu: Cpu) -> Cpu {
 fn for_any_iter(cpu: Cpu) -> Cpu {
     cpu.save();
     let iterator = cpu.left();
-    let outcome = if let Some(generator) = iterator.exact::<Generator>() {
-        match generator.resume(Value::NONE, Exit::Loop(generator)) {
-            Ok(Some(resumed)) => return resumed,
-            other => other.map(|_| None),
-        }
-    } else if let Some(outcome) = iterator.advance_builtin() {
-        outcome
-    } else if iterator.is_iterator() {
-        iterator.next()
-    } else {
-        Err(cpu.fault(format_args!("FOR_ITER needs an iterator, not '{}'", iterator.type_name())))
-    };
-    match outcome.catch(&STOP_ITERATION) {
-        Ok(Some(Some(item))) => {
+    if let Some(generator) = iterator.exact::<Generator>() {
+        return match generator.resume(Value::NONE, Exit::Loop(generator)) {
+            Ok(Some(resumed)) => resumed,
+            Ok(None) => leave_loop(cpu),
+            Err(error) => cpu.raise(error),
+        };
+    }
+    match iterator.advance_builtin().unwrap_or_else(|| call_next(cpu, iterator)).unpack() {
+        Ok(Some(item)) => {
             drop(cpu.replace(cpu.uop().target.get(), item));
             cpu.advance().advance().poll()
         }
-        Ok(_) => leave_loop(cpu),
-        Err(error) => cpu.raise(error),
+        Ok(None) => leave_loop(cpu),
+        Err(error) => fail(cpu, error),
     }
+}
+
+#[inline(never)]
+fn call_next(cpu: Cpu, iterator: &Value) -> Packed {
+    let fault = || cpu.fault(format_args!("FOR_ITER needs an iterator, not '{}'", iterator.type_name()));
+    if iterator.is_iterator() { Packed::of_optional(iterator.next()) } else { Packed::error(fault()) }
+}
+
+/// An exception from the iterator, which may only be its way to end.
+#[inline(never)]
+fn fail(cpu: Cpu, error: Error) -> Cpu {
+    Err::<(), _>(error).catch(&STOP_ITERATION).map_or_else(|error| cpu.raise(error), |_| leave_loop(cpu))
 }

@@ -10,6 +10,7 @@ pub mod exit;
 pub mod global;
 pub mod iterate;
 pub mod jump;
+mod shortcut;
 pub mod statement;
 pub mod unwind;
 pub mod variable;

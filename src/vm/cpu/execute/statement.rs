@@ -9,6 +9,7 @@ use crate::vm::cpu::namespace::builtins_of;
 use crate::vm::cpu::uop::STRIDE;
 use crate::vm::object::class::build_class;
 use crate::vm::object::mapping::Set;
+use crate::vm::object::sequence::PositionIterator;
 use crate::vm::prelude::*;
 use crate::vm::printing;
 
@@ -129,7 +130,7 @@ fn import_all(module: &Value, namespace: &Value) -> Result<()> {
             .ok_or_else(|| IMPORT_ERROR.error("from-import-* object has no __dict__ and no __all__"))?
             .call_method(name!("keys"), &[])?,
     };
-    for key in names.iterator_by_index().iter()? {
+    for key in PositionIterator::over(names).iter()? {
         let key = key?;
         let name =
             key.to_name()?.ok_or_else(|| type_error!("attribute name must be string, not '{}'", key.type_name()))?;

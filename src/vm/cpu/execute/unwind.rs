@@ -12,6 +12,7 @@ use crate::vm::cpu::objects::Traceback;
 use crate::vm::cpu::step;
 use crate::vm::cpu::uop::STRIDE;
 use crate::vm::error::{Raised, is_exception_class};
+use crate::vm::memory::Packed;
 use crate::vm::prelude::*;
 use crate::vm::protocol::class_of;
 
@@ -92,7 +93,7 @@ fn propagate(mut cpu: Cpu, mut error: Error) -> Cpu {
             return enter_handler(cpu, frame, block, [traceback, value, class]);
         }
         match exit::dismantle(cpu, every_register(frame), None) {
-            Exit::Native | Exit::Resumer(_) => return exit::halt(Err(error)),
+            Exit::Native | Exit::Resumer(_) => return exit::halt(Packed::error(error)),
             Exit::Loop(_) if error.is(&STOP_ITERATION) => {
                 drop(error);
                 return iterate::leave_loop(Cpu::saved_in(frame::current()));

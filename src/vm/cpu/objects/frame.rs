@@ -4,7 +4,7 @@
 use std::cell::{Cell, RefCell};
 use std::ptr;
 
-use crate::vm::cpu::frame::{self, Frame};
+use crate::vm::cpu::frame::{self, Extras, Frame};
 use crate::vm::cpu::namespace::{builtins_of, named_values, publish};
 use crate::vm::error::Raised;
 use crate::vm::prelude::*;
@@ -46,8 +46,8 @@ impl Frame {
     /// Tells its object, if there is one, where the frame now is: null for nowhere.
     #[inline(always)]
     pub fn announce_move(&self, address: *const Frame) {
-        if let Some(object) = self.extras.get().and_then(|extras| extras.object.get()) {
-            object.frame.set(address);
+        if let Some(extras) = self.extras.get() {
+            extras.announce_move(address);
         }
     }
 
@@ -61,6 +61,13 @@ impl Frame {
         if let Ok(variables) = frame::window(self.registers, self.variables().len()) {
             object.variables.replace(variables.iter_mut().map(Value::vacate).collect());
         }
+    }
+}
+
+impl Extras {
+    #[cold]
+    fn announce_move(&self, address: *const Frame) {
+        self.object.get().inspect(|object| object.frame.set(address));
     }
 }
 

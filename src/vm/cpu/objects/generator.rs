@@ -64,6 +64,7 @@ fn transfer(from: &mut [Value], to: &mut [Value]) {
 }
 
 impl Generator {
+    #[inline(always)]
     pub fn create(frame: Frame, variables: &mut [Value]) -> Value {
         // Room for the iterators of two loops.
         let registers = RefCell::new(Vec::with_capacity(variables.len() + 2));
@@ -74,14 +75,13 @@ impl Generator {
     }
 
     #[inline(always)]
-    pub fn suspend(&self, mut frame: Frame, live: &mut [Value]) {
+    pub fn suspend(&self, frame: Frame, live: &mut [Value]) {
         let (mut slot, mut registers) = (self.frame.borrow_mut(), self.registers.borrow_mut());
         if registers.len() != live.len() {
             registers.resize(live.len(), Value::UNBOUND);
         }
         transfer(live, &mut registers);
-        frame.registers = registers.as_mut_ptr();
-        std::mem::forget(slot.replace(frame));
+        std::mem::forget(slot.replace(frame.moved(registers.as_mut_ptr(), Exit::Caller)));
         slot.as_ref().inspect(|&frame| frame.announce_move(frame));
         self.running_at.set(0);
     }
@@ -103,7 +103,7 @@ impl Generator {
     #[inline(always)]
     fn reinstate<'a>(&self, exit: Exit) -> Result<Option<&'a Frame>> {
         let mut slot = self.frame.borrow_mut();
-        let Some(frame) = slot.as_mut() else {
+        let Some(frame) = slot.as_ref() else {
             return if self.running_at.get() == 0 {
                 Ok(None)
             } else {
@@ -115,9 +115,8 @@ impl Generator {
             return Err(budget::too_deep(""));
         }
         transfer(&mut self.registers.borrow_mut(), window);
-        frame.registers = window.as_mut_ptr();
-        std::mem::forget(std::mem::replace(&mut frame.exit, exit));
-        let frame = slot.take().map(frame::push).inspect(|&frame| frame.announce_move(frame));
+        let frame = slot.take().map(|frame| frame::push(frame.moved(window.as_mut_ptr(), exit)));
+        frame.inspect(|&frame| frame.announce_move(frame));
         self.running_at.set(frame::depth());
         Ok(frame)
     }
@@ -135,14 +134,19 @@ impl Generator {
         }))
     }
 
-    #[inline]
+    #[inline(always)]
     fn send(&self, sent: Value) -> Result<Option<Value>> {
         budget::check_stack()?;
-        self.resume(sent, Exit::Resumer(self))?.map_or(Ok(None), |cpu| exit::run_to_exit(cpu).map(Value::bound))
+        self.resume(sent, Exit::Resumer(self))?.map_or(Ok(None), |cpu| exit::run_to_exit(cpu).unpack())
     }
 
+    #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
-        Ok(self.send(Value::NONE).catch(&STOP_ITERATION)?.flatten())
+        match self.send(Value::NONE) {
+            Ok(item) => Ok(item),
+            Err(error) if error.is(&STOP_ITERATION) => Ok(None),
+            Err(error) => Err(error),
+        }
     }
 
     fn throw(&self, error: Error) -> Result<Option<Value>> {
@@ -150,7 +154,7 @@ impl Generator {
         let Some(frame) = self.reinstate(Exit::Resumer(self))? else { return Err(error) };
         // One that has not started must not be inside the block that its first instruction opens.
         let cpu = if frame.uop().is_none() { step::arrive_at(frame, Place::START) } else { Cpu::saved_in(frame) };
-        exit::run_to_exit(cpu.raise(error)).map(Value::bound)
+        exit::run_to_exit(cpu.raise(error)).unpack()
     }
 
     fn close(&self) -> Result<()> {

@@ -69,7 +69,9 @@ fn define_container(members: &mut Members) {
     members.method("__iter__", |this: &Value| match ask(this, name!("__iter__"), &[])? {
         Some(iterator) if iterator.is_iterator() => Ok(iterator),
         Some(other) => Err(type_error!("__iter__ returned non-iterator of type '{}'", other.type_name())),
-        None if this.optional_attribute(name!("__getitem__"))?.is_some() => Ok(this.iterator_by_index()),
+        None if this.optional_attribute(name!("__getitem__"))?.is_some() => {
+            Ok(crate::vm::object::sequence::PositionIterator::over(this))
+        }
         None => Err(type_error!("iteration over non-sequence")),
     });
     members.method("next", |this: &Value| {

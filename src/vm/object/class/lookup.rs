@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::ptr::NonNull;
 
 use super::descriptor::Accessor;
-use super::{OBJECT, TYPE};
+use super::{CLASSIC_INSTANCE, OBJECT, TYPE};
 use crate::vm::prelude::*;
 
 const CACHE_SIZE: usize = 1024;
@@ -38,6 +38,10 @@ pub struct Traits {
     pub intercepts: bool,
     /// `__new__` is that of `object`.
     pub plain_new: bool,
+    /// `__init__` is that of `object`.
+    pub plain_init: bool,
+    /// `__instancecheck__` is that of `type`.
+    pub plain_instance_check: bool,
     /// `__hash__` is that of `object`.
     pub plain_hash: bool,
     /// `__class__` can give nothing but the type.
@@ -110,12 +114,16 @@ impl Type {
         let is_of_object = |found: Value| found.exact::<Accessor>().is_some_and(|own| own.get.owner == Some(&OBJECT));
         let traits = Traits {
             custom_get,
-            plain_class: !custom_get && self.lookup(name!("__class__")).is_some_and(is_of_object),
+            plain_class: !custom_get
+                && !self.is_exactly(&CLASSIC_INSTANCE)
+                && self.lookup(name!("__class__")).is_some_and(is_of_object),
             fallback_get: self.has(name!("__getattr__")),
             custom_set: overrides(name!("__setattr__")) || overrides(name!("__delattr__")),
             binds: self.has(name!("__get__")),
             intercepts: self.has(name!("__set__")) || self.has(name!("__delete__")),
             plain_new: self.is_classic() || self.inherits(name!("__new__"), &OBJECT) && self.layout.payload.is_none(),
+            plain_init: self.inherits(name!("__init__"), &OBJECT),
+            plain_instance_check: self.inherits(name!("__instancecheck__"), &TYPE),
             plain_hash: self.inherits(name!("__hash__"), &OBJECT),
             always_true: !self.has(name!("__nonzero__")) && !self.has(name!("__len__")),
             has_finalizer: self.has(name!("__del__")),

@@ -31,13 +31,19 @@ impl Type {
 impl Super {
     /// `super(after, object)` for the usual case, an instance of that class.
     #[inline]
-    pub fn of_instance(args: Args) -> Option<Value> {
-        let ([after, object], []) = (args.positional, args.keywords) else { return None };
+    pub fn of_instance(after: &Value, object: &Value) -> Option<Value> {
         let (after, class) = (after.exact::<Type>()?, object.exact::<Instance>().map(Payload::class)?);
         (!after.is_classic() && class.is_subtype_of(after)).then(|| {
             let (after, class) = (Some(after.to_ref()).into(), Some(class.to_ref()).into());
             Value::new(Self { after, object: object.clone().into(), class })
         })
+    }
+
+    /// The function of an ancestor and the instance, if that is what the attribute would bind together.
+    pub fn method(&self, name: &Str) -> Option<(Value, Value)> {
+        let function = self.class.get()?.lookup_after(&*self.after.get()?, name)?;
+        Some((function, self.object.get()))
+            .filter(|(function, object)| function.tag() == Tag::Function && object.tag() == Tag::Instance)
     }
 
     /// The bound attribute of an ancestor, if one has it.

@@ -32,6 +32,12 @@ impl Dict {
         Ok(self.table.position(key.hash()?, key)?.map(|position| self.table.value_at(position)))
     }
 
+    /// Like [`get`](Self::get) for a `str` or an `int`. `None` if Python code may have to run.
+    #[inline(always)]
+    pub fn get_plainly(&self, key: &Value) -> Option<Option<Value>> {
+        Some(self.table.position_plainly(key)?.map(|position| self.table.value_at(position)))
+    }
+
     #[inline]
     pub fn contains(&self, key: &Value) -> Result<bool> {
         self.table.contains(key.hash()?, key)

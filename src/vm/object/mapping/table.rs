@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use crate::vm::object::class::version;
 use crate::vm::prelude::*;
+use crate::vm::protocol::hash;
 
 const FEWEST_SLOTS: usize = 8;
 const EMPTY: u32 = u32::MAX;
@@ -217,6 +218,16 @@ impl<V: Clone> Table<V> {
         Ok(self.position(hash, key)?.is_some())
     }
 
+    /// Like [`position`](Self::position) for a `str` or an `int`. `None` if Python code may have to run.
+    #[inline(always)]
+    pub fn position_plainly(&self, key: &Value) -> Option<Option<usize>> {
+        let place = match key.exact::<Str>() {
+            Some(text) => self.search(text.hash(), |other| other.exact::<Str>().map(|other| other.equals(text))),
+            None => self.search(hash::valid(key.exact_int()?), |other| other.exact_int().map(|_| other.is(key))),
+        };
+        place.map(Place::entry)
+    }
+
     /// Like [`position`](Self::position) for a string. It runs no Python code.
     #[inline]
     pub fn position_of_name(&self, name: &Str) -> Option<usize> {
@@ -240,6 +251,12 @@ impl<V: Clone> Table<V> {
     #[inline(always)]
     pub fn value_at(&self, position: usize) -> V {
         self.storage().entries[position].value.clone()
+    }
+
+    #[inline(always)]
+    pub fn replace_at(&self, position: usize, value: V) -> V {
+        // SAFETY: no other borrow is in use.
+        unsafe { self.address(position).replace(value) }
     }
 
     /// Sets a key's value, and gives the one it had.
@@ -293,8 +310,7 @@ impl<V: Clone> Table<V> {
     #[inline(always)]
     fn put(&self, place: Place, new: Entry<V>, may_grow: bool) -> Option<V> {
         let slot = match place {
-            // SAFETY: no other borrow is in use.
-            Place::Taken { entry, .. } => return Some(unsafe { self.address(entry).replace(new.value) }),
+            Place::Taken { entry, .. } => return Some(self.replace_at(entry, new.value)),
             Place::Free { slot } => slot,
         };
         let (filled, slots) = self.restructure(|storage| {

@@ -1,4 +1,4 @@
-//! A list's storage, and its iterator.
+//! A list's storage.
 #![allow(unsafe_code, reason = "reads an item without writing the borrow flag")]
 
 use std::cell::{self, Cell, RefCell, RefMut};
@@ -7,12 +7,6 @@ use super::position;
 use crate::vm::prelude::*;
 
 pub static LIST: TypeDef = TypeDef::new("list", super::list_methods::define).subclassable().sequence();
-static LIST_ITERATOR: TypeDef = TypeDef::new("listiterator", |members| {
-    members.iterator();
-    members.method("__length_hint__", |iterator: &ListIterator| {
-        iterator.list.get().map_or(0, |list| list.len().saturating_sub(iterator.next.get()))
-    });
-});
 
 pub struct List {
     storage: RefCell<Vec<Value>>,
@@ -145,32 +139,5 @@ impl List {
     /// Goes by position, so the list may change meanwhile.
     pub fn iter(&self) -> impl Iterator<Item = Value> {
         (0..).map_while(|position| self.get(position))
-    }
-}
-
-pub struct ListIterator {
-    list: Field<Option<Ref<List>>>,
-    next: Cell<usize>,
-}
-
-payload!(ListIterator: LIST_ITERATOR, traces(list), iterator, { const TAG: Tag = Tag::ListIterator; });
-
-impl ListIterator {
-    #[inline]
-    pub fn over(list: Ref<List>) -> Value {
-        Value::new(Self { list: Field::new(Some(list)), next: Cell::new(0) })
-    }
-
-    /// The next item. Unlike `advance`, it keeps the list when there is none.
-    #[inline(always)]
-    pub fn next_if_any(&self) -> Option<Value> {
-        // SAFETY: the field is not written meanwhile.
-        let item = unsafe { self.list.peek() }.as_ref()?.get(self.next.get())?;
-        self.next.update(|next| next + 1);
-        Some(item)
-    }
-
-    fn advance(&self) -> Result<Option<Value>> {
-        Ok(self.next_if_any().or_else(|| self.list.take().and(None)))
     }
 }

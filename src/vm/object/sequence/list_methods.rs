@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::shared::{Sequence, simple_span};
 use super::slice::Selection;
 use super::sort::{Order, sort};
-use super::{ListIterator, Reversed, position, span};
+use super::{PositionIterator, Reversed, position, span};
 use crate::vm::prelude::*;
 
 pub fn define(members: &mut Members) {
@@ -13,7 +13,7 @@ pub fn define(members: &mut Members) {
     members.method("__init__", initialize).keywords(&["sequence"]);
     super::shared::define(members);
     members.unhashable();
-    members.method("__iter__", ListIterator::over);
+    members.method("__iter__", PositionIterator::over::<Ref<List>>);
     members.method("__reversed__", Reversed::over_list);
     members.method("__setitem__", set_item);
     members.method("__delitem__", delete_item);

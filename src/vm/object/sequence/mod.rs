@@ -3,6 +3,7 @@
 mod iterators;
 mod list;
 mod list_methods;
+mod position_iterator;
 mod range;
 mod shared;
 mod slice;
@@ -11,12 +12,12 @@ mod tuple;
 mod tuple_methods;
 
 pub use iterators::{CallIterator, ENUMERATE, REVERSED, Reversed, count_up};
-pub use list::{LIST, List, ListIterator};
+pub use list::{LIST, List};
+pub use position_iterator::PositionIterator;
 pub use range::{Range, RangeIterator, XRANGE};
 pub use shared::{Sequence, join_reprs, push_repr};
 pub use slice::{SLICE, Selection, Slice};
 pub use tuple::{TUPLE, Tuple};
-pub use tuple_methods::TupleIterator;
 
 use crate::vm::prelude::*;
 

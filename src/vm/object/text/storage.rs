@@ -76,6 +76,11 @@ impl<U: Unit> Text<U> {
         unsafe { known.cast::<Self>().as_ref() }.map(HeapOnly::to_ref)
     }
 
+    #[inline(always)]
+    pub fn equals(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || **self == **other
+    }
+
     /// Whether two strings are equal, if that shows without going through them.
     #[inline(always)]
     pub fn equals_at_a_glance(&self, other: &Self) -> Option<bool> {

@@ -1,0 +1,83 @@
+//! The commonest calls of builtins, done in place. Each shortcut takes the easy arguments and leaves the rest alone.
+
+use super::call;
+use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::uop::{Handler, STRIDE};
+use crate::vm::object::class::{SUPER, Super, TYPE};
+use crate::vm::object::mapping::DICT;
+use crate::vm::object::sequence::LIST;
+use crate::vm::prelude::*;
+
+/// Makes a handler from a function of the arguments that gives `None` where it does not apply.
+macro_rules! shortcut {
+    ($is_method:literal, |$($argument:ident),*| $body:expr) => {
+        Some(|cpu| attempt::<$is_method, _>(cpu, #[inline(always)] |[$($argument),*]| $body))
+    };
+}
+
+/// The handler for calls of this very callable with `count` arguments, of which a method's receiver is the first.
+pub fn find(callable: &Value, count: usize, is_method: bool) -> Option<Handler> {
+    if let Some(class) = callable.exact::<Type>().filter(|_| !is_method) {
+        return match count {
+            1 if class.is_exactly(&TYPE) => shortcut!(false, |object| Some(object.class().to_value())),
+            2 if class.is_exactly(&SUPER) => shortcut!(false, |class, object| Super::of_instance(class, object)),
+            _ => None,
+        };
+    }
+    let native = callable.exact::<Native>()?;
+    if is_method {
+        return match (native.name, count) {
+            ("append", 2) if native.owner == Some(&LIST) => {
+                shortcut!(true, |list, item| list.exact::<List>().map(|list| list.push(item.clone()).into()))
+            }
+            ("pop", 1) if native.owner == Some(&LIST) => shortcut!(true, |list| list.exact::<List>()?.pop()),
+            ("get", 2) if native.owner == Some(&DICT) => shortcut!(true, |dict, key| get(dict, key, &Value::NONE)),
+            ("get", 3) if native.owner == Some(&DICT) => shortcut!(true, |dict, key, default| get(dict, key, default)),
+            _ => None,
+        };
+    }
+    match (native.module, native.name, count) {
+        ("__builtin__", "len", 1) => shortcut!(false, |sized| sized.builtin_len().map(|len| Value::int(len as i64))),
+        ("__builtin__", "isinstance", 2) => {
+            shortcut!(false, |object, class| object.is_instance_at_a_glance(class).map(Value::bool))
+        }
+        ("__builtin__", "ord", 1) => {
+            shortcut!(false, |text| text.exact::<Str>()?.as_array().map(|&[byte]| byte.into()))
+        }
+        ("__builtin__", "chr", 1) => {
+            shortcut!(false, |number| Str::known_short(u8::try_from(number.exact_int()?).ok()?.into()).map(Value::from))
+        }
+        ("__builtin__", "abs", 1) => shortcut!(false, |number| match number.exact_float() {
+            Some(number) => Some(number.abs().into()),
+            None => number.exact_int()?.checked_abs().map(Value::int),
+        }),
+        ("__builtin__", "min", 2) => {
+            shortcut!(false, |one, other| Some(one.exact_int()?.min(other.exact_int()?).into()))
+        }
+        ("__builtin__", "max", 2) => {
+            shortcut!(false, |one, other| Some(one.exact_int()?.max(other.exact_int()?).into()))
+        }
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn get(dict: &Value, key: &Value, default: &Value) -> Option<Value> {
+    Some(dict.exact::<Dict>()?.get_plainly(key)?.unwrap_or_else(|| default.clone()))
+}
+
+/// The guard is the callable's address. It lives as long as the run, so no other can take its place.
+#[inline(always)]
+fn attempt<const IS_METHOD: bool, const COUNT: usize>(
+    cpu: Cpu,
+    apply: impl FnOnce(&[Value; COUNT]) -> Option<Value>,
+) -> Cpu {
+    let first = cpu.uop().left;
+    if cpu.get(first).is_object()
+        && cpu.get(first).bits() == cpu.uop().guard()
+        && let Some(result) = cpu.window(first + STRIDE, COUNT).as_array().and_then(apply)
+    {
+        return call::returned_quickly(cpu, first, COUNT + 1, result);
+    }
+    call::any::<IS_METHOD>(cpu)
+}

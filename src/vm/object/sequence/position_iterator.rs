@@ -1,0 +1,71 @@
+//! The iterator that goes through a list, a tuple, a string or any other sequence by position.
+
+use std::cell::Cell;
+
+use crate::vm::prelude::*;
+
+static LIST_ITERATOR: TypeDef = TypeDef::new("listiterator", define);
+static TUPLE_ITERATOR: TypeDef = TypeDef::new("tupleiterator", define);
+static ITERATOR: TypeDef = TypeDef::new("iterator", define);
+
+pub struct PositionIterator {
+    /// `None` after the end.
+    sequence: Field,
+    next: Cell<i64>,
+    definition: &'static TypeDef,
+}
+
+payload!(PositionIterator: ITERATOR, traces(sequence), iterator, {
+    const TAG: Tag = Tag::PositionIterator;
+
+    fn class(&self) -> &Type {
+        self.definition.get()
+    }
+});
+
+impl PositionIterator {
+    /// Asks for items 0, 1, 2 and so on until one raises `IndexError`.
+    #[inline]
+    pub fn over<Sequence: Into<Value>>(sequence: Sequence) -> Value {
+        let sequence = sequence.into();
+        let definition = match sequence.tag() {
+            Tag::List => &LIST_ITERATOR,
+            Tag::Tuple => &TUPLE_ITERATOR,
+            _ => &ITERATOR,
+        };
+        Value::new(Self { sequence: sequence.into(), next: Cell::new(0), definition })
+    }
+
+    /// The next item, if there is one that takes no work to get.
+    #[inline(always)]
+    pub fn next_stored(&self) -> Option<Value> {
+        let item = self.sequence.read_with(self.next.get(), Value::stored_item_at)?;
+        self.next.update(|next| next + 1);
+        Some(item)
+    }
+
+    #[inline(always)]
+    fn advance(&self) -> Result<Option<Value>> {
+        if let Some(item) = self.next_stored() {
+            return Ok(Some(item));
+        }
+        let (sequence, index) = (self.sequence.get(), self.next.get());
+        let item = match sequence.tag() {
+            Tag::None | Tag::List | Tag::Tuple | Tag::Str | Tag::Unicode => sequence.builtin_item_at(index),
+            _ => sequence.item(&index.into()).catch(&INDEX_ERROR).catch(&STOP_ITERATION)?.flatten(),
+        };
+        match item {
+            Some(_) => self.next.update(|next| next + 1),
+            None => self.sequence.set(Value::NONE),
+        }
+        Ok(item)
+    }
+}
+
+fn define(members: &mut Members) {
+    members.iterator();
+    members.method("__length_hint__", |iterator: &PositionIterator| {
+        let len = iterator.sequence.get().unless_none().map_or(Ok(0), Value::len);
+        len.map(|len| len.saturating_sub(iterator.next.get() as usize))
+    });
+}
