@@ -55,16 +55,35 @@ impl Digits {
     }
 
     fn rounded(value: f64, precision: usize) -> Self {
-        Self::parse(&format!("{value:.*e}", precision.saturating_sub(1)))
+        // Rounding the shortest digits rounds the value itself, unless they are a tie or too few to be exact.
+        let mut shortest = Self::shortest(value);
+        let is_tie = shortest.digits.get(precision..) == Some("5");
+        if is_tie || !value.is_normal() || !(1..=f64::DIGITS as usize).contains(&precision) {
+            return Self::parse(&format!("{value:.*e}", precision.saturating_sub(1)));
+        }
+        shortest.shorten(precision);
+        shortest
+    }
+
+    fn shorten(&mut self, len: usize) {
+        let Some(&first_dropped) = self.digits.as_bytes().get(len) else { return };
+        let rounds_up = first_dropped >= b'5';
+        self.digits.truncate(self.digits[..len].trim_end_matches(if rounds_up { '9' } else { '0' }).len());
+        if rounds_up {
+            self.point += i32::from(self.digits.is_empty());
+            let last = self.digits.pop().map_or(b'0', |digit| digit as u8);
+            self.digits.push((last + 1).into());
+        }
     }
 
     fn parse(text: &str) -> Self {
         let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let all = [whole, fraction].concat();
-        let significant = all.trim_start_matches('0');
-        let point = significant.len() as i32 - fraction.len() as i32 + exponent.parse().unwrap_or(0);
-        Self { digits: significant.trim_end_matches('0').to_owned(), point }
+        let mut digits = [whole, fraction].concat();
+        digits.drain(..digits.len() - digits.trim_start_matches('0').len());
+        let point = digits.len() as i32 - fraction.len() as i32 + exponent.parse().unwrap_or(0);
+        digits.truncate(digits.trim_end_matches('0').len());
+        Self { digits, point }
     }
 }
 

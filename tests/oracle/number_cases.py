@@ -68,6 +68,7 @@ def packed_numbers(random: Random) -> str:
     layout = order + several(
         random, lambda _: maybe(random, "0 2 3") + random.choice("xcbBhHiIlLqQdsp?"), 4, ""
     )
+    layout = layout.replace("0p", "p")  # CPython fails to read an empty Pascal string.
     code = random.choice("bBhHiIlLfd")
     place = f"a[{maybe(random, '1 -2 9')}:{maybe(random, '2 -1')}:{maybe(random, '2 -1 -3')}]"
     action = pick(random, "pass a.reverse() a.byteswap() a.insert(-1,7) a.pop(2) a*=2 a.remove(3)")

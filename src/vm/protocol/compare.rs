@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::vm::object::class::compare_classic;
+use crate::vm::object::number;
 use crate::vm::prelude::*;
 
 /// In the order of `COMPARE_OP`'s argument.
@@ -171,6 +172,8 @@ impl Value {
     fn compare_objects(&self, comparison: Comparison, other: &Value) -> Result<Value> {
         if let Some(ordering) = order_integers(self, other) {
             return Ok(comparison.holds_for(ordering).into());
+        } else if self.is_plain_number() && other.is_plain_number() {
+            return number::compare(self, comparison, other);
         }
         budget::recurse(" in cmp", || {
             if let (Some(left), Some(right)) = (self.exact::<Tuple>(), other.exact::<Tuple>()) {

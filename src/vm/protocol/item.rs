@@ -24,6 +24,9 @@ impl Value {
     }
 
     fn len_of_object(&self) -> Result<usize> {
+        if let Some(array) = self.exact::<Array>() {
+            return Ok(array.len());
+        }
         let len = self.call_special(name!("__len__"), &[])?;
         let len = len.ok_or_else(|| type_error!("object of type '{}' has no len()", self.type_name()))?;
         let len = len

@@ -101,6 +101,16 @@ impl Value {
     }
 
     pub fn operate(&self, op: BinaryOp, other: &Value, is_in_place: bool) -> Result<Value> {
+        if (self.tag() == Tag::Long || other.tag() == Tag::Long)
+            && let Some(number) = number::on_small_longs(self, op, other)
+        {
+            return Ok(number);
+        }
+        self.operate_on_any(op, other, is_in_place)
+    }
+
+    #[inline(never)]
+    fn operate_on_any(&self, op: BinaryOp, other: &Value, is_in_place: bool) -> Result<Value> {
         if let Some(number) = self.machine_binary(op, other) {
             return Ok(number);
         }

@@ -28,7 +28,11 @@ impl ItemType {
         Ok(Self { code, size })
     }
 
-    #[inline]
+    pub fn is_float(self) -> bool {
+        matches!(self.code, b'f' | b'd')
+    }
+
+    #[inline(always)]
     pub fn decode(self, item: &[u8]) -> Value {
         let bits = scalar::load(item, IS_BIG_ENDIAN);
         match self.code {

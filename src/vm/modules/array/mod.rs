@@ -44,7 +44,7 @@ impl Array {
     }
 
     #[inline]
-    fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.bytes.borrow().len() >> self.item.size.trailing_zeros()
     }
 
@@ -113,18 +113,20 @@ impl Array {
 }
 
 struct ArrayIterator {
-    array: Field<Option<Value>>,
+    /// Keeps an instance of a subclass alive.
+    owner: Field,
+    array: Field<Option<Ref<Array>>>,
     next: Cell<usize>,
 }
 
-payload!(ArrayIterator: ARRAY_ITERATOR, traces(array), iterator);
+payload!(ArrayIterator: ARRAY_ITERATOR, traces(owner, array), iterator);
 
 impl ArrayIterator {
     fn advance(&self) -> Result<Option<Value>> {
-        let item = self.array.get().and_then(|array| array.get::<Array>()?.get(self.next.get()));
+        let item = self.array.get().and_then(|array| array.get(self.next.get()));
         match item {
             Some(_) => self.next.update(|next| next + 1),
-            None => self.array.set(None),
+            None => self.clear(),
         }
         Ok(item)
     }
@@ -159,7 +161,9 @@ fn define_array(members: &mut Members) {
     members.unhashable();
     members.getter("typecode", |array: &Array| Str::single(array.item.code));
     members.getter("itemsize", |array: &Array| array.item.size);
-    members.method("__iter__", |array: Value| Value::new(ArrayIterator { array: Some(array).into(), next: 0.into() }));
+    members.method("__iter__", |owner: &Value| {
+        Value::new(ArrayIterator { owner: owner.clone().into(), array: owner.get_ref().into(), next: 0.into() })
+    });
     sequence::define(members);
     convert::define(members);
 }

@@ -45,6 +45,10 @@ pub fn define(members: &mut Members) {
 
 fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value> {
     match (left.get::<Array>(), right.get::<Array>()) {
+        (Some(left), Some(right)) if comparison.is_equality() && left.item == right.item && !left.item.is_float() => {
+            budget::charge_bytes(left.bytes.borrow().len())?;
+            Ok(comparison.apply(&left.bytes, &right.bytes).into())
+        }
         (Some(left), Some(right)) => compare_sequences(left.values(), comparison, right.values()),
         _ => Ok(Value::NOT_IMPLEMENTED),
     }
@@ -67,7 +71,11 @@ impl Array {
         let selection = slice.bounds()?.select(self.len());
         budget::reserve::<u64>(selection.len)?;
         let bytes = self.bytes.borrow();
-        Ok(self.sibling(selection.positions().flat_map(|at| &bytes[self.extent(at..at + 1)]).copied().collect()))
+        let mut picked = vec![0; selection.len * self.item.size];
+        for (item, at) in picked.chunks_exact_mut(self.item.size).zip(selection.positions()) {
+            scalar::store(item, scalar::load(&bytes[self.extent(at..at + 1)], IS_BIG_ENDIAN), IS_BIG_ENDIAN);
+        }
+        Ok(self.sibling(picked))
     }
 
     /// Deletes for `None`.

@@ -62,20 +62,19 @@ const fn digit_values(alphabet: &[u8]) -> [u8; 256] {
     values
 }
 
+/// The byte that two valid digits spell. It has no branch, so that a loop over it is vectorized.
 #[inline]
-fn hex_pair(pair: [u8; 2]) -> Option<u8> {
-    static VALUES: [u8; 256] = digit_values(b"0123456789abcdef");
-    let [high, low] = pair.map(|digit| VALUES[usize::from(digit.to_ascii_lowercase())]);
-    (high | low != NO_DIGIT).then_some(high << 4 | low)
+fn hex_pair(pair: [u8; 2]) -> u8 {
+    let [high, low] = pair.map(|digit| (digit & 15) + 9 * (digit >> 6));
+    high << 4 | low
 }
 
 fn unhexlify(text: Bytes) -> Result<Ref<Str>> {
     let (pairs, []) = text.as_chunks() else { return Err(type_error!("Odd-length string")) };
-    let mut outcome = None;
-    let data = Str::build(pairs.len(), |data| {
-        outcome = data.iter_mut().zip(pairs).try_for_each(|(byte, &pair)| hex_pair(pair).map(|value| *byte = value));
-    })?;
-    outcome.map(|()| data).ok_or_else(|| type_error!("Non-hexadecimal digit found"))
+    if !text.iter().fold(true, |is_valid, digit| is_valid & digit.is_ascii_hexdigit()) {
+        return Err(type_error!("Non-hexadecimal digit found"));
+    }
+    Str::build(pairs.len(), |data| data.iter_mut().zip(pairs).for_each(|(byte, &pair)| *byte = hex_pair(pair)))
 }
 
 /// An empty output with room for that many bytes, which a coder that goes byte by byte has paid for.

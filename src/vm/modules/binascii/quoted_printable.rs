@@ -16,7 +16,9 @@ pub fn decode(text: Bytes, is_header: Option<i32>) -> Result<Vec<u8>> {
             [] | [b'='] => return Ok(data),
             [b'=', b'\n' | b'\r', ..] => (None, memchr::memchr(b'\n', rest).map_or(rest.len(), |end| end + 1)),
             [b'=', b'=', ..] => (Some(b'='), 2),
-            [b'=', high, low, ..] => hex_pair([high, low]).map_or((Some(b'='), 1), |byte| (Some(byte), 3)),
+            [b'=', high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+                (Some(hex_pair([high, low])), 3)
+            }
             [b'_', ..] if is_set(is_header) => (Some(b' '), 1),
             [byte, ..] => (Some(byte), 1),
         };

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::delta::Delta;
 use super::{
     DATE, DATETIME, DAY, HOUR, MAX_YEAR, MIN_YEAR, MINUTE, SECOND, TIME, calendar, compare_with_stranger, split_day,
@@ -111,8 +113,11 @@ impl Moment {
     }
 
     pub fn pickled(&self) -> Ref<Str> {
-        let bytes = |(index, width): (usize, usize)| self.fields[index].to_be_bytes().into_iter().skip(4 - width);
-        Str::new(&self.kind.pickled_widths().flat_map(bytes).collect::<Vec<u8>>())
+        let mut bytes = SmallVec::<[u8; 16]>::new();
+        for (index, width) in self.kind.pickled_widths() {
+            (0..width).rev().for_each(|place| bytes.push((self.fields[index] >> (8 * place)) as u8));
+        }
+        Str::new(&bytes)
     }
 }
 
@@ -154,6 +159,7 @@ pub fn subtract(left: &Value, right: &Value) -> Result<Value> {
 pub fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value> {
     let Some(own) = as_moment(left) else { return Ok(Value::NOT_IMPLEMENTED) };
     let apart = match as_moment(right) {
+        Some(other) if own.kind == other.kind && own.zone.is(&other.zone) => own.fields.cmp(&other.fields) as i64,
         Some(other) if own.kind == other.kind => {
             let plural = if own.kind == Kind::Time { "times" } else { "datetimes" };
             distance(&own, &other)?

@@ -56,7 +56,7 @@ pub fn unary(op: UnaryOp, number: Complex) -> Option<Result<Value>> {
     })
 }
 
-fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value> {
+pub fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value> {
     let Some(left) = left.get::<Complex>().filter(|_| right.unwrapped().is_plain_number()) else {
         return Ok(Value::NOT_IMPLEMENTED);
     };

@@ -8,52 +8,55 @@ use crate::arithmetic::integer::true_divide;
 use crate::vm::prelude::*;
 use crate::vm::protocol::BinaryOp::*;
 use crate::vm::protocol::hash::valid;
+use crate::vm::protocol::machine;
 
-/// Most longs in real programs are hashes and masks of a word or two, for which the machine's arithmetic does.
-#[inline]
 pub fn operate(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
-    if let (Some(left), Some(right)) = (as_double_word(left), as_double_word(right))
-        && let Some(outcome) = on_double_words(op, left, right)
-    {
-        let sign = if outcome < 0 { Sign::Negative } else { Sign::Positive };
-        return Ok(IBig::from_parts_const(sign, outcome.unsigned_abs()).into());
-    }
-    operate_on_any_size(left, op, right)
+    on_small_longs(left, op, right).map_or_else(|| operate_on_any_size(left, op, right), Ok)
 }
 
+/// The `long` result for plain ints and longs of a word or two, as hashes, ciphers and masks are.
 #[inline(always)]
-fn as_double_word(number: &Value) -> Option<i128> {
-    let Some(Long(number)) = number.exact() else { return number.exact_int().map(i128::from) };
-    let (sign, words) = number.as_sign_words();
-    let magnitude = match *words {
-        [] => 0,
-        [low] => low.into(),
-        [low, high] => i128::from(i64::try_from(high).ok()?) << 64 | i128::from(low),
-        _ => return None,
+pub fn on_small_longs(left: &Value, op: BinaryOp, right: &Value) -> Option<Value> {
+    let number = match (as_natural(left), as_natural(right)) {
+        (Some(left), Some(right)) if op == Subtract && left < right => {
+            IBig::from_parts_const(Sign::Negative, right - left)
+        }
+        (Some(left), Some(right)) => IBig::from_parts_const(Sign::Positive, on_naturals(op, left, right)?),
+        _ => IBig::from_i64(machine::on_ints(op, left.plain_i64()?, right.plain_i64()?)?),
     };
-    Some(if sign == Sign::Negative { -magnitude } else { magnitude })
+    Some(number.into())
 }
 
 #[inline(always)]
-fn on_double_words(op: BinaryOp, left: i128, right: i128) -> Option<i128> {
-    let divides_plainly = left >= 0 && right > 0;
-    match op {
-        Add => left.checked_add(right),
-        Subtract => left.checked_sub(right),
-        Multiply => left.checked_mul(right),
-        Divide | FloorDivide if divides_plainly => Some((left as u128 / right as u128) as i128),
-        Modulo if divides_plainly => Some((left as u128 % right as u128) as i128),
-        LeftShift if (0..left.unsigned_abs().leading_zeros().into()).contains(&right) => Some(left << right),
-        RightShift if (0..128).contains(&right) => Some(left >> right),
-        And => Some(left & right),
-        Xor => Some(left ^ right),
-        Or => Some(left | right),
+fn as_natural(number: &Value) -> Option<u128> {
+    let Some(Long(number)) = number.exact() else { return number.exact_int()?.try_into().ok() };
+    match number.as_sign_words() {
+        (Sign::Positive, &[low]) => Some(low.into()),
+        (Sign::Positive, &[low, high]) => Some(u128::from(high) << 64 | u128::from(low)),
+        (_, []) => Some(0),
         _ => None,
     }
 }
 
+#[inline(always)]
+fn on_naturals(op: BinaryOp, left: u128, right: u128) -> Option<u128> {
+    match op {
+        Add => left.checked_add(right),
+        Subtract => left.checked_sub(right),
+        Multiply => left.checked_mul(right),
+        Divide | FloorDivide => left.checked_div(right),
+        Modulo => left.checked_rem(right),
+        LeftShift => (right < left.leading_zeros().into()).then(|| left << right),
+        RightShift => left.checked_shr(right.try_into().ok()?),
+        And => Some(left & right),
+        Xor => Some(left ^ right),
+        Or => Some(left | right),
+        Power | TrueDivide | Divmod => None,
+    }
+}
+
 #[inline(never)]
-fn operate_on_any_size(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
+pub fn operate_on_any_size(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
     let (Some(a), Some(b)) = (left.borrow_integer(), right.borrow_integer()) else {
         return Ok(Value::NOT_IMPLEMENTED);
     };
@@ -126,14 +129,29 @@ pub fn hash(number: &IBig) -> i64 {
 
 /// The number as a literal in base 2, 8, 10 or 16.
 pub fn spell_with_prefix(number: &IBig, radix: u8, suffix: &str) -> Result<Ref<Str>> {
-    let prefix = match radix {
-        2 => "0b",
-        8 if !number.is_zero() => "0",
-        16 => "0x",
-        _ => "",
+    let prefix: &[u8] = match radix {
+        2 => b"0b",
+        8 if !number.is_zero() => b"0",
+        16 => b"0x",
+        _ => b"",
     };
-    let sign = if number.sign() == Sign::Negative { "-" } else { "" };
-    Ok(Str::concat(&[sign, prefix, &big::digits(number, radix)?, suffix].map(str::as_bytes)))
+    let sign: &[u8] = if number.sign() == Sign::Negative { b"-" } else { b"" };
+    let spell = |digits: &[u8]| Str::concat(&[sign, prefix, digits, suffix.as_bytes()]);
+    Ok(match number.as_sign_words().1 {
+        [word] if radix == 10 => spell(itoa::Buffer::new().format(*word).as_bytes()),
+        [word] => spell(binary_digits(*word, radix.ilog2(), &mut [0; 64])),
+        _ => spell(big::digits(number, radix)?.as_bytes()),
+    })
+}
+
+/// The digits of a word in a base of that many bits.
+pub fn binary_digits(mut word: u64, bits: u32, room: &mut [u8; 64]) -> &[u8] {
+    let digits = &mut room[..=(word.checked_ilog2().unwrap_or(0) / bits) as usize];
+    for digit in digits.iter_mut().rev() {
+        *digit = b"0123456789abcdef"[word as usize & ((1 << bits) - 1) & 15];
+        word >>= bits;
+    }
+    digits
 }
 
 fn new(source: Option<&Value>, base: Option<i32>) -> Result<Value> {

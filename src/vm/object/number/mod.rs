@@ -16,7 +16,7 @@ use std::borrow::Cow;
 use dashu_int::IBig;
 
 pub use self::convert::{float_to_integer, to_complex, to_float, to_int, to_long, to_masked, to_unsigned};
-pub use self::long::spell_with_prefix;
+pub use self::long::{binary_digits, on_small_longs, spell_with_prefix};
 pub use crate::arithmetic::Complex;
 use crate::vm::prelude::*;
 
@@ -76,7 +76,7 @@ impl Value {
 #[inline]
 pub fn operate(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
     let operate = match (left.tag(), right.tag()) {
-        (Tag::Long, Tag::Long | Tag::Int) | (Tag::Int, Tag::Long) => return long::operate(left, op, right),
+        (Tag::Long, Tag::Long | Tag::Int) | (Tag::Int, Tag::Long) => long::operate_on_any_size,
         (Tag::Other, _) | (_, Tag::Other) => complex::operate,
         (Tag::Float, _) | (_, Tag::Float) => float::operate,
         (Tag::Long, _) | (_, Tag::Long) => long::operate,
@@ -84,6 +84,16 @@ pub fn operate(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
         _ => int::operate,
     };
     operate(left, op, right)
+}
+
+/// What the method of the wider operand's type gives, for two plain numbers that are not both integers.
+pub fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value> {
+    match (left.tag(), right.tag()) {
+        (Tag::Other, _) => complex::compare(left, comparison, right),
+        (_, Tag::Other) => complex::compare(right, comparison.swapped(), left),
+        (Tag::Float, _) => float::compare(left, comparison, right),
+        _ => float::compare(right, comparison.swapped(), left),
+    }
 }
 
 /// `None` if the number's type lacks the operator.

@@ -5,6 +5,7 @@ use std::io::Write;
 use dashu_int::ops::UnsignedAbs;
 use smallvec::SmallVec;
 
+use crate::vm::object::number::binary_digits;
 use crate::vm::prelude::*;
 
 pub type Digits = SmallVec<[u8; 32]>;
@@ -48,9 +49,7 @@ fn write_small(out: &mut Digits, number: u64, radix: u64) {
     if radix == 10 {
         return out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
     }
-    let bits = radix.ilog2();
-    let places = (0..=number.checked_ilog2().unwrap_or(0) / bits).rev();
-    out.extend(places.map(|place| b"0123456789abcdef"[(number >> (place * bits) & (radix - 1)) as usize]));
+    out.extend_from_slice(binary_digits(number, radix.ilog2(), &mut [0; 64]));
 }
 
 /// Lets `write!` add to digits, which cannot fail.
