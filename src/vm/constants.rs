@@ -6,7 +6,8 @@ use super::object::function::CodeParts;
 use super::object::mapping::Set;
 use super::object::number::{COMPLEX, Complex};
 use super::prelude::*;
-use crate::bytecode::{self, Object};
+use crate::bytecode::marshal::{self, Observer, Part, ReadError};
+use crate::bytecode::{self, Object, Version};
 use crate::limits::MAX_MARSHAL_DEPTH;
 
 /// Makes values of constants.
@@ -82,9 +83,23 @@ pub fn load_code(code: &bytecode::Code) -> Result<Ref<Code>> {
     Loader::default().code(code)
 }
 
-/// Call before reading marshal data, each byte of which may stand for an object.
-pub fn reserve_for_unmarshalling(data: &[u8]) -> Result<()> {
-    budget::reserve::<u8>(data.len())
+/// Reads marshal data within the budget: one byte of it may stand for a whole object.
+pub fn unmarshal(data: &[u8], start: usize) -> Result<Result<(Object, usize), ReadError>> {
+    struct Meter(Result<()>);
+
+    impl Observer for Meter {
+        fn see(&mut self, _: usize, _: Part<'_>) {}
+
+        fn wants_more(&mut self) -> bool {
+            self.0 = budget::charge(1);
+            self.0.is_ok()
+        }
+    }
+
+    budget::reserve::<u8>(data.len())?;
+    let mut meter = Meter(Ok(()));
+    let outcome = marshal::read_observed(data, start, Version::V2_7, &mut meter);
+    meter.0.map(|()| outcome)
 }
 
 /// CPython interns such constants, so programs can see two of them as one object.

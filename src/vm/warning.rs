@@ -8,15 +8,16 @@ use super::{cpu, printing, sources};
 
 /// What holds until the module `warnings` is imported, and what that module starts from.
 struct Defaults {
-    filters: Ref<List>,
+    /// The list that was last in use.
+    filters: Field,
     once_registry: Ref<Dict>,
 }
 
 impl Default for Defaults {
     fn default() -> Self {
         let ignored = [&DEPRECATION_WARNING, &PENDING_DEPRECATION_WARNING, &IMPORT_WARNING, &BYTES_WARNING];
-        let filters = ignored.map(|category| (name!("ignore"), (), category.value(), (), 0).into());
-        Self { filters: List::new(filters.into()), once_registry: Dict::new() }
+        let filters: [Value; _] = ignored.map(|category| (name!("ignore"), (), category.value(), (), 0).into());
+        Self { filters: Field::new(Vec::from(filters).into()), once_registry: Dict::new() }
     }
 }
 
@@ -30,7 +31,7 @@ struct Place {
 }
 
 pub fn define(members: &mut Members) {
-    members.constant("filters", state::<Defaults>().filters.clone());
+    members.constant("filters", state::<Defaults>().filters.get());
     members.constant("once_registry", state::<Defaults>().once_registry.clone());
     members.constant("default_action", name!("default"));
     members.function("warn", warn_from_python).keywords(&["message", "category", "stacklevel"]);
@@ -144,8 +145,11 @@ fn issue(message: &Value, category: &Value, place: Place) -> Result<()> {
 
 /// The action of the first filter that matches.
 fn action_for(text: &Value, category: &Value, place: &Place) -> Result<Ref<Str>> {
-    let filters =
-        setting(name!("filters"))?.map_or_else(|| Some(state::<Defaults>().filters.clone()), |list| list.get_ref());
+    let latest = &state::<Defaults>().filters;
+    if let Some(filters) = setting(name!("filters"))? {
+        latest.set(filters);
+    }
+    let filters = latest.get().get_ref::<List>();
     let matches = |pattern: &Value, subject: Value| {
         pattern.unless_none().map_or(Ok(true), |pattern| pattern.call_method(name!("match"), &[subject])?.is_true())
     };

@@ -62,6 +62,12 @@ pub enum Part<'a> {
 pub trait Observer {
     /// The bytes from the end of the last part up to `end` are this part.
     fn see(&mut self, end: usize, part: Part<'_>);
+
+    /// Asked before each object. Saying no ends the reading, as if the data ended there.
+    #[inline]
+    fn wants_more(&mut self) -> bool {
+        true
+    }
 }
 
 impl Observer for () {
@@ -145,6 +151,8 @@ impl<'a, Watcher: Observer> Reader<'a, Watcher> {
         };
         if self.depth >= MAX_MARSHAL_DEPTH {
             return fail(start, ReadErrorKind::TooDeep);
+        } else if !self.observer.wants_more() {
+            return fail(start, ReadErrorKind::CutShort);
         }
         let number = type_code.takes_number(flagged).then(|| {
             self.referable.push(None);

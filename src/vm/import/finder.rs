@@ -6,6 +6,7 @@ use crate::vm::modules::embedded::{self, EmbeddedModule};
 use crate::vm::modules::sys;
 use crate::vm::object::file::FileName;
 use crate::vm::prelude::*;
+use crate::vm::run::settings;
 
 /// How the path of every embedded module starts.
 pub const EMBEDDED: &[u8] = b"<embedded>/";
@@ -86,7 +87,8 @@ fn system_list(name: &Str, complaint: &str) -> Result<Ref<List>> {
 }
 
 pub fn find_embedded(name: &[u8]) -> Option<Found> {
-    embedded::find(str::from_utf8(name).ok()?).map(Found::Embedded)
+    let (name, has_library) = (str::from_utf8(name).ok()?, settings().run.import_path.len() > 1);
+    embedded::find(name).or_else(|| embedded::find_stand_in(name).filter(|_| has_library)).map(Found::Embedded)
 }
 
 /// The object that one of `sys.path_hooks` made for an entry of the search path.

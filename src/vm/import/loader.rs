@@ -2,7 +2,7 @@
 
 use super::finder::{self, Format, Found};
 use super::{add_module, imported};
-use crate::bytecode::{Header, Pyc, Target, Version};
+use crate::bytecode::{Header, Object, Target, Version};
 use crate::literal::printable;
 use crate::vm::builtins::Builtins;
 use crate::vm::host::{Request, ask};
@@ -107,7 +107,7 @@ fn read(path: &[u8]) -> Result<Vec<u8>> {
 }
 
 fn read_pyc(path: &Str, pyc: &[u8], target: &Target) -> Result<std::sync::Arc<crate::bytecode::Code>> {
-    constants::reserve_for_unmarshalling(pyc)?;
+    budget::reserve::<u8>(pyc.len())?;
     read_code(pyc, target).map_err(|error| IMPORT_ERROR.error(format!("{path}: {error}")))
 }
 
@@ -125,9 +125,10 @@ fn cached_code(source_path: &Str, cache_path: &[u8]) -> Result<Option<Ref<Code>>
     if !pyc.starts_with(&header.to_bytes(Version::V2_7)) {
         return Ok(None);
     }
-    constants::reserve_for_unmarshalling(&pyc)?;
-    let pyc = Pyc::read(&pyc, &Target::default()).ok();
-    pyc.map(|pyc| constants::Loader { filename: Some(source_path) }.code(&pyc.code)).transpose()
+    match constants::unmarshal(&pyc, Header::size(Version::V2_7))? {
+        Ok((Object::Code(code), _)) => constants::Loader { filename: Some(source_path) }.code(&code).map(Some),
+        _ => Ok(None),
+    }
 }
 
 fn compile_file(filename: &[u8], text: &[u8]) -> Result<Ref<Code>> {

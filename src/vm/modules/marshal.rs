@@ -15,10 +15,7 @@ pub fn define(members: &mut Members) {
         let file = file.get::<File>().ok_or_else(|| type_error!("marshal.dump() 2nd arg must be file"))?;
         file.write(&to_bytes(value, level)?)
     });
-    members.function("loads", |data: Bytes| {
-        constants::reserve_for_unmarshalling(&data)?;
-        load(&marshal::read(&data, Version::V2_7).map_err(exception)?.0)
-    });
+    members.function("loads", |data: Bytes| load(&constants::unmarshal(&data, 0)?.map_err(exception)?.0));
     members.function("load", load_from_file);
 }
 
@@ -39,8 +36,7 @@ fn load_from_file(file: &Value) -> Result<Value> {
     let file = file.get::<File>().ok_or_else(|| type_error!("marshal.load() arg must be file"))?;
     let mut stream = file.reader()?;
     let object = loop {
-        constants::reserve_for_unmarshalling(stream.unread())?;
-        match marshal::read(stream.unread(), Version::V2_7) {
+        match constants::unmarshal(stream.unread(), 0)? {
             Ok((object, len)) => break stream.read(len, false).map(|_| object)?,
             Err(error) if error.kind == ReadErrorKind::CutShort && stream.read_ahead()? => {}
             Err(error) => return Err(exception(error)),

@@ -1,15 +1,17 @@
 """Lines of source files, for tracebacks and warnings. A file that cannot be read has none."""
 
+import sys
+
 cache = {}
 
 
 def getlines(filename, module_globals=None):
     if filename not in cache:
-        try:
-            with open(filename, 'rU') as source:
-                lines = [line.rstrip('\n') + '\n' for line in source]
-        except (EnvironmentError, TypeError):
+        # Unlike `open`, this also reaches the files that the program was loaded from.
+        source = isinstance(filename, basestring) and sys._source(filename)
+        if not source:
             return []
+        lines = [line + '\n' for line in source.splitlines()]
         cache[filename] = sum(map(len, lines)), None, lines, filename
     return cache[filename][2]
 

@@ -25,6 +25,15 @@ static SOURCES: &[(&str, &str, &str)] = sources! {
     "re/_compiler" "sha" "stat" "string" "struct" "textwrap" "traceback" "types" "warnings" "weakref"
 };
 
+/// Modules that a real library imports on the way to its harmless parts. Whatever would reach outside is refused.
+static STAND_INS: &[(&str, &str, &str)] =
+    sources! { "stand_ins/_socket" "stand_ins/fcntl" "stand_ins/pwd" "stand_ins/select" };
+
+pub fn find_stand_in(name: &str) -> Option<EmbeddedModule> {
+    let &(_, path, source) = STAND_INS.iter().find(|(stem, ..)| stem.strip_prefix("stand_ins/") == Some(name))?;
+    Some(EmbeddedModule { source, path, is_package: false })
+}
+
 pub fn find(dotted_name: &str) -> Option<EmbeddedModule> {
     SOURCES.iter().find_map(|&(stem, path, source)| {
         let package = stem.strip_suffix("/__init__");

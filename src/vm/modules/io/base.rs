@@ -1,6 +1,6 @@
 //! The base classes, which build the rest of a stream's methods from the few that a subclass defines.
 
-use super::{BUFFER_SIZE, bytes_from, closed_file, is, limit, unsupported};
+use super::{BUFFER_SIZE, bytes_from, closed_file, is, limit, line_or_stop, unsupported};
 use crate::vm::object::file::read_into;
 use crate::vm::object::text::{ByteArray, append};
 use crate::vm::prelude::*;
@@ -46,10 +46,7 @@ fn define_base(members: &mut Members) {
         members.method(name, |stream: &Value| check_open(stream).map(|()| stream.clone()));
     }
     members.method("__exit__", |stream: &Value, _: &[Value]| stream.call_method(name!("close"), &[]));
-    members.method("next", |stream: &Value| {
-        let line = stream.call_method(name!("readline"), &[])?;
-        if line.len()? == 0 { Err(STOP_ITERATION.bare_error()) } else { Ok(line) }
-    });
+    members.method("next", |stream: &Value| line_or_stop(stream.call_method(name!("readline"), &[])?));
     members.method("readline", read_line);
     members.method("readlines", read_lines);
     members.method("writelines", |stream: &Value, lines: &Value| {

@@ -5,8 +5,8 @@
 use std::cell::{Cell, RefCell};
 
 use super::base::{self, BUFFERED_BASE};
-use super::raw::{FILE_IO, RawFile};
-use super::{BLOCKING_ERROR, BUFFER_SIZE, Layer, Underlying, is_closed, limit, name_for_repr};
+use super::raw::RawFile;
+use super::{BLOCKING_ERROR, BUFFER_SIZE, Layer, Underlying, is_closed, limit, name_for_repr, next_line, plain};
 use crate::vm::object::text::{MEMORYVIEW, append};
 use crate::vm::prelude::*;
 
@@ -19,7 +19,7 @@ const fn class(name: &'static str, define: fn(&mut Members)) -> TypeDef {
 }
 
 #[derive(Default)]
-struct Buffer {
+pub struct Buffer {
     raw: Underlying,
     size: Cell<usize>,
     input: RefCell<Vec<u8>>,
@@ -75,9 +75,8 @@ fn define_reading(members: &mut Members) {
         Some(..-1) => Err(value_error!("read length must be positive or -1")),
         _ => buffer.read(limit(size)?, false),
     });
-    members.method("readline", |buffer: &Buffer, size: Option<&Value>| {
-        Ok::<_, Error>(buffer.read(limit(size)?, true)?.unwrap_or_else(|| Str::new(b"")))
-    });
+    members.method("readline", |buffer: &Buffer, size: Option<&Value>| buffer.read_line(limit(size)?));
+    members.method("next", |buffer: This<Buffer>| next_line(buffer, |buffer| buffer.read_line(usize::MAX)));
     members.method("read1", |buffer: &Buffer, size: i64| {
         let size = size.try_into().map_err(|_| value_error!("read length must be positive"))?;
         let raw = buffer.open_raw("read of")?;
@@ -92,13 +91,9 @@ fn define_reading(members: &mut Members) {
     });
 }
 
-/// The file, if the stream is a plain `FileIO`, whose methods need not be looked up.
-fn plain_file(raw: &Value) -> Option<&RawFile> {
-    raw.get().filter(|_| raw.class().is_exactly(&FILE_IO))
-}
-
 impl Buffer {
     fn attach(&self, raw: Value, size: Option<i64>) -> Result<()> {
+        self.raw.stream.set(None);
         let size = size.map_or(Some(BUFFER_SIZE), |size| size.try_into().ok()).filter(|&size| size > 0);
         self.size.set(size.ok_or_else(|| value_error!("buffer size must be strictly positive"))?);
         self.raw.stream.set(Some(raw));
@@ -128,7 +123,7 @@ impl Buffer {
         if self.unread_len() == 0 {
             self.pass_on(raw)?;
             let size = wanted.max(self.size.get()).min(LARGEST_READ);
-            let input = plain_file(raw)
+            let input = plain::<RawFile>(raw)
                 .map_or_else(|| base::read_through_buffer(raw, size), |file| file.read(size).map(Some))?;
             let Some(input) = input else { return Ok(None) };
             self.replace_input(input);
@@ -160,7 +155,11 @@ impl Buffer {
         Ok(Some(bytes))
     }
 
-    fn write(&self, bytes: Bytes) -> Result<usize> {
+    fn read_line(&self, limit: usize) -> Result<Value> {
+        Ok(self.read(limit, true)?.unwrap_or_else(|| Str::new(b"")).into())
+    }
+
+    pub fn write(&self, bytes: Bytes) -> Result<usize> {
         let raw = self.open_raw("write to")?;
         self.give_back_input(&raw)?;
         if self.output.borrow().len() + bytes.len() > self.size.get() {
@@ -176,7 +175,7 @@ impl Buffer {
     /// Writes the output to the raw stream. What that does not take stays here.
     fn pass_on(&self, raw: &Value) -> Result<()> {
         while !self.output.borrow().is_empty() {
-            if let Some(file) = plain_file(raw) {
+            if let Some(file) = plain::<RawFile>(raw) {
                 return file.write(&self.output.take());
             }
             budget::charge_bytes(self.output.borrow().len())?;

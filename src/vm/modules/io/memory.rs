@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use super::base::{BUFFERED_BASE, TEXT_BASE};
 use super::newlines::{self, Newline};
-use super::{closed_file, limit};
+use super::{closed_file, limit, next_line};
 use crate::vm::object::file::SeenNewlines;
 use crate::vm::object::text::{Text, Unit};
 use crate::vm::prelude::*;
@@ -32,6 +32,9 @@ fn define_shared<U: Unit>(members: &mut Members) {
     members.constructor(|_: Args| Value::new(Memory::<U>::default()));
     members.method("read", |memory: &Memory<U>, size: Option<&Value>| memory.read(limit(size)?, false));
     members.method("readline", |memory: &Memory<U>, size: Option<&Value>| memory.read(limit(size)?, true));
+    members.method("next", |memory: This<Memory<U>>| {
+        next_line(memory, |memory| memory.read(usize::MAX, true).map(Value::from))
+    });
     members.method("getvalue", Memory::<U>::value);
     members.method("tell", |memory: &Memory<U>| memory.check_open().map(|()| memory.position.get()));
     members.method("seek", Memory::<U>::seek);

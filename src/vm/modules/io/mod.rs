@@ -59,7 +59,26 @@ fn closed_file() -> Error {
 }
 
 fn is_closed(stream: &Value) -> Result<bool> {
-    stream.attribute(name!("closed"))?.is_true()
+    match (plain::<raw::RawFile>(stream), plain::<buffered::Buffer>(stream)) {
+        (Some(file), _) => Ok(file.is_closed()),
+        (_, Some(buffer)) => budget::check_stack().and_then(|()| is_closed(&buffer.below()?)),
+        _ => stream.attribute(name!("closed"))?.is_true(),
+    }
+}
+
+/// The payload of a stream whose class is built in, so that its methods need not be looked up.
+fn plain<T: Payload>(stream: &Value) -> Option<&T> {
+    stream.get().filter(|_| stream.class().is_builtin())
+}
+
+/// What `next` does: `read_line` serves unless a subclass may have its own `readline`.
+fn next_line<T: Payload>(stream: This<T>, read_line: fn(&T) -> Result<Value>) -> Result<Value> {
+    let line = plain(stream.value).map_or_else(|| stream.value.call_method(name!("readline"), &[]), read_line)?;
+    line_or_stop(line)
+}
+
+fn line_or_stop(line: Value) -> Result<Value> {
+    if line.len()? == 0 { Err(STOP_ITERATION.bare_error()) } else { Ok(line) }
 }
 
 /// Calls a method that takes nothing and answers yes or no, such as `readable`.

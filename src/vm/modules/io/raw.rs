@@ -51,7 +51,7 @@ fn define(members: &mut Members) {
     members.method("seekable", |file: &RawFile| {
         file.descriptor().map(|descriptor| Request::Seek(descriptor, SeekFrom::Current(0)).attempt().is_ok())
     });
-    members.getter("closed", |file: &RawFile| file.descriptor.get().is_none());
+    members.getter("closed", RawFile::is_closed);
     members.getter("closefd", |file: &RawFile| file.owns_descriptor.get());
     members.getter("mode", RawFile::mode_text);
 }
@@ -86,6 +86,10 @@ fn open(raw: This<RawFile>, name: &Value, mode: Option<Name>, closes: Option<boo
 }
 
 impl RawFile {
+    pub fn is_closed(&self) -> bool {
+        self.descriptor.get().is_none()
+    }
+
     fn descriptor(&self) -> Result<Descriptor> {
         self.descriptor.get().ok_or_else(closed_file)
     }

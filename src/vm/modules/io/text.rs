@@ -3,9 +3,12 @@
 use std::cell::{Cell, RefCell};
 
 use super::base::TEXT_BASE;
+use super::buffered::Buffer;
 use super::newlines::{self, Newline};
 use super::text_position::{self, Snapshot};
-use super::{BUFFER_SIZE, Layer, Underlying, bytes_from, closed_file, is, is_closed, limit, name_for_repr};
+use super::{
+    BUFFER_SIZE, Layer, Underlying, bytes_from, closed_file, is, is_closed, limit, name_for_repr, next_line, plain,
+};
 use crate::vm::object::text::append;
 use crate::vm::object::text::codec::{self, Codec};
 use crate::vm::prelude::*;
@@ -58,6 +61,9 @@ fn define(members: &mut Members) {
     });
     members.method("read", |wrapper: &Wrapper, size: Option<&Value>| wrapper.read(limit(size)?, false));
     members.method("readline", |wrapper: &Wrapper, size: Option<&Value>| wrapper.read(limit(size)?, true));
+    members.method("next", |wrapper: This<Wrapper>| {
+        next_line(wrapper, |wrapper| wrapper.read(usize::MAX, true).map(Value::from))
+    });
     members.method("write", Wrapper::write);
     members.method("flush", |wrapper: &Wrapper| wrapper.open_buffer()?.call_method(name!("flush"), &[]));
     members.method("tell", text_position::tell);
@@ -207,11 +213,14 @@ impl Wrapper {
             return Err(IO_ERROR.error("not writable"));
         }
         let translated = self.newline.get().apply(text)?;
-        let bytes = match self.native_encoder.get() {
+        let bytes: Value = match self.native_encoder.get() {
             Some(codec) => codec.encode(&translated, self.errors.get().as_deref())?.into(),
             None => encoder.call_method(name!("encode"), &[translated.into()])?,
         };
-        buffer.call_method(name!("write"), &[bytes])?;
+        match plain::<Buffer>(&buffer).zip(bytes.exact_ref()) {
+            Some((buffer, bytes)) => _ = buffer.write(Bytes(bytes))?,
+            None => _ = buffer.call_method(name!("write"), &[bytes])?,
+        }
         if self.flushes_lines.get() && Newline::Any.line_len(text).is_some() {
             buffer.call_method(name!("flush"), &[])?;
         }

@@ -1,0 +1,11 @@
+//! Tests of the VM as a user runs it.
+
+mod endings;
+mod imports;
+mod limits;
+mod replay;
+mod sandbox;
+mod script;
+#[allow(dead_code, reason = "the tests of the tools use the rest")]
+#[path = "../tools/support.rs"]
+mod support;

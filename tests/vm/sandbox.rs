@@ -1,0 +1,163 @@
+//! What the sandbox refuses, and what each option grants.
+
+use std::os::unix::fs::symlink;
+
+use crate::script::script;
+use crate::support::Scratch;
+
+const BOTH: &str = "--allow-read data --allow-write data";
+
+fn folders() -> Scratch {
+    let files = ["data/a.txt", "data/sub/b.txt", "data2/c.txt", "app/own.txt", "secret.txt"];
+    let scratch = Scratch::with(&files.map(|name| (name, name.as_bytes())));
+    symlink("../secret.txt", scratch.path("data/up")).unwrap();
+    symlink(scratch.path("secret.txt"), scratch.path("data/absolute")).unwrap();
+    symlink("..", scratch.path("data/parent")).unwrap();
+    symlink("sub/b.txt", scratch.path("data/down")).unwrap();
+    scratch
+}
+
+/// Each statement must fail with an error that names the option, and leave the files as they were.
+#[track_caller]
+fn refuses(options: &str, needed: &str, statements: &[&str]) {
+    let scratch = folders();
+    for statement in statements {
+        let source =
+            format!("import os, io\ntry: {statement}\nexcept EnvironmentError as e: print e.errno, e.strerror");
+        let expected = format!("13 Permission denied by the sandbox (grant the folder with {needed})\n");
+        assert_eq!(scratch.script(options, &source).text(), expected, "{statement}");
+    }
+    assert_eq!([scratch.read("secret.txt"), scratch.read("data/a.txt")], [b"secret.txt", b"data/a.txt"]);
+    assert!(!scratch.path("new").exists());
+}
+
+#[test]
+fn nothing_is_read_by_default() {
+    let statements = [
+        "open('secret.txt')",
+        "open('missing.txt')",
+        "open('app/own.txt')",
+        "open(__file__)",
+        "io.open('secret.txt')",
+        "os.open('secret.txt', os.O_RDONLY)",
+        "os.listdir('.')",
+        "os.stat('secret.txt')",
+        "os.readlink('data/up')",
+        "os.chdir('data')",
+        "execfile('app/own.txt')",
+        "import imp; imp.load_source('x', 'app/own.txt')",
+    ];
+    refuses("", "--allow-read", &statements);
+}
+
+#[test]
+fn reading_grants_no_writing() {
+    let statements = [
+        "open('new', 'w')",
+        "open('secret.txt', 'a')",
+        "open('secret.txt', 'r+')",
+        "io.open('new', 'w')",
+        "os.open('secret.txt', os.O_RDONLY | os.O_TRUNC)",
+        "os.open('new', os.O_RDONLY | os.O_CREAT)",
+        "os.mkdir('new')",
+        "os.rmdir('data2')",
+        "os.remove('secret.txt')",
+        "os.rename('secret.txt', 'new')",
+        "os.link('secret.txt', 'new')",
+        "os.symlink('secret.txt', 'new')",
+        "os.chmod('secret.txt', 0)",
+        "os.utime('secret.txt', None)",
+    ];
+    refuses("--allow-read .", "--allow-write", &statements);
+}
+
+#[test]
+fn writing_grants_no_reading() {
+    let statements =
+        ["open('data/a.txt')", "open('data/a.txt', 'w+')", "os.listdir('data')", "os.rename('data/a.txt', 'data2/a')"];
+    refuses("--allow-write . --allow-read data2", "--allow-read", &statements);
+}
+
+#[test]
+fn no_path_leads_out_of_a_grant() {
+    let paths = [
+        "data/../secret.txt",
+        "data/sub/../../secret.txt",
+        "data/up",
+        "data/absolute",
+        "data/parent/secret.txt",
+        "data2/c.txt",
+    ];
+    for (mode, needed) in [("r", "--allow-read"), ("w", "--allow-write")] {
+        let statements = paths.map(|path| format!("open('{path}', '{mode}')"));
+        refuses(BOTH, needed, &statements.each_ref().map(String::as_str));
+    }
+    refuses(BOTH, "--allow-write", &["os.rename('data/a.txt', 'new')", "os.chmod('data/up', 0)"]);
+    refuses("--allow-read . --allow-write data", "--allow-write", &["os.link('secret.txt', 'data/link')"]);
+    folders().script(BOTH, "import os; os.symlink('..', 'data/out')").fails(1, "Operation not permitted");
+}
+
+#[test]
+fn granted_files_are_read_by_any_path_inside() {
+    let source = "import os
+for path in 'data/sub/../a.txt', os.path.abspath('data/a.txt'), 'app/../data/a.txt', 'data/down':
+    print open(path).read()
+os.chdir('data/sub')
+print os.listdir('.'), os.path.getsize('../a.txt'), os.path.exists('../../secret.txt')";
+    let expected = "data/a.txt\ndata/a.txt\ndata/a.txt\ndata/sub/b.txt\n['b.txt'] 10 False\n";
+    assert_eq!(folders().script("--allow-read data", source).text(), expected);
+    folders().script(BOTH, "open('data/missing')").fails(1, "[Errno 2] No such file or directory: 'data/missing'");
+}
+
+#[test]
+fn granted_folders_are_written() {
+    let (scratch, source) = (
+        folders(),
+        "import os
+os.makedirs('data/x/y')
+open('data/x/y/new', 'w').write('one')
+os.rename('data/x/y/new', 'data/x/moved')
+os.rmdir('data/x/y')
+os.remove('data/a.txt')
+cycle = [open('data/x/moved', 'a')]
+cycle.append(cycle)
+cycle[0].write(' two')",
+    );
+    assert_eq!(scratch.script("--allow-write data", source).text(), "");
+    assert_eq!(scratch.read("data/x/moved"), b"one two");
+    assert!(!scratch.path("data/a.txt").exists() && !scratch.path("data/x/y").exists());
+}
+
+#[test]
+fn a_grant_must_be_a_folder() {
+    folders().script("--allow-read secret.txt", "").fails(1, "secret.txt: cannot use as a folder");
+    folders().script("--path missing", "").fails(1, "missing: cannot use as a folder");
+}
+
+#[test]
+fn the_environment_is_empty_unless_granted() {
+    assert_eq!(script("", "import os; print os.environ").text(), "{}\n");
+    assert_eq!(script("--allow-env", "import os; print os.getenv('CARGO_PKG_NAME')").text(), "pyasm\n");
+}
+
+#[test]
+fn there_are_no_processes_sockets_or_foreign_descriptors() {
+    script("", "import os; os.system('true')").fails(1, "the sandbox has no processes");
+    script("", "import _socket").fails(1, "No module named _socket");
+    script("--path .", "import _socket; _socket.socket()").fails(1, "the sandbox has no network");
+    script("", "import os; os.fstat(3)").fails(1, "Bad file descriptor");
+}
+
+#[test]
+fn the_clock_and_random_bytes_need_no_grant() {
+    let source =
+        "import os, time; print time.time() > 1e9, os.urandom(16) != os.urandom(16), open(os.devnull).read() == ''";
+    assert_eq!(script("", source).text(), "True True True\n");
+}
+
+#[test]
+fn a_traceback_quotes_only_loaded_or_granted_files() {
+    let source = "exec compile('1 / 0', 'secret.txt', 'exec')";
+    let quoted = |options| folders().script(options, source).err.contains("\n    secret.txt\n");
+    assert_eq!([quoted(""), quoted("--allow-read .")], [false, true]);
+}
