@@ -3,12 +3,21 @@
 use crate::vm::prelude::*;
 
 pub fn define(members: &mut Members) {
-    members.function("all", |items: &Value| has_any(items, false).map(|found| !found));
-    members.function("any", |items: &Value| has_any(items, true));
-    members.function("min", |args: Args| extreme(args, "min", Comparison::Less));
-    members.function("max", |args: Args| extreme(args, "max", Comparison::Greater));
-    members.function("sum", sum).unpacked();
-    members.function("reduce", reduce).unpacked();
+    members
+        .function("all", |items: &Value| has_any(items, false).map(|found| !found))
+        .doc("all(iterable) -> whether no item is false");
+    members.function("any", |items: &Value| has_any(items, true)).doc("any(iterable) -> whether some item is true");
+    members
+        .function("min", |args: Args| extreme(args, "min", Comparison::Less))
+        .doc("min(iterable or a, b, ...[, key=function]) -> the least item");
+    members
+        .function("max", |args: Args| extreme(args, "max", Comparison::Greater))
+        .doc("max(iterable or a, b, ...[, key=function]) -> the greatest item");
+    members.function("sum", sum).unpacked().doc("sum(iterable[, start]) -> the total");
+    members
+        .function("reduce", reduce)
+        .unpacked()
+        .doc("reduce(function, iterable[, initial]) -> the items folded from the left");
 }
 
 fn has_any(items: &Value, truth: bool) -> Result<bool> {

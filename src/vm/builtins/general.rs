@@ -4,14 +4,17 @@ use crate::vm::object::sequence::CallIterator;
 use crate::vm::prelude::*;
 
 pub fn define(members: &mut Members) {
-    members.function("len", Value::len);
-    members.function("id", Value::id);
-    members.function("hash", Value::hash);
-    members.function("repr", Value::repr);
-    members.function("cmp", |left: &Value, right: &Value| left.order(right).map(|sign| sign as i64)).unpacked();
-    members.function("iter", iter).unpacked();
-    members.function("next", next).unpacked();
-    members.function("apply", apply).unpacked();
+    members.function("len", Value::len).doc("len(object) -> how many items it has");
+    members.function("id", Value::id).doc("id(object) -> a number that no other living object has");
+    members.function("hash", Value::hash).doc("hash(object) -> a number that equal objects share");
+    members.function("repr", Value::repr).doc("repr(object) -> text that identifies it");
+    members
+        .function("cmp", |left: &Value, right: &Value| left.order(right).map(|sign| sign as i64))
+        .unpacked()
+        .doc("cmp(x, y) -> -1, 0 or 1");
+    members.function("iter", iter).unpacked().doc("iter(iterable), iter(function, sentinel) -> iterator");
+    members.function("next", next).unpacked().doc("next(iterator[, default]) -> its next item");
+    members.function("apply", apply).unpacked().doc("apply(function[, args[, kwargs]]) -> the result of the call");
 }
 
 fn iter(source: &Value, sentinel: Option<Value>) -> Result<Value> {

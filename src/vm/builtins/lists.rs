@@ -10,28 +10,34 @@ use crate::vm::prelude::*;
 use crate::vm::protocol::Iter;
 
 pub fn define(members: &mut Members) {
-    members.function("range", range).unpacked();
-    members.function("zip", zip);
-    members.function("map", map);
-    members.function("filter", filter).unpacked();
-    members.function("sorted", sorted).keywords(&["iterable", "cmp", "key", "reverse"]);
+    members.function("range", range).unpacked().doc("range([start, ]stop[, step]) -> list of evenly spaced integers");
+    members.function("zip", zip).doc("zip(iterable, ...) -> list of tuples, as long as the shortest");
+    members.function("map", map).doc("map(function, iterable, ...) -> list of results");
+    members.function("filter", filter).unpacked().doc("filter(function or None, iterable) -> the accepted items");
+    members
+        .function("sorted", sorted)
+        .keywords(&["iterable", "cmp", "key", "reverse"])
+        .doc("sorted(iterable, cmp=None, key=None, reverse=False) -> new list");
 }
 
-fn range(first: &Value, stop: Option<&Value>, step: Option<&Value>) -> Result<Vec<Value>> {
+fn range(first: &Value, stop: Option<&Value>, given_step: Option<&Value>) -> Result<Vec<Value>> {
     let (start, stop) = stop.map_or((None, first), |stop| (Some(first), stop));
     let stop = range_argument(stop, "end")?;
     let start = start.map_or(Ok(Value::int(0)), |start| range_argument(start, "start"))?;
-    let step = step.map_or(Ok(Value::int(1)), |step| range_argument(step, "step"))?;
+    let step = given_step.map_or(Ok(Value::int(1)), |step| range_argument(step, "step"))?;
     let checked_len = |len: Option<i64>| {
         let len = len.ok_or_else(|| overflow_error!("range() result has too many items"))? as usize;
         budget::reserve::<Value>(len).map(|()| len)
     };
+    let zero_step = || value_error!("range() step argument must not be zero");
     match [&start, &stop, &step].map(Value::exact_int) {
-        [_, _, Some(0)] => Err(value_error!("range() step argument must not be zero")),
+        [_, _, Some(0)] => Err(zero_step()),
         [Some(start), Some(stop), Some(step)] => {
             let range = Range::new(start, stop, step);
             Ok((0..checked_len(range.len.try_into().ok())?).map(|position| Value::int(range.at(position))).collect())
         }
+        // Among longs the step is compared as an object, so a subclass has its say.
+        _ if given_step.map_or(Ok(false), |step| step.equals(&Value::int(0)))? => Err(zero_step()),
         _ => {
             let [start, stop, step] = [start, stop, step].map(|number| number.as_big_integer().unwrap_or_default());
             let len = ((stop - &start + &step - step.signum()) / &step).max(IBig::ZERO);

@@ -12,11 +12,9 @@ enum Side {
 
 pub fn define(members: &mut Members) {
     const KEYWORDS: &[&str] = &["a", "x", "lo", "hi"];
-    for (side, search_name, insert_name) in [
-        (Side::Left, "bisect_left", "insort_left"),
-        (Side::Right, "bisect_right", "insort_right"),
-        (Side::Right, "bisect", "insort"),
-    ] {
+    for (side, search_name, insert_name) in
+        [(Side::Left, "bisect_left", "insort_left"), (Side::Right, "bisect_right", "insort_right")]
+    {
         let search = move |items: &Value, item: &Value, low: Option<i64>, high: Option<i64>| {
             place_for(item, side, items, low.unwrap_or(0), high.unwrap_or(-1))
         };
@@ -30,6 +28,8 @@ pub fn define(members: &mut Members) {
         members.function(search_name, search).keywords(KEYWORDS);
         members.function(insert_name, insert).keywords(KEYWORDS);
     }
+    members.constant("bisect", members.dict().get_name(name!("bisect_right")));
+    members.constant("insort", members.dict().get_name(name!("insort_right")));
 }
 
 /// A `high` of -1 stands for the length.

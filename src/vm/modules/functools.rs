@@ -36,10 +36,9 @@ payload!(Partial: PARTIAL, {
 fn define_partial(members: &mut Members) {
     members.constructor(Partial::of);
     members.method("__call__", Partial::call);
-    let read_only = |_: &Value, _: Option<&Value>| Err::<(), _>(type_error!("readonly attribute"));
-    members.property("func", |partial: &Partial| partial.function.get(), read_only);
-    members.property("args", |partial: &Partial| partial.positional.get(), read_only);
-    members.property("keywords", |partial: &Partial| partial.keywords.get(), read_only);
+    members.read_only("func", |partial: &Partial| partial.function.get());
+    members.read_only("args", |partial: &Partial| partial.positional.get());
+    members.read_only("keywords", |partial: &Partial| partial.keywords.get());
     members.property("__dict__", Instance::dict_value, |partial: &Instance, dict: Option<Value>| match dict {
         Some(dict) if dict.holds::<Dict>() => {
             partial.replace_dict(dict);

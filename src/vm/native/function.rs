@@ -142,7 +142,8 @@ impl Native {
 
     /// A constructor or `__init__` goes by the name of its type.
     fn title(&self) -> &'static str {
-        self.owner.filter(|_| matches!(self.name, "__new__" | "__init__")).map_or(self.name, TypeDef::short_name)
+        let is_by_type = matches!(self.name, "__new__" | "__init__") || self.name == "__call__" && self.unpacked.get();
+        self.owner.filter(|_| is_by_type).map_or(self.name, TypeDef::short_name)
     }
 
     fn arrange_and_call(&self, args: Args) -> Result<Value> {

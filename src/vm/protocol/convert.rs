@@ -37,6 +37,11 @@ impl Value {
         }
     }
 
+    /// By `__int__`, from a float too.
+    pub fn truncate_to_i64(&self) -> Result<i64> {
+        self.as_float().map_or_else(|| self.to_i64(), |float| Ok(float as i64))
+    }
+
     pub fn to_i32(&self) -> Result<i32> {
         let number = self.to_i64()?;
         let side = if number < 0 { "less than minimum" } else { "greater than maximum" };

@@ -1,7 +1,8 @@
 //! Length, subscripts, slices and `in`.
 
 use crate::vm::modules::array::Array;
-use crate::vm::object::sequence::{position, span};
+use crate::vm::object::mapping::{DICT, Set};
+use crate::vm::object::sequence::{Sequence, position, span};
 use crate::vm::prelude::*;
 
 impl Value {
@@ -26,6 +27,8 @@ impl Value {
     fn len_of_object(&self) -> Result<usize> {
         if let Some(array) = self.exact::<Array>() {
             return Ok(array.len());
+        } else if let Some(set) = self.exact::<Set>() {
+            return Ok(set.len());
         }
         let len = self.call_special(name!("__len__"), &[])?;
         let len = len.ok_or_else(|| type_error!("object of type '{}' has no len()", self.type_name()))?;
@@ -79,6 +82,9 @@ impl Value {
         } else if let Some(item) = key.plain_i64().and_then(|index| self.builtin_item_at(index)) {
             return Ok(item);
         }
+        if let Some(dict) = self.inherited_dict(name!("__getitem__")) {
+            return dict.get(key)?.map_or_else(|| self.missing_item(key), Ok);
+        }
         let item = self.call_special(name!("__getitem__"), std::slice::from_ref(key))?;
         item.ok_or_else(|| match self.class().is_builtin() && self.class().has(name!("__len__")) && key.is_index() {
             true => type_error!("'{}' object does not support indexing", self.type_name()),
@@ -86,8 +92,19 @@ impl Value {
         })
     }
 
+    /// The dict inside an instance of a subclass, such as `defaultdict`, that leaves that method as it is.
+    #[inline]
+    fn inherited_dict(&self, method: &Str) -> Option<&Dict> {
+        self.get().filter(|_| self.class().inherits(method, &DICT))
+    }
+
+    /// What a dict gives for a key that it lacks.
+    pub fn missing_item(&self, key: &Value) -> Result<Value> {
+        self.call_special(name!("__missing__"), std::slice::from_ref(key))?.ok_or_else(|| KEY_ERROR.error(key))
+    }
+
     pub fn set_item(&self, key: &Value, value: Value) -> Result<()> {
-        if let Some(dict) = self.exact::<Dict>() {
+        if let Some(dict) = self.exact().or_else(|| self.inherited_dict(name!("__setitem__"))) {
             return dict.set(key.clone(), value);
         } else if let (Some(array), Some(index)) = (self.exact::<Array>(), key.plain_i64()) {
             return array.set_at(index, &value);
@@ -162,12 +179,14 @@ impl Value {
     pub fn contains(&self, item: &Value) -> Result<bool> {
         if let Some(dict) = self.exact::<Dict>() {
             return dict.contains(item);
+        } else if let Some(set) = self.exact::<Set>() {
+            return set.contains(item);
+        } else if let Some(list) = self.exact::<List>() {
+            return Sequence::List(list).contains(item);
         } else if let (Some(text), Some([byte])) = (self.exact::<Str>(), item.exact::<Str>().map(|part| &**part)) {
             return Ok(text.contains(byte));
         } else if let Some(items) = self.exact::<Tuple>() {
-            budget::charge(items.len())?;
-            let mut outcomes = items.iter().map(|candidate| item.equals(candidate));
-            return outcomes.find(|outcome| !matches!(outcome, Ok(false))).unwrap_or(Ok(false));
+            return Sequence::Tuple(items).contains(item);
         }
         match self.call_special(name!("__contains__"), std::slice::from_ref(item))? {
             Some(answer) => answer.is_true(),

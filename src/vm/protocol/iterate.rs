@@ -79,7 +79,7 @@ impl Value {
         let mut len = self.builtin_len();
         for name in [name!("__len__"), name!("__length_hint__")] {
             if len.is_none() {
-                len = ask(name)?.flatten().flatten().and_then(|len| len.as_int()?.try_into().ok());
+                len = ask(name)?.flatten().flatten().and_then(|len| len.as_big_integer()?.try_into().ok());
             }
         }
         Ok(len)
@@ -112,6 +112,9 @@ impl Value {
 
     /// All its items as a tuple, which for a tuple costs nothing.
     pub fn to_tuple(&self) -> Result<Ref<Tuple>> {
+        if let Some(list) = self.exact::<List>() {
+            return budget::reserve::<Value>(list.len()).map(|()| Tuple::from_slice(&list.items()));
+        }
         self.exact_ref().map_or_else(|| self.to_vec().map(Tuple::new), Ok)
     }
 }

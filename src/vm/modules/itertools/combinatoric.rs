@@ -9,7 +9,7 @@ iterator_type!(PRODUCT "product", |members| _ = members.constructor(product));
 iterator_type!(PERMUTATIONS "permutations", |members| {
     let new = |items: &Value, len: Option<&Value>| {
         let pool = items.to_tuple()?;
-        let len = len.and_then(Value::unless_none).map_or(Ok(pool.len() as i64), Value::to_i64)?;
+        let len = len.and_then(Value::unless_none).map_or(Ok(pool.len() as i64), Value::truncate_to_i64)?;
         from_pool(Scheme::Permutations, pool, len)
     };
     members.constructor(new).keywords(&["iterable", "r"]);

@@ -27,10 +27,9 @@ impl Count {
         if !start.is_number() || !step.is_number() {
             return Err(type_error!("a number is required"));
         }
-        // Counting by ones gives ints for as long as they fit.
-        if step.is_integer() && step.equals(&Value::int(1))? {
-            start = start.as_big_integer().map_or(start, Value::integer);
-            step = Value::int(1);
+        // Plain counting gives plain ints, even from a bool.
+        if step.as_int() == Some(1) {
+            (start, step) = (start.as_int().map_or(start, Value::int), Value::int(1));
         }
         Ok(Value::new(Self { next: start.into(), step }))
     }

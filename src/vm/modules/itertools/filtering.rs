@@ -109,10 +109,7 @@ impl Excerpt {
     fn over(items: &Value, first: &Value, stop: Option<&Value>, step: Option<&Value>) -> Result<Value> {
         let number = |given: Option<&Value>, default, least, complaint: &str| {
             let Some(given) = given.and_then(Value::unless_none) else { return Ok(default) };
-            let number = match given.as_float() {
-                Some(float) => Some(float as i64),
-                None => given.to_i64().catch(&EXCEPTION)?,
-            };
+            let number = given.truncate_to_i64().catch(&EXCEPTION)?;
             number
                 .filter(|&number| number >= least)
                 .map(|number| number as u64)

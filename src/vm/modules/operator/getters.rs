@@ -20,7 +20,9 @@ pub static ITEM_GETTER: TypeDef = TypeDef::new("operator.itemgetter", |members| 
     members.constructor(|keys: &[Value]| {
         require_any(keys, "itemgetter").map(|keys| Value::new(ItemGetter(keys.to_vec())))
     });
-    members.method("__call__", |getter: &ItemGetter, object: &Value| get_each(&getter.0, |key| object.item(key)));
+    members
+        .method("__call__", |getter: &ItemGetter, object: &Value| get_each(&getter.0, |key| object.item(key)))
+        .unpacked();
 });
 
 struct ItemGetter(Vec<Value>);
@@ -32,9 +34,9 @@ pub static ATTRIBUTE_GETTER: TypeDef = TypeDef::new("operator.attrgetter", |memb
         let paths = require_any(names, "attrgetter")?.iter().map(split_at_dots).collect::<Result<_>>()?;
         Ok::<_, Error>(Value::new(AttributeGetter(paths)))
     });
-    members.method("__call__", |getter: &AttributeGetter, object: &Value| {
-        get_each(&getter.0, |path| follow(object, path))
-    });
+    members
+        .method("__call__", |getter: &AttributeGetter, object: &Value| get_each(&getter.0, |path| follow(object, path)))
+        .unpacked();
 });
 
 /// The parts of a dotted name. `None` for what is no string, which is an error only once the getter is called.
@@ -64,7 +66,7 @@ pub static METHOD_CALLER: TypeDef = TypeDef::new("operator.methodcaller", |membe
         let (positional, keywords) = (positional.to_vec(), args.keywords.as_flattened().to_vec());
         Ok(Value::new(MethodCaller { name: name.clone(), positional, keywords }))
     });
-    members.method("__call__", MethodCaller::call);
+    members.method("__call__", MethodCaller::call).unpacked();
 });
 
 struct MethodCaller {

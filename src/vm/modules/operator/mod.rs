@@ -112,6 +112,7 @@ fn compare_digests(left: &Value, right: &Value) -> Result<bool> {
         (None, None) if let (Some(left), Some(right)) = (left.to_bytes()?, right.to_bytes()?) => {
             are_equal(&left, &right)
         }
+        _ if left.is_string() && right.is_string() => Err(type_error!("'unicode' does not have the buffer interface")),
         _ => {
             let (left, right) = (left.type_name(), right.type_name());
             Err(type_error!("unsupported operand types(s) or combination of types: '{left}' and '{right}'"))

@@ -49,19 +49,11 @@ pub fn define(members: &mut Members) {
 
 fn to_list(dict: &Dict, part: Part) -> Result<Vec<Value>> {
     budget::reserve::<Entry<Value>>(dict.len())?;
-    let mut list = Vec::with_capacity(dict.len());
-    list.extend(dict.table.entries().map(|entry| part.of(entry)));
-    Ok(list)
+    Ok(dict.table.ordered_positions().iter().map(|&position| part.of(dict.table.entry_at(position))).collect())
 }
 
 fn item(dict: This<Dict>, key: &Value) -> Result<Value> {
-    match dict.get(key)? {
-        Some(value) => Ok(value),
-        None => {
-            let made = dict.value.call_special(name!("__missing__"), std::slice::from_ref(key))?;
-            made.ok_or_else(|| KEY_ERROR.error(key))
-        }
-    }
+    dict.get(key)?.map_or_else(|| dict.value.missing_item(key), Ok)
 }
 
 fn get(dict: &Dict, key: &Value, default: Option<&Value>) -> Result<Value> {

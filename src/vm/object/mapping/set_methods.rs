@@ -1,7 +1,7 @@
 //! The methods of `set` and `frozenset`.
 
 use super::iterators::SetIterator;
-use super::{Set, compare_as_sets};
+use super::{SET, Set, compare_as_sets};
 use crate::vm::object::sequence::join_reprs;
 use crate::vm::prelude::*;
 use crate::vm::protocol::guard_repr;
@@ -26,6 +26,7 @@ pub fn define_set(members: &mut Members) {
     members.method("__init__", initialize).unpacked();
     define_shared(members);
     members.unhashable();
+    members.method("__cmp__", |_: &Set, _: &Set| Err::<(), _>(type_error!("cannot compare sets using cmp()")));
     members.method("copy", |set: This<Set>| set.copy().map(|copy| like(&set, copy)));
     members.method("add", Set::add);
     members.method("discard", |set: &Set, key: &Value| set.discard(key).map(drop));
@@ -55,6 +56,8 @@ pub fn define_frozenset(members: &mut Members) {
     members.constructor(new_frozenset).unpacked();
     define_shared(members);
     members.method("__hash__", Set::hash);
+    // `cmp` asks a built-in `__cmp__` only if both sides have the very same one.
+    members.constant("__cmp__", SET.get().lookup(name!("__cmp__")));
     members.method("copy", |set: This<Set>| match set.value.exact::<Set>() {
         Some(_) => Ok(set.value.clone()),
         None => set.copy().map(|copy| like(&set, copy)),
@@ -70,7 +73,6 @@ fn define_shared(members: &mut Members) {
         let attributes = set.value.optional_attribute(name!("__dict__"));
         attributes.map(|attributes| (set.value.class().to_value(), (Vec::from_iter(set.members()),), attributes))
     });
-    members.method("__cmp__", |_: &Set, _: &Set| Err::<(), _>(type_error!("cannot compare sets using cmp()")));
     members.comparisons(|left, comparison, right| match (left.get::<Set>(), right.get::<Set>()) {
         (Some(left), Some(right)) => {
             compare_as_sets([left, right].map(|set| (set, set.len())), comparison, Set::is_inside)

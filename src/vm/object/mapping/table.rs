@@ -87,6 +87,19 @@ impl<V> Default for Storage<V> {
     }
 }
 
+impl<V> Storage<V> {
+    /// Makes `count` new slots, and gives one to each entry in that order.
+    fn place(&mut self, order: &[u32], count: usize) {
+        self.slots = SmallVec::from_elem(EMPTY, count);
+        let slots = self.slots.as_mut_slice();
+        for &entry in order {
+            slots[Probe::find(self.entries[entry as usize].hash, slots, EMPTY)] = entry;
+        }
+        self.finger = self.entries.get(slots[0] as usize).and_then(|first| first.hash.try_into().ok()).unwrap_or(0);
+        self.filled = order.len() as u32;
+    }
+}
+
 impl<V> Default for Table<V> {
     #[inline]
     fn default() -> Self {
@@ -293,7 +306,20 @@ impl<V: Clone> Table<V> {
             return Ok(());
         }
         self.prepare_for(other.len())?;
+        if self.load().0 == 0 {
+            self.fill_from(other);
+            return Ok(());
+        }
         other.entries().try_for_each(|entry| self.insert_presized(entry).map(drop))
+    }
+
+    /// Merges into a table that is unused and large enough, for which no keys need comparing.
+    fn fill_from(&self, other: &Self) {
+        let (entries, order) = (other.storage().entries.iter().cloned(), other.ordered_positions());
+        self.restructure(|storage| {
+            storage.entries.extend(entries);
+            storage.place(&order, storage.slots.len());
+        });
     }
 
     /// Like [`insert`](Self::insert), but never grows the table unless it must. For use after [`resize`](Self::resize).
@@ -375,20 +401,32 @@ impl<V: Clone> Table<V> {
     /// Rebuilds the table with the fewest slots that are more than `least`.
     #[inline(never)]
     pub fn resize(&self, least: usize) {
-        self.restructure(|Storage { slots, entries, filled, finger }| {
-            let count = (least.max(entries.len()) + 1).next_power_of_two().max(FEWEST_SLOTS);
-            let mut new = SmallVec::from_elem(EMPTY, count);
-            for &entry in slots.iter().filter(|&&content| content < VACATED) {
-                let slot = Probe::find(entries[entry as usize].hash, &new, EMPTY);
-                new[slot] = entry;
-            }
-            *finger = entries.get(new[0] as usize).and_then(|first| first.hash.try_into().ok()).unwrap_or(0);
-            (*slots, *filled) = (new, entries.len() as u32);
-        });
+        let (order, count) = (self.ordered_positions(), (least.max(self.len()) + 1).next_power_of_two());
+        self.restructure(|storage| storage.place(&order, count.max(FEWEST_SLOTS)));
+    }
+
+    /// The positions of all entries, in Python's order.
+    pub(super) fn ordered_positions(&self) -> SmallVec<[u32; FEWEST_SLOTS]> {
+        let mut order = SmallVec::from_elem(EMPTY, self.len() + 1);
+        let (room, mut len) = (order.as_mut_slice(), 0);
+        // Whether a slot is taken cannot be predicted, so each is copied and only the taken ones are counted.
+        for &content in &self.storage().slots {
+            room[len] = content;
+            len += usize::from(content < VACATED);
+        }
+        order.pop();
+        order
+    }
+
+    #[inline(always)]
+    pub(super) fn entry_at(&self, position: u32) -> Entry<V> {
+        self.storage().entries[position as usize].clone()
     }
 
     pub fn clear(&self) {
-        drop(self.restructure(std::mem::take));
+        if self.load() != (0, FEWEST_SLOTS) {
+            drop(self.restructure(std::mem::take));
+        }
     }
 
     pub fn swap(&self, other: &Self) {
@@ -398,7 +436,7 @@ impl<V: Clone> Table<V> {
     }
 
     /// The first entry from slot `cursor` on, which moves past it. The table may change between calls.
-    #[inline]
+    #[inline(always)]
     pub fn next_entry(&self, cursor: &mut usize) -> Option<Entry<V>> {
         let Storage { slots, entries, .. } = self.storage();
         let rest = slots.get(*cursor..)?;

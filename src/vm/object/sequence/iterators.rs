@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use dashu_int::IBig;
+
 use crate::vm::prelude::*;
 
 pub static ENUMERATE: TypeDef = TypeDef::new("enumerate", |members| {
@@ -60,10 +62,14 @@ payload!(Reversed: REVERSED, traces(sequence), iterator, {
 impl Reversed {
     fn define(members: &mut Members) {
         members.iterator();
-        members.method("__length_hint__", |reversed: &Reversed| match reversed.left.get() {
-            0 => Ok(0),
-            left => reversed.sequence.get().len().map(|len| if len < left { 0 } else { left }),
-        });
+        members.method("__length_hint__", Self::length_hint);
+    }
+
+    fn length_hint(&self) -> Result<Value> {
+        let left = self.left.get();
+        let left = if left == 0 || self.sequence.get().len()? < left { 0 } else { left };
+        // CPython gives a long for a list.
+        Ok(if *self.definition == REVERSED { left.into() } else { IBig::from(left).into() })
     }
 
     fn over(sequence: &Value) -> Result<Value> {

@@ -6,6 +6,7 @@ use super::shared::{Sequence, simple_span};
 use super::slice::Selection;
 use super::sort::{Order, sort};
 use super::{PositionIterator, Reversed, position, span};
+use crate::vm::memory::finalizer;
 use crate::vm::prelude::*;
 
 pub fn define(members: &mut Members) {
@@ -166,6 +167,10 @@ fn delete_item(list: &List, key: &Value) -> Result<()> {
 fn sort_in_place(list: &List, cmp: Option<&Value>, key: Option<&Value>, reverse: Option<i32>) -> Result<()> {
     let mut items = list.replace(Vec::new());
     let outcome = sort(&mut items, Order::new(cmp, key, reverse));
+    // The keys have died, and what their finalizers do to the list counts as done during the sort.
+    if budget::needs_attention() {
+        finalizer::run_pending();
+    }
     let was_changed = list.replace(items).capacity() != 0;
     if outcome.is_ok() && was_changed { Err(value_error!("list modified during sort")) } else { outcome }
 }

@@ -32,7 +32,7 @@ impl<'a> Sequence<'a> {
 
     /// `read` runs no Python code.
     #[inline]
-    fn read<T>(self, read: impl FnOnce(&[Value]) -> T) -> T {
+    pub(super) fn read<T>(self, read: impl FnOnce(&[Value]) -> T) -> T {
         match self {
             Self::List(list) => read(&list.items()),
             Self::Tuple(tuple) => read(tuple),
@@ -49,8 +49,8 @@ impl<'a> Sequence<'a> {
         self.read(|items| items.get(position).cloned())
     }
 
-    fn iter(self) -> impl Iterator<Item = Value> {
-        (0..).map_while(move |position| self.get(position))
+    fn iter_from(self, start: usize) -> impl Iterator<Item = Value> {
+        (start..).map_while(move |position| self.get(position))
     }
 
     fn name(self) -> &'static str {
@@ -127,7 +127,7 @@ impl<'a> Sequence<'a> {
         self.search(wanted, range, Value::equals)
     }
 
-    fn contains(self, wanted: &Value) -> Result<bool> {
+    pub fn contains(self, wanted: &Value) -> Result<bool> {
         Ok(self.search(wanted, 0..usize::MAX, |item, wanted| wanted.equals(item))?.is_some())
     }
 
@@ -157,7 +157,13 @@ impl<'a> Sequence<'a> {
             return Err(type_error!("can only concatenate {0} (not \"{1}\") to {0}", self.name(), other.type_name()));
         };
         budget::reserve::<Value>(self.len() + other.len())?;
-        Ok(self.build(self.read(|left| other.read(|right| [left, right].concat()))))
+        Ok(match (self, other) {
+            (Sequence::Tuple(left), Sequence::Tuple(right)) => {
+                let item = |position| left.get(position).unwrap_or_else(|| &right[position - left.len()]);
+                Tuple::new((0..left.len() + right.len()).map(item).cloned()).into()
+            }
+            _ => self.read(|left| other.read(|right| Vec::from_iter(left.iter().chain(right).cloned()))).into(),
+        })
     }
 
     /// Its items, `times` times over.
@@ -191,7 +197,12 @@ fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value>
         Some((Sequence::List(left), right)) if comparison.is_equality() && left.len() != right.len() => {
             Ok((comparison == Comparison::NotEqual).into())
         }
-        Some((left, right)) => compare_sequences(left.iter(), comparison, right.iter()),
+        Some((left, right)) => {
+            let are_same = |(one, other): &(&Value, &Value)| one.equals_plainly(other) == Some(true);
+            let shared = left.read(|left| right.read(|right| left.iter().zip(right).take_while(are_same).count()));
+            budget::charge(shared)?;
+            compare_sequences(left.iter_from(shared), comparison, right.iter_from(shared))
+        }
         None => Ok(Value::NOT_IMPLEMENTED),
     }
 }
@@ -222,7 +233,7 @@ fn repr(container: &Value) -> Result<Value> {
         Sequence::List(_) => ("[", "]", "[...]"),
         Sequence::Tuple(tuple) => ("(", if tuple.len() == 1 { ",)" } else { ")" }, "(...)"),
     };
-    let text = guard_repr(container, || join_reprs(open, &mut sequence.iter(), close))?;
+    let text = guard_repr(container, || join_reprs(open, &mut sequence.iter_from(0), close))?;
     Ok(text.unwrap_or_else(|| inside_itself.into()))
 }
 

@@ -70,9 +70,9 @@ fn define(members: &mut Members) {
         Value::new(Slice { start, stop, step: step.unwrap_or_default() })
     };
     members.constructor(new).unpacked();
-    members.getter("start", |slice: &Slice| slice.start.clone());
-    members.getter("stop", |slice: &Slice| slice.stop.clone());
-    members.getter("step", |slice: &Slice| slice.step.clone());
+    members.read_only("start", |slice: &Slice| slice.start.clone());
+    members.read_only("stop", |slice: &Slice| slice.stop.clone());
+    members.read_only("step", |slice: &Slice| slice.step.clone());
     members.method("indices", |slice: &Slice, Index(len): Index| {
         let Selection { start, stop, step, .. } = slice.bounds()?.select(len.max(0) as usize);
         Ok::<_, Error>((start, stop, step))

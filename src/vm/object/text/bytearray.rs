@@ -153,7 +153,7 @@ fn define_changes(members: &mut Members) {
     });
     members.method("extend", |array: &ByteArray, items: &Value| match snapshot(items)? {
         Some(bytes) => array.extend(&bytes),
-        None => array.extend(&collect(items)?),
+        None => items.length_hint().and_then(|_| array.extend(&collect(items)?)),
     });
     members.method("insert", |array: &ByteArray, index: i64, item: &Value| {
         let byte = to_byte(item)?;

@@ -9,6 +9,7 @@ use std::cmp::Ordering;
 
 pub use merge::bisect;
 
+use super::Sequence;
 use crate::vm::prelude::*;
 
 /// The arguments of `list.sort` and `sorted`.
@@ -63,7 +64,7 @@ fn sort_naturally(tickets: &mut [Ticket], keys: &[Value]) -> Result<()> {
     let Some(kind) = keys.first().map(kind_of) else { return Ok(()) };
     let are_alike = tickets.iter_mut().all(|ticket| {
         let key = &keys[ticket.position];
-        kind_of(key) == kind && abbreviate(leader(key)).map(|bits| ticket.abbreviation = bits).is_some()
+        kind_of(key) == kind && abbreviate(&leader(key)).map(|bits| ticket.abbreviation = bits).is_some()
     });
     if !are_alike {
         return merge::sort(tickets, &by_key);
@@ -77,9 +78,16 @@ fn sort_naturally(tickets: &mut [Ticket], keys: &[Value]) -> Result<()> {
     ties.filter(|tie| tie.len() > 1).try_for_each(|tie| merge::sort(tie, &by_key))
 }
 
-/// The part of a key that counts most: a tuple's first item.
-fn leader(key: &Value) -> &Value {
-    key.exact::<Tuple>().and_then(|tuple| tuple.first()).unwrap_or(key)
+/// The items of a plain tuple or list.
+#[inline(always)]
+fn as_row(key: &Value) -> Option<Sequence<'_>> {
+    key.exact().map(Sequence::Tuple).or_else(|| key.exact().map(Sequence::List))
+}
+
+/// The part of a key that counts most: a row's first item.
+#[inline]
+fn leader(key: &Value) -> Value {
+    as_row(key).and_then(|row| row.get(0)).unwrap_or_else(|| key.clone())
 }
 
 /// Abbreviations can be compared between keys of one kind.
@@ -100,11 +108,10 @@ fn abbreviate(value: &Value) -> Option<u64> {
         Some(pack(text.iter().map(|&byte| byte.into())))
     } else {
         // Past the first character that does not fit a byte, all texts tie.
-        let mut is_past = false;
-        Some(pack(value.exact::<Unicode>()?.iter().map(|&point| {
-            is_past |= point >= 0xFF;
-            if is_past { 0xFF } else { point }
-        })))
+        let text = value.exact::<Unicode>()?;
+        let fitting = text.iter().take(8).take_while(|&&point| point < 0xFF).count();
+        let filler = if fitting < text.len() { 0xFF } else { 0 };
+        Some(pack(text[..fitting].iter().copied().chain(std::iter::repeat(filler))))
     }
 }
 
@@ -113,7 +120,7 @@ fn pack(bytes: impl Iterator<Item = u32>) -> u64 {
     bytes.zip((0..8).rev()).fold(0, |bits, (byte, place)| bits | u64::from(byte) << (8 * place))
 }
 
-/// `left < right`, with a short way for tuples of plain values.
+/// `left < right`, with a short way for rows of plain values.
 #[inline]
 pub fn is_less(left: &Value, right: &Value) -> Result<bool> {
     is_less_plainly(left, right).map_or_else(|| left.satisfies(Comparison::Less, right), Ok)
@@ -122,9 +129,16 @@ pub fn is_less(left: &Value, right: &Value) -> Result<bool> {
 /// `left < right`, if that can be told without running Python code.
 #[inline]
 pub fn is_less_plainly(left: &Value, right: &Value) -> Option<bool> {
-    let (Some(left), Some(right)) = (left.exact::<Tuple>(), right.exact::<Tuple>()) else {
-        return order_plainly(left, right).map(Ordering::is_lt);
-    };
+    match (as_row(left), as_row(right)) {
+        (Some(one), Some(other)) if left.tag() == right.tag() => {
+            one.read(|one| other.read(|other| is_row_less(one, other)))
+        }
+        _ => order_plainly(left, right).map(Ordering::is_lt),
+    }
+}
+
+#[inline]
+fn is_row_less(left: &[Value], right: &[Value]) -> Option<bool> {
     let mut orderings = left.iter().zip(right.iter()).map(|(one, other)| order_plainly(one, other));
     match orderings.find(|&ordering| ordering != Some(Ordering::Equal)) {
         Some(ordering) => ordering.map(Ordering::is_lt),
