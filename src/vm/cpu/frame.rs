@@ -5,6 +5,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, OnceCell, RefCell};
+use std::mem::ManuallyDrop;
 use std::ptr;
 
 use super::cache::{Chunk, Place};
@@ -12,6 +13,7 @@ use super::objects::{FrameObject, Generator};
 use super::uop::Uop;
 use crate::limits;
 use crate::vm::error::Raised;
+use crate::vm::memory::Packed;
 use crate::vm::prelude::*;
 
 /// Who gets what a frame returns or yields.
@@ -35,7 +37,8 @@ pub struct Frame {
     /// Those of the function.
     globals: *const Dict,
     pub function: Ref<Function>,
-    pub code: Ref<Code>,
+    /// Holds no count: the function does, or after an assignment to `func_code`, the extras.
+    pub code: ManuallyDrop<Ref<Code>>,
     pub exit: Exit,
     pub extras: OnceCell<Box<Extras>>,
 }
@@ -49,6 +52,8 @@ pub struct Extras {
     pub object: Field<Option<Ref<FrameObject>>>,
     /// What `sys.exc_info()` goes back to when the frame is left.
     pub outer_exception: RefCell<Option<Raised>>,
+    /// The code, if the function has been given another.
+    pub own_code: Field<Option<Ref<Code>>>,
     /// In step mode: the instruction being executed.
     pub step: RefCell<Option<(Place, Chunk)>>,
 }
@@ -57,6 +62,7 @@ thread_local! {
     static CURRENT: Cell<*mut Frame> = const { Cell::new(ptr::null_mut()) };
     /// One below the first frame, and never read.
     static BOTTOM: Cell<*mut Frame> = const { Cell::new(ptr::null_mut()) };
+    static OUTCOME: ManuallyDrop<Cell<Packed>> = const { ManuallyDrop::new(Cell::new(Packed::NOTHING)) };
     static REGISTERS_END: Cell<*mut Value> = const { Cell::new(ptr::null_mut()) };
 }
 
@@ -90,6 +96,13 @@ impl Drop for Reservation {
     }
 }
 
+/// What the last frame to exit to Rust code has left for it. Nothing is the end of a generator.
+#[inline(always)]
+pub fn outcome<'a>() -> &'a Cell<Packed> {
+    // SAFETY: the cell has no destructor, and a reference to it cannot leave the thread.
+    unsafe { &*OUTCOME.with(|outcome| ptr::from_ref::<Cell<Packed>>(outcome)) }
+}
+
 /// The frame whose handler is running.
 #[inline(always)]
 pub fn current<'a>() -> &'a Frame {
@@ -106,6 +119,13 @@ pub fn all<'a>() -> impl Iterator<Item = &'a Frame> {
 #[inline(always)]
 pub fn depth() -> usize {
     (CURRENT.get().addr() - BOTTOM.get().addr()) / size_of::<Frame>()
+}
+
+/// Lets the calls of a function that are in progress outlive its `func_code`. A generator has a count of its own.
+pub fn keep_running_code(function: &Function) {
+    for frame in all().filter(|frame| frame.function.is(function)) {
+        frame.extras().own_code.set(Some(frame.code()));
+    }
 }
 
 /// The first register that no frame uses.
@@ -151,7 +171,9 @@ pub fn pop() -> Frame {
 
 impl Frame {
     #[inline(always)]
-    pub fn new(function: Ref<Function>, code: Ref<Code>, registers: *mut Value, exit: Exit) -> Self {
+    pub fn new(function: Ref<Function>, registers: *mut Value, exit: Exit) -> Self {
+        // SAFETY: the copy is never dropped, and `keep_running_code` is called before the original is.
+        let code = ManuallyDrop::new(unsafe { ptr::read(function.code.peek()) });
         let globals = &raw const *function.globals;
         Self { pc: Cell::new(ptr::null()), registers, globals, function, code, exit, extras: OnceCell::new() }
     }
@@ -170,18 +192,36 @@ impl Frame {
         unsafe { &*self.globals }
     }
 
-    /// Whether dropping it frees neither its function nor its code.
-    #[inline(always)]
-    pub fn is_shared(&self) -> bool {
-        !Ref::is_unique(&self.function) && !Ref::is_unique(&self.code)
-    }
-
-    /// Drops a frame that [`is_shared`](Self::is_shared) and owns nothing else.
+    /// Drops a frame that shares its function with others, and owns nothing else.
     #[inline(always)]
     pub fn release_shared(self) {
         Ref::release_shared(self.function);
-        Ref::release_shared(self.code);
         std::mem::forget((self.exit, self.extras));
+    }
+
+    /// The registers from there on are above the stack's top, so it does no harm to unbind a few too many.
+    #[inline(always)]
+    pub fn unbind_locals_from(&self, first: usize) {
+        let end = self.registers.wrapping_add(self.code.cache.local_count as usize);
+        let mut group = self.registers.wrapping_add(first);
+        while group < end {
+            // SAFETY: the frame's room reaches well past its locals.
+            unsafe { &mut *group.cast::<[Value; 4]>() }.iter_mut().for_each(|local| std::mem::forget(local.vacate()));
+            group = group.wrapping_add(4);
+        }
+    }
+
+    /// Counts the registers up to `end` as its own, if they are within its limit.
+    #[inline]
+    pub fn extend_to(&self, end: *mut Value) -> bool {
+        let (count, cache) = ((end.addr() - self.registers.addr()) / size_of::<Value>(), &self.code.cache);
+        let fits = count <= cache.register_limit;
+        cache.register_count.update(|known| if fits { known.max(count as u32) } else { known });
+        fits
+    }
+
+    pub fn code(&self) -> Ref<Code> {
+        Ref::clone(&self.code)
     }
 
     pub fn extras(&self) -> &Extras {

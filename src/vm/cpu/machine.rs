@@ -6,7 +6,7 @@
 //! - Only a frame's own handlers write its registers, so an operand stays put while Python code runs.
 //!
 //! A quick handler ends by calling the next one, which an optimized build turns into a jump. A slow one returns to the
-//! loop in [`Cpu::run`]. So does every handler when a slice of fuel ends, which bounds the native stack in any build.
+//! loop in [`Flow::run`]. So does every handler when a slice of fuel ends, which bounds the native stack in any build.
 #![allow(unsafe_code, reason = "registers and micro-operations are reached without bounds checks")]
 
 use std::ptr;
@@ -22,10 +22,26 @@ pub struct Cpu {
     registers: *mut Value,
 }
 
-impl Cpu {
-    /// Ends the loop in [`run`](Self::run).
-    pub const HALT: Self = Self { pc: ptr::null(), registers: ptr::null_mut() };
+/// The micro-operation of the current frame at which the loop is to go on.
+///
+/// It is one word because the compiler turns a call into a jump only where the result is.
+#[must_use]
+pub struct Flow(*const Uop);
 
+impl Flow {
+    /// Ends the loop.
+    pub const HALT: Self = Self(ptr::null());
+
+    #[inline(always)]
+    pub fn run(mut self) {
+        while !self.0.is_null() {
+            let cpu = Cpu::new(self.0, frame::current().registers);
+            self = cpu.uop().handler.get()(cpu);
+        }
+    }
+}
+
+impl Cpu {
     #[inline(always)]
     pub fn new(pc: *const Uop, registers: *mut Value) -> Self {
         Self { pc, registers }
@@ -37,11 +53,10 @@ impl Cpu {
         Self { pc: frame.pc.get(), registers: frame.registers }
     }
 
+    /// Goes back to the loop, which executes from here on.
     #[inline(always)]
-    pub fn run(mut self) {
-        while !self.pc.is_null() {
-            self = self.uop().handler.get()(self);
-        }
+    pub fn pause(self) -> Flow {
+        Flow(self.pc)
     }
 
     #[inline(always)]
@@ -134,18 +149,18 @@ impl Cpu {
 
     /// Executes from here on.
     #[inline(always)]
-    pub fn dispatch(self) -> Self {
-        if cfg!(debug_assertions) { self } else { self.uop().handler.get()(self) }
+    pub fn dispatch(self) -> Flow {
+        if cfg!(debug_assertions) { self.pause() } else { self.uop().handler.get()(self) }
     }
 
     #[inline(always)]
-    pub fn next(self) -> Self {
+    pub fn next(self) -> Flow {
         self.advance().dispatch()
     }
 
     /// Drops a value, then executes from here on.
     #[inline(always)]
-    pub fn dispatch_dropping(self, value: Value) -> Self {
+    pub fn dispatch_dropping(self, value: Value) -> Flow {
         match value.release_if_shared() {
             Ok(()) => self.dispatch(),
             Err(last) => self.free(last),
@@ -153,14 +168,14 @@ impl Cpu {
     }
 
     #[inline(never)]
-    fn free(self, last: Value) -> Self {
+    fn free(self, last: Value) -> Flow {
         drop(last);
         self.poll_and_dispatch()
     }
 
     /// Ends a quick handler whose operands need no release.
     #[inline(always)]
-    pub fn give(self, result: Value) -> Self {
+    pub fn give(self, result: Value) -> Flow {
         self.advance().dispatch_dropping(self.replace(self.uop().target.get(), result))
     }
 
@@ -176,12 +191,12 @@ impl Cpu {
 
     /// Ends a quick handler. Only `operands` can hold objects.
     #[inline(always)]
-    pub fn finish(self, operands: u8, result: Value) -> Self {
+    pub fn finish(self, operands: u8, result: Value) -> Flow {
         if self.release_quickly(operands) { self.give(result) } else { self.finish_slowly(result) }
     }
 
     #[inline(never)]
-    fn finish_slowly(self, result: Value) -> Self {
+    fn finish_slowly(self, result: Value) -> Flow {
         self.complete(Ok(result))
     }
 
@@ -198,7 +213,7 @@ impl Cpu {
 
     /// Ends a slow handler that has a result.
     #[inline(always)]
-    pub fn complete(self, outcome: Result<Value>) -> Self {
+    pub fn complete(self, outcome: Result<Value>) -> Flow {
         match outcome {
             Ok(result) => {
                 self.release_operands();
@@ -211,7 +226,7 @@ impl Cpu {
 
     /// Ends a slow handler that has none.
     #[inline(always)]
-    pub fn conclude(self, outcome: Result<()>) -> Self {
+    pub fn conclude(self, outcome: Result<()>) -> Flow {
         match outcome {
             Ok(()) => {
                 self.release_operands();
@@ -229,14 +244,14 @@ impl Cpu {
 
     /// Pays for the instructions up to this one, then executes from `destination` on.
     #[inline(always)]
-    pub fn jump_to(self, destination: *const Uop) -> Self {
+    pub fn jump_to(self, destination: *const Uop) -> Flow {
         let arrived = self.moved_to(destination);
         if budget::spend(self.uop().cost.get().into()) { arrived.attend() } else { arrived.dispatch() }
     }
 
     /// Ends a quick branch whose operands need no release.
     #[inline(always)]
-    pub fn branch(self, is_taken: bool) -> Self {
+    pub fn branch(self, is_taken: bool) -> Flow {
         if is_taken { self.jump_to(self.branch_destination()) } else { self.next() }
     }
 
@@ -247,7 +262,7 @@ impl Cpu {
 
     /// Ends a quick branch.
     #[inline(always)]
-    pub fn release_and_branch(self, is_taken: bool) -> Self {
+    pub fn release_and_branch(self, is_taken: bool) -> Flow {
         if self.release_quickly(consumes::LEFT | consumes::RIGHT) {
             self.branch(is_taken)
         } else {
@@ -256,7 +271,7 @@ impl Cpu {
     }
 
     #[inline(never)]
-    pub fn branch_slowly(self, is_taken: bool) -> Self {
+    pub fn branch_slowly(self, is_taken: bool) -> Flow {
         self.release_operands();
         if !is_taken {
             return self.advance().poll();
@@ -267,7 +282,7 @@ impl Cpu {
 
     /// Ends a slow branch.
     #[inline(always)]
-    pub fn decide(self, is_taken: Result<bool>) -> Self {
+    pub fn decide(self, is_taken: Result<bool>) -> Flow {
         match is_taken {
             Ok(is_taken) => self.branch_slowly(is_taken),
             Err(error) => self.raise(error),
@@ -276,24 +291,24 @@ impl Cpu {
 
     /// Runs any finalizers that the last micro-operation has caused.
     #[inline(always)]
-    pub fn poll(self) -> Self {
-        if budget::needs_attention() { self.attend() } else { self }
+    pub fn poll(self) -> Flow {
+        if budget::needs_attention() { self.attend() } else { self.pause() }
     }
 
     #[inline(always)]
-    pub fn poll_and_dispatch(self) -> Self {
+    pub fn poll_and_dispatch(self) -> Flow {
         if budget::needs_attention() { self.attend() } else { self.dispatch() }
     }
 
     #[cold]
     #[inline(never)]
-    pub fn attend(self) -> Self {
+    pub fn attend(self) -> Flow {
         self.save();
-        budget::attend().map_or_else(|error| self.raise(error), |()| self)
+        budget::attend().map_or_else(|error| self.raise(error), |()| self.pause())
     }
 
     #[inline(always)]
-    pub fn raise(self, error: Error) -> Self {
+    pub fn raise(self, error: Error) -> Flow {
         unwind::raise(self, error)
     }
 

@@ -19,6 +19,7 @@ use std::cell::{OnceCell, RefCell};
 
 pub use blocks::{Block, BlockKind};
 pub use cache::CodeCache;
+pub use frame::keep_running_code;
 pub use step::{FrameView, Observer, call_depth, call_stack, set_observer, set_step_mode};
 
 use super::error::Raised;
@@ -71,7 +72,7 @@ pub fn execute(code: &Ref<Code>, globals: &Ref<Dict>, locals: &Value) -> Result<
 #[inline(always)]
 fn finish(started: Result<Started>) -> Packed {
     match started {
-        Ok(Started::Running(cpu)) => execute::exit::run_to_exit(cpu),
+        Ok(Started::Running(cpu)) => execute::exit::run_to_exit(cpu.pause()),
         Ok(Started::Generator(generator)) => Packed::value(generator),
         Err(error) => Packed::error(error),
     }
@@ -83,7 +84,7 @@ pub fn frame_at(depth: usize) -> Option<Value> {
 }
 
 pub fn current_code() -> Option<Ref<Code>> {
-    frame::all().next().map(|frame| frame.code.clone())
+    frame::all().next().map(|frame| frame.code())
 }
 
 pub fn current_globals() -> Option<Ref<Dict>> {

@@ -8,7 +8,7 @@ use super::cache::{Chunk, Place};
 use super::decode;
 use super::execute::jump;
 use super::frame::{self, Frame};
-use super::machine::Cpu;
+use super::machine::{Cpu, Flow};
 use super::namespace::named_values;
 use crate::vm::prelude::*;
 
@@ -72,7 +72,7 @@ pub fn arrive_at(frame: &Frame, place: Place) -> Cpu {
 }
 
 /// The handler of every stub in step mode.
-pub fn step(stub: Cpu) -> Cpu {
+pub fn step(stub: Cpu) -> Flow {
     let (frame, place) = (stub.save(), jump::place_of(stub.uop()));
     let is_due = budget::spend(stub.uop().cost.replace(0).into());
     if let Some((current, _)) = &mut *frame.extras().step.borrow_mut() {
@@ -80,7 +80,7 @@ pub fn step(stub: Cpu) -> Cpu {
     }
     let attended = if is_due { budget::attend() } else { Ok(()) };
     match attended.and_then(|()| observer().map_or(Ok(()), |observer| observer.before_instruction())) {
-        Ok(()) => load(frame, place, decode::one(&frame.code, place)),
+        Ok(()) => load(frame, place, decode::one(&frame.code, place)).pause(),
         Err(error) => stub.raise(error),
     }
 }

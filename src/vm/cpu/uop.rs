@@ -4,11 +4,11 @@
 use std::cell::Cell;
 
 use super::blocks::Blocks;
-use super::machine::Cpu;
+use super::machine::{Cpu, Flow};
 use crate::vm::prelude::*;
 
-/// Executes the micro-operation at the program counter, and gives the state to go on from.
-pub type Handler = fn(Cpu) -> Cpu;
+/// Executes the micro-operation at the program counter, and perhaps those after it.
+pub type Handler = fn(Cpu) -> Flow;
 
 /// A variable or a place on the value stack, as its distance in bytes from the frame's first.
 pub type Register = u32;

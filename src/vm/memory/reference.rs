@@ -65,10 +65,10 @@ impl<T> Ref<T> {
         unsafe { payload_of(ManuallyDrop::new(this).object) }
     }
 
-    /// Drops a reference that is not the last, with no call that the compiler must provide for.
+    /// Drops a reference that the caller has found not to be the last, with no call to provide for.
     #[inline(always)]
     pub(in crate::vm) fn release_shared(this: Self) {
-        Self::header(&ManuallyDrop::new(this)).count.update(|count| (count - 1).max(1));
+        Self::header(&ManuallyDrop::new(this)).count.update(|count| count - 1);
     }
 
     /// Python's `is`.

@@ -2,8 +2,9 @@
 
 use super::global;
 use crate::bytecode::Op;
-use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::uop::{Handler, form};
+use crate::vm::object::number;
 use crate::vm::object::text::{Text, Unit};
 use crate::vm::prelude::*;
 use crate::vm::protocol::machine;
@@ -51,7 +52,7 @@ pub fn variant(operator: BinaryOp, is_in_place: bool) -> u8 {
     (operator as u8) << 1 | u8::from(is_in_place)
 }
 
-fn binary<const OPERATOR: usize, const FORM: u8>(cpu: Cpu) -> Cpu {
+fn binary<const OPERATOR: usize, const FORM: u8>(cpu: Cpu) -> Flow {
     let (operator, (left, right)) = (const { BinaryOp::ALL[OPERATOR] }, cpu.operands::<FORM>());
     if let (Some(left), Some(right)) = (left.exact_int(), right.exact_int()) {
         if let Some(number) = machine::on_ints(operator, left, right) {
@@ -70,14 +71,18 @@ fn binary<const OPERATOR: usize, const FORM: u8>(cpu: Cpu) -> Cpu {
 }
 
 #[inline(never)]
-fn on_objects(cpu: Cpu, left: &Value, right: &Value) -> Cpu {
+fn on_objects(cpu: Cpu, left: &Value, right: &Value) -> Flow {
     cpu.save();
     let variant = cpu.uop().variant.get();
-    cpu.complete(left.operate(BinaryOp::ALL[usize::from(variant >> 1)], right, variant & 1 != 0))
+    let operator = BinaryOp::ALL[usize::from(variant >> 1)];
+    cpu.complete(match (left.tag(), right.tag()) {
+        (Tag::Long, Tag::Long | Tag::Int) | (Tag::Int, Tag::Long) => number::operate(left, operator, right),
+        _ => left.operate(operator, right, variant & 1 != 0),
+    })
 }
 
 #[inline(never)]
-fn add(cpu: Cpu, right: &Value) -> Cpu {
+fn add(cpu: Cpu, right: &Value) -> Flow {
     let extended = match right.tag() {
         Tag::Str => extend::<u8>(cpu, right),
         Tag::Unicode => extend::<u32>(cpu, right),
@@ -114,7 +119,7 @@ fn extend<U: Unit>(cpu: Cpu, right: &Value) -> Option<Result<Value>> {
     Some(outcome.map(|()| text.into()))
 }
 
-pub fn negate(cpu: Cpu) -> Cpu {
+pub fn negate(cpu: Cpu) -> Flow {
     match (cpu.left().exact_int().and_then(i64::checked_neg), cpu.left().exact_float()) {
         (Some(number), _) => cpu.give(Value::int(number)),
         (_, Some(number)) => cpu.give(Value::float(-number)),
@@ -122,7 +127,7 @@ pub fn negate(cpu: Cpu) -> Cpu {
     }
 }
 
-pub fn invert(cpu: Cpu) -> Cpu {
+pub fn invert(cpu: Cpu) -> Flow {
     match cpu.left().exact_int() {
         Some(number) => cpu.give(Value::int(!number)),
         None => unary(cpu, UnaryOp::Invert),
@@ -130,7 +135,7 @@ pub fn invert(cpu: Cpu) -> Cpu {
 }
 
 #[inline(never)]
-fn unary(cpu: Cpu, operator: UnaryOp) -> Cpu {
+fn unary(cpu: Cpu, operator: UnaryOp) -> Flow {
     cpu.save();
     cpu.complete(cpu.left().unary(operator))
 }

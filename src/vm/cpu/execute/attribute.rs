@@ -7,7 +7,7 @@ use std::ptr::{self, NonNull};
 use super::attribute_cache::{self as cache, Location};
 use super::call;
 use crate::vm::cpu::frame;
-use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::uop::{Handler, STRIDE, consumes};
 use crate::vm::native::Role;
 use crate::vm::object::class::descriptor::{ClassMethod, Property, StaticMethod};
@@ -57,7 +57,7 @@ fn learn(cpu: Cpu, name: &Str, special: Option<(Handler, u64, usize)>, general: 
 }
 
 #[inline(never)]
-pub fn learn_load(cpu: Cpu) -> Cpu {
+pub fn learn_load(cpu: Cpu) -> Flow {
     let (object, name) = (cpu.left(), &cpu.save().code.names[cpu.uop().right as usize]);
     let location = cache::for_load(object, name);
     let special: Option<(Handler, usize)> = match location {
@@ -70,28 +70,41 @@ pub fn learn_load(cpu: Cpu) -> Cpu {
     load_at(cpu, name, location)
 }
 
-fn load_own(cpu: Cpu) -> Cpu {
+fn load_own(cpu: Cpu) -> Flow {
     match own_attribute(cpu) {
         Some(attribute) => cpu.finish(consumes::LEFT, attribute.get()),
         None => learn_load(cpu),
     }
 }
 
-fn load_slot(cpu: Cpu) -> Cpu {
+fn load_slot(cpu: Cpu) -> Flow {
     match slot(cpu).and_then(|slot| slot.get().bound()) {
         Some(value) => cpu.finish(consumes::LEFT, value),
         None => learn_load(cpu),
     }
 }
 
-fn load_any(cpu: Cpu) -> Cpu {
+fn load_any(cpu: Cpu) -> Flow {
+    let Some(instance) = cpu.left().exact::<Instance>() else { return load_slowly(cpu) };
+    match cache::known(instance, settled_name(cpu)) {
+        // SAFETY: the position is the shape's.
+        Some(Location::Own(position)) => cpu.finish(consumes::LEFT, unsafe { instance.attribute(position) }.get()),
+        Some(Location::Inherited(address)) if stored(address).tag() <= Tag::Dict => {
+            cpu.finish(consumes::LEFT, stored(address).clone())
+        }
+        _ => load_slowly(cpu),
+    }
+}
+
+#[inline(never)]
+fn load_slowly(cpu: Cpu) -> Flow {
     cpu.save();
     let name = settled_name(cpu);
     load_at(cpu, name, cache::for_load(cpu.left(), name))
 }
 
 #[inline(always)]
-fn load_at(cpu: Cpu, name: &Str, location: Location) -> Cpu {
+fn load_at(cpu: Cpu, name: &Str, location: Location) -> Flow {
     if let Some(value) = read_own(cpu.left(), name, location) {
         return cpu.finish(consumes::LEFT, value);
     }
@@ -105,7 +118,7 @@ fn load_at(cpu: Cpu, name: &Str, location: Location) -> Cpu {
 }
 
 /// The dict's entry at which an attribute was last found, if it is still there.
-fn load_from_dict(cpu: Cpu) -> Cpu {
+fn load_from_dict(cpu: Cpu) -> Flow {
     match entry_in_dict(cpu) {
         Some(value) => cpu.finish(consumes::LEFT, value),
         None => learn_load(cpu),
@@ -165,7 +178,7 @@ fn as_method(found: &Value) -> Option<Value> {
 
 /// Leaves a function and its receiver in two registers. For any other callable the first is unbound.
 #[inline(always)]
-fn give_method(cpu: Cpu, function: Value) -> Cpu {
+fn give_method(cpu: Cpu, function: Value) -> Flow {
     let (uop, receiver) = (cpu.uop(), cpu.claim(cpu.uop().left, consumes::LEFT));
     cpu.fill(uop.target.get(), function);
     cpu.fill(uop.target.get() + STRIDE, receiver);
@@ -173,7 +186,7 @@ fn give_method(cpu: Cpu, function: Value) -> Cpu {
 }
 
 #[inline(never)]
-pub fn learn_method(cpu: Cpu) -> Cpu {
+pub fn learn_method(cpu: Cpu) -> Flow {
     let (object, name) = (cpu.left(), &cpu.save().code.names[cpu.uop().right as usize]);
     let location = cache::for_load(object, name);
     let special: Option<(Handler, u64, usize)> = match (location, object.tag()) {
@@ -198,7 +211,7 @@ fn cached_method(cpu: Cpu) -> Option<Value> {
     as_method(unsafe { &*cpu.uop().cached_address() })
 }
 
-fn method_of_instance(cpu: Cpu) -> Cpu {
+fn method_of_instance(cpu: Cpu) -> Flow {
     match expected_instance(cpu).and_then(|_| cached_method(cpu)) {
         Some(function) => give_method(cpu, function),
         None => learn_method(cpu),
@@ -211,7 +224,7 @@ fn tag_guard(object: &Value) -> u64 {
     !(object.tag() as u64)
 }
 
-fn method_of_builtin(cpu: Cpu) -> Cpu {
+fn method_of_builtin(cpu: Cpu) -> Flow {
     match (tag_guard(cpu.left()) == cpu.uop().guard()).then(|| cached_method(cpu)).flatten() {
         Some(function) => give_method(cpu, function),
         None => learn_method(cpu),
@@ -219,7 +232,7 @@ fn method_of_builtin(cpu: Cpu) -> Cpu {
 }
 
 /// As for a module's function.
-fn callable_from_dict(cpu: Cpu) -> Cpu {
+fn callable_from_dict(cpu: Cpu) -> Flow {
     match entry_in_dict(cpu) {
         Some(callable) => give_pair(cpu, Value::UNBOUND, callable),
         None => learn_method(cpu),
@@ -228,18 +241,28 @@ fn callable_from_dict(cpu: Cpu) -> Cpu {
 
 /// Like [`give_method`], where the object is not one of the two.
 #[inline(always)]
-fn give_pair(cpu: Cpu, first: Value, second: Value) -> Cpu {
+fn give_pair(cpu: Cpu, first: Value, second: Value) -> Flow {
     cpu.fill(cpu.uop().target.get() + STRIDE, second);
     cpu.give(first)
 }
 
-fn method_of_any(cpu: Cpu) -> Cpu {
+fn method_of_any(cpu: Cpu) -> Flow {
+    match cpu.left().exact::<Instance>().and_then(|instance| cache::known(instance, settled_name(cpu))) {
+        Some(Location::Inherited(address)) if stored(address).tag() == Tag::Function => {
+            give_method(cpu, stored(address).clone())
+        }
+        _ => method_slowly(cpu),
+    }
+}
+
+#[inline(never)]
+fn method_slowly(cpu: Cpu) -> Flow {
     let name = settled_name(cpu);
     method_at(cpu, name, cache::for_load(cpu.left(), name))
 }
 
 #[inline(always)]
-fn method_at(cpu: Cpu, name: &Str, location: Location) -> Cpu {
+fn method_at(cpu: Cpu, name: &Str, location: Location) -> Flow {
     let (object, target) = (cpu.left(), cpu.uop().target.get());
     let own = read_own(object, name, location);
     if let (None, Location::Inherited(address) | Location::InDict(Some(address))) = (&own, location)
@@ -247,7 +270,7 @@ fn method_at(cpu: Cpu, name: &Str, location: Location) -> Cpu {
     {
         cpu.fill(target + STRIDE, cpu.claim(cpu.uop().left, consumes::LEFT));
         cpu.fill(target, function);
-        return cpu.advance();
+        return cpu.advance().pause();
     }
     let pair = own.map(|callable| (Value::UNBOUND, callable)).or_else(|| unbound_pair(object, name, location));
     cpu.save();
@@ -261,11 +284,14 @@ fn method_at(cpu: Cpu, name: &Str, location: Location) -> Cpu {
     }
 }
 
-/// The two registers for a static method, a class method or one reached through `super`.
+/// The two registers for an unbound, static or class method, or one reached through `super`.
 #[inline(always)]
 fn unbound_pair(object: &Value, name: &Str, location: Location) -> Option<(Value, Value)> {
     let (found, class) = match location {
         Location::Inherited(address) => (stored(address), object.exact::<Instance>()?.own_class()),
+        Location::OfClass(address) if stored(address).tag() == Tag::Function => {
+            return Some((object.clone(), stored(address).clone()));
+        }
         Location::OfClass(address) => (stored(address), object.exact::<Type>()?),
         _ => return object.exact::<Super>()?.method(name),
     };
@@ -278,7 +304,7 @@ fn unbound_pair(object: &Value, name: &Str, location: Location) -> Option<(Value
 }
 
 #[inline(never)]
-pub fn learn_store(cpu: Cpu) -> Cpu {
+pub fn learn_store(cpu: Cpu) -> Flow {
     let name = &cpu.save().code.names[cpu.uop().target.get() as usize];
     let instance = cpu.left().exact::<Instance>().filter(|_| cpu.uop().left != cpu.uop().right);
     let special = instance.and_then(|instance| {
@@ -295,7 +321,7 @@ pub fn learn_store(cpu: Cpu) -> Cpu {
 }
 
 #[inline(always)]
-fn store_in(cpu: Cpu, field: Option<&Field>) -> Cpu {
+fn store_in(cpu: Cpu, field: Option<&Field>) -> Flow {
     match field {
         Some(field) if cpu.release_quickly(consumes::LEFT) => {
             cpu.advance().dispatch_dropping(field.replace(cpu.claim(cpu.uop().right, consumes::RIGHT)))
@@ -304,15 +330,15 @@ fn store_in(cpu: Cpu, field: Option<&Field>) -> Cpu {
     }
 }
 
-fn store_own(cpu: Cpu) -> Cpu {
+fn store_own(cpu: Cpu) -> Flow {
     store_in(cpu, own_attribute(cpu))
 }
 
-fn store_slot(cpu: Cpu) -> Cpu {
+fn store_slot(cpu: Cpu) -> Flow {
     store_in(cpu, slot(cpu))
 }
 
-fn store_new(cpu: Cpu) -> Cpu {
+fn store_new(cpu: Cpu) -> Flow {
     match expected_instance(cpu) {
         Some(instance) if instance.has_room() && cpu.release_quickly(consumes::LEFT) => {
             // SAFETY: the cached shape is the successor of the expected one.
@@ -323,12 +349,12 @@ fn store_new(cpu: Cpu) -> Cpu {
     }
 }
 
-fn store_any(cpu: Cpu) -> Cpu {
+fn store_any(cpu: Cpu) -> Flow {
     write(cpu, settled_name(cpu))
 }
 
 #[inline(always)]
-fn write(cpu: Cpu, name: &Str) -> Cpu {
+fn write(cpu: Cpu, name: &Str) -> Flow {
     cpu.save();
     let object = cpu.left();
     let location = object.exact::<Instance>().map(|instance| (instance, cache::for_store(instance, name)));

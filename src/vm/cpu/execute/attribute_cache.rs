@@ -9,7 +9,7 @@ use crate::vm::object::class::Shape;
 use crate::vm::object::class::descriptor::{Member, Property};
 use crate::vm::prelude::*;
 
-const SIZE: usize = 2048;
+const SIZE: usize = 1024;
 /// Set in a guard, these keep a class's own attributes, and stores, apart from the loads from its instances.
 const OF_CLASS: u64 = 1 << 63;
 const FOR_STORE: u64 = 1 << 62;
@@ -73,6 +73,12 @@ fn remember(guard: u64, name: &Str, location: Location) -> Location {
     // SAFETY: the cache held a count of the name.
     unsafe { evicted.name.as_ref().map(|name| Ref::<Str>::from_raw(name.header().into())) };
     location
+}
+
+/// What [`for_load`] gives, if that is in the cache.
+#[inline(always)]
+pub fn known(instance: &Instance, name: &Str) -> Option<Location> {
+    remembered(instance.shape().current_version(), name)
 }
 
 #[inline(always)]

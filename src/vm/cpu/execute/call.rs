@@ -6,7 +6,7 @@ use super::{jump, shortcut};
 use crate::bytecode::Flags;
 use crate::vm::cpu::cache::Place;
 use crate::vm::cpu::frame::{self, Exit, Frame};
-use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::objects::Generator;
 use crate::vm::cpu::uop::{Register, STRIDE};
 use crate::vm::cpu::{arguments, step};
@@ -25,7 +25,7 @@ fn callee<const IS_METHOD: bool>(cpu: Cpu) -> (Register, usize) {
 }
 
 /// A call without keywords. It takes the handler that suits its first callable.
-pub fn positional<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
+pub fn positional<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
     let (callee, count) = callee::<IS_METHOD>(cpu);
     let callable = cpu.get(callee);
     let shortcut = (callee == cpu.uop().left).then(|| shortcut::find(callable, count, IS_METHOD)).flatten();
@@ -38,10 +38,10 @@ pub fn positional<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
         callable.pin();
     }
     cpu.uop().specialize(shortcut.unwrap_or(handler), callable.bits(), 0);
-    cpu
+    cpu.pause()
 }
 
-fn function<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
+fn function<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
     let (callee, count) = callee::<IS_METHOD>(cpu);
     let registers = cpu.address(callee + STRIDE);
     if cpu.get(callee).exact::<Function>().is_some_and(|function| reserve_plain_call(function, registers, count))
@@ -54,7 +54,7 @@ fn function<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
 }
 
 /// A method's receiver was checked when the method was looked up.
-fn native<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
+fn native<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
     let (callee, count) = callee::<IS_METHOD>(cpu);
     let needs_no_check = |native: &&Native| native.owner.is_none() || IS_METHOD && callee == cpu.uop().left;
     let Some(native) = cpu.get(callee).exact::<Native>().filter(needs_no_check) else { return any::<IS_METHOD>(cpu) };
@@ -66,15 +66,31 @@ fn native<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
 }
 
 #[inline(never)]
-pub fn any<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
-    let (callee, count) = callee::<IS_METHOD>(cpu);
+pub fn any<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
     cpu.save();
+    if IS_METHOD && cpu.left().tag() == Tag::Type && check_receiver(cpu) {
+        return function::<true>(cpu);
+    }
+    let (callee, count) = callee::<IS_METHOD>(cpu);
     call(cpu, callee, count, &[])
+}
+
+/// Turns a class and its function, as in `Base.__init__(self)`, into a callable alone. That is the function itself if
+/// the first argument is an instance of the class, and otherwise an unbound method, which knows what else to try.
+#[inline(always)]
+fn check_receiver(cpu: Cpu) -> bool {
+    let (class, function) = (cpu.take(cpu.uop().left), cpu.uop().left + STRIDE);
+    let first = cpu.window(function + STRIDE, cpu.uop().right as usize).first().and_then(Value::exact::<Instance>);
+    let fits = first.zip(class.exact()).is_some_and(|(first, class)| first.own_class().is_subtype_of(class));
+    if !fits {
+        cpu.fill(function, Value::new(Method { function: cpu.take(function), receiver: Value::UNBOUND, class }));
+    }
+    fits
 }
 
 /// Enters a Python function whose result is to be that of this micro-operation, if the call is a plain one.
 #[inline(always)]
-pub fn in_place_of<const COUNT: usize>(cpu: Cpu, function: &Value, arguments: [&Value; COUNT]) -> Option<Cpu> {
+pub fn in_place_of<const COUNT: usize>(cpu: Cpu, function: &Value, arguments: [&Value; COUNT]) -> Option<Flow> {
     let registers = frame::free_registers();
     let function = function.exact::<Function>().filter(|function| reserve_plain_call(function, registers, COUNT))?;
     let entered = enter_plainly(function.to_ref(), registers, COUNT, Exit::Caller);
@@ -82,7 +98,7 @@ pub fn in_place_of<const COUNT: usize>(cpu: Cpu, function: &Value, arguments: [&
         entered.fill(Cpu::above(0, index), argument.clone());
     }
     cpu.release_operands();
-    Some(entered)
+    Some(entered.pause())
 }
 
 /// Whether the arguments are the function's variables as they stand, and the call has been counted.
@@ -94,13 +110,9 @@ pub fn reserve_plain_call(function: &Function, registers: *mut Value, count: usi
 
 #[inline(always)]
 pub fn enter_plainly(function: Ref<Function>, registers: *mut Value, count: usize, exit: Exit) -> Cpu {
-    let code = function.code.get();
-    let entered = Cpu::new(code.cache.start.get(), registers);
-    for local in count..code.cache.local_count as usize {
-        std::mem::forget(entered.take(Cpu::above(0, local)));
-    }
-    frame::push(Frame::new(function, code, registers, exit));
-    entered
+    let frame = frame::push(Frame::new(function, registers, exit));
+    frame.unbind_locals_from(count);
+    Cpu::new(frame.code.cache.start.get(), registers)
 }
 
 /// How a call of a Python function has begun.
@@ -142,7 +154,12 @@ pub fn start_with(
     let variables = Cpu::new(std::ptr::null(), registers).window(0, count.max(variable_count));
     arguments::bind(&function, &code, variables, count, keywords).inspect_err(|_| budget::ascend())?;
     let is_generator = code.has(Flags::GENERATOR);
-    let frame = frame::push(Frame::new(function, code, registers, exit));
+    if !function.code.get().is(&code) {
+        variables.fill(Value::UNBOUND);
+        budget::ascend();
+        return Err(runtime_error!("the code of {}() changed during the call", code.name));
+    }
+    let frame = frame::push(Frame::new(function, registers, exit));
     if !frame.code.has(Flags::NEWLOCALS) {
         frame.set_namespace(namespace.cloned().unwrap_or_else(|| frame.globals().to_value()));
     }
@@ -164,7 +181,7 @@ pub fn beginning(frame: &Frame) -> Cpu {
 
 /// Ends a call that has used `count` registers from `callee` on.
 #[inline(always)]
-fn returned(cpu: Cpu, callee: Register, count: usize, outcome: Result<Value>) -> Cpu {
+fn returned(cpu: Cpu, callee: Register, count: usize, outcome: Result<Value>) -> Flow {
     match outcome {
         Ok(result) => returned_slowly(cpu, callee, count, result),
         Err(error) => cpu.raise(error),
@@ -173,7 +190,7 @@ fn returned(cpu: Cpu, callee: Register, count: usize, outcome: Result<Value>) ->
 
 /// Like [`returned`], with no call on the way unless an object has to be freed.
 #[inline(always)]
-pub fn returned_quickly(cpu: Cpu, callee: Register, count: usize, result: Value) -> Cpu {
+pub fn returned_quickly(cpu: Cpu, callee: Register, count: usize, result: Value) -> Flow {
     if cpu.window(callee, count).iter_mut().all(Value::vacate_if_shared) && !budget::needs_attention() {
         cpu.advance().dispatch_dropping(cpu.deliver(result))
     } else {
@@ -182,25 +199,29 @@ pub fn returned_quickly(cpu: Cpu, callee: Register, count: usize, result: Value)
 }
 
 #[inline(never)]
-fn returned_slowly(cpu: Cpu, callee: Register, count: usize, result: Value) -> Cpu {
+fn returned_slowly(cpu: Cpu, callee: Register, count: usize, result: Value) -> Flow {
     cpu.clear(callee, count);
     drop(cpu.deliver(result));
     cpu.advance().poll()
 }
 
+type Keywords = SmallVec<[[Value; 2]; 8]>;
+
 /// Takes out the keywords that follow the positional arguments, whose registers the callee will need.
 #[inline(always)]
-fn take_keywords(cpu: Cpu, first: Register) -> SmallVec<[[Value; 2]; 4]> {
+fn take_keywords(cpu: Cpu, first: Register, keywords: &mut Keywords) {
     let pairs = cpu.window(first, 2 * usize::from(cpu.uop().variant.get())).as_chunks_mut().0;
-    let mut keywords = SmallVec::new();
     pairs.iter_mut().for_each(|[name, value]| keywords.push([name.vacate(), value.vacate()]));
-    keywords
 }
 
-pub fn with_keywords<const IS_METHOD: bool>(cpu: Cpu) -> Cpu {
-    let (callee, count) = callee::<IS_METHOD>(cpu);
+pub fn with_keywords<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
     cpu.save();
-    call(cpu, callee, count, &take_keywords(cpu, Cpu::above(callee, count + 1)))
+    if IS_METHOD && cpu.left().tag() == Tag::Type {
+        check_receiver(cpu);
+    }
+    let ((callee, count), mut keywords) = (callee::<IS_METHOD>(cpu), Keywords::new());
+    take_keywords(cpu, Cpu::above(callee, count + 1), &mut keywords);
+    call(cpu, callee, count, &keywords)
 }
 
 /// The Python function that a callable comes down to, and what goes ahead of the arguments.
@@ -227,7 +248,7 @@ fn python_target(callable: &Value, first: Option<&Value>) -> Option<(Ref<Functio
 }
 
 #[inline(always)]
-fn call(cpu: Cpu, callee: Register, count: usize, keywords: &[[Value; 2]]) -> Cpu {
+fn call(cpu: Cpu, callee: Register, count: usize, keywords: &[[Value; 2]]) -> Flow {
     let (callable, positional) = (cpu.get(callee), &*cpu.window(callee + STRIDE, count));
     let Some((function, receiver, exit)) = python_target(callable, positional.first()) else {
         return returned(cpu, callee, count + 1, callable.call_with(Args { positional, keywords }));
@@ -235,17 +256,21 @@ fn call(cpu: Cpu, callee: Register, count: usize, keywords: &[[Value; 2]]) -> Cp
     let (first, count) = if receiver.is_some() { (callee, count + 1) } else { (callee + STRIDE, count) };
     drop(cpu.replace(callee, receiver.unwrap_or(Value::UNBOUND)));
     match start(function, cpu.address(first), count, keywords, exit) {
-        Ok(Started::Running(entered)) => entered,
+        Ok(Started::Running(entered)) => entered.pause(),
         Ok(Started::Generator(generator)) => returned(cpu, callee, 0, Ok(generator)),
         Err(error) => cpu.raise(error),
     }
 }
 
+/// How many items of `*args` go on the stack like other arguments.
+const MOST_SPREAD: usize = 16;
+
 /// A call with `*args`, `**kwargs` or both.
-pub fn spread<const HAS_SEQUENCE: bool, const HAS_MAPPING: bool>(cpu: Cpu) -> Cpu {
+pub fn spread<const HAS_SEQUENCE: bool, const HAS_MAPPING: bool>(cpu: Cpu) -> Flow {
     let (callee, count) = callee::<false>(cpu);
     cpu.save();
-    let mut keywords = take_keywords(cpu, Cpu::above(callee, count + 1));
+    let mut keywords = Keywords::new();
+    take_keywords(cpu, Cpu::above(callee, count + 1), &mut keywords);
     let stars = Cpu::above(callee, count + 1 + 2 * keywords.len());
     let sequence = HAS_SEQUENCE.then(|| cpu.take(stars));
     let mapping = HAS_MAPPING.then(|| cpu.take(Cpu::above(stars, HAS_SEQUENCE.into())));
@@ -257,13 +282,11 @@ pub fn spread<const HAS_SEQUENCE: bool, const HAS_MAPPING: bool>(cpu: Cpu) -> Cp
     };
     let more = more.as_ref().map_or(&[][..], |more| more);
     let end = Cpu::above(callee, count + 1);
-    // The frame is only known to reach to its own highest register, which native callees rely on.
-    let own_end = frame::free_registers();
-    if cpu.address(end).wrapping_add(more.len()) <= own_end {
+    if more.len() <= MOST_SPREAD && frame::current().extend_to(cpu.address(end).wrapping_add(more.len())) {
         cpu.window(end, more.len()).iter_mut().zip(more).for_each(|(register, item)| *register = item.clone());
         return call(cpu, callee, count + more.len(), &keywords);
     }
-    let positional: SmallVec<[Value; 8]> = cpu.window(callee + STRIDE, count).iter().chain(more).cloned().collect();
+    let positional: Vec<Value> = cpu.window(callee + STRIDE, count).iter().chain(more).cloned().collect();
     let outcome = callable.call_with(Args { positional: &positional, keywords: &keywords });
     drop((positional, keywords));
     returned(cpu, callee, count + 1, outcome)
@@ -283,9 +306,11 @@ fn spread_sequence(callable: &Value, sequence: &Value) -> Result<Ref<Tuple>> {
 }
 
 /// CPython passes the keywords through a dict, which gives them that order.
-fn merge_keywords(callable: &Value, mapping: &Value, keywords: &mut SmallVec<[[Value; 2]; 4]>) -> Result<()> {
+fn merge_keywords(callable: &Value, mapping: &Value, keywords: &mut Keywords) -> Result<()> {
     let mut all = mapping.get_ref::<Dict>().map_or_else(|| copy_mapping(callable, mapping), Ok)?;
-    if !keywords.is_empty() {
+    if all.len() == 0 && keywords.len() < 2 {
+        return Ok(());
+    } else if !keywords.is_empty() {
         all = all.copy()?;
     }
     for [name, value] in keywords.drain(..).rev() {
@@ -296,7 +321,7 @@ fn merge_keywords(callable: &Value, mapping: &Value, keywords: &mut SmallVec<[[V
         all.set(name, value)?;
     }
     budget::charge(all.len())?;
-    keywords.extend(all.items().map(<[Value; 2]>::from));
+    all.items().for_each(|(name, value)| keywords.push([name, value]));
     Ok(())
 }
 

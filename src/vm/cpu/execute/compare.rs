@@ -1,6 +1,6 @@
 //! Truth tests and `COMPARE_OP`, alone or joined with the branch that follows.
 
-use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::uop::{Handler, consumes, form};
 use crate::vm::prelude::*;
 
@@ -37,7 +37,7 @@ pub fn handler(comparison: u8, form: u8, jump_if: Option<bool>) -> Handler {
     by_form!(0 1 2 3 4 5 6 7 8 9 10)
 }
 
-fn compare<const COMPARISON: u8, const FORM: u8, const USE: u8>(cpu: Cpu) -> Cpu {
+fn compare<const COMPARISON: u8, const FORM: u8, const USE: u8>(cpu: Cpu) -> Flow {
     let (left, right) = cpu.operands::<FORM>();
     let on_numbers =
         |truth| if USE == STORE { cpu.give(Value::bool(truth)) } else { cpu.branch(truth == (USE == JUMP_IF_TRUE)) };
@@ -71,7 +71,7 @@ fn compare<const COMPARISON: u8, const FORM: u8, const USE: u8>(cpu: Cpu) -> Cpu
 fn test(comparison: u8, left: &Value, right: &Value) -> Result<bool> {
     match comparison {
         IN | NOT_IN => {
-            let found = right.exact::<Dict>().and_then(|dict| dict.table.position_plainly(left));
+            let found = if let Some(dict) = right.exact::<Dict>() { dict.table.position_plainly(left) } else { None };
             Ok(found.map_or_else(|| right.contains(left), |position| Ok(position.is_some()))? == (comparison == IN))
         }
         EXCEPTION_MATCH => Ok(left.matches_exception(right)),
@@ -80,7 +80,7 @@ fn test(comparison: u8, left: &Value, right: &Value) -> Result<bool> {
 }
 
 #[inline(never)]
-fn store_outcome(cpu: Cpu, left: &Value, right: &Value) -> Cpu {
+fn store_outcome(cpu: Cpu, left: &Value, right: &Value) -> Flow {
     cpu.save();
     let comparison = cpu.uop().variant.get();
     cpu.complete(match Comparison::ALL.get(usize::from(comparison)) {
@@ -90,7 +90,7 @@ fn store_outcome(cpu: Cpu, left: &Value, right: &Value) -> Cpu {
 }
 
 #[inline(never)]
-fn branch_on_outcome(cpu: Cpu, left: &Value, right: &Value, jump_if: bool) -> Cpu {
+fn branch_on_outcome(cpu: Cpu, left: &Value, right: &Value, jump_if: bool) -> Flow {
     cpu.save();
     cpu.decide(test(cpu.uop().variant.get(), left, right).map(|truth| truth == jump_if))
 }
@@ -99,7 +99,7 @@ pub fn truth_branch(jump_if: bool) -> Handler {
     if jump_if { branch_on_truth::<true> } else { branch_on_truth::<false> }
 }
 
-fn branch_on_truth<const JUMP_IF: bool>(cpu: Cpu) -> Cpu {
+fn branch_on_truth<const JUMP_IF: bool>(cpu: Cpu) -> Flow {
     let value = cpu.left();
     if let Some(truth) = value.immediate_truth() {
         return cpu.branch(truth == JUMP_IF);
@@ -111,12 +111,12 @@ fn branch_on_truth<const JUMP_IF: bool>(cpu: Cpu) -> Cpu {
 }
 
 #[inline(never)]
-fn branch_on_object(cpu: Cpu, jump_if: bool) -> Cpu {
+fn branch_on_object(cpu: Cpu, jump_if: bool) -> Flow {
     cpu.save();
     cpu.decide(cpu.left().is_true().map(|truth| truth == jump_if))
 }
 
-pub fn not(cpu: Cpu) -> Cpu {
+pub fn not(cpu: Cpu) -> Flow {
     cpu.save();
     cpu.complete(cpu.left().is_true().map(|truth| Value::bool(!truth)))
 }

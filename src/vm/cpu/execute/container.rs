@@ -1,7 +1,7 @@
 //! Subscripts, displays and unpacking.
 
 use super::call;
-use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::uop::{Handler, consumes, form};
 use crate::vm::object::mapping::Set;
 use crate::vm::prelude::*;
@@ -10,7 +10,7 @@ pub fn item_handler(form: u8) -> Handler {
     if form == form::REGISTERS { item::<{ form::REGISTERS }> } else { item::<{ form::RIGHT_CONSTANT }> }
 }
 
-fn item<const FORM: u8>(cpu: Cpu) -> Cpu {
+fn item<const FORM: u8>(cpu: Cpu) -> Flow {
     let (object, key) = cpu.operands::<FORM>();
     match key.exact_int().and_then(|index| object.stored_item_at(index)) {
         Some(item) => cpu.finish(consumes::LEFT, item),
@@ -20,7 +20,7 @@ fn item<const FORM: u8>(cpu: Cpu) -> Cpu {
 }
 
 #[inline(never)]
-fn dict_item(cpu: Cpu, dict: &Value, key: &Value) -> Cpu {
+fn dict_item(cpu: Cpu, dict: &Value, key: &Value) -> Flow {
     match dict.exact::<Dict>().and_then(|dict| dict.get_plainly(key)) {
         Some(Some(value)) => cpu.finish(consumes::LEFT | consumes::RIGHT, value),
         _ => any_item(cpu, dict, key),
@@ -28,7 +28,7 @@ fn dict_item(cpu: Cpu, dict: &Value, key: &Value) -> Cpu {
 }
 
 #[inline(never)]
-fn any_item(cpu: Cpu, object: &Value, key: &Value) -> Cpu {
+fn any_item(cpu: Cpu, object: &Value, key: &Value) -> Flow {
     cpu.save();
     if object.tag() == Tag::Instance
         && let Some(method) = object.class().lookup(name!("__getitem__"))
@@ -45,7 +45,7 @@ pub fn set_item_handler(form: u8) -> Handler {
 
 /// The third operand. It is cloned, since another operand may be the same temporary.
 #[inline(always)]
-fn with_stored_value(cpu: Cpu, store: impl FnOnce(Value) -> Result<()>) -> Cpu {
+fn with_stored_value(cpu: Cpu, store: impl FnOnce(Value) -> Result<()>) -> Flow {
     let register = cpu.uop().target.get();
     cpu.save();
     let outcome = store(cpu.get(register).clone());
@@ -55,7 +55,7 @@ fn with_stored_value(cpu: Cpu, store: impl FnOnce(Value) -> Result<()>) -> Cpu {
     cpu.conclude(outcome)
 }
 
-fn set_item<const FORM: u8>(cpu: Cpu) -> Cpu {
+fn set_item<const FORM: u8>(cpu: Cpu) -> Flow {
     let (object, key) = cpu.operands::<FORM>();
     if let (Some(list), Some(index)) = (object.exact::<List>(), key.exact_int())
         && let Some(mut place) = list.place_at(index)
@@ -70,7 +70,7 @@ fn set_item<const FORM: u8>(cpu: Cpu) -> Cpu {
 }
 
 #[inline(never)]
-fn set_any_item(cpu: Cpu, object: &Value, key: &Value) -> Cpu {
+fn set_any_item(cpu: Cpu, object: &Value, key: &Value) -> Flow {
     with_stored_value(cpu, |value| match (object.exact::<Dict>(), object.exact::<List>(), key.exact_int()) {
         (Some(dict), ..) => match dict.table.position_plainly(key) {
             Some(Some(position)) => Ok(drop(dict.table.replace_at(position, value))),
@@ -89,16 +89,16 @@ fn display<'a, T: Payload>(cpu: Cpu) -> Result<&'a T> {
     cpu.left().get().ok_or_else(wrong)
 }
 
-pub fn append(cpu: Cpu) -> Cpu {
+pub fn append(cpu: Cpu) -> Flow {
     cpu.conclude(display::<List>(cpu).map(|list| list.push(cpu.claim(cpu.uop().right, consumes::RIGHT))))
 }
 
-pub fn add_member(cpu: Cpu) -> Cpu {
+pub fn add_member(cpu: Cpu) -> Flow {
     cpu.save();
     cpu.conclude(display::<Set>(cpu).and_then(|set| set.add(cpu.right().clone())))
 }
 
-pub fn add_pair(cpu: Cpu) -> Cpu {
+pub fn add_pair(cpu: Cpu) -> Flow {
     with_stored_value(cpu, |value| display::<Dict>(cpu)?.set(cpu.right().clone(), value))
 }
 
@@ -107,11 +107,11 @@ fn gathered(cpu: Cpu) -> impl ExactSizeIterator<Item = Value> {
     cpu.window(cpu.uop().left, cpu.uop().right as usize).iter_mut().map(Value::vacate)
 }
 
-pub fn build_tuple(cpu: Cpu) -> Cpu {
+pub fn build_tuple(cpu: Cpu) -> Flow {
     cpu.give(Tuple::new(gathered(cpu)).into())
 }
 
-pub fn build_list(cpu: Cpu) -> Cpu {
+pub fn build_list(cpu: Cpu) -> Flow {
     cpu.complete(Ok(List::new(gathered(cpu).collect()).into()))
 }
 
@@ -127,7 +127,7 @@ pub fn unpack_handler(count: usize) -> Handler {
     }
 }
 
-fn unpack<const COUNT: usize>(cpu: Cpu) -> Cpu {
+fn unpack<const COUNT: usize>(cpu: Cpu) -> Flow {
     let source = cpu.claim(cpu.uop().left, consumes::LEFT);
     let Some(items) = source.exact::<Tuple>().and_then(|items| items.as_array::<COUNT>()) else {
         return unpack_any(cpu, source);
@@ -150,7 +150,7 @@ fn spread(cpu: Cpu, items: impl Iterator<Item = Value>) {
 }
 
 #[inline(never)]
-fn unpack_any(cpu: Cpu, source: Value) -> Cpu {
+fn unpack_any(cpu: Cpu, source: Value) -> Flow {
     cpu.save();
     let wanted = cpu.uop().right as usize;
     let outcome = match (source.exact::<Tuple>(), source.exact::<List>()) {

@@ -1,32 +1,24 @@
 //! Leaving a frame: by returning, yielding or failing.
 
-use std::cell::Cell;
-use std::mem::ManuallyDrop;
-
 use super::iterate;
 use crate::vm::cpu::frame::{self, Exit, Frame};
-use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::uop::{Handler, consumes, form};
 use crate::vm::cpu::{Handled, step};
 use crate::vm::memory::Packed;
 use crate::vm::prelude::*;
 
-thread_local! {
-    /// What the CPU halted with. Nothing is the end of a generator.
-    static OUTCOME: ManuallyDrop<Cell<Packed>> = const { ManuallyDrop::new(Cell::new(Packed::NOTHING)) };
-}
-
 /// Runs until the current frame, which exits to Rust code, is left.
 #[inline(always)]
-pub fn run_to_exit(cpu: Cpu) -> Packed {
-    cpu.run();
-    OUTCOME.with(|outcome| outcome.replace(Packed::NOTHING))
+pub fn run_to_exit(flow: Flow) -> Packed {
+    flow.run();
+    frame::outcome().replace(Packed::NOTHING)
 }
 
 #[inline(always)]
-pub fn halt(outcome: Packed) -> Cpu {
-    OUTCOME.with(|slot| std::mem::forget(slot.replace(outcome)));
-    Cpu::HALT
+pub fn halt(outcome: Packed) -> Flow {
+    std::mem::forget(frame::outcome().replace(outcome));
+    Flow::HALT
 }
 
 pub fn return_handler(form: u8) -> Handler {
@@ -34,7 +26,7 @@ pub fn return_handler(form: u8) -> Handler {
 }
 
 /// The right operand counts the registers that may hold a value.
-fn return_value<const IS_CONSTANT: bool>(cpu: Cpu) -> Cpu {
+fn return_value<const IS_CONSTANT: bool>(cpu: Cpu) -> Flow {
     let (uop, frame) = (cpu.uop(), frame::current());
     let (live, is_due) = (uop.right as usize, budget::spend(uop.cost.get().into()));
     if is_due || frame.extras.get().is_some() || !matches!(frame.exit, Exit::Caller | Exit::Native) {
@@ -42,7 +34,7 @@ fn return_value<const IS_CONSTANT: bool>(cpu: Cpu) -> Cpu {
         return leave(cpu, live, result.clone());
     }
     let result = if IS_CONSTANT { uop.constant().clone() } else { cpu.take(uop.left) };
-    if !cpu.window(0, live).iter_mut().all(Value::vacate_if_shared) || !frame.is_shared() {
+    if !cpu.window(0, live).iter_mut().all(Value::vacate_if_shared) || Ref::is_unique(&frame.function) {
         return leave(cpu, live, result);
     }
     let is_last = matches!(frame.exit, Exit::Native);
@@ -56,7 +48,7 @@ fn return_value<const IS_CONSTANT: bool>(cpu: Cpu) -> Cpu {
 
 /// Returns from the current frame, of which the first `live` registers may hold a value.
 #[inline(never)]
-pub fn leave(cpu: Cpu, live: usize, result: Value) -> Cpu {
+pub fn leave(cpu: Cpu, live: usize, result: Value) -> Flow {
     let exit = dismantle(cpu, live, Some(&result));
     let caller = || Cpu::saved_in(frame::current());
     let result = match exit {
@@ -95,7 +87,7 @@ fn step_aside(frame: &Frame, result: Option<&Value>) {
 }
 
 /// The right operand counts the registers to keep. The variant says whether a handler would see `GeneratorExit`.
-pub fn yield_value(cpu: Cpu) -> Cpu {
+pub fn yield_value(cpu: Cpu) -> Flow {
     let (uop, frame) = (cpu.uop(), cpu.save());
     let item = cpu.claim(uop.left, consumes::LEFT);
     let is_due = budget::spend(uop.cost.get().into());

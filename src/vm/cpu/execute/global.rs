@@ -4,9 +4,9 @@
 #![allow(unsafe_code, reason = "reads and writes a dict's value in place")]
 
 use crate::vm::cpu::frame::{self, Frame};
-use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::namespace::{builtins_of, look_up};
-use crate::vm::cpu::uop::consumes;
+use crate::vm::cpu::uop::{Handler, consumes};
 use crate::vm::object::class::version;
 use crate::vm::prelude::*;
 
@@ -28,7 +28,7 @@ pub fn undefined(name: &Str, is_global: bool) -> Error {
     NAME_ERROR.error(format!("{}name '{name}' is not defined", if is_global { "global " } else { "" }))
 }
 
-pub fn load(cpu: Cpu) -> Cpu {
+pub fn load(cpu: Cpu) -> Flow {
     match cached(cpu) {
         Some(value) => cpu.give(value.get()),
         None => find_and_load(cpu),
@@ -36,7 +36,7 @@ pub fn load(cpu: Cpu) -> Cpu {
 }
 
 #[inline(never)]
-fn find_and_load(cpu: Cpu) -> Cpu {
+fn find_and_load(cpu: Cpu) -> Flow {
     let frame = cpu.save();
     let (globals, name) = (frame.globals(), name_in(cpu, frame));
     let remember = |holder: &Dict| {
@@ -52,7 +52,7 @@ fn find_and_load(cpu: Cpu) -> Cpu {
     cpu.complete(found.ok_or_else(|| undefined(name, cpu.uop().left != AS_NAME)))
 }
 
-pub fn store(cpu: Cpu) -> Cpu {
+pub fn store(cpu: Cpu) -> Flow {
     match cached(cpu) {
         Some(variable) => cpu.advance().dispatch_dropping(variable.replace(cpu.claim(cpu.uop().left, consumes::LEFT))),
         None => find_and_store(cpu),
@@ -60,7 +60,7 @@ pub fn store(cpu: Cpu) -> Cpu {
 }
 
 #[inline(never)]
-fn find_and_store(cpu: Cpu) -> Cpu {
+fn find_and_store(cpu: Cpu) -> Flow {
     let frame = cpu.save();
     let (table, name) = (&frame.globals().table, name_in(cpu, frame));
     // A name that is new is most often set only once.
@@ -73,10 +73,10 @@ fn find_and_store(cpu: Cpu) -> Cpu {
 
 /// The global that a micro-operation is about to overwrite, if it is a [`store`] that knows where.
 pub fn destination<'a>(cpu: Cpu) -> Option<&'a Field> {
-    std::ptr::fn_addr_eq(cpu.uop().handler.get(), store as fn(Cpu) -> Cpu).then(|| cached(cpu)).flatten()
+    std::ptr::fn_addr_eq(cpu.uop().handler.get(), store as Handler).then(|| cached(cpu)).flatten()
 }
 
-pub fn load_name(cpu: Cpu) -> Cpu {
+pub fn load_name(cpu: Cpu) -> Flow {
     let frame = cpu.save();
     let (globals, name) = (frame.globals(), name_in(cpu, frame));
     let outer = || globals.get_name(name).or_else(|| builtins_of(globals).get_name(name));
@@ -85,7 +85,7 @@ pub fn load_name(cpu: Cpu) -> Cpu {
     )
 }
 
-pub fn store_name(cpu: Cpu) -> Cpu {
+pub fn store_name(cpu: Cpu) -> Flow {
     let frame = cpu.save();
     let value = cpu.claim(cpu.uop().left, consumes::LEFT);
     let outcome = frame.namespace().set_item(&name_in(cpu, frame).to_value(), value);

@@ -1,20 +1,20 @@
 //! `for` loops.
 
 use crate::vm::cpu::frame::Exit;
-use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::objects::Generator;
 use crate::vm::memory::Packed;
 use crate::vm::object::sequence::{PositionIterator, RangeIterator};
 use crate::vm::prelude::*;
 
-pub fn get_iter(cpu: Cpu) -> Cpu {
+pub fn get_iter(cpu: Cpu) -> Flow {
     cpu.save();
     cpu.complete(cpu.left().iterator())
 }
 
 /// With an item, control skips the next micro-operation, which leaves the loop.
 #[inline(always)]
-pub fn for_iter(cpu: Cpu) -> Cpu {
+pub fn for_iter(cpu: Cpu) -> Flow {
     let iterator = cpu.left();
     let item = match iterator.exact::<RangeIterator>() {
         Some(range) => range.next_number().map(Value::int),
@@ -27,22 +27,22 @@ pub fn for_iter(cpu: Cpu) -> Cpu {
 }
 
 #[inline(always)]
-pub fn enter_body(cpu: Cpu, item: Value) -> Cpu {
+pub fn enter_body(cpu: Cpu, item: Value) -> Flow {
     cpu.advance().advance().dispatch_dropping(cpu.replace(cpu.uop().target.get(), item))
 }
 
-pub fn leave_loop(cpu: Cpu) -> Cpu {
+pub fn leave_loop(cpu: Cpu) -> Flow {
     drop(cpu.take(cpu.uop().left));
     cpu.advance().poll()
 }
 
 #[inline(never)]
-fn for_any_iter(cpu: Cpu) -> Cpu {
+fn for_any_iter(cpu: Cpu) -> Flow {
     cpu.save();
     let iterator = cpu.left();
     if let Some(generator) = iterator.exact::<Generator>() {
         return match generator.resume(Value::NONE, Exit::Loop(generator)) {
-            Ok(Some(resumed)) => resumed,
+            Ok(Some(resumed)) => resumed.pause(),
             Ok(None) => leave_loop(cpu),
             Err(error) => cpu.raise(error),
         };
@@ -65,6 +65,6 @@ fn call_next(cpu: Cpu, iterator: &Value) -> Packed {
 
 /// An exception from the iterator, which may only be its way to end.
 #[inline(never)]
-fn fail(cpu: Cpu, error: Error) -> Cpu {
+fn fail(cpu: Cpu, error: Error) -> Flow {
     Err::<(), _>(error).catch(&STOP_ITERATION).map_or_else(|error| cpu.raise(error), |_| leave_loop(cpu))
 }

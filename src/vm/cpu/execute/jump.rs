@@ -3,17 +3,17 @@
 use super::iterate::for_iter;
 use crate::vm::cpu::cache::{Bound, Place};
 use crate::vm::cpu::frame::{self, Frame};
-use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::step;
 use crate::vm::cpu::uop::{Handler, Uop};
 use crate::vm::prelude::*;
 
-fn jump(cpu: Cpu) -> Cpu {
+fn jump(cpu: Cpu) -> Flow {
     cpu.jump_to(cpu.uop().cached_address())
 }
 
 /// The jump at the end of a `for` loop's body, with the loop's head built in.
-fn jump_to_loop(cpu: Cpu) -> Cpu {
+fn jump_to_loop(cpu: Cpu) -> Flow {
     let head = cpu.moved_to(cpu.uop().cached_address());
     if budget::spend(cpu.uop().cost.get().into()) { head.attend() } else { for_iter(head) }
 }
@@ -24,7 +24,7 @@ pub fn place_of(stub: &Uop) -> Place {
 }
 
 /// Turns this stub into a jump, and sends the branch that led to it straight to the destination.
-pub fn link(cpu: Cpu) -> Cpu {
+pub fn link(cpu: Cpu) -> Flow {
     let (stub, frame) = (cpu.uop(), frame::current());
     let (destination, skipped) = frame.code.enter_at(place_of(stub), frame.names_are_globals(), stub.guard());
     let is_loop = std::ptr::fn_addr_eq(cpu.moved_to(destination).uop().handler.get(), for_iter as Handler);
@@ -36,7 +36,7 @@ pub fn link(cpu: Cpu) -> Cpu {
         branch.target.set(distance as u32);
         branch.cost.update(|cost| cost - skipped);
     }
-    cpu
+    cpu.pause()
 }
 
 /// The state at a place that is known only as the program runs, such as an exception's handler.

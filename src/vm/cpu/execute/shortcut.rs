@@ -1,7 +1,7 @@
 //! The commonest calls of builtins, done in place. Each shortcut takes the easy arguments and leaves the rest alone.
 
 use super::call;
-use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::uop::{Handler, STRIDE};
 use crate::vm::object::class::{SUPER, Super, TYPE};
 use crate::vm::object::mapping::DICT;
@@ -71,11 +71,12 @@ fn get(dict: &Value, key: &Value, default: &Value) -> Option<Value> {
 fn attempt<const IS_METHOD: bool, const COUNT: usize>(
     cpu: Cpu,
     apply: impl FnOnce(&[Value; COUNT]) -> Option<Value>,
-) -> Cpu {
+) -> Flow {
     let first = cpu.uop().left;
     if cpu.get(first).is_object()
         && cpu.get(first).bits() == cpu.uop().guard()
-        && let Some(result) = cpu.window(first + STRIDE, COUNT).as_array().and_then(apply)
+        && let Some(arguments) = cpu.window(first + STRIDE, COUNT).as_array()
+        && let Some(result) = apply(arguments)
     {
         return call::returned_quickly(cpu, first, COUNT + 1, result);
     }

@@ -4,7 +4,7 @@ use super::global::undefined;
 use crate::bytecode::Op;
 use crate::vm::builtins::evaluate::exec_statement;
 use crate::vm::cpu::frame::Frame;
-use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::namespace::builtins_of;
 use crate::vm::cpu::uop::STRIDE;
 use crate::vm::object::class::build_class;
@@ -14,7 +14,7 @@ use crate::vm::prelude::*;
 use crate::vm::printing;
 
 /// The variant is the opcode and the right operand its argument. The operands lie in a row from the left one on.
-pub fn execute(cpu: Cpu) -> Cpu {
+pub fn execute(cpu: Cpu) -> Flow {
     let (uop, frame) = (cpu.uop(), cpu.save());
     let operands = cpu.window(uop.left, uop.cached_number());
     let outcome = perform(cpu, frame, Op::ALL[usize::from(uop.variant.get())], uop.right as usize, operands);
@@ -142,7 +142,7 @@ fn import_all(module: &Value, namespace: &Value) -> Result<()> {
 }
 
 /// Replaces a context manager with its `__exit__`, and pushes what its `__enter__` gives.
-pub fn enter_with(cpu: Cpu) -> Cpu {
+pub fn enter_with(cpu: Cpu) -> Flow {
     cpu.save();
     let register = cpu.uop().target.get() - STRIDE;
     let method = |name: &Str| match cpu.get(register) {

@@ -7,7 +7,7 @@ use crate::vm::cpu::Handled;
 use crate::vm::cpu::blocks::{Block, BlockKind};
 use crate::vm::cpu::cache::Place;
 use crate::vm::cpu::frame::{self, Exit, Frame};
-use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::objects::Traceback;
 use crate::vm::cpu::step;
 use crate::vm::cpu::uop::STRIDE;
@@ -29,7 +29,7 @@ enum Departure {
 }
 
 /// Cuts the stack to a block's level, pushes `values` and goes to its target.
-fn enter_handler<const N: usize>(cpu: Cpu, frame: &Frame, block: Block, values: [Value; N]) -> Cpu {
+fn enter_handler<const N: usize>(cpu: Cpu, frame: &Frame, block: Block, values: [Value; N]) -> Flow {
     let first = cut_stack(cpu, frame, block.level);
     cpu.window(first, N).iter_mut().zip(values).for_each(|(register, value)| *register = value);
     go_on(frame, Place { offset: block.target, depth: block.level + N as u32, blocks: block.outer })
@@ -43,10 +43,10 @@ fn cut_stack(cpu: Cpu, frame: &Frame, level: u32) -> u32 {
     kept * STRIDE
 }
 
-fn go_on(frame: &Frame, place: Place) -> Cpu {
+fn go_on(frame: &Frame, place: Place) -> Flow {
     let arrived = jump::arrive_at(frame, place);
     // A loop may be made of nothing but these jumps.
-    if budget::spend(0) || budget::needs_attention() { arrived.attend() } else { arrived }
+    if budget::spend(0) || budget::needs_attention() { arrived.attend() } else { arrived.pause() }
 }
 
 fn pay(cpu: Cpu) {
@@ -63,7 +63,7 @@ fn every_register(frame: &Frame) -> usize {
 
 /// Adds the current frame to the error's traceback, and looks for a handler.
 #[inline(never)]
-pub fn raise(cpu: Cpu, mut error: Error) -> Cpu {
+pub fn raise(cpu: Cpu, mut error: Error) -> Flow {
     add_to_traceback(cpu, &mut error);
     propagate(cpu, error)
 }
@@ -77,7 +77,7 @@ fn add_to_traceback(cpu: Cpu, error: &mut Error) {
     }
 }
 
-fn propagate(mut cpu: Cpu, mut error: Error) -> Cpu {
+fn propagate(mut cpu: Cpu, mut error: Error) -> Flow {
     loop {
         let frame = cpu.save();
         pay(cpu);
@@ -104,7 +104,7 @@ fn propagate(mut cpu: Cpu, mut error: Error) -> Cpu {
     }
 }
 
-fn depart(cpu: Cpu, departure: Departure, depth: u32) -> Cpu {
+fn depart(cpu: Cpu, departure: Departure, depth: u32) -> Flow {
     let frame = cpu.save();
     let is_return = matches!(departure, Departure::Return(_));
     pay(cpu);
@@ -135,31 +135,31 @@ fn top<'a, const N: usize>(cpu: Cpu) -> Result<&'a mut [Value; N]> {
     values.ok_or_else(|| cpu.fault(format_args!("stack underflow: it needs {N} values")))
 }
 
-fn or_raise(cpu: Cpu, outcome: impl FnOnce() -> Result<Cpu>) -> Cpu {
+fn or_raise(cpu: Cpu, outcome: impl FnOnce() -> Result<Flow>) -> Flow {
     cpu.save();
     outcome().unwrap_or_else(|error| cpu.raise(error))
 }
 
-pub fn trap(cpu: Cpu) -> Cpu {
+pub fn trap(cpu: Cpu) -> Flow {
     cpu.raise(SYSTEM_ERROR.error(cpu.uop().constant()))
 }
 
-pub fn break_loop(cpu: Cpu) -> Cpu {
+pub fn break_loop(cpu: Cpu) -> Flow {
     depart(cpu, Departure::Break, cpu.uop().left)
 }
 
-pub fn continue_loop(cpu: Cpu) -> Cpu {
+pub fn continue_loop(cpu: Cpu) -> Flow {
     depart(cpu, Departure::Continue(cpu.uop().right), cpu.uop().left)
 }
 
-pub fn return_through_finally(cpu: Cpu) -> Cpu {
+pub fn return_through_finally(cpu: Cpu) -> Flow {
     depart(cpu, Departure::Return(cpu.take(cpu.uop().target.get() - STRIDE)), cpu.uop().left - 1)
 }
 
-pub fn end_finally(cpu: Cpu) -> Cpu {
+pub fn end_finally(cpu: Cpu) -> Flow {
     let (reason, depth) = (cpu.get(cpu.uop().target.get() - STRIDE), cpu.uop().left);
     if reason.is_none() {
-        return cpu.advance();
+        return cpu.next();
     }
     or_raise(cpu, || match reason.exact_int() {
         Some(WHY_RETURN) => Ok(depart(cpu, Departure::Return(top::<2>(cpu)?[0].vacate()), depth - 2)),
@@ -185,7 +185,7 @@ pub fn end_finally(cpu: Cpu) -> Cpu {
 }
 
 /// Takes `__exit__` out from under the values that say why the block was left, and calls it.
-pub fn with_cleanup(cpu: Cpu) -> Cpu {
+pub fn with_cleanup(cpu: Cpu) -> Flow {
     or_raise(cpu, || {
         let reason = cpu.get(cpu.uop().target.get() - STRIDE);
         let is_exception = !reason.is_none() && reason.exact_int().is_none();
@@ -213,7 +213,7 @@ pub fn with_cleanup(cpu: Cpu) -> Cpu {
     })
 }
 
-pub fn raise_statement(cpu: Cpu) -> Cpu {
+pub fn raise_statement(cpu: Cpu) -> Flow {
     cpu.save();
     let count = cpu.uop().right;
     let mut operands =

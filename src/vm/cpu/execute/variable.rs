@@ -1,39 +1,39 @@
 //! Moves between registers, and local and cell variables.
 
-use crate::vm::cpu::machine::Cpu;
+use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::uop::{STRIDE, consumes};
 use crate::vm::object::ClosureCell;
 use crate::vm::prelude::*;
 
-pub fn constant(cpu: Cpu) -> Cpu {
+pub fn constant(cpu: Cpu) -> Flow {
     cpu.give(cpu.uop().constant().clone())
 }
 
-pub fn copy(cpu: Cpu) -> Cpu {
+pub fn copy(cpu: Cpu) -> Flow {
     cpu.give(cpu.left().clone())
 }
 
-pub fn transfer(cpu: Cpu) -> Cpu {
+pub fn transfer(cpu: Cpu) -> Flow {
     cpu.give(cpu.take(cpu.uop().left))
 }
 
-pub fn swap(cpu: Cpu) -> Cpu {
+pub fn swap(cpu: Cpu) -> Flow {
     let (left, right) = (cpu.uop().left, cpu.uop().right);
     cpu.fill(left, cpu.replace(right, cpu.take(left)));
     cpu.next()
 }
 
-pub fn clear(cpu: Cpu) -> Cpu {
+pub fn clear(cpu: Cpu) -> Flow {
     cpu.advance().dispatch_dropping(cpu.take(cpu.uop().left))
 }
 
-pub fn check_bound(cpu: Cpu) -> Cpu {
+pub fn check_bound(cpu: Cpu) -> Flow {
     if cpu.left().is_unbound() { unbound_local(cpu) } else { cpu.next() }
 }
 
 #[cold]
 #[inline(never)]
-fn unbound_local(cpu: Cpu) -> Cpu {
+fn unbound_local(cpu: Cpu) -> Flow {
     let index = (cpu.uop().left / STRIDE) as usize;
     let error = match cpu.save().code.locals.get(index) {
         Some(name) => used_before_assignment(name),
@@ -46,7 +46,7 @@ fn used_before_assignment(name: &Str) -> Error {
     UNBOUND_LOCAL_ERROR.error(format!("local variable '{name}' referenced before assignment"))
 }
 
-pub fn load_cell(cpu: Cpu) -> Cpu {
+pub fn load_cell(cpu: Cpu) -> Flow {
     match cpu.left().exact::<ClosureCell>().and_then(|cell| cell.0.get().bound()) {
         Some(value) => cpu.give(value),
         None => empty_cell(cpu),
@@ -55,7 +55,7 @@ pub fn load_cell(cpu: Cpu) -> Cpu {
 
 #[cold]
 #[inline(never)]
-fn empty_cell(cpu: Cpu) -> Cpu {
+fn empty_cell(cpu: Cpu) -> Flow {
     let (code, index) = (&cpu.save().code, cpu.uop().right as usize);
     let error = code.cell_vars.get(index).map(|name| used_before_assignment(name)).unwrap_or_else(|| {
         let name = &code.free_vars[index - code.cell_vars.len()];
@@ -64,7 +64,7 @@ fn empty_cell(cpu: Cpu) -> Cpu {
     cpu.raise(error)
 }
 
-pub fn store_cell(cpu: Cpu) -> Cpu {
+pub fn store_cell(cpu: Cpu) -> Flow {
     let value = cpu.claim(cpu.uop().left, consumes::LEFT);
     let old = match cpu.right().exact::<ClosureCell>() {
         Some(cell) => cell.0.replace(value),

@@ -29,7 +29,7 @@ impl Frame {
     pub fn object(&self) -> Ref<FrameObject> {
         self.extras().object.get().unwrap_or_else(|| {
             let object = Ref::new(FrameObject {
-                code: self.code.clone(),
+                code: self.code(),
                 globals: self.function.globals.clone(),
                 frame: Cell::new(self),
                 offset: Cell::new(None),

@@ -31,7 +31,6 @@ payload!(Generator: GENERATOR, iterator, {
         self.registers.trace(visitor);
         if let Ok(Some(frame)) = self.frame.try_borrow().as_deref() {
             frame.function.trace(visitor);
-            frame.code.trace(visitor);
             frame.extras.get().inspect(|extras| extras.object.trace(visitor));
             frame.extras.get().inspect(|extras| extras.namespace.trace(visitor));
         }
@@ -69,7 +68,7 @@ impl Generator {
         // Room for the iterators of two loops.
         let registers = RefCell::new(Vec::with_capacity(variables.len() + 2));
         let generator =
-            Ref::new(Self { frame: RefCell::new(None), registers, running_at: Cell::new(0), code: frame.code.clone() });
+            Ref::new(Self { frame: RefCell::new(None), registers, running_at: Cell::new(0), code: frame.code() });
         generator.suspend(frame, variables);
         generator.into()
     }
@@ -137,7 +136,7 @@ impl Generator {
     #[inline(always)]
     fn send(&self, sent: Value) -> Result<Option<Value>> {
         budget::check_stack()?;
-        self.resume(sent, Exit::Resumer(self))?.map_or(Ok(None), |cpu| exit::run_to_exit(cpu).unpack())
+        self.resume(sent, Exit::Resumer(self))?.map_or(Ok(None), |cpu| exit::run_to_exit(cpu.pause()).unpack())
     }
 
     #[inline(always)]

@@ -86,6 +86,7 @@ fn set_code(function: &Function, code: Option<&Value>) -> Result<()> {
             function.name.get()
         ));
     }
+    crate::vm::cpu::keep_running_code(function);
     function.code.set(code);
     Ok(())
 }
