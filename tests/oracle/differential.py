@@ -9,6 +9,7 @@ from random import Random
 from cases import TOPICS, Maker
 from number_cases import NUMBER_TOPICS
 from peers import ROOT, peer
+from text_cases import TEXT_TOPICS
 
 RUNNER = ROOT / "fixtures" / "language" / "_differential.py"
 DIFFERENCES_SHOWN = 5
@@ -47,7 +48,7 @@ def agrees(pyasm: Path, topic: Maker, seed: int, count: int) -> bool:
 
 
 def main() -> int:
-    topics = {topic.__name__: topic for topic in TOPICS + NUMBER_TOPICS}
+    topics = {topic.__name__: topic for topic in TOPICS + NUMBER_TOPICS + TEXT_TOPICS}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pyasm", type=Path)
     parser.add_argument("--topic", action="append", choices=topics, help="default: all")
