@@ -39,20 +39,25 @@ fn short_name(names: &'static str, index: usize) -> &'static str {
 
 fn define_database(members: &mut Members) {
     members.getter("unidata_version", |&Database((major, minor)): &Database| format!("{major}.{minor}.0"));
-    let properties: [(_, fn(Option<char>, u32) -> Value); 6] = [
+    members.method("mirrored", |&Database(version): &Database, text: &Unicode| {
+        let known = database::assigned(only_point(text)?, version);
+        Ok(u8::from(known.is_some_and(|known| database::is_mirrored(known, version))))
+    });
+    let properties: [(_, fn(Option<char>, u32) -> Value); 5] = [
         ("category", |known, point| {
             let other = if is_surrogate(point) { UnicodeCategory::Surrogate } else { UnicodeCategory::Unassigned };
             short_name(CATEGORIES, known.map_or(other, database::category) as usize).into()
         }),
         ("bidirectional", |known, point| {
-            let class = known.map(char::bidi_class).or(is_surrogate(point).then_some(BidiClass::LeftToRight));
+            let class = known.map(database::bidi_class).or(is_surrogate(point).then_some(BidiClass::LeftToRight));
             class.map_or("", |class| short_name(BIDI_CLASSES, class as usize)).into()
         }),
-        ("east_asian_width", |known, _| {
-            short_name(WIDTHS, known.map_or(EastAsianWidth::Neutral, char::east_asian_width) as usize).into()
+        ("east_asian_width", |known, point| {
+            // CPython's table has its first value, `F`, for all that is unassigned.
+            let other = if is_surrogate(point) { EastAsianWidth::Neutral } else { EastAsianWidth::FullWidth };
+            short_name(WIDTHS, known.map_or(other, database::east_asian_width) as usize).into()
         }),
         ("combining", |known, _| known.map_or(0, char::canonical_combining_class).into()),
-        ("mirrored", |known, _| u8::from(known.is_some_and(char::bidi_is_mirrored)).into()),
         ("decomposition", |known, _| known.and_then(decomposition).unwrap_or_default().into()),
     ];
     for (name, property) in properties {

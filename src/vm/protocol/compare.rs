@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use crate::vm::object::class::compare_classic;
 use crate::vm::object::number;
+use crate::vm::object::text::shortcuts;
 use crate::vm::prelude::*;
 
 /// In the order of `COMPARE_OP`'s argument.
@@ -142,6 +143,12 @@ impl Value {
             (Tag::Float, Tag::Float) => Some(comparison.apply(&self.exact_float()?, &other.exact_float()?)),
             (Tag::Unicode, Tag::Unicode) => {
                 Some(comparison.apply::<[u32]>(self.exact::<Unicode>()?, other.exact::<Unicode>()?))
+            }
+            (Tag::Unicode, Tag::Str) => {
+                Some(comparison.holds_for(shortcuts::order_mixed(self.exact()?, other.exact()?)?))
+            }
+            (Tag::Str, Tag::Unicode) => {
+                Some(comparison.holds_for(shortcuts::order_mixed(other.exact()?, self.exact()?)?.reverse()))
             }
             (Tag::None, Tag::None) => Some(comparison.holds_for(Ordering::Equal)),
             (Tag::None, tag) if tag <= Tag::Dict => Some(comparison.holds_for(Ordering::Less)),

@@ -3,6 +3,7 @@
 use crate::vm::modules::array::Array;
 use crate::vm::object::mapping::{DICT, Set};
 use crate::vm::object::sequence::{Sequence, position, span};
+use crate::vm::object::text::{ByteArray, shortcuts};
 use crate::vm::prelude::*;
 
 impl Value {
@@ -71,6 +72,8 @@ impl Value {
             Some(Str::single(text[position(index, text.len())?]).into())
         } else if let Some(text) = self.exact::<Unicode>() {
             Some(Unicode::single(text[position(index, text.len())?]).into())
+        } else if let Some(bytes) = self.exact::<ByteArray>() {
+            bytes.at(index).map(Value::from)
         } else {
             self.exact::<Array>()?.at(index)
         }
@@ -108,6 +111,11 @@ impl Value {
             return dict.set(key.clone(), value);
         } else if let (Some(array), Some(index)) = (self.exact::<Array>(), key.plain_i64()) {
             return array.set_at(index, &value);
+        } else if let (Some(bytes), Some(index), Some(byte @ 0..256)) =
+            (self.exact::<ByteArray>(), key.plain_i64(), value.exact_int())
+            && bytes.set_at(index, byte as u8)
+        {
+            return Ok(());
         }
         let outcome = self.call_special(name!("__setitem__"), &[key.clone(), value])?;
         outcome.map(drop).ok_or_else(|| type_error!("'{}' object does not support item assignment", self.type_name()))
@@ -183,8 +191,8 @@ impl Value {
             return set.contains(item);
         } else if let Some(list) = self.exact::<List>() {
             return Sequence::List(list).contains(item);
-        } else if let (Some(text), Some([byte])) = (self.exact::<Str>(), item.exact::<Str>().map(|part| &**part)) {
-            return Ok(text.contains(byte));
+        } else if let Some(outcome) = shortcuts::contains(self, item) {
+            return outcome;
         } else if let Some(items) = self.exact::<Tuple>() {
             return Sequence::Tuple(items).contains(item);
         }

@@ -2,6 +2,7 @@
 
 use super::machine;
 use crate::vm::object::number;
+use crate::vm::object::text::shortcuts;
 use crate::vm::prelude::*;
 
 macro_rules! binary_ops {
@@ -120,9 +121,8 @@ impl Value {
                 return Ok(outcome);
             }
         }
-        if let (BinaryOp::Add, Some(left), Some(right)) = (op, self.exact::<Str>(), other.exact::<Str>()) {
-            budget::reserve::<u8>(left.len() + right.len())?;
-            return Ok(Str::concat(&[left, right]).into());
+        if let Some(outcome) = shortcuts::operate(self, op, other) {
+            return outcome;
         }
         let (left_class, right_class) = (self.class(), other.class());
         let is_reflectable = !std::ptr::eq(left_class, right_class) || self.is_classic_instance();

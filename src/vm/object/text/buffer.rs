@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{MemoryView, Units};
+use super::MemoryView;
 use crate::vm::object::sequence::{position, span};
 use crate::vm::prelude::*;
 use crate::vm::protocol::Buffer;
@@ -42,6 +42,14 @@ impl Window {
             }
             None => None,
         }
+    }
+
+    /// What a `buffer` takes: no `memoryview`, but the four bytes for each character of a `unicode`.
+    fn readable(base: &Value) -> Result<Option<Self>> {
+        Ok(match base.get::<Unicode>() {
+            Some(text) => Self::on(&super::codec::internal_bytes(text)?.into()),
+            None => Self::on(base).filter(|_| !base.holds::<MemoryView>()),
+        })
     }
 
     pub fn within(&self, len: usize) -> Range<usize> {
@@ -88,8 +96,10 @@ fn define(members: &mut Members) {
         window.narrowed(range.start, range.len()).to_str()
     });
     members.method("__add__", |window: &Window, other: &Value| {
-        let more = Units::for_str(other).map_err(|_| type_error!("bad argument type for built-in operation"))?;
-        budget::reserve::<u8>(more.len())?;
+        let more = Window::readable(other)?
+            .ok_or_else(|| type_error!("bad argument type for built-in operation"))?
+            .to_str()?;
+        budget::reserve::<u8>(window.len() + more.len())?;
         Ok(if window.len() == 0 { other.clone() } else { Str::concat(&[&window.to_str()?, &more]).into() })
     });
     for name in ["__mul__", "__rmul__"] {
@@ -104,16 +114,12 @@ fn define(members: &mut Members) {
 }
 
 fn new(base: &Value, offset: Option<i64>, size: Option<i64>) -> Result<Value> {
-    let window = match base.get::<Unicode>() {
-        Some(text) => Window::on(&super::codec::internal_bytes(text)?.into()),
-        None => Window::on(base).filter(|_| !base.holds::<MemoryView>()),
-    };
-    let window = window.ok_or_else(|| type_error!("buffer object expected"))?;
+    let window = Window::readable(base)?.ok_or_else(|| type_error!("buffer object expected"))?;
+    let offset = offset.unwrap_or(0).try_into().map_err(|_| value_error!("offset must be zero or positive"))?;
     let size = match size {
         None | Some(-1) => usize::MAX,
         Some(size) => size.try_into().map_err(|_| value_error!("size must be zero or positive"))?,
     };
-    let offset = offset.unwrap_or(0).try_into().map_err(|_| value_error!("offset must be zero or positive"))?;
     Ok(Value::new(window.narrowed(offset, size)))
 }
 

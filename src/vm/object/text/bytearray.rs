@@ -12,7 +12,7 @@ pub static BYTEARRAY: TypeDef = TypeDef::new("bytearray", define).subclassable()
 static ITERATOR: TypeDef = TypeDef::new("bytearray_iterator", |members| {
     members.iterator();
     members.method("__length_hint__", |iterator: &ByteIterator| {
-        iterator.array.get().map_or(0, |array| array.len().saturating_sub(iterator.next.get()))
+        iterator.array.borrow().as_ref().map_or(0, |array| array.len().saturating_sub(iterator.next.get()))
     });
 });
 
@@ -98,6 +98,12 @@ impl ByteArray {
         Ok(())
     }
 
+    #[inline]
+    fn append(&self, item: &Value) -> Result<()> {
+        let byte = to_byte(item)?;
+        self.edit(true).map(|mut bytes| bytes.push(byte))
+    }
+
     fn extend(&self, more: &[u8]) -> Result<()> {
         super::append(&mut *self.edit(!more.is_empty())?, more)
     }
@@ -128,7 +134,7 @@ fn define(members: &mut Members) {
         Ok((array.value.class().to_value(), (text, "latin-1"), array.value.optional_attribute(name!("__dict__"))?))
     });
     members.method("__iter__", |array: Ref<ByteArray>| {
-        Value::new(ByteIterator { array: Field::new(Some(array)), next: Cell::new(0) })
+        Value::new(ByteIterator { array: Some(array).into(), next: Cell::new(0) })
     });
     members.method("translate", str::translate);
     members.class_method("fromhex", from_hex);
@@ -147,10 +153,7 @@ fn define_changes(members: &mut Members) {
             Subject::<u8>::of(array.value).map(|this| methods::operators::repeat(this, times)).transpose()?;
         array.replace(&Units::for_array(&repeated.unwrap_or_default())?).map(|()| array.value.clone())
     });
-    members.method("append", |array: &ByteArray, item: &Value| {
-        let byte = to_byte(item)?;
-        array.edit(true).map(|mut bytes| bytes.push(byte))
-    });
+    members.method("append", ByteArray::append);
     members.method("extend", |array: &ByteArray, items: &Value| match snapshot(items)? {
         Some(bytes) => array.extend(&bytes),
         None => items.length_hint().and_then(|_| array.extend(&collect(items)?)),
@@ -185,6 +188,7 @@ fn snapshot(value: &Value) -> Result<Option<Ref<Str>>> {
 #[inline]
 pub fn to_byte(item: &Value) -> Result<u8> {
     let number = match item.get::<Str>().map(|text| &**text) {
+        None if item.tag() == Tag::Int => item.exact_int(),
         Some(&[byte]) => return Ok(byte),
         Some(_) => return Err(value_error!("string must be of size 1")),
         None if item.is_index() => item.to_slice_bound()?,
@@ -208,9 +212,12 @@ fn initialize(array: &ByteArray, source: Option<&Value>, encoding: Option<Name>,
         Some(other) if has_options && !other.is_string() => {
             Err(type_error!("encoding or errors without a string argument"))
         }
+        Some(items) if items.is_builtin_iterator() || items.tag() == Tag::Generator => {
+            items.iter()?.try_for_each(|item| array.append(&item?))
+        }
         Some(source) => {
             let bytes = contents(source)?;
-            array.edit(!bytes.is_empty()).map(|mut own| own.clone_from(&bytes))
+            array.edit(!bytes.is_empty()).map(|mut own| *own = bytes)
         }
         None if has_options => Err(type_error!("encoding or errors without sequence argument")),
         None => Ok(()),
@@ -234,9 +241,9 @@ fn contents(source: &Value) -> Result<Vec<u8>> {
 /// Sets an item or a slice, or deletes it for `None`.
 fn assign(array: &ByteArray, key: &Value, value: Option<&Value>) -> Result<()> {
     if key.is_index() {
-        let (index, byte) = (key.to_index_or(&INDEX_ERROR)?, value.map(to_byte).transpose()?);
+        let (index, byte) = (key.to_index_or(&INDEX_ERROR)?, value.map(to_byte).transpose());
         let position = position(index, array.len()).ok_or_else(|| index_error!("bytearray index out of range"))?;
-        return match byte {
+        return match byte? {
             Some(byte) => array.edit(false).map(|mut bytes| bytes[position] = byte),
             None => array.splice(position..position + 1, &[]),
         };
@@ -271,7 +278,8 @@ fn assign(array: &ByteArray, key: &Value, value: Option<&Value>) -> Result<()> {
 
 /// Unlike that of `str`, it escapes every single quote.
 fn repr(array: &ByteArray) -> Result<String> {
-    let literal = str::repr(&array.bytes())?;
+    budget::reserve::<[u8; 4]>(array.len())?;
+    let literal = crate::literal::str_repr(&array.bytes());
     Ok(format!("bytearray(b{})", if literal.starts_with('"') { literal.replace('\'', "\\'") } else { literal }))
 }
 
@@ -293,18 +301,18 @@ fn from_hex(_class: &Value, text: Name) -> Result<ByteArray> {
 }
 
 struct ByteIterator {
-    array: Field<Option<Ref<ByteArray>>>,
+    array: RefCell<Option<Ref<ByteArray>>>,
     next: Cell<usize>,
 }
 
-payload!(ByteIterator: ITERATOR, traces(array), iterator);
+payload!(ByteIterator: ITERATOR, iterator);
 
 impl ByteIterator {
     fn advance(&self) -> Result<Option<Value>> {
-        let byte = self.array.get().and_then(|array| array.at(self.next.get() as i64));
+        let byte = self.array.borrow().as_ref().and_then(|array| array.at(self.next.get() as i64));
         match byte {
             Some(_) => self.next.update(|next| next + 1),
-            None => self.array.set(None),
+            None => drop(self.array.take()),
         }
         Ok(byte.map(Value::from))
     }

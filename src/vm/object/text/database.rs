@@ -1,10 +1,11 @@
 //! The properties of code points in Unicode 5.2, the version of Python 2.7.
 //!
-//! The `ucd` crate has a later version. Characters added since count as unassigned.
+//! The `ucd` crate has a later version. Characters added since count as unassigned, and the functions here undo
+//! the few changes to older ones.
 
 use std::sync::OnceLock;
 
-use ucd::{Codepoint, Number, NumericType, UnicodeCategory};
+use ucd::{BidiClass, Codepoint, EastAsianWidth, Number, NumericType, UnicodeCategory};
 
 pub type Version = (u8, u8);
 
@@ -13,14 +14,62 @@ const PAGE: usize = 128;
 
 /// The character, if that version has it.
 pub fn assigned(point: u32, version: Version) -> Option<char> {
-    char::from_u32(point).filter(|character| character.age().is_some_and(|age| age <= version))
+    char::from_u32(point)
+        .filter(|character| !character.is_noncharacter() && character.age().is_some_and(|age| age <= version))
 }
 
 pub fn category(character: char) -> UnicodeCategory {
-    character.category()
+    use UnicodeCategory::*;
+    match u32::from(character) {
+        0xaa | 0xba | 0x1d62..=0x1d6a | 0x2c7c => LowercaseLetter,
+        0x13a0..=0x13f4 | 0x1885 | 0x1886 => OtherLetter,
+        0x302e | 0x302f => NonspacingMark,
+        0x19b0..=0x19c0 | 0x19c8 | 0x19c9 | 0x1a1b => SpacingMark,
+        0x6de => EnclosingMark,
+        0x19da => DecimalNumber,
+        0xfd3e => OpenPunctuation,
+        0xfd3f => ClosePunctuation,
+        0x19de | 0x19df => OtherPunctuation,
+        0x2308..=0x230b => MathSymbol,
+        0xa7 | 0xb6 | 0xcf1 | 0xcf2 | 0xf14 | 0x1360 | 0x2118 | 0x3248..=0x324f | 0x1_0102 => OtherSymbol,
+        0x180e => SpaceSeparator,
+        0x17b4 | 0x17b5 => Format,
+        _ => character.category(),
+    }
+}
+
+pub fn bidi_class(character: char) -> BidiClass {
+    match u32::from(character) {
+        0x17b4 | 0x17b5 | 0x1885 | 0x1886 | 0x1a1b => BidiClass::LeftToRight,
+        0x6de | 0x302e | 0x302f => BidiClass::NonspacingMark,
+        0x70f => BidiClass::BoundaryNeutral,
+        0xcf1 | 0xcf2 => BidiClass::OtherNeutral,
+        0x180e => BidiClass::WhiteSpace,
+        _ => character.bidi_class(),
+    }
+}
+
+pub fn east_asian_width(character: char) -> EastAsianWidth {
+    match (u32::from(character), character.east_asian_width()) {
+        (0x11a3..=0x11a7 | 0x11fa..=0x11ff | 0xd7b0..=0xd7fb, _) => EastAsianWidth::Wide,
+        // Symbols that became wide as emoji.
+        (0x2614 | 0x2615 | 0x26be..=0x2757 | 0x2b55, EastAsianWidth::Wide) => EastAsianWidth::Ambiguous,
+        (0x231a | 0x231b | 0x25fd..=0x2b50 | 0x1_f004, EastAsianWidth::Wide) => EastAsianWidth::Neutral,
+        (_, width) => width,
+    }
+}
+
+pub fn is_mirrored(character: char, version: Version) -> bool {
+    let is_later = matches!(u32::from(character), 0xf3a..=0xf3d | 0x169b | 0x169c | 0xfe59..=0xfe65 | 0x1_d6db..);
+    character.bidi_is_mirrored() && (version == VERSION || !is_later)
 }
 
 pub fn numeric(character: char) -> Option<(NumericType, f64)> {
+    match u32::from(character) {
+        0x19da => return Some((NumericType::Decimal, 1.0)),
+        0x3248..=0x324f | 0x1_2432 | 0x1_2433 | 0x1_2456 | 0x1_2457 => return None,
+        _ => {}
+    }
     let value = match character.numeric_value()? {
         Number::Integer(whole) => whole as f64,
         Number::Rational(numerator, denominator) => f64::from(numerator) / f64::from(denominator),

@@ -10,6 +10,7 @@ pub mod intern;
 mod memoryview;
 mod methods;
 pub mod search;
+pub mod shortcuts;
 mod storage;
 mod str;
 mod subject;

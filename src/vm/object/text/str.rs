@@ -8,7 +8,7 @@ pub fn define(members: &mut Members) {
     methods::define_immutable::<u8>(members);
     members.constructor(new).keywords(&["object"]);
     members.method("__str__", |this: Subject<u8>| this.unchanged());
-    members.method("__repr__", |text: &Str| repr(text));
+    members.method("__repr__", repr);
     members.method("translate", translate);
     members.comparisons(|left, comparison, right| {
         let (Some(left), Some(right)) = (left.get::<Str>(), right.get::<Str>()) else {
@@ -19,15 +19,18 @@ pub fn define(members: &mut Members) {
 }
 
 fn new(object: Option<&Value>) -> Result<Value> {
-    match object {
-        None => Ok("".into()),
-        Some(object) => Ok(object.str()?.into()),
-    }
+    let Some(object) = object else { return Ok("".into()) };
+    let text = if object.tag() == Tag::Int { object.str()?.into() } else { object.str_or_unicode()? };
+    if text.holds::<Str>() { Ok(text) } else { text.to_name().map(Value::from) }
 }
 
-pub fn repr(bytes: &[u8]) -> Result<String> {
+fn repr(bytes: &Str) -> Result<Ref<Str>> {
     budget::reserve::<[u8; 4]>(bytes.len())?;
-    Ok(literal::str_repr(bytes))
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'\'' && byte != b'\\';
+    Ok(match bytes.iter().fold(true, |all, &byte| all & is_plain(byte)) {
+        true => Str::concat(&[b"'", bytes, b"'"]),
+        false => Str::new(literal::str_repr(bytes).as_bytes()),
+    })
 }
 
 /// Also serves `bytearray`.
@@ -57,6 +60,10 @@ pub fn translate(this: Subject<u8>, table: &Value, deleted: Option<&Value>) -> R
     budget::reserve::<u8>(this.len() + deleted.len())?;
     let mut is_kept = [true; 256];
     deleted.iter().for_each(|&byte| is_kept[usize::from(byte)] = false);
-    let kept = this.iter().map(|&byte| usize::from(byte)).filter(|&byte| is_kept[byte]);
-    Ok(this.make(&kept.map(|byte| table[byte]).collect::<Vec<u8>>()))
+    let (mut kept, mut len) = (vec![0; this.len()], 0);
+    for byte in this.iter().map(|&byte| usize::from(byte)) {
+        kept[len] = table[byte];
+        len += usize::from(is_kept[byte]);
+    }
+    Ok(this.make(&kept[..len]))
 }

@@ -20,31 +20,35 @@ pub fn define(members: &mut Members) {
     members.comparisons(compare);
 }
 
-fn new(object: Option<&Value>, encoding: Option<Name>, errors: Option<Name>) -> Result<Ref<Unicode>> {
+fn new(object: Option<&Value>, encoding: Option<Name>, errors: Option<Name>) -> Result<Value> {
     match object {
-        None => Ok(Unicode::new(&[])),
-        Some(object) if encoding.is_none() && errors.is_none() => object.unicode(),
+        None => Ok(Unicode::new(&[]).into()),
+        Some(object) if encoding.is_none() && errors.is_none() => convert(object),
         Some(object) if object.holds::<Unicode>() => Err(type_error!("decoding Unicode is not supported")),
-        Some(object) => codec::decode_to_unicode(&encoded_bytes(object)?, encoding.as_deref(), errors.as_deref()),
+        Some(object) => {
+            codec::decode_to_unicode(&encoded_bytes(object)?, encoding.as_deref(), errors.as_deref()).map(Value::from)
+        }
     }
 }
 
 impl Value {
     /// Python's `unicode(value)`.
     pub fn unicode(&self) -> Result<Ref<Unicode>> {
-        if matches!(self.tag(), Tag::Str | Tag::Unicode) {
-            return coerce(self);
-        }
-        let method = match self.is_classic_instance() {
-            true => self.optional_attribute(name!("__unicode__"))?,
-            false => self.special(name!("__unicode__"))?,
-        };
-        match method {
-            Some(method) => coerce(&method.call(&[])?),
-            None if self.holds::<Unicode>() => coerce(self),
-            None => coerce(&self.str_or_unicode()?),
-        }
+        coerce(&convert(self)?)
     }
+}
+
+/// A `unicode`, which `__unicode__` or `__str__` may make of a subclass.
+fn convert(value: &Value) -> Result<Value> {
+    let text = match value.tag() {
+        Tag::Str | Tag::Unicode => value.clone(),
+        _ => match value.special(name!("__unicode__"))? {
+            Some(method) => method.call(&[])?,
+            None if value.holds::<Unicode>() => value.unwrapped().clone(),
+            None => value.str_or_unicode()?,
+        },
+    };
+    if text.holds::<Unicode>() { Ok(text) } else { coerce(&text).map(Value::from) }
 }
 
 /// A `unicode` itself, or bytes decoded in the default encoding.
@@ -62,9 +66,7 @@ fn encoded_bytes(value: &Value) -> Result<Units<'_, u8>> {
 
 fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value> {
     let Some(left) = left.get::<Unicode>() else { return Ok(Value::NOT_IMPLEMENTED) };
-    if let Some(right) = right.get::<Str>().filter(|right| right.is_ascii()) {
-        return Ok(comparison.holds_for(left.iter().copied().cmp(right.iter().map(|&byte| byte.into()))).into());
-    } else if !right.is_string() && right.unwrapped().buffer().is_none() {
+    if !right.is_string() && right.unwrapped().buffer().is_none() {
         return Ok(Value::NOT_IMPLEMENTED);
     }
     match coerce(right).catch(&TYPE_ERROR) {
@@ -89,9 +91,8 @@ pub fn look_up(table: &Value, point: u32) -> Result<Option<Value>> {
 }
 
 /// The code point that an integer in a character mapping stands for.
-pub fn mapped_point(number: i64) -> Result<u32> {
-    let point = u32::try_from(number).ok().filter(|&point| point <= MAX_CODE_POINT);
-    point.ok_or_else(|| type_error!("character mapping must be in range(0x110000)"))
+pub fn mapped_point(number: i64) -> Option<u32> {
+    u32::try_from(number).ok().filter(|&point| point <= MAX_CODE_POINT)
 }
 
 pub fn translate(this: Subject<u32>, table: &Value) -> Result<Value> {
@@ -102,7 +103,8 @@ pub fn translate(this: Subject<u32>, table: &Value) -> Result<Value> {
             continue;
         };
         if let Some(number) = entry.as_int() {
-            out.push(mapped_point(number)?);
+            // CPython leaves the placeholder in this message unfilled.
+            out.push(mapped_point(number).ok_or_else(|| type_error!("character mapping must be in range(0x%lx)"))?);
         } else if let Some(text) = entry.get::<Unicode>() {
             super::append(&mut out, text)?;
         } else if !entry.is_none() {

@@ -50,7 +50,10 @@ pub fn decode(bytes: &[u8], errors: Option<&Str>, table: &Value) -> Result<(Ref<
                 None => {
                     let entry = look_up(table, byte.into())?.unwrap_or_default();
                     match (entry.as_int(), entry.get::<Unicode>().map(|text| &**text)) {
-                        (Some(number), _) => Some(mapped_point(number)?),
+                        (Some(number), _) => Some(
+                            mapped_point(number)
+                                .ok_or_else(|| type_error!("character mapping must be in range(0x110000)"))?,
+                        ),
                         (_, Some(&[point])) => Some(point),
                         (_, Some(text)) => {
                             append(&mut decoder.out, text)?;

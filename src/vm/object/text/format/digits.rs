@@ -127,7 +127,7 @@ impl FloatStyle {
 }
 
 fn write_fixed(out: &mut Digits, number: f64, decimals: usize) {
-    let Some(scaled) = scale(number, decimals) else {
+    let Some(scaled) = scaled(number, decimals) else {
         let _ = write!(Sink(out), "{number:.*}", decimals.min(EXACT_DIGITS));
         return out.resize(out.len() + decimals.saturating_sub(EXACT_DIGITS), b'0');
     };
@@ -142,8 +142,8 @@ fn write_fixed(out: &mut Digits, number: f64, decimals: usize) {
     }
 }
 
-/// `number * 10^decimals` rounded half to even, where 128 bits hold the exact product.
-fn scale(number: f64, decimals: usize) -> Option<u64> {
+/// `number * 10^decimals` of a positive number, rounded half to even, where 128 bits hold the exact product.
+fn scaled(number: f64, decimals: usize) -> Option<u64> {
     const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
     const BIAS: u64 = 1023 + FRACTION_BITS as u64;
     let shift = BIAS.checked_sub(number.to_bits() >> FRACTION_BITS).filter(|shift| (1..128).contains(shift))?;
@@ -153,8 +153,24 @@ fn scale(number: f64, decimals: usize) -> Option<u64> {
     (whole + u128::from(rest > half || rest == half && whole & 1 == 1)).try_into().ok()
 }
 
+/// A positive number rounded to `count` digits, and the power of ten of the first, where [`scaled`] can tell.
+fn significant_digits(number: f64, count: usize) -> Option<(u64, i32)> {
+    let limit = 10_u64.checked_pow(count.try_into().ok()?)?;
+    let power_of_two = (number.to_bits() >> (f64::MANTISSA_DIGITS - 1)) as i32 - 1023;
+    let estimate = (f64::from(power_of_two) * std::f64::consts::LOG10_2).floor() as i32;
+    let at = |exponent: i32| Some((scaled(number, (count as i32 - 1 - exponent).try_into().ok()?)?, exponent));
+    at(estimate).and_then(|first| if first.0 < limit { Some(first) } else { at(estimate + 1) })
+}
+
 /// Writes `d.ddd`, and gives the power of ten.
 fn write_mantissa(out: &mut Digits, number: f64, decimals: usize) -> i64 {
+    if let Some((digits, exponent)) = significant_digits(number, decimals + 1) {
+        write_small(out, digits, 10);
+        if decimals > 0 {
+            out.insert(1, b'.');
+        }
+        return exponent.into();
+    }
     let _ = write!(Sink(out), "{number:.*e}", decimals.min(EXACT_DIGITS));
     let marker = out.iter().rposition(|&byte| byte == b'e').unwrap_or(0);
     let exponent = str::from_utf8(&out[marker + 1..]).ok().and_then(|text| text.parse().ok()).unwrap_or(0);
@@ -164,5 +180,7 @@ fn write_mantissa(out: &mut Digits, number: f64, decimals: usize) -> i64 {
 }
 
 fn write_exponent(out: &mut Digits, exponent: i64) {
-    let _ = write!(Sink(out), "e{exponent:+03}");
+    out.extend([b'e', if exponent < 0 { b'-' } else { b'+' }]);
+    out.extend((exponent.abs() < 10).then_some(b'0'));
+    write_small(out, exponent.unsigned_abs(), 10);
 }

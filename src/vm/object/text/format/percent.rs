@@ -58,6 +58,12 @@ fn fill_in<U: Character>(mut out: Vec<U>, template: &[U], mut operands: Operands
         out.extend_from_slice(&rest[..start]);
         let (directive, unused) = (&rest[start..], operands.unused);
         rest = &directive[1..];
+        if let (Some(&kind), Some(value)) = (rest.first(), unused.first())
+            && write_plainly(&mut out, kind, value)?
+        {
+            (rest, operands.unused) = (&rest[1..], &unused[1..]);
+            continue;
+        }
         if skip(&mut rest, b'(') {
             look_up(&mut rest, &mut operands)?;
         }
@@ -85,6 +91,17 @@ fn fill_in<U: Character>(mut out: Vec<U>, template: &[U], mut operands: Operands
         return Err(type_error!("not all arguments converted during string formatting"));
     }
     Ok(if out.len() + rest.len() < 2 { Text::new(&[&out, rest].concat()) } else { Text::concat(&[&out, rest]) }.into())
+}
+
+/// Writes a bare `%s` or `%d` of a plain string or int, and says whether it was one.
+#[inline]
+fn write_plainly<U: Character>(out: &mut Vec<U>, kind: U, value: &Value) -> Result<bool> {
+    match (kind.saturated(), value.exact::<Text<U>>(), value.exact_int()) {
+        (b's', Some(text), _) => append(out, text)?,
+        (b's' | b'd', _, Some(number)) => append_ascii(out, itoa::Buffer::new().format(number).as_bytes()),
+        _ => return Ok(false),
+    }
+    Ok(true)
 }
 
 #[cold]
@@ -123,17 +140,17 @@ fn to_text<U: Character>(value: Value, kind: u8) -> Result<Value> {
 fn to_character(value: &Value, is_wide: bool) -> Result<Value> {
     let wrong = || type_error!("%c requires int or char");
     if value.is_string() {
-        let text = if is_wide { value.unwrapped().unicode()?.into() } else { value.unwrapped().clone() };
-        return if text.builtin_len() == Some(1) { Ok(text) } else { Err(wrong()) };
+        let text = value.unwrapped();
+        return match text.builtin_len() {
+            Some(1) if is_wide => text.unicode().map(Value::from),
+            Some(1) => Ok(text.clone()),
+            _ => Err(wrong()),
+        };
     }
-    let number = if is_wide && value.as_float().is_some() {
-        INT.value().call(std::slice::from_ref(value))?
-    } else {
-        value.clone()
-    };
-    let number = match number.to_i64() {
-        Err(error) if is_wide && error.is(&STANDARD_ERROR) => return Err(wrong()),
-        number => number?,
+    let number = match value.as_float() {
+        _ if !is_wide => value.to_i64()?,
+        Some(real) if real.abs() < i64::MAX as f64 => real as i64,
+        _ => value.to_i64().catch(&STANDARD_ERROR)?.ok_or_else(wrong)?,
     };
     match number {
         0..=255 if !is_wide => Ok(Str::single(number as u8).into()),
@@ -154,6 +171,31 @@ fn to_integer(value: &Value, kind: u8) -> Result<Value> {
     }
     let kind = if kind == b'i' { 'd' } else { kind.into() };
     Err(type_error!("%{kind} format: a number is required, not {}", value.type_name()))
+}
+
+/// A subclass of `long` spells its digits itself, with `__str__`, `__oct__` or `__hex__`.
+fn write_own_digits(out: &mut Digits, number: &Value, kind: u8) -> Result<bool> {
+    let (method, prefix): (_, &[u8]) = match kind {
+        b'o' => (name!("__oct__"), b"0"),
+        b'x' | b'X' => (name!("__hex__"), b"0x"),
+        _ => (name!("__str__"), b""),
+    };
+    let text = number.call_special(method, &[])?.unwrap_or_default();
+    let text =
+        text.to_name()?.ok_or_else(|| type_error!("expected string or Unicode object, {} found", text.type_name()))?;
+    let mut rest = text.strip_suffix(b"L").unwrap_or(&text);
+    let is_negative = skip(&mut rest, b'-');
+    match rest.strip_prefix(prefix) {
+        Some([]) if kind == b'o' => out.push(b'0'),
+        Some(digits @ [_, ..]) => {
+            out.extend(digits.iter().map(|digit| if kind == b'X' { digit.to_upper() } else { *digit }))
+        }
+        _ => {
+            let (kind, class) = (char::from(kind), number.type_name());
+            return Err(value_error!("%{kind} format: invalid result of {method} (type={class})"));
+        }
+    }
+    Ok(is_negative)
 }
 
 impl Conversion {
@@ -205,7 +247,12 @@ impl Conversion {
             return Err(overflow_error!("formatted integer is too long (precision too large?)"));
         }
         let mut digits = Digits::new();
-        let is_negative = digits::write_integer(&mut digits, value, kind)?;
+        let write = if value.tag() == Tag::Instance && value.holds::<Long>() {
+            write_own_digits
+        } else {
+            digits::write_integer
+        };
+        let is_negative = write(&mut digits, value, kind)?;
         if self.precision == Some(0) && value.as_int() == Some(0) {
             digits.clear();
         }

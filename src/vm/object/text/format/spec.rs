@@ -145,14 +145,11 @@ pub fn format_value(value: &Value, spec: &Value) -> Result<Value> {
     if !spec.is_string() {
         return Err(type_error!("format expects arg 2 to be string or unicode, not {}", spec.type_name()));
     }
-    let (arguments, is_wide) = (std::slice::from_ref(spec), spec.holds::<Unicode>());
-    let text = if !value.is_classic_instance() {
-        let text = value.call_special(name!("__format__"), arguments)?;
-        text.ok_or_else(|| type_error!("Type {} doesn't define __format__", value.type_name()))?
-    } else if let Some(method) = value.optional_attribute(name!("__format__"))? {
-        method.call(arguments)?
-    } else {
-        format_value(&if is_wide { value.unicode()?.into() } else { value.str()?.into() }, spec)?
+    let is_wide = spec.holds::<Unicode>();
+    let text = match value.special(name!("__format__"))? {
+        Some(method) => method.call(std::slice::from_ref(spec))?,
+        None if is_wide => format_value(&value.unicode()?.into(), spec)?,
+        None => format_value(&value.str()?.into(), spec)?,
     };
     match text {
         _ if !text.is_string() => {

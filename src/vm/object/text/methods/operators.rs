@@ -48,7 +48,7 @@ fn contains<U: Character>(this: Subject<U>, part: &Value) -> Result<bool> {
     Ok(search::find(&this, &part)?.is_some())
 }
 
-fn add<U: Character>(this: Subject<U>, other: &Value) -> Result<Value> {
+pub fn add<U: Character>(this: Subject<U>, other: &Value) -> Result<Value> {
     if this.is_array() && Units::of_buffer(other).is_none() {
         return Err(type_error!("can't concat {} to {}", this.value.type_name(), other.type_name()));
     } else if !U::IS_WIDE && !this.is_array() && !other.is_string() {
@@ -69,14 +69,19 @@ fn add<U: Character>(this: Subject<U>, other: &Value) -> Result<Value> {
 }
 
 pub fn repeat<U: Character>(this: Subject<U>, times: Index) -> Result<Value> {
-    let len =
-        this.len().checked_mul(times.0.max(0) as usize).filter(|&len| len <= isize::MAX as usize / size_of::<U>());
+    let len = this
+        .len()
+        .checked_mul(times.0.max(0) as usize)
+        .filter(|&len| len <= (usize::MAX / size_of::<U>()).min(isize::MAX as usize));
     match len {
         None if this.is_array() => Err(MEMORY_ERROR.bare_error()),
         None => Err(overflow_error!("repeated string is too long")),
         Some(len) if len == this.len() => this.unchanged(),
         Some(len) => this.build(len, |out| {
             let (room, mut filled) = (out.take(len), this.len().min(len));
+            if let [unit] = *this {
+                return room.fill(unit);
+            }
             room[..filled].copy_from_slice(&this[..filled]);
             while filled < len {
                 room.copy_within(..filled.min(len - filled), filled);

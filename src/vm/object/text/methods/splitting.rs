@@ -71,6 +71,9 @@ fn take_run<'a, U: Character>(text: &mut &'a [U], backwards: bool, of_spaces: bo
 }
 
 fn partition<U: Character>(this: Subject<U>, backwards: bool, separator: &Value) -> Result<Value> {
+    if this.is_array() && Units::of_buffer(separator).is_none() {
+        return Err(type_error!("'{}' does not have the buffer interface", separator.type_name()));
+    }
     let separator = operand!(this, separator, partition(backwards, separator));
     budget::reserve::<U>(this.len())?;
     let parts = match cut(&this, backwards, &separator)? {
@@ -113,22 +116,22 @@ fn join<U: Character>(this: Subject<U>, items: &Value) -> Result<Value> {
             items.ok_or_else(|| type_error!("can only join an iterable"))?.to_vec()?
         }
     };
-    join_mixed(&this, items)
+    join_alike(&this, &items)?.map_or_else(|| join_mixed(&this, items), Ok)
 }
 
 /// `None` unless all items have the separator's units.
 fn join_alike<U: Character>(this: &Subject<U>, items: &[Value]) -> Result<Option<Value>> {
+    if let [only] = items
+        && (only.tag() == Text::<U>::TAG || only.tag() == Tag::Unicode)
+        && !this.is_array()
+    {
+        return Ok(Some(only.clone()));
+    }
     let separator = &**this;
     let add = |len: usize, item: &Value| Some(len.saturating_add(item.get::<Text<U>>()?.len()));
     let Some(len) = items.iter().try_fold(separator.len().saturating_mul(items.len().saturating_sub(1)), add) else {
         return Ok(None);
     };
-    if let [only] = items
-        && only.tag() == Text::<U>::TAG
-        && !this.is_array()
-    {
-        return Ok(Some(only.clone()));
-    }
     budget::charge(items.len())?;
     let joined = this.build(len, |out| {
         for (index, text) in items.iter().filter_map(Value::get::<Text<U>>).enumerate() {
