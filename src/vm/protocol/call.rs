@@ -4,6 +4,7 @@ use crate::vm::cpu;
 use crate::vm::memory::Packed;
 use crate::vm::native::Role;
 use crate::vm::object::class::{OBJECT, TYPE};
+use crate::vm::object::exception;
 use crate::vm::prelude::*;
 
 const IN_A_CALL: &str = " while calling a Python object";
@@ -190,6 +191,9 @@ impl Type {
             && self.is_exactly(&TYPE)
         {
             return Ok(object.class().to_value());
+        }
+        if args.keywords.is_empty() && self.traits().plain_exception {
+            return Ok(exception::without_init(self, args.positional));
         }
         let object = self.allocate(args)?;
         let class = object.class();

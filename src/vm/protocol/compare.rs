@@ -132,7 +132,13 @@ impl Value {
                 .map(|(one, other)| if one.is(other) { Some(true) } else { one.compare_scalars(Equal, other) });
             return outcomes.find(|&outcome| outcome != Some(true)).unwrap_or(Some(left.len() == right.len()));
         }
-        self.compare_scalars(Equal, other)
+        self.compare_scalars(Equal, other).or_else(|| self.equals_by_identity(other).then_some(false))
+    }
+
+    /// Whether `==` between the two goes by identity.
+    #[inline]
+    fn equals_by_identity(&self, other: &Value) -> bool {
+        self.tag() > Tag::Dict && self.class().traits().plain_equality && other.class().traits().plain_equality
     }
 
     #[inline(always)]
@@ -181,6 +187,8 @@ impl Value {
             return Ok(comparison.holds_for(ordering).into());
         } else if self.is_plain_number() && other.is_plain_number() {
             return number::compare(self, comparison, other);
+        } else if comparison.is_equality() && self.equals_by_identity(other) {
+            return Ok((self.is(other) == (comparison == Equal)).into());
         }
         budget::recurse(" in cmp", || {
             if let (Some(left), Some(right)) = (self.exact::<Tuple>(), other.exact::<Tuple>()) {

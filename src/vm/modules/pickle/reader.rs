@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 
 use super::opcode::*;
-use super::unpickler::Unpickler;
+use super::unpickler::{Piece, Unpickler};
 use super::{BAD_GET, HIGHEST_PROTOCOL, UNPICKLING_ERROR, import, registry};
 use crate::literal::{code_points, is_utf8};
 use crate::vm::object::class::attribute_name;
@@ -27,27 +27,24 @@ impl<'a> Reader<'a> {
         let mut reader = Self { unpickler, builds, stack: Vec::new(), marks: Vec::new() };
         loop {
             budget::charge(1)?;
-            match reader.bytes()? {
+            match reader.unpickler.read_array()? {
                 [STOP] => return reader.stack.pop().ok_or_else(|| UNPICKLING_ERROR.error("bad pickle data")),
                 [opcode] => reader.step(opcode)?,
             }
         }
     }
 
-    #[inline]
-    fn bytes<const COUNT: usize>(&self) -> Result<[u8; COUNT]> {
-        let piece = self.unpickler.read(COUNT)?;
-        Ok(std::array::from_fn(|position| piece[position]))
-    }
-
     /// An unsigned number of one or two bytes, or a signed one of four.
+    #[inline]
     fn number(&self, width: usize) -> Result<i64> {
-        let mut bytes = [0; 4];
-        bytes[..width].copy_from_slice(&self.unpickler.read(width)?);
-        Ok(i32::from_le_bytes(bytes).into())
+        Ok(match width {
+            1 => u8::from_le_bytes(self.unpickler.read_array()?).into(),
+            2 => u16::from_le_bytes(self.unpickler.read_array()?).into(),
+            _ => i32::from_le_bytes(self.unpickler.read_array()?).into(),
+        })
     }
 
-    fn counted(&self, width: usize, kind: &str) -> Result<super::unpickler::Piece> {
+    fn counted(&self, width: usize, kind: &str) -> Result<Piece> {
         let count = usize::try_from(self.number(width)?);
         let count = count.map_err(|_| UNPICKLING_ERROR.error(format!("{kind} pickle has negative byte count")))?;
         self.unpickler.read(count).and_then(|piece| budget::charge_bytes(count).map(|()| piece))
@@ -83,7 +80,7 @@ impl<'a> Reader<'a> {
 
     fn step(&mut self, opcode: u8) -> Result<()> {
         match opcode {
-            PROTO => match self.bytes()? {
+            PROTO => match self.unpickler.read_array()? {
                 [..=HIGHEST_PROTOCOL] => {}
                 [protocol] => return Err(value_error!("unsupported pickle protocol: {protocol}")),
             },
@@ -99,7 +96,7 @@ impl<'a> Reader<'a> {
             SET_ITEM | SET_ITEMS => {
                 let items = if opcode == SET_ITEM { self.pop_many(2) } else { self.pop_to_mark() }?;
                 if self.builds || !self.top()?.is_none() {
-                    set_items(self.top()?, items, "SETITEMS")?;
+                    set_items(self.top()?, &items)?;
                 }
             }
             BUILD => {
@@ -128,7 +125,7 @@ impl<'a> Reader<'a> {
             LONG => number::LONG.value().call(&[self.line(1)?.into(), 0.into()])?,
             LONG1 | LONG4 => IBig::from_le_bytes(&self.counted(if opcode == LONG1 { 1 } else { 4 }, "LONG")?).into(),
             FLOAT => number::FLOAT.value().call(&[self.line(1)?.into()])?,
-            BINARY_FLOAT => f64::from_be_bytes(self.bytes()?).into(),
+            BINARY_FLOAT => f64::from_be_bytes(self.unpickler.read_array()?).into(),
             STRING => parse_string(&self.line(1)?)?,
             STRING1 | STRING4 => (*self.counted(if opcode == STRING1 { 1 } else { 4 }, "BINSTRING")?).into(),
             UNICODE => decode(&self.line(0)?, "raw-unicode-escape")?,
@@ -143,8 +140,9 @@ impl<'a> Reader<'a> {
             LIST => self.pop_to_mark()?.into(),
             EMPTY_DICT => Dict::new().into(),
             DICT => {
-                let dict = Dict::new().into();
-                set_items(&dict, self.pop_to_mark()?, "DICT").map(|()| dict)?
+                // CPython passes over a last key that has no value.
+                let (dict, items) = (Dict::new().into(), self.pop_to_mark()?);
+                set_items(&dict, &items[..items.len() / 2 * 2]).map(|()| dict)?
             }
             DUP => self.top()?.clone(),
             GET | GET1 | GET4 => {
@@ -287,10 +285,10 @@ fn decode(bytes: &[u8], encoding: &str) -> Result<Value> {
     Value::from(bytes).call_method(name!("decode"), &[encoding.into()])
 }
 
-fn set_items(target: &Value, items: Vec<Value>, instruction: &str) -> Result<()> {
+fn set_items(target: &Value, items: &[Value]) -> Result<()> {
     match items.as_chunks() {
         (pairs, []) => pairs.iter().try_for_each(|[key, value]| target.set_item(key, value.clone())),
-        _ => Err(UNPICKLING_ERROR.error(format!("odd number of items for {instruction}"))),
+        _ => Err(UNPICKLING_ERROR.error("odd number of items for SETITEMS")),
     }
 }
 

@@ -59,6 +59,17 @@ impl Unpickler {
         if piece.1.len() == count { Ok(piece) } else { Err(EOF_ERROR.bare_error()) }
     }
 
+    #[inline]
+    pub fn read_array<const COUNT: usize>(&self) -> Result<[u8; COUNT]> {
+        match self.bytes[self.position.get()..].first_chunk() {
+            Some(&bytes) => {
+                self.position.update(|position| position + COUNT);
+                Ok(bytes)
+            }
+            None => self.read(COUNT).map(|piece| std::array::from_fn(|position| piece[position])),
+        }
+    }
+
     /// With its line feed, unless the input ends first.
     pub fn read_line(&self) -> Result<Piece> {
         match &self.file {

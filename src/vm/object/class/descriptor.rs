@@ -61,7 +61,9 @@ impl Native {
     /// Fails unless this method or accessor may be bound to the object.
     pub fn check_binding(&self, object: &Value) -> Result<()> {
         match self.owner {
-            Some(owner) if !object.is_a(owner) => Err(does_not_apply(&self.name, owner.get(), object)),
+            Some(owner) if *owner != super::OBJECT && !object.is_a(owner) => {
+                Err(does_not_apply(&self.name, owner.get(), object))
+            }
             _ => Ok(()),
         }
     }

@@ -49,6 +49,10 @@ pub struct Traits {
     /// There is neither `__nonzero__` nor `__len__`.
     pub always_true: bool,
     pub has_finalizer: bool,
+    /// No method has a say in `==` and `!=`, so between two such classes they go by identity.
+    pub plain_equality: bool,
+    /// `__new__` and `__init__` do no more than those of `BaseException`.
+    pub plain_exception: bool,
 }
 
 impl Type {
@@ -112,6 +116,10 @@ impl Type {
         let get = name!("__getattribute__");
         let custom_get = !self.is_classic() && overrides(get) && !self.inherits(get, &TYPE);
         let is_of_object = |found: Value| found.exact::<Accessor>().is_some_and(|own| own.get.owner == Some(&OBJECT));
+        let makes_exception = |new: Value| {
+            let owner = new.exact::<Native>().and_then(|new| new.owner);
+            owner.is_some_and(|owner| ALL_EXCEPTIONS.contains(&owner) && self.is_subtype_of(owner.get()))
+        };
         let traits = Traits {
             custom_get,
             plain_class: !custom_get
@@ -126,6 +134,11 @@ impl Type {
             plain_instance_check: self.inherits(name!("__instancecheck__"), &TYPE),
             plain_hash: self.inherits(name!("__hash__"), &OBJECT),
             always_true: !self.has(name!("__nonzero__")) && !self.has(name!("__len__")),
+            plain_equality: [name!("__eq__"), name!("__ne__"), name!("__cmp__"), name!("__coerce__")]
+                .into_iter()
+                .all(|name| !self.has(name) || self.inherits(name, &TYPE)),
+            plain_exception: self.inherits(name!("__init__"), &BASE_EXCEPTION)
+                && self.lookup(name!("__new__")).is_some_and(makes_exception),
             has_finalizer: self.has(name!("__del__")),
         };
         self.empty_shape.version();

@@ -46,8 +46,9 @@ fn define_attributes(members: &mut Members) {
     members.property("__name__", Type::short_name, set_name);
     members.property("__bases__", |class: &Type| class.bases.get(), set_bases);
     members.read_only("__base__", |class: &Type| class.base.get());
-    members
-        .getter("__mro__", |class: &Type| Some(values(class.mro())).filter(|order| !order.is_empty()).map(Tuple::new));
+    members.read_only("__mro__", |class: &Type| {
+        Some(values(class.mro())).filter(|order| !order.is_empty()).map(Tuple::new)
+    });
     members.getter("__dict__", |class: &Type| Value::new(DictProxy(class.dict())));
     members.property(
         "__module__",
@@ -82,7 +83,7 @@ fn define_layout(members: &mut Members) {
     members.read_only("__basicsize__", Type::basic_size);
     members.read_only("__itemsize__", |class: &Type| if class.has_variable_size() { POINTER_SIZE } else { 0 });
     members.read_only("__dictoffset__", |class: &Type| if class.layout.has_dict { slots_end(class) } else { 0 });
-    members.getter(
+    members.read_only(
         "__weakrefoffset__",
         |class: &Type| {
             if class.layout.is_weak { class.basic_size() - POINTER_SIZE } else { 0 }

@@ -149,7 +149,11 @@ impl Type {
 
     /// Its `__name__`.
     pub fn short_name(&self) -> Ref<Str> {
-        self.definition.map_or_else(|| self.name.get(), |definition| Str::new(definition.short_name().as_bytes()))
+        let name = self.name.get();
+        match name.iter().rposition(|&byte| byte == b'.').filter(|_| self.is_builtin()) {
+            Some(dot) => Str::new(&name[dot + 1..]),
+            None => name,
+        }
     }
 
     /// The class itself and its ancestors, in the order in which they are searched.

@@ -1,6 +1,6 @@
 //! The methods of the built-in exceptions.
 
-use super::{ARGS_SLOT, MESSAGE_SLOT, arguments, member, set_members};
+use super::{ARGS_SLOT, MESSAGE_SLOT, arguments, member, set_arguments, set_members, store};
 use crate::vm::object::class::attribute_name;
 use crate::vm::object::text::UNICODE;
 use crate::vm::prelude::*;
@@ -69,20 +69,8 @@ pub fn define_base(members: &mut Members) {
     });
 }
 
-#[inline]
-fn store(exception: &Instance, slot: usize, value: Value) {
-    if let Some(field) = exception.slot(slot) {
-        field.set(value);
-    }
-}
-
 pub(super) fn initialize(exception: &Instance, args: Args) -> Result<()> {
-    let arguments = args.without_keywords(exception.own_class().name.get())?;
-    store(exception, ARGS_SLOT, Tuple::from_slice(arguments).into());
-    if let [only] = arguments {
-        store(exception, MESSAGE_SLOT, only.clone());
-    }
-    Ok(())
+    args.without_keywords(exception.own_class().name.get()).map(|arguments| set_arguments(exception, arguments))
 }
 
 fn plain_text(exception: &Instance) -> Result<Ref<Str>> {

@@ -13,10 +13,31 @@ pub const MESSAGE_SLOT: usize = 1;
 
 /// An exception with one argument, made without a call that could fail.
 pub fn without_calling(class: &'static TypeDef, message: Value) -> Value {
-    let exception = Instance::new(class.get());
-    exception.slot(ARGS_SLOT).inspect(|args| args.set((&message,).into()));
-    exception.slot(MESSAGE_SLOT).inspect(|slot| slot.set(message));
+    without_init(class.get(), &[message])
+}
+
+/// An exception as `BaseException` alone would make it.
+pub fn without_init(class: &Type, arguments: &[Value]) -> Value {
+    let exception = Instance::new(class);
+    if arguments.len() != 1 {
+        store(&exception, MESSAGE_SLOT, "".into());
+    }
+    set_arguments(&exception, arguments);
     exception.into()
+}
+
+#[inline]
+fn store(exception: &Instance, slot: usize, value: Value) {
+    if let Some(field) = exception.slot(slot) {
+        field.set(value);
+    }
+}
+
+fn set_arguments(exception: &Instance, arguments: &[Value]) {
+    store(exception, ARGS_SLOT, Tuple::from_slice(arguments).into());
+    if let [only] = arguments {
+        store(exception, MESSAGE_SLOT, only.clone());
+    }
 }
 
 /// Its `args`.
