@@ -25,7 +25,10 @@ fn name_module(dict: &Dict, name: Value, doc: Value) {
 fn define(members: &mut Members) {
     members.function("__new__", |args: Args| MODULE.get().checked_for_new(args.positional.first()).map(Instance::new));
     let init = |module: &Instance, name: Value, doc: Option<Value>| match name.holds::<Str>() {
-        true => Ok(name_module(&module.dict(), name, doc.unwrap_or_default())),
+        true => {
+            name_module(&module.dict(), name, doc.unwrap_or_default());
+            Ok(())
+        }
         false => Err(type_error!("module.__init__() argument 1 must be string, not {}", name.type_name())),
     };
     members.method("__init__", init).keywords(&["name", "doc"]);

@@ -192,8 +192,11 @@ impl Type {
         {
             return Ok(object.class().to_value());
         }
-        if args.keywords.is_empty() && self.traits().plain_exception {
+        let traits = self.traits();
+        if traits.plain_exception && args.keywords.is_empty() {
             return Ok(exception::without_init(self, args.positional));
+        } else if traits.plain_new && traits.plain_init && args.is_empty() && !self.is_abstract.get() {
+            return Ok(Instance::new(self).into());
         }
         let object = self.allocate(args)?;
         let class = object.class();

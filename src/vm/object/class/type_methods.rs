@@ -54,8 +54,7 @@ fn define_attributes(members: &mut Members) {
         "__module__",
         |class: &Type| class.module().ok_or_else(|| ATTRIBUTE_ERROR.error("__module__")),
         |class: &Type, module: Option<Value>| {
-            let module = assignable(class, "__module__", module)?;
-            Ok::<_, Error>(drop(class.store(name!("__module__"), Some(module))))
+            assignable(class, "__module__", module).map(|module| drop(class.store(name!("__module__"), Some(module))))
         },
     );
     members.getter("__doc__", |class: &Type| match class.dict().get_name(name!("__doc__")).unwrap_or_default() {

@@ -58,7 +58,8 @@ pub fn define_base(members: &mut Members) {
     });
     members.property("args", arguments, |exception: &Instance, items: Option<&Value>| {
         let items = items.ok_or_else(|| type_error!("args may not be deleted"))?.to_tuple()?;
-        Ok::<_, Error>(store(exception, ARGS_SLOT, items.into()))
+        store(exception, ARGS_SLOT, items.into());
+        Ok::<_, Error>(())
     });
     members.property("message", message, |exception: &Instance, message: Option<Value>| match message {
         Some(message) => exception.set(name!("message"), message),
