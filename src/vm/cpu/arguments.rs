@@ -6,7 +6,7 @@ use crate::vm::prelude::*;
 
 /// `registers` starts with `given` positional arguments, and has room for those and for all variables.
 /// If this fails, the registers are left empty.
-#[inline]
+#[inline(always)]
 pub fn bind(
     function: &Function,
     code: &Code,
@@ -15,16 +15,11 @@ pub fn bind(
     keywords: &[[Value; 2]],
 ) -> Result<()> {
     registers[given..].iter_mut().for_each(|register| std::mem::forget(register.vacate()));
-    let outcome = bind_parameters(function, code, registers, given, keywords)
-        .and_then(|()| bind_cells(function, code, registers));
-    if outcome.is_err() {
-        registers.fill(Value::UNBOUND);
-    }
-    outcome
+    bind_variables(function, code, registers, given, keywords).inspect_err(|_| registers.fill(Value::UNBOUND))
 }
 
-#[inline]
-fn bind_parameters(
+#[inline(always)]
+fn bind_variables(
     function: &Function,
     code: &Code,
     registers: &mut [Value],
@@ -32,45 +27,60 @@ fn bind_parameters(
     keywords: &[[Value; 2]],
 ) -> Result<()> {
     let wanted = code.arg_count as usize;
-    if code.parameter_count() == 0 && given + keywords.len() > 0 {
-        return Err(type_error!("{}() takes no arguments ({} given)", code.name, given + keywords.len()));
-    }
     if code.has(Flags::VARARGS) {
         let rest = Tuple::new(registers[wanted..given.max(wanted)].iter_mut().map(Value::vacate));
         registers[wanted] = rest.into();
-    } else if given > wanted {
-        let has_defaults = function.defaults.get().is_some_and(|defaults| !defaults.is_empty());
-        return Err(wrong_count(
-            code,
-            if has_defaults { "at most" } else { "exactly" },
-            wanted,
-            given + keywords.len(),
-        ));
+    } else if given > wanted || code.parameter_count() == 0 && !keywords.is_empty() {
+        return Err(too_many(function, code, given + keywords.len()));
     }
-    let others = code.has(Flags::VARKEYWORDS).then(Dict::new);
+    if code.has(Flags::VARKEYWORDS) {
+        registers[code.parameter_count() - 1] = Dict::new().into();
+    }
     for [name, value] in keywords {
-        match (parameter_named(code, name)?, &others) {
-            (Some(index), _) if registers[index].is_unbound() => registers[index] = value.clone(),
-            (Some(_), _) => return Err(wrong_keyword(code, "multiple values for", name)),
-            (None, Some(others)) => others.set(name.unwrapped().clone(), value.clone())?,
-            (None, None) => return Err(wrong_keyword(code, "an unexpected", name)),
+        match parameter_named(code, name)? {
+            Some(index) if registers[index].is_unbound() => std::mem::forget(registers[index].exchange(value.clone())),
+            Some(_) => return Err(wrong_keyword(code, "multiple values for", name)),
+            None => bind_other_keyword(code, registers, name, value)?,
         }
     }
-    if let Some(others) = others {
-        registers[code.parameter_count() - 1] = others.into();
+    if given < wanted {
+        bind_defaults(function, code, &mut registers[..wanted], given)?;
     }
-    if given < wanted { bind_defaults(function, code, &mut registers[..wanted], given) } else { Ok(()) }
+    if code.cache.variable_count == code.cache.local_count { Ok(()) } else { bind_cells(function, code, registers) }
 }
 
-#[inline]
+#[inline(never)]
+fn bind_other_keyword(code: &Code, registers: &[Value], name: &Value, value: &Value) -> Result<()> {
+    match registers[code.parameter_count() - 1].exact::<Dict>().filter(|_| code.has(Flags::VARKEYWORDS)) {
+        Some(others) => others.set(name.unwrapped().clone(), value.clone()),
+        None => Err(wrong_keyword(code, "an unexpected", name)),
+    }
+}
+
+#[cold]
+fn too_many(function: &Function, code: &Code, given: usize) -> Error {
+    if code.parameter_count() == 0 {
+        return type_error!("{}() takes no arguments ({given} given)", code.name);
+    }
+    let has_defaults = function.defaults.get().is_some_and(|defaults| !defaults.is_empty());
+    wrong_count(code, if has_defaults { "at most" } else { "exactly" }, code.arg_count as usize, given)
+}
+
+#[inline(always)]
 fn parameter_named(code: &Code, name: &Value) -> Result<Option<usize>> {
-    let parameters = || code.locals.iter().take(code.arg_count as usize);
-    if let Some(name) = name.exact::<Str>().filter(|name| name.is_interned()) {
-        return Ok(parameters().position(|parameter| parameter.is(name)));
-    } else if !name.is_string() {
+    let parameters = code.locals.get(..code.arg_count as usize).unwrap_or(&code.locals);
+    match name.exact::<Str>().filter(|name| name.is_interned()) {
+        Some(name) => Ok(parameters.iter().position(|parameter| parameter.is(name))),
+        None => parameter_equal_to(code, parameters, name),
+    }
+}
+
+#[inline(never)]
+fn parameter_equal_to(code: &Code, parameters: &[Ref<Str>], name: &Value) -> Result<Option<usize>> {
+    if !name.is_string() {
         return Err(type_error!("{}() keywords must be strings", code.name));
     }
-    for (index, parameter) in parameters().enumerate() {
+    for (index, parameter) in parameters.iter().enumerate() {
         if name.unwrapped().equals(&parameter.to_value())? {
             return Ok(Some(index));
         }
@@ -78,24 +88,30 @@ fn parameter_named(code: &Code, name: &Value) -> Result<Option<usize>> {
     Ok(None)
 }
 
-#[inline]
+#[inline(always)]
 fn bind_defaults(function: &Function, code: &Code, parameters: &mut [Value], given: usize) -> Result<()> {
     let defaults = function.defaults.get();
     let defaults = defaults.as_ref().map_or(&[][..], |defaults| defaults);
     let required = parameters.len().saturating_sub(defaults.len());
-    if parameters[given.min(required)..required].iter().any(Value::is_unbound) {
-        let bound = if code.has(Flags::VARARGS) || !defaults.is_empty() { "at least" } else { "exactly" };
-        return Err(wrong_count(code, bound, required, parameters.iter().filter(|value| !value.is_unbound()).count()));
-    }
-    for (parameter, default) in parameters[given..].iter_mut().rev().zip(defaults.iter().rev()) {
-        if parameter.is_unbound() {
-            *parameter = default.clone();
+    for index in given..parameters.len() {
+        if !parameters[index].is_unbound() {
+            continue;
+        } else if index < required {
+            return Err(too_few(code, parameters, required));
         }
+        let default = defaults[index + defaults.len() - parameters.len()].clone();
+        std::mem::forget(parameters[index].exchange(default));
     }
     Ok(())
 }
 
-#[inline]
+#[cold]
+fn too_few(code: &Code, parameters: &[Value], required: usize) -> Error {
+    let bound = if code.has(Flags::VARARGS) || required < parameters.len() { "at least" } else { "exactly" };
+    wrong_count(code, bound, required, parameters.iter().filter(|value| !value.is_unbound()).count())
+}
+
+#[inline(never)]
 fn bind_cells(function: &Function, code: &Code, registers: &mut [Value]) -> Result<()> {
     let (locals, cells) = registers.split_at_mut(code.cache.local_count as usize);
     for (cell, parameter) in cells.iter_mut().zip(&code.cache.cell_parameters) {

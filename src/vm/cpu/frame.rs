@@ -75,7 +75,8 @@ struct Reservation {
 impl Default for Reservation {
     fn default() -> Self {
         let register_bytes = (budget::memory_limit() / 2).clamp(4 << 20, limits::REGISTER_STACK) & !0xfff;
-        let bytes = register_bytes + (budget::deepest_recursion() as usize + 2) * size_of::<Frame>();
+        const HALF_PAGE: usize = 2048;
+        let bytes = register_bytes + HALF_PAGE + (budget::deepest_recursion() as usize + 2) * size_of::<Frame>();
         let layout = Layout::from_size_align(bytes, align_of::<Frame>()).expect("the size is bounded");
         // SAFETY: the layout is not empty. Zero bytes are unbound values.
         let start = unsafe { System.alloc_zeroed(layout) };
@@ -83,7 +84,8 @@ impl Default for Reservation {
             std::alloc::handle_alloc_error(layout);
         }
         REGISTERS_END.set(start.wrapping_add(register_bytes).cast());
-        BOTTOM.set(REGISTERS_END.get().cast());
+        // Half a page on, so that the first frames and the first registers do not compete for cache sets.
+        BOTTOM.set(REGISTERS_END.get().wrapping_byte_add(HALF_PAGE).cast());
         CURRENT.set(BOTTOM.get());
         Self { start, layout }
     }

@@ -163,7 +163,10 @@ impl Cpu {
     pub fn dispatch_dropping(self, value: Value) -> Flow {
         match value.release_if_shared() {
             Ok(()) => self.dispatch(),
-            Err(last) => self.free(last),
+            Err(last) => {
+                std::hint::cold_path();
+                self.free(last)
+            }
         }
     }
 

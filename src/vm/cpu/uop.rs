@@ -29,6 +29,8 @@ pub mod consumes {
     pub const RIGHT: u8 = 2;
     /// A store's third operand, or the result of a call that nothing uses.
     pub const TARGET: u8 = 4;
+    /// The iterator of a `FOR_ITER`, once it ends.
+    pub const ITERATOR: u8 = 8;
 }
 
 #[repr(C)]

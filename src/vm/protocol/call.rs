@@ -34,9 +34,9 @@ impl Value {
             native.call(args)
         } else if let Some(method) = self.exact::<Method>() {
             method.call(args)
-        } else if let Some(constructor) = self.exact::<Type>().and_then(Type::sole_constructor) {
+        } else if let Some(class) = self.exact::<Type>().filter(|class| class.is_builtin()) {
             budget::check_stack()?;
-            constructor.call(args)
+            class.call_builtin(args.positional, args.keywords).result()
         } else {
             budget::recurse(IN_A_CALL, || match self.exact::<Type>() {
                 Some(class) if class.metaclass.get().is_none() => class.instantiate(args),
@@ -174,12 +174,19 @@ impl Method {
 }
 
 impl Type {
-    /// The function that is all there is to calling this built-in type, if there is one.
-    #[inline(always)]
-    fn sole_constructor(&self) -> Option<Ref<Native>> {
-        self.constructor
-            .get()
-            .filter(|_| self.traits().plain_init && self.definition == self.layout.payload && !self.layout.has_dict)
+    /// Like [`instantiate`](Self::instantiate) for a built-in type, most of which need only their constructor.
+    pub fn call_builtin(&self, positional: &[Value], keywords: &[[Value; 2]]) -> Packed {
+        let is_bare = self.definition == self.layout.payload && !self.layout.has_dict;
+        let Some(constructor) = self.constructor.get().filter(|_| is_bare) else {
+            return Packed::of(self.instantiate(Args { positional, keywords }));
+        };
+        if self.traits().plain_init {
+            return constructor.call_packed(positional, keywords);
+        }
+        Packed::of(constructor.call_packed(positional, keywords).result().and_then(|object| {
+            let init = self.lookup(name!("__init__")).unwrap_or_default();
+            init.call_as_method_packed(&object, positional, keywords).result().map(|_| object)
+        }))
     }
 
     /// What `type.__call__` does, or calling an old-style class.

@@ -50,16 +50,18 @@ impl Value {
         self.supports(name!("__getitem__")) && (self.is_classic_instance() || !self.supports(name!("__getslice__")))
     }
 
-    /// An item of a list, tuple or `str`, if the index is in range and no object has to be made for it.
+    /// An item of a list, tuple or string, if the index is in range and no object has to be made for it.
     #[inline(always)]
     pub fn stored_item_at(&self, index: i64) -> Option<Value> {
         if let Some(list) = self.exact::<List>() {
             list.at(index)
         } else if let Some(items) = self.exact::<Tuple>() {
             Some(items[position(index, items.len())?].clone())
-        } else {
-            let text = self.exact::<Str>()?;
+        } else if let Some(text) = self.exact::<Str>() {
             Str::known_short(text[position(index, text.len())?].into()).map(Value::from)
+        } else {
+            let text = self.exact::<Unicode>()?;
+            Unicode::known_short(u8::try_from(text[position(index, text.len())?]).ok()?.into()).map(Value::from)
         }
     }
 

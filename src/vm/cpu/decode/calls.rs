@@ -54,7 +54,10 @@ impl Decoder<'_> {
             (_, true, _) => call::with_keywords::<true>,
             (_, false, _) => call::with_keywords::<false>,
         };
-        self.emit(handler, 0, first, positional).variant.set(keywords);
+        let following = self.next.filter(|_| !self.is_stepping).and_then(|next| self.fetch(next).ok());
+        let feeds_loop =
+            op == Op::CallFunction && keywords == 0 && following.is_some_and(|next| next.op == Op::GetIter);
+        self.emit(handler, 0, first, positional).variant.set(if feeds_loop { call::FEEDS_LOOP } else { keywords });
         self.produce_discardable();
     }
 }

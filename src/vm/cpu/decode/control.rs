@@ -8,7 +8,7 @@ use crate::vm::cpu::blocks::{Block, BlockKind, Blocks};
 use crate::vm::cpu::cache::Place;
 use crate::vm::cpu::execute::{compare, exit, iterate, jump, unwind};
 use crate::vm::cpu::step;
-use crate::vm::cpu::uop::{Handler, STRIDE};
+use crate::vm::cpu::uop::{Handler, STRIDE, consumes};
 
 impl Decoder<'_> {
     pub(super) fn set_blocks(&mut self, blocks: Blocks) {
@@ -77,7 +77,8 @@ impl Decoder<'_> {
         }
         let exit = self.stub_to(Place { depth: self.depth() - 1, ..self.place(target) });
         let variable = self.absorb_store();
-        self.emit(iterate::for_iter, variable.unwrap_or(self.top()), self.top() - STRIDE, 0);
+        self.emit(iterate::for_iter, variable.unwrap_or(self.top()), self.top() - STRIDE, 0).consumes =
+            consumes::ITERATOR;
         self.uops.push(exit);
         self.push_results(variable.is_none().into());
     }

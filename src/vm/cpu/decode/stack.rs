@@ -112,12 +112,32 @@ impl Decoder<'_> {
             return;
         }
         self.straighten();
+        let (mut copied, mut sources) = (0, [0; variable::MOST_PUSHED]);
         for index in 0..self.unsettled.len() {
             let (item, home) = (self.unsettled[index], self.home(self.settled + index as u32));
-            if is_chosen(index, item) && item != Item::Owned(home) {
-                self.assign(home, item);
-                self.unsettled[index] = Item::Owned(home);
+            if !is_chosen(index, item) {
+                copied = 0;
+                continue;
             }
+            self.unsettled[index] = Item::Owned(home);
+            copied = match item {
+                Item::Owned(_) => 0,
+                Item::Constant(_) => {
+                    self.assign(home, item);
+                    0
+                }
+                // Neighbours share one micro-operation.
+                Item::Borrowed(source) => {
+                    if copied == 0 {
+                        self.emit(variable::copy, home, 0, 0);
+                    }
+                    sources[copied] = source;
+                    let last = self.uops.len() - 1;
+                    self.uops[last].handler.set(variable::push_handler(copied + 1));
+                    self.uops[last].list_registers(sources);
+                    (copied + 1) % variable::MOST_PUSHED
+                }
+            };
         }
     }
 

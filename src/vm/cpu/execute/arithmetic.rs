@@ -63,6 +63,7 @@ fn binary<const OPERATOR: usize, const FORM: u8>(cpu: Cpu) -> Flow {
     {
         return cpu.give(Value::float(number));
     }
+    std::hint::cold_path();
     if operator == BinaryOp::Add && FORM != form::LEFT_CONSTANT {
         add(cpu, right)
     } else {

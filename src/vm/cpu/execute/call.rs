@@ -10,6 +10,8 @@ use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::objects::Generator;
 use crate::vm::cpu::uop::{Register, STRIDE};
 use crate::vm::cpu::{arguments, step};
+use crate::vm::memory::Packed;
+use crate::vm::native::Role;
 use crate::vm::object::class::TYPE;
 use crate::vm::prelude::*;
 
@@ -24,14 +26,24 @@ fn callee<const IS_METHOD: bool>(cpu: Cpu) -> (Register, usize) {
     }
 }
 
+/// The variant of a [`positional`] call whose result a `GET_ITER` takes at once.
+pub const FEEDS_LOOP: u8 = 1;
+
 /// A call without keywords. It takes the handler that suits its first callable.
 pub fn positional<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
     let (callee, count) = callee::<IS_METHOD>(cpu);
     let callable = cpu.get(callee);
-    let shortcut = (callee == cpu.uop().left).then(|| shortcut::find(callable, count, IS_METHOD)).flatten();
+    let feeds_loop = cpu.uop().variant.get() == FEEDS_LOOP;
+    let shortcut = (callee == cpu.uop().left).then(|| shortcut::find(callable, count, IS_METHOD, feeds_loop)).flatten();
     let handler = match callable.tag() {
         Tag::Function => function::<IS_METHOD>,
         Tag::Native => native::<IS_METHOD>,
+        Tag::Method if callable.exact::<Method>().and_then(Method::native).is_some() => bound_native::<IS_METHOD>,
+        Tag::Type
+            if callable.exact::<Type>().is_some_and(Type::is_builtin) && (callee != cpu.uop().left) == IS_METHOD =>
+        {
+            builtin_type::<IS_METHOD>
+        }
         _ => any::<IS_METHOD>,
     };
     if shortcut.is_some() {
@@ -54,13 +66,43 @@ fn function<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
 }
 
 /// A method's receiver was checked when the method was looked up.
-fn native<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
+#[inline(never)]
+pub fn native<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
     let (callee, count) = callee::<IS_METHOD>(cpu);
-    let needs_no_check = |native: &&Native| native.owner.is_none() || IS_METHOD && callee == cpu.uop().left;
+    let needs_no_check = |native: &&Native| native.role == Role::Function || IS_METHOD && callee == cpu.uop().left;
     let Some(native) = cpu.get(callee).exact::<Native>().filter(needs_no_check) else { return any::<IS_METHOD>(cpu) };
     cpu.save();
-    match native.call_packed(cpu.window(callee + STRIDE, count), &[]).result() {
-        Ok(result) => returned_quickly(cpu, callee, count + 1, result),
+    unpack_result(cpu, callee, count + 1, native.call_packed(cpu.window(callee + STRIDE, count), &[]))
+}
+
+/// The receiver takes the place of the bound method, just ahead of the other arguments.
+fn bound_native<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
+    let (callee, count) = callee::<IS_METHOD>(cpu);
+    let method = cpu.get(callee).exact::<Method>().filter(|method| method.native().is_some());
+    let Some((Some(native), receiver)) =
+        method.map(|method| (method.function.exact_ref::<Native>(), method.receiver.clone()))
+    else {
+        return any::<IS_METHOD>(cpu);
+    };
+    cpu.save();
+    drop(cpu.replace(callee, receiver));
+    let outcome = native.call_packed(cpu.window(callee, count + 1), &[]);
+    drop(native);
+    unpack_result(cpu, callee, count + 1, outcome)
+}
+
+fn builtin_type<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
+    let (callee, count) = callee::<IS_METHOD>(cpu);
+    let class = cpu.get(callee).exact::<Type>().filter(|_| (callee != cpu.uop().left) == IS_METHOD);
+    let Some(class) = class.filter(|class| class.is_builtin()) else { return any::<IS_METHOD>(cpu) };
+    cpu.save();
+    unpack_result(cpu, callee, count + 1, class.call_builtin(cpu.window(callee + STRIDE, count), &[]))
+}
+
+#[inline(always)]
+fn unpack_result(cpu: Cpu, callee: Register, count: usize, outcome: Packed) -> Flow {
+    match outcome.result() {
+        Ok(result) => returned_quickly(cpu, callee, count, result),
         Err(error) => cpu.raise(error),
     }
 }
@@ -183,7 +225,11 @@ pub fn beginning(frame: &Frame) -> Cpu {
 #[inline(always)]
 fn returned(cpu: Cpu, callee: Register, count: usize, outcome: Result<Value>) -> Flow {
     match outcome {
-        Ok(result) => returned_slowly(cpu, callee, count, result),
+        Ok(result) => {
+            cpu.clear(callee, count);
+            drop(cpu.deliver(result));
+            cpu.advance().poll()
+        }
         Err(error) => cpu.raise(error),
     }
 }
@@ -202,7 +248,7 @@ pub fn returned_quickly(cpu: Cpu, callee: Register, count: usize, result: Value)
 fn returned_slowly(cpu: Cpu, callee: Register, count: usize, result: Value) -> Flow {
     cpu.clear(callee, count);
     drop(cpu.deliver(result));
-    cpu.advance().poll()
+    cpu.advance().poll_and_dispatch()
 }
 
 type Keywords = SmallVec<[[Value; 2]; 8]>;

@@ -51,7 +51,9 @@ fn compare<const COMPARISON: u8, const FORM: u8, const USE: u8>(cpu: Cpu) -> Flo
     if let Some(&comparison) = Comparison::ALL.get(usize::from(COMPARISON)) {
         if let (Some(left), Some(right)) = (left.exact_int(), right.exact_int()) {
             return on_numbers(comparison.apply(&left, &right));
-        } else if let (Some(left), Some(right)) = (left.as_exact_real(), right.as_exact_real()) {
+        }
+        std::hint::cold_path();
+        if let (Some(left), Some(right)) = (left.as_exact_real(), right.as_exact_real()) {
             return on_numbers(comparison.apply(&left, &right));
         } else if let (true, Some(left), Some(right)) =
             (comparison.is_equality(), left.exact::<Str>(), right.exact::<Str>())
@@ -96,24 +98,37 @@ fn branch_on_outcome(cpu: Cpu, left: &Value, right: &Value, jump_if: bool) -> Fl
 }
 
 pub fn truth_branch(jump_if: bool) -> Handler {
-    if jump_if { branch_on_truth::<true> } else { branch_on_truth::<false> }
+    if jump_if { branch_on_truth::<true, { Tag::None as u8 }> } else { branch_on_truth::<false, { Tag::None as u8 }> }
 }
 
-fn branch_on_truth<const JUMP_IF: bool>(cpu: Cpu) -> Flow {
+/// `TAG` is that of the last object tested.
+fn branch_on_truth<const JUMP_IF: bool, const TAG: u8>(cpu: Cpu) -> Flow {
     let value = cpu.left();
     if let Some(truth) = value.immediate_truth() {
         return cpu.branch(truth == JUMP_IF);
+    } else if value.tag() as u32 != u32::from(TAG) {
+        return branch_on_object::<JUMP_IF>(cpu);
     }
     match value.builtin_len() {
         Some(len) => cpu.release_and_branch((len != 0) == JUMP_IF),
-        None => branch_on_object(cpu, JUMP_IF),
+        None if value.exact::<Instance>().is_some_and(Instance::is_known_to_be_true) => cpu.release_and_branch(JUMP_IF),
+        None => branch_on_object::<JUMP_IF>(cpu),
     }
 }
 
 #[inline(never)]
-fn branch_on_object(cpu: Cpu, jump_if: bool) -> Flow {
+fn branch_on_object<const JUMP_IF: bool>(cpu: Cpu) -> Flow {
+    macro_rules! learn {
+        ($($tag:ident)*) => {
+            match cpu.left().tag() {
+                $(Tag::$tag => cpu.uop().handler.set(branch_on_truth::<JUMP_IF, { Tag::$tag as u8 }>),)*
+                _ => {}
+            }
+        };
+    }
+    learn!(Str Unicode Tuple List Dict Instance);
     cpu.save();
-    cpu.decide(cpu.left().is_true().map(|truth| truth == jump_if))
+    cpu.decide(cpu.left().is_true().map(|truth| truth == JUMP_IF))
 }
 
 pub fn not(cpu: Cpu) -> Flow {

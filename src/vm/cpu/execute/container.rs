@@ -7,23 +7,41 @@ use crate::vm::object::mapping::Set;
 use crate::vm::prelude::*;
 
 pub fn item_handler(form: u8) -> Handler {
-    if form == form::REGISTERS { item::<{ form::REGISTERS }> } else { item::<{ form::RIGHT_CONSTANT }> }
+    if form == form::REGISTERS { learn_item::<{ form::REGISTERS }> } else { learn_item::<{ form::RIGHT_CONSTANT }> }
 }
 
-fn item<const FORM: u8>(cpu: Cpu) -> Flow {
+/// Takes the handler for the type of this container.
+#[inline(never)]
+fn learn_item<const FORM: u8>(cpu: Cpu) -> Flow {
     let (object, key) = cpu.operands::<FORM>();
+    cpu.uop().handler.set(match object.tag() {
+        Tag::List => item::<FORM, { Tag::List as u8 }>,
+        Tag::Tuple => item::<FORM, { Tag::Tuple as u8 }>,
+        Tag::Str => item::<FORM, { Tag::Str as u8 }>,
+        Tag::Unicode => item::<FORM, { Tag::Unicode as u8 }>,
+        Tag::Dict => dict_item::<FORM>,
+        _ => learn_item::<FORM>,
+    });
+    any_item(cpu, object, key)
+}
+
+fn item<const FORM: u8, const TAG: u8>(cpu: Cpu) -> Flow {
+    let (object, key) = cpu.operands::<FORM>();
+    if object.tag() as u32 != u32::from(TAG) {
+        return learn_item::<FORM>(cpu);
+    }
     match key.exact_int().and_then(|index| object.stored_item_at(index)) {
         Some(item) => cpu.finish(consumes::LEFT, item),
-        None if object.tag() == Tag::Dict => dict_item(cpu, object, key),
         None => any_item(cpu, object, key),
     }
 }
 
-#[inline(never)]
-fn dict_item(cpu: Cpu, dict: &Value, key: &Value) -> Flow {
-    match dict.exact::<Dict>().and_then(|dict| dict.get_plainly(key)) {
+fn dict_item<const FORM: u8>(cpu: Cpu) -> Flow {
+    let (object, key) = cpu.operands::<FORM>();
+    let Some(dict) = object.exact::<Dict>() else { return learn_item::<FORM>(cpu) };
+    match dict.get_plainly(key) {
         Some(Some(value)) => cpu.finish(consumes::LEFT | consumes::RIGHT, value),
-        _ => any_item(cpu, dict, key),
+        _ => any_item(cpu, object, key),
     }
 }
 

@@ -1,56 +1,127 @@
-//! `for` loops.
+//! `for` loops. The head of a loop takes the handler for the kind of iterator that it last saw.
 
 use crate::vm::cpu::frame::Exit;
 use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::objects::Generator;
+use crate::vm::cpu::uop::{Handler, consumes};
 use crate::vm::memory::Packed;
 use crate::vm::object::sequence::{PositionIterator, RangeIterator};
 use crate::vm::prelude::*;
 
+/// The kinds of iterator, each named by the tag of what it goes through.
+const RANGE: u8 = Tag::RangeIterator as u8;
+const LIST: u8 = Tag::List as u8;
+const TUPLE: u8 = Tag::Tuple as u8;
+const STR: u8 = Tag::Str as u8;
+const UNICODE: u8 = Tag::Unicode as u8;
+const GENERATOR: u8 = Tag::Generator as u8;
+const OTHER: u8 = Tag::Other as u8;
+
 pub fn get_iter(cpu: Cpu) -> Flow {
+    match cpu.left().tag() {
+        Tag::List | Tag::Tuple | Tag::Str | Tag::Unicode => {
+            cpu.give(PositionIterator::over(cpu.claim(cpu.uop().left, consumes::LEFT)))
+        }
+        Tag::RangeIterator | Tag::Generator => cpu.give(cpu.claim(cpu.uop().left, consumes::LEFT)),
+        _ => get_any_iter(cpu),
+    }
+}
+
+#[inline(never)]
+fn get_any_iter(cpu: Cpu) -> Flow {
     cpu.save();
     cpu.complete(cpu.left().iterator())
 }
 
-/// With an item, control skips the next micro-operation, which leaves the loop.
 #[inline(always)]
-pub fn for_iter(cpu: Cpu) -> Flow {
-    let iterator = cpu.left();
-    let item = match iterator.exact::<RangeIterator>() {
-        Some(range) => range.next_number().map(Value::int),
-        None => iterator.exact::<PositionIterator>().and_then(PositionIterator::next_stored),
-    };
-    match item {
-        Some(item) => enter_body(cpu, item),
-        None => for_any_iter(cpu),
+fn is_of_kind<const KIND: u8>(iterator: &Value) -> bool {
+    match KIND {
+        RANGE | GENERATOR => iterator.tag() as u8 == KIND,
+        _ => iterator.exact::<PositionIterator>().is_some_and(|iterator| iterator.sequence_tag() as u8 == KIND),
     }
 }
 
-#[inline(always)]
-pub fn enter_body(cpu: Cpu, item: Value) -> Flow {
-    cpu.advance().advance().dispatch_dropping(cpu.replace(cpu.uop().target.get(), item))
+/// For a loop's head, the handlers of the head itself and of a jump that has the head built in.
+pub fn handlers(head: Cpu) -> [Handler; 2] {
+    macro_rules! by_kind {
+        ($($kind:ident)*) => {
+            $(if is_of_kind::<$kind>(head.left()) {
+                return [step::<$kind>, jump_and_step::<$kind>];
+            })*
+        };
+    }
+    by_kind!(RANGE LIST TUPLE STR UNICODE GENERATOR);
+    [step::<OTHER>, jump_and_step::<OTHER>]
 }
 
-pub fn leave_loop(cpu: Cpu) -> Flow {
-    drop(cpu.take(cpu.uop().left));
-    cpu.advance().poll()
+/// With an item, control skips the next micro-operation, which leaves the loop.
+#[inline(never)]
+pub fn for_iter(cpu: Cpu) -> Flow {
+    cpu.uop().handler.set(handlers(cpu)[0]);
+    cpu.pause()
 }
 
 #[inline(never)]
-fn for_any_iter(cpu: Cpu) -> Flow {
+fn learn_and_step_any(cpu: Cpu) -> Flow {
+    cpu.uop().handler.set(handlers(cpu)[0]);
+    step_any(cpu)
+}
+
+#[inline(always)]
+fn step<const KIND: u8>(cpu: Cpu) -> Flow {
+    let iterator = cpu.left();
+    let item = match KIND {
+        OTHER if iterator.tag() != Tag::Other => return learn_and_step_any(cpu),
+        OTHER => return step_any(cpu),
+        _ if !is_of_kind::<KIND>(iterator) => return for_iter(cpu),
+        GENERATOR => return step_generator(cpu),
+        RANGE => iterator.exact::<RangeIterator>().and_then(RangeIterator::next_number).map(Value::int),
+        _ => iterator.exact::<PositionIterator>().and_then(PositionIterator::next_stored),
+    };
+    match item {
+        Some(item) => cpu.advance().advance().dispatch_dropping(cpu.replace(cpu.uop().target.get(), item)),
+        // An iterator that nothing else can see need not note that it has ended.
+        None if !matches!(KIND, STR | UNICODE) && iterator.reference_count() == 1 => leave_loop(cpu),
+        None => step_any(cpu),
+    }
+}
+
+fn jump_and_step<const KIND: u8>(cpu: Cpu) -> Flow {
+    let head = cpu.moved_to(cpu.uop().cached_address());
+    if budget::spend(cpu.uop().cost.get().into()) {
+        head.attend()
+    } else if KIND == OTHER || !is_of_kind::<KIND>(head.left()) {
+        head.dispatch()
+    } else {
+        step::<KIND>(head)
+    }
+}
+
+#[inline(never)]
+pub fn leave_loop(cpu: Cpu) -> Flow {
+    drop(cpu.take(cpu.uop().left));
+    cpu.advance().poll_and_dispatch()
+}
+
+#[inline(never)]
+fn step_generator(cpu: Cpu) -> Flow {
+    cpu.save();
+    let Some(generator) = cpu.left().exact::<Generator>() else { return step_any(cpu) };
+    match generator.resume(Value::NONE, Exit::Loop(generator)) {
+        Ok(Some(resumed)) => resumed.pause(),
+        Ok(None) => leave_loop(cpu),
+        Err(error) => cpu.raise(error),
+    }
+}
+
+#[inline(never)]
+fn step_any(cpu: Cpu) -> Flow {
     cpu.save();
     let iterator = cpu.left();
-    if let Some(generator) = iterator.exact::<Generator>() {
-        return match generator.resume(Value::NONE, Exit::Loop(generator)) {
-            Ok(Some(resumed)) => resumed.pause(),
-            Ok(None) => leave_loop(cpu),
-            Err(error) => cpu.raise(error),
-        };
-    }
     match iterator.advance_builtin().unwrap_or_else(|| call_next(cpu, iterator)).unpack() {
         Ok(Some(item)) => {
             drop(cpu.replace(cpu.uop().target.get(), item));
-            cpu.advance().advance().poll()
+            cpu.advance().advance().poll_and_dispatch()
         }
         Ok(None) => leave_loop(cpu),
         Err(error) => fail(cpu, error),

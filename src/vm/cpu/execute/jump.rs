@@ -1,21 +1,14 @@
 //! Jumps, and the stubs that become jumps once their destination is decoded.
 
-use super::iterate::for_iter;
+use super::iterate;
 use crate::vm::cpu::cache::{Bound, Place};
 use crate::vm::cpu::frame::{self, Frame};
 use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::step;
-use crate::vm::cpu::uop::{Handler, Uop};
-use crate::vm::prelude::*;
+use crate::vm::cpu::uop::{Uop, consumes};
 
 fn jump(cpu: Cpu) -> Flow {
     cpu.jump_to(cpu.uop().cached_address())
-}
-
-/// The jump at the end of a `for` loop's body, with the loop's head built in.
-fn jump_to_loop(cpu: Cpu) -> Flow {
-    let head = cpu.moved_to(cpu.uop().cached_address());
-    if budget::spend(cpu.uop().cost.get().into()) { head.attend() } else { for_iter(head) }
 }
 
 /// The place that a stub stands for.
@@ -27,8 +20,9 @@ pub fn place_of(stub: &Uop) -> Place {
 pub fn link(cpu: Cpu) -> Flow {
     let (stub, frame) = (cpu.uop(), frame::current());
     let (destination, skipped) = frame.code.enter_at(place_of(stub), frame.names_are_globals(), stub.guard());
-    let is_loop = std::ptr::fn_addr_eq(cpu.moved_to(destination).uop().handler.get(), for_iter as Handler);
-    stub.specialize(if is_loop { jump_to_loop } else { jump }, 0, destination.expose_provenance());
+    let head = cpu.moved_to(destination);
+    let handler = if head.uop().consumes & consumes::ITERATOR != 0 { iterate::handlers(head)[1] } else { jump };
+    stub.specialize(handler, 0, destination.expose_provenance());
     stub.cost.update(|cost| cost - skipped);
     let branch = std::ptr::from_ref(stub).wrapping_byte_sub(stub.right as usize);
     if let (1.., Ok(distance)) = (stub.right, i32::try_from(destination.addr().wrapping_sub(branch.addr()) as isize)) {

@@ -5,7 +5,7 @@ use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::uop::{Handler, STRIDE};
 use crate::vm::object::class::{SUPER, Super, TYPE};
 use crate::vm::object::mapping::DICT;
-use crate::vm::object::sequence::LIST;
+use crate::vm::object::sequence::{LIST, Range, XRANGE};
 use crate::vm::prelude::*;
 
 /// Makes a handler from a function of the arguments that gives `None` where it does not apply.
@@ -16,7 +16,17 @@ macro_rules! shortcut {
 }
 
 /// The handler for calls of this very callable with `count` arguments, of which a method's receiver is the first.
-pub fn find(callable: &Value, count: usize, is_method: bool) -> Option<Handler> {
+pub fn find(callable: &Value, count: usize, is_method: bool, feeds_loop: bool) -> Option<Handler> {
+    let is_range = callable.exact::<Type>().is_some_and(|class| class.is_exactly(&XRANGE))
+        || callable.exact::<Native>().is_some_and(|native| (native.module, native.name) == ("__builtin__", "range"));
+    if is_range && feeds_loop && !is_method {
+        return match count {
+            1 => shortcut!(false, |stop| count_through(&Value::int(0), stop, &Value::int(1))),
+            2 => shortcut!(false, |start, stop| count_through(start, stop, &Value::int(1))),
+            3 => shortcut!(false, |start, stop, step| count_through(start, stop, step)),
+            _ => None,
+        };
+    }
     if let Some(class) = callable.exact::<Type>().filter(|_| !is_method) {
         return match count {
             1 if class.is_exactly(&TYPE) => shortcut!(false, |object| Some(object.class().to_value())),
@@ -61,6 +71,13 @@ pub fn find(callable: &Value, count: usize, is_method: bool) -> Option<Handler> 
     }
 }
 
+/// A loop over `range` or `xrange` needs only the iterator. One too long to fit in memory must still fail.
+#[inline(always)]
+fn count_through(start: &Value, stop: &Value, step: &Value) -> Option<Value> {
+    let range = Range::new(start.exact_int()?, stop.exact_int()?, step.exact_int().filter(|&step| step != 0)?);
+    (range.len <= budget::memory_limit() / size_of::<Value>()).then(|| range.iterator())
+}
+
 #[inline(always)]
 fn get(dict: &Value, key: &Value, default: &Value) -> Option<Value> {
     Some(dict.exact::<Dict>()?.get_plainly(key)?.unwrap_or_else(|| default.clone()))
@@ -80,5 +97,5 @@ fn attempt<const IS_METHOD: bool, const COUNT: usize>(
     {
         return call::returned_quickly(cpu, first, COUNT + 1, result);
     }
-    call::any::<IS_METHOD>(cpu)
+    call::native::<IS_METHOD>(cpu)
 }

@@ -1,7 +1,7 @@
 //! Moves between registers, and local and cell variables.
 
 use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::uop::{STRIDE, consumes};
+use crate::vm::cpu::uop::{Handler, STRIDE, consumes};
 use crate::vm::object::ClosureCell;
 use crate::vm::prelude::*;
 
@@ -11,6 +11,20 @@ pub fn constant(cpu: Cpu) -> Flow {
 
 pub fn copy(cpu: Cpu) -> Flow {
     cpu.give(cpu.left().clone())
+}
+
+/// The most values that one micro-operation pushes.
+pub const MOST_PUSHED: usize = 4;
+
+pub fn push_handler(count: usize) -> Handler {
+    [push::<1>, push::<2>, push::<3>, push::<MOST_PUSHED>][count - 1]
+}
+
+/// Copies the listed registers to the top of the stack.
+fn push<const COUNT: usize>(cpu: Cpu) -> Flow {
+    let first = cpu.uop().target.get();
+    (0..COUNT).for_each(|index| cpu.fill(Cpu::above(first, index), cpu.get(cpu.uop().listed_register(index)).clone()));
+    cpu.next()
 }
 
 pub fn transfer(cpu: Cpu) -> Flow {

@@ -122,6 +122,12 @@ impl Instance {
         self.is_classic
     }
 
+    /// Whether its class is already known to have neither `__nonzero__` nor `__len__`.
+    #[inline(always)]
+    pub fn is_known_to_be_true(&self) -> bool {
+        !self.is_classic && self.own_class().empty_shape.traits.get().is_some_and(|traits| traits.always_true)
+    }
+
     /// The built-in value, in an instance of a subclass of a built-in type.
     #[inline(always)]
     pub fn wrapped(&self) -> Option<&Value> {

@@ -36,6 +36,11 @@ impl PositionIterator {
         Value::new(Self { sequence: sequence.into(), next: Cell::new(0), definition })
     }
 
+    #[inline(always)]
+    pub fn sequence_tag(&self) -> Tag {
+        self.sequence.read_with((), |sequence, ()| sequence.tag())
+    }
+
     /// The next item, if there is one that takes no work to get.
     #[inline(always)]
     pub fn next_stored(&self) -> Option<Value> {

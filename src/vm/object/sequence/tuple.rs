@@ -24,12 +24,8 @@ payload!(Tuple: TUPLE, {
 // SAFETY: the field is private, and each constructor returns a `Ref`.
 unsafe impl HeapOnly for Tuple {}
 
-struct Empty(Ref<Tuple>);
-
-impl Default for Empty {
-    fn default() -> Self {
-        Self(Ref::new(Tuple { len: Cell::new(0) }))
-    }
+thread_local! {
+    static EMPTY: Cell<Option<&'static Tuple>> = const { Cell::new(None) };
 }
 
 impl Tuple {
@@ -56,8 +52,11 @@ impl Tuple {
         Self::new(items.iter().cloned())
     }
 
+    #[inline]
     pub fn empty() -> Ref<Self> {
-        state::<Empty>().0.clone()
+        let empty = EMPTY.get().unwrap_or_else(|| Ref::leak(Ref::new(Self { len: Cell::new(0) })));
+        EMPTY.set(Some(empty));
+        empty.to_ref()
     }
 }
 
