@@ -12,6 +12,11 @@ pub trait Buffer {
     fn write(&self, _visit: &mut dyn FnMut(&mut [u8])) -> bool {
         false
     }
+
+    /// Whether the bytes are characters, from which `int` and `float` may read a number.
+    fn is_text(&self) -> bool {
+        false
+    }
 }
 
 impl Value {

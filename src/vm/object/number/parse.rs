@@ -51,6 +51,9 @@ pub fn split_sign(text: &[u8]) -> (bool, &[u8]) {
 
 /// The bytes of a string or buffer, with the digits and spaces of any script turned into ASCII.
 pub fn numeral(source: &Value) -> Result<Option<Ref<Str>>> {
+    if source.unwrapped().buffer().is_some_and(|buffer| !buffer.is_text()) {
+        return Ok(None);
+    }
     let Some(text) = source.get::<Unicode>() else {
         return source.to_bytes()?.map(|text| budget::charge(text.len() / 8).map(|()| text)).transpose();
     };

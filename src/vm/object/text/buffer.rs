@@ -23,6 +23,10 @@ payload!(Window: BUFFER, traces(base), {
 });
 
 impl Buffer for Window {
+    fn is_text(&self) -> bool {
+        self.base.unwrapped().buffer().is_none_or(Buffer::is_text)
+    }
+
     fn read(&self, visit: &mut dyn FnMut(&[u8])) {
         let mut clipped = |bytes: &[u8]| visit(&bytes[self.within(bytes.len())]);
         match self.base.unwrapped().buffer() {

@@ -30,6 +30,10 @@ payload!(ByteArray: BYTEARRAY, {
 });
 
 impl Buffer for ByteArray {
+    fn is_text(&self) -> bool {
+        true
+    }
+
     fn read(&self, visit: &mut dyn FnMut(&[u8])) {
         visit(self.bytes.try_borrow().as_deref().map_or(&[], Vec::as_slice));
     }
