@@ -1,6 +1,7 @@
 //! Iteration.
 
 use crate::vm::memory::Packed;
+use crate::vm::object::mapping::Set;
 use crate::vm::object::sequence::{PositionIterator, Range};
 use crate::vm::prelude::*;
 
@@ -100,6 +101,10 @@ impl Value {
             Ok(list.to_vec())
         } else if let Some(items) = self.exact::<Tuple>() {
             Ok(items.to_vec())
+        } else if let Some(dict) = self.exact::<Dict>() {
+            dict.table.keys()
+        } else if let Some(set) = self.exact::<Set>() {
+            set.members()
         } else {
             let items = self.iter()?;
             let mut all = Vec::with_capacity(self.length_hint()?);

@@ -76,6 +76,7 @@ impl Deque {
         self.items.borrow().len()
     }
 
+    #[inline(always)]
     fn get(&self, position: usize) -> Option<Value> {
         self.items.borrow().get(position).cloned()
     }
@@ -209,6 +210,7 @@ impl Walk {
         Value::new(Self { start, left: deque.len().into(), changes: deque.changes.get(), deque })
     }
 
+    #[inline]
     fn advance(&self) -> Result<Option<Value>> {
         let left = self.left.take();
         if self.deque.changes.get() != self.changes && (left > 0 || self.start == End::Left) {

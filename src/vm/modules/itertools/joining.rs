@@ -23,20 +23,29 @@ impl Chain {
 
     fn advance(&self) -> Result<Option<Value>> {
         loop {
-            if let Some(item) = self.active.get().map_or(Ok(None), |active| active.next())? {
+            if let Some(active) = self.active.get()
+                && let Some(item) = active.next()?
+            {
                 return Ok(Some(item));
-            }
-            self.active.set(None);
-            budget::charge(1)?;
-            let Some(sources) = self.sources.get() else { return Ok(None) };
-            match sources.next().and_then(|source| source.map(|source| source.iterator()).transpose()) {
-                Ok(Some(active)) => self.active.set(Some(active)),
-                end => {
-                    self.sources.set(None);
-                    return end;
-                }
+            } else if !self.open_next_source()? {
+                return Ok(None);
             }
         }
+    }
+
+    /// Says whether there was one.
+    #[inline(never)]
+    fn open_next_source(&self) -> Result<bool> {
+        self.active.set(None);
+        budget::charge(1)?;
+        let Some(sources) = self.sources.get() else { return Ok(false) };
+        let next = sources.next().and_then(|source| source.map(|source| source.iterator()).transpose());
+        let Ok(Some(active)) = next else {
+            self.sources.set(None);
+            return next.map(|_| false);
+        };
+        self.active.set(Some(active));
+        Ok(true)
     }
 }
 

@@ -41,15 +41,10 @@ pub fn define(members: &mut Members) {
         (Part::Values, ["values", "itervalues", "viewvalues"]),
         (Part::Items, ["items", "iteritems", "viewitems"]),
     ] {
-        members.method(list, move |dict: &Dict| to_list(dict, part));
+        members.method(list, move |dict: &Dict| dict.table.to_list(|entry| part.of(entry)));
         members.method(iterator, move |dict: &Dict| DictIterator::over(dict, part));
         members.method(view, move |dict: Ref<Dict>| Value::new(View { dict, part }));
     }
-}
-
-fn to_list(dict: &Dict, part: Part) -> Result<Vec<Value>> {
-    budget::reserve::<Entry<Value>>(dict.len())?;
-    Ok(dict.table.ordered_positions().iter().map(|&position| part.of(dict.table.entry_at(position))).collect())
 }
 
 fn item(dict: This<Dict>, key: &Value) -> Result<Value> {

@@ -50,9 +50,9 @@ impl Set {
         self.table.len()
     }
 
-    /// The members in Python's order. The set may change meanwhile.
-    pub fn members(&self) -> impl Iterator<Item = Value> {
-        self.table.entries().map(|entry| entry.key)
+    /// The members in Python's order.
+    pub fn members(&self) -> Result<Vec<Value>> {
+        self.table.keys()
     }
 
     pub fn add(&self, key: Value) -> Result<()> {

@@ -69,10 +69,7 @@ fn define_shared(members: &mut Members) {
     members.method("__contains__", Set::contains);
     members.method("__iter__", SetIterator::over);
     members.method("__repr__", repr);
-    members.method("__reduce__", |set: This<Set>| {
-        let attributes = set.value.optional_attribute(name!("__dict__"));
-        attributes.map(|attributes| (set.value.class().to_value(), (Vec::from_iter(set.members()),), attributes))
-    });
+    members.method("__reduce__", reduce);
     members.comparisons(|left, comparison, right| match (left.get::<Set>(), right.get::<Set>()) {
         (Some(left), Some(right)) => {
             compare_as_sets([left, right].map(|set| (set, set.len())), comparison, Set::is_inside)
@@ -154,4 +151,9 @@ fn repr(set: This<Set>) -> Result<Value> {
     let name = set.value.type_name();
     let text = guard_repr(set.value, || join_reprs(&format!("{name}(["), &mut set.value.to_vec()?.into_iter(), "])"))?;
     Ok(text.unwrap_or_else(|| format!("{name}(...)").into()))
+}
+
+fn reduce(set: This<Set>) -> Result<Value> {
+    let attributes = set.value.optional_attribute(name!("__dict__"))?;
+    Ok((set.value.class(), (set.members()?,), attributes).into())
 }

@@ -406,7 +406,7 @@ impl<V: Clone> Table<V> {
     }
 
     /// The positions of all entries, in Python's order.
-    pub(super) fn ordered_positions(&self) -> SmallVec<[u32; FEWEST_SLOTS]> {
+    fn ordered_positions(&self) -> SmallVec<[u32; FEWEST_SLOTS]> {
         let mut order = SmallVec::from_elem(EMPTY, self.len() + 1);
         let (room, mut len) = (order.as_mut_slice(), 0);
         // Whether a slot is taken cannot be predicted, so each is copied and only the taken ones are counted.
@@ -418,9 +418,15 @@ impl<V: Clone> Table<V> {
         order
     }
 
-    #[inline(always)]
-    pub(super) fn entry_at(&self, position: u32) -> Entry<V> {
-        self.storage().entries[position as usize].clone()
+    /// What `show` makes of each entry, in Python's order. `show` leaves the table alone.
+    #[inline]
+    pub(super) fn to_list(&self, show: impl Fn(Entry<V>) -> Value) -> Result<Vec<Value>> {
+        budget::reserve::<Entry<V>>(self.len())?;
+        Ok(self.ordered_positions().iter().map(|&entry| show(self.storage().entries[entry as usize].clone())).collect())
+    }
+
+    pub fn keys(&self) -> Result<Vec<Value>> {
+        self.to_list(|entry| entry.key)
     }
 
     pub fn clear(&self) {

@@ -87,12 +87,20 @@ impl Reversed {
     }
 
     fn advance(&self) -> Result<Option<Value>> {
+        if let Some(index) = self.left.get().checked_sub(1)
+            && let Some(item) = self.sequence.get().builtin_item_at(index as i64)
+        {
+            self.left.set(index);
+            return Ok(Some(item));
+        }
+        self.advance_by_calling()
+    }
+
+    #[inline(never)]
+    fn advance_by_calling(&self) -> Result<Option<Value>> {
         let sequence = self.sequence.take();
         let Some(index) = self.left.take().checked_sub(1) else { return Ok(None) };
-        let item = match sequence.builtin_item_at(index as i64) {
-            None => sequence.item(&index.into()).catch(&INDEX_ERROR).catch(&STOP_ITERATION)?.flatten(),
-            item => item,
-        };
+        let item = sequence.item(&index.into()).catch(&INDEX_ERROR).catch(&STOP_ITERATION)?.flatten();
         if item.is_some() {
             self.sequence.set(sequence);
             self.left.set(index);

@@ -7,6 +7,7 @@ use super::slice::Selection;
 use super::sort::{Order, sort};
 use super::{PositionIterator, Reversed, position, span};
 use crate::vm::memory::finalizer;
+use crate::vm::object::mapping::Set;
 use crate::vm::prelude::*;
 
 pub fn define(members: &mut Members) {
@@ -51,7 +52,7 @@ fn is_itself(list: &List, other: &Value) -> bool {
 fn extend(list: &List, items: &Value) -> Result<()> {
     if is_itself(list, items) {
         list.append(items.unwrapped().to_vec()?);
-    } else if items.builtin_len().is_some() {
+    } else if items.builtin_len().is_some() || items.exact::<Set>().is_some() {
         list.append(items.to_vec()?);
     } else {
         // One by one, since the iterator may read the list, or fail half way.

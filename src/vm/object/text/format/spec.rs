@@ -1,6 +1,7 @@
 //! The language of format specifications, and `format` itself.
 
 use super::{append_fill, number, skip, take_number};
+use crate::vm::object::class::OBJECT;
 use crate::vm::object::text::{Character, Text, append, unicode};
 use crate::vm::prelude::*;
 
@@ -148,8 +149,8 @@ pub fn format_value(value: &Value, spec: &Value) -> Result<Value> {
     let is_wide = spec.holds::<Unicode>();
     let text = match value.special(name!("__format__"))? {
         Some(method) => method.call(std::slice::from_ref(spec))?,
-        None if is_wide => format_value(&value.unicode()?.into(), spec)?,
-        None => format_value(&value.str()?.into(), spec)?,
+        // An old-style instance with no such method is treated as any `object` is.
+        None => OBJECT.value().call_method(name!("__format__"), &[value.clone(), spec.clone()])?,
     };
     match text {
         _ if !text.is_string() => {
