@@ -97,13 +97,7 @@ fn compile_file(text: &[u8], filename: &[u8]) -> Result<Ref<Code>> {
     compile_and_dump(Source { text, filename, grammar, container, flags: inherited_flags() })
 }
 
-fn compile(
-    source: &Value,
-    filename: Name,
-    mode: Name,
-    flags: Option<i32>,
-    dont_inherit: Option<i32>,
-) -> Result<Ref<Code>> {
+fn compile(source: &Value, filename: Name, mode: Name, flags: Option<i32>, dont_inherit: Option<i32>) -> Result<Value> {
     if let Some(place) = [&filename, &mode].iter().position(|text| text.contains(&0)) {
         return Err(type_error!("compile() argument {} must be string without null bytes, not str", place + 2));
     }
@@ -120,11 +114,15 @@ fn compile(
     let (text, container) = source_text(source)?.ok_or_else(|| type_error!("expected a readable buffer object"))?;
     if text.contains(&0) {
         return Err(type_error!("compile() expected string without null bytes"));
-    } else if given & ONLY_SYNTAX_TREE != 0 {
-        return Err(NOT_IMPLEMENTED_ERROR.error("compile() makes no syntax trees here"));
     }
     let flags = given | if dont_inherit.unwrap_or(0) == 0 { inherited_flags() } else { 0 };
-    compile_and_dump(Source { text: &text, filename: &filename, grammar, container, flags })
+    let request = Source { text: &text, filename: &filename, grammar, container, flags };
+    if given & ONLY_SYNTAX_TREE == 0 {
+        return compile_and_dump(request).map(Value::from);
+    }
+    // The compiler finds the syntax errors, so the small parser in `_ast` need not.
+    compilation::compile(request)?;
+    import::import_module("_ast")?.call_method(name!("_parse"), &[source.clone(), mode.into()])
 }
 
 fn is_namespace(locals: &Value) -> bool {

@@ -6,7 +6,7 @@ use crate::vm::prelude::*;
 const IN_THE_LIBRARY: &str = "\
     BaseHTTPServer Bastion CGIHTTPServer ConfigParser Cookie DocXMLRPCServer HTMLParser MimeWriter Queue \
     SimpleHTTPServer SimpleXMLRPCServer SocketServer UserList UserString _abcoll _pyio _threading_local \
-    _weakrefset aifc anydbm argparse ast asynchat asyncore audiodev bdb binhex cProfile calendar cgi cgitb chunk cmd \
+    _weakrefset aifc anydbm argparse asynchat asyncore audiodev bdb binhex cProfile calendar cgi cgitb chunk cmd \
     code codeop colorsys commands compileall compiler cookielib csv decimal difflib dircache distutils doctest dumbdbm \
     dummy_thread dummy_threading email filecmp fileinput formatter fpformat ftplib genericpath gettext gzip \
     htmlentitydefs htmllib httplib ihooks imaplib imghdr importlib imputil inspect lib2to3 locale logging macpath \

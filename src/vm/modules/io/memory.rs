@@ -94,9 +94,7 @@ fn define_text(members: &mut Members) {
         memory.write(&memory.translated(text)?).map(|_| text.len())
     });
     members.getter("line_buffering", |memory: &Memory<u32>| memory.check_open().map(|()| false));
-    members.getter("newlines", |memory: &Memory<u32>| {
-        memory.check_open().map(|()| newlines::seen_as_value(memory.seen.get()))
-    });
+    members.getter("newlines", |memory: &Memory<u32>| memory.check_open().map(|()| memory.seen.get().to_value()));
 }
 
 fn restore<U: Unit>(memory: This<Memory<U>>, state: &Value) -> Result<()> {

@@ -88,10 +88,6 @@ pub fn scan(text: &Unicode, translates: bool, seen: &Cell<SeenNewlines>) -> Ref<
     if translates { Unicode::new(&out) } else { text.to_ref() }
 }
 
-pub fn seen_as_value(seen: SeenNewlines) -> Value {
-    seen.to_value(|end| end.bytes().map(u32::from).collect::<Vec<_>>().into())
-}
-
 #[derive(Default)]
 struct Decoder {
     /// The decoder of bytes to text, or `None` if the input is text already.
@@ -113,7 +109,7 @@ fn define(members: &mut Members) {
     };
     members.method("__init__", init).keywords(&["decoder", "translate", "errors"]);
     members.method("decode", Decoder::decode).keywords(&["input", "final"]);
-    members.getter("newlines", |decoder: &Decoder| seen_as_value(decoder.seen.get()));
+    members.getter("newlines", |decoder: &Decoder| decoder.seen.get().to_value());
     members.method("reset", |decoder: &Decoder| {
         decoder.forget();
         decoder.ask_inner(name!("reset"), &[])

@@ -41,8 +41,13 @@ fn flushed_buffer(wrapper: &This<Wrapper>) -> Result<Value> {
     wrapper.value.call_method(name!("flush"), &[]).map(|_| buffer)
 }
 
-fn restart_decoder(wrapper: &Wrapper, flags: i64) -> Result<()> {
-    wrapper.decoder.get().call_method(name!("setstate"), &[("", flags).into()]).map(drop)
+/// Only a reset makes a decoder expect a byte-order mark again.
+fn restart_decoder(wrapper: &Wrapper, offset: i64, flags: i64) -> Result<()> {
+    match wrapper.decoder.get() {
+        decoder if decoder.is_none() => Ok(()),
+        decoder if offset == 0 && flags == 0 => decoder.call_method(name!("reset"), &[]).map(drop),
+        decoder => decoder.call_method(name!("setstate"), &[("", flags).into()]).map(drop),
+    }
 }
 
 pub fn tell(wrapper: This<Wrapper>) -> Result<Value> {
@@ -54,7 +59,7 @@ pub fn tell(wrapper: This<Wrapper>) -> Result<Value> {
     }
     let decoder = wrapper.decoder.get();
     let saved = decoder.call_method(name!("getstate"), &[])?;
-    let boundary = find_boundary(&wrapper, &snapshot, used);
+    let boundary = find_boundary(&wrapper, &snapshot, start, used);
     decoder.call_method(name!("setstate"), &[saved])?;
     Ok(pack(
         boundary?
@@ -63,9 +68,9 @@ pub fn tell(wrapper: This<Wrapper>) -> Result<Value> {
 }
 
 /// How many bytes of the input give exactly `count` characters with none left in the decoder, and its state then.
-fn find_boundary(wrapper: &Wrapper, snapshot: &Snapshot, count: usize) -> Result<Option<(usize, i64)>> {
+fn find_boundary(wrapper: &Wrapper, snapshot: &Snapshot, start: i64, count: usize) -> Result<Option<(usize, i64)>> {
     let characters_from = |len: usize| {
-        restart_decoder(wrapper, snapshot.flags)?;
+        restart_decoder(wrapper, start, snapshot.flags)?;
         wrapper.decode(&snapshot.input[..len], false).map(|text| text.len())
     };
     let (mut low, mut high) = (0, snapshot.input.len());
@@ -77,6 +82,10 @@ fn find_boundary(wrapper: &Wrapper, snapshot: &Snapshot, count: usize) -> Result
     }
     let is_exact = characters_from(low)? == count;
     let (pending, flags) = decoder_state(&wrapper.decoder.get().call_method(name!("getstate"), &[])?)?;
+    if start == 0 {
+        // The resets have made the decoder forget which line ends it has seen.
+        characters_from(snapshot.input.len())?;
+    }
     Ok((is_exact && pending.is_empty()).then_some((low, flags)))
 }
 
@@ -93,15 +102,10 @@ pub fn seek(wrapper: This<Wrapper>, position: &Value, whence: Option<i32>) -> Re
     let [offset, flags, skipped] = unpack(&position)?;
     buffer.call_method(name!("seek"), &[offset.into()])?;
     wrapper.forget_input();
-    let is_at_start = offset == 0 && flags == 0;
-    match wrapper.decoder.get() {
-        decoder if decoder.is_none() => {}
-        decoder if is_at_start => _ = decoder.call_method(name!("reset"), &[])?,
-        _ => restart_decoder(&wrapper, flags)?,
-    }
+    restart_decoder(&wrapper, offset, flags)?;
     wrapper.snapshot.borrow_mut().flags = flags;
     if skipped != 0 && wrapper.read(skipped as usize, false)?.len() as i64 != skipped {
         return Err(IO_ERROR.error("can't restore logical file position"));
     }
-    wrapper.restart_encoder(is_at_start).map(|()| position)
+    wrapper.restart_encoder(offset == 0 && flags == 0).map(|()| position)
 }

@@ -19,6 +19,11 @@ macro_rules! c_constants {
 }
 pub(super) use c_constants;
 
+/// Adds the C library's macros that take apart what `wait` gives. The library's `subprocess` needs them to be imported.
+macro_rules! status_decoders {
+    ($members:ident: $($name:ident)*) => { $($members.function(stringify!($name), |status: i32| libc::$name(status));)* };
+}
+
 /// A program is alone in its sandbox, and learns nothing of the user: it is process 1 of `nobody`.
 const IDENTITY: [(&str, i64); 6] =
     [("getpid", 1), ("getppid", 0), ("getuid", NOBODY), ("geteuid", NOBODY), ("getgid", NOBODY), ("getegid", NOBODY)];
@@ -65,6 +70,7 @@ pub fn define(members: &mut Members) {
     for (name, number) in IDENTITY {
         members.function(name, move || number);
     }
+    status_decoders!(members: WIFEXITED WIFSIGNALED WIFSTOPPED WEXITSTATUS WTERMSIG WSTOPSIG);
     for name in ["system", "popen", "fork", "execv", "execve", "kill", "wait", "waitpid", "pipe"] {
         members.function(name, move |_: Args| {
             let message =

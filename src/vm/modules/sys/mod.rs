@@ -126,9 +126,10 @@ fn define_functions(members: &mut Members) {
     });
     members.function("_source", |filename: Name| sources::text(&filename));
     members.function("getrecursionlimit", budget::recursion_limit);
-    members.function("setrecursionlimit", |limit: i32| match limit {
-        ..=0 => Err(value_error!("recursion limit must be positive")),
-        _ => Ok(budget::set_recursion_limit(limit.into())),
+    members.function("setrecursionlimit", |limit: i32| {
+        (limit > 0)
+            .then(|| budget::set_recursion_limit(limit.into()))
+            .ok_or_else(|| value_error!("recursion limit must be positive"))
     });
     members.function("getrefcount", Value::reference_count);
     members.function("getsizeof", size_of_object).keywords(&["object", "default"]);

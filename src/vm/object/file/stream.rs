@@ -31,9 +31,9 @@ impl SeenNewlines {
     }
 
     /// The `newlines` attribute: `None`, the one kind, or a tuple.
-    pub fn to_value(self, make: fn(&str) -> Value) -> Value {
+    pub fn to_value(self) -> Value {
         let kinds = ["\r", "\n", "\r\n"].into_iter().enumerate().filter(|(bit, _)| self.0 >> bit & 1 != 0);
-        let mut seen: Vec<_> = kinds.map(|(_, kind)| make(kind)).collect();
+        let mut seen: Vec<_> = kinds.map(|(_, kind)| Value::from(kind)).collect();
         if seen.len() > 1 { Tuple::new(seen).into() } else { seen.pop().into() }
     }
 }
