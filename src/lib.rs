@@ -5,6 +5,7 @@ pub mod assembler;
 pub mod bytecode;
 pub mod cli;
 pub mod compiler;
+pub mod debugger;
 pub mod diagnostic;
 pub mod disassembler;
 pub mod limits;

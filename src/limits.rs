@@ -98,3 +98,12 @@ pub const MAX_DUMPED_SIZE: usize = 1 << 30;
 
 /// The bytes of input after which a `zlib` stream object can no longer be copied.
 pub const MAX_COPYABLE_ZLIB_INPUT: usize = 16 << 20;
+
+/// How many bytes of a value the trace and the debugger show.
+pub const MAX_SHOWN_LENGTH: usize = 160;
+
+/// How many values they show from the top of a stack.
+pub const MAX_SHOWN_STACK: usize = 256;
+
+/// How many variables of one scope the debugger shows.
+pub const MAX_SHOWN_VARIABLES: usize = 1000;

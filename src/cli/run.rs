@@ -2,17 +2,21 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process;
 use std::time::Duration;
+use std::{io, process};
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 use signal_hook::consts::SIGINT;
 
 use super::failure::{Failure, Outcome};
 use super::files;
 use super::input::{Bytecode, TargetOptions};
+use crate::bytecode::Opcodes;
+use crate::debugger::{Filter, Stats, Trace, TraceFormat};
 use crate::limits::DEFAULT_MEMORY;
 use crate::toolchain;
+use crate::vm::host::Host;
+use crate::vm::inspect::Observer;
 use crate::vm::{self, Ending, Limits, Right, Sandbox, Stop, Streams};
 
 /// The exit status when a limit ends the run.
@@ -25,6 +29,7 @@ const GRACE: Duration = Duration::from_millis(500);
 const EXAMPLES: &str = "\
 Examples:
   pyasm run hello.py
+  pyasm run --trace --only check crackme.pyc
   pyasm run --timeout 5 --dump-code layers packed.pyc
   pyasm run --path /usr/lib/python2.7 --allow-read data report.pyc data/sales.csv
 
@@ -38,7 +43,40 @@ pub struct Run {
     #[arg(long)]
     no_cache: bool,
     #[command(flatten)]
+    watch: Watch,
+    #[command(flatten)]
     launch: Launch,
+}
+
+/// The ways to watch a run without stopping it.
+#[derive(Args)]
+#[command(group = ArgGroup::new("report").args(["trace", "stats"]))]
+struct Watch {
+    /// Write each instruction and the stack after it to standard error
+    #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
+    #[arg(help_heading = "Watching")]
+    trace: Option<TraceFormat>,
+    /// Count the instructions by opcode and by code object
+    #[arg(long, help_heading = "Watching")]
+    stats: bool,
+    /// Trace or count only the code objects with this name, or from this file
+    #[arg(long, value_name = "NAME", requires = "report", help_heading = "Watching")]
+    only: Vec<String>,
+}
+
+impl Watch {
+    /// The observer that the options ask for, and the host to go with it.
+    fn attach(&self, opcodes: Opcodes, host: Box<dyn Host>) -> (Box<dyn Host>, Option<Box<dyn Observer>>) {
+        let filter = Filter(self.only.clone());
+        match self.trace {
+            Some(format) => {
+                let trace = Trace::new(format, filter, opcodes, io::stderr());
+                (trace.keep_ahead_of(host), Some(Box::new(trace)))
+            }
+            None if self.stats => (host, Some(Box::new(Stats::new(filter, opcodes, io::stderr())))),
+            None => (host, None),
+        }
+    }
 }
 
 /// A program with its arguments, grants and limits.
@@ -86,7 +124,10 @@ impl Run {
                 process::exit(conclude(Ending::Stopped(Stop::Time)).into())
             });
         }
-        let ending = run.execute_then(Box::new(sandbox), |ending| process::exit(conclude(ending).into()));
+        let ending = run.opcodes().and_then(|opcodes| {
+            let (host, observer) = self.watch.attach(opcodes, Box::new(sandbox));
+            run.execute_then(host, observer, |ending| process::exit(conclude(ending).into()))
+        });
         Ok(conclude(ending.map_err(|error| Failure::in_file(self.launch.file(), error))?).into())
     }
 }

@@ -10,6 +10,7 @@ mod text;
 
 pub use hexdump::{Hexdump, code_bytes, hexdump};
 pub use operand::{brief_name, describe, describe_operand};
+pub(crate) use spell::hex;
 
 use crate::bytecode::{Pyc, PycError, Target};
 

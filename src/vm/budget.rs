@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use super::error::{Error, Result, runtime_error};
 use super::memory::{allocator, collector, finalizer};
 use super::object::exception::{KEYBOARD_INTERRUPT, MEMORY_ERROR};
+use super::run::settings;
 use crate::limits;
 
 const SLICE: i64 = 50_000;
@@ -172,7 +173,8 @@ pub fn check() -> Result<()> {
     let reached = stopped()
         .or((fuel < 0).then_some(Stop::Fuel))
         .or((allocator::bytes_in_use() > memory_limit()).then_some(Stop::Memory))
-        .or((time_left() == Some(Duration::ZERO)).then_some(Stop::Time));
+        .or((time_left() == Some(Duration::ZERO)).then_some(Stop::Time))
+        .or(settings().run.cancelled.load(Ordering::Relaxed).then_some(Stop::Cancelled));
     if let Some(reason) = reached {
         return Err(stop(reason));
     }

@@ -10,6 +10,7 @@ mod dump;
 mod error;
 pub mod host;
 mod import;
+pub mod inspect;
 mod memory;
 mod modules;
 mod native;

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use crate::limits::MAX_BLOCKS;
 
 /// A whole block stack, as an index into a [`BlockTable`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Blocks(u32);
 
 impl Blocks {
@@ -20,7 +20,8 @@ pub enum BlockKind {
     With,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// An entry of the block stack.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Block {
     pub kind: BlockKind,
     /// The offset of its handler, or of a loop's end.

@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 
 use super::blocks::{BlockTable, Blocks};
 use super::decode;
+use super::step::Observed;
 use super::uop::Uop;
 use crate::bytecode::Flags;
 use crate::limits::MAX_STACK_DEPTH;
@@ -78,6 +79,7 @@ pub struct CodeCache {
     /// For each cell variable, the parameter that it starts as.
     pub(super) cell_parameters: Box<[Option<usize>]>,
     decoded: OnceCell<Box<RefCell<Decoded>>>,
+    pub(super) observed: OnceCell<Box<Observed>>,
 }
 
 impl CodeCache {
@@ -97,6 +99,7 @@ impl CodeCache {
             start: Cell::new(std::ptr::null()),
             cell_parameters: code.cell_vars.iter().map(parameter).collect(),
             decoded: OnceCell::new(),
+            observed: OnceCell::new(),
         }
     }
 

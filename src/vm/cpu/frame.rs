@@ -7,6 +7,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::mem::ManuallyDrop;
 use std::ptr;
+use std::rc::Rc;
 
 use super::cache::{Chunk, Place};
 use super::objects::{FrameObject, Generator};
@@ -55,7 +56,7 @@ pub struct Extras {
     /// The code, if the function has been given another.
     pub own_code: Field<Option<Ref<Code>>>,
     /// In step mode: the instruction being executed.
-    pub step: RefCell<Option<(Place, Chunk)>>,
+    pub step: RefCell<Option<(Place, Rc<Chunk>)>>,
 }
 
 thread_local! {

@@ -20,7 +20,8 @@ use std::cell::{OnceCell, RefCell};
 pub use blocks::{Block, BlockKind};
 pub use cache::CodeCache;
 pub use frame::keep_running_code;
-pub use step::{FrameView, Observer, call_depth, call_stack, set_observer, set_step_mode};
+pub use objects::Generator;
+pub use step::{FrameView, is_observed, observe, set_step_mode};
 
 use super::error::Raised;
 use super::memory::Packed;
@@ -107,6 +108,14 @@ pub fn clear_handled_exception() {
 
 /// The code and line of each entry of a traceback object, outermost first.
 pub fn traceback_entries(traceback: &Value) -> Vec<(Ref<Code>, i32)> {
-    let entries = std::iter::successors(traceback.exact::<Traceback>(), |entry| entry.next.exact());
-    entries.map(|entry| (entry.frame.code.clone(), entry.line())).collect()
+    entries(traceback).map(|entry| (entry.frame.code.clone(), entry.line())).collect()
+}
+
+/// The same with offsets.
+pub fn traceback_places(traceback: &Value) -> impl Iterator<Item = (&Code, usize)> {
+    entries(traceback).map(|entry| (&*entry.frame.code, entry.offset as usize))
+}
+
+fn entries(traceback: &Value) -> impl Iterator<Item = &Traceback> {
+    std::iter::successors(traceback.exact::<Traceback>(), |entry| entry.next.exact())
 }

@@ -1,7 +1,11 @@
-//! Step mode: each instruction is fetched and decoded afresh, and an observer sees the whole stack before it runs.
+//! Step mode: the CPU decodes one instruction at a time, and an observer sees the whole stack before it runs.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::ops::ControlFlow;
 use std::rc::Rc;
+use std::sync::Arc;
+
+use hashbrown::HashMap;
 
 use super::blocks::Block;
 use super::cache::{Chunk, Place};
@@ -10,36 +14,47 @@ use super::execute::jump;
 use super::frame::{self, Frame};
 use super::machine::{Cpu, Flow};
 use super::namespace::named_values;
+use crate::vm::Stop;
+use crate::vm::inspect::{Call, CodeView, Exception, Observer};
+use crate::vm::memory::{allocator, collector};
 use crate::vm::prelude::*;
-
-/// Watches a run in step mode. It must run no Python code.
-pub trait Observer {
-    /// The innermost frame is about to execute an instruction. An error is raised there.
-    fn before_instruction(&self) -> Result<()>;
-
-    /// An exception has been raised in the innermost frame, or has reached it from a call.
-    fn on_exception(&self, _error: &Error) {}
-
-    /// The innermost frame is about to return or yield `result`, or without one to be ended by an exception.
-    fn on_exit(&self, _result: Option<&Value>) {}
-}
-
-#[derive(Default)]
-struct Watching(RefCell<Option<Rc<dyn Observer>>>);
 
 thread_local! {
     static IS_ON: Cell<bool> = const { Cell::new(false) };
+    static IS_OBSERVED: Cell<bool> = const { Cell::new(false) };
+    static OBSERVER: RefCell<Option<Box<dyn Observer>>> = const { RefCell::new(None) };
 }
 
-/// Call it before any code runs.
-pub fn set_step_mode(is_on: bool) {
-    IS_ON.set(is_on);
+/// What an observed run keeps with a code object.
+#[derive(Default)]
+pub struct Observed {
+    view: OnceCell<Arc<CodeView>>,
+    /// Each single step that has been decoded. Stepping back replays the run, and is only as fast as these steps.
+    steps: RefCell<HashMap<(Place, Stage), Rc<Chunk>>>,
 }
 
-/// Turns on step mode too.
-pub fn set_observer(observer: Rc<dyn Observer>) {
-    set_step_mode(true);
-    state::<Watching>().0.replace(Some(observer));
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Stage {
+    Arrival,
+    Instruction,
+}
+
+impl Code {
+    fn observed(&self) -> &Observed {
+        self.cache.observed.get_or_init(Box::default)
+    }
+
+    /// The same one for as long as the code object lives.
+    pub fn view(&self) -> &Arc<CodeView> {
+        self.observed().view.get_or_init(|| Arc::new(CodeView::of(self)))
+    }
+}
+
+/// Call it before any code runs. An observer turns on step mode too.
+pub fn set_step_mode(is_on: bool, observer: Option<Box<dyn Observer>>) {
+    IS_ON.set(is_on || observer.is_some());
+    IS_OBSERVED.set(observer.is_some());
+    OBSERVER.set(observer);
 }
 
 #[inline(always)]
@@ -47,82 +62,111 @@ pub fn is_on() -> bool {
     IS_ON.get()
 }
 
-fn observer() -> Option<Rc<dyn Observer>> {
-    is_on().then(|| state::<Watching>().0.borrow().clone()).flatten()
+/// Whether there is an observer, which then chooses the moments for the cycle collector.
+pub fn is_observed() -> bool {
+    IS_OBSERVED.get()
+}
+
+/// Hands the observer, if there is one, to `report`.
+#[inline]
+pub fn observe<T>(report: impl FnOnce(&mut dyn Observer) -> T) -> Option<T> {
+    if is_observed() { OBSERVER.with_borrow_mut(|slot| slot.as_mut().map(|it| report(&mut **it))) } else { None }
 }
 
 pub fn report_exception(error: &Error) {
-    observer().inspect(|observer| observer.on_exception(error));
+    observe(|observer| observer.on_exception(Call(FrameView::innermost()), Exception(error.raised())));
 }
 
-pub fn report_exit(result: Option<&Value>) {
-    observer().inspect(|observer| observer.on_exit(result));
+pub fn report_exit() {
+    observe(|observer| observer.on_exit(Call(FrameView::innermost())));
 }
 
-/// Gives the frame these micro-operations in place of those of its last instruction.
-fn load(frame: &Frame, place: Place, chunk: Chunk) -> Cpu {
-    let mut step = frame.extras().step.borrow_mut();
-    let cpu = Cpu::new(step.insert((place, chunk)).1.uops.as_ptr(), frame.registers);
+/// Gives the frame the micro-operations of a place, in exchange for those of its last instruction.
+fn load(frame: &Frame, place: Place, stage: Stage) -> Cpu {
+    let decode = || match stage {
+        Stage::Arrival => Rc::new(decode::stepping_stub(&frame.code, place)),
+        Stage::Instruction => Rc::new(decode::one(&frame.code, place)),
+    };
+    let chunk = match is_observed() {
+        true => frame.code.observed().steps.borrow_mut().entry((place, stage)).or_insert_with(decode).clone(),
+        false => decode(),
+    };
+    let cpu = Cpu::new(chunk.uops.as_ptr(), frame.registers);
+    frame.extras().step.replace(Some((place, chunk)));
     frame.pc.set(cpu.uop());
     cpu
 }
 
 pub fn arrive_at(frame: &Frame, place: Place) -> Cpu {
-    load(frame, place, decode::stepping_stub(&frame.code, place))
+    load(frame, place, Stage::Arrival)
 }
 
 /// The handler of every stub in step mode.
 pub fn step(stub: Cpu) -> Flow {
     let (frame, place) = (stub.save(), jump::place_of(stub.uop()));
-    let is_due = budget::spend(stub.uop().cost.replace(0).into());
     if let Some((current, _)) = &mut *frame.extras().step.borrow_mut() {
         *current = place;
     }
-    let attended = if is_due { budget::attend() } else { Ok(()) };
-    match attended.and_then(|()| observer().map_or(Ok(()), |observer| observer.before_instruction())) {
-        Ok(()) => load(frame, place, decode::one(&frame.code, place)).pause(),
+    match prepare(stub.uop().cost.get().into()) {
+        Ok(()) => load(frame, place, Stage::Instruction).pause(),
         Err(error) => stub.raise(error),
     }
 }
 
-/// A call in progress as an [`Observer`] sees it. It is good until the observer returns.
+/// Does all that is due between two instructions.
+fn prepare(fuel: i64) -> Result<()> {
+    if observe(|observer| observer.should_collect(allocator::is_above_watermark())) == Some(true) {
+        collector::collect_if_enabled();
+    }
+    if budget::spend(fuel) || budget::needs_attention() {
+        budget::attend()?;
+    }
+    match observe(|observer| observer.before_instruction(Call(FrameView::innermost()))) {
+        Some(ControlFlow::Break(())) => Err(budget::stop(Stop::Cancelled)),
+        _ => Ok(()),
+    }
+}
+
+/// A call in progress. It is good until the observer returns.
+#[derive(Clone, Copy)]
 pub struct FrameView<'a> {
     frame: &'a Frame,
     /// Where the registers of the frame above begin, which may be among this one's.
     end: *mut Value,
+    /// How many calls are in progress up to this one.
+    pub depth: usize,
 }
 
-/// The calls in progress, innermost first.
-pub fn call_stack<'a>() -> impl Iterator<Item = FrameView<'a>> {
-    frame::all().scan(frame::free_registers(), |end, frame| {
-        Some(FrameView { frame, end: std::mem::replace(end, frame.registers) })
-    })
-}
+impl<'a> FrameView<'a> {
+    #[inline]
+    fn innermost() -> Self {
+        Self { frame: frame::current(), end: frame::free_registers(), depth: frame::depth() }
+    }
 
-pub fn call_depth() -> usize {
-    frame::depth()
-}
+    pub fn caller(&self) -> Option<Self> {
+        Some(Self { frame: self.frame.caller()?, end: self.frame.registers, depth: self.depth - 1 })
+    }
 
-impl FrameView<'_> {
+    #[inline]
     fn place(&self) -> Place {
         self.frame.extras().step.borrow().as_ref().map_or(Place::START, |(place, _)| *place)
     }
 
-    pub fn code(&self) -> &Ref<Code> {
+    pub fn code(&self) -> &'a Code {
         &self.frame.code
     }
 
     /// Of the instruction that it is executing, or about to.
+    #[inline]
     pub fn offset(&self) -> usize {
         self.place().offset as usize
     }
 
-    /// Bottom first, without what the instruction has taken off so far.
-    pub fn stack(&self) -> Vec<Value> {
+    /// Bottom first. What the instruction has taken off so far is unbound.
+    pub fn stack(&self) -> &[Value] {
         let first = self.frame.registers.wrapping_add(self.frame.variables().len());
-        let depth =
-            (self.end.addr().saturating_sub(first.addr()) / size_of::<Value>()).min(self.place().depth as usize);
-        frame::window(first, depth).into_iter().flatten().filter_map(|value| value.clone().bound()).collect()
+        let room = self.end.addr().saturating_sub(first.addr()) / size_of::<Value>();
+        frame::window(first, room.min(self.place().depth as usize)).unwrap_or_default()
     }
 
     /// Innermost first.
@@ -135,9 +179,9 @@ impl FrameView<'_> {
         named_values(&self.frame.code, self.frame.variables())
     }
 
-    /// The mapping of a module's or a class's body.
+    /// The mapping of a class's body or of `exec`, unless that is the globals.
     pub fn namespace(&self) -> Option<Value> {
-        self.frame.extras().namespace.get()
+        self.frame.extras().namespace.get().filter(|_| !self.frame.names_are_globals())
     }
 
     pub fn globals(&self) -> &Dict {

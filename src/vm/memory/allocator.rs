@@ -27,6 +27,15 @@ pub fn is_above_watermark() -> bool {
     IN_USE.get() > WATERMARK.get()
 }
 
+/// Runs `work` without counting its allocations, as for data that is not the program's or that another thread frees.
+pub fn uncounted<T>(work: impl FnOnce() -> T) -> T {
+    let (in_use, watermark) = (IN_USE.get(), WATERMARK.replace(isize::MAX));
+    let outcome = work();
+    IN_USE.set(in_use);
+    WATERMARK.set(watermark);
+    outcome
+}
+
 #[inline]
 fn grow(bytes: isize) {
     IN_USE.set(IN_USE.get().wrapping_add(bytes));

@@ -9,9 +9,9 @@ use std::ptr::NonNull;
 
 use super::heap::{self, Header, flag};
 use super::{Ref, Value, Visitor, allocator, finalizer, weak};
-use crate::vm::budget;
 use crate::vm::object::List;
 use crate::vm::state::state;
+use crate::vm::{budget, cpu};
 
 const SMALLEST_GROWTH: usize = 1 << 20;
 
@@ -40,13 +40,17 @@ pub fn schedule_next(found_much: bool) {
 }
 
 pub fn collect_if_due() {
+    if allocator::is_above_watermark() && !cpu::is_observed() {
+        collect_if_enabled();
+    }
+}
+
+pub fn collect_if_enabled() {
+    if state::<Collector>().enabled.get() {
+        collect();
+    }
     if allocator::is_above_watermark() {
-        if state::<Collector>().enabled.get() {
-            collect();
-        }
-        if allocator::is_above_watermark() {
-            schedule_next(false);
-        }
+        schedule_next(false);
     }
 }
 

@@ -38,6 +38,8 @@ pub mod flag {
     pub const TRACED: u16 = 8;
     /// Set by the collector until it has found a way to the object.
     pub const UNREACHED: u16 = 16;
+    /// It has a serial number that stands in for its address.
+    pub const NUMBERED: u16 = 1 << 15;
     /// It has a count that is never given up.
     pub const PINNED: u16 = 32;
 }

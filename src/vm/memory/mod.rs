@@ -8,6 +8,7 @@ pub mod collector;
 mod field;
 pub mod finalizer;
 pub(super) mod heap;
+pub mod identity;
 mod packed;
 mod payload;
 mod reference;

@@ -8,7 +8,7 @@ use std::ptr::{self, NonNull};
 
 use super::heap::{self, Header};
 use super::payload::payload_of;
-use super::{Payload, Ref};
+use super::{Payload, Ref, identity};
 use crate::vm::error::Result;
 use crate::vm::object::{self, Instance, Type};
 use crate::vm::protocol::Buffer;
@@ -158,10 +158,9 @@ impl Value {
 
     /// Python's `id`: an object's address, or an odd number, which no address is, made from an immediate value.
     pub fn id(&self) -> i64 {
-        if self.is_object() {
-            self.bits as i64
-        } else {
-            (self.bits.rotate_left(4) ^ ((self.tag as u64) << 1) | 1) as i64
+        match self.header() {
+            Some(object) => identity::of(object),
+            None => (self.bits.rotate_left(4) ^ ((self.tag as u64) << 1) | 1) as i64,
         }
     }
 

@@ -6,7 +6,7 @@ mod bisect;
 mod calendar;
 mod cmath;
 mod codecs;
-mod collections;
+pub mod collections;
 mod datetime;
 mod digest;
 pub mod embedded;

@@ -288,7 +288,7 @@ fn order_by_cmp(left: &Value, right: &Value) -> Result<Ordering> {
 /// `None`, then numbers, then the rest, each by the names of their types, and by address within a type.
 fn order_arbitrarily(left: &Value, right: &Value) -> Ordering {
     let key = |value: &Value| {
-        (!value.is_none(), !value.is_number(), value.type_name().to_vec(), std::ptr::from_ref(value.class()).addr())
+        (!value.is_none(), !value.is_number(), value.type_name().to_vec(), value.class().to_value().id())
     };
     if std::ptr::eq(left.class(), right.class()) { left.id().cmp(&right.id()) } else { key(left).cmp(&key(right)) }
 }

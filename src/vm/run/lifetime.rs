@@ -5,6 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use super::{Ending, settings};
 use crate::bytecode;
 use crate::vm::builtins::Builtins;
+use crate::vm::inspect::Exception;
 use crate::vm::memory::{collector, finalizer};
 use crate::vm::modules::sys;
 use crate::vm::object::file;
@@ -13,8 +14,7 @@ use crate::vm::prelude::*;
 use crate::vm::{compilation, constants, cpu, import, printing, sources, uncaught};
 
 pub fn run_main(code: &bytecode::Code) -> Ending {
-    cpu::set_step_mode(settings().run.step_mode);
-    let mut status = execute_main(code).map_or_else(uncaught::report, |()| 0);
+    let mut status = execute_main(code).inspect_err(tell_observer).map_or_else(uncaught::report, |()| 0);
     finalizer::run_pending();
     if let Some(function) = sys::dict().remove_name(name!("exitfunc")).filter(|_| !budget::is_exhausted())
         && let Err(error) = function.call(&[])
@@ -36,6 +36,12 @@ pub fn run_main(code: &bytecode::Code) -> Ending {
     match (sys::immediate_exit_status(), budget::stopped()) {
         (Some(status), _) => Ending::Exited(status),
         (None, stop) => stop.map_or(Ending::Exited(status), Ending::Stopped),
+    }
+}
+
+fn tell_observer(error: &Error) {
+    if error.stop().is_none() && !error.is(&SYSTEM_EXIT) {
+        cpu::observe(|observer| observer.on_uncaught(Exception(error.raised())));
     }
 }
 

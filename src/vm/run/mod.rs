@@ -7,12 +7,16 @@ use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use self::hooks::{Assembler, Compiler};
 use super::budget::{self, Limits, Stop};
+use super::cpu;
 use super::host::{Host, ask};
+use super::inspect::Observer;
+use super::memory::identity;
 use super::state::{self, state};
-use crate::bytecode::{Code, Pyc, PycError, Target, Version};
+use crate::bytecode::{Code, Opcodes, Pyc, PycError, Target, Version};
 use crate::limits;
 
 /// A program and how to run it.
@@ -51,6 +55,12 @@ pub struct Run {
     pub target: Target,
     /// Whether each instruction is decoded from its bytes every time, with no cache.
     pub step_mode: bool,
+    /// Whether `id` numbers objects in the order in which it meets them. Unlike addresses, a replay repeats that.
+    pub serial_ids: bool,
+    /// Whether each write to standard output reaches the host at once.
+    pub unbuffered: bool,
+    /// Another thread can set it to end the run. Clones of this value share it.
+    pub cancelled: Arc<AtomicBool>,
     /// Whether the host is handed each code object that the program unmarshals, compiles or builds.
     pub dumps_code: bool,
     /// Without one, no source can be run or imported, the embedded modules included.
@@ -93,7 +103,23 @@ impl Run {
     /// # Errors
     /// If the program cannot be started. What goes wrong later is an [`Ending`].
     pub fn execute(self, host: impl Host + 'static) -> Result<Ending, StartError> {
-        self.execute_then(Box::new(host), |_| {})
+        self.execute_then(Box::new(host), None, |_| {})
+    }
+
+    /// Like [`execute`](Self::execute), one instruction at a time under the eyes of an observer.
+    ///
+    /// # Errors
+    /// If the program cannot be started.
+    pub fn observe(self, host: impl Host + 'static, observer: impl Observer + 'static) -> Result<Ending, StartError> {
+        self.execute_then(Box::new(host), Some(Box::new(observer)), |_| {})
+    }
+
+    /// The opcode numbers that it runs with.
+    ///
+    /// # Errors
+    /// If the opcode map does not fit Python 2.7.
+    pub fn opcodes(&self) -> Result<Opcodes, StartError> {
+        Ok(self.target.opcodes(Version::V2_7).map_err(PycError::from)?)
     }
 
     /// Like [`execute`](Self::execute), but calls `at_end` before anything is freed: a process that exits there saves
@@ -101,17 +127,25 @@ impl Run {
     ///
     /// # Errors
     /// If the program cannot be started.
-    pub fn execute_then(self, host: Box<dyn Host>, at_end: fn(Ending)) -> Result<Ending, StartError> {
+    pub fn execute_then(
+        self,
+        host: Box<dyn Host>,
+        observer: Option<Box<dyn Observer>>,
+        at_end: fn(Ending),
+    ) -> Result<Ending, StartError> {
         let code = read_code(&self.pyc, &self.target)?;
-        let opcodes = self.target.opcodes(Version::V2_7).map_err(PycError::from)?;
+        let opcodes = self.opcodes()?;
         let thread =
             std::thread::Builder::new().name("vm".into()).stack_size(limits::NATIVE_STACK).spawn(move || {
                 ask::connect(host);
                 budget::start(self.limits);
                 let ending = state::with_cleanup(|| {
-                    super::cpu::set_opcodes(opcodes);
+                    cpu::set_opcodes(opcodes);
+                    cpu::set_step_mode(self.step_mode, observer);
+                    identity::use_serial_numbers(self.serial_ids);
                     state::<OnceCell<Settings>>().get_or_init(|| Settings { run: self });
                     let ending = lifetime::run_main(&code);
+                    cpu::observe(|observer| observer.on_end(ending));
                     at_end(ending);
                     ending
                 });

@@ -49,7 +49,7 @@ fn return_value<const IS_CONSTANT: bool>(cpu: Cpu) -> Flow {
 /// Returns from the current frame, of which the first `live` registers may hold a value.
 #[inline(never)]
 pub fn leave(cpu: Cpu, live: usize, result: Value) -> Flow {
-    let exit = dismantle(cpu, live, Some(&result));
+    let exit = dismantle(cpu, live);
     let caller = || Cpu::saved_in(frame::current());
     let result = match exit {
         Exit::Native => return halt(Packed::value(result)),
@@ -63,13 +63,13 @@ pub fn leave(cpu: Cpu, live: usize, result: Value) -> Flow {
     if budget::spend(0) { caller().advance().attend() } else { caller().advance().poll() }
 }
 
-/// Releases the current frame's registers and pops it. There is no `result` if an exception ends it.
+/// Releases the current frame's registers and pops it.
 #[inline(always)]
-pub fn dismantle(cpu: Cpu, live: usize, result: Option<&Value>) -> Exit {
+pub fn dismantle(cpu: Cpu, live: usize) -> Exit {
     let frame = frame::current();
     if frame.extras.get().is_some() {
         cpu.save();
-        step_aside(frame, result);
+        step_aside(frame);
         frame.retire_object();
     }
     cpu.clear(0, live);
@@ -79,11 +79,11 @@ pub fn dismantle(cpu: Cpu, live: usize, result: Option<&Value>) -> Exit {
 
 /// Does what is due whenever a frame with extras stops being the current one.
 #[inline(never)]
-fn step_aside(frame: &Frame, result: Option<&Value>) {
+fn step_aside(frame: &Frame) {
     if let Some(outer) = frame.extras().outer_exception.take() {
         state::<Handled>().0.replace(outer);
     }
-    step::report_exit(result);
+    step::report_exit();
 }
 
 /// The right operand counts the registers to keep. The variant says whether a handler would see `GeneratorExit`.
@@ -94,7 +94,7 @@ pub fn yield_value(cpu: Cpu) -> Flow {
     // Outside a generator CPython returns the value.
     let Some(generator) = frame.generator() else { return leave(cpu, uop.right as usize, item) };
     if frame.extras.get().is_some() {
-        step_aside(frame, Some(&item));
+        step_aside(frame);
     }
     let is_in_loop = matches!(frame.exit, Exit::Loop(_));
     generator.suspend(frame::pop(), cpu.window(0, uop.right as usize));

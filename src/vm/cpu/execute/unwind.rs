@@ -92,7 +92,7 @@ fn propagate(mut cpu: Cpu, mut error: Error) -> Flow {
             let Raised { class, value, traceback } = error.into_raised();
             return enter_handler(cpu, frame, block, [traceback, value, class]);
         }
-        match exit::dismantle(cpu, every_register(frame), None) {
+        match exit::dismantle(cpu, every_register(frame)) {
             Exit::Native | Exit::Resumer(_) => return exit::halt(Packed::error(error)),
             Exit::Loop(_) if error.is(&STOP_ITERATION) => {
                 drop(error);

@@ -19,7 +19,7 @@ pub struct Generator {
     registers: RefCell<Vec<Value>>,
     /// How many frames there are up to its own while it runs, and 0 otherwise.
     running_at: Cell<usize>,
-    code: Ref<Code>,
+    pub code: Ref<Code>,
 }
 
 payload!(Generator: GENERATOR, iterator, {

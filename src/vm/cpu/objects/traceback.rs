@@ -13,7 +13,7 @@ static TRACEBACK: TypeDef = TypeDef::new("traceback", |members| {
 pub struct Traceback {
     pub next: Value,
     pub frame: Ref<FrameObject>,
-    offset: u32,
+    pub offset: u32,
 }
 
 payload!(Traceback: TRACEBACK, traces(next, frame));

@@ -10,8 +10,8 @@ use crate::vm::protocol::{Iter, compare_sequences, guard_repr};
 pub static DEQUE: TypeDef = TypeDef::new("collections.deque", define).subclassable().weak().sequence();
 
 #[derive(Default)]
-struct Deque {
-    items: RefCell<VecDeque<Value>>,
+pub struct Deque {
+    pub items: RefCell<VecDeque<Value>>,
     max_len: Cell<Option<usize>>,
     /// Counts the changes that move items, which end any walk through them.
     changes: Cell<u64>,

@@ -3,6 +3,7 @@
 mod default_dict;
 mod deque;
 
+pub use self::deque::Deque;
 use crate::vm::prelude::*;
 
 pub fn define(members: &mut Members) {

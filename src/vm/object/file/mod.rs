@@ -15,6 +15,7 @@ pub use self::stream::{Buffering, SeenNewlines, Stream};
 use crate::vm::host::{Descriptor, ask};
 use crate::vm::modules::{signal, sys};
 use crate::vm::prelude::*;
+use crate::vm::run::settings;
 
 pub static FILE: TypeDef = TypeDef::new("file", methods::define).subclassable().weak();
 
@@ -65,6 +66,7 @@ impl File {
         let (file, is_terminal) = (Self::new(), ask::is_terminal(descriptor));
         let buffering = match descriptor {
             2 => Buffering::Unbuffered,
+            1 if settings().run.unbuffered => Buffering::Unbuffered,
             _ if is_terminal => Buffering::Lines,
             _ => Buffering::Blocks,
         };

@@ -47,6 +47,14 @@ pub struct Range {
 payload!(Range: XRANGE);
 
 impl Range {
+    pub fn repr(&self) -> String {
+        match self.arguments() {
+            (0, stop, 1) => format!("xrange({stop})"),
+            (start, stop, 1) => format!("xrange({start}, {stop})"),
+            (start, stop, step) => format!("xrange({start}, {stop}, {step})"),
+        }
+    }
+
     /// `step` is not 0.
     #[inline]
     pub fn new(start: i64, stop: i64, step: i64) -> Self {
@@ -101,9 +109,5 @@ fn define(members: &mut Members) {
         RangeIterator::over(range.at(range.len.wrapping_sub(1)), range.step.wrapping_neg(), range.len)
     });
     members.method("__reduce__", |range: &Range, _: &[Value]| (XRANGE.value(), range.arguments()));
-    members.method("__repr__", |range: &Range| match range.arguments() {
-        (0, stop, 1) => format!("xrange({stop})"),
-        (start, stop, 1) => format!("xrange({start}, {stop})"),
-        (start, stop, step) => format!("xrange({start}, {stop}, {step})"),
-    });
+    members.method("__repr__", Range::repr);
 }
