@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::vm::object::class::compare_classic;
+use crate::vm::object::mapping::Set;
 use crate::vm::object::number;
 use crate::vm::object::text::shortcuts;
 use crate::vm::prelude::*;
@@ -255,7 +256,8 @@ fn ask_cmp(left: &Value, right: &Value) -> Result<Option<Ordering>> {
         return compare_classic(left, right);
     }
     let methods = [left, right].map(|value| value.class().lookup(name!("__cmp__")));
-    let is_shared = matches!(&methods, [Some(one), Some(other)] if one.is(other));
+    let is_shared =
+        matches!(&methods, [Some(one), Some(other)] if one.is(other)) || left.holds::<Set>() && right.holds::<Set>();
     for (method, (receiver, operand, is_reversed)) in methods.iter().zip([(left, right, false), (right, left, true)]) {
         let Some(method) = method else { continue };
         if !is_shared && method.holds::<Native>() {

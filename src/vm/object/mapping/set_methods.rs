@@ -1,7 +1,7 @@
 //! The methods of `set` and `frozenset`.
 
 use super::iterators::SetIterator;
-use super::{SET, Set, compare_as_sets};
+use super::{Set, compare_as_sets};
 use crate::vm::object::sequence::join_reprs;
 use crate::vm::prelude::*;
 use crate::vm::protocol::guard_repr;
@@ -26,7 +26,6 @@ pub fn define_set(members: &mut Members) {
     members.method("__init__", initialize).unpacked();
     define_shared(members);
     members.unhashable();
-    members.method("__cmp__", |_: &Set, _: &Set| Err::<(), _>(type_error!("cannot compare sets using cmp()")));
     members.method("copy", |set: This<Set>| set.copy().map(|copy| like(&set, copy)));
     members.method("add", Set::add);
     members.method("discard", |set: &Set, key: &Value| set.discard(key).map(drop));
@@ -56,8 +55,6 @@ pub fn define_frozenset(members: &mut Members) {
     members.constructor(new_frozenset).unpacked();
     define_shared(members);
     members.method("__hash__", Set::hash);
-    // `cmp` asks a built-in `__cmp__` only if both sides have the very same one.
-    members.constant("__cmp__", SET.get().lookup(name!("__cmp__")));
     members.method("copy", |set: This<Set>| match set.value.exact::<Set>() {
         Some(_) => Ok(set.value.clone()),
         None => set.copy().map(|copy| like(&set, copy)),
@@ -70,6 +67,7 @@ fn define_shared(members: &mut Members) {
     members.method("__iter__", SetIterator::over);
     members.method("__repr__", repr);
     members.method("__reduce__", reduce);
+    members.method("__cmp__", |_: &Set, _: &Set| Err::<(), _>(type_error!("cannot compare sets using cmp()")));
     members.comparisons(|left, comparison, right| match (left.get::<Set>(), right.get::<Set>()) {
         (Some(left), Some(right)) => {
             compare_as_sets([left, right].map(|set| (set, set.len())), comparison, Set::is_inside)
