@@ -72,6 +72,9 @@ pub const REGISTER_STACK: usize = 256 << 20;
 /// How many values one call may have on its stack, beyond one for each byte of its code.
 pub const MAX_STACK_DEPTH: usize = 1 << 16;
 
+/// How often a thread other than the main one may sleep. No other thread runs meanwhile.
+pub const MAX_THREAD_SLEEPS: usize = 1000;
+
 /// How many blocks one call may have open, as in CPython.
 pub const MAX_BLOCKS: usize = 20;
 

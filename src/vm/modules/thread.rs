@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::sync::atomic::Ordering;
 
+use crate::limits::MAX_THREAD_SLEEPS;
 use crate::vm::prelude::*;
 use crate::vm::{printing, uncaught};
 
@@ -22,6 +23,8 @@ struct Threads {
     started: Cell<i64>,
     /// The number of the running thread; 0 for the main one.
     current: Cell<i64>,
+    /// How often the running thread has slept.
+    sleeps: Cell<usize>,
 }
 
 pub fn define(members: &mut Members) {
@@ -59,7 +62,9 @@ fn run_thread(function: &Value, arguments: &Value, keywords: Option<&Value>) -> 
     threads.started.update(|count| count + 1);
     let (number, starter) = (threads.started.get(), threads.current.replace(threads.started.get()));
     threads.depth.update(|depth| depth + 1);
+    let sleeps = threads.sleeps.take();
     let outcome = function.call_with(Args { positional, keywords: &keywords });
+    threads.sleeps.set(sleeps);
     threads.depth.update(|depth| depth - 1);
     threads.current.set(starter);
 
@@ -76,6 +81,17 @@ fn run_thread(function: &Value, arguments: &Value, keywords: Option<&Value>) -> 
         Ok(_) => {}
     }
     Ok(number + 1)
+}
+
+/// Counts a sleep. A thread that keeps sleeping is polling for what its starter will do, and would wait for ever.
+pub fn note_sleep() -> Result<()> {
+    let threads = state::<Threads>();
+    threads.sleeps.update(|count| count + 1);
+    if threads.depth.get() > 0 && threads.sleeps.get() > MAX_THREAD_SLEEPS {
+        return Err(ERROR
+            .error(format!("the thread has slept {MAX_THREAD_SLEEPS} times, and this VM runs one thread at a time")));
+    }
+    Ok(())
 }
 
 fn define_lock(members: &mut Members) {

@@ -53,6 +53,7 @@ fn sleep(seconds: f64) -> Result<()> {
     if seconds < 0.0 || seconds.is_nan() {
         return Err(Fault::System(libc::EINVAL).raise(&IO_ERROR, None));
     }
+    super::thread::note_sleep()?;
     ask::sleep(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
