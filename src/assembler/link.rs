@@ -37,6 +37,8 @@ pub struct Linker<'s, 'a> {
     pub log: &'a mut Log<'s>,
     /// How many more entries may be made up for gaps in tables and steps in line numbers.
     spare: usize,
+    /// The bulk of all code inside containers, which is gone through each time to find their place in a table.
+    size_in_containers: usize,
     /// The units with a parent and an id, in the order of the text.
     children: HashMap<(usize, &'a [u8]), Vec<usize>>,
     inherited: &'a [Inherited],
@@ -51,6 +53,7 @@ pub(super) fn pyc<'s>(program: &Program<'s>, log: &mut Log<'s>) -> Option<Vec<u8
     let mut linker = Linker {
         program,
         spare: max_filler(log.source.len()),
+        size_in_containers: 0,
         children: children(program, log),
         log,
         inherited: &inherited,
@@ -188,15 +191,14 @@ impl<'s> Linker<'s, '_> {
         let problem = match &mut self.progress[index] {
             Progress::Building => "a code object cannot hold itself; call it by a global name".to_owned(),
             Progress::Built(code, inner, counted_by) if inner.height + depth < MAX_MARSHAL_DEPTH => {
-                if depth > 0 || counted_by.replace(user) != Some(user) {
-                    bulk.text_size += inner.text_size;
-                }
-                bulk.height = bulk.height.max(inner.height + depth + 2);
+                let is_new_copy = depth > 0 || counted_by.replace(user) != Some(user);
+                let text_size = bulk.text_size + if is_new_copy { inner.text_size } else { 0 };
+                self.size_in_containers += if depth > 0 { inner.text_size } else { 0 };
                 let limit = max_expansion(self.log.source.len());
-                if bulk.text_size <= limit {
+                if text_size.max(self.size_in_containers) <= limit {
+                    *bulk = Bulk { text_size, height: bulk.height.max(inner.height + depth + 2) };
                     return Some(code.clone());
                 }
-                bulk.text_size = 0;
                 format!("the copies of code objects expand the file past {limit} bytes")
             }
             _ => format!("code objects are nested more than {MAX_CODE_DEPTH} deep"),

@@ -133,12 +133,12 @@ impl<'s> Linker<'s, '_> {
     }
 
     fn place_operand(&mut self, unit: &Unit<'s>, tables: &mut Tables<'s>, instruction: &Instruction<'s>) {
-        match &instruction.operand {
-            &Operand::Const(Entry { index: Some(index), ref value, at }) => {
+        match instruction.operand {
+            Operand::Const(Entry { index: Some(index), ref value, at }) => {
                 let constant = self.constant(value);
                 self.place(&mut tables.consts, index, constant, at, unit.consts.is_some());
             }
-            &Operand::Name(Entry { index: Some(index), ref value, at }) => {
+            Operand::Name(Entry { index: Some(index), ref value, at }) => {
                 let is_declared = match instruction.op.operand() {
                     bytecode::Operand::Name => unit.names.is_some(),
                     bytecode::Operand::Local => unit.locals.is_some(),

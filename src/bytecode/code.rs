@@ -8,7 +8,7 @@ use super::{COMPARISONS, Object, Operand};
 pub type Name = Arc<[u8]>;
 
 /// A code object. Fields that a version lacks are zero or empty. Nothing here is checked against anything else.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Code {
     /// `co_argcount`: the positional parameters, without `*args`.
     pub arg_count: i32,

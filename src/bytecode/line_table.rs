@@ -70,9 +70,8 @@ fn split_step(step: usize) -> (usize, u8) {
 /// The marks from which [`encode`] gives this very table, if there are any.
 pub fn marks(table: &[u8], first_line: i32) -> Option<Vec<LineStart>> {
     let pairs = table.as_chunks::<2>().0;
-    let continues = |index: usize| match (pairs[index], pairs.get(index + 1)) {
-        ([MAX_STEP, 0], Some(_)) | ([_, MAX_STEP], Some([0, _])) => true,
-        _ => false,
+    let continues = |index: usize| {
+        matches!((pairs[index], pairs.get(index + 1)), ([MAX_STEP, 0], Some(_)) | ([_, MAX_STEP], Some([0, _])))
     };
     let joined = entries(table, first_line).enumerate().filter(|&(index, _)| !continues(index));
     let exact = |marks: &Vec<LineStart>| encode(marks.iter().copied(), first_line) == table;

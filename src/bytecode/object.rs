@@ -139,16 +139,7 @@ impl Eq for Object {}
 
 impl Hash for Object {
     fn hash<State: Hasher>(&self, state: &mut State) {
-        // Marshal hashes every level of a nest, so hashing all the way down would be quadratic.
-        const LEVELS: usize = 6;
-        self.hash_levels(LEVELS, state);
-    }
-}
-
-impl Object {
-    fn hash_levels(&self, levels: usize, state: &mut impl Hasher) {
         discriminant(self).hash(state);
-        let Some(levels) = levels.checked_sub(1) else { return };
         match self {
             Self::Bool(value) => value.hash(state),
             Self::Int(value) => value.hash(state),
@@ -156,11 +147,9 @@ impl Object {
             Self::Float(value) => value.to_bits().hash(state),
             Self::Complex(real, imaginary) => (real.to_bits(), imaginary.to_bits()).hash(state),
             Self::Bytes(bytes) | Self::Unicode(Unicode(bytes)) => bytes.hash(state),
-            Self::Code(code) => {
-                (&code.name, code.first_line, &code.bytecode, &code.names, &code.locals).hash(state);
-                code.consts.iter().for_each(|constant| constant.hash_levels(levels / 3, state));
-            }
-            _ => self.children().for_each(|child| child.hash_levels(levels, state)),
+            Self::Code(code) => code.hash(state),
+            Self::Dict(pairs) => pairs.hash(state),
+            _ => self.items().hash(state),
         }
     }
 }

@@ -29,8 +29,6 @@ def first(): return 'shared', 'other'
 def second(): return 'other', 'shared', 1000, 1000
 print('shared', first(), second())
 """
-# The benchmarks' argument, which scales their work.
-LEAST_WORK = "1"
 
 
 def output(*command: str | Path, given: str | None = None) -> str:
@@ -42,8 +40,10 @@ def python(name: str, *arguments: str | Path) -> str:
 
 
 def words(listing: str) -> list[str]:
-    """Without the L that dis puts after an extended argument."""
-    return re.sub(r"(?<=\d)L\b", "", listing).split()
+    """With an EXTENDED_ARG, dis marks the wrong targets and puts an L after arguments."""
+    if "EXTENDED_ARG" in listing:
+        listing = re.sub(r"(?<=\d)L\b|>>", "", listing)
+    return listing.split()
 
 
 def examples(pyasm: Path, pyc: Path) -> Iterator[Comparison]:
@@ -67,11 +67,11 @@ def listings(pyasm: Path, pyc: Path) -> Iterator[Comparison]:
 def inserted_instructions(pyasm: Path, pyc: Path) -> Iterator[Comparison]:
     for source in sorted((ROOT / "fixtures" / "bench").glob("*.py")):
         python("cpython27", "-c", COMPILE, source, pyc)
-        before = python("cpython27", pyc, LEAST_WORK)
+        before = source.with_suffix(".out").read_text()
         text = output(pyasm, "dis", pyc)
         edited, count = re.subn(r"(?m)^ *(LOAD_FAST|STORE_NAME) .*", r"\g<0>\nNOP", text)
         output(pyasm, "asm", "-", "-o", pyc, given=edited)
-        after = python("cpython27", pyc, LEAST_WORK)
+        after = python("cpython27", pyc)
         yield f"NOPs in {source.name}", (count > 0, after), (True, before)
 
 

@@ -82,6 +82,13 @@ fn a_long_value_that_is_often_used_is_written_once() {
 }
 
 #[test]
+fn constants_that_differ_only_deep_down_stay_apart() {
+    let nest = |number| format!("{}{number}{}", "(".repeat(12), ",)".repeat(12));
+    let constants: Vec<_> = (0..5000).chain(0..5).map(nest).collect();
+    round_trip(&pyc_of(format!(".python 3.5\n.consts {}\n{RETURN}", constants.join(", "))));
+}
+
+#[test]
 fn paths_with_ever_more_depths_are_not_all_followed() {
     let branch = |index| format!("LOAD_NAME x\nPOP_JUMP_IF_TRUE l{index}\nLOAD_NAME x\nl{index}:\n");
     let pyc = pyc_of((0..3000).map(branch).collect::<String>() + RETURN);

@@ -92,7 +92,7 @@ fn constant(version: Version) -> impl Strategy<Value = Object> {
             .prop_map(|points| Object::Unicode(points.into_iter().collect())),
     ];
     leaf.prop_recursive(3, 24, 4, move |inner| {
-        let containers: Vec<fn(Arc<[Object]>) -> Object> = vec![Object::Tuple, Object::List, Object::FrozenSet];
+        let containers = vec![Object::Tuple as fn(Arc<[Object]>) -> Object, Object::List, Object::FrozenSet];
         prop_oneof![
             2 => (select(containers), vec(inner.clone(), 0..3)).prop_map(|(make, items)| make(items.into())),
             1 => vec((inner.clone(), inner.clone()), 0..2).prop_map(|pairs| Object::Dict(pairs.into())),

@@ -65,6 +65,7 @@ fn unexpected<'s, T>(input: &'s str, what: &str) -> Parsed<'s, T> {
         Some('\u{2018}'..='\u{201f}' | '\u{2010}'..='\u{2015}' | '\u{2212}') => {
             fail_with(found, message, Advice::Help("this is a typographic quote or dash; use ', \" or -".into()))
         }
+        Some('\x1b') => fail_with(found, message, Advice::Help("this is a terminal's colour code; remove it".into())),
         _ => fail(found, message),
     }
 }

@@ -7,6 +7,7 @@
 mod detail;
 mod format;
 mod habits;
+mod identity;
 mod read;
 mod write;
 

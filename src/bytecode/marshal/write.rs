@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::format::{LONG_DIGIT_BITS, REFERABLE};
 use super::habits::{Placed, Sharing};
+use super::identity::Identities;
 use super::read::parse_float;
 use super::{Choice, Detail, Field, Format, Subject, TypeCode};
 use crate::bytecode::{Code, Name, Object, Unicode, Version, descend};
@@ -113,15 +114,18 @@ struct Writer<'a> {
     owner: usize,
     occurrences: HashMap<Subject, usize>,
     entries: Vec<Entry>,
-    copies: HashMap<Object, Copies>,
+    identities: Identities,
+    /// By identity.
+    copies: Vec<Copies>,
     /// Where each reference's number goes, and its entry. Numbers depend on flags, which are known only at the end.
     references: Vec<(usize, usize)>,
 }
 
 impl<'a> Writer<'a> {
     fn run(object: &Object, format: Format, guide: Guide<'a>) -> Result<Self, WriteError> {
-        let (out, occurrences, entries, copies, references) = Default::default();
-        let mut writer = Self { out, format, guide, depth: 0, owner: 0, occurrences, entries, copies, references };
+        let (out, occurrences, entries, identities, copies, references) = Default::default();
+        let mut writer =
+            Self { out, format, guide, depth: 0, owner: 0, occurrences, entries, identities, copies, references };
         writer.value(object, Field::Consts)?;
         Ok(writer)
     }
@@ -157,11 +161,14 @@ impl<'a> Writer<'a> {
             _ if level >= 3 => placed.sharing(version),
             _ => Sharing::Nowhere,
         };
-        let mut spelling =
-            Spelling { type_code, target: self.usual_target(placed.object, sharing), flag: None, digits: None };
+        let may_be_shared = level >= 3 || type_code == TypeCode::Interned || !matches!(self.guide, Guide::Habit);
+        let identity =
+            (may_be_shared && (level >= 3 || !placed.object.is_container())).then(|| self.identify(placed.object));
+        let target = identity.and_then(|identity| self.usual_target(&self.copies[identity], sharing));
+        let mut spelling = Spelling { type_code, target, flag: None, digits: None };
         let usual_flag =
             level >= 3 && (sharing == Sharing::Everywhere || (self.depth == 0 && type_code.takes_number(true)));
-        self.consult_guide(placed, usual_flag, &mut spelling);
+        self.consult_guide(placed, identity, usual_flag, &mut spelling);
 
         let Spelling { type_code, target, flag, digits } = spelling;
         let flag = if level >= 3 && flag.unwrap_or(usual_flag && target.is_none()) { REFERABLE } else { 0 };
@@ -190,8 +197,8 @@ impl<'a> Writer<'a> {
         self.depth += 1;
         descend(self.depth, || self.content(placed, type_code, digits.as_deref()))?;
         self.depth -= 1;
-        if let Some(entry) = entry {
-            let copies = self.copies.entry(placed.object.clone()).or_default();
+        if let Some((entry, identity)) = entry.zip(identity) {
+            let copies = &mut self.copies[identity];
             copies.all.push(entry);
             if self.entries[entry].sharing == Sharing::Everywhere {
                 copies.shared.get_or_insert(entry);
@@ -200,14 +207,20 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn usual_target(&self, object: &Object, sharing: Sharing) -> Option<usize> {
+    fn identify(&mut self, object: &Object) -> usize {
+        let identity = self.identities.of(object, self.depth);
+        self.copies.resize_with(self.copies.len().max(identity + 1), Copies::default);
+        identity
+    }
+
+    fn usual_target(&self, copies: &Copies, sharing: Sharing) -> Option<usize> {
         match sharing {
             Sharing::Nowhere => None,
-            Sharing::Everywhere => self.copies.get(object)?.shared,
+            Sharing::Everywhere => copies.shared,
             Sharing::Constants => {
                 // Copies inside nested code may lie in between, but a few steps back keep this linear.
                 const LOOK_BACK: usize = 16;
-                let recent = self.copies.get(object)?.all.iter().rev().take(LOOK_BACK);
+                let recent = copies.all.iter().rev().take(LOOK_BACK);
                 recent
                     .copied()
                     .find(|&entry| (self.entries[entry].owner, self.entries[entry].sharing) == (self.owner, sharing))
@@ -215,7 +228,13 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn consult_guide(&mut self, placed: Placed<'_>, usual_flag: bool, spelling: &mut Spelling) {
+    fn consult_guide(
+        &mut self,
+        placed: Placed<'_>,
+        identity: Option<usize>,
+        usual_flag: bool,
+        spelling: &mut Spelling,
+    ) {
         if matches!(self.guide, Guide::Habit) {
             return;
         }
@@ -223,7 +242,7 @@ impl<'a> Writer<'a> {
         let count = self.occurrences.entry(subject.clone()).or_default();
         *count += 1;
         let occurrence = *count;
-        let copies = || self.copies.get(placed.object).map_or(&[][..], |copies| &copies.all);
+        let copies = || identity.map_or(&[][..], |identity| &self.copies[identity].all);
         let choices = match &mut self.guide {
             Guide::Habit => return,
             Guide::Details(choices) => choices.remove(&(subject, occurrence)).unwrap_or_default(),
