@@ -94,7 +94,9 @@ fn define_text(members: &mut Members) {
         memory.write(&memory.translated(text)?).map(|_| text.len())
     });
     members.getter("line_buffering", |memory: &Memory<u32>| memory.check_open().map(|()| false));
-    members.getter("newlines", |memory: &Memory<u32>| memory.check_open().map(|()| memory.seen.get().to_value()));
+    members.getter("newlines", |memory: &Memory<u32>| {
+        memory.check_open().and_then(|()| newlines::attribute(memory.seen.get()))
+    });
 }
 
 fn restore<U: Unit>(memory: This<Memory<U>>, state: &Value) -> Result<()> {

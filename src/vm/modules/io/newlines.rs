@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use crate::vm::object::file::SeenNewlines;
+use crate::vm::object::text::codec::widen;
 use crate::vm::prelude::*;
 
 pub static DECODER: TypeDef = TypeDef::new("_io.IncrementalNewlineDecoder", define).subclassable();
@@ -88,6 +89,12 @@ pub fn scan(text: &Unicode, translates: bool, seen: &Cell<SeenNewlines>) -> Ref<
     if translates { Unicode::new(&out) } else { text.to_ref() }
 }
 
+/// The `newlines` attribute. In CPython one kind of end is a `unicode`, and those in a tuple are `str`.
+pub fn attribute(seen: SeenNewlines) -> Result<Value> {
+    let seen = seen.to_value();
+    seen.exact::<Str>().map_or_else(|| Ok(seen.clone()), |end| widen(end).map(Value::from))
+}
+
 #[derive(Default)]
 struct Decoder {
     /// The decoder of bytes to text, or `None` if the input is text already.
@@ -109,7 +116,7 @@ fn define(members: &mut Members) {
     };
     members.method("__init__", init).keywords(&["decoder", "translate", "errors"]);
     members.method("decode", Decoder::decode).keywords(&["input", "final"]);
-    members.getter("newlines", |decoder: &Decoder| decoder.seen.get().to_value());
+    members.getter("newlines", |decoder: &Decoder| attribute(decoder.seen.get()));
     members.method("reset", |decoder: &Decoder| {
         decoder.forget();
         decoder.ask_inner(name!("reset"), &[])
