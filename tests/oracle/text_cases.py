@@ -50,11 +50,18 @@ def string_kinds(random: Random) -> str:
 
 
 def byte_arrays(random: Random) -> str:
-    return f"b = bytearray({spelled(random, BYTES, 8)}); {filled_in(random, pick(random, CHANGES))}; b"
+    return (
+        f"b = bytearray({spelled(random, BYTES, 8)}); {filled_in(random, pick(random, CHANGES))}; b"
+    )
 
 
 def formatted(random: Random) -> str:
-    makers: list[Maker] = [integer, real, string, lambda random: pick(random, "0 7 None True 1.5-2j 3j")]
+    makers: list[Maker] = [
+        integer,
+        real,
+        string,
+        lambda random: pick(random, "0 7 None True 1.5-2j 3j"),
+    ]
     return random.choice(makers)(random)
 
 
@@ -66,13 +73,19 @@ def percent_formats(random: Random) -> str:
 
 def format_specs(random: Random) -> str:
     parts = ["< > ^ = *^ 0= 0>", "+ - \\x20", "0 0 0 #", "1 8 25", ",", ".0 .3 .20"]
-    spec = "".join(maybe(random, part) for part in parts) + pick(random, "b c d e E f F g G n o s x X % _ _ _ _")
+    spec = "".join(maybe(random, part) for part in parts) + pick(
+        random, "b c d e E f F g G n o s x X % _ _ _ _"
+    )
     return f"{maybe(random, 'u')}'{{:{spec.strip('_')}}}'.format({formatted(random)})"
 
 
 def format_fields(random: Random) -> str:
     template = maybe(random, "u") + spelled(random, "{ { { } } } {} 0 1 k . real [ ] [0] ! !r :", 7)
-    uses = ["{}.format([1], 2, k='ab')", "list({}._formatter_parser())", "list({}._formatter_field_name_split()[1])"]
+    uses = [
+        "{}.format([1], 2, k='ab')",
+        "list({}._formatter_parser())",
+        "list({}._formatter_field_name_split()[1])",
+    ]
     return random.choice(uses).format(template)
 
 
@@ -84,4 +97,11 @@ def codecs(random: Random) -> str:
     return f"u{spelled(random, f'{BYTES} + {POINTS}', 6)}.encode('{codec}', '{errors}')"
 
 
-TEXT_TOPICS: list[Maker] = [string_kinds, byte_arrays, percent_formats, format_specs, format_fields, codecs]
+TEXT_TOPICS: list[Maker] = [
+    string_kinds,
+    byte_arrays,
+    percent_formats,
+    format_specs,
+    format_fields,
+    codecs,
+]

@@ -18,6 +18,10 @@ const DECOMPOSITION_TAGS: &str = " <compat> <circle> <final> <font> <fraction> <
 /// No character's decomposition is longer.
 const MOST_EXPANSION: usize = 18;
 
+/// Takes the character, if the database has it, and its code point.
+type Property = fn(Option<char>, u32) -> Value;
+type OptionalProperty = fn(char) -> Option<Value>;
+
 struct Database(Version);
 
 payload!(Database: DATABASE);
@@ -43,7 +47,7 @@ fn define_database(members: &mut Members) {
         let known = database::assigned(only_point(text)?, version);
         Ok(u8::from(known.is_some_and(|known| database::is_mirrored(known, version))))
     });
-    let properties: [(_, fn(Option<char>, u32) -> Value); 5] = [
+    let properties: [(_, Property); 5] = [
         ("category", |known, point| {
             let other = if is_surrogate(point) { UnicodeCategory::Surrogate } else { UnicodeCategory::Unassigned };
             short_name(CATEGORIES, known.map_or(other, database::category) as usize).into()
@@ -65,7 +69,7 @@ fn define_database(members: &mut Members) {
             only_point(text).map(|point| property(database::assigned(point, this.0), point))
         });
     }
-    let optional_properties: [(_, _, fn(char) -> Option<Value>); 4] = [
+    let optional_properties: [(_, _, OptionalProperty); 4] = [
         ("decimal", "not a decimal", |known| database::decimal(known.into()).map(Value::from)),
         ("digit", "not a digit", |known| {
             database::numeric(known)

@@ -4,11 +4,14 @@ use super::operand;
 use crate::vm::object::text::{Character, Subject, search};
 use crate::vm::prelude::*;
 
+/// The padding on the left, given all the padding and the width.
+type LeftMargin = fn(usize, usize) -> usize;
+
 pub fn define<U: Character>(members: &mut Members) {
     for (name, ends) in [("strip", [true, true]), ("lstrip", [true, false]), ("rstrip", [false, true])] {
         members.method(name, move |this: Subject<U>, unwanted: Option<&Value>| strip(this, name, ends, unwanted));
     }
-    let justifications: [(_, fn(usize, usize) -> usize); 3] = [
+    let justifications: [(_, LeftMargin); 3] = [
         ("ljust", |_, _| 0),
         ("rjust", |margin, _| margin),
         ("center", |margin, width| margin / 2 + (margin & width & 1)),
