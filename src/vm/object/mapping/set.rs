@@ -12,7 +12,7 @@ pub static FROZENSET: TypeDef = TypeDef::new("frozenset", set_methods::define_fr
 
 #[derive(Default)]
 pub struct Set {
-    pub(super) table: Table<()>,
+    pub table: Table<()>,
     is_frozen: Cell<bool>,
     /// Of a frozen set, once it is known.
     hash: Cell<Option<i64>>,
