@@ -124,11 +124,11 @@ impl Run {
                 process::exit(conclude(Ending::Stopped(Stop::Time)).into())
             });
         }
-        let ending = run.opcodes().and_then(|opcodes| {
+        let Err(error) = run.opcodes().and_then(|opcodes| {
             let (host, observer) = self.watch.attach(opcodes, Box::new(sandbox));
-            run.execute_then(host, observer, |ending| process::exit(conclude(ending).into()))
+            run.execute_and_exit(host, observer, |ending| process::exit(conclude(ending).into()))
         });
-        Ok(conclude(ending.map_err(|error| Failure::in_file(self.launch.file(), error))?).into())
+        Err(Failure::in_file(self.launch.file(), error))
     }
 }
 

@@ -15,7 +15,7 @@ use crate::vm::object::text::intern;
 const GRAIN: usize = 16;
 /// With `--cfg pyasm_single_blocks` each object is a block of its own, which lets a sanitizer watch it.
 const LARGEST_CELL: usize = if cfg!(pyasm_single_blocks) { 0 } else { 512 };
-const CHUNK: Layout = Layout::new::<[u128; 512]>();
+const CHUNK: Layout = Layout::new::<[u128; 255]>();
 /// Objects freed inside one another beyond this depth wait in a list, which keeps the native stack short.
 const DEEPEST_RELEASE: u32 = 100;
 

@@ -1,6 +1,6 @@
 //! `unicodedata`: the Unicode database in version 5.2, and as `ucd_3_2_0` the characters that version 3.2 had.
 
-use ucd::{BidiClass, Codepoint, DecompositionType, EastAsianWidth, NumericType, UnicodeCategory};
+use ucd::{BidiClass, Codepoint, EastAsianWidth, NumericType, UnicodeCategory};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::vm::object::text::database::{self, VERSION, Version};
@@ -106,17 +106,9 @@ fn only_point(text: &[u32]) -> Result<u32> {
 
 fn decomposition(character: char) -> Option<String> {
     let kind = character.decomposition_type()?;
-    // A Hangul syllable decomposes by rule, and so has no entry.
-    if kind == DecompositionType::Canonical && character.hangul_syllable_type().is_some() {
-        return None;
-    }
-    let parts = character.decomposition_map().map(|part| format!(" {:04X}", u32::from(part)));
-    Some(
-        parts
-            .fold(short_name(DECOMPOSITION_TAGS, kind as usize).to_owned(), |all, part| all + &part)
-            .trim_start()
-            .into(),
-    )
+    let table = include_str!(concat!(env!("OUT_DIR"), "/decompositions.txt"));
+    let parts = table.split_once(&format!("\n{:04X}:", u32::from(character)))?.1.lines().next()?;
+    Some([short_name(DECOMPOSITION_TAGS, kind as usize), parts].concat().trim_start().into())
 }
 
 fn normalize(this: &Database, form: Name, text: This<Unicode>) -> Result<Value> {

@@ -4,6 +4,7 @@ pub mod hooks;
 mod lifetime;
 
 use std::cell::OnceCell;
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -103,7 +104,7 @@ impl Run {
     /// # Errors
     /// If the program cannot be started. What goes wrong later is an [`Ending`].
     pub fn execute(self, host: impl Host + 'static) -> Result<Ending, StartError> {
-        self.execute_then(Box::new(host), None, |_| {})
+        self.execute_on_new_thread(Box::new(host), None)
     }
 
     /// Like [`execute`](Self::execute), one instruction at a time under the eyes of an observer.
@@ -111,7 +112,7 @@ impl Run {
     /// # Errors
     /// If the program cannot be started.
     pub fn observe(self, host: impl Host + 'static, observer: impl Observer + 'static) -> Result<Ending, StartError> {
-        self.execute_then(Box::new(host), Some(Box::new(observer)), |_| {})
+        self.execute_on_new_thread(Box::new(host), Some(Box::new(observer)))
     }
 
     /// The opcode numbers that it runs with.
@@ -122,37 +123,53 @@ impl Run {
         Ok(self.target.opcodes(Version::V2_7).map_err(PycError::from)?)
     }
 
-    /// Like [`execute`](Self::execute), but calls `at_end` before anything is freed: a process that exits there saves
-    /// that work.
+    /// Like [`execute`](Self::execute) for a process that ends with the program. It starts no thread and frees nothing.
     ///
     /// # Errors
     /// If the program cannot be started.
-    pub fn execute_then(
+    pub fn execute_and_exit(
         self,
         host: Box<dyn Host>,
         observer: Option<Box<dyn Observer>>,
-        at_end: fn(Ending),
+        exit: fn(Ending) -> !,
+    ) -> Result<Infallible, StartError> {
+        let run = self.prepare(host, observer, Some(exit))?;
+        exit(stacker::grow(limits::NATIVE_STACK, run))
+    }
+
+    fn execute_on_new_thread(
+        self,
+        host: Box<dyn Host>,
+        observer: Option<Box<dyn Observer>>,
     ) -> Result<Ending, StartError> {
-        let code = read_code(&self.pyc, &self.target)?;
-        let opcodes = self.opcodes()?;
-        let thread =
-            std::thread::Builder::new().name("vm".into()).stack_size(limits::NATIVE_STACK).spawn(move || {
-                ask::connect(host);
-                budget::start(self.limits);
-                let ending = state::with_cleanup(|| {
-                    cpu::set_opcodes(opcodes);
-                    cpu::set_step_mode(self.step_mode, observer);
-                    identity::use_serial_numbers(self.serial_ids);
-                    state::<OnceCell<Settings>>().get_or_init(|| Settings { run: self });
-                    let ending = lifetime::run_main(&code);
-                    cpu::observe(|observer| observer.on_end(ending));
-                    at_end(ending);
-                    ending
-                });
-                ask::disconnect();
-                ending
-            })?;
+        let run = self.prepare(host, observer, None)?;
+        let thread = std::thread::Builder::new().name("vm".into()).stack_size(limits::NATIVE_STACK).spawn(run)?;
         Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    }
+
+    /// The whole run, for a thread that has had no other. `exit` is called before anything is freed.
+    fn prepare(
+        self,
+        host: Box<dyn Host>,
+        observer: Option<Box<dyn Observer>>,
+        exit: Option<fn(Ending) -> !>,
+    ) -> Result<impl FnOnce() -> Ending + Send, StartError> {
+        let (code, opcodes) = (read_code(&self.pyc, &self.target)?, self.opcodes()?);
+        Ok(move || {
+            ask::connect(host);
+            budget::start(self.limits);
+            let ending = state::with_cleanup(|| {
+                cpu::set_opcodes(opcodes);
+                cpu::set_step_mode(self.step_mode, observer);
+                identity::use_serial_numbers(self.serial_ids);
+                state::<OnceCell<Settings>>().get_or_init(|| Settings { run: self });
+                let ending = lifetime::run_main(&code);
+                cpu::observe(|observer| observer.on_end(ending));
+                exit.map_or(ending, |exit| exit(ending))
+            });
+            ask::disconnect();
+            ending
+        })
     }
 }
 

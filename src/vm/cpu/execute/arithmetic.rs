@@ -64,7 +64,9 @@ fn binary<const OPERATOR: usize, const FORM: u8>(cpu: Cpu) -> Flow {
         return cpu.give(Value::float(number));
     }
     std::hint::cold_path();
-    if operator == BinaryOp::Add && FORM != form::LEFT_CONSTANT {
+    if left.tag() == Tag::Long || right.tag() == Tag::Long {
+        on_longs::<OPERATOR>(cpu, left, right)
+    } else if operator == BinaryOp::Add && FORM != form::LEFT_CONSTANT {
         add(cpu, right)
     } else {
         on_objects(cpu, left, right)
@@ -72,14 +74,18 @@ fn binary<const OPERATOR: usize, const FORM: u8>(cpu: Cpu) -> Flow {
 }
 
 #[inline(never)]
+fn on_longs<const OPERATOR: usize>(cpu: Cpu, left: &Value, right: &Value) -> Flow {
+    match number::on_small_longs(left, const { BinaryOp::ALL[OPERATOR] }, right) {
+        Some(number) => cpu.complete(Ok(number)),
+        None => on_objects(cpu, left, right),
+    }
+}
+
+#[inline(never)]
 fn on_objects(cpu: Cpu, left: &Value, right: &Value) -> Flow {
     cpu.save();
     let variant = cpu.uop().variant.get();
-    let operator = BinaryOp::ALL[usize::from(variant >> 1)];
-    cpu.complete(match (left.tag(), right.tag()) {
-        (Tag::Long, Tag::Long | Tag::Int) | (Tag::Int, Tag::Long) => number::operate(left, operator, right),
-        _ => left.operate(operator, right, variant & 1 != 0),
-    })
+    cpu.complete(left.operate(BinaryOp::ALL[usize::from(variant >> 1)], right, variant & 1 != 0))
 }
 
 #[inline(never)]

@@ -1,15 +1,12 @@
 //! Where an attribute is found, remembered by shape and name for all micro-operations together.
-#![allow(unsafe_code, reason = "the cache holds a count of each name by hand, having no destructor")]
 
-use std::cell::Cell;
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 
 use crate::vm::native::Role;
-use crate::vm::object::class::Shape;
 use crate::vm::object::class::descriptor::{Member, Property};
+use crate::vm::object::class::{NameCache, Shape};
 use crate::vm::prelude::*;
 
-const SIZE: usize = 1024;
 /// Set in a guard, these keep a class's own attributes, and stores, apart from the loads from its instances.
 const OF_CLASS: u64 = 1 << 63;
 const FOR_STORE: u64 = 1 << 62;
@@ -34,16 +31,8 @@ pub enum Location {
     New(*const Shape),
 }
 
-#[derive(Clone, Copy)]
-struct Cached {
-    guard: u64,
-    name: *const Str,
-    location: Location,
-}
-
 thread_local! {
-    static CACHE: [Cell<Cached>; SIZE] =
-        const { [const { Cell::new(Cached { guard: 0, name: ptr::null(), location: Location::Elsewhere }) }; SIZE] };
+    static CACHE: NameCache<Location> = const { NameCache::new() };
 }
 
 /// A number that stands for the object's shape and class as they are now.
@@ -57,21 +46,12 @@ pub fn guard(object: &Value) -> u64 {
 }
 
 #[inline(always)]
-fn index(guard: u64, name: &Str) -> usize {
-    ((guard.rotate_left(2) as usize).wrapping_mul(61) ^ (ptr::from_ref(name).addr() >> 4)) % SIZE
-}
-
-#[inline(always)]
 fn remembered(guard: u64, name: &Str) -> Option<Location> {
-    let cached = CACHE.with(|cache| cache[index(guard, name)].get());
-    (cached.guard == guard && ptr::eq(cached.name, name)).then_some(cached.location)
+    CACHE.with(|cache| cache.get(guard, name))
 }
 
 fn remember(guard: u64, name: &Str, location: Location) -> Location {
-    std::mem::forget(name.to_ref());
-    let evicted = CACHE.with(|cache| cache[index(guard, name)].replace(Cached { guard, name, location }));
-    // SAFETY: the cache held a count of the name.
-    unsafe { evicted.name.as_ref().map(|name| Ref::<Str>::from_raw(name.header().into())) };
+    CACHE.with(|cache| cache.set(guard, name, location));
     location
 }
 

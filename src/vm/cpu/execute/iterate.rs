@@ -131,7 +131,11 @@ fn step_any(cpu: Cpu) -> Flow {
 #[inline(never)]
 fn call_next(cpu: Cpu, iterator: &Value) -> Packed {
     let fault = || cpu.fault(format_args!("FOR_ITER needs an iterator, not '{}'", iterator.type_name()));
-    if iterator.is_iterator() { Packed::of_optional(iterator.next()) } else { Packed::error(fault()) }
+    if iterator.is_iterator() || iterator.tag() == Tag::Instance {
+        Packed::of_optional(iterator.next())
+    } else {
+        Packed::error(fault())
+    }
 }
 
 /// An exception from the iterator, which may only be its way to end.

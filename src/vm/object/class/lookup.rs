@@ -1,26 +1,15 @@
 //! Finds a name in a class and its ancestors, through one cache for all classes.
 #![allow(unsafe_code, reason = "the cache points at values inside the classes' dicts")]
 
-use std::cell::Cell;
 use std::ptr::NonNull;
 
+use super::NameCache;
 use super::descriptor::Accessor;
 use super::{CLASSIC_INSTANCE, OBJECT, TYPE};
 use crate::vm::prelude::*;
 
-const CACHE_SIZE: usize = 1024;
-
-struct Cached {
-    version: Cell<u64>,
-    /// Holds a count, so that no other name can take its address.
-    name: Cell<*const Str>,
-    found: Cell<Option<NonNull<Value>>>,
-}
-
 thread_local! {
-    static CACHE: [Cached; CACHE_SIZE] = const {
-        [const { Cached { version: Cell::new(0), name: Cell::new(std::ptr::null()), found: Cell::new(None) } }; _]
-    };
+    static CACHE: NameCache<Option<NonNull<Value>>> = const { NameCache::new() };
 }
 
 /// What a class overrides, for the operations that would otherwise have to look it up each time.
@@ -77,11 +66,7 @@ impl Type {
     #[inline]
     pub(in crate::vm) fn address_of(&self, name: &Str) -> Option<NonNull<Value>> {
         let version = self.empty_shape.current_version();
-        let (cached_version, cached_name, found) = CACHE.with(|cache| {
-            let cached = &cache[cache_index(version, name)];
-            (cached.version.get(), cached.name.get(), cached.found.get())
-        });
-        if cached_version == version && std::ptr::eq(cached_name, name) { found } else { self.search(name) }
+        CACHE.with(|cache| cache.get(version, name)).unwrap_or_else(|| self.search(name))
     }
 
     #[inline(never)]
@@ -92,16 +77,7 @@ impl Type {
             NonNull::new(dict.table.address(dict.table.position_of_name(name)?))
         };
         let found = self.mro.borrow().iter().find_map(in_class);
-        let version = self.empty_shape.version();
-        std::mem::forget(name.to_ref());
-        let evicted = CACHE.with(|cache| {
-            let cached = &cache[cache_index(version, name)];
-            cached.version.set(version);
-            cached.found.set(found);
-            cached.name.replace(name)
-        });
-        // SAFETY: the cache held a count of the name.
-        unsafe { evicted.as_ref().map(|name| Ref::<Str>::from_raw(name.header().into())) };
+        CACHE.with(|cache| cache.set(self.empty_shape.version(), name, found));
         found
     }
 
@@ -145,9 +121,4 @@ impl Type {
         self.empty_shape.traits.set(Some(traits));
         traits
     }
-}
-
-#[inline(always)]
-fn cache_index(version: u64, name: &Str) -> usize {
-    ((version as usize).wrapping_mul(61) ^ (std::ptr::from_ref(name).addr() >> 4)) % CACHE_SIZE
 }
