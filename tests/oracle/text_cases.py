@@ -10,7 +10,7 @@ METHODS = """capitalize() swapcase() title() lower() upper() isalnum() isalpha()
     isspace() istitle() isupper() center(N,S) ljust(N) rjust(N,S) zfill(N) expandtabs(N) count(S)
     count(S,N,N) find(S) find(S,N) rfind(S,N,N) index(S,N) rindex(S) startswith(S) startswith(S,N,N)
     endswith((S,S),N) endswith(S,N,N) join([S,S]) join([S]) join(S) strip() lstrip(S) rstrip(S)
-    partition(S) rpartition(S) replace(S,S) replace(S,S,N) split() split(None,N) split(S) split(S,N)
+    partition(S)[::2] rpartition(S)[::2] partition(S)[1].__class__ replace(S,S) replace(S,S,N) split() split(None,N) split(S) split(S,N)
     rsplit(None,N) rsplit(S,N) splitlines() splitlines(True) translate(None,S) translate(S)
     __add__(S) __contains__(S) __eq__(S) __lt__(S) __mul__(N) __getitem__(N) __getitem__(S)
     __getitem__(slice(N,N,N))"""

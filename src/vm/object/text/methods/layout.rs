@@ -64,6 +64,7 @@ fn fill_unit<U: Character>(this: &Subject<U>, name: &str, fill: &Value) -> Resul
     let units = if U::IS_WIDE || fill.holds::<Str>() { this.operand(fill).catch(&EXCEPTION)?.flatten() } else { None };
     match units.as_deref() {
         Some(&[unit]) => Ok(unit),
+        _ if !U::IS_WIDE && fill.is_none() => Err(type_error!("{name}() argument 2 must be char, not None")),
         _ if !U::IS_WIDE => Err(type_error!("{name}() argument 2 must be char, not {}", fill.type_name())),
         Some(_) => Err(type_error!("The fill character must be exactly one character long")),
         None => Err(type_error!("The fill character cannot be converted to Unicode")),

@@ -74,14 +74,18 @@ fn partition<U: Character>(this: Subject<U>, backwards: bool, separator: &Value)
     if this.is_array() && Units::of_buffer(separator).is_none() {
         return Err(type_error!("'{}' does not have the buffer interface", separator.type_name()));
     }
-    let separator = operand!(this, separator, partition(backwards, separator));
+    let units = operand!(this, separator, partition(backwards, separator));
     budget::reserve::<U>(this.len())?;
-    let parts = match cut(&this, backwards, &separator)? {
-        Some((before, after)) => [before, &separator, after],
-        None if backwards => [&[], &[], &*this],
-        None => [&*this, &[], &[]],
+    let parts = match cut(&this, backwards, &units)? {
+        // A `str` gives back the separator itself, even a buffer.
+        Some((before, after)) if !U::IS_WIDE && !this.is_array() => {
+            [this.part(before), separator.clone(), this.part(after)]
+        }
+        Some((before, after)) => [before, &units, after].map(|part| this.part(part)),
+        None if backwards => [&[], &[], &*this].map(|part| this.part(part)),
+        None => [&*this, &[], &[]].map(|part| this.part(part)),
     };
-    Ok(Tuple::new(parts.map(|part| this.part(part))).into())
+    Ok(Tuple::new(parts).into())
 }
 
 fn split_lines<U: Character>(this: Subject<U>, keep_ends: Option<i32>) -> Result<Vec<Value>> {
