@@ -1,5 +1,6 @@
 //! One code object as text: its instructions with labels and line marks, its nested code, and its tables.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
@@ -15,9 +16,10 @@ use crate::bytecode::{COMPARISONS, Code, Instruction, MAX_SHORT_ARGUMENT, Object
 use crate::disassembler::spell::{self, Speller};
 use crate::disassembler::{describe, put};
 
-const INDENT: &str = "    ";
+const INDENT: usize = 4;
 /// Deeper code is not indented further, so that the text stays linear.
 const DEEPEST_INDENT: usize = 10;
+const SPACES: &str = "                                            ";
 const JUNK_PER_LINE: usize = 12;
 
 /// Where a code object stands in the text.
@@ -48,14 +50,13 @@ pub struct Body<'a> {
     /// The nested code objects that are written already.
     written: HashSet<*const Code>,
     last_line: Option<i32>,
-    /// How many bytes the prefixes of all jumps take.
-    jump_prefix_bytes: u32,
+    /// How many bytes the prefixes of all jumps take. Few code objects need to know.
+    jump_prefix_bytes: OnceCell<u32>,
 }
 
 pub fn write(out: &mut String, code: &Code, opcodes: &Opcodes, place: &Place<'_>) {
     let (flow, ids, kind) = (Flow::of(code, opcodes), ids_of_nested(code), kind_of(code, place.depth == 0));
     let write_code = |out: &mut String, code: &Arc<Code>| out.extend(["@", &ids[&Arc::as_ptr(code)]]);
-    let jumps = flow.layout.instructions().filter(|instruction| instruction.op.operand().is_jump());
     let mut body = Body {
         out,
         code,
@@ -64,13 +65,13 @@ pub fn write(out: &mut String, code: &Code, opcodes: &Opcodes, place: &Place<'_>
         speller: exact_speller(opcodes, &write_code),
         kind,
         parameters: Parameters::of(code).unwrap_or_default(),
-        margin: &INDENT.repeat(place.depth.min(DEEPEST_INDENT)),
+        margin: &SPACES[..INDENT * place.depth.min(DEEPEST_INDENT)],
         depth: place.depth,
         surroundings_inside: place.surroundings.inside(kind, code.flags),
         ids: &ids,
         written: HashSet::new(),
         last_line: None,
-        jump_prefix_bytes: jumps.map(|jump| (jump.opcode_offset() - jump.offset) as u32).sum(),
+        jump_prefix_bytes: OnceCell::new(),
     };
     let marks = line_marks(code, &flow.layout, opcodes.version());
     body.signature(place);
@@ -112,6 +113,10 @@ impl Body<'_> {
         self.out.push_str(text);
     }
 
+    fn begin_instruction(&mut self) {
+        self.out.push_str(&SPACES[..self.margin.len() + INDENT]);
+    }
+
     /// Writes the code objects in a constant, unless that is done.
     pub(super) fn nested_in(&mut self, constant: &Object) {
         if self.written.len() == self.ids.len() || !constant.is_container() {
@@ -145,7 +150,9 @@ impl Body<'_> {
         let mut is_loaded = vec![false; code.consts.len()];
         for piece in &layout.pieces {
             let offset = piece.range().start;
-            self.marks(offset, has_label[offset], &mut marks);
+            if has_label[offset] || marks.first().is_some_and(|mark| mark.offset == offset) {
+                self.marks(offset, has_label[offset], &mut marks);
+            }
             match piece.instruction() {
                 // A prefix makes CPython skip two bytes after an opcode that takes no argument.
                 Some(instruction) if instruction.op.operand() != Operand::None || instruction.prefix_count() == 0 => {
@@ -155,17 +162,20 @@ impl Body<'_> {
                         self.nested_in(&code.consts[index]);
                     }
                     self.instruction(instruction, plans);
-                    self.out.push_str(if matches!(piece, Piece::Dead(_)) { "  # never runs\n" } else { "\n" });
+                    if matches!(piece, Piece::Dead(_)) {
+                        self.out.push_str("  # never runs");
+                    }
+                    self.out.push('\n');
                 }
                 _ => {
                     for row in code.bytecode[piece.range()].chunks(JUNK_PER_LINE) {
-                        self.begin_line(INDENT);
+                        self.begin_instruction();
                         put!(*self.out, ".byte 0x{}\n", spell::hex(row).replace(' ', ", 0x"));
                     }
                 }
             }
             for inner in layout.overlapping_in(piece) {
-                self.begin_line(INDENT);
+                self.begin_instruction();
                 let text = describe(code, self.opcodes, inner);
                 put!(*self.out, "# from byte {} on, this also runs as {text}\n", inner.offset - offset);
             }
@@ -195,7 +205,11 @@ impl Body<'_> {
             // A jump might do without if all jumps did, and one that wraps around has to be asked for.
             (1, Some(target)) => {
                 let wraps = instruction.op.operand() == Operand::Relative && target < instruction.next;
-                !wraps && instruction.argument.saturating_sub(self.jump_prefix_bytes) > MAX_SHORT_ARGUMENT
+                let jumps = self.flow.layout.instructions().filter(|jump| jump.op.operand().is_jump());
+                let prefix_bytes = || jumps.map(|jump| (jump.opcode_offset() - jump.offset) as u32).sum();
+                !wraps
+                    && instruction.argument.saturating_sub(*self.jump_prefix_bytes.get_or_init(prefix_bytes))
+                        > MAX_SHORT_ARGUMENT
             }
             (1, None) => instruction.argument > MAX_SHORT_ARGUMENT,
             _ => false,
@@ -205,11 +219,11 @@ impl Body<'_> {
     fn instruction(&mut self, instruction: &Instruction, plans: &Plans) {
         if !self.has_usual_prefixes(instruction) {
             for prefix in self.opcodes.prefixes(&self.code.bytecode, instruction) {
-                self.begin_line(INDENT);
+                self.begin_instruction();
                 put!(*self.out, "{} {}\n", prefix.op.name(), prefix.argument);
             }
         }
-        self.begin_line(INDENT);
+        self.begin_instruction();
         self.out.push_str(instruction.op.name());
         let (operand, argument) = (self.opcodes.operand(instruction.op), instruction.argument);
         if operand == Operand::None {
@@ -243,12 +257,16 @@ impl Body<'_> {
         // A bare number would be an index.
         let is_number = matches!(constant, Some(Object::Int(_) | Object::Long(_) | Object::Float(_)))
             || matches!(constant, Some(Object::Complex(real, _)) if real.to_bits() == 0);
-        let (opening, closing) = if follows_index || is_number { ("(", ")") } else { ("", "") };
-        self.out.push_str(opening);
+        let has_brackets = follows_index || is_number;
+        if has_brackets {
+            self.out.push('(');
+        }
         match (constant, self.code.name_at(operand, index)) {
             (Some(constant), _) => self.speller.value(self.out, constant),
             (_, name) => name.into_iter().for_each(|name| self.speller.name(self.out, name)),
         }
-        self.out.push_str(closing);
+        if has_brackets {
+            self.out.push(')');
+        }
     }
 }
