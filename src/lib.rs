@@ -1,4 +1,13 @@
 //! An assembler, disassembler, compiler and virtual machine for classic Python bytecode.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Turn `.pyasm` text into a `.pyc` | [`assemble`] |
+//! | Turn a `.pyc` into text, a listing, JSON or a graph | [`disassemble`] |
+//! | Find faults without running | [`verify`] |
+//! | Compile Python 2.7 source | [`compiler::compile`] |
+//! | Run with limits, in a sandbox | [`vm`] |
+//! | Read or build code objects | [`bytecode::Pyc`], [`bytecode::Builder`] |
 
 mod arithmetic;
 pub mod assembler;
