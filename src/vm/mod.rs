@@ -1,5 +1,4 @@
 //! The virtual machine. It sees only the bytes of a `.pyc`.
-#![allow(dead_code, unused_imports, unused_macros, reason = "the built-in types are not all written yet")]
 
 pub(crate) mod budget;
 mod builtins;

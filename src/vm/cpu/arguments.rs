@@ -14,7 +14,7 @@ pub fn bind(
     given: usize,
     keywords: &[[Value; 2]],
 ) -> Result<()> {
-    registers[given..].iter_mut().for_each(|register| std::mem::forget(register.vacate()));
+    registers[given..].iter_mut().for_each(|register| register.overwrite(Value::UNBOUND));
     bind_variables(function, code, registers, given, keywords).inspect_err(|_| registers.fill(Value::UNBOUND))
 }
 
@@ -29,16 +29,16 @@ fn bind_variables(
     let wanted = code.arg_count as usize;
     if code.has(Flags::VARARGS) {
         let rest = Tuple::new(registers[wanted..given.max(wanted)].iter_mut().map(Value::vacate));
-        registers[wanted] = rest.into();
+        registers[wanted].overwrite(rest.into());
     } else if given > wanted || code.parameter_count() == 0 && !keywords.is_empty() {
         return Err(too_many(function, code, given + keywords.len()));
     }
     if code.has(Flags::VARKEYWORDS) {
-        registers[code.parameter_count() - 1] = Dict::new().into();
+        registers[code.parameter_count() - 1].overwrite(Dict::new().into());
     }
     for [name, value] in keywords {
         match parameter_named(code, name)? {
-            Some(index) if registers[index].is_unbound() => std::mem::forget(registers[index].exchange(value.clone())),
+            Some(index) if registers[index].is_unbound() => registers[index].overwrite(value.clone()),
             Some(_) => return Err(wrong_keyword(code, "multiple values for", name)),
             None => bind_other_keyword(code, registers, name, value)?,
         }
@@ -100,7 +100,7 @@ fn bind_defaults(function: &Function, code: &Code, parameters: &mut [Value], giv
             return Err(too_few(code, parameters, required));
         }
         let default = defaults[index + defaults.len() - parameters.len()].clone();
-        std::mem::forget(parameters[index].exchange(default));
+        parameters[index].overwrite(default);
     }
     Ok(())
 }
@@ -111,16 +111,20 @@ fn too_few(code: &Code, parameters: &[Value], required: usize) -> Error {
     wrong_count(code, bound, required, parameters.iter().filter(|value| !value.is_unbound()).count())
 }
 
-#[inline(never)]
+#[inline(always)]
 fn bind_cells(function: &Function, code: &Code, registers: &mut [Value]) -> Result<()> {
-    let (locals, cells) = registers.split_at_mut(code.cache.local_count as usize);
-    for (cell, parameter) in cells.iter_mut().zip(&code.cache.cell_parameters) {
-        *cell = Value::new(ClosureCell(parameter.map_or(Value::UNBOUND, |index| locals[index].clone()).into()));
+    let mut index = code.cache.local_count as usize;
+    for parameter in &code.cache.cell_parameters {
+        let content = parameter.map_or(Value::UNBOUND, |parameter| registers[parameter].clone());
+        registers[index].overwrite(Value::new(ClosureCell(content.into())));
+        index += 1;
     }
     let closure = function.closure.as_ref().map_or(&[][..], |closure| closure);
-    for (index, register) in cells[code.cell_vars.len()..][..code.free_vars.len()].iter_mut().enumerate() {
-        let cell = closure.get(index).filter(|cell| cell.tag() == Tag::Cell);
-        *register = cell.cloned().ok_or_else(|| missing_cell(code, index))?;
+    for (free, register) in registers[index..code.cache.variable_count as usize].iter_mut().enumerate() {
+        let Some(cell) = closure.get(free).filter(|cell| cell.tag() == Tag::Cell) else {
+            return Err(missing_cell(code, free));
+        };
+        register.overwrite(cell.clone());
     }
     Ok(())
 }

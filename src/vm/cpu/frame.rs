@@ -202,15 +202,11 @@ impl Frame {
         std::mem::forget((self.exit, self.extras));
     }
 
-    /// The registers from there on are above the stack's top, so it does no harm to unbind a few too many.
     #[inline(always)]
     pub fn unbind_locals_from(&self, first: usize) {
-        let end = self.registers.wrapping_add(self.code.cache.local_count as usize);
-        let mut group = self.registers.wrapping_add(first);
-        while group < end {
-            // SAFETY: the frame's room reaches well past its locals.
-            unsafe { &mut *group.cast::<[Value; 4]>() }.iter_mut().for_each(|local| std::mem::forget(local.vacate()));
-            group = group.wrapping_add(4);
+        for local in first..self.code.cache.local_count as usize {
+            // SAFETY: a frame has at least that many registers.
+            unsafe { &mut *self.registers.add(local) }.overwrite(Value::UNBOUND);
         }
     }
 

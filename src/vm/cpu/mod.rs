@@ -57,7 +57,7 @@ fn call_packed(function: &Function, first: Option<&Value>, positional: &[Value],
         Ok(window) => window.split_at_mut(first.is_some().into()),
         Err(error) => return Packed::error(error),
     };
-    let place = |(register, argument): (&mut Value, &Value)| std::mem::forget(register.exchange(argument.clone()));
+    let place = |(register, argument): (&mut Value, &Value)| register.overwrite(argument.clone());
     head.iter_mut().zip(first).for_each(place);
     tail.iter_mut().zip(positional).for_each(place);
     finish(call::start(function.to_ref(), registers, count, keywords, Exit::Native))

@@ -331,6 +331,13 @@ impl Value {
         Self::immediate(std::mem::replace(&mut self.tag, Tag::Unbound), self.bits)
     }
 
+    /// Writes over a value that is no object, or that has been moved out.
+    #[inline(always)]
+    pub fn overwrite(&mut self, new: Value) {
+        keep_loop_short();
+        std::mem::forget(self.exchange(new));
+    }
+
     /// Releases the object here, if there is one. Says no and does nothing if that would free it.
     #[inline(always)]
     pub(in crate::vm) fn vacate_if_shared(&mut self) -> bool {
@@ -347,6 +354,17 @@ impl Value {
     #[inline(always)]
     pub(in crate::vm) fn release_if_shared(mut self) -> Result<(), Value> {
         if self.vacate_if_shared() { Ok(std::mem::forget(self)) } else { Err(self) }
+    }
+}
+
+/// Loops that fill registers or tuples seldom repeat more than a few times. With this in its body the compiler does not
+/// unroll one, which would cost more to set up than the loop itself.
+#[inline(always)]
+fn keep_loop_short() {
+    // SAFETY: there is no instruction.
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    unsafe {
+        std::arch::asm!("", options(nomem, nostack, preserves_flags));
     }
 }
 

@@ -1,6 +1,6 @@
 //! A function written in Rust, and the one place where its arguments are counted and matched to keywords.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use smallvec::SmallVec;
 
@@ -37,6 +37,7 @@ pub struct Native {
     pub documentation: Cell<&'static str>,
     keywords: Cell<&'static [&'static str]>,
     unpacked: Cell<bool>,
+    is_slot_wrapper: OnceCell<bool>,
 }
 
 payload!(Native: BUILTIN_FUNCTION, {
@@ -60,8 +61,19 @@ impl Native {
     }
 
     fn from_body(name: &'static str, body: Body, arity: Arity) -> Self {
-        let (documentation, keywords, unpacked) = Default::default();
-        Self { body, arity, role: Role::Function, name, owner: None, module: "", documentation, keywords, unpacked }
+        let (documentation, keywords, unpacked, is_slot_wrapper) = Default::default();
+        Self {
+            body,
+            arity,
+            role: Role::Function,
+            name,
+            owner: None,
+            module: "",
+            documentation,
+            keywords,
+            unpacked,
+            is_slot_wrapper,
+        }
     }
 
     pub(super) fn placed(self, role: Role, owner: Option<&'static TypeDef>, module: &'static str) -> Ref<Self> {
@@ -87,6 +99,10 @@ impl Native {
 
     /// Whether CPython has it as a slot of the type, and not as a plain method.
     pub fn is_slot_wrapper(&self) -> bool {
+        *self.is_slot_wrapper.get_or_init(|| self.has_slot_name())
+    }
+
+    fn has_slot_name(&self) -> bool {
         const PLAIN: &str = "reduce reduce_ex format sizeof getnewargs getformat setformat enter exit reversed length_hint trunc \
             copy deepcopy setstate getstate missing unicode subclasses instancecheck subclasscheck dir alloc complex";
         let special = self.name.strip_prefix("__").and_then(|name| name.strip_suffix("__"));

@@ -1,5 +1,6 @@
 //! Getting, setting and deleting attributes, and the descriptor protocol.
 
+use crate::vm::modules::sys;
 use crate::vm::native::Role;
 use crate::vm::object::class::Super;
 use crate::vm::object::class::descriptor::{Accessor, ClassMethod, Member, Property, StaticMethod};
@@ -22,12 +23,15 @@ pub fn missing_attribute(object: &Value, name: &Str) -> Error {
 
 impl Value {
     pub fn attribute(&self, name: &Str) -> Result<Value> {
-        self.find_attribute(name)?.ok_or_else(|| missing_attribute(self, name))
+        match self.find_attribute(name)? {
+            Some(found) => Ok(found),
+            None => sys::computed_attribute(self, name).ok_or_else(|| missing_attribute(self, name)),
+        }
     }
 
     /// `None` in place of an `AttributeError`.
     pub fn optional_attribute(&self, name: &Str) -> Result<Option<Value>> {
-        Ok(self.find_attribute(name).catch(&ATTRIBUTE_ERROR)?.flatten())
+        Ok(self.find_attribute(name).catch(&ATTRIBUTE_ERROR)?.flatten().or_else(|| sys::computed_attribute(self, name)))
     }
 
     /// `None` if the name is missing and no Python code has raised an error to say so.

@@ -58,7 +58,9 @@ impl Value {
     }
 
     fn next_packed(&self) -> Packed {
-        if let Some(item) = self.exact::<PositionIterator>().and_then(PositionIterator::next_stored) {
+        if let Some(iterator) = self.exact::<PositionIterator>()
+            && let Some(item) = iterator.next_stored()
+        {
             return Packed::value(item);
         } else if let Err(error) = budget::check_stack() {
             return Packed::error(error);

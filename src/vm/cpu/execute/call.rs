@@ -196,7 +196,7 @@ pub fn start_with(
     let variables = Cpu::new(std::ptr::null(), registers).window(0, count.max(variable_count));
     arguments::bind(&function, &code, variables, count, keywords).inspect_err(|_| budget::ascend())?;
     let is_generator = code.has(Flags::GENERATOR);
-    if !function.code.get().is(&code) {
+    if !keywords.is_empty() && !function.code.get().is(&code) {
         variables.fill(Value::UNBOUND);
         budget::ascend();
         return Err(runtime_error!("the code of {}() changed during the call", code.name));
@@ -329,7 +329,7 @@ pub fn spread<const HAS_SEQUENCE: bool, const HAS_MAPPING: bool>(cpu: Cpu) -> Fl
     let more = more.as_ref().map_or(&[][..], |more| more);
     let end = Cpu::above(callee, count + 1);
     if more.len() <= MOST_SPREAD && frame::current().extend_to(cpu.address(end).wrapping_add(more.len())) {
-        cpu.window(end, more.len()).iter_mut().zip(more).for_each(|(register, item)| *register = item.clone());
+        cpu.window(end, more.len()).iter_mut().zip(more).for_each(|(register, item)| register.overwrite(item.clone()));
         return call(cpu, callee, count + more.len(), &keywords);
     }
     let positional: Vec<Value> = cpu.window(callee + STRIDE, count).iter().chain(more).cloned().collect();

@@ -30,10 +30,12 @@ fn item<const FORM: u8, const TAG: u8>(cpu: Cpu) -> Flow {
     if object.tag() as u32 != u32::from(TAG) {
         return learn_item::<FORM>(cpu);
     }
-    match key.exact_int().and_then(|index| object.stored_item_at(index)) {
-        Some(item) => cpu.finish(consumes::LEFT, item),
-        None => any_item(cpu, object, key),
+    if let Some(index) = key.exact_int()
+        && let Some(item) = object.stored_item_at(index)
+    {
+        return cpu.finish(consumes::LEFT, item);
     }
+    any_item(cpu, object, key)
 }
 
 fn dict_item<const FORM: u8>(cpu: Cpu) -> Flow {

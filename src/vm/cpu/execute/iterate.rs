@@ -76,7 +76,10 @@ fn step<const KIND: u8>(cpu: Cpu) -> Flow {
         _ if !is_of_kind::<KIND>(iterator) => return for_iter(cpu),
         GENERATOR => return step_generator(cpu),
         RANGE => iterator.exact::<RangeIterator>().and_then(RangeIterator::next_number).map(Value::int),
-        _ => iterator.exact::<PositionIterator>().and_then(PositionIterator::next_stored),
+        _ => match iterator.exact::<PositionIterator>() {
+            Some(iterator) => iterator.next_stored(),
+            None => None,
+        },
     };
     match item {
         Some(item) => cpu.advance().advance().dispatch_dropping(cpu.replace(cpu.uop().target.get(), item)),
@@ -121,7 +124,7 @@ fn step_any(cpu: Cpu) -> Flow {
     match iterator.advance_builtin().unwrap_or_else(|| call_next(cpu, iterator)).unpack() {
         Ok(Some(item)) => {
             drop(cpu.replace(cpu.uop().target.get(), item));
-            cpu.advance().advance().poll_and_dispatch()
+            cpu.advance().advance().poll()
         }
         Ok(None) => leave_loop(cpu),
         Err(error) => fail(cpu, error),

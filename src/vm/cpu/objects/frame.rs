@@ -100,14 +100,14 @@ impl FrameObject {
 }
 
 fn define(members: &mut Members) {
-    members.getter("f_code", |this: &FrameObject| this.code.clone());
-    members.getter("f_globals", |this: &FrameObject| this.globals.clone());
-    members.getter("f_builtins", |this: &FrameObject| builtins_of(&this.globals));
+    members.read_only("f_code", |this: &FrameObject| this.code.clone());
+    members.read_only("f_globals", |this: &FrameObject| this.globals.clone());
+    members.read_only("f_builtins", |this: &FrameObject| builtins_of(&this.globals));
     members.getter("f_locals", FrameObject::locals);
-    members.getter("f_back", |this: &FrameObject| {
+    members.read_only("f_back", |this: &FrameObject| {
         this.frame().map_or_else(|| this.caller.get(), |frame| frame.caller().map(Frame::object))
     });
-    members.getter("f_lasti", |this: &FrameObject| this.offset().map_or(-1, i64::from));
+    members.read_only("f_lasti", |this: &FrameObject| this.offset().map_or(-1, i64::from));
     members.getter("f_lineno", |this: &FrameObject| {
         this.offset().map_or(this.code.first_line, |offset| this.code.line_at(offset as usize))
     });

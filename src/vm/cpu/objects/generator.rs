@@ -59,7 +59,7 @@ impl Drop for Generator {
 /// Moves values field by field: a wide load of what was just stored in two parts would stall.
 #[inline(always)]
 fn transfer(from: &mut [Value], to: &mut [Value]) {
-    from.iter_mut().zip(to).for_each(|(from, to)| std::mem::forget(to.exchange(from.vacate())));
+    from.iter_mut().zip(to).for_each(|(from, to)| to.overwrite(from.vacate()));
 }
 
 impl Generator {
@@ -212,7 +212,7 @@ fn define(members: &mut Members) {
         format!("<generator object {} at {:#x}>", this.code.name, this.value.id())
     });
     members.getter("__name__", |this: &Generator| this.code.name.clone());
-    members.getter("gi_code", |this: &Generator| this.code.clone());
-    members.getter("gi_running", |this: &Generator| i64::from(this.running_at.get() != 0));
-    members.getter("gi_frame", Generator::frame_object);
+    members.read_only("gi_code", |this: &Generator| this.code.clone());
+    members.read_only("gi_running", |this: &Generator| i64::from(this.running_at.get() != 0));
+    members.read_only("gi_frame", Generator::frame_object);
 }

@@ -4,10 +4,10 @@ use super::FrameObject;
 use crate::vm::prelude::*;
 
 static TRACEBACK: TypeDef = TypeDef::new("traceback", |members| {
-    members.getter("tb_next", |entry: &Traceback| entry.next.clone());
-    members.getter("tb_frame", |entry: &Traceback| entry.frame.clone());
-    members.getter("tb_lasti", |entry: &Traceback| entry.offset);
-    members.getter("tb_lineno", Traceback::line);
+    members.read_only("tb_next", |entry: &Traceback| entry.next.clone());
+    members.read_only("tb_frame", |entry: &Traceback| entry.frame.clone());
+    members.read_only("tb_lasti", |entry: &Traceback| entry.offset);
+    members.read_only("tb_lineno", Traceback::line);
 });
 
 pub struct Traceback {

@@ -68,6 +68,20 @@ pub fn dict() -> &'static Dict {
 }
 
 /// The table of imported modules.
+/// `sys.exc_type` and its siblings, which would cost every `except` clause three stores if they were kept in the module.
+#[inline]
+pub fn computed_attribute(object: &Value, name: &Str) -> Option<Value> {
+    let part = name.strip_prefix(b"exc_")?;
+    object.exact::<Instance>()?.existing_dict().filter(|own| std::ptr::eq(*own, dict()))?;
+    let handled = crate::vm::cpu::handled_exception();
+    match part {
+        b"type" => Some(handled.class),
+        b"value" => Some(handled.value),
+        b"traceback" => Some(handled.traceback),
+        _ => None,
+    }
+}
+
 pub fn modules() -> &'static Dict {
     &state::<System>().modules
 }

@@ -125,7 +125,7 @@ impl Instance {
     /// Whether its class is already known to have neither `__nonzero__` nor `__len__`.
     #[inline(always)]
     pub fn is_known_to_be_true(&self) -> bool {
-        !self.is_classic && self.own_class().empty_shape.traits.get().is_some_and(|traits| traits.always_true)
+        !self.is_classic && self.own_class().empty_shape.traits.get().always_true
     }
 
     /// The built-in value, in an instance of a subclass of a built-in type.

@@ -13,7 +13,7 @@ thread_local! {
 }
 
 /// What a class overrides, for the operations that would otherwise have to look it up each time.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Traits {
     /// `__getattribute__` is neither that of `object` nor that of `type`.
     pub custom_get: bool,
@@ -83,11 +83,14 @@ impl Type {
 
     #[inline(always)]
     pub fn traits(&self) -> Traits {
-        self.empty_shape.traits.get().unwrap_or_else(|| self.find_traits())
+        if !self.empty_shape.has_traits.get() {
+            self.find_traits();
+        }
+        self.empty_shape.traits.get()
     }
 
     #[cold]
-    fn find_traits(&self) -> Traits {
+    fn find_traits(&self) {
         let overrides = |name| self.has(name) && !self.inherits(name, &OBJECT);
         let get = name!("__getattribute__");
         let custom_get = !self.is_classic() && overrides(get) && !self.inherits(get, &TYPE);
@@ -118,7 +121,7 @@ impl Type {
             has_finalizer: self.has(name!("__del__")),
         };
         self.empty_shape.version();
-        self.empty_shape.traits.set(Some(traits));
-        traits
+        self.empty_shape.traits.set(traits);
+        self.empty_shape.has_traits.set(true);
     }
 }

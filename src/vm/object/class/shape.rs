@@ -15,7 +15,8 @@ pub struct Shape {
     /// 0 unless a cache depends on it.
     version: Cell<u64>,
     /// Of a class's first shape: what is known of the class while the version lasts.
-    pub(super) traits: Cell<Option<Traits>>,
+    pub(super) traits: Cell<Traits>,
+    pub(super) has_traits: Cell<bool>,
     /// Interned.
     names: Box<[Ref<Str>]>,
     successors: RefCell<Vec<Rc<Shape>>>,
@@ -50,7 +51,8 @@ impl Shape {
 
     pub(super) fn forget_version(&self) {
         self.version.set(0);
-        self.traits.set(None);
+        self.traits.take();
+        self.has_traits.set(false);
     }
 
     pub fn names(&self) -> &[Ref<Str>] {

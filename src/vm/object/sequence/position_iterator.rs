@@ -44,7 +44,11 @@ impl PositionIterator {
     /// The next item, if there is one that takes no work to get.
     #[inline(always)]
     pub fn next_stored(&self) -> Option<Value> {
-        let item = self.sequence.read_with(self.next.get(), Value::stored_item_at)?;
+        let item = self.sequence.read_with(
+            self.next.get(),
+            #[inline(always)]
+            |sequence, index| sequence.stored_item_at(index),
+        )?;
         self.next.update(|next| next + 1);
         Some(item)
     }
