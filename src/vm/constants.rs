@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::object::function::CodeParts;
 use super::object::mapping::Set;
-use super::object::number::{COMPLEX, Complex};
+use super::object::number::Complex;
 use super::prelude::*;
 use crate::bytecode::marshal::{self, Observer, Part, ReadError};
 use crate::bytecode::{self, Object, Version};

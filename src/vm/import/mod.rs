@@ -7,7 +7,6 @@ mod statement;
 
 pub use self::hint::hint;
 pub use self::statement::import;
-use super::cpu;
 use super::modules::{NATIVE_MODULES, sys};
 use super::object::module::{dict_of, new_module};
 use super::prelude::*;

@@ -132,7 +132,7 @@ impl Brief {
             })
         } else if let Some(set) = value.exact::<Set>() {
             let opening = if set.is_frozen() { "frozenset([" } else { "set([" };
-            self.list(opening, set.members().ok()?.into_iter(), "])", |out, member| out.value(&member))
+            self.list(opening, set.members().ok()?, "])", |out, member| out.value(&member))
         } else if let Some(deque) = value.exact::<Deque>() {
             self.list("deque([", deque.items.try_borrow().ok()?.iter(), "])", Self::value)
         } else if let Some(slice) = value.exact::<Slice>() {

@@ -353,7 +353,11 @@ impl Value {
     /// Drops the value, or gives it back if that would free an object.
     #[inline(always)]
     pub(in crate::vm) fn release_if_shared(mut self) -> Result<(), Value> {
-        if self.vacate_if_shared() { Ok(std::mem::forget(self)) } else { Err(self) }
+        if !self.vacate_if_shared() {
+            return Err(self);
+        }
+        std::mem::forget(self);
+        Ok(())
     }
 }
 

@@ -40,8 +40,10 @@ mod zlib;
 
 use super::native::Members;
 
+type Define = fn(&mut Members);
+
 /// Each row is a module's name and the function that fills it on first import.
-pub static NATIVE_MODULES: &[(&str, fn(&mut Members))] = &[
+pub static NATIVE_MODULES: &[(&str, Define)] = &[
     // Text
     ("_codecs", codecs::define),
     ("cStringIO", string_io::define),

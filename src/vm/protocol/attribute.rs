@@ -197,13 +197,18 @@ impl Value {
             class.store(&name.interned(), value)
         } else if let Some(instance) = self.exact::<Instance>().filter(|it| it.own_class().layout.has_dict) {
             match value {
-                Some(value) => return Ok(instance.set(name, value)),
+                Some(value) => {
+                    return {
+                        let _: () = instance.set(name, value);
+                        Ok(())
+                    };
+                }
                 None if !instance.has_attributes() => return Err(missing_attribute(self, name)),
                 None => instance.remove(name),
             }
         } else if let Some(function) = self.exact::<Function>() {
             match value {
-                Some(value) => return Ok(function.attributes().set_name(name, value)),
+                Some(value) => function.attributes().table.insert_name(name, value),
                 None => function.attributes().remove_name(name),
             }
         } else if inherited.is_some() {

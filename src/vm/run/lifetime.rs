@@ -6,7 +6,7 @@ use super::{Ending, settings};
 use crate::bytecode;
 use crate::vm::builtins::Builtins;
 use crate::vm::inspect::Exception;
-use crate::vm::memory::{collector, finalizer};
+use crate::vm::memory::finalizer;
 use crate::vm::modules::sys;
 use crate::vm::object::file;
 use crate::vm::object::module::dict_of;

@@ -113,10 +113,14 @@ impl Decoder<'_> {
                 (BlockKind::Loop, Some(target)) => return self.jump(target),
                 (BlockKind::Loop, None) => return self.close_block().and_then(|()| self.jump(block.target)),
                 (BlockKind::Except, _) => self.close_block()?,
-                (_, Some(target)) => return Ok(self.end_with(unwind::continue_loop, target)),
-                (_, None) => return Ok(self.end_with(unwind::break_loop, 0)),
+                _ => break,
             }
         }
+        match continue_at {
+            Some(target) => self.end_with(unwind::continue_loop, target),
+            None => self.end_with(unwind::break_loop, 0),
+        }
+        Ok(())
     }
 
     /// Emits a micro-operation after which control does not go on. It gets the stack's depth.

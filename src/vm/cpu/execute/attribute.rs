@@ -165,7 +165,7 @@ fn read_from_class(object: &Value, name: &Str, location: Location) -> Result<Val
         return Ok(found);
     }
     // A descriptor's `AttributeError` may have to go to `__getattr__`.
-    let has_fallback = if instance.is_some() { &*class } else { object.class() }.traits().fallback_get;
+    let has_fallback = if instance.is_some() { &class } else { object.class() }.traits().fallback_get;
     if has_fallback { object.attribute(name) } else { found.bind(instance, &class) }
 }
 

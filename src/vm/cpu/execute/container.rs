@@ -93,7 +93,10 @@ fn set_item<const FORM: u8>(cpu: Cpu) -> Flow {
 fn set_any_item(cpu: Cpu, object: &Value, key: &Value) -> Flow {
     with_stored_value(cpu, |value| match (object.exact::<Dict>(), object.exact::<List>(), key.exact_int()) {
         (Some(dict), ..) => match dict.table.position_plainly(key) {
-            Some(Some(position)) => Ok(drop(dict.table.replace_at(position, value))),
+            Some(Some(position)) => {
+                dict.table.replace_at(position, value);
+                Ok(())
+            }
             _ => dict.set(key.clone(), value),
         },
         (_, Some(list), Some(index)) => {
@@ -173,13 +176,19 @@ fn spread(cpu: Cpu, items: impl Iterator<Item = Value>) {
 fn unpack_any(cpu: Cpu, source: Value) -> Flow {
     cpu.save();
     let wanted = cpu.uop().right as usize;
-    let outcome = match (source.exact::<Tuple>(), source.exact::<List>()) {
-        (Some(items), _) if items.len() == wanted => Ok(spread(cpu, items.iter().cloned())),
-        (_, Some(list)) if list.len() == wanted => Ok(spread(cpu, list.iter())),
-        _ => exactly(wanted, &source).map(|items| spread(cpu, items.into_iter())),
-    };
+    match (source.exact::<Tuple>(), source.exact::<List>()) {
+        (Some(items), _) if items.len() == wanted => spread(cpu, items.iter().cloned()),
+        (_, Some(list)) if list.len() == wanted => spread(cpu, list.iter()),
+        _ => match exactly(wanted, &source) {
+            Ok(items) => spread(cpu, items.into_iter()),
+            Err(error) => {
+                drop(source);
+                return cpu.raise(error);
+            }
+        },
+    }
     drop(source);
-    outcome.map_or_else(|error| cpu.raise(error), |()| cpu.advance().poll())
+    cpu.advance().poll()
 }
 
 fn exactly(wanted: usize, source: &Value) -> Result<Vec<Value>> {

@@ -19,7 +19,7 @@ fn cached<'a>(cpu: Cpu) -> Option<&'a Field> {
     frame::current().globals().table.has_version(cpu.uop().guard()).then(|| unsafe { &*cpu.uop().cached_address() })
 }
 
-fn name_in<'a>(cpu: Cpu, frame: &'a Frame) -> &'a Str {
+fn name_in(cpu: Cpu, frame: &Frame) -> &Str {
     &frame.code.names[cpu.uop().right as usize]
 }
 

@@ -38,7 +38,7 @@ pub fn find(callable: &Value, count: usize, is_method: bool, feeds_loop: bool) -
     if is_method {
         return match (native.name, count) {
             ("append", 2) if native.owner == Some(&LIST) => {
-                shortcut!(true, |list, item| list.exact::<List>().map(|list| list.push(item.clone()).into()))
+                shortcut!(true, |list, item| list.exact::<List>().map(|list| list.push(item.clone())).map(Value::from))
             }
             ("pop", 1) if native.owner == Some(&LIST) => shortcut!(true, |list| list.exact::<List>()?.pop()),
             ("get", 2) if native.owner == Some(&DICT) => shortcut!(true, |dict, key| get(dict, key, &Value::NONE)),

@@ -158,7 +158,8 @@ impl Generator {
 
     fn close(&self) -> Result<()> {
         if self.running_at.get() == 0 && !self.needs_finalizer() {
-            return Ok(self.abandon());
+            self.abandon();
+            return Ok(());
         }
         match self.throw(GENERATOR_EXIT.bare_error()).catch(&GENERATOR_EXIT).catch(&STOP_ITERATION)? {
             Some(Some(Some(_))) => Err(runtime_error!("generator ignored GeneratorExit")),

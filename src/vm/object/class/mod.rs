@@ -21,7 +21,6 @@ pub mod version;
 
 pub use classic_instance::compare_classic;
 pub use creation::build_class;
-pub use dict_proxy::DICT_PROXY;
 pub use instance::Instance;
 pub use layout::Layout;
 pub use lookup::Traits;

@@ -2,7 +2,7 @@
 
 use std::io::SeekFrom;
 
-use super::{FILE, File};
+use super::File;
 use crate::vm::host::{Request, ask};
 use crate::vm::prelude::*;
 

@@ -16,7 +16,7 @@ pub use list::{LIST, List};
 pub use position_iterator::PositionIterator;
 pub use range::{Range, RangeIterator, XRANGE};
 pub use shared::{Sequence, join_reprs, push_repr};
-pub use slice::{SLICE, Selection, Slice};
+pub use slice::{SLICE, Slice};
 pub use tuple::{TUPLE, Tuple};
 
 use crate::vm::prelude::*;

@@ -15,6 +15,6 @@ mod text;
 
 pub use class::{Unicode, lowercase_rule};
 pub use decode::InvalidCode;
-pub use matcher::{Matcher, Poll};
+pub use matcher::Matcher;
 pub use program::Program;
 pub use text::Character;
