@@ -43,9 +43,6 @@ pub const MAX_SOURCE_NESTING: usize = 1500;
 /// How many levels Python source may be indented, as in CPython.
 pub const MAX_INDENTATION_LEVELS: usize = 99;
 
-/// How deeply loops, `try` and `with` may nest in one function of Python source, as in CPython.
-pub const MAX_NESTED_BLOCKS: usize = 20;
-
 /// The longest class name in Python source. Mangling repeats it in each of the class's private names.
 pub const MAX_CLASS_NAME_LENGTH: usize = 1024;
 
@@ -74,9 +71,6 @@ pub const MAX_STACK_DEPTH: usize = 1 << 16;
 
 /// How often a thread other than the main one may sleep. No other thread runs meanwhile.
 pub const MAX_THREAD_SLEEPS: usize = 1000;
-
-/// How many blocks one call may have open, as in CPython.
-pub const MAX_BLOCKS: usize = 20;
 
 /// How many code words a compiled regular expression may have.
 pub const MAX_REGEX_WORDS: usize = 1 << 24;

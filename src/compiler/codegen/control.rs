@@ -5,7 +5,7 @@ use crate::bytecode::{Object, Op};
 use crate::compiler::error::{CompileError, ErrorClass, Result};
 use crate::compiler::token::{Comparison, Place};
 use crate::compiler::tree::{Block, Branch, Expression, ExpressionKind, Handler, WithItem};
-use crate::limits::MAX_NESTED_BLOCKS;
+use crate::limits::MAX_BLOCK_DEPTH;
 
 /// A construct that `break` and `continue` have to leave.
 #[derive(Clone, Copy)]
@@ -28,8 +28,8 @@ fn known_truth(test: Expression<'_>) -> Option<bool> {
 
 impl<'a> Generator<'_, 'a> {
     fn inside(&mut self, enclosure: Enclosure, place: Place, body: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        if self.enclosures.len() == MAX_NESTED_BLOCKS {
-            let hint = format!("loops, `try` and `with` nest {MAX_NESTED_BLOCKS} deep: move a part into a function");
+        if self.enclosures.len() == MAX_BLOCK_DEPTH {
+            let hint = format!("loops, `try` and `with` nest {MAX_BLOCK_DEPTH} deep: move a part into a function");
             let error = CompileError::other(ErrorClass::SyntaxError, "too many statically nested blocks", place);
             return Err(error.with_hint(hint));
         }

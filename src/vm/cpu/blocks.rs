@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::limits::MAX_BLOCKS;
+use crate::limits::MAX_BLOCK_DEPTH;
 
 /// A whole block stack, as an index into a [`BlockTable`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -60,7 +60,7 @@ impl BlockTable {
 
     /// `None` if too many are open.
     pub fn open(&mut self, block: Block) -> Option<Blocks> {
-        (self.walk(block.outer).count() < MAX_BLOCKS).then(|| Blocks(self.0.insert_full(block).0 as u32))
+        (self.walk(block.outer).count() < MAX_BLOCK_DEPTH).then(|| Blocks(self.0.insert_full(block).0 as u32))
     }
 
     /// The same blocks for an instruction that takes the value stack down to `depth`, below where some were opened.

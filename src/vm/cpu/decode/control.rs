@@ -3,7 +3,7 @@
 use super::stack::Item;
 use super::{Decoder, Fault};
 use crate::bytecode::{Instruction, Op};
-use crate::limits::MAX_BLOCKS;
+use crate::limits::MAX_BLOCK_DEPTH;
 use crate::vm::cpu::blocks::{Block, BlockKind, Blocks};
 use crate::vm::cpu::cache::Place;
 use crate::vm::cpu::execute::{compare, exit, iterate, jump, unwind};
@@ -89,7 +89,7 @@ impl Decoder<'_> {
         let target = instruction.target().unwrap_or_default() as u32;
         let block = Block { kind, target, level: self.depth(), outer: self.blocks };
         let blocks =
-            self.decoded.blocks.open(block).ok_or_else(|| format!("more than {MAX_BLOCKS} blocks are open"))?;
+            self.decoded.blocks.open(block).ok_or_else(|| format!("more than {MAX_BLOCK_DEPTH} blocks are open"))?;
         self.set_blocks(blocks);
         self.note_depth(block.level + 3);
         if kind == BlockKind::Loop {
