@@ -50,7 +50,7 @@ macro_rules! instructions {
             }
 
             /// The effect on the stack when control goes to the next instruction and no exception is under way.
-            #[inline]
+            #[inline(always)]
             pub fn effect(self, argument: u32, $version: Version) -> Effect {
                 let $argument = u64::from(argument);
                 let $since = |first| u64::from($version >= first);

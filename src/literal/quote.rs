@@ -16,11 +16,16 @@ pub fn unicode_repr(points: &[u32]) -> String {
 
 /// Appends bytes as a quoted ASCII literal with no prefix.
 pub fn write_bytes(out: &mut String, bytes: &[u8]) {
-    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'\'' | b'\\');
-    match str::from_utf8(bytes) {
-        Ok(text) if bytes.iter().all(is_plain) => out.extend(["'", text, "'"]),
-        _ => write_code_points(out, bytes.iter().map(|&byte| u32::from(byte))),
+    // Runs of plain characters are copied whole, which matters for docstrings.
+    let quote = quote_for(|quote| bytes.contains(&quote));
+    let is_special = |&byte: &u8| !matches!(byte, b' '..=b'~') || byte == b'\\' || char::from(byte) == quote;
+    out.push(quote);
+    for run in bytes.split_inclusive(is_special) {
+        let special = run.last().copied().filter(is_special);
+        out.push_str(str::from_utf8(&run[..run.len() - usize::from(special.is_some())]).unwrap_or_default());
+        special.into_iter().for_each(|byte| write_point(out, byte.into(), quote, |_| false));
     }
+    out.push(quote);
 }
 
 /// Appends code points as a quoted ASCII literal with no prefix.
@@ -50,17 +55,22 @@ pub fn printable(bytes: &[u8]) -> String {
 }
 
 fn write_quoted(out: &mut String, points: impl Iterator<Item = u32> + Clone, keep: impl Fn(char) -> bool) {
-    let holds = |quote: char| points.clone().any(|point| point == u32::from(quote));
-    let quote = if holds('\'') && !holds('"') { '"' } else { '\'' };
+    let quote = quote_for(|quote| points.clone().any(|point| point == u32::from(quote)));
     out.push(quote);
-    for point in points {
-        match char::from_u32(point) {
-            Some(special) if special == quote || special == '\\' => out.extend(['\\', special]),
-            Some(plain) if matches!(plain, ' '..='~') || keep(plain) => out.push(plain),
-            _ => write_escape(out, point),
-        }
+    points.for_each(|point| write_point(out, point, quote, &keep));
+    out.push(quote);
+}
+
+fn quote_for(holds: impl Fn(u8) -> bool) -> char {
+    if holds(b'\'') && !holds(b'"') { '"' } else { '\'' }
+}
+
+fn write_point(out: &mut String, point: u32, quote: char, keep: impl Fn(char) -> bool) {
+    match char::from_u32(point) {
+        Some(special) if special == quote || special == '\\' => out.extend(['\\', special]),
+        Some(plain) if matches!(plain, ' '..='~') || keep(plain) => out.push(plain),
+        _ => write_escape(out, point),
     }
-    out.push(quote);
 }
 
 fn write_escape(out: &mut String, point: u32) {

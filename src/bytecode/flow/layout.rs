@@ -103,6 +103,7 @@ impl Layout {
     }
 
     /// The instructions that start inside a piece.
+    #[inline]
     pub fn overlapping_in(&self, piece: &Piece) -> &[Instruction] {
         let count_before = |offset| self.overlapping.partition_point(|inner| inner.offset < offset);
         &self.overlapping[count_before(piece.range().start)..count_before(piece.range().end)]

@@ -289,7 +289,8 @@ impl<'a, Watcher: Observer> Reader<'a, Watcher> {
             for _ in 0..length {
                 items.push(reader.object()?);
             }
-            Ok(wrap(items.into()))
+            // An empty table, as most are, needs no memory of its own.
+            Ok(wrap(if items.is_empty() { Arc::default() } else { items.into() }))
         })
     }
 
@@ -364,5 +365,10 @@ fn as_table(object: &Object, version: Version) -> Option<Arc<[Object]>> {
 }
 
 fn as_names(object: &Object, version: Version) -> Option<Vec<Name>> {
-    as_table(object, version)?.iter().map(|name| as_name(name, version)).collect()
+    let table = as_table(object, version)?;
+    let mut names = Vec::with_capacity(table.len());
+    for name in table.iter() {
+        names.push(as_name(name, version)?);
+    }
+    Some(names)
 }

@@ -147,7 +147,7 @@ impl Body<'_> {
         let mut has_label = vec![false; code.bytecode.len() + 1];
         let targets = layout.instructions().filter_map(Instruction::target);
         targets.filter_map(|target| self.anchor(target)).for_each(|anchor| has_label[anchor] = true);
-        let mut is_loaded = vec![false; code.consts.len()];
+        let mut is_loaded = vec![false; if self.ids.is_empty() { 0 } else { code.consts.len() }];
         for piece in &layout.pieces {
             let offset = piece.range().start;
             if has_label[offset] || marks.first().is_some_and(|mark| mark.offset == offset) {
