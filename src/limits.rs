@@ -104,3 +104,12 @@ pub const MAX_SHOWN_STACK: usize = 256;
 
 /// How many variables of one scope the debugger shows.
 pub const MAX_SHOWN_VARIABLES: usize = 1000;
+
+/// How many calls, from the innermost, the debugger shows.
+pub const MAX_SHOWN_CALLS: usize = 64;
+
+/// How many states the debugger keeps, to step back to them without a replay.
+pub const MAX_KEPT_STATES: usize = 500;
+
+/// How many bytes of a program's input and output the debugger records. Past them it ends the run.
+pub const MAX_RECORDING_SIZE: usize = 1 << 30;

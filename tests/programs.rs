@@ -1,11 +1,11 @@
 //! Runs every program in `fixtures`, and compares it with what `tests/oracle/record.py` recorded
-//! from CPython: from source and from bytecode, with and without the instruction cache.
+//! from CPython: from source and from bytecode, with and without the instruction cache, and traced.
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use pyasm::bytecode::{Op, Opcodes, Version};
@@ -23,6 +23,10 @@ fn main() {
                 let is_slow = folder == "bench" && !name.ends_with(".pyc::cached");
                 let program = program.clone();
                 trials.push(Trial::test(name, move || matches_recording(&program, options)).with_ignored_flag(is_slow));
+            }
+            if folder != "bench" && file_name(&program).ends_with(".pyc") {
+                let name = format!("{folder}/{}::traced", file_name(&program));
+                trials.push(Trial::test(name, move || trace_changes_nothing(&program)));
             }
         }
     }
@@ -47,19 +51,26 @@ fn programs_in(folder: &str) -> BTreeSet<PathBuf> {
         .collect()
 }
 
-fn run(program: &Path, options: &[&str]) -> Result<Output, Failed> {
+fn command(program: &Path, options: &[&str]) -> Result<Command, Failed> {
     let typed = File::open(program.with_extension("in"));
-    Ok(Command::new(env!("CARGO_BIN_EXE_pyasm"))
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pyasm"));
+    command
         .args(["run", "--timeout", "600", "--allow-read", "."])
         .args(options)
         .arg(file_name(program))
         .current_dir(program.parent().ok_or("a program is in a folder")?)
-        .stdin(typed.map_or_else(|_| Stdio::null(), Stdio::from))
-        .output()?)
+        .stdin(typed.map_or_else(|_| Stdio::null(), Stdio::from));
+    Ok(command)
+}
+
+fn trace_changes_nothing(program: &Path) -> Result<(), Failed> {
+    let output = command(program, &["--trace"])?.stderr(Stdio::null()).output()?;
+    let report = differences(&fs::read(program.with_extension("out"))?, &output.stdout);
+    if report.is_empty() { Ok(()) } else { Err(report.into()) }
 }
 
 fn matches_recording(program: &Path, options: &[&str]) -> Result<(), Failed> {
-    let output = run(program, options)?;
+    let output = command(program, options)?.output()?;
     let status = output.status.code().map_or_else(|| output.status.to_string(), |code| code.to_string());
     let ending = [output.stderr, format!("exit status {status}\n").into_bytes()].concat();
     let recorded_ending = fs::read(program.with_extension("err")).unwrap_or_else(|_| b"exit status 0\n".into());
@@ -83,7 +94,7 @@ fn differences(expected: &[u8], actual: &[u8]) -> String {
 }
 
 fn every_opcode_is_executed() -> Result<(), Failed> {
-    let trace = run(&fixtures().join("language/opcodes.pyc"), &["--trace=json"])?.stderr;
+    let trace = command(&fixtures().join("language/opcodes.pyc"), &["--trace=json"])?.output()?.stderr;
     let trace = String::from_utf8(trace)?;
     // To execute STOP_CODE is a fault, like any byte that is no instruction.
     let ops = Opcodes::of(Version::V2_7).iter().map(|(_, op)| op).filter(|&op| op != Op::StopCode);

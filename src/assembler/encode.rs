@@ -13,7 +13,9 @@ pub struct Encoded<'s> {
     /// The line marks, each with its text.
     pub lines: Vec<(LineStart, &'s str)>,
     /// The offset and the text of each instruction and `.byte`.
-    places: Vec<(usize, &'s str)>,
+    pub places: Vec<(usize, &'s str)>,
+    /// The offset and the name of each label.
+    pub labels: Vec<(usize, &'s str)>,
 }
 
 impl<'s> Encoded<'s> {
@@ -67,7 +69,9 @@ impl<'s> Linker<'s, '_> {
             self.check_jump(unit, &built, &anchors, built.offset(start), instruction, destination);
         }
         let places = places.into_iter().map(|(label, at)| (built.offset(label), at)).collect();
-        Encoded { bytecode: built.bytecode, lines: built.lines.into_iter().zip(marks).collect(), places }
+        let named = anchors.iter().filter(|(anchor, _)| matches!(anchor, Anchor::Label(_)));
+        let labels = named.filter_map(|(_, &(label, name))| Some((built.offset(label), name?))).collect();
+        Encoded { labels, bytecode: built.bytecode, lines: built.lines.into_iter().zip(marks).collect(), places }
     }
 
     fn define(&mut self, builder: &mut Builder<'_>, anchors: &mut Anchors<'s>, anchor: Anchor<'s>, at: &'s str) {

@@ -19,6 +19,9 @@ impl<'s> Linker<'s, '_> {
         code.name = unit.name[..].into();
         code.filename = inherited.filename.clone();
         code.bytecode = encoded.bytecode[..].into();
+        if let Some(maps) = &mut self.log.maps {
+            maps.add(&code, &encoded, self.log.source);
+        }
         code.arg_count = settings.arg_count.unwrap_or(parameters.positional.len() as i32);
         code.keyword_only_count = settings.keyword_only_count.unwrap_or(parameters.keyword_only.len() as i32);
         code.local_count = settings.local_count.unwrap_or(code.locals.len() as i32);

@@ -7,12 +7,14 @@ mod encode;
 mod fields;
 mod link;
 mod read;
+mod source_map;
 mod syntax;
 mod table;
 mod tables;
 
 use nom::Offset;
 
+pub use self::source_map::{SourceMap, source_maps};
 use crate::bytecode::{Op, Target};
 use crate::diagnostic::{Diagnostic, Report, Span};
 use crate::limits::MAX_DIAGNOSTICS;
@@ -41,7 +43,7 @@ pub struct Assembly {
 /// ```
 pub fn assemble(text: impl AsRef<[u8]>, name: &str, target: &Target) -> Result<Assembly, Report> {
     let (source, _, is_damaged) = encoding_rs::UTF_8.decode(text.as_ref());
-    let mut log = Log { source: &source, diagnostics: Vec::new() };
+    let mut log = Log { source: &source, diagnostics: Vec::new(), maps: None };
     let bytes = match not_text(&source, is_damaged) {
         Some(error) => return Err(Report::new(name, &source, [error])),
         None => read::program(&mut log, target).and_then(|program| link::pyc(&program, &mut log)),
@@ -76,6 +78,8 @@ fn not_text(source: &str, is_damaged: bool) -> Option<Diagnostic> {
 struct Log<'s> {
     source: &'s str,
     diagnostics: Vec<Diagnostic>,
+    /// Collected only for the debugger.
+    maps: Option<source_map::Collector>,
 }
 
 impl Log<'_> {

@@ -4,6 +4,7 @@ mod asm;
 mod batch;
 mod compile;
 mod completions;
+mod debug;
 mod dis;
 mod failure;
 mod files;
@@ -49,6 +50,7 @@ enum Command {
     Tokens(tokens::Tokens),
     Opcodes(opcodes::Opcodes),
     Run(run::Run),
+    Debug(debug::Debug),
     Completions(completions::Completions),
     Man(man::Man),
 }
@@ -64,6 +66,7 @@ pub fn main() -> ExitCode {
         Command::Tokens(command) => command.run(),
         Command::Opcodes(command) => command.run(),
         Command::Run(command) => command.run(),
+        Command::Debug(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Man(command) => command.run(),
     };

@@ -115,7 +115,8 @@ pub struct Launch {
 
 impl Run {
     pub fn run(self) -> Outcome {
-        let (mut run, sandbox) = (self.launch.load()?, self.launch.sandbox(Streams::inherited())?);
+        let mut run = self.launch.prepare(files::read(self.launch.file())?)?;
+        let sandbox = self.launch.sandbox(Streams::inherited())?;
         run.step_mode = self.no_cache;
         forward_interrupts();
         if let Some(timeout) = run.limits.timeout {
@@ -165,9 +166,9 @@ impl Launch {
         own_folder.into_iter().chain(further).collect()
     }
 
-    /// Reads the program, and compiles or assembles it if it is text.
-    pub fn load(&self) -> Result<vm::Run, Failure> {
-        let (bytes, target) = (files::read(self.file())?, self.target.target()?);
+    /// The run of the file that holds these bytes, which are compiled or assembled if they are text.
+    pub fn prepare(&self, bytes: Vec<u8>) -> Result<vm::Run, Failure> {
+        let target = self.target.target()?;
         let bytecode = Bytecode::convert(self.file(), bytes.clone(), &target)?;
         let mut run = vm::Run::new(bytecode.bytes);
         run.source = bytecode.is_compiled_source.then_some(bytes);

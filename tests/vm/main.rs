@@ -1,5 +1,6 @@
 //! Tests of the VM as a user runs it.
 
+mod debugger;
 mod endings;
 mod imports;
 mod limits;

@@ -9,7 +9,7 @@ use crate::vm::prelude::*;
 pub struct CodeView {
     /// Its name, safe on a terminal.
     pub name: String,
-    /// Its fields. Each constant is `None` here, since a program can make a constant of any object.
+    /// Its fields. A program can make a constant of any object, so these have stand-ins, which serve for control flow.
     pub fields: bytecode::Code,
     /// The constants as text.
     pub constants: Vec<String>,
@@ -25,7 +25,7 @@ impl CodeView {
             stack_size: code.stack_size,
             flags: code.flags,
             bytecode: code.bytecode[..].into(),
-            consts: code.consts.iter().map(|_| Object::None).collect(),
+            consts: code.consts.iter().map(stand_in).collect(),
             names: names(&code.names),
             locals: names(&code.locals),
             free_vars: names(&code.free_vars),
@@ -36,5 +36,16 @@ impl CodeView {
             line_table: code.line_table[..].into(),
         };
         Self { name: show::name(&code.name), fields, constants: code.consts.iter().map(show).collect() }
+    }
+}
+
+/// Something with the same truth, or a list, whose truth the analysis takes as unknown.
+fn stand_in(constant: &Value) -> Object {
+    let length = constant.exact::<Str>().map(|text| text.len()).or(constant.exact::<Tuple>().map(|items| items.len()));
+    match (constant.exact_int(), constant.as_bool().or(length.map(|length| length > 0))) {
+        _ if constant.is_none() => Object::None,
+        (Some(number), _) => Object::Int(number),
+        (_, Some(truth)) => Object::Bool(truth),
+        _ => Object::List(Default::default()),
     }
 }

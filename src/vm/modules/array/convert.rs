@@ -9,7 +9,7 @@ use crate::vm::prelude::*;
 pub fn define(members: &mut Members) {
     members.method("__repr__", Array::repr);
     members.method("__reduce__", reduce);
-    members.method("buffer_info", |array: &Array| (IBig::from(array.bytes.borrow().as_ptr().addr()), array.len()));
+    members.method("buffer_info", |array: This<Array>| (IBig::from(array.value.id()), array.len()));
     members.method("byteswap", Array::swap_bytes);
     members.method("tolist", Array::to_list);
     members.method("fromlist", Array::append_list);

@@ -18,8 +18,10 @@ fn receiver(callable: &Value) -> Result<Option<Value>> {
     Ok(receiver.cloned().or_else(|| native.owner.filter(|_| native.name == "__new__").map(TypeDef::value)))
 }
 
-fn identity(callable: &Value) -> Result<(i64, usize)> {
-    parts(callable).map(|(native, receiver)| (receiver.map_or(0, Value::id), std::ptr::from_ref(native).addr()))
+/// The `id` of its receiver, or 0, and that of the function itself.
+fn identity(callable: &Value) -> Result<(i64, i64)> {
+    let function = callable.exact::<Method>().map_or(callable, |method| &method.function);
+    parts(callable).map(|(_, receiver)| (receiver.map_or(0, Value::id), function.id()))
 }
 
 fn define_common(members: &mut Members) {
@@ -46,8 +48,8 @@ pub fn define_function(members: &mut Members) {
         })
     });
     members.method("__hash__", |callable: &Value| {
-        let (native, receiver) = parts(callable)?;
-        let own = std::ptr::from_ref(native).addr().rotate_right(4) as i64;
+        let (_, receiver) = parts(callable)?;
+        let own = identity(callable)?.1.rotate_right(4);
         Ok::<_, Error>(hash::valid(receiver.map_or(Ok(0), Value::hash)? ^ own))
     });
     members.comparisons(|left, comparison, right| match (identity(left), identity(right)) {

@@ -1,0 +1,51 @@
+//! What a text says about its code objects and the bytes do not: the labels, and the line of each instruction.
+
+use std::sync::Arc;
+
+use nom::Offset;
+
+use super::encode::Encoded;
+use super::{Log, link, not_text, read};
+use crate::bytecode::{Code, Name, Target};
+
+/// Where the bytes of one code object come from.
+#[derive(Debug, Clone)]
+pub struct SourceMap {
+    /// Its `co_name`.
+    pub name: Name,
+    /// Its `co_code`.
+    pub bytecode: Arc<[u8]>,
+    /// The offset and the name of each label, in order.
+    pub labels: Vec<(usize, String)>,
+    /// The offset of each instruction and its line in the text, counted from 1.
+    pub lines: Vec<(usize, i32)>,
+}
+
+/// A map for each code object, or none if the text does not assemble.
+pub fn source_maps(text: &[u8], target: &Target) -> Vec<SourceMap> {
+    let (source, _, is_damaged) = encoding_rs::UTF_8.decode(text);
+    if not_text(&source, is_damaged).is_some() {
+        return Vec::new();
+    }
+    let ends = memchr::memchr2_iter(b'\r', b'\n', source.as_bytes());
+    let line_ends = ends.filter(|&end| !source[end..].starts_with("\r\n")).collect();
+    let mut log =
+        Log { source: &source, diagnostics: Vec::new(), maps: Some(Collector { line_ends, maps: Vec::new() }) };
+    let bytes = read::program(&mut log, target).and_then(|program| link::pyc(&program, &mut log));
+    bytes.and(log.maps).map(|collector| collector.maps).unwrap_or_default()
+}
+
+pub(super) struct Collector {
+    line_ends: Vec<usize>,
+    maps: Vec<SourceMap>,
+}
+
+impl Collector {
+    pub fn add(&mut self, code: &Code, encoded: &Encoded<'_>, source: &str) {
+        let line_of = |part: &str| self.line_ends.partition_point(|&end| end < source.offset(part)) as i32 + 1;
+        let lines = encoded.places.iter().map(|&(offset, part)| (offset, line_of(part))).collect();
+        let mut labels: Vec<_> = encoded.labels.iter().map(|&(offset, name)| (offset, name.to_owned())).collect();
+        labels.sort();
+        self.maps.push(SourceMap { name: code.name.clone(), bytecode: code.bytecode.clone(), labels, lines });
+    }
+}

@@ -1,0 +1,136 @@
+//! What each key does.
+
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use super::{Debugger, Mode, Pane};
+use crate::debugger::{Activity, Breakpoint, Command, Motion};
+
+const PAGE: isize = 10;
+
+pub const HELP: &[(&str, &str)] = &[
+    ("s  →", "step one instruction"),
+    ("n", "next: step over a call"),
+    ("f", "finish: step out of this call"),
+    ("c", "continue to a breakpoint or the end"),
+    ("S  ←  N  F  C", "the same, backwards"),
+    ("Enter", "repeat the last move"),
+    ("r", "rewind to the start"),
+    ("Ctrl-C  Esc", "pause"),
+    ("b", "set or clear a breakpoint at the cursor"),
+    ("u  d", "show the call above, or below"),
+    ("Tab", "go to the next pane"),
+    ("↑  ↓  PgUp  PgDn", "move the cursor in that pane"),
+    ("z", "zoom that pane, and wrap long values"),
+    ("q", "quit"),
+    (":break PLACE", "a function, a label, 12 (a line), *12 (an offset),"),
+    ("", "file.py:12 or function*12"),
+    (":info  :delete [N]", "list the breakpoints; clear one, or all"),
+    (":step N  :back N", "move by N instructions"),
+    (":goto N", "move to step N"),
+];
+
+impl Debugger {
+    /// Acts on a key. A move that it starts goes on in the background.
+    pub fn press(&mut self, key: KeyEvent) {
+        let is_control = key.modifiers.contains(KeyModifiers::CONTROL);
+        let code = if is_control && key.code == KeyCode::Char('c') { KeyCode::Esc } else { key.code };
+        self.notice = None;
+        match (self.mode, self.session.activity(), code) {
+            (Mode::Help(top), _, KeyCode::Down) => self.mode = Mode::Help((top + 1).min(HELP.len() as u16 - 1)),
+            (Mode::Help(top), _, KeyCode::Up) => self.mode = Mode::Help(top.saturating_sub(1)),
+            (Mode::Help(_), ..) => self.mode = Mode::Keys,
+            (.., KeyCode::Esc) => {
+                (self.mode, self.is_zoomed) = (Mode::Keys, false);
+                self.typed.clear();
+                self.session.pause();
+            }
+            (_, Activity::Reading, KeyCode::Char('d')) if is_control => self.send_input(""),
+            (.., KeyCode::Char('u')) if is_control => self.typed.clear(),
+            (.., KeyCode::Char(_)) if is_control => {}
+            (_, Activity::Reading, KeyCode::Enter) => self.send_input("\n"),
+            (Mode::Prompt, _, KeyCode::Enter) => {
+                self.mode = Mode::Keys;
+                let line = std::mem::take(&mut self.typed);
+                self.obey(&line).unwrap_or_else(|complaint| self.notice = Some(complaint));
+            }
+            (Mode::Prompt, ..) | (_, Activity::Reading, _) => self.edit(code),
+            (.., KeyCode::Char('q')) => self.mode = Mode::Quit,
+            (.., KeyCode::Char('?' | 'h') | KeyCode::F(1)) => self.mode = Mode::Help(0),
+            (_, Activity::Running, _) => {}
+            (_, Activity::Paused, _) => match self.command_for(code) {
+                Some(command) => self.begin(command),
+                None => self.look_around(code),
+            },
+        }
+    }
+
+    fn edit(&mut self, key: KeyCode) {
+        match key {
+            KeyCode::Char(character) => self.typed.push(character),
+            KeyCode::Backspace => _ = self.typed.pop(),
+            _ => {}
+        }
+    }
+
+    fn send_input(&mut self, line_end: &str) {
+        self.session.type_in((std::mem::take(&mut self.typed) + line_end).as_bytes());
+    }
+
+    fn command_for(&self, key: KeyCode) -> Option<Command> {
+        let letter = match key {
+            KeyCode::Enter => return self.last_command.or(Some(Command::Forward(Motion::Step(1)))),
+            KeyCode::Char('r') => return Some(Command::GoTo(0)),
+            KeyCode::Right => 's',
+            KeyCode::Left => 'S',
+            _ => key.as_char()?,
+        };
+        let motion = match letter.to_ascii_lowercase() {
+            's' => Motion::Step(1),
+            'n' => Motion::Next,
+            'f' => Motion::Finish,
+            'c' => Motion::Continue,
+            _ => return None,
+        };
+        Some(if letter.is_ascii_uppercase() { Command::Back(motion) } else { Command::Forward(motion) })
+    }
+
+    fn look_around(&mut self, key: KeyCode) {
+        let shift = &mut self.views[self.focus as usize].shift;
+        match key {
+            KeyCode::Up | KeyCode::Char('k') => *shift -= 1,
+            KeyCode::Down | KeyCode::Char('j') => *shift += 1,
+            KeyCode::PageUp => *shift -= PAGE,
+            KeyCode::PageDown => *shift += PAGE,
+            KeyCode::Home => *shift = i32::MIN as isize,
+            KeyCode::End => *shift = i32::MAX as isize,
+            KeyCode::Tab => self.move_focus(1),
+            KeyCode::BackTab => self.move_focus(Pane::ALL.len() - 1),
+            KeyCode::Char('z') => self.is_zoomed ^= true,
+            KeyCode::Char('u') => self.select(self.selected + 1),
+            KeyCode::Char('d') => self.select(self.selected.saturating_sub(1)),
+            KeyCode::Char('b') => self.toggle_breakpoint(),
+            KeyCode::Char(':') => self.mode = Mode::Prompt,
+            _ => self.notice = Some("Press ? for the keys".into()),
+        }
+    }
+
+    fn move_focus(&mut self, distance: usize) {
+        self.focus = Pane::ALL[(self.focus as usize + distance) % Pane::ALL.len()];
+        if self.focus == Pane::Source && self.source().is_none() {
+            self.move_focus(distance);
+        }
+    }
+
+    pub(super) fn toggle_breakpoint(&mut self) {
+        if self.focus == Pane::Source {
+            let line = self.cursor(Pane::Source) + 1;
+            return self.add_breakpoint(&line.to_string()).unwrap_or_else(|complaint| self.notice = Some(complaint));
+        }
+        let Some(listing) = self.listing() else { return };
+        let (offset, _) = listing.rows[self.cursor(Pane::Code)];
+        let breakpoints = &mut self.session.breakpoints;
+        if breakpoints.extract_if(.., |known| known.offsets_in(&listing.code).contains(&offset)).count() == 0 {
+            breakpoints.push(Breakpoint::at(&listing.code, offset));
+        }
+    }
+}

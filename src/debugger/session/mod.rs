@@ -1,0 +1,326 @@
+//! A program that can be run forwards and backwards.
+//!
+//! The VM only goes forwards. To go back, the session starts the program again and replays it from a recording up to
+//! the step before. It keeps the last states that it was given, so that most steps back need no replay.
+
+mod console;
+mod engine;
+mod recording;
+mod state;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+pub use self::console::Console;
+use self::engine::{Arrival, Engine, Order, Report, Uncaught, Wanted};
+use self::recording::Recording;
+pub use self::state::{CallState, State};
+use super::Breakpoint;
+use crate::limits::MAX_KEPT_STATES;
+use crate::vm::host::Host;
+use crate::vm::{Run, StartError};
+
+/// A replay brings one more earlier state for each so many steps, which adds little to its cost.
+const STEPS_PER_KEPT_STATE: u64 = 30_000;
+const FEWEST_KEPT_STATES: u64 = 16;
+/// How long a pause waits for the instruction in progress, before it goes back to the state before it.
+const PATIENCE: Duration = Duration::from_millis(300);
+const POLL: Duration = Duration::from_millis(50);
+
+/// A way to move through a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    /// By so many instructions.
+    Step(u64),
+    /// To the nearest instruction that is not in a deeper call.
+    Next,
+    /// Out of the innermost call.
+    Finish,
+    /// To the nearest breakpoint.
+    Continue,
+}
+
+/// What a session can be told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    /// Breakpoints end every motion but `Step`. So does the instruction that raises an uncaught exception.
+    Forward(Motion),
+    /// The same towards the start.
+    Back(Motion),
+    /// To a step by its number, or to the end if the run has fewer.
+    GoTo(u64),
+}
+
+/// What a session is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    /// It waits for a command.
+    Paused,
+    /// It is carrying one out.
+    Running,
+    /// The program waits for [`Session::type_in`].
+    Reading,
+}
+
+/// What follows when the engine has arrived.
+#[derive(Clone, Copy)]
+enum Sequel {
+    Nothing,
+    /// Going back to an uncaught exception, if it was raised after this step.
+    Uncaught(u64),
+    /// Going to the step that a search found.
+    Found,
+}
+
+/// A run under the debugger.
+///
+/// ```
+/// use pyasm::debugger::{Command, Console, Motion, Session};
+/// use pyasm::vm::{Run, Sandbox};
+///
+/// let text = "LOAD_CONST (6)\nLOAD_CONST (7)\nBINARY_MULTIPLY\nRETURN_VALUE";
+/// let run = Run::new(pyasm::assemble(text, "answer.pyasm", &Default::default())?.bytes);
+/// let console = Console::default();
+/// let mut session = Session::new(run, Sandbox::new(console.streams()), console)?;
+/// session.perform(Command::Forward(Motion::Step(3)));
+/// assert_eq!(session.state().calls[0].stack, ["42"]);
+/// session.perform(Command::Back(Motion::Step(1)));
+/// assert_eq!(session.state().calls[0].stack, ["6", "7"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Session {
+    /// Where motions stop.
+    pub breakpoints: Vec<Breakpoint>,
+    run: Run,
+    recording: Arc<Recording>,
+    engine: Engine,
+    /// Consecutive states up to the one where the engine stands, and the index of the present one. Never empty.
+    window: VecDeque<State>,
+    present: usize,
+    activity: Activity,
+    sequel: Sequel,
+    uncaught: Option<Uncaught>,
+    timeout: Option<Duration>,
+    pause_at: Option<Instant>,
+    failure: Option<StartError>,
+}
+
+impl Session {
+    /// Stops a program before its first instruction. The host's standard streams are those of the console.
+    ///
+    /// The run's timeout pauses a command that takes longer, and does not end the program.
+    ///
+    /// # Errors
+    /// If the program cannot be started.
+    pub fn new(mut run: Run, host: impl Host + 'static, console: Console) -> Result<Self, StartError> {
+        (run.serial_ids, run.unbuffered) = (true, true);
+        let (timeout, recording) = (run.limits.timeout.take(), Arc::new(Recording::new(Box::new(host), console)));
+        let mut session = Self {
+            breakpoints: Vec::new(),
+            engine: Engine::start(&run, &recording, Order::default()),
+            run,
+            recording,
+            window: [State::default()].into(),
+            present: 0,
+            activity: Activity::Running,
+            sequel: Sequel::Nothing,
+            uncaught: None,
+            timeout,
+            pause_at: None,
+            failure: None,
+        };
+        session.settle();
+        session.failure.take().map_or(Ok(session), Err)
+    }
+
+    /// The state at which it last paused.
+    pub fn state(&self) -> &State {
+        &self.window[self.present]
+    }
+
+    /// What it is doing.
+    pub fn activity(&self) -> Activity {
+        self.activity
+    }
+
+    /// The number of the step that it shows, or that a command in progress has reached.
+    pub fn step(&self) -> u64 {
+        if self.activity == Activity::Paused { self.state().step } else { self.engine.link.step.load(Relaxed) }
+    }
+
+    /// Reads what the console holds at that step.
+    pub fn read_console<T>(&self, read: impl FnOnce(&[u8]) -> T) -> T {
+        let length = match self.activity {
+            Activity::Paused => self.state().console_length,
+            _ => self.engine.link.console_length.load(Relaxed),
+        };
+        self.recording.console.read(length, read)
+    }
+
+    /// The exception that the next instruction raises, if it is known to end the program.
+    pub fn uncaught(&self) -> Option<&str> {
+        self.uncaught.as_ref().filter(|it| it.step == self.state().step).map(|it| &*it.description)
+    }
+
+    /// Why the debugger has had to end the program, if it has.
+    pub fn failure(&self) -> Option<String> {
+        self.failure.as_ref().map(ToString::to_string).or_else(|| self.recording.failure.get().map(ToString::to_string))
+    }
+
+    /// Carries out a command, until it is done or the program wants input.
+    pub fn perform(&mut self, command: Command) -> Activity {
+        self.begin(command);
+        self.settle()
+    }
+
+    /// Waits until the command in progress is done or the program wants input.
+    pub fn settle(&mut self) -> Activity {
+        while self.wait(POLL) == Activity::Running {}
+        self.activity
+    }
+
+    /// Starts on a command, if it is paused. [`wait`](Self::wait) carries it on.
+    pub fn begin(&mut self, command: Command) {
+        let now = self.state().step;
+        match command {
+            _ if self.activity != Activity::Paused => {}
+            Command::GoTo(step) => self.go_to(step),
+            Command::Back(Motion::Step(count)) => self.go_to(now.saturating_sub(count)),
+            Command::Back(motion) => self.search_back(self.wanted(motion)),
+            Command::Forward(Motion::Step(count)) => self.advance(now.saturating_add(count), Wanted::default()),
+            Command::Forward(motion) => self.advance(u64::MAX, self.wanted(motion)),
+        }
+    }
+
+    /// Gives the command in progress up to so much time.
+    pub fn wait(&mut self, time: Duration) -> Activity {
+        if self.activity != Activity::Running {
+            return self.activity;
+        }
+        let overdue = self.pause_at.and_then(|moment| Instant::now().checked_duration_since(moment));
+        if overdue.is_some() {
+            self.engine.link.should_pause.store(true, Relaxed);
+            self.sequel = Sequel::Nothing;
+        }
+        match self.engine.reports.recv_timeout(time) {
+            Ok(Report::Arrived(arrival)) => self.arrive(arrival),
+            Ok(Report::WantsInput) => self.activity = Activity::Reading,
+            Ok(Report::Failed(error)) => (self.failure, self.activity) = (Some(error), Activity::Paused),
+            Err(_) if overdue > Some(PATIENCE) => self.abandon_instruction(),
+            Err(_) => {}
+        }
+        self.activity
+    }
+
+    /// Ends the command in progress early.
+    pub fn pause(&mut self) {
+        match self.activity {
+            Activity::Paused => {}
+            Activity::Running => self.pause_at = self.pause_at.into_iter().chain([Instant::now()]).min(),
+            Activity::Reading => self.abandon_instruction(),
+        }
+    }
+
+    /// Answers a program that wants input. No bytes at all stand for the end of the input.
+    pub fn type_in(&mut self, bytes: &[u8]) {
+        if self.activity == Activity::Reading {
+            self.recording.console.type_in(bytes);
+            self.await_engine(self.sequel);
+        }
+    }
+
+    fn wanted(&self, motion: Motion) -> Wanted {
+        let depth = match motion {
+            // After the end there is no call to stay in.
+            Motion::Next => self.state().depth.max(1),
+            Motion::Finish => self.state().depth.saturating_sub(1),
+            Motion::Step(_) | Motion::Continue => 0,
+        };
+        Wanted { depth, breakpoints: self.breakpoints.clone() }
+    }
+
+    fn newest(&self) -> &State {
+        &self.window[self.window.len() - 1]
+    }
+
+    fn await_engine(&mut self, sequel: Sequel) {
+        (self.activity, self.sequel) = (Activity::Running, sequel);
+        self.pause_at = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+    }
+
+    /// A replay repeats what has been done within the timeout once, so that does not apply.
+    fn replay(&mut self, order: Order, sequel: Sequel) {
+        self.engine.link.cancelled.store(true, Relaxed);
+        self.engine = Engine::start(&self.run, &self.recording, order);
+        (self.activity, self.sequel, self.pause_at) = (Activity::Running, sequel, None);
+    }
+
+    fn order_for(step: u64) -> Order {
+        let lead_in = (step / STEPS_PER_KEPT_STATE).clamp(FEWEST_KEPT_STATES, MAX_KEPT_STATES as u64);
+        Order { last_step: step, lead_in, ..Order::default() }
+    }
+
+    fn abandon_instruction(&mut self) {
+        self.replay(Self::order_for(self.step()), Sequel::Nothing);
+    }
+
+    fn go_to(&mut self, step: u64) {
+        match step.checked_sub(self.window[0].step) {
+            None => self.replay(Self::order_for(step), Sequel::Nothing),
+            Some(index) if step <= self.newest().step => self.present = index as usize,
+            Some(_) => self.run_on(Self::order_for(step), Sequel::Nothing),
+        }
+    }
+
+    fn run_on(&mut self, order: Order, sequel: Sequel) {
+        if self.newest().ending.is_some() || self.failure.is_some() {
+            self.present = self.window.len() - 1;
+        } else {
+            self.engine.send(order);
+            self.await_engine(sequel);
+        }
+    }
+
+    fn uncaught_after(&self, step: u64) -> Option<u64> {
+        self.uncaught.as_ref().map(|uncaught| uncaught.step).filter(|&raised| raised > step)
+    }
+
+    fn advance(&mut self, last_step: u64, wanted: Wanted) {
+        let now = self.state().step;
+        let last_step = last_step.min(self.uncaught_after(now).unwrap_or(u64::MAX));
+        let is_goal = |state: &State| state.step >= last_step || (state.step > now && wanted.includes(state));
+        match self.window.range(self.present..).position(is_goal) {
+            Some(distance) => self.present += distance,
+            None => self.run_on(Order { wanted, ..Self::order_for(last_step) }, Sequel::Uncaught(now)),
+        }
+    }
+
+    fn search_back(&mut self, wanted: Wanted) {
+        let last_step = self.window[0].step;
+        match self.window.range(..self.present).rposition(|state| wanted.includes(state)) {
+            Some(index) => self.present = index,
+            None if last_step == 0 || (wanted.depth == 0 && wanted.breakpoints.is_empty()) => self.go_to(0),
+            None => self.replay(Order { last_step, lead_in: 0, wanted, is_search: true }, Sequel::Found),
+        }
+    }
+
+    fn arrive(&mut self, Arrival { states, last_wanted, uncaught }: Arrival) {
+        if states.first().is_some_and(|first| first.step != self.newest().step + 1) {
+            self.window.clear();
+        }
+        self.window.extend(states);
+        self.window.drain(..self.window.len().saturating_sub(MAX_KEPT_STATES));
+        (self.present, self.activity) = (self.window.len() - 1, Activity::Paused);
+        self.uncaught = uncaught.or(self.uncaught.take());
+        let destination = match self.sequel {
+            Sequel::Nothing => None,
+            Sequel::Uncaught(start) => self.uncaught_after(start).filter(|&step| step < self.state().step),
+            Sequel::Found => Some(last_wanted.unwrap_or(0)),
+        };
+        if let Some(step) = destination {
+            self.go_to(step);
+        }
+    }
+}
