@@ -12,6 +12,7 @@ mod measure;
 mod programs;
 mod setting;
 mod start;
+mod stepping;
 mod table;
 mod tools;
 
@@ -29,6 +30,7 @@ const USUAL: &[Section] = &[
     ("growth", growth::report),
     ("interface", interface::report),
     ("limits", limits::report),
+    ("stepping", |_| stepping::report()),
     ("builtins", builtins::report),
 ];
 

@@ -178,8 +178,7 @@ fn marked(is_stop: bool, is_current: bool, spans: impl IntoIterator<Item = Span<
 /// The top comes first.
 fn stack(call: &CallState) -> Vec<Line<'static>> {
     let row = |(below, value): (usize, &String)| {
-        let position = if below == 0 { "top ".into() } else { format!("{below:3} ") };
-        Line::from_iter([position.dim(), value.clone().green()])
+        Line::from_iter([if below == 0 { "top " } else { "    " }.dim(), value.clone().green()])
     };
     call.stack.iter().rev().enumerate().map(row).collect()
 }

@@ -1,18 +1,18 @@
 //! The loop that joins the debugger to a real terminal.
 
-use std::io;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
+use std::{io, panic, process, thread};
 
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, Event};
+use ratatui::crossterm::{cursor, execute};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::iterator::Signals;
 
 use super::{Debugger, Mode};
 use crate::debugger::Activity;
 
-/// How often the screen is drawn while the program runs, and signals are looked for while it does not.
+/// How often the screen is drawn while the program runs.
 const TICK: Duration = Duration::from_millis(100);
 
 impl Debugger {
@@ -21,24 +21,16 @@ impl Debugger {
     /// # Errors
     /// If the terminal cannot be used.
     pub fn take_terminal(mut self) -> io::Result<()> {
-        let is_signalled = Arc::new(AtomicBool::new(false));
-        for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
-            signal_hook::flag::register(signal, is_signalled.clone())?;
-        }
-        let outcome = ratatui::try_init().and_then(|mut terminal| self.interact(&mut terminal, &is_signalled));
+        restore_on_sudden_end()?;
+        let outcome = ratatui::try_init().and_then(|mut terminal| self.interact(&mut terminal));
         outcome.and(ratatui::try_restore())
     }
 
-    fn interact(&mut self, terminal: &mut DefaultTerminal, is_signalled: &AtomicBool) -> io::Result<()> {
-        let mut is_stale = true;
-        while self.mode != Mode::Quit && !is_signalled.load(Ordering::Relaxed) {
-            is_stale |= self.session.activity() == Activity::Running;
+    fn interact(&mut self, terminal: &mut DefaultTerminal) -> io::Result<()> {
+        while self.mode != Mode::Quit {
             let is_running = self.session.wait(TICK) == Activity::Running;
-            if std::mem::take(&mut is_stale) {
-                terminal.draw(|frame| self.draw(frame))?;
-            }
-            if event::poll(if is_running { Duration::ZERO } else { TICK })? {
-                is_stale = true;
+            terminal.draw(|frame| self.draw(frame))?;
+            if !is_running || event::poll(Duration::ZERO)? {
                 match event::read()? {
                     Event::Key(key) if key.is_press() => self.press(key),
                     _ => {}
@@ -47,4 +39,23 @@ impl Debugger {
         }
         Ok(())
     }
+}
+
+/// Ratatui's own panic hook restores all but the cursor.
+fn restore_on_sudden_end() -> io::Result<()> {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |information| {
+        _ = execute!(io::stdout(), cursor::Show);
+        report(information);
+    }));
+    // It takes a thread, because reading a key never returns from a terminal that has been closed.
+    let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    let watch = move || {
+        if let Some(signal) = signals.forever().next() {
+            let mut screen = io::stdout().lock();
+            _ = (ratatui::try_restore(), execute!(screen, cursor::Show));
+            process::exit(128 + signal);
+        }
+    };
+    thread::Builder::new().spawn(watch).map(drop)
 }
