@@ -19,7 +19,7 @@ impl Decoder<'_> {
     fn check_target(&self, target: u32) -> Result<u32, Fault> {
         let length = self.code.bytecode.len();
         let outside = || format!("it jumps to offset {target}, outside the code's {length} bytes");
-        if (target as usize) < length { Ok(target) } else { Err(outside()) }
+        if self.is_inside(target) { Ok(target) } else { Err(outside()) }
     }
 
     fn stub_to(&mut self, place: Place) -> super::Uop {
@@ -44,7 +44,7 @@ impl Decoder<'_> {
 
     /// If the next instruction pops a value to branch on it, takes that over, and gives its truth and target.
     pub(super) fn absorb_branch(&mut self) -> Option<(bool, u32)> {
-        let branch = self.fetch(self.next.filter(|_| !self.is_stepping)?).ok()?;
+        let branch = self.absorbable()?;
         matches!(branch.op, Op::PopJumpIfFalse | Op::PopJumpIfTrue).then(|| {
             self.next = Some(branch.next as u32);
             self.cost += 1;

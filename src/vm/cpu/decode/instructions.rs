@@ -233,7 +233,7 @@ impl Decoder<'_> {
 
     /// If the next instruction stores into a variable, takes that over, and gives the variable's register.
     pub(super) fn absorb_store(&mut self) -> Option<Register> {
-        let store = self.fetch(self.next.filter(|_| !self.is_stepping)?).ok()?;
+        let store = self.absorbable()?;
         (store.op == Op::StoreFast && store.argument < self.code.cache.local_count).then(|| {
             self.mark_bound(store.argument);
             self.next = Some(store.next as u32);

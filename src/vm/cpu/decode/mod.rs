@@ -63,7 +63,7 @@ pub fn many(code: &Code, decoded: &mut Decoded, place: Place, names_are_globals:
         let mut count = 0;
         while let Some(offset) = decoder.next {
             let is_between_calls = decoder.method_calls.is_empty();
-            if is_between_calls && (count >= LONGEST_CHUNK || decoder.arrive(offset)) {
+            if is_between_calls && decoder.is_inside(offset) && (count >= LONGEST_CHUNK || decoder.arrive(offset)) {
                 return decoder.link(offset, jump::link);
             }
             decoder.decode_next(offset);
@@ -77,8 +77,10 @@ pub fn one(code: &Code, place: Place) -> Chunk {
     with_decoder(code, &mut code.cache.decoded(), place, |decoder| {
         decoder.is_stepping = true;
         decoder.decode_next(place.offset);
-        if let Some(offset) = decoder.next {
-            decoder.link(offset, super::step::step);
+        match decoder.next {
+            Some(offset) if decoder.is_inside(offset) => decoder.link(offset, super::step::step),
+            Some(end) => decoder.decode_next(end),
+            None => {}
         }
     })
 }
@@ -123,6 +125,16 @@ fn with_decoder(code: &Code, decoded: &mut Decoded, place: Place, work: impl FnO
 impl Decoder<'_> {
     fn fetch(&self, offset: u32) -> Result<Instruction, DecodeError> {
         self.opcodes.decode(&self.code.bytecode, offset as usize)
+    }
+
+    fn is_inside(&self, offset: u32) -> bool {
+        (offset as usize) < self.code.bytecode.len()
+    }
+
+    /// The next instruction, if this one may take it over. One that leads out of the code keeps its own offset.
+    fn absorbable(&self) -> Option<Instruction> {
+        let next = self.fetch(self.next.filter(|_| !self.is_stepping)?).ok()?;
+        next.target().into_iter().chain([next.next]).all(|offset| self.is_inside(offset as u32)).then_some(next)
     }
 
     fn decode_next(&mut self, offset: u32) {

@@ -173,7 +173,8 @@ pub fn end_finally(cpu: Cpu) -> Flow {
             ))
         }
         None if is_exception_class(reason) => {
-            let [traceback, value, class] = top::<3>(cpu)?.each_mut().map(Value::vacate);
+            // A block that was opened above them shows their registers to its handler, so none may be left unbound.
+            let [traceback, value, class] = top::<3>(cpu)?.each_mut().map(std::mem::take);
             let traceback = if traceback.holds::<Traceback>() { traceback } else { Value::NONE };
             Ok(propagate(cpu, Raised { class, value, traceback }.into()))
         }
