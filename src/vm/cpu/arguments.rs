@@ -1,7 +1,10 @@
 //! Turns a call's arguments into a function's variables.
+//!
+//! No Python code may run here, not even a warning's: the callee has no frame yet to keep it off these registers.
 
 use crate::bytecode::Flags;
 use crate::vm::object::ClosureCell;
+use crate::vm::object::mapping::Entry;
 use crate::vm::prelude::*;
 
 /// `registers` starts with `given` positional arguments, and has room for those and for all variables.
@@ -52,7 +55,10 @@ fn bind_variables(
 #[inline(never)]
 fn bind_other_keyword(code: &Code, registers: &[Value], name: &Value, value: &Value) -> Result<()> {
     match registers[code.parameter_count() - 1].exact::<Dict>().filter(|_| code.has(Flags::VARKEYWORDS)) {
-        Some(others) => others.set(name.unwrapped().clone(), value.clone()),
+        Some(others) => {
+            let key = name.unwrapped().clone();
+            Ok(drop(others.table.insert_plainly(Entry { hash: key.hash()?, key, value: value.clone() }, is_same_name)))
+        }
         None => Err(wrong_keyword(code, "an unexpected", name)),
     }
 }
@@ -80,12 +86,18 @@ fn parameter_equal_to(code: &Code, parameters: &[Ref<Str>], name: &Value) -> Res
     if !name.is_string() {
         return Err(type_error!("{}() keywords must be strings", code.name));
     }
-    for (index, parameter) in parameters.iter().enumerate() {
-        if name.unwrapped().equals(&parameter.to_value())? {
-            return Ok(Some(index));
-        }
+    Ok(parameters.iter().position(|parameter| is_same_name(name, &parameter.to_value())))
+}
+
+/// `==` between two strings, without the warning for a `str` that is not ASCII.
+fn is_same_name(one: &Value, other: &Value) -> bool {
+    let spells = |name: &Value, text: &Str| text.is_ascii() && str::from_utf8(text).is_ok_and(|text| name.spells(text));
+    match (one.get::<Str>(), other.get::<Str>()) {
+        (Some(one), Some(other)) => one.equals(other),
+        (Some(text), None) => spells(other, text),
+        (None, Some(text)) => spells(one, text),
+        (None, None) => one.get::<Unicode>().zip(other.get()).is_some_and(|(one, other)| one.equals(other)),
     }
-    Ok(None)
 }
 
 #[inline(always)]

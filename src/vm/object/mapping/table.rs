@@ -17,6 +17,9 @@ const EMPTY: u32 = u32::MAX;
 /// The slot of a removed entry, which searches must pass over.
 const VACATED: u32 = u32::MAX - 1;
 
+/// A walk over this many slots costs fuel. Only keys that were made to collide, or an emptied table, cause one.
+const LONG_WALK: usize = 256;
+
 #[derive(Clone)]
 pub struct Entry<V> {
     pub hash: i64,
@@ -50,12 +53,13 @@ enum Place {
 struct Probe {
     position: usize,
     perturbation: usize,
+    steps: usize,
 }
 
 impl Probe {
     #[inline(always)]
     fn new(hash: i64) -> Self {
-        Self { position: hash as usize, perturbation: hash as usize }
+        Self { position: hash as usize, perturbation: hash as usize, steps: 0 }
     }
 
     #[inline(always)]
@@ -63,8 +67,18 @@ impl Probe {
         let slot = self.position & (slots.len() - 1);
         self.position = slot.wrapping_mul(5).wrapping_add(self.perturbation).wrapping_add(1);
         self.perturbation >>= 5;
+        self.steps += 1;
         // SAFETY: there are always slots, and their number is a power of two.
         (slot, unsafe { *slots.get_unchecked(slot) })
+    }
+
+    /// Pays for a long search. The CPU, or the native loop around, then finds the fuel gone.
+    #[inline(always)]
+    fn pay(&self) {
+        if self.steps.is_multiple_of(LONG_WALK) {
+            std::hint::cold_path();
+            budget::spend(LONG_WALK as i64);
+        }
     }
 
     /// The first slot that holds `wanted`.
@@ -76,6 +90,7 @@ impl Probe {
             if content == wanted {
                 return slot;
             }
+            probe.pay();
         }
     }
 }
@@ -168,6 +183,7 @@ impl<V: Clone> Table<V> {
                 None if content == EMPTY => return Some(Place::Free { slot: vacated.unwrap_or(slot) }),
                 None => vacated = vacated.or(Some(slot)),
             }
+            probe.pay();
         }
     }
 
@@ -187,6 +203,7 @@ impl<V: Clone> Table<V> {
             let (version, mut probe, mut vacated) = (self.version(), Probe::new(hash), None);
             loop {
                 let (slot, content) = probe.next(&self.storage().slots);
+                probe.pay();
                 let other = match self.storage().entries.get(content as usize) {
                     Some(entry) if entry.hash == hash => entry.key.clone(),
                     Some(_) => continue,
@@ -333,6 +350,11 @@ impl<V: Clone> Table<V> {
         self.put(self.locate_name(name), Entry { hash: name.hash(), key: name.to_value(), value }, true)
     }
 
+    /// Like [`insert`](Self::insert) for a key that `is_same` tells from the others. It runs no Python code.
+    pub fn insert_plainly(&self, entry: Entry<V>, is_same: fn(&Value, &Value) -> bool) -> Option<V> {
+        self.put(self.search(entry.hash, |other| Some(is_same(other, &entry.key)))?, entry, true)
+    }
+
     #[inline(always)]
     fn put(&self, place: Place, new: Entry<V>, may_grow: bool) -> Option<V> {
         let slot = match place {
@@ -447,6 +469,10 @@ impl<V: Clone> Table<V> {
         let Storage { slots, entries, .. } = self.storage();
         let rest = slots.get(*cursor..)?;
         let skipped = rest.iter().position(|&content| content < VACATED)?;
+        if skipped >= LONG_WALK {
+            std::hint::cold_path();
+            budget::spend((skipped / 16) as i64);
+        }
         *cursor += skipped + 1;
         Some(entries[rest[skipped] as usize].clone())
     }
