@@ -268,8 +268,7 @@ impl Value {
         self.get::<T>().is_some()
     }
 
-    /// Python's `type`: `instance` for an instance of an old-style class. Clone it before running code that may
-    /// assign to `__class__`.
+    /// Python's `type`: `instance` for an instance of an old-style class. It stays alive if `__class__` is assigned.
     #[inline]
     pub fn class(&self) -> &Type {
         if let Some(instance) = self.exact::<Instance>() {

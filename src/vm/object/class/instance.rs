@@ -100,10 +100,10 @@ impl Instance {
         instance
     }
 
-    /// Its `__class__`, of either style. Clone it before running code that may assign another.
+    /// Its `__class__`, of either style. It stays alive if the program assigns another.
     #[inline(always)]
     pub fn own_class(&self) -> &Type {
-        // SAFETY: see above.
+        // SAFETY: `set_class` pins the class that it replaces.
         unsafe { self.class.peek() }
     }
 
@@ -114,7 +114,7 @@ impl Instance {
             self.dict();
         }
         self.shape.set(Rc::as_ptr(shape));
-        self.class.set(class);
+        Value::from(self.class.replace(class)).pin();
     }
 
     #[inline(always)]

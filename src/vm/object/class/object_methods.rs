@@ -104,7 +104,7 @@ fn set_class(object: &Value, class: &Value) -> Result<()> {
         instance.set_class(new);
     } else if let Some(class) = object.exact::<Type>() {
         version::invalidate_all();
-        class.metaclass.set(Some(new));
+        Value::from(class.metaclass.replace(Some(new))).pin();
     }
     Ok(())
 }

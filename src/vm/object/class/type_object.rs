@@ -47,7 +47,7 @@ impl Payload for Type {
 
     #[inline]
     fn class(&self) -> &Type {
-        // SAFETY: `Value::class` tells its callers not to keep the borrow while `__class__` may be assigned.
+        // SAFETY: assigning `__class__` pins the class that it replaces.
         match unsafe { self.metaclass.peek() } {
             Some(metaclass) => metaclass,
             None if self.is_classic => CLASSIC_CLASS.get(),
