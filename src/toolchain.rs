@@ -7,7 +7,7 @@ use crate::vm::hooks::{Compiled, Container, Grammar, Source, SourceError};
 ///
 /// # Errors
 /// If CPython rejects the source.
-pub fn compile(source: Source<'_>) -> Result<Compiled, SourceError> {
+pub fn compile(source: Source<'_>, may_use: fn(usize) -> bool) -> Result<Compiled, SourceError> {
     let mode = match source.grammar {
         Grammar::Statements => Mode::Exec,
         Grammar::Expression => Mode::Eval,
@@ -19,7 +19,7 @@ pub fn compile(source: Source<'_>) -> Result<Compiled, SourceError> {
         Container::Unicode => Origin::Unicode,
     };
     let options = Options { filename: source.filename, mode, origin, flags: source.flags };
-    let compiled = compiler::compile(source.text, &options).map_err(|error| {
+    let compiled = compiler::compile_within(source.text, &options, may_use).map_err(|error| {
         let class = match error.class {
             ErrorClass::SyntaxError => "SyntaxError",
             ErrorClass::IndentationError => "IndentationError",

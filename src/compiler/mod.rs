@@ -73,6 +73,9 @@ pub const DONT_IMPLY_DEDENT: u32 = 0x200;
 /// Most functions have no more names or constants than this, so their tables never have to grow.
 const USUAL_TABLE_SIZE: usize = 14;
 
+/// About the bytes that compiling takes for each token. The densest source takes twice as many.
+const MEMORY_PER_TOKEN: usize = 256;
+
 /// What a source compiles to.
 #[derive(Clone, Debug)]
 pub struct Compiled {
@@ -95,8 +98,13 @@ pub struct Compiled {
 /// # Errors
 /// If CPython rejects the source, or it is past a limit of size or nesting.
 pub fn compile(bytes: &[u8], options: &Options<'_>) -> std::result::Result<Compiled, Box<CompileError>> {
+    compile_within(bytes, options, |_| true)
+}
+
+/// Like [`compile`], but asks `may_use` for the bytes that the tree and the code will take.
+pub(crate) fn compile_within(bytes: &[u8], options: &Options<'_>, may_use: fn(usize) -> bool) -> Result<Compiled> {
     let source = Source::read(bytes, options)?;
-    let mut compiled = translate(&source, options).map_err(|mut error| {
+    let mut compiled = translate(&source, options, may_use).map_err(|mut error| {
         if options.origin == Origin::File && error.text.is_none() {
             error.text = error.line.and_then(|line| source.statement_text(line));
         }
@@ -107,9 +115,12 @@ pub fn compile(bytes: &[u8], options: &Options<'_>) -> std::result::Result<Compi
     Ok(compiled)
 }
 
-fn translate(source: &Source<'_>, options: &Options<'_>) -> Result<Compiled> {
+fn translate(source: &Source<'_>, options: &Options<'_>, may_use: fn(usize) -> bool) -> Result<Compiled> {
     let inherited = options.flags & future::FLAGS;
     let mut tokens = tokenizer::tokenize(&source.text, options.flags & DONT_IMPLY_DEDENT == 0);
+    if !may_use(tokens.len() * MEMORY_PER_TOKEN) {
+        return Err(CompileError::other(ErrorClass::MemoryError, "out of memory", token::Place::default()));
+    }
     let flags = future::apply_to_tokens(&source.text, &mut tokens, inherited);
 
     let arena = Bump::with_capacity(source.text.len() * 4);

@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
+use rustix::process::{Resource, getrlimit};
+
 use super::error::{Error, Result, runtime_error};
 use super::memory::{allocator, collector, finalizer};
 use super::object::exception::{KEYBOARD_INTERRUPT, MEMORY_ERROR};
@@ -89,14 +91,26 @@ fn stack_position() -> usize {
     (&raw const marker).addr()
 }
 
+/// The bytes that the system lets the process map, as after `ulimit -v`. Past them an allocation would abort it.
+fn mappable_bytes() -> usize {
+    let limits = [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current);
+    limits.min().map_or(usize::MAX, |bytes| bytes as usize)
+}
+
+/// The size of a run's native stack.
+pub(super) fn native_stack() -> usize {
+    (mappable_bytes() / 16).clamp(2 * STACK_MARGIN, limits::NATIVE_STACK)
+}
+
 /// Starts the accounting. Called near the top of the run's thread.
 pub(super) fn start(limits: Limits) {
     if let Some(fuel) = limits.fuel {
         FUEL_BEYOND_SLICE.set(fuel.min(i64::MAX as u64 / 2) as i64);
     }
     DEADLINE.set(limits.timeout.and_then(|timeout| Instant::now().checked_add(timeout)));
-    MEMORY_LIMIT.set(limits.memory);
-    STACK_FLOOR.set(stack_position().saturating_sub(limits::NATIVE_STACK - STACK_MARGIN));
+    // The rest is for the stacks, and for a table that doubles before the limit is next looked at.
+    MEMORY_LIMIT.set(limits.memory.min(mappable_bytes() / 3));
+    STACK_FLOOR.set(stack_position().saturating_sub(native_stack() - STACK_MARGIN));
     collector::schedule_next(false);
 }
 

@@ -8,14 +8,16 @@ use super::run::settings;
 use super::{constants, warning};
 use crate::bytecode::{self, Object, Opcodes, Version};
 
-/// The compiler needs about this many bytes for each byte of source.
+/// The compiler needs about this many bytes for each byte of source, before it knows enough to ask for the rest.
 const MEMORY_PER_BYTE: usize = 16;
 
 pub fn compile(source: Source) -> Result<Ref<Code>> {
     let compiler = settings().run.compiler.ok_or_else(|| runtime_error!("this VM was given no source compiler"))?;
     budget::reserve::<[u8; MEMORY_PER_BYTE]>(source.text.len())?;
     budget::charge(source.text.len())?;
-    let Compiled { code, warnings } = compiler(source).map_err(|error| exception(error, source.filename))?;
+    let outcome = compiler(source, |bytes| budget::reserve::<u8>(bytes).is_ok());
+    budget::check()?;
+    let Compiled { code, warnings } = outcome.map_err(|error| exception(error, source.filename))?;
     for (line, message) in warnings {
         if warning::warn_at(&SYNTAX_WARNING, &message, source.filename, line).catch(&SYNTAX_WARNING)?.is_none() {
             let error = SourceError { class: "SyntaxError", message, line: Some(line), offset: None, text: None };

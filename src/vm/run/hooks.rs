@@ -3,7 +3,9 @@
 use crate::bytecode::Code;
 
 /// Compiles Python 2.7 source, for `exec`, `eval`, `compile` and importing `.py` files.
-pub type Compiler = fn(Source<'_>) -> Result<Compiled, SourceError>;
+///
+/// `may_use` says whether the run has so many bytes to spare. If it has not, the compiler gives up with any error.
+pub type Compiler = fn(Source<'_>, may_use: fn(usize) -> bool) -> Result<Compiled, SourceError>;
 
 /// Assembles the text of the named `.pyasm` file to the bytes of a `.pyc`, or explains why it cannot.
 pub type Assembler = fn(name: &str, text: &[u8]) -> Result<Vec<u8>, String>;

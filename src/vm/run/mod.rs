@@ -18,7 +18,6 @@ use super::inspect::Observer;
 use super::memory::identity;
 use super::state::{self, state};
 use crate::bytecode::{Code, Opcodes, Pyc, PycError, Target, Version};
-use crate::limits;
 
 /// A program and how to run it.
 ///
@@ -134,7 +133,7 @@ impl Run {
         exit: fn(Ending) -> !,
     ) -> Result<Infallible, StartError> {
         let run = self.prepare(host, observer, Some(exit))?;
-        exit(stacker::grow(limits::NATIVE_STACK, run))
+        exit(stacker::grow(budget::native_stack(), run))
     }
 
     fn execute_on_new_thread(
@@ -143,7 +142,7 @@ impl Run {
         observer: Option<Box<dyn Observer>>,
     ) -> Result<Ending, StartError> {
         let run = self.prepare(host, observer, None)?;
-        let thread = std::thread::Builder::new().name("vm".into()).stack_size(limits::NATIVE_STACK).spawn(run)?;
+        let thread = std::thread::Builder::new().name("vm".into()).stack_size(budget::native_stack()).spawn(run)?;
         Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }
 
