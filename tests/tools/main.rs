@@ -9,4 +9,6 @@ mod pasted;
 mod properties;
 mod source_commands;
 mod support;
+#[path = "../fuzz/targets/mod.rs"]
+mod targets;
 mod versions;

@@ -1,4 +1,4 @@
-//! Seeded properties: whatever `dis` accepts comes back byte for byte, and no input panics.
+//! Seeded properties: the fuzz targets of `tests/fuzz`, on inputs that are the same every time.
 //!
 //! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make a longer or a different run.
 
@@ -10,10 +10,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestRunner};
-use pyasm::bytecode::{Code, Name, Object, Opcodes, Operand, Pyc, Target, Version};
-use pyasm::disassembler::{Format, hexdump};
+use pyasm::bytecode::{Code, Name, Object, Opcodes, Operand, Pyc, Version};
 
-use crate::support::{in_repository, pyc_of, round_trip, text_of};
+use crate::support::{Scratch, in_repository, pyc_of, text_of};
+use crate::targets;
 
 fn check<Input: Strategy>(cases: u32, inputs: Input, property: impl Fn(Input::Value)) {
     let mut config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
@@ -25,6 +25,10 @@ fn check<Input: Strategy>(cases: u32, inputs: Input, property: impl Fn(Input::Va
         Ok(())
     });
     outcome.unwrap();
+}
+
+fn sample(name: &str) -> Vec<u8> {
+    fs::read(in_repository(name)).unwrap()
 }
 
 fn name() -> impl Strategy<Value = Name> {
@@ -101,19 +105,6 @@ fn constant(version: Version) -> impl Strategy<Value = Object> {
     })
 }
 
-/// Every command's work on one file.
-fn examine(file: &[u8]) {
-    let target = Target::default();
-    let is_readable = pyasm::verify(file, &target).is_ok();
-    assert_eq!(hexdump(file, &target, false).damage.is_none(), is_readable);
-    for format in [Format::Listing, Format::Json, Format::Dot] {
-        assert_eq!(pyasm::disassemble(file, &target, format).is_ok(), is_readable);
-    }
-    if is_readable {
-        round_trip(file);
-    }
-}
-
 #[test]
 fn any_code_object_round_trips() {
     for version in
@@ -122,7 +113,7 @@ fn any_code_object_round_trips() {
         check(150, code(version, constant(version)), |code| {
             // Old versions cannot hold every value.
             if let Ok(file) = Pyc::new(code, version).to_bytes() {
-                examine(&file);
+                targets::pyc(&file);
             }
         });
     }
@@ -143,22 +134,55 @@ fn damaged(original: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
 
 #[test]
 fn any_damaged_file_is_refused_or_round_trips() {
-    let example = |name: &str| fs::read_to_string(in_repository(name)).unwrap();
+    let example = |name: &str| String::from_utf8(sample(name)).unwrap();
     let closure = example("asm/closure.pyasm").replace("(40)", "(1.5, 1.5, 'count', 300, 300, (), (2,), (2,))");
     let modern = format!(".python 3.5\n.unchecked\n{}", closure.replace(".cells", ".unchecked\n.cells"));
     for text in [example("asm/exceptions.pyasm"), format!(".python 2.4\n{closure}"), closure, modern] {
-        check(1500, damaged(pyc_of(text)), |file| examine(&file));
+        check(1500, damaged(pyc_of(text)), |file| targets::pyc(&file));
     }
 }
 
 #[test]
 fn any_damaged_text_is_refused_or_assembles() {
-    let sample = |name: &str| fs::read(in_repository(name)).unwrap();
     let disassembled = text_of(&sample("fixtures/listings/nested.pyc")).into_bytes();
     for text in [disassembled, sample("fixtures/listings/flat.dis"), sample("fixtures/listings/nested.xasm")] {
-        check(400, damaged(text), |text| match pyasm::assemble(text, "t.pyasm", &Target::default()) {
-            Ok(assembly) => examine(&assembly.bytes),
-            Err(report) => assert!(report.to_string().contains("t.pyasm:")),
-        });
+        check(400, damaged(text), |text| targets::assembly(&text));
     }
+}
+
+#[test]
+fn any_damaged_source_is_refused_or_compiles_to_sound_code() {
+    check(400, damaged(sample("fixtures/listings/nested.py")), |text| targets::source(&text));
+}
+
+#[test]
+fn any_damaged_opcode_map_is_refused_or_round_trips() {
+    let map = b"{'POP_TOP': 23, 'BINARY_ADD': 1, 'SLICE+0': 0x08}\nLOAD_CONST 144 # a comment\nEXTENDED_ARG 100\n";
+    check(200, damaged(map.to_vec()), |text| targets::opcode_map(&text));
+}
+
+#[test]
+fn any_damaged_program_ends_with_a_status_of_ours() {
+    let scratch = Scratch::with(&[]);
+    check(1500, damaged(pyc_of(sample("asm/class.pyasm"))), |file| {
+        targets::pyc(&file);
+        fs::write(scratch.path("t.pyc"), file).unwrap();
+        let ran = scratch.run(&["run", "--fuel", "100000", "--max-memory", "256M", "--timeout", "60", "t.pyc"]);
+        assert!([0, 1, 3].contains(&ran.status) && !ran.err.contains("--timeout"), "{}", ran.err);
+    });
+}
+
+#[test]
+fn any_damaged_program_does_the_same_in_both_modes() {
+    check(200, damaged(pyc_of(sample("asm/exceptions.pyasm"))), |file| targets::program(&file));
+}
+
+#[test]
+fn any_instructions_do_the_same_in_both_modes() {
+    check(200, vec(any::<u8>(), 0..200), |choices| targets::instructions(&choices));
+}
+
+#[test]
+fn no_calls_of_builtins_crash() {
+    check(100, vec(any::<u8>(), 0..400), |choices| targets::natives(&choices));
 }

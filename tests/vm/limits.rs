@@ -1,5 +1,7 @@
 //! Fuel, time and memory end a run, whatever the program does about it.
 
+use std::process::Command;
+
 use crate::script::script;
 use crate::support::Scratch;
 
@@ -58,6 +60,41 @@ fn memory_runs_out() {
     ];
     greedy.iter().for_each(|work| is_ended("--max-memory", "16M", work));
     script("", "'a' * 10 ** 12").fails(3, "--max-memory");
+}
+
+#[test]
+fn keys_that_collide_cost_fuel() {
+    // The hash of a long is its remainder by this number.
+    let source = "keys = [n * STEP for n in range(3000)]\nprint len(dict.fromkeys(keys))\nfor key in keys: pass";
+    assert_eq!(script("--fuel 500000", &source.replace("STEP", "2 ** 64")).text(), "3000\n");
+    script("--fuel 500000", &source.replace("STEP", "(2 ** 64 - 1)")).fails(3, "--fuel");
+}
+
+#[test]
+fn compiling_counts_as_memory_by_the_tokens() {
+    assert_eq!(script("--max-memory 16M", "print len(eval(repr('a,' * 100000)))").text(), "200000\n");
+    is_ended("--max-memory", "16M", "compile('a,' * 100000, '', 'eval')");
+}
+
+#[test]
+fn cyclic_garbage_takes_no_lasting_memory() {
+    let source = "class Node(object): pass
+def generate(node): yield node
+for n in xrange(20000):
+    node = Node()
+    node.cycles = [node, {1: node}, lambda node=node: 0, generate(node), ' ' * (1000 + n % 2)]
+print 'done'";
+    assert_eq!(script("--max-memory 6M", source).text(), "done\n");
+    script("--max-memory 6M", &format!("import gc; gc.disable()\n{source}")).fails(3, "--max-memory");
+}
+
+#[test]
+fn a_cap_on_the_address_space_lowers_the_memory_limit() {
+    let scratch = Scratch::with(&[("main.py", b"kept = []\nprint 'early'\nwhile True: kept.append(' ' * 10 ** 6)")]);
+    let mut shell = Command::new("sh");
+    shell.args(["-c", r#"ulimit -v 300000 && exec "$0" run "$1""#, env!("CARGO_BIN_EXE_pyasm")]);
+    let output = shell.arg(scratch.path("main.py")).output().unwrap();
+    assert_eq!((output.status.code(), &*output.stdout), (Some(3), &b"early\n"[..]));
 }
 
 #[test]

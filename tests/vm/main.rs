@@ -2,6 +2,7 @@
 
 mod debugger;
 mod endings;
+mod hostile;
 mod imports;
 mod limits;
 mod replay;

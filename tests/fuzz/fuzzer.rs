@@ -1,0 +1,19 @@
+//! Every target in one libFuzzer binary, since an instrumented build takes minutes. `TARGET` names the one to run.
+#![no_main]
+
+mod targets;
+
+use std::sync::LazyLock;
+
+static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("TARGET").as_deref() {
+    Ok("assembly") => targets::assembly,
+    Ok("pyc") => targets::pyc,
+    Ok("source") => targets::source,
+    Ok("opcode_map") => targets::opcode_map,
+    Ok("program") => targets::program,
+    Ok("instructions") => targets::instructions,
+    Ok("natives") => targets::natives,
+    other => panic!("TARGET names no target: {other:?}"),
+});
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| TARGET(input));

@@ -1,0 +1,96 @@
+//! What must hold for any input. The fuzzer and the seeded tests both call these.
+
+mod generator;
+mod running;
+
+use pyasm::bytecode::{Code, Object, Opcodes, Pyc, Target, Version};
+use pyasm::compiler::{self, Mode, Options, Origin};
+use pyasm::disassembler::{Format, hexdump};
+use std::sync::LazyLock;
+
+/// A `.pyc` file or marshal data is refused by every command or by none, and then comes back byte for byte.
+pub fn pyc(file: &[u8]) {
+    examine(file, &Target::default());
+}
+
+fn examine(file: &[u8], target: &Target) {
+    let is_readable = pyasm::verify(file, target).is_ok();
+    assert_eq!(hexdump(file, target, false).damage.is_none(), is_readable);
+    for format in [Format::Listing, Format::Json, Format::Dot] {
+        assert_eq!(pyasm::disassemble(file, target, format).is_ok(), is_readable);
+    }
+    if is_readable {
+        let text = pyasm::disassemble(file, target, Format::Pyasm).unwrap();
+        let again = pyasm::assemble(&text, "t.pyasm", target).unwrap_or_else(|report| panic!("{report}"));
+        assert!(again.bytes == file, "other bytes come of:\n{text:.4000}");
+    }
+}
+
+/// A text is refused with a place, or gives a file that round-trips.
+pub fn assembly(text: &[u8]) {
+    match pyasm::assemble(text, "t.pyasm", &Target::default()) {
+        Ok(assembly) => pyc(&assembly.bytes),
+        Err(report) => assert!(report.to_string().contains("t.pyasm:")),
+    }
+}
+
+/// Python source is refused with a report, or gives code in which the verifier finds no fault.
+pub fn source(text: &[u8]) {
+    _ = compiler::tokens(text);
+    for (mode, origin) in [(Mode::Exec, Origin::File), (Mode::Eval, Origin::Unicode), (Mode::Single, Origin::Str)] {
+        match compiler::compile(text, &Options { mode, origin, ..Options::default() }) {
+            Ok(compiled) => {
+                let Ok(file) = Pyc::new(compiled.code, Version::V2_7).to_bytes() else { continue };
+                let findings = pyasm::verify(&file, &Target::default()).unwrap();
+                let mut all = findings.iter().flat_map(|code| &code.findings);
+                assert_eq!(all.find(|finding| finding.problem.is_fault()), None);
+            }
+            Err(error) => assert!(!error.report("t.py", text).to_string().is_empty()),
+        }
+    }
+}
+
+/// An opcode map is refused with a line, or a file with every opcode in it round-trips under that map.
+pub fn opcode_map(text: &[u8]) {
+    static FILE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        let bytecode = Opcodes::of(Version::V2_7).iter().flat_map(|(number, _)| [number, 1, 0]).collect();
+        to_pyc(Code { bytecode, ..Code::default() })
+    });
+    match String::from_utf8_lossy(text).parse() {
+        Ok(map) => {
+            let target = Target { version: None, opcode_map: Some(map) };
+            if target.opcodes(Version::V2_7).is_ok() {
+                examine(&FILE, &target);
+            }
+        }
+        Err(error) => assert!(error.to_string().starts_with("line ")),
+    }
+}
+
+/// Any `.pyc` file ends within its limits, and does the same in both modes.
+pub fn program(file: &[u8]) {
+    running::compare_modes(file, b"");
+}
+
+/// The same for functions of mostly well-formed instructions, which the bytes choose.
+pub fn instructions(choices: &[u8]) {
+    static DRIVER: LazyLock<Code> = LazyLock::new(|| compile(include_bytes!("../../../fixtures/hostile/driver.py")));
+    let (mark, bodies) = (Object::Bytes(b"BODIES"[..].into()), generator::bodies(choices));
+    let consts = DRIVER.consts.iter().map(|constant| if *constant == mark { &bodies } else { constant });
+    program(&to_pyc(Code { consts: consts.cloned().collect(), ..DRIVER.clone() }));
+}
+
+/// No calls of built-in functions and methods, which the bytes choose, crash the VM or outrun its limits.
+pub fn natives(choices: &[u8]) {
+    static CALLER: LazyLock<Vec<u8>> =
+        LazyLock::new(|| to_pyc(compile(include_bytes!("../../../fixtures/hostile/natives.py"))));
+    running::run(&CALLER, choices, false);
+}
+
+fn compile(source: &[u8]) -> Code {
+    compiler::compile(source, &Options::default()).unwrap().code
+}
+
+fn to_pyc(code: Code) -> Vec<u8> {
+    Pyc::new(code, Version::V2_7).to_bytes().unwrap()
+}

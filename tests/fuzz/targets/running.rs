@@ -1,0 +1,54 @@
+//! Runs a program under small limits, in a world that is the same every time.
+
+use std::io::{Cursor, Read};
+use std::sync::mpsc::{self, Sender};
+
+use pyasm::vm::host::{Answer, Fault, Host, Reply, Request};
+use pyasm::vm::{Ending, Limits, Run};
+
+const LIMITS: Limits = Limits { fuel: Some(30_000), timeout: None, memory: 8 << 20 };
+
+/// A host with the standard streams and nothing else.
+struct Console {
+    input: Cursor<Vec<u8>>,
+    output: Sender<Vec<u8>>,
+}
+
+impl Host for Console {
+    fn answer(&mut self, request: Request<'_>) -> Answer {
+        match request {
+            Request::Read(0, len) => {
+                let mut bytes = Vec::new();
+                self.input.by_ref().take(len as u64).read_to_end(&mut bytes)?;
+                Ok(Reply::Bytes(bytes))
+            }
+            Request::Write(1 | 2, bytes) => {
+                self.output.send(bytes.to_vec()).unwrap();
+                Ok(Reply::Number(bytes.len() as i64))
+            }
+            _ => Err(Fault::ReadRefused),
+        }
+    }
+}
+
+/// How the program ended and what it wrote, unless the file is none that the VM runs.
+pub fn run(pyc: &[u8], input: &[u8], step_mode: bool) -> Option<(Ending, String)> {
+    if let Some(folder) = std::env::var_os("KEEP_PYC_IN") {
+        std::fs::write(std::path::Path::new(&folder).join("program.pyc"), pyc).unwrap();
+    }
+    let mut run = Run::new(pyc.to_vec());
+    (run.limits, run.step_mode, run.serial_ids, run.unbuffered) = (LIMITS, step_mode, true, true);
+    run.compiler = Some(pyasm::toolchain::compile);
+    let (output, written) = mpsc::channel();
+    let ending = run.execute(Console { input: Cursor::new(input.to_vec()), output }).ok()?;
+    Some((ending, written.try_iter().flatten().map(char::from).collect()))
+}
+
+pub fn compare_modes(pyc: &[u8], input: &[u8]) {
+    // The modes pay for fuel at different moments, so a limit may end them at different places.
+    let Some(cached @ (Ending::Exited(_), _)) = run(pyc, input, false) else { return };
+    let Some(stepped @ (Ending::Exited(_), _)) = run(pyc, input, true) else { return };
+    let difference = cached.1.lines().zip(stepped.1.lines()).find(|(left, right)| left != right);
+    assert_eq!(difference, None, "cached mode is on the left, step mode on the right");
+    assert_eq!(cached, stepped);
+}
