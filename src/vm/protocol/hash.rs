@@ -27,6 +27,15 @@ pub fn of_tuple(items: &[Value]) -> Result<i64> {
 }
 
 impl Value {
+    /// The hash of an `int`, or of a `str` that has been hashed before.
+    #[inline(always)]
+    pub fn known_hash(&self) -> Option<i64> {
+        match self.exact::<Str>() {
+            Some(text) => text.known_hash(),
+            None => self.exact_int().map(valid),
+        }
+    }
+
     #[inline(always)]
     pub fn hash(&self) -> Result<i64> {
         if let Some(text) = self.exact::<Str>() {

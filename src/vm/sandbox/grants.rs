@@ -84,7 +84,9 @@ impl Grants {
         while let Some(component) = components.next() {
             step(&mut reached, component);
             let grants = self.grants.iter().filter(|grant| rights.contains(&grant.right));
-            for grant in grants.filter(|grant| grant.spellings.iter().any(|known| known.as_os_str() == reached.as_os_str())) {
+            for grant in
+                grants.filter(|grant| grant.spellings.iter().any(|known| known.as_os_str() == reached.as_os_str()))
+            {
                 let mut rest = components.as_path().to_owned();
                 if rest.as_os_str().is_empty() {
                     rest.push(".");

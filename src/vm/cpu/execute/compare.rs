@@ -48,6 +48,12 @@ fn compare<const COMPARISON: u8, const FORM: u8, const USE: u8>(cpu: Cpu) -> Flo
     if COMPARISON == IS || COMPARISON == IS_NOT {
         return on_objects(left.is(right) == (COMPARISON == IS));
     }
+    if (COMPARISON == IN || COMPARISON == NOT_IN)
+        && let Some(dict) = right.exact::<Dict>()
+        && let Some(position) = dict.table.position_at_a_glance(left)
+    {
+        return on_objects(position.is_some() == (COMPARISON == IN));
+    }
     if let Some(&comparison) = Comparison::ALL.get(usize::from(COMPARISON)) {
         if let (Some(left), Some(right)) = (left.exact_int(), right.exact_int()) {
             return on_numbers(comparison.apply(&left, &right));
@@ -72,10 +78,7 @@ fn compare<const COMPARISON: u8, const FORM: u8, const USE: u8>(cpu: Cpu) -> Flo
 #[inline(always)]
 fn test(comparison: u8, left: &Value, right: &Value) -> Result<bool> {
     match comparison {
-        IN | NOT_IN => {
-            let found = if let Some(dict) = right.exact::<Dict>() { dict.table.position_plainly(left) } else { None };
-            Ok(found.map_or_else(|| right.contains(left), |position| Ok(position.is_some()))? == (comparison == IN))
-        }
+        IN | NOT_IN => right.contains(left).map(|is_in| is_in == (comparison == IN)),
         EXCEPTION_MATCH => Ok(left.matches_exception(right)),
         _ => left.satisfies(Comparison::ALL[usize::from(comparison)], right),
     }

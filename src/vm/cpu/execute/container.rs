@@ -41,9 +41,19 @@ fn item<const FORM: u8, const TAG: u8>(cpu: Cpu) -> Flow {
 fn dict_item<const FORM: u8>(cpu: Cpu) -> Flow {
     let (object, key) = cpu.operands::<FORM>();
     let Some(dict) = object.exact::<Dict>() else { return learn_item::<FORM>(cpu) };
-    match dict.get_plainly(key) {
+    match dict.get_at_a_glance(key) {
         Some(Some(value)) => cpu.finish(consumes::LEFT | consumes::RIGHT, value),
-        _ => any_item(cpu, object, key),
+        _ => search_dict(cpu, dict, key),
+    }
+}
+
+#[inline(never)]
+fn search_dict(cpu: Cpu, dict: &Dict, key: &Value) -> Flow {
+    cpu.save();
+    match dict.get(key) {
+        Ok(Some(value)) => cpu.complete(Ok(value)),
+        Ok(None) => cpu.raise(KEY_ERROR.error(key)),
+        Err(error) => cpu.raise(error),
     }
 }
 
@@ -86,19 +96,29 @@ fn set_item<const FORM: u8>(cpu: Cpu) -> Flow {
         drop(place);
         return cpu.advance().dispatch_dropping(old);
     }
+    if object.tag() == Tag::Dict { set_dict_item(cpu, object, key) } else { set_any_item(cpu, object, key) }
+}
+
+#[inline(never)]
+fn set_dict_item(cpu: Cpu, object: &Value, key: &Value) -> Flow {
+    let (uop, stored) = (cpu.uop(), cpu.uop().target.get());
+    if let Some(dict) = object.exact::<Dict>()
+        && let Some(Some(position)) = dict.table.position_at_a_glance(key)
+        && stored != uop.left
+        && (stored != uop.right || uop.consumes & (consumes::RIGHT | consumes::TARGET) == 0)
+        && (uop.consumes & consumes::LEFT == 0 || object.reference_count() > 1)
+        && cpu.release_quickly(consumes::RIGHT)
+        && cpu.release_quickly(consumes::LEFT)
+    {
+        return cpu.advance().dispatch_dropping(dict.table.replace_at(position, cpu.claim(stored, consumes::TARGET)));
+    }
     set_any_item(cpu, object, key)
 }
 
 #[inline(never)]
 fn set_any_item(cpu: Cpu, object: &Value, key: &Value) -> Flow {
     with_stored_value(cpu, |value| match (object.exact::<Dict>(), object.exact::<List>(), key.exact_int()) {
-        (Some(dict), ..) => match dict.table.position_plainly(key) {
-            Some(Some(position)) => {
-                dict.table.replace_at(position, value);
-                Ok(())
-            }
-            _ => dict.set(key.clone(), value),
-        },
+        (Some(dict), ..) => dict.set(key.clone(), value),
         (_, Some(list), Some(index)) => {
             list.swap_at(index, value).map(drop).or_else(|value| object.set_item(key, value))
         }

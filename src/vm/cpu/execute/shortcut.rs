@@ -80,7 +80,7 @@ fn count_through(start: &Value, stop: &Value, step: &Value) -> Option<Value> {
 
 #[inline(always)]
 fn get(dict: &Value, key: &Value, default: &Value) -> Option<Value> {
-    Some(dict.exact::<Dict>()?.get_plainly(key)?.unwrap_or_else(|| default.clone()))
+    Some(dict.exact::<Dict>()?.get_at_a_glance(key)?.unwrap_or_else(|| default.clone()))
 }
 
 /// The guard is the callable's address. It lives as long as the run, so no other can take its place.

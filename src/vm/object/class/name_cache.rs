@@ -1,59 +1,72 @@
-//! A cache of what a name means under a version, with room for two entries at each index.
-#![allow(unsafe_code, reason = "lives in a thread-local with no destructor, and holds its counts by hand")]
+//! A cache of what a name means under a version, with room for two entries at each index. It grows while it misses.
+#![allow(unsafe_code, reason = "a thread-local with no destructor points at entries that the run's state owns")]
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::mem::MaybeUninit;
 use std::ptr;
 
 use crate::vm::prelude::*;
 
-const SIZE: usize = 1024;
+const FEWEST_PAIRS: usize = 64;
+const MOST_PAIRS: usize = 4096;
 
-#[derive(Clone, Copy)]
-struct Entry<T: Copy> {
+struct Entry<T> {
     version: u64,
-    /// Null while the entry is empty. It holds a count, so that no other name can take its address.
-    name: *const Str,
+    /// It holds a count, so that no other name can take its address. `None` while the entry is empty.
+    name: Option<Ref<Str>>,
     meaning: MaybeUninit<T>,
 }
 
-/// The room for one cache's entries. It is not in the thread-local itself, which every new thread would have to clear.
-struct Entries<T: Copy>(Box<[Cell<Entry<T>>]>);
-
-impl<T: Copy> Default for Entries<T> {
+impl<T> Default for Entry<T> {
     fn default() -> Self {
-        // SAFETY: zero bytes are an empty entry.
-        Self(unsafe { Box::new_zeroed_slice(SIZE).assume_init() })
+        Self { version: 0, name: None, meaning: MaybeUninit::uninit() }
     }
 }
 
-pub struct NameCache<T: Copy + 'static>(Cell<Option<&'static [Cell<Entry<T>>; SIZE]>>);
+struct Pairs<T>(RefCell<Vec<[Entry<T>; 2]>>);
 
-#[inline(always)]
-fn index(version: u64, name: &Str) -> usize {
-    ((version.rotate_left(2) as usize).wrapping_mul(61) ^ (ptr::from_ref(name).addr() >> 4)) % (SIZE / 2)
+impl<T> Default for Pairs<T> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
 }
 
-impl<T: Copy> NameCache<T> {
+/// There is one for each `T`.
+pub struct NameCache<T> {
+    /// The contents of its [`Pairs`], to read without a search. Their number is a power of two, or 0.
+    pairs: Cell<*const [[Entry<T>; 2]]>,
+    misses: Cell<usize>,
+}
+
+#[inline(always)]
+fn index(version: u64, name: &Str, pairs: usize) -> usize {
+    ((version.rotate_left(2) as usize).wrapping_mul(61) ^ (ptr::from_ref(name).addr() >> 4)) & pairs.wrapping_sub(1)
+}
+
+impl<T: Copy + 'static> NameCache<T> {
     pub const fn new() -> Self {
-        Self(Cell::new(None))
+        Self { pairs: Cell::new(ptr::slice_from_raw_parts(ptr::dangling(), 0)), misses: Cell::new(0) }
     }
 
     #[inline(always)]
     pub fn get(&self, version: u64, name: &Str) -> Option<T> {
-        let pair = &self.0.get()?.as_chunks::<2>().0[index(version, name)];
-        let entry = pair.iter().map(Cell::get).find(|entry| entry.version == version && ptr::eq(entry.name, name))?;
+        // SAFETY: `set` renews the pointer whenever it writes.
+        let pairs = unsafe { &*self.pairs.get() };
+        let is_wanted =
+            |entry: &&Entry<T>| entry.version == version && entry.name.as_ref().is_some_and(|own| own.is(name));
+        let entry = pairs.get(index(version, name, pairs.len()))?.iter().find(is_wanted)?;
         // SAFETY: an entry with a name has a meaning.
         Some(unsafe { entry.meaning.assume_init() })
     }
 
     pub fn set(&self, version: u64, name: &Str, meaning: T) {
-        self.0.set(self.0.get().or_else(|| state::<Entries<T>>().0.as_array()));
-        let Some(entries) = self.0.get() else { return };
-        std::mem::forget(name.to_ref());
-        let [newer, older] = &entries.as_chunks().0[index(version, name)];
-        let evicted = older.replace(newer.replace(Entry { version, name, meaning: MaybeUninit::new(meaning) }));
-        // SAFETY: the entry held a count of its name.
-        unsafe { evicted.name.as_ref().map(|name| Ref::<Str>::from_raw(name.header().into())) };
+        let mut pairs = state::<Pairs<T>>().0.borrow_mut();
+        if self.misses.replace(self.misses.get() + 1) >= 4 * pairs.len() && pairs.len() < MOST_PAIRS {
+            *pairs = (0..(4 * pairs.len()).max(FEWEST_PAIRS)).map(|_| Default::default()).collect();
+        }
+        let index = index(version, name, pairs.len());
+        pairs[index].swap(0, 1);
+        pairs[index][0] = Entry { version, name: Some(name.to_ref()), meaning: MaybeUninit::new(meaning) };
+        self.pairs.set(pairs.as_slice());
     }
 }

@@ -32,10 +32,10 @@ impl Dict {
         Ok(self.table.position(key.hash()?, key)?.map(|position| self.table.value_at(position)))
     }
 
-    /// Like [`get`](Self::get) for a `str` or an `int`. `None` if Python code may have to run.
+    /// Like [`get`](Self::get), if that takes next to no work.
     #[inline(always)]
-    pub fn get_plainly(&self, key: &Value) -> Option<Option<Value>> {
-        Some(self.table.position_plainly(key)?.map(|position| self.table.value_at(position)))
+    pub fn get_at_a_glance(&self, key: &Value) -> Option<Option<Value>> {
+        Some(self.table.position_at_a_glance(key)?.map(|position| self.table.value_at(position)))
     }
 
     #[inline]

@@ -5,6 +5,7 @@ mod dict_methods;
 mod iterators;
 mod set;
 mod set_methods;
+mod slots;
 mod table;
 mod views;
 

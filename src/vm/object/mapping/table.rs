@@ -1,24 +1,13 @@
 //! The hash table behind dicts and sets.
 //!
-//! Its slots are probed, filled and resized exactly as in CPython 2.7, since programs show that order. A slot holds
-//! only the position of an entry, and the entries lie close together in a vector of their own.
+//! The entries lie close together in a vector, in no order. The [`Slots`] find them, and give them Python's order.
 #![allow(unsafe_code, reason = "a borrow flag would cost every lookup; no borrow here outlasts a call to Python code")]
 
 use std::cell::{Cell, UnsafeCell};
 
-use smallvec::SmallVec;
-
+use super::slots::{Content, FEWEST_SLOTS, Positions, Probe, Slots};
 use crate::vm::object::class::version;
 use crate::vm::prelude::*;
-use crate::vm::protocol::hash;
-
-const FEWEST_SLOTS: usize = 8;
-const EMPTY: u32 = u32::MAX;
-/// The slot of a removed entry, which searches must pass over.
-const VACATED: u32 = u32::MAX - 1;
-
-/// A walk over this many slots costs fuel. Only keys that were made to collide, or an emptied table, cause one.
-const LONG_WALK: usize = 256;
 
 #[derive(Clone)]
 pub struct Entry<V> {
@@ -28,7 +17,7 @@ pub struct Entry<V> {
 }
 
 struct Storage<V> {
-    slots: SmallVec<[u32; FEWEST_SLOTS]>,
+    slots: Slots,
     entries: Vec<Entry<V>>,
     /// The slots that are not empty.
     filled: u32,
@@ -49,68 +38,20 @@ enum Place {
     Free { slot: usize },
 }
 
-/// The slots to try for a hash, in order.
-struct Probe {
-    position: usize,
-    perturbation: usize,
-    steps: usize,
-}
-
-impl Probe {
-    #[inline(always)]
-    fn new(hash: i64) -> Self {
-        Self { position: hash as usize, perturbation: hash as usize, steps: 0 }
-    }
-
-    #[inline(always)]
-    fn next(&mut self, slots: &[u32]) -> (usize, u32) {
-        let slot = self.position & (slots.len() - 1);
-        self.position = slot.wrapping_mul(5).wrapping_add(self.perturbation).wrapping_add(1);
-        self.perturbation >>= 5;
-        self.steps += 1;
-        // SAFETY: there are always slots, and their number is a power of two.
-        (slot, unsafe { *slots.get_unchecked(slot) })
-    }
-
-    /// Pays for a long search. The CPU, or the native loop around, then finds the fuel gone.
-    #[inline(always)]
-    fn pay(&self) {
-        if self.steps.is_multiple_of(LONG_WALK) {
-            std::hint::cold_path();
-            budget::spend(LONG_WALK as i64);
-        }
-    }
-
-    /// The first slot that holds `wanted`.
-    #[inline]
-    fn find(hash: i64, slots: &[u32], wanted: u32) -> usize {
-        let mut probe = Self::new(hash);
-        loop {
-            let (slot, content) = probe.next(slots);
-            if content == wanted {
-                return slot;
-            }
-            probe.pay();
-        }
-    }
-}
-
 impl<V> Default for Storage<V> {
     #[inline]
     fn default() -> Self {
-        Self { slots: SmallVec::from_buf([EMPTY; FEWEST_SLOTS]), entries: Vec::new(), filled: 0, finger: 0 }
+        Self { slots: Slots::default(), entries: Vec::new(), filled: 0, finger: 0 }
     }
 }
 
 impl<V> Storage<V> {
     /// Makes `count` new slots, and gives one to each entry in that order.
     fn place(&mut self, order: &[u32], count: usize) {
-        self.slots = SmallVec::from_elem(EMPTY, count);
-        let slots = self.slots.as_mut_slice();
-        for &entry in order {
-            slots[Probe::find(self.entries[entry as usize].hash, slots, EMPTY)] = entry;
-        }
-        self.finger = self.entries.get(slots[0] as usize).and_then(|first| first.hash.try_into().ok()).unwrap_or(0);
+        let hash_at = |position: usize| self.entries[position].hash;
+        self.slots =
+            Slots::holding(count, order.iter().map(|&position| (position as usize, hash_at(position as usize))));
+        self.finger = self.slots.position_at(0).and_then(|first| hash_at(first).try_into().ok()).unwrap_or(0);
         self.filled = order.len() as u32;
     }
 }
@@ -172,18 +113,17 @@ impl<V: Clone> Table<V> {
     #[inline(always)]
     fn search(&self, hash: i64, mut decide: impl FnMut(&Value) -> Option<bool>) -> Option<Place> {
         let Storage { slots, entries, .. } = self.storage();
-        let (slots, mut probe, mut vacated) = (slots.as_slice(), Probe::new(hash), None);
+        let (mut probe, mut vacated) = (Probe::new(hash), None);
         loop {
-            let (slot, content) = probe.next(slots);
-            match entries.get(content as usize) {
-                Some(entry) if entry.hash == hash && decide(&entry.key)? => {
-                    return Some(Place::Taken { slot, entry: content as usize });
+            match probe.look(slots) {
+                (slot, Content::Taken(entry)) if entries[entry].hash == hash && decide(&entries[entry].key)? => {
+                    return Some(Place::Taken { slot, entry });
                 }
-                Some(_) => {}
-                None if content == EMPTY => return Some(Place::Free { slot: vacated.unwrap_or(slot) }),
-                None => vacated = vacated.or(Some(slot)),
+                (slot, Content::Empty) => return Some(Place::Free { slot: vacated.unwrap_or(slot) }),
+                (slot, Content::Vacated) => vacated = vacated.or(Some(slot)),
+                _ => {}
             }
-            probe.pay();
+            probe.advance();
         }
     }
 
@@ -202,16 +142,16 @@ impl<V: Clone> Table<V> {
             budget::charge(1)?;
             let (version, mut probe, mut vacated) = (self.version(), Probe::new(hash), None);
             loop {
-                let (slot, content) = probe.next(&self.storage().slots);
-                probe.pay();
-                let other = match self.storage().entries.get(content as usize) {
-                    Some(entry) if entry.hash == hash => entry.key.clone(),
-                    Some(_) => continue,
-                    None if content == EMPTY => return Ok(Place::Free { slot: vacated.unwrap_or(slot) }),
-                    None => {
+                let (Storage { entries, .. }, found) = (self.storage(), probe.look(&self.storage().slots));
+                probe.advance();
+                let other = match found {
+                    (_, Content::Taken(entry)) if entries[entry].hash == hash => entries[entry].key.clone(),
+                    (slot, Content::Empty) => return Ok(Place::Free { slot: vacated.unwrap_or(slot) }),
+                    (slot, Content::Vacated) => {
                         vacated = vacated.or(Some(slot));
                         continue;
                     }
+                    _ => continue,
                 };
                 let is_equal = other.equals(key)?;
                 if is_equal
@@ -248,14 +188,22 @@ impl<V: Clone> Table<V> {
         Ok(self.position(hash, key)?.is_some())
     }
 
-    /// Like [`position`](Self::position) for a `str` or an `int`. `None` if Python code may have to run.
+    /// Like [`position`](Self::position), where a few slots and the identity of keys settle it. It makes no call.
     #[inline(always)]
-    pub fn position_plainly(&self, key: &Value) -> Option<Option<usize>> {
-        let place = match key.exact::<Str>() {
-            Some(text) => self.search(text.hash(), |other| other.exact::<Str>().map(|other| other.equals(text))),
-            None => self.search(hash::valid(key.exact_int()?), |other| other.exact_int().map(|_| other.is(key))),
-        };
-        place.map(Place::entry)
+    pub fn position_at_a_glance(&self, key: &Value) -> Option<Option<usize>> {
+        const MOST_STEPS: usize = 8;
+        let (Storage { slots, entries, .. }, hash) = (self.storage(), key.known_hash()?);
+        let mut probe = Probe::new(hash);
+        loop {
+            match probe.look(slots).1 {
+                Content::Taken(position) if entries.get(position)?.hash == hash => {
+                    return entries.get(position)?.key.is(key).then_some(Some(position));
+                }
+                Content::Empty => return Some(None),
+                _ if probe.step() == MOST_STEPS => return None,
+                _ => {}
+            }
+        }
     }
 
     /// Like [`position`](Self::position) for a string. It runs no Python code.
@@ -362,8 +310,7 @@ impl<V: Clone> Table<V> {
             Place::Free { slot } => slot,
         };
         let (filled, slots) = self.restructure(|storage| {
-            storage.filled += u32::from(storage.slots[slot] == EMPTY);
-            storage.slots[slot] = storage.entries.len() as u32;
+            storage.filled += u32::from(storage.slots.occupy(slot, storage.entries.len()));
             if slot == 0 {
                 storage.finger = u32::try_from(new.hash).unwrap_or(0);
             }
@@ -392,11 +339,10 @@ impl<V: Clone> Table<V> {
     fn take(&self, place: Place) -> Option<Entry<V>> {
         let Place::Taken { slot, entry } = place else { return None };
         self.restructure(|Storage { slots, entries, .. }| {
-            slots[slot] = VACATED;
+            slots.vacate(slot);
             let removed = entries.swap_remove(entry);
             if let Some(moved) = entries.get(entry) {
-                let slot = Probe::find(moved.hash, slots, entries.len() as u32);
-                slots[slot] = entry as u32;
+                slots.redirect(moved.hash, entries.len(), entry);
             }
             Some(removed)
         })
@@ -408,9 +354,9 @@ impl<V: Clone> Table<V> {
         if entries.is_empty() {
             return None;
         }
-        let start = if (*finger as usize) < slots.len() { *finger as usize } else { 0 };
-        let slot = [0].into_iter().chain(start..slots.len()).chain(1..start).find(|&slot| slots[slot] < VACATED)?;
-        let place = Place::Taken { slot, entry: slots[slot] as usize };
+        let first = slots.position_at(0).map(|_| 0);
+        let slot = first.or_else(|| slots.next_taken(*finger as usize)).or_else(|| slots.next_taken(1))?;
+        let place = Place::Taken { slot, entry: slots.position_at(slot)? };
         self.restructure(|storage| storage.finger = slot as u32 + 1);
         self.take(place)
     }
@@ -428,16 +374,8 @@ impl<V: Clone> Table<V> {
     }
 
     /// The positions of all entries, in Python's order.
-    fn ordered_positions(&self) -> SmallVec<[u32; FEWEST_SLOTS]> {
-        let mut order = SmallVec::from_elem(EMPTY, self.len() + 1);
-        let (room, mut len) = (order.as_mut_slice(), 0);
-        // Whether a slot is taken cannot be predicted, so each is copied and only the taken ones are counted.
-        for &content in &self.storage().slots {
-            room[len] = content;
-            len += usize::from(content < VACATED);
-        }
-        order.pop();
-        order
+    fn ordered_positions(&self) -> Positions {
+        self.storage().slots.positions(self.len())
     }
 
     /// What `show` makes of each entry, in Python's order. `show` leaves the table alone.
@@ -467,14 +405,9 @@ impl<V: Clone> Table<V> {
     #[inline(always)]
     pub fn next_entry(&self, cursor: &mut usize) -> Option<Entry<V>> {
         let Storage { slots, entries, .. } = self.storage();
-        let rest = slots.get(*cursor..)?;
-        let skipped = rest.iter().position(|&content| content < VACATED)?;
-        if skipped >= LONG_WALK {
-            std::hint::cold_path();
-            budget::spend((skipped / 16) as i64);
-        }
-        *cursor += skipped + 1;
-        Some(entries[rest[skipped] as usize].clone())
+        let slot = slots.next_taken(*cursor)?;
+        *cursor = slot + 1;
+        Some(entries[slots.position_at(slot)?].clone())
     }
 
     /// The entries in Python's order. The table may change meanwhile.

@@ -156,6 +156,11 @@ impl<U: Unit> Text<U> {
     }
 
     #[inline(always)]
+    pub fn known_hash(&self) -> Option<i64> {
+        Some(self.hash.get()).filter(|&hash| hash != -1)
+    }
+
+    #[inline(always)]
     pub fn hash(&self) -> i64 {
         if self.hash.get() == -1 {
             self.hash.set(Self::hash_of(self));

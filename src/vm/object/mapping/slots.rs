@@ -1,0 +1,147 @@
+//! The slots of a hash table, probed and filled exactly as in CPython 2.7, since programs show that order.
+//! A slot holds only the position of an entry.
+
+use smallvec::SmallVec;
+
+use crate::vm::budget;
+
+pub const FEWEST_SLOTS: usize = 8;
+const EMPTY: u32 = u32::MAX;
+/// The slot of a removed entry, which searches must pass over.
+const VACATED: u32 = u32::MAX - 1;
+/// A walk over this many slots costs fuel. Only keys that were made to collide, or an emptied table, cause one.
+const LONG_WALK: usize = 256;
+
+pub type Positions = SmallVec<[u32; FEWEST_SLOTS]>;
+
+pub struct Slots {
+    /// Their number is a power of two.
+    contents: SmallVec<[u32; FEWEST_SLOTS]>,
+}
+
+/// What a search finds in a slot.
+pub enum Content {
+    Taken(usize),
+    Vacated,
+    Empty,
+}
+
+/// The slots to try for a hash, in order.
+pub struct Probe {
+    next: usize,
+    perturbation: usize,
+    steps: usize,
+}
+
+impl Probe {
+    #[inline(always)]
+    pub fn new(hash: i64) -> Self {
+        Self { next: hash as usize, perturbation: hash as usize, steps: 0 }
+    }
+
+    #[inline(always)]
+    pub fn look(&self, slots: &Slots) -> (usize, Content) {
+        let slot = self.next & (slots.len() - 1);
+        let content = match slots.contents[slot] {
+            EMPTY => Content::Empty,
+            VACATED => Content::Vacated,
+            position => Content::Taken(position as usize),
+        };
+        (slot, content)
+    }
+
+    /// Moves on to the next slot, and says how many that makes.
+    #[inline(always)]
+    pub fn step(&mut self) -> usize {
+        self.next = self.next.wrapping_mul(5).wrapping_add(self.perturbation).wrapping_add(1);
+        self.perturbation >>= 5;
+        self.steps += 1;
+        self.steps
+    }
+
+    /// Like [`step`](Self::step), but a long search takes fuel. The CPU, or the native loop around, then finds it gone.
+    #[inline(always)]
+    pub fn advance(&mut self) {
+        if self.step().is_multiple_of(LONG_WALK) {
+            std::hint::cold_path();
+            budget::spend(LONG_WALK as i64);
+        }
+    }
+}
+
+impl Default for Slots {
+    #[inline]
+    fn default() -> Self {
+        Self { contents: SmallVec::from_buf([EMPTY; FEWEST_SLOTS]) }
+    }
+}
+
+impl Slots {
+    /// That many slots, in which each entry, given as its position and hash, has taken the first empty one.
+    #[inline]
+    pub fn holding(count: usize, entries: impl Iterator<Item = (usize, i64)>) -> Self {
+        let mut slots = Self { contents: SmallVec::from_elem(EMPTY, count) };
+        entries.for_each(|(position, hash)| _ = slots.occupy(slots.find(hash, EMPTY), position));
+        slots
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.contents.len()
+    }
+
+    /// The first slot for a hash that holds `wanted`.
+    #[inline(always)]
+    fn find(&self, hash: i64, wanted: u32) -> usize {
+        let (contents, mut probe) = (self.contents.as_slice(), Probe::new(hash));
+        while contents[probe.next & (contents.len() - 1)] != wanted {
+            probe.advance();
+        }
+        probe.next & (contents.len() - 1)
+    }
+
+    /// Says whether the slot was empty.
+    #[inline(always)]
+    pub fn occupy(&mut self, slot: usize, position: usize) -> bool {
+        std::mem::replace(&mut self.contents[slot], position as u32) == EMPTY
+    }
+
+    pub fn vacate(&mut self, slot: usize) {
+        self.contents[slot] = VACATED;
+    }
+
+    /// Follows an entry that has moved.
+    pub fn redirect(&mut self, hash: i64, from: usize, to: usize) {
+        self.occupy(self.find(hash, from as u32), to);
+    }
+
+    /// The position of a slot's entry, if it has one.
+    #[inline(always)]
+    pub fn position_at(&self, slot: usize) -> Option<usize> {
+        self.contents.get(slot).filter(|&&content| content < VACATED).map(|&content| content as usize)
+    }
+
+    /// The first taken slot from `start` on.
+    #[inline(always)]
+    pub fn next_taken(&self, start: usize) -> Option<usize> {
+        let rest = self.contents.get(start..)?;
+        let skipped = rest.iter().position(|&content| content < VACATED);
+        if skipped.unwrap_or(rest.len()) >= LONG_WALK {
+            budget::spend((skipped.unwrap_or(rest.len()) / 16) as i64);
+        }
+        Some(start + skipped?)
+    }
+
+    /// The positions of all `taken` entries, in the order of their slots.
+    pub fn positions(&self, taken: usize) -> Positions {
+        let mut positions = SmallVec::from_elem(0, taken + 1);
+        let (room, mut len) = (positions.as_mut_slice(), 0);
+        // Whether a slot is taken cannot be predicted, so each is copied and only the taken ones are counted.
+        for &content in &self.contents {
+            room[len] = content;
+            len += usize::from(content < VACATED);
+        }
+        positions.pop();
+        positions
+    }
+}
