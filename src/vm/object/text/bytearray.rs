@@ -122,7 +122,11 @@ fn define(members: &mut Members) {
     codec::define_methods(members, false);
     members.constructor(|_: Args| ByteArray::default());
     members.method("__init__", initialize).keywords(&["source", "encoding", "errors"]);
-    members.unhashable();
+    // In CPython a subclass falls back on the hash of `object`.
+    members.method("__hash__", |array: &Value| match array.exact::<ByteArray>() {
+        Some(_) => Err(type_error!("unhashable type: 'bytearray'")),
+        None => Ok(crate::vm::protocol::hash::by_identity(array)),
+    });
     members.comparisons(|left, comparison, right| match (Units::of_buffer(left), Units::of_buffer(right)) {
         (Some(left), Some(right)) => {
             budget::charge_bytes(left.len()).map(|()| comparison.apply(&*left, &*right).into())
