@@ -11,6 +11,7 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use pyasm::bytecode::{Op, Opcodes, Version};
 
 const MODES: [(&str, &[&str]); 2] = [("cached", &[]), ("stepped", &["--no-cache"])];
+const LIMIT_STATUS: i32 = 3;
 const DIFFERENCES_SHOWN: usize = 20;
 
 fn main() {
@@ -24,7 +25,7 @@ fn main() {
                 let program = program.clone();
                 trials.push(Trial::test(name, move || matches_recording(&program, options)).with_ignored_flag(is_slow));
             }
-            if folder != "bench" && file_name(&program).ends_with(".pyc") {
+            if folder != "bench" && file_name(&program).ends_with(".py") {
                 let name = format!("{folder}/{}::traced", file_name(&program));
                 trials.push(Trial::test(name, move || trace_changes_nothing(&program)));
             }
@@ -63,9 +64,14 @@ fn command(program: &Path, options: &[&str]) -> Result<Command, Failed> {
     Ok(command)
 }
 
+/// A few programs take millions of steps, so those are traced only in part.
 fn trace_changes_nothing(program: &Path) -> Result<(), Failed> {
-    let output = command(program, &["--trace"])?.stderr(Stdio::null()).output()?;
-    let report = differences(&fs::read(program.with_extension("out"))?, &output.stdout);
+    let output = command(program, &["--trace", "--fuel", "200000"])?.stderr(Stdio::null()).output()?;
+    let recorded = fs::read(program.with_extension("out"))?;
+    if output.status.code() == Some(LIMIT_STATUS) && recorded.starts_with(&output.stdout) {
+        return Ok(());
+    }
+    let report = differences(&recorded, &output.stdout);
     if report.is_empty() { Ok(()) } else { Err(report.into()) }
 }
 

@@ -79,17 +79,25 @@ def shapes(row: int, column: int, text: str, pen: Pen) -> Iterator[str]:
 
 def picture(screen: str) -> str:
     stretches = list(runs(screen))
-    width = round(max(column + len(text) for _, column, text, _ in stretches) * CELL_WIDTH) + 2 * PADDING
+    width = (
+        round(max(column + len(text) for _, column, text, _ in stretches) * CELL_WIDTH)
+        + 2 * PADDING
+    )
     height = len(screen.splitlines()) * CELL_HEIGHT + 2 * PADDING
     size = f'width="{width}" height="{height}"'
     opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}"'
-    parts = [f'{opening} font-family="{FONTS}" font-size="14">', f'<rect {size} rx="8" fill="{BACKGROUND}"/>']
+    parts = [
+        f'{opening} font-family="{FONTS}" font-size="14">',
+        f'<rect {size} rx="8" fill="{BACKGROUND}"/>',
+    ]
     return "\n".join([*parts, *("".join(shapes(*stretch)) for stretch in stretches), "</svg>\n"])
 
 
 def hexdump(pyasm: str) -> str:
     environment = {**os.environ, "CLICOLOR_FORCE": "1"}
-    return subprocess.check_output([pyasm, "hexdump", "add.pyasm"], cwd=EXAMPLES, env=environment, text=True)
+    return subprocess.check_output(
+        [pyasm, "hexdump", "add.pyasm"], cwd=EXAMPLES, env=environment, text=True
+    )
 
 
 def debugger(pyasm: str) -> str:
@@ -112,4 +120,6 @@ def debugger(pyasm: str) -> str:
 
 if __name__ == "__main__":
     for capture in (hexdump, debugger):
-        (HERE / f"{capture.__name__}.svg").write_text(picture(capture(os.path.abspath(sys.argv[1]))))
+        (HERE / f"{capture.__name__}.svg").write_text(
+            picture(capture(os.path.abspath(sys.argv[1])))
+        )

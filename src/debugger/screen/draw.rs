@@ -117,7 +117,7 @@ impl Debugger {
             }
             (.., Some(Ending::Stopped(limit))) => format!("Ended: {limit}").red(),
             _ => match (self.session.uncaught(), &state.exception) {
-                (Some(exception), _) => format!("This raises an uncaught {exception}").red(),
+                (Some(exception), _) => format!("Uncaught {exception} is raised here").red(),
                 (None, Some(exception)) => format!("Raised {exception}").red(),
                 (None, None) => self.explanation().unwrap_or_default().into(),
             },

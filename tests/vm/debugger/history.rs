@@ -10,7 +10,7 @@ use pyasm::debugger::{Activity, Breakpoint, Console, Session, State};
 use pyasm::vm::{Ending, Right, Run, Sandbox, Stop};
 
 use super::run_of;
-use crate::support::Scratch;
+use crate::support::{Scratch, in_repository};
 
 /// Depends on all that can differ between runs: input, the clock, chance, addresses and the collector's moments.
 const FICKLE: &str = "
@@ -77,6 +77,29 @@ fn going_back_shows_what_going_forward_showed() {
         session.perform(Back(Step(back as u64)));
         prop_assert_eq!(&view(&session), &seen[forward - back]);
     });
+}
+
+#[test]
+fn a_replay_of_each_fixture_reaches_the_same_state() {
+    let folder = in_repository("fixtures/language");
+    for entry in folder.read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "pyc") {
+            let mut run = Run::new(std::fs::read(&path).unwrap());
+            run.compiler = Some(pyasm::toolchain::compile);
+            run.import_path = vec![folder.clone()];
+            let console = Console::with_input(Vec::new());
+            let mut sandbox = Sandbox::new(console.streams());
+            sandbox.grant(Right::Import, &folder).unwrap();
+            let mut session = Session::new(run, sandbox, console).unwrap();
+            session.perform(GoTo(30_000));
+            session.perform(Back(Step(3)));
+            let first = view(&session);
+            session.perform(GoTo(0));
+            session.perform(GoTo(first.0.step));
+            assert_eq!((view(&session), session.failure()), (first, None), "{path:?}");
+        }
+    }
 }
 
 #[test]
