@@ -101,7 +101,8 @@ fn differences(expected: &[u8], actual: &[u8]) -> String {
 
 fn every_opcode_is_executed() -> Result<(), Failed> {
     let trace = command(&fixtures().join("language/opcodes.pyc"), &["--trace=json"])?.output()?.stderr;
-    let trace = String::from_utf8(trace)?;
+    // A prefix has no line of its own, and shows as the first byte of the instruction that it extends.
+    let trace = String::from_utf8(trace)?.replace(r#""bytes":"91 "#, r#""EXTENDED_ARG""#);
     // To execute STOP_CODE is a fault, like any byte that is no instruction.
     let ops = Opcodes::of(Version::V2_7).iter().map(|(_, op)| op).filter(|&op| op != Op::StopCode);
     let missed: Vec<_> = ops.map(Op::name).filter(|name| !trace.contains(&format!("\"{name}\""))).collect();
