@@ -63,6 +63,12 @@ fn memory_runs_out() {
 }
 
 #[test]
+fn a_finalizer_that_is_due_does_not_outlast_the_limit() {
+    let source = "class Mortal:\n  def __del__(self): pass\ndef spin(held):\n  while True: pass\nspin(Mortal())";
+    script("--fuel 10000 --timeout 60", source).fails(3, "--fuel");
+}
+
+#[test]
 fn keys_that_collide_cost_fuel() {
     // The hash of a long is its remainder by this number.
     let source = "keys = [n * STEP for n in range(3000)]\nprint len(dict.fromkeys(keys))\nfor key in keys: pass";

@@ -24,7 +24,10 @@ pub fn run_pending() {
     loop {
         waiting.extend(queue.borrow_mut().drain(..).rev());
         let Some((value, job)) = waiting.pop() else { break };
-        if !budget::is_exhausted() {
+        if budget::is_exhausted() {
+            // Dropping it would only queue it again. The end of the run frees it.
+            std::mem::forget(value);
+        } else {
             job(&value);
         }
     }

@@ -325,8 +325,8 @@ pub fn tidy() {
 pub unsafe fn destroy_all(drop_holders: impl FnOnce()) {
     let all = objects(0);
     unsafe {
-        // With these counts no payload's destructor frees another object.
-        all.iter().for_each(|object| object.as_ref().count.set(u32::MAX));
+        // With these counts no payload's destructor frees another object, or overflows one by cloning.
+        all.iter().for_each(|object| object.as_ref().count.set(u32::MAX / 2));
         drop_holders();
         all.iter().for_each(|&object| (object.as_ref().kind.drop_payload)(object));
         all.iter().for_each(|&object| deallocate(object));
