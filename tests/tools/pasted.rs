@@ -71,4 +71,5 @@ fn pydisasm_text_that_has_lost_something_is_refused() {
     assert!(errors_of(fixture("nested.xasm").replace("u'plain'", "u'\\u'")).contains("lost the content"));
     let edited = without_a_label().replace("GET_ITER\n", "GET_ITER\n NOP\n");
     assert!(errors_of(edited).contains("left out the label"));
+    assert!(errors_of(fixture("nested.xasm") + "\n.end").contains("has no `.code`"));
 }

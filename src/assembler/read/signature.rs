@@ -24,7 +24,9 @@ impl<'s> Reader<'s, '_> {
     }
 
     pub(super) fn close_code(&mut self, at: &'s str) -> Outcome<'s, ()> {
-        let Some(parent) = self.unit().parent else { return fail(at, "this `.end` has no `.code`") };
+        // An xasm method has a parent too, but no `.code` opened it.
+        let parent = self.unit().parent.filter(|_| self.depth > 0);
+        let Some(parent) = parent else { return fail(at, "this `.end` has no `.code`") };
         self.current = parent;
         self.depth -= 1;
         Ok(())
