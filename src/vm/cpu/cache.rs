@@ -88,8 +88,6 @@ impl CodeCache {
         let plausible = code.locals.len().max(code.bytecode.len()).max(1 << 10);
         let local_count = (code.local_count as usize).min(plausible).max(code.parameter_count());
         let variable_count = local_count + code.cell_vars.len() + code.free_vars.len();
-        let parameter =
-            |cell: &Ref<Str>| code.locals.iter().take(code.parameter_count()).position(|name| name.is(cell));
         Self {
             plain_arity: Cell::new(u32::MAX),
             local_count: local_count as u32,
@@ -97,7 +95,7 @@ impl CodeCache {
             register_count: Cell::new(variable_count as u32),
             register_limit: variable_count + MAX_STACK_DEPTH + code.bytecode.len(),
             start: Cell::new(std::ptr::null()),
-            cell_parameters: code.cell_vars.iter().map(parameter).collect(),
+            cell_parameters: cell_parameters(code),
             decoded: OnceCell::new(),
             observed: OnceCell::new(),
         }
@@ -106,6 +104,16 @@ impl CodeCache {
     pub(super) fn decoded(&self) -> RefMut<'_, Decoded> {
         self.decoded.get_or_init(Box::default).borrow_mut()
     }
+}
+
+fn cell_parameters(code: &CodeParts) -> Box<[Option<usize>]> {
+    if code.cell_vars.is_empty() {
+        return Box::default();
+    }
+    // In reverse, so that the first of two parameters with one name counts.
+    let parameters = code.locals.iter().take(code.parameter_count()).enumerate().rev();
+    let positions: HashMap<_, _> = parameters.map(|(position, name)| (Ref::as_raw(name), position)).collect();
+    code.cell_vars.iter().map(|cell| positions.get(&Ref::as_raw(cell)).copied()).collect()
 }
 
 impl Code {
