@@ -10,8 +10,10 @@ use pyasm::bytecode::{Code, Control, Flags, Name, Object, Op, Opcodes, Operand, 
 const BODY_COUNT: usize = 3;
 const DEEPEST_NESTING: usize = 5;
 const LOCALS: &str = "a b c d";
-const NAMES: &str = "plain classic manager silencer mortal items table numbers echo first ValueError len \
-                     range sum locals frame method value append pop next a x __class__";
+/// The first few are both attributes and globals.
+const NAMES: &str = "x a method append plain first classic manager silencer Plain items table numbers echo \
+                     ValueError len range sum locals frame value pop next __class__";
+const COMMON_NAMES: usize = 2;
 const CELLS: [&str; 2] = ["x", "y"];
 
 /// The instructions that the decoder does most with.
@@ -77,8 +79,12 @@ fn body(choices: &[u8], previous: Object) -> Code {
     let mut writer = Writer { code: &code, choices: choices.iter(), bytes: Vec::new(), starts: Vec::new(), depth: 0 };
     let function = Flags::OPTIMIZED | Flags::NEWLOCALS;
     let flags = writer.pick(&[function, function, function | Flags::GENERATOR, function | Flags::VARARGS, 0]);
+    for variable in 2..4 {
+        writer.put(Op::LoadFast, variable - 2);
+        writer.put(Op::StoreFast, variable);
+    }
     while writer.choices.len() > 0 {
-        writer.piece(0);
+        writer.stretch();
     }
     writer.put(Op::BuildList, writer.depth as usize);
     writer.put(Op::ReturnValue, 0);
@@ -134,14 +140,14 @@ impl Writer<'_> {
                 let back = self.below(32);
                 self.starts.iter().rev().nth(back).map_or(0, |&start| start)
             }
+            Operand::Name if self.below(4) < 3 => self.below(COMMON_NAMES),
             table => self.below(self.code.table_len(table).unwrap()),
         }
     }
 
     fn load(&mut self) {
         let op = self.pick(&[Op::LoadFast, Op::LoadConst, Op::LoadFast, Op::LoadGlobal]);
-        // The other variables may have no value.
-        let argument = if op == Op::LoadFast { self.below(2) } else { self.argument(op) };
+        let argument = self.argument(op);
         self.put(op, argument);
     }
 
@@ -171,25 +177,41 @@ impl Writer<'_> {
         }
     }
 
+    /// Some pieces, mostly under a handler that prints the exception, so that an error does not waste all that follows.
+    fn stretch(&mut self) {
+        let (depth, setup) = (self.depth, (self.below(4) < 3).then(|| self.put(Op::SetupExcept, 0)));
+        (0..=self.below(12)).for_each(|_| self.piece(0));
+        let Some(setup) = setup else { return };
+        self.put(Op::BuildList, self.depth.saturating_sub(depth) as usize);
+        self.put(Op::PrintItem, 0);
+        self.put(Op::PopBlock, 0);
+        let skip = self.put(Op::JumpForward, 0);
+        self.land(setup);
+        self.depth += 3;
+        [Op::PopTop, Op::PrintItem, Op::PopTop].into_iter().for_each(|op| _ = self.put(op, 0));
+        self.land(skip);
+    }
+
     fn piece(&mut self, nesting: usize) {
         match self.below(if nesting < DEEPEST_NESTING { 24 } else { 16 }) {
             0..=2 => self.load(),
-            3..=10 => {
+            3..=12 => {
                 let op = self.pick(FAVOURITES);
                 self.supplied(op);
             }
-            11..=13 => {
+            13 => {
                 let all = Opcodes::of(Version::V2_7).iter().map(|(_, op)| op);
                 let op = self.pick(&all.collect::<Vec<_>>());
                 self.supplied(op);
             }
+            14 if nesting == 0 => self.load(),
             14 => {
                 let exits = Op::ALL.iter().filter(|op| matches!(op.control(), Control::Unwind | Control::Exit));
                 let op = self.pick(&exits.copied().collect::<Vec<_>>());
                 self.supplied(op);
             }
             15 => {
-                self.named(Op::LoadGlobal, &["mortal", "numbers", "locals", "frame", "ValueError"]);
+                self.named(Op::LoadGlobal, &["Plain", "numbers", "locals", "frame", "ValueError"]);
                 self.put(Op::CallFunction, 0);
             }
             16 => self.method_call(nesting),
