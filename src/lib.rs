@@ -11,6 +11,7 @@
 
 mod arithmetic;
 pub mod assembler;
+pub mod ast;
 pub mod bytecode;
 pub mod cli;
 pub mod compiler;

@@ -46,6 +46,12 @@ pub const MAX_INDENTATION_LEVELS: usize = 99;
 /// The longest class name in Python source. Mangling repeats it in each of the class's private names.
 pub const MAX_CLASS_NAME_LENGTH: usize = 1024;
 
+/// How deeply the nodes of a syntax tree may nest when it is compiled.
+pub const MAX_TREE_DEPTH: usize = 10_000;
+
+/// The last line that a node may be on then. The line table of each function takes two bytes for 255 lines.
+pub const MAX_TREE_LINE: i32 = 1 << 20;
+
 /// How many bytes of constants are folded for a source of this size. Further operations are left for the run.
 pub const fn max_folded_size(source_size: usize) -> usize {
     source_size.saturating_mul(8).saturating_add(2 << 20)

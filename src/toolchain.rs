@@ -1,13 +1,26 @@
 //! The compiler and the assembler as hooks for the VM, which depends on neither.
 
-use crate::compiler::{self, ErrorClass, Mode, Options, Origin};
-use crate::vm::hooks::{Compiled, Container, Grammar, Source, SourceError};
+use crate::ast::Part;
+use crate::compiler::{self, CompileError, ErrorClass, Mode, Options, Origin};
+use crate::vm::hooks::{Compiled, Compiler, Container, Grammar, MayUse, Source, SourceError};
 
-/// A [`Compiler`](crate::vm::hooks::Compiler).
-///
-/// # Errors
-/// If CPython rejects the source.
-pub fn compile(source: Source<'_>, may_use: fn(usize) -> bool) -> Result<Compiled, SourceError> {
+/// The compiler of Python 2.7.
+pub const COMPILER: Compiler = Compiler { compile, parse, compile_tree };
+
+fn compile(source: Source<'_>, may_use: MayUse) -> Result<Compiled, SourceError> {
+    compiler::compile_within(source.text, &options(source), may_use).map(for_vm).map_err(|error| exception(*error))
+}
+
+fn parse(source: Source<'_>, may_use: MayUse) -> Result<Vec<Part>, SourceError> {
+    compiler::parse(source.text, &options(source), may_use).map_err(|error| exception(*error))
+}
+
+fn compile_tree(tree: &[Part], filename: &[u8], flags: u32) -> Result<Compiled, SourceError> {
+    let options = Options { filename, flags, ..Options::default() };
+    compiler::compile_tree(tree, &options).map(for_vm).map_err(|error| exception(*error))
+}
+
+fn options(source: Source<'_>) -> Options<'_> {
     let mode = match source.grammar {
         Grammar::Statements => Mode::Exec,
         Grammar::Expression => Mode::Eval,
@@ -18,19 +31,23 @@ pub fn compile(source: Source<'_>, may_use: fn(usize) -> bool) -> Result<Compile
         Container::Str => Origin::Str,
         Container::Unicode => Origin::Unicode,
     };
-    let options = Options { filename: source.filename, mode, origin, flags: source.flags };
-    let compiled = compiler::compile_within(source.text, &options, may_use).map_err(|error| {
-        let class = match error.class {
-            ErrorClass::SyntaxError => "SyntaxError",
-            ErrorClass::IndentationError => "IndentationError",
-            ErrorClass::ValueError => "ValueError",
-            ErrorClass::TypeError => "TypeError",
-            ErrorClass::MemoryError => "MemoryError",
-        };
-        SourceError { class, message: error.message, line: error.line, offset: error.offset, text: error.text }
-    })?;
+    Options { filename: source.filename, mode, origin, flags: source.flags }
+}
+
+fn for_vm(compiled: compiler::Compiled) -> Compiled {
     let warnings = compiled.warnings.into_iter().map(|warning| (warning.line, warning.message)).collect();
-    Ok(Compiled { code: compiled.code, warnings })
+    Compiled { code: compiled.code, warnings }
+}
+
+fn exception(error: CompileError) -> SourceError {
+    let class = match error.class {
+        ErrorClass::SyntaxError => "SyntaxError",
+        ErrorClass::IndentationError => "IndentationError",
+        ErrorClass::ValueError => "ValueError",
+        ErrorClass::TypeError => "TypeError",
+        ErrorClass::MemoryError => "MemoryError",
+    };
+    SourceError { class, message: error.message, line: error.line, offset: error.offset, text: error.text }
 }
 
 /// An [`Assembler`](crate::vm::hooks::Assembler).

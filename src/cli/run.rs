@@ -179,7 +179,7 @@ impl Launch {
         run.limits =
             Limits { fuel: self.fuel, timeout: self.timeout, memory: self.max_memory.unwrap_or(DEFAULT_MEMORY) };
         run.dumps_code = self.dump_code.is_some();
-        run.compiler = Some(toolchain::compile);
+        run.compiler = Some(toolchain::COMPILER);
         Ok(run)
     }
 

@@ -3,6 +3,7 @@
 //! The steps are `source` (encoding and line ends), `tokenizer`, `parser`, `scope`, `codegen` and `peephole`. The
 //! instructions then go to the builder that the assembler uses.
 
+mod ast;
 mod codegen;
 mod error;
 mod fold;
@@ -26,8 +27,10 @@ pub use self::error::{CompileError, ErrorClass, Warning};
 use self::future::Future;
 use self::source::Source;
 pub use self::source::missing_declaration;
+use self::token::Token;
 pub use self::tokenizer::listing::{ListedToken, Position, tokens};
 use self::tree::Program;
+use crate::ast::Part;
 use crate::bytecode::{Code, Flags};
 
 /// What the source holds: the third argument of Python's `compile`.
@@ -104,39 +107,79 @@ pub fn compile(bytes: &[u8], options: &Options<'_>) -> std::result::Result<Compi
 /// Like [`compile`], but asks `may_use` for the bytes that the tree and the code will take.
 pub(crate) fn compile_within(bytes: &[u8], options: &Options<'_>, may_use: fn(usize) -> bool) -> Result<Compiled> {
     let source = Source::read(bytes, options)?;
-    let mut compiled = translate(&source, options, may_use).map_err(|mut error| {
-        if options.origin == Origin::File && error.text.is_none() {
-            error.text = error.line.and_then(|line| source.statement_text(line));
-        }
-        error.span = source::original_span(bytes, &source.text, &error.span);
-        error
+    let mut compiled = with_tree(bytes, &source, options, may_use, |parsed| {
+        generate(parsed.arena, &parsed.program, parsed.flags, options, source.text.len())
     })?;
     source::to_original_spans(bytes, &source.text, compiled.warnings.iter_mut().map(|warning| &mut warning.span));
     Ok(compiled)
 }
 
-fn translate(source: &Source<'_>, options: &Options<'_>, may_use: fn(usize) -> bool) -> Result<Compiled> {
-    let inherited = options.flags & future::FLAGS;
+/// Gives the syntax tree that CPython's `ast.parse` does.
+pub(crate) fn parse(bytes: &[u8], options: &Options<'_>, may_use: fn(usize) -> bool) -> Result<Vec<Part>> {
+    let source = Source::read(bytes, options)?;
+    with_tree(bytes, &source, options, may_use, |parsed| Ok(ast::write(&parsed.program, &source.text, parsed.tokens)))
+}
+
+/// Compiles a syntax tree. Its root decides the mode.
+pub(crate) fn compile_tree(tree: &[Part], options: &Options<'_>) -> Result<Compiled> {
+    let arena = Bump::new();
+    generate(&arena, &ast::read(&arena, tree)?, options.flags & future::FLAGS, options, tree.len())
+}
+
+struct Parsed<'a> {
+    arena: &'a Bump,
+    tokens: &'a [Token],
+    program: Program<'a>,
+    /// The `__future__` features that are inherited or that changed the parsing.
+    flags: u32,
+}
+
+/// Parses `source`, which was read from `bytes`, and lends the tree to `finish`.
+fn with_tree<T>(
+    bytes: &[u8],
+    source: &Source<'_>,
+    options: &Options<'_>,
+    may_use: fn(usize) -> bool,
+    finish: impl FnOnce(Parsed<'_>) -> Result<T>,
+) -> Result<T> {
     let mut tokens = tokenizer::tokenize(&source.text, options.flags & DONT_IMPLY_DEDENT == 0);
     if !may_use(tokens.len() * MEMORY_PER_TOKEN) {
         return Err(CompileError::other(ErrorClass::MemoryError, "out of memory", token::Place::default()));
     }
-    let flags = future::apply_to_tokens(&source.text, &mut tokens, inherited);
+    let flags = future::apply_to_tokens(&source.text, &mut tokens, options.flags & future::FLAGS);
 
     let arena = Bump::with_capacity(source.text.len() * 4);
     let context = parser::Context::new(&arena, source, &tokens, flags & Flags::FUTURE_UNICODE_LITERALS != 0);
-    let program = parser::parse(&context, options.mode)?;
-    let future = match program {
+    let program = parser::parse(&context, options.mode);
+    program.and_then(|program| finish(Parsed { arena: &arena, tokens: &tokens, program, flags })).map_err(
+        |mut error| {
+            if options.origin == Origin::File && error.text.is_none() {
+                error.text = error.line.and_then(|line| source.statement_text(line));
+            }
+            error.span = source::original_span(bytes, &source.text, &error.span);
+            error
+        },
+    )
+}
+
+/// `size` is that of the input, and bounds the folding of constants.
+fn generate<'a>(
+    arena: &'a Bump,
+    program: &Program<'a>,
+    flags: u32,
+    options: &Options<'_>,
+    size: usize,
+) -> Result<Compiled> {
+    let future = match *program {
         Program::Module(block) | Program::Interactive(block) => Future::of(block, flags)?,
         Program::Expression(_) => Future::of(&[], flags)?,
     };
-
     let mut warnings = Vec::new();
-    let scopes = scope::analyze(&arena, &program, &mut warnings)?;
-    let folder = fold::Folder::for_source(source.text.len());
+    let scopes = scope::analyze(arena, program, &mut warnings)?;
+    let folder = fold::Folder::for_source(size);
     let mut module =
-        codegen::Module { arena: &arena, scopes: &scopes, future, filename: options.filename.into(), folder, warnings };
-    let code = module.generate(&program)?;
+        codegen::Module { arena, scopes: &scopes, future, filename: options.filename.into(), folder, warnings };
+    let code = module.generate(program)?;
     Ok(Compiled { code, warnings: module.warnings })
 }
 

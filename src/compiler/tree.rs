@@ -209,6 +209,8 @@ pub enum Literal<'a> {
     Unicode(&'a [u8]),
     /// Found only in a subscript.
     Ellipsis,
+    /// Any constant, from a tree that a program made.
+    Given(&'a Object),
 }
 
 impl Literal<'_> {
@@ -221,6 +223,7 @@ impl Literal<'_> {
             Self::Bytes(bytes) => Object::Bytes(bytes.into()),
             Self::Unicode(text) => Object::Unicode(Unicode::from_utf8(text).expect("the parser made this UTF-8")),
             Self::Ellipsis => Object::Ellipsis,
+            Self::Given(object) => object.clone(),
         }
     }
 }

@@ -3,25 +3,53 @@
 use std::sync::Arc;
 
 use super::prelude::*;
-use super::run::hooks::{Compiled, Source, SourceError};
+use super::run::hooks::{Compiled, Compiler, Source, SourceError};
 use super::run::settings;
 use super::{constants, warning};
+use crate::ast::Part;
 use crate::bytecode::{self, Object, Opcodes, Version};
 
 /// The compiler needs about this many bytes for each byte of source, before it knows enough to ask for the rest.
 const MEMORY_PER_BYTE: usize = 16;
 
+/// What it needs for each part of a syntax tree.
+const MEMORY_PER_PART: usize = 128;
+
+fn compiler_for(size: usize) -> Result<Compiler> {
+    budget::reserve::<[u8; MEMORY_PER_BYTE]>(size)?;
+    budget::charge(size)?;
+    settings().run.compiler.ok_or_else(|| runtime_error!("this VM was given no source compiler"))
+}
+
 pub fn compile(source: Source) -> Result<Ref<Code>> {
-    let compiler = settings().run.compiler.ok_or_else(|| runtime_error!("this VM was given no source compiler"))?;
-    budget::reserve::<[u8; MEMORY_PER_BYTE]>(source.text.len())?;
-    budget::charge(source.text.len())?;
-    let outcome = compiler(source, |bytes| budget::reserve::<u8>(bytes).is_ok());
+    load((compiler_for(source.text.len())?.compile)(source, may_use), source.filename)
+}
+
+pub fn parse(source: Source) -> Result<Vec<Part>> {
+    checked((compiler_for(source.text.len())?.parse)(source, may_use), source.filename)
+}
+
+pub fn compile_tree(tree: &[Part], filename: &[u8], flags: u32) -> Result<Ref<Code>> {
+    budget::reserve::<[u8; MEMORY_PER_PART]>(tree.len())?;
+    load((compiler_for(tree.len())?.compile_tree)(tree, filename, flags), filename)
+}
+
+fn may_use(bytes: usize) -> bool {
+    budget::reserve::<u8>(bytes).is_ok()
+}
+
+/// A limit that the compiler ran into comes before the error that it gave up with.
+fn checked<T>(outcome: Result<T, SourceError>, filename: &[u8]) -> Result<T> {
     budget::check()?;
-    let Compiled { code, warnings } = outcome.map_err(|error| exception(error, source.filename))?;
+    outcome.map_err(|error| exception(error, filename))
+}
+
+fn load(compiled: Result<Compiled, SourceError>, filename: &[u8]) -> Result<Ref<Code>> {
+    let Compiled { code, warnings } = checked(compiled, filename)?;
     for (line, message) in warnings {
-        if warning::warn_at(&SYNTAX_WARNING, &message, source.filename, line).catch(&SYNTAX_WARNING)?.is_none() {
+        if warning::warn_at(&SYNTAX_WARNING, &message, filename, line).catch(&SYNTAX_WARNING)?.is_none() {
             let error = SourceError { class: "SyntaxError", message, line: Some(line), offset: None, text: None };
-            return Err(exception(error, source.filename));
+            return Err(exception(error, filename));
         }
     }
     load_standard(&code)

@@ -67,7 +67,7 @@ pub fn compile(source: &[u8]) -> Vec<u8> {
 
 fn execute(pyc: &[u8]) -> Vec<u8> {
     let mut run = Run::new(pyc.to_vec());
-    run.compiler = Some(pyasm::toolchain::compile);
+    run.compiler = Some(pyasm::toolchain::COMPILER);
     let output = Arc::new(Mutex::new(Vec::new()));
     let streams = Streams::new(io::empty(), output.clone(), Arc::new(Mutex::new(io::stderr())));
     let ending = run.execute(Sandbox::new(streams)).unwrap();

@@ -39,7 +39,7 @@ pub fn report() {
 fn after_many_steps(program: &Path) -> Session {
     let (mut run, console) = (Run::new(std::fs::read(program).unwrap()), Console::default());
     run.arguments = vec![program.into()];
-    run.compiler = Some(pyasm::toolchain::compile);
+    run.compiler = Some(pyasm::toolchain::COMPILER);
     let mut session = Session::new(run, Sandbox::new(console.streams()), console).unwrap();
     session.perform(Command::Forward(Motion::Step(STEPS + OVERSHOOT)));
     session

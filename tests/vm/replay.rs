@@ -32,7 +32,7 @@ fn a_replayed_run_puts_the_same_requests() {
     let source = b"import random, time; print raw_input(), time.time(), time.ctime(), time.clock(), random.random()";
     let code = pyasm::compiler::compile(source, &Default::default()).unwrap().code;
     let mut run = Run::new(Pyc::new(code, Version::V2_7).to_bytes().unwrap());
-    run.compiler = Some(pyasm::toolchain::compile);
+    run.compiler = Some(pyasm::toolchain::COMPILER);
 
     let (output, (sender, receiver)) = (Arc::new(Mutex::new(Vec::new())), channel());
     let sandbox = Sandbox::new(Streams::new(&b"typed\n"[..], output.clone(), output.clone()));

@@ -14,7 +14,7 @@ use crate::compiler::token::{BinaryOperator, Keyword, Kind, Place, Symbol};
 use crate::compiler::tree::{Arguments, Expression, ExpressionKind, Literal, Product, Slice};
 
 /// `CALL_FUNCTION` counts arguments in a byte.
-const MAX_ARGUMENTS: usize = u8::MAX as usize;
+pub const MAX_ARGUMENTS: usize = u8::MAX as usize;
 
 /// An atom with its calls, attributes and subscripts.
 pub fn primary(input: Input<'_>) -> Parsed<'_, Expression<'_>> {

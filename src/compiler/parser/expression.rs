@@ -127,25 +127,12 @@ pub fn arithmetic(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
     binary(input, 0)
 }
 
-fn precedence(operator: BinaryOperator) -> u8 {
-    use BinaryOperator::*;
-    match operator {
-        BitOr => 1,
-        BitXor => 2,
-        BitAnd => 3,
-        LeftShift | RightShift => 4,
-        Add | Subtract => 5,
-        Multiply | Divide | FloorDivide | Modulo => 6,
-        Power => 7,
-    }
-}
-
 /// Operands joined by operators that bind tighter than `floor`.
 fn binary(input: Input<'_>, floor: u8) -> Parsed<'_, Expression<'_>> {
     let (mut rest, mut left) = factor(input)?;
     let mut previous_level = 0;
     while let Kind::Binary(operator) = rest.kind()
-        && let level = precedence(operator)
+        && let level = operator.precedence()
         && level > floor
     {
         // In a run of operators of one level, each but the first is on its own line.

@@ -17,6 +17,7 @@ use nom::branch::alt;
 use nom::multi::many0_count;
 use nom::sequence::terminated;
 
+pub use self::call::MAX_ARGUMENTS;
 pub use self::input::Context;
 use self::input::{Input, Parsed, token};
 use super::error::Result;

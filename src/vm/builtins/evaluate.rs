@@ -3,6 +3,7 @@
 use super::Builtins;
 use crate::bytecode::{self, Flags};
 use crate::vm::host::{Request, ask};
+use crate::vm::modules::ast::{self, ONLY_SYNTAX_TREE};
 use crate::vm::object::file::{File, FileName};
 use crate::vm::prelude::*;
 use crate::vm::run::hooks::{Container, Grammar, Source};
@@ -15,7 +16,6 @@ const FUTURES: u32 = Flags::FUTURE_DIVISION
     | Flags::FUTURE_PRINT_FUNCTION
     | Flags::FUTURE_UNICODE_LITERALS;
 const DONT_IMPLY_DEDENT: u32 = 0x200;
-const ONLY_SYNTAX_TREE: u32 = 0x400;
 const NO_FILE: &[u8] = b"<string>";
 
 pub fn define(members: &mut Members) {
@@ -111,18 +111,21 @@ fn compile(source: &Value, filename: Name, mode: Name, flags: Option<i32>, dont_
         b"single" => Grammar::Interactive,
         _ => return Err(value_error!("compile() arg 3 must be 'exec', 'eval' or 'single'")),
     };
+    let flags = given | if dont_inherit.unwrap_or(0) == 0 { inherited_flags() } else { 0 };
+    let wants_tree = given & ONLY_SYNTAX_TREE != 0;
+    if source.is_a(&ast::NODE) {
+        if wants_tree {
+            return Ok(source.clone());
+        }
+        let code = compilation::compile_tree(&ast::flatten(source, grammar)?, &filename, flags)?;
+        return dump::save_new(&code, "compiled").map(|()| code.into());
+    }
     let (text, container) = source_text(source)?.ok_or_else(|| type_error!("expected a readable buffer object"))?;
     if text.contains(&0) {
         return Err(type_error!("compile() expected string without null bytes"));
     }
-    let flags = given | if dont_inherit.unwrap_or(0) == 0 { inherited_flags() } else { 0 };
     let request = Source { text: &text, filename: &filename, grammar, container, flags };
-    if given & ONLY_SYNTAX_TREE == 0 {
-        return compile_and_dump(request).map(Value::from);
-    }
-    // The compiler finds the syntax errors, so the small parser in `_ast` need not.
-    compilation::compile(request)?;
-    import::import_module("_ast")?.call_method(name!("_parse"), &[source.clone(), mode.into()])
+    if wants_tree { ast::build(&compilation::parse(request)?) } else { compile_and_dump(request).map(Value::from) }
 }
 
 fn is_namespace(locals: &Value) -> bool {

@@ -1,6 +1,7 @@
 //! The native modules, under CPython's names.
 
 pub mod array;
+pub mod ast;
 pub mod binascii;
 mod bisect;
 mod calendar;
@@ -18,6 +19,7 @@ mod heapq;
 mod imp;
 mod io;
 mod itertools;
+mod json;
 mod locale;
 mod marshal;
 mod math;
@@ -85,6 +87,8 @@ pub static NATIVE_MODULES: &[(&str, Define)] = &[
     ("thread", thread::define),
     ("time", time::define),
     // Library
+    ("_ast", ast::define),
+    ("_json", json::define),
     ("_opcode", opcode::define),
     ("_sre", sre::define),
 ];

@@ -1,11 +1,21 @@
 //! What the embedder lends the VM for turning text into code. The VM itself knows only bytecode.
 
+use crate::ast::Part;
 use crate::bytecode::Code;
 
 /// Compiles Python 2.7 source, for `exec`, `eval`, `compile` and importing `.py` files.
-///
-/// `may_use` says whether the run has so many bytes to spare. If it has not, the compiler gives up with any error.
-pub type Compiler = fn(Source<'_>, may_use: fn(usize) -> bool) -> Result<Compiled, SourceError>;
+#[derive(Clone, Copy, Debug)]
+pub struct Compiler {
+    /// Source to code.
+    pub compile: fn(Source<'_>, MayUse) -> Result<Compiled, SourceError>,
+    /// Source to a syntax tree, for the module `ast`.
+    pub parse: fn(Source<'_>, MayUse) -> Result<Vec<Part>, SourceError>,
+    /// A syntax tree to code.
+    pub compile_tree: fn(tree: &[Part], filename: &[u8], flags: u32) -> Result<Compiled, SourceError>,
+}
+
+/// Says whether the run has so many bytes to spare. If it has not, the compiler gives up with any error.
+pub type MayUse = fn(usize) -> bool;
 
 /// Assembles the text of the named `.pyasm` file to the bytes of a `.pyc`, or explains why it cannot.
 pub type Assembler = fn(name: &str, text: &[u8]) -> Result<Vec<u8>, String>;

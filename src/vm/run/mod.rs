@@ -29,7 +29,7 @@ use crate::bytecode::{Code, Opcodes, Pyc, PycError, Target, Version};
 ///
 /// let code = pyasm::compiler::compile(b"print eval(raw_input())", &Default::default())?.code;
 /// let mut run = Run::new(Pyc::new(code, Version::V2_7).to_bytes()?);
-/// run.compiler = Some(pyasm::toolchain::compile);
+/// run.compiler = Some(pyasm::toolchain::COMPILER);
 /// run.limits.fuel = Some(10_000);
 ///
 /// let output = Arc::new(Mutex::new(Vec::new()));

@@ -38,7 +38,7 @@ pub fn run(pyc: &[u8], input: &[u8], step_mode: bool) -> Option<(Ending, String)
     }
     let mut run = Run::new(pyc.to_vec());
     (run.limits, run.step_mode, run.serial_ids, run.unbuffered) = (LIMITS, step_mode, true, true);
-    run.compiler = Some(pyasm::toolchain::compile);
+    run.compiler = Some(pyasm::toolchain::COMPILER);
     let (output, written) = mpsc::channel();
     let ending = run.execute(Console { input: Cursor::new(input.to_vec()), output }).ok()?;
     // Cached mode makes no list for a `range` that is iterated at once, and hand-written code can see the iterator.

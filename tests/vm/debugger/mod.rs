@@ -14,6 +14,6 @@ fn run_of(source: &str) -> Run {
     let code = compile(source.as_bytes(), &options).unwrap().code;
     let mut run = Run::new(Pyc::new(code, Version::V2_7).to_bytes().unwrap());
     run.source = Some(source.into());
-    run.compiler = Some(pyasm::toolchain::compile);
+    run.compiler = Some(pyasm::toolchain::COMPILER);
     run
 }

@@ -17,7 +17,7 @@ macro_rules! sources {
 
 /// Each file's name without `.py`, its path and its text.
 static SOURCES: &[(&str, &str, &str)] = sources! {
-    "StringIO" "UserDict" "__future__" "_ast" "_csv" "_strptime" "abc" "ast" "atexit" "base64" "bisect" "codecs"
+    "StringIO" "UserDict" "__future__" "_csv" "_strptime" "abc" "ast" "atexit" "base64" "bisect" "codecs"
     "collections/__init__" "collections/_abstract" "collections/_ordered" "contextlib" "copy" "copy_reg" "dis"
     "encodings/__init__" "encodings/_streams" "encodings/_tables" "encodings/_transforms" "fnmatch" "fractions"
     "functools" "getopt" "getpass" "glob" "hashlib" "heapq" "hmac" "io" "json/__init__" "json/decoder" "json/encoder"

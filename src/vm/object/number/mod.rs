@@ -9,7 +9,7 @@ pub mod float_format;
 mod hexadecimal;
 mod int;
 mod long;
-mod parse;
+pub mod parse;
 
 use std::borrow::Cow;
 

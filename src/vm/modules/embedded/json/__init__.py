@@ -6,6 +6,8 @@ from .encoder import JSONEncoder
 __all__ = ['dump', 'dumps', 'load', 'loads', 'JSONDecoder', 'JSONEncoder']
 __version__ = '2.0.9'
 
+_usual_decoder = JSONDecoder()
+
 
 def dumps(obj, skipkeys=False, ensure_ascii=True, check_circular=True, allow_nan=True, cls=None,
           indent=None, separators=None, encoding='utf-8', default=None, sort_keys=False, **options):
@@ -20,6 +22,8 @@ def dump(obj, fp, *args, **options):
 
 
 def loads(s, encoding=None, cls=None, **options):
+    if encoding is None and cls is None and not options:
+        return _usual_decoder.decode(s)
     return (cls or JSONDecoder)(encoding=encoding, **options).decode(s)
 
 

@@ -1,31 +1,19 @@
 """Python values to JSON text."""
 
-import re
+from _json import encode_basestring_ascii, make_encoder
 
-_ESCAPES = {char: '\\' + letter for char, letter in zip('"\\\b\f\n\r\t', '"\\bfnrt')}
-_NON_FINITE = {'nan': 'NaN', 'inf': 'Infinity', '-inf': '-Infinity'}
-
-_escape_unsafe = re.compile(r'["\\\0-\x1f]').sub
-_escape_unprintable = re.compile(r'[^ !#-\[\]-~]').sub
-
-
-def _escape(found):
-    char = found.group()
-    code = ord(char)
-    if code > 0xffff:
-        high, low = divmod(code - 0x10000, 0x400)
-        return '\\u%04x\\u%04x' % (0xd800 + high, 0xdc00 + low)
-    return _ESCAPES.get(char) or '\\u%04x' % code
+_ESCAPES = {code: encode_basestring_ascii(chr(code))[1:-1].decode() for code in range(32) + map(ord, '"\\')}
 
 
 def encode_basestring(text):
-    return '"' + _escape_unsafe(_escape, text) + '"'
-
-
-def encode_basestring_ascii(text):
+    """Quote a string, escaping no more than JSON demands."""
     if isinstance(text, str):
-        text = text.decode('utf-8')
-    return '"' + str(_escape_unprintable(_escape, text)) + '"'
+        return encode_basestring(text.decode('latin-1')).encode('latin-1')
+    return u'"' + text.translate(_ESCAPES) + u'"'
+
+
+def _decoding(quote, encoding):
+    return lambda text: quote(text.decode(encoding) if isinstance(text, str) else text)
 
 
 class JSONEncoder(object):
@@ -50,56 +38,9 @@ class JSONEncoder(object):
         return ''.join(self.iterencode(o))
 
     def iterencode(self, o, _one_shot=False):
-        pieces = []
-        self._write(o, pieces.append, '' if self.indent is None else '\n', set())
-        return iter(pieces)
-
-    def _string(self, text):
-        if self.encoding not in ('utf-8', None) and isinstance(text, str):
-            text = text.decode(self.encoding)
-        return encode_basestring_ascii(text) if self.ensure_ascii else encode_basestring(text)
-
-    def _word(self, value):
-        """The text of a number, a boolean or None; otherwise None."""
-        if value is None:
-            return 'null'
-        if isinstance(value, (int, long)):
-            return 'true' if value is True else 'false' if value is False else str(value)
-        if isinstance(value, float):
-            text = float.__repr__(value)
-            if text in _NON_FINITE and not self.allow_nan:
-                raise ValueError('Out of range float values are not JSON compliant')
-            return _NON_FINITE.get(text, text)
-
-    def _members(self, mapping):
-        """Yield what goes before each value of an object, and the value."""
-        for key in sorted(mapping) if self.sort_keys else mapping:
-            name = key if isinstance(key, basestring) else self._word(key)
-            if name is not None:
-                yield self._string(name) + self.key_separator, mapping[key]
-            elif not self.skipkeys:
-                raise TypeError('keys must be a string')
-
-    def _write(self, value, emit, margin, enclosing):
-        word = self._string(value) if isinstance(value, basestring) else self._word(value)
-        if word is not None:
-            return emit(word)
-        if self.check_circular and id(value) in enclosing:
-            raise ValueError('Circular reference detected')
-        enclosing.add(id(value))
-        if isinstance(value, dict):
-            self._write_entries('{}', self._members(value), emit, margin, enclosing)
-        elif isinstance(value, (list, tuple)):
-            self._write_entries('[]', (('', item) for item in value), emit, margin, enclosing)
-        else:
-            self._write(self.default(value), emit, margin, enclosing)
-        enclosing.discard(id(value))
-
-    def _write_entries(self, brackets, entries, emit, margin, enclosing):
-        inner = margin and margin + ' ' * self.indent
-        lead, closer = brackets[0] + inner, brackets
-        for label, value in entries:
-            emit(lead + label)
-            self._write(value, emit, inner, enclosing)
-            lead, closer = self.item_separator + inner, margin + brackets[1]
-        emit(closer)
+        quote = encode_basestring_ascii if self.ensure_ascii else encode_basestring
+        if self.encoding not in ('utf-8', None):
+            quote = _decoding(quote, self.encoding)
+        encode = make_encoder({} if self.check_circular else None, self.default, quote, self.indent,
+                              self.key_separator, self.item_separator, self.sort_keys, self.skipkeys, self.allow_nan)
+        return iter(encode(o, 0))
