@@ -8,6 +8,7 @@ mod calendar;
 mod cmath;
 mod codecs;
 pub mod collections;
+mod csv;
 mod datetime;
 mod digest;
 pub mod embedded;
@@ -88,6 +89,7 @@ pub static NATIVE_MODULES: &[(&str, Define)] = &[
     ("time", time::define),
     // Library
     ("_ast", ast::define),
+    ("_csv", csv::define),
     ("_json", json::define),
     ("_opcode", opcode::define),
     ("_sre", sre::define),

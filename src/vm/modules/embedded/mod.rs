@@ -17,17 +17,19 @@ macro_rules! sources {
 
 /// Each file's name without `.py`, its path and its text.
 static SOURCES: &[(&str, &str, &str)] = sources! {
-    "StringIO" "UserDict" "__future__" "_csv" "_strptime" "abc" "ast" "atexit" "base64" "bisect" "codecs"
+    "StringIO" "UserDict" "__future__" "_strptime" "abc" "ast" "atexit" "base64" "bisect" "codecs"
     "collections/__init__" "collections/_abstract" "collections/_ordered" "contextlib" "copy" "copy_reg" "dis"
     "encodings/__init__" "encodings/_streams" "encodings/_tables" "encodings/_transforms" "fnmatch" "fractions"
-    "functools" "getopt" "getpass" "glob" "hashlib" "heapq" "hmac" "io" "json/__init__" "json/decoder" "json/encoder"
-    "keyword" "linecache" "md5" "new" "numbers" "opcode" "os" "pickle" "posixpath" "pprint" "random" "re/__init__"
-    "re/_compiler" "sha" "stat" "string" "struct" "textwrap" "traceback" "types" "warnings" "weakref"
+    "functools" "future_builtins" "getopt" "getpass" "glob" "hashlib" "heapq" "hmac" "io" "json/__init__" "json/decoder"
+    "json/encoder" "keyword" "linecache" "md5" "new" "numbers" "opcode" "os" "pickle" "posixpath" "pprint"
+    "pyexpat/__init__" "pyexpat/_syntax" "pyexpat/errors" "random" "re/__init__" "re/_compiler"
+    "sha" "stat" "string" "struct" "textwrap" "traceback" "types" "warnings" "weakref"
 };
 
 /// Modules that a real library imports on the way to its harmless parts. Whatever would reach outside is refused.
 static STAND_INS: &[(&str, &str, &str)] = sources! {
-    "stand_ins/_socket" "stand_ins/fcntl" "stand_ins/pwd" "stand_ins/select" "stand_ins/zipimport"
+    "stand_ins/_elementtree" "stand_ins/_multiprocessing" "stand_ins/_socket" "stand_ins/fcntl" "stand_ins/grp"
+    "stand_ins/mmap" "stand_ins/pwd" "stand_ins/select" "stand_ins/termios" "stand_ins/zipimport"
 };
 
 pub fn find_stand_in(name: &str) -> Option<EmbeddedModule> {
