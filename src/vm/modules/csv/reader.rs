@@ -79,7 +79,7 @@ impl Row<'_> {
     fn take_line(&mut self, line: &[u8]) -> Result<()> {
         for &byte in line {
             if byte == 0 {
-                return Err(ERROR.error("line contains NULL byte"));
+                return Err(ERROR.error("line contains NUL"));
             }
             self.at = self.step(byte)?;
         }
