@@ -145,6 +145,10 @@ fn there_are_no_processes_sockets_or_foreign_descriptors() {
     script("", "import os; os.system('true')").fails(1, "the sandbox has no processes");
     script("", "import _socket").fails(1, "No module named _socket");
     script("--path .", "import _socket; _socket.socket()").fails(1, "the sandbox has no network");
+    script("--path .", "import _multiprocessing as m; m.SemLock(1, 1, 1)").fails(1, "the sandbox has no processes");
+    script("--path .", "import termios; termios.tcgetattr(0)").fails(1, "no control of the terminal");
+    script("--path .", "import mmap; mmap.mmap(-1, 1)").fails(1, "the sandbox maps no file");
+    script("", "import ctypes; ctypes.CDLL('libm.so')").fails(1, "the sandbox has no native code");
     script("", "import os; os.fstat(3)").fails(1, "Bad file descriptor");
 }
 

@@ -63,6 +63,7 @@ pub fn search(name: &Str, stem: &[u8], search_path: Option<&Value>, uses_hooks: 
     let folders = match search_path {
         Some(folders) => folders.get_ref::<List>().ok_or_else(|| runtime_error!("{BAD_PATH}"))?,
         None if native_names().any(|native| native.as_bytes() == stem) => return Ok(Some(Found::Native)),
+        None if stem == embedded::PREFERRED => return Ok(find_embedded(stem)),
         None => system_list(name!("path"), BAD_PATH)?,
     };
     for entry in folders.iter().filter(Value::is_string) {

@@ -20,7 +20,7 @@ const IN_THE_LIBRARY: &str = "\
 
 /// The modules whose purpose the sandbox rules out.
 const OUTSIDE_THE_SANDBOX: &str = "\
-    Tkinter _ctypes _curses _multiprocessing _socket _sqlite3 _ssl _tkinter ctypes curses fcntl grp mmap \
+    Tkinter _ctypes _curses _multiprocessing _socket _sqlite3 _ssl _tkinter curses fcntl grp mmap \
     multiprocessing pwd readline resource select socket sqlite3 ssl syslog termios";
 
 /// A line to show after the traceback.

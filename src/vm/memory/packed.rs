@@ -8,6 +8,7 @@ use std::mem::ManuallyDrop;
 
 use super::{Tag, Value};
 use crate::vm::error::{Error, Result};
+use crate::vm::object::exception::STOP_ITERATION;
 
 #[must_use]
 pub struct Packed(Value);
@@ -42,6 +43,16 @@ impl Packed {
             Ok(None) => Self::NOTHING,
             Err(error) => Self::error(error),
         }
+    }
+
+    /// What an iterator gave. `StopIteration` from a function that it called, as `imap` does, ends it too.
+    #[inline(always)]
+    pub fn of_item(outcome: Result<Option<Value>>) -> Self {
+        #[cold]
+        fn failed(error: Error) -> Packed {
+            if error.is(&STOP_ITERATION) { Packed::NOTHING } else { Packed::error(error) }
+        }
+        outcome.map_or_else(failed, |item| item.map_or(Self::NOTHING, Self::value))
     }
 
     #[inline(always)]

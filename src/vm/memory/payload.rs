@@ -127,7 +127,7 @@ pub(super) unsafe fn payload_of<'a, T>(object: Object) -> &'a T {
 }
 
 unsafe fn advance<T: Payload>(object: Object) -> Packed {
-    T::ADVANCE.map_or(Packed::NOTHING, |advance| Packed::of_optional(advance(unsafe { payload_of(object) })))
+    T::ADVANCE.map_or(Packed::NOTHING, |advance| Packed::of_item(advance(unsafe { payload_of(object) })))
 }
 
 /// Frees an object whose count has reached 0, or revives it to wait for its finalizer.

@@ -14,7 +14,7 @@ use crate::vm::prelude::*;
 /// The flag with which `compile` stops at the tree.
 pub const ONLY_SYNTAX_TREE: u32 = 0x400;
 
-pub static NODE: TypeDef = TypeDef::new("_ast.AST", define_node).plain(&[]).dict().subclassable();
+pub static NODE: TypeDef = TypeDef::new("_ast.AST", define_node).plain(&[]).subclassable();
 
 pub fn define(members: &mut Members) {
     members.constant("PyCF_ONLY_AST", ONLY_SYNTAX_TREE);
@@ -32,7 +32,8 @@ fn define_node(members: &mut Members) {
     members.constant("_attributes", Tuple::empty());
     members.method("__init__", initialize);
     members.method("__reduce__", |node: &Value| {
-        node.attribute(name!("__dict__")).map(|attributes| (node.class().to_value(), Tuple::empty(), attributes))
+        node.optional_attribute(name!("__dict__"))
+            .map(|attributes| (node.class().to_value(), Tuple::empty(), attributes))
     });
 }
 

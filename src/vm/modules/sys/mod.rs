@@ -43,6 +43,7 @@ impl Default for System {
             "path",
             run.import_path.iter().map(|path| path.as_os_str().as_bytes().into()).collect::<Vec<Value>>(),
         );
+        members.constant("__package__", Value::NONE);
         members.constant("modules", modules.clone());
         members.constant("path_importer_cache", Dict::new());
         for name in ["meta_path", "path_hooks", "warnoptions"] {

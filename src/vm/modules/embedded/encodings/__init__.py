@@ -1,9 +1,9 @@
 """Finds a codec by its name."""
 
 import _codecs
+from _codec_builder import describe, describe_marked
 
 from . import _transforms
-from ._streams import describe, describe_marked
 
 _ALIASES = {
     'ascii': '646 us us_ascii ansi_x3.4_1968 ansi_x3_4_1968 cp367',

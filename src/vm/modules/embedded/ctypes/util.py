@@ -1,0 +1,5 @@
+"""The sandbox has no shared libraries to find."""
+
+
+def find_library(name):
+    return None
