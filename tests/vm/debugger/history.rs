@@ -86,7 +86,7 @@ fn a_replay_of_each_fixture_reaches_the_same_state() {
         let path = entry.unwrap().path();
         if path.extension().is_some_and(|extension| extension == "pyc") {
             let mut run = Run::new(std::fs::read(&path).unwrap());
-            run.compiler = Some(pyasm::toolchain::compile);
+            run.compiler = Some(pyasm::toolchain::COMPILER);
             run.import_path = vec![folder.clone()];
             let console = Console::with_input(Vec::new());
             let mut sandbox = Sandbox::new(console.streams());
