@@ -2,7 +2,6 @@
 
 pub mod arithmetic;
 pub mod attribute;
-mod attribute_cache;
 pub mod call;
 pub mod compare;
 pub mod container;
@@ -10,7 +9,6 @@ pub mod exit;
 pub mod global;
 pub mod iterate;
 pub mod jump;
-mod shortcut;
 pub mod statement;
 pub mod unwind;
 pub mod variable;

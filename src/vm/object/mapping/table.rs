@@ -191,13 +191,23 @@ impl<V: Clone> Table<V> {
     /// Like [`position`](Self::position), where a few slots and the identity of keys settle it. It makes no call.
     #[inline(always)]
     pub fn position_at_a_glance(&self, key: &Value) -> Option<Option<usize>> {
+        self.glance(key.known_hash()?, |other| other.is(key))
+    }
+
+    /// Like [`position_at_a_glance`](Self::position_at_a_glance) for a string.
+    #[inline(always)]
+    pub fn name_at_a_glance(&self, name: &Str) -> Option<Option<usize>> {
+        self.glance(name.known_hash()?, |other| other.exact().is_some_and(|other| std::ptr::eq(other, name)))
+    }
+
+    #[inline(always)]
+    fn glance(&self, hash: i64, is_key: impl Fn(&Value) -> bool) -> Option<Option<usize>> {
         const MOST_STEPS: usize = 8;
-        let (Storage { slots, entries, .. }, hash) = (self.storage(), key.known_hash()?);
-        let mut probe = Probe::new(hash);
+        let (Storage { slots, entries, .. }, mut probe) = (self.storage(), Probe::new(hash));
         loop {
             match probe.look(slots).1 {
                 Content::Taken(position) if entries.get(position)?.hash == hash => {
-                    return entries.get(position)?.key.is(key).then_some(Some(position));
+                    return is_key(&entries.get(position)?.key).then_some(Some(position));
                 }
                 Content::Empty => return Some(None),
                 _ if probe.step() == MOST_STEPS => return None,

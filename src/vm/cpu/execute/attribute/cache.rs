@@ -45,6 +45,12 @@ pub fn guard(object: &Value) -> u64 {
     }
 }
 
+/// The [`guard`] of a class, or a number that matches none if it has not been given one.
+#[inline(always)]
+pub fn known_guard(class: &Type) -> u64 {
+    class.empty_shape.current_version() | OF_CLASS
+}
+
 #[inline(always)]
 fn remembered(guard: u64, name: &Str) -> Option<Location> {
     CACHE.with(|cache| cache.get(guard, name))

@@ -1,6 +1,5 @@
 //! The commonest calls of builtins, done in place. Each shortcut takes the easy arguments and leaves the rest alone.
 
-use super::call;
 use crate::vm::cpu::machine::{Cpu, Flow};
 use crate::vm::cpu::uop::{Handler, STRIDE};
 use crate::vm::object::class::{SUPER, Super, TYPE};
@@ -95,7 +94,7 @@ fn attempt<const IS_METHOD: bool, const COUNT: usize>(
         && let Some(arguments) = cpu.window(first + STRIDE, COUNT).as_array()
         && let Some(result) = apply(arguments)
     {
-        return call::returned_quickly(cpu, first, COUNT + 1, result);
+        return super::returned_quickly(cpu, first, COUNT + 1, result);
     }
-    call::native::<IS_METHOD>(cpu)
+    super::native::<IS_METHOD>(cpu)
 }
