@@ -8,7 +8,7 @@ mod limits;
 mod replay;
 mod sandbox;
 mod script;
-mod trees;
 #[allow(dead_code, reason = "the tests of the tools use the rest")]
 #[path = "../tools/support.rs"]
 mod support;
+mod trees;

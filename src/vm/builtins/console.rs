@@ -3,8 +3,8 @@
 use super::evaluate::eval;
 use crate::vm::modules::sys;
 use crate::vm::object::file::{FILE, File};
+use crate::vm::output::printing::{swap_soft_space, write_bytes, write_object};
 use crate::vm::prelude::*;
-use crate::vm::printing::{swap_soft_space, write_bytes, write_object};
 
 static QUITTER: TypeDef = TypeDef::new("site.Quitter", define_quitter);
 

@@ -3,11 +3,13 @@
 use super::Builtins;
 use crate::bytecode::{self, Flags};
 use crate::vm::host::{Request, ask};
+use crate::vm::loading::{compilation, dump};
 use crate::vm::modules::ast::{self, ONLY_SYNTAX_TREE};
 use crate::vm::object::file::{File, FileName};
+use crate::vm::output::sources;
 use crate::vm::prelude::*;
 use crate::vm::run::hooks::{Container, Grammar, Source};
-use crate::vm::{compilation, cpu, dump, import, sources};
+use crate::vm::{cpu, import};
 
 /// The `__future__` features of 2.7.
 const FUTURES: u32 = Flags::FUTURE_DIVISION

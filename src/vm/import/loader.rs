@@ -5,13 +5,15 @@ use super::{add_module, imported};
 use crate::bytecode::{Header, Object, Target, Version};
 use crate::literal::printable;
 use crate::vm::builtins::Builtins;
+use crate::vm::cpu;
 use crate::vm::host::{Request, ask};
+use crate::vm::loading::{compilation, constants};
 use crate::vm::modules::embedded::EmbeddedModule;
 use crate::vm::modules::{NATIVE_MODULES, sys};
+use crate::vm::output::sources;
 use crate::vm::prelude::*;
 use crate::vm::run::hooks::{Container, Grammar, Source};
 use crate::vm::run::{read_code, settings};
-use crate::vm::{compilation, constants, cpu, sources};
 
 pub fn load(name: &Str, found: Found) -> Result<Value> {
     match found {

@@ -2,8 +2,8 @@
 
 use super::{finder, imported, loader, no_module};
 use crate::vm::modules::sys;
+use crate::vm::output::warning;
 use crate::vm::prelude::*;
-use crate::vm::warning;
 
 /// CPython's limit on a dotted name, which is that on a path.
 const LONGEST_NAME: usize = 4096;

@@ -2,9 +2,9 @@
 
 use crate::bytecode::marshal::{self, Choice, Detail, Format, ReadError, ReadErrorKind, Subject, TypeCode};
 use crate::bytecode::{Object, Version};
+use crate::vm::loading::{constants, dump};
 use crate::vm::object::file::File;
 use crate::vm::prelude::*;
-use crate::vm::{constants, dump};
 
 const LATEST_LEVEL: i32 = 2;
 

@@ -79,7 +79,7 @@ pub static NATIVE_MODULES: &[(&str, Define)] = &[
     // System
     ("_io", io::define),
     ("_locale", locale::define),
-    ("_warnings", super::warning::define),
+    ("_warnings", crate::vm::output::warning::define),
     ("errno", errno::define),
     ("imp", imp::define),
     ("marshal", marshal::define),

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::sync::atomic::Ordering;
 
 use crate::limits::MAX_THREAD_SLEEPS;
+use crate::vm::output::{printing, uncaught};
 use crate::vm::prelude::*;
-use crate::vm::{printing, uncaught};
 
 static ERROR: TypeDef = exception_class("thread.error", &EXCEPTION);
 static LOCK: TypeDef = TypeDef::new("thread.lock", define_lock).weak();

@@ -99,7 +99,8 @@ impl Value {
         match classes.exact::<Type>() {
             Some(class) if class.metaclass.get().is_none() => own.is_subtype_of(class),
             Some(_) if crate::vm::error::is_exception_class(classes) => {
-                crate::vm::unraisable::guard(classes, |classes| own.to_value().is_subclass(classes)) == Some(true)
+                crate::vm::output::unraisable::guard(classes, |classes| own.to_value().is_subclass(classes))
+                    == Some(true)
             }
             _ => self.is(classes),
         }

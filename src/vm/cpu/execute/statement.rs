@@ -10,8 +10,8 @@ use crate::vm::cpu::uop::STRIDE;
 use crate::vm::object::class::build_class;
 use crate::vm::object::mapping::Set;
 use crate::vm::object::sequence::PositionIterator;
+use crate::vm::output::printing;
 use crate::vm::prelude::*;
-use crate::vm::printing;
 
 /// The variant is the opcode and the right operand its argument. The operands lie in a row from the left one on.
 pub fn execute(cpu: Cpu) -> Flow {

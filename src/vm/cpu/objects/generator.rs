@@ -46,7 +46,7 @@ payload!(Generator: GENERATOR, iterator, {
     }
 
     fn finalize(this: &Ref<Self>) {
-        crate::vm::unraisable::guard(&this.to_value(), |_| this.close());
+        crate::vm::output::unraisable::guard(&this.to_value(), |_| this.close());
     }
 });
 

@@ -4,7 +4,7 @@ use super::{NodeClass, classes};
 use crate::ast::{self, Class, Count, Part, Position, Sort};
 use crate::bytecode::Object;
 use crate::limits::MAX_TREE_DEPTH;
-use crate::vm::constants;
+use crate::vm::loading::constants;
 use crate::vm::prelude::*;
 use crate::vm::run::hooks::Grammar;
 

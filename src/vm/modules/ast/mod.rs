@@ -7,7 +7,7 @@ use std::slice::Iter;
 
 pub use self::flatten::flatten;
 use crate::ast::{Class, Part, Sort};
-use crate::vm::constants::Loader;
+use crate::vm::loading::constants::Loader;
 use crate::vm::object::class::TYPE;
 use crate::vm::prelude::*;
 

@@ -3,8 +3,8 @@
 use super::ERROR;
 use crate::vm::modules::scalar::{self, IS_BIG_ENDIAN};
 use crate::vm::object::number::float_format::is_ieee;
+use crate::vm::output::warning::warn;
 use crate::vm::prelude::*;
-use crate::vm::warning::warn;
 
 /// `count` values in a row. A string is one value whatever its size.
 struct Run {

@@ -10,9 +10,10 @@ use crate::vm::error::Raised;
 use crate::vm::object::file::{self, File};
 use crate::vm::object::module::new_module;
 use crate::vm::object::text::codec;
+use crate::vm::output::{printing, sources, uncaught};
 use crate::vm::prelude::*;
 use crate::vm::run::settings;
-use crate::vm::{Stop, cpu, printing, sources, uncaught};
+use crate::vm::{Stop, cpu};
 
 /// What the VM keeps a hold of, whatever a program does to the attributes of `sys`.
 struct System {

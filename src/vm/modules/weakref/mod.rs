@@ -5,8 +5,8 @@ mod proxy;
 use std::cell::Cell;
 
 use crate::vm::memory::Weak;
+use crate::vm::output::unraisable;
 use crate::vm::prelude::*;
-use crate::vm::unraisable;
 
 static REFERENCE: TypeDef = TypeDef::new("weakref", define_reference).subclassable();
 

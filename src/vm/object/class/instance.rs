@@ -56,7 +56,9 @@ impl Payload for Instance {
         let instance = this.to_value();
         let Some(found) = this.own_class().lookup(name!("__del__")) else { return };
         let class = this.own_class().to_ref();
-        crate::vm::unraisable::guard(&found.bind(Some(&instance), &class).unwrap_or(found), |method| method.call(&[]));
+        crate::vm::output::unraisable::guard(&found.bind(Some(&instance), &class).unwrap_or(found), |method| {
+            method.call(&[])
+        });
     }
 }
 

@@ -1,9 +1,9 @@
 //! The methods of `object`.
 
 use super::{OBJECT, hierarchy, reduction, version};
+use crate::vm::output::warning::warn;
 use crate::vm::prelude::*;
 use crate::vm::protocol::{hash, missing_attribute};
-use crate::vm::warning::warn;
 
 pub fn define(members: &mut Members) {
     members.constant("__doc__", "The most base type");

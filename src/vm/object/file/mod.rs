@@ -128,7 +128,7 @@ impl File {
         let stream = self.stream_for("reading", self.access.get().reads())?;
         // Whoever is to type, or the program at the other end of a pipe, must first see the prompt.
         if stream.descriptor == 0 && stream.needs_input() && !sys::standard_output().is(self) {
-            crate::vm::printing::flush_output();
+            crate::vm::output::printing::flush_output();
         }
         Ok(stream)
     }

@@ -95,7 +95,7 @@ fn new(given: &[Value]) -> Result<Ref<Code>> {
         free_vars: names(given, 12)?,
         cell_vars: names(given, 13)?,
     });
-    crate::vm::dump::save_new(&code, "built")?;
+    crate::vm::loading::dump::save_new(&code, "built")?;
     Ok(code)
 }
 

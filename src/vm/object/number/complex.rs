@@ -3,8 +3,8 @@
 use super::convert::complex_by_method;
 use super::{Complex, coerced, define_arithmetic, float, is_bitwise, parse, to_float};
 use crate::literal::{complex_repr, complex_str};
+use crate::vm::output::warning::warn;
 use crate::vm::prelude::*;
-use crate::vm::warning::warn;
 
 #[inline]
 fn operand(number: &Value) -> Result<Option<Complex>> {

@@ -2,8 +2,8 @@
 
 use super::{ByteArray, Subject, Units, codec, database, methods};
 use crate::literal;
+use crate::vm::output::warning::warn;
 use crate::vm::prelude::*;
-use crate::vm::warning::warn;
 
 pub const MAX_CODE_POINT: u32 = char::MAX as u32;
 

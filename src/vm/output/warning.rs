@@ -1,10 +1,11 @@
 //! Warnings: the module `_warnings`, and the way in for native code.
 
-use super::import::imported;
-use super::modules::sys;
-use super::prelude::*;
 use super::uncaught::{escaped, escaped_lines};
-use super::{cpu, printing, sources};
+use super::{printing, sources};
+use crate::vm::cpu;
+use crate::vm::import::imported;
+use crate::vm::modules::sys;
+use crate::vm::prelude::*;
 
 /// What holds until the module `warnings` is imported, and what that module starts from.
 struct Defaults {

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use hashbrown::HashMap;
 
-use super::host::{Request, ask};
-use super::prelude::*;
+use crate::vm::host::{Request, ask};
+use crate::vm::prelude::*;
 
 #[derive(Clone, Copy)]
 enum Loaded {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::object::function::CodeParts;
-use super::object::mapping::Set;
-use super::object::number::Complex;
-use super::prelude::*;
 use crate::bytecode::marshal::{self, Observer, Part, ReadError};
 use crate::bytecode::{self, Object, Version};
 use crate::limits::MAX_MARSHAL_DEPTH;
+use crate::vm::object::function::CodeParts;
+use crate::vm::object::mapping::Set;
+use crate::vm::object::number::Complex;
+use crate::vm::prelude::*;
 
 /// Makes values of constants.
 #[derive(Clone, Copy, Default)]

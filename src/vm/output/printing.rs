@@ -1,9 +1,9 @@
 //! The `print` statement. A file that is `None` stands for `sys.stdout`.
 
-use super::host::ask;
-use super::modules::sys;
-use super::object::file::File;
-use super::prelude::*;
+use crate::vm::host::ask;
+use crate::vm::modules::sys;
+use crate::vm::object::file::File;
+use crate::vm::prelude::*;
 
 fn destination(file: &Value) -> Result<Value> {
     if file.is_none() { sys::required(name!("stdout")) } else { Ok(file.clone()) }

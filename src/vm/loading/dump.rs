@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use super::host::Request;
-use super::import::finder::EMBEDDED;
-use super::prelude::*;
-use super::printing::write_error;
-use super::run::settings;
-use super::{constants, cpu};
+use super::constants;
 use crate::bytecode::{self, Object, Pyc, Version};
 use crate::limits::{MAX_DUMPED_FILES, MAX_DUMPED_SIZE};
+use crate::vm::cpu;
+use crate::vm::host::Request;
+use crate::vm::import::finder::EMBEDDED;
+use crate::vm::output::printing::write_error;
+use crate::vm::prelude::*;
+use crate::vm::run::settings;
 
 /// The most characters of `co_name` in a file's name.
 const LABEL_LEN: usize = 40;

@@ -1,11 +1,12 @@
 //! What becomes of an exception that nothing caught.
 
-use super::error::Raised;
-use super::modules::sys;
-use super::prelude::*;
 use super::printing::{self, write_error};
-use super::{cpu, import, sources};
+use super::sources;
 use crate::literal::printable;
+use crate::vm::error::Raised;
+use crate::vm::modules::sys;
+use crate::vm::prelude::*;
+use crate::vm::{cpu, import};
 
 /// How many entries of a traceback are shown unless `sys.tracebacklimit` says otherwise.
 const TRACEBACK_LIMIT: i64 = 1000;

@@ -1,9 +1,9 @@
 //! Exceptions that have nowhere to go, as from `__del__`.
 
-use super::error::Raised;
-use super::prelude::*;
 use super::printing::write_error;
 use super::uncaught::{class_name, escaped};
+use crate::vm::error::Raised;
+use crate::vm::prelude::*;
 
 /// Runs `work` on `culprit`. An exception is reported on `sys.stderr` and otherwise ignored.
 pub fn guard<T>(culprit: &Value, work: impl FnOnce(&Value) -> Result<T>) -> Option<T> {
