@@ -3,11 +3,13 @@
 //! A `unicode` value is a run of `u32` code points, because Python lets it hold lone surrogates.
 
 mod float;
+mod float_style;
 mod quote;
 mod unescape;
 mod utf8;
 
 pub use float::{QUIET_NAN, complex_repr, complex_str, float_repr, float_str, float_with_precision};
+pub use float_style::{Digits, FloatStyle};
 pub use quote::{printable, push_hex_escape, str_repr, unicode_repr, write_bytes, write_code_points, write_readable};
 pub use unescape::{
     EscapeError, unescape_raw_unicode, unescape_raw_unicode_into, unescape_str, unescape_str_into, unescape_unicode,

@@ -10,7 +10,7 @@ use dashu_int::ops::UnsignedAbs;
 use super::{MAX_LENGTH, number};
 use crate::bytecode::Object;
 use crate::compiler::with_stack;
-use crate::literal;
+use crate::literal::{self, Digits, FloatStyle};
 
 /// No float has more significant digits than this.
 const MAX_PRECISION: usize = 800;
@@ -157,10 +157,7 @@ impl Layout {
         }
         let (is_negative, digits) = match conversion {
             'd' | 'i' | 'u' | 'o' | 'x' | 'X' => self.integer(conversion, value)?,
-            'e' | 'E' | 'f' | 'F' | 'g' | 'G' => {
-                let value = number::float(value)?;
-                (value.is_sign_negative() && !value.is_nan(), self.float(conversion, value.abs()))
-            }
+            'e' | 'E' | 'f' | 'F' | 'g' | 'G' => self.float(conversion, number::float(value)?),
             _ => return None,
         };
         let sign = if is_negative { Some('-') } else { ['+', ' '].into_iter().find(|&sign| self.flags.contains(sign)) };
@@ -189,35 +186,10 @@ impl Layout {
         Some((whole < IBig::ZERO, format!("{digits:0>0$}", self.precision.unwrap_or(1))))
     }
 
-    fn float(&self, conversion: char, magnitude: f64) -> String {
-        if !magnitude.is_finite() {
-            return literal::float_repr(magnitude);
-        }
-        let precision = self.precision.unwrap_or(6);
-        let scientific = |places: usize| {
-            let text = format!("{magnitude:.places$e}");
-            let (mantissa, exponent) = text.split_once('e').unwrap_or_default();
-            (mantissa.to_owned(), exponent.parse::<isize>().ok())
-        };
-        let fixed = |places: usize| (format!("{magnitude:.places$}"), None);
-        let is_general = matches!(conversion, 'g' | 'G');
-        let (mut mantissa, exponent) = match conversion {
-            'e' | 'E' => scientific(precision),
-            'f' | 'F' => fixed(precision),
-            _ => match scientific(precision.max(1) - 1) {
-                (_, Some(exponent @ -4..)) if exponent < precision.max(1) as isize => {
-                    fixed((precision.max(1) - 1).saturating_add_signed(-exponent))
-                }
-                scientific => scientific,
-            },
-        };
-        match (self.flags.contains('#'), mantissa.contains('.')) {
-            (true, false) => mantissa.push('.'),
-            (false, true) if is_general => {
-                mantissa.truncate(mantissa.trim_end_matches('0').trim_end_matches('.').len())
-            }
-            _ => {}
-        }
-        mantissa + &exponent.map(|exponent| format!("e{exponent:+03}")).unwrap_or_default()
+    fn float(&self, conversion: char, value: f64) -> (bool, String) {
+        let (precision, is_alternate) = (self.precision.unwrap_or(6), self.flags.contains('#'));
+        let style = FloatStyle { kind: conversion as u8, precision, is_alternate, marks_whole: false };
+        let mut digits = Digits::new();
+        (style.write(&mut digits, value), String::from_utf8_lossy(&digits).into_owned())
     }
 }

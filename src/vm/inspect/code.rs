@@ -1,7 +1,8 @@
 //! A code object as plain data, which outlives the run.
 
 use super::show::{self, show};
-use crate::bytecode::{self, Name, Object};
+use crate::bytecode::{self, Object};
+use crate::vm::loading::constants;
 use crate::vm::prelude::*;
 
 /// A code object that a run has executed.
@@ -17,24 +18,7 @@ pub struct CodeView {
 
 impl CodeView {
     pub(in crate::vm) fn of(code: &Code) -> Self {
-        let names = |names: &[Ref<Str>]| names.iter().map(|name| Name::from(&name[..])).collect();
-        let fields = bytecode::Code {
-            arg_count: code.arg_count as i32,
-            keyword_only_count: 0,
-            local_count: code.local_count as i32,
-            stack_size: code.stack_size,
-            flags: code.flags,
-            bytecode: code.bytecode[..].into(),
-            consts: code.consts.iter().map(stand_in).collect(),
-            names: names(&code.names),
-            locals: names(&code.locals),
-            free_vars: names(&code.free_vars),
-            cell_vars: names(&code.cell_vars),
-            filename: code.filename[..].into(),
-            name: code.name[..].into(),
-            first_line: code.first_line,
-            line_table: code.line_table[..].into(),
-        };
+        let fields = constants::with_constants(code, code.consts.iter().map(stand_in).collect());
         Self { name: show::name(&code.name), fields, constants: code.consts.iter().map(show).collect() }
     }
 }

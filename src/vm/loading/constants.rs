@@ -156,16 +156,21 @@ fn store_all(values: &[Value], depth: usize) -> Result<Arc<[Object]>> {
 }
 
 pub fn store_code(code: &Code, depth: usize) -> Result<bytecode::Code> {
-    let names = |names: &[Ref<Str>]| names.iter().map(|name| name[..].into()).collect();
     budget::reserve::<u8>(code.bytecode.len() + code.line_table.len())?;
-    Ok(bytecode::Code {
+    Ok(with_constants(code, store_all(&code.consts, depth)?))
+}
+
+/// The fields of a code object as plain data, with these constants in place of its own.
+pub fn with_constants(code: &Code, consts: Arc<[Object]>) -> bytecode::Code {
+    let names = |names: &[Ref<Str>]| names.iter().map(|name| name[..].into()).collect();
+    bytecode::Code {
         arg_count: code.arg_count as i32,
         keyword_only_count: 0,
         local_count: code.local_count as i32,
         stack_size: code.stack_size,
         flags: code.flags,
         bytecode: code.bytecode[..].into(),
-        consts: store_all(&code.consts, depth)?,
+        consts,
         names: names(&code.names),
         locals: names(&code.locals),
         free_vars: names(&code.free_vars),
@@ -174,5 +179,5 @@ pub fn store_code(code: &Code, depth: usize) -> Result<bytecode::Code> {
         name: code.name[..].into(),
         first_line: code.first_line,
         line_table: code.line_table[..].into(),
-    })
+    }
 }

@@ -1,8 +1,9 @@
 //! `__format__` of `int`, `long`, `float` and `complex`.
 
 use super::append_ascii;
-use super::digits::{self, Digits, FloatStyle};
+use super::digits;
 use super::spec::Spec;
+use crate::literal::{Digits, FloatStyle};
 use crate::vm::object::number::Complex;
 use crate::vm::object::text::Character;
 use crate::vm::prelude::*;
@@ -83,7 +84,8 @@ fn write_real<U: Character>(out: &mut Vec<U>, number: &Value, spec: Spec) -> Res
     let style = float_style(number, &spec, b"eEfFgGn%", "float")?;
     let is_percentage = spec.kind == Some(b'%'.into());
     let mut digits = Digits::new();
-    let is_negative = style.write(&mut digits, number.to_f64()? * if is_percentage { 100.0 } else { 1.0 })?;
+    let scale = if is_percentage { 100.0 } else { 1.0 };
+    let is_negative = digits::write_float(&mut digits, number.to_f64()? * scale, style)?;
     digits.extend(is_percentage.then_some(b'%'));
     lay_out(out, &spec, is_negative, &[], &digits)
 }
@@ -103,7 +105,7 @@ fn write_complex(out: &mut Vec<u8>, number: &Value, spec: &[u8]) -> Result<()> {
     let mut text = Vec::from_iter(has_brackets.then_some(b'('));
     let mut write_part = |part, sign| {
         let mut digits = Digits::new();
-        let is_negative = style.write(&mut digits, part)?;
+        let is_negative = digits::write_float(&mut digits, part, style)?;
         lay_out(&mut text, &Spec { sign, width: 0, ..spec }, is_negative, &[], &digits)
     };
     if has_real {

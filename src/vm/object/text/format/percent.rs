@@ -1,8 +1,9 @@
 //! `template % values`.
 
-use super::digits::{self, Digits, FloatStyle};
+use super::digits;
 use super::field::closing_position;
 use super::{append_ascii, append_fill, skip, take_number};
+use crate::literal::{Digits, FloatStyle};
 use crate::vm::object::number::{INT, LONG};
 use crate::vm::object::text::unicode::MAX_CODE_POINT;
 use crate::vm::object::text::{Character, Text, append, codec, search};
@@ -273,8 +274,8 @@ impl Conversion {
         };
         let (precision, is_alternate) = (self.precision.unwrap_or(6), self.is_alternate);
         let mut digits = Digits::new();
-        let is_negative =
-            FloatStyle { kind, precision, is_alternate, marks_whole: false }.write(&mut digits, number)?;
+        let style = FloatStyle { kind, precision, is_alternate, marks_whole: false };
+        let is_negative = digits::write_float(&mut digits, number, style)?;
         self.write_number(out, is_negative, &[], 0, &digits)
     }
 
