@@ -10,10 +10,11 @@ use nom::sequence::{delimited, preceded, terminated};
 use super::Reader;
 use super::token::{
     Advice, Outcome, Parsed, end, expect, fail, fail_with, integer, is_end, is_space, keyword, mnemonic, number,
-    skip_space, symbol, word,
+    skip_space, stray, symbol, word,
 };
 use crate::assembler::syntax::{Anchor, Destination, Entry, Instruction, Item, Operand};
 use crate::bytecode::{self, COMPARISONS, MAX_SHORT_ARGUMENT, Op, Opcodes, Version};
+use crate::diagnostic::nearest;
 
 /// What stands around an operand and bears on its meaning.
 #[derive(Clone, Copy)]
@@ -46,9 +47,14 @@ impl<'s> Reader<'s, '_> {
     }
 
     pub(super) fn instruction(&mut self, input: &'s str) -> Outcome<'s, ()> {
+        if input.starts_with(">>>") {
+            let help = "remove the line, or put `#` ahead of it";
+            return fail_with(input, "this is Python's prompt, not part of the listing", Advice::Help(help.into()));
+        }
         let (input, offset) = self.listing_columns(input)?;
         let (rest, name) = expect("an instruction, a label or a directive", mnemonic)(input)?;
-        let op = find_op(self.opcodes()?, name, rest)?;
+        let opcodes = self.opcodes()?;
+        let Some(op) = opcodes.find(name) else { return unknown_mnemonic(opcodes, name, rest, offset.is_some()) };
         let takes_argument = op.operand() != bytecode::Operand::None;
         let prefix = match self.unit().items.last() {
             Some(Item::Instruction(Instruction { op: Op::ExtendedArg, operand: Operand::Number(high), .. })) => {
@@ -62,7 +68,7 @@ impl<'s> Reader<'s, '_> {
             }
             (false, true) => (rest, Operand::Number(0)),
             (true, true) => return fail(name, format!("{} needs an operand: the {}", op.name(), op.operand().noun())),
-            (false, false) => return fail(rest.trim(), format!("{} takes no operand", op.name())),
+            (false, false) => return stray(rest.trim(), format!("{} takes no operand", op.name())),
         };
         end(rest)?;
         let at = skip_space(&input[..input.len() - rest.len()]);
@@ -119,25 +125,39 @@ impl<'s> Reader<'s, '_> {
     }
 }
 
-fn find_op<'s>(opcodes: &Opcodes, name: &'s str, rest: &str) -> Outcome<'s, Op> {
-    if let Some(op) = opcodes.find(name) {
-        return Ok(op);
-    } else if name == "Disassembly" && rest.starts_with(" of") {
+/// Explains a word that stands where a mnemonic should. `rest` follows it on the line.
+#[cold]
+fn unknown_mnemonic<'s, T>(opcodes: &Opcodes, name: &'s str, rest: &str, is_listed: bool) -> Outcome<'s, T> {
+    if name == "Disassembly" && rest.starts_with(" of") {
         let help = "replace this line with `.code NAME(PARAMETERS)`, and put `.end` after the function's last line";
         return fail_with(name, "the listing lacks this function's parameters", Advice::Help(help.into()));
+    } else if let Some(versions) = versions_with(name) {
+        let help = format!("it is in Python {versions}; `.python` names the version");
+        return fail_with(name, format!("Python {} has no `{name}`", opcodes.version()), Advice::Help(help));
     }
-    let mut versions = Version::ALL.iter().filter(|&&version| Opcodes::of(version).find(name).is_some());
-    match (versions.next(), versions.next_back()) {
-        (Some(first), last) => {
-            let range = last.map_or_else(|| first.to_string(), |last| format!("{first} to {last}"));
-            let help = format!("it is in Python {range}; `.python` names the version");
-            fail_with(name, format!("Python {} has no `{name}`", opcodes.version()), Advice::Help(help))
-        }
-        (None, _) => {
-            let known = opcodes.iter().map(|(_, op)| op.name()).collect();
-            fail_with(name, format!("unknown mnemonic `{name}`"), Advice::OneOf(known))
-        }
-    }
+    let known = || opcodes.iter().map(|(_, op)| op.name());
+    let capitals = name.to_ascii_uppercase();
+    let longer: Vec<_> = known().filter(|known| known.split('_').any(|part| part == capitals)).collect();
+    let message = format!("unknown mnemonic `{name}`");
+    let help = match nearest(name, known()) {
+        _ if !longer.is_empty() => format!("did you mean `{}`?", longer.join("` or `")),
+        _ if is_end(rest) && name != capitals && !name.contains('_') => format!("a label ends in a colon: `{name}:`"),
+        Some(near) => format!("did you mean `{near}`?"),
+        None if is_listed => "a listing from Python 3.6 or later cannot be assembled".into(),
+        None => "`pyasm opcodes` lists the instructions".into(),
+    };
+    fail_with(name, message, Advice::Help(help))
+}
+
+/// The versions that have a mnemonic, as in `1.0 to 2.6, 3.0`.
+fn versions_with(name: &str) -> Option<String> {
+    let has_it = |version: &Version| Opcodes::of(*version).find(name).is_some();
+    let runs = Version::ALL.chunk_by(|one, next| has_it(one) == has_it(next)).filter(|run| has_it(&run[0]));
+    let spell = |run: &[Version]| match run {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => run[0].to_string(),
+    };
+    Some(runs.map(spell).collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty())
 }
 
 /// A bare integer. After an `EXTENDED_ARG` it may be the low half or, as `dis` prints it, the whole.

@@ -60,14 +60,20 @@ pub fn expect<'s, T>(
 
 fn unexpected<'s, T>(input: &'s str, what: &str) -> Parsed<'s, T> {
     let found = if is_end(input) { &input[..0] } else { input.split(is_space).next().unwrap_or(input) };
-    let message = format!("expected {what}");
-    match found.chars().next() {
+    stray(found, format!("expected {what}"))
+}
+
+/// Fails on text that does not belong, with a hint if it comes from pasting or from another language.
+pub fn stray<T>(found: &str, message: String) -> Outcome<'_, T> {
+    let help = match found.chars().next() {
         Some('\u{2018}'..='\u{201f}' | '\u{2010}'..='\u{2015}' | '\u{2212}') => {
-            fail_with(found, message, Advice::Help("this is a typographic quote or dash; use ', \" or -".into()))
+            "this is a typographic quote or dash; use ', \" or -"
         }
-        Some('\x1b') => fail_with(found, message, Advice::Help("this is a terminal's colour code; remove it".into())),
-        _ => fail(found, message),
-    }
+        Some('\x1b') => "this is a terminal's colour code; remove it",
+        _ if [";", "//", "/*"].iter().any(|mark| found.starts_with(mark)) => "a comment starts with `#`",
+        _ => return fail(found, message),
+    };
+    fail_with(found, message, Advice::Help(help.into()))
 }
 
 /// Text from a web page brings no-break and zero-width spaces.
