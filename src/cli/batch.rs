@@ -36,7 +36,8 @@ impl Conversion<'_> {
     ) -> Outcome {
         if !is_folder(input) {
             let output = self.output_of_file(input, output)?;
-            files::write(&output, &convert(input, files::read(input)?)?, input)?;
+            let converted = convert(input, files::read(input)?).map_err(|failure| self.redirect(input, failure))?;
+            files::write(&output, &converted, input)?;
             return Ok(ExitCode::SUCCESS);
         }
         let output = output.or((!self.makes_text).then_some(input)).filter(|output| !files::is_pipe(output));
@@ -53,6 +54,19 @@ impl Conversion<'_> {
         });
         let failures: Vec<_> = unreadable.into_iter().chain(results.into_iter().filter_map(Result::err)).collect();
         Ok(failures.iter().map(Failure::report).fold(ExitCode::SUCCESS, |_, status| status))
+    }
+
+    /// A file that was meant for another command gets that command's name, in place of errors about its text.
+    fn redirect(&self, input: &Path, failure: Failure) -> Failure {
+        let extension = input.extension().unwrap_or_default().to_ascii_lowercase();
+        let advice = match extension.to_str() {
+            Some(own) if self.makes_text || self.takes.contains(&own) => return failure,
+            Some("py") => "this is Python source; use `pyasm compile`",
+            Some("pyasm") => "this is assembly text; use `pyasm asm`",
+            Some("pyc" | "pyo") => "this is bytecode already; `pyasm dis` turns it into text",
+            _ => return failure,
+        };
+        Failure::in_file(input, advice)
     }
 
     fn output_of_file(&self, input: &Path, output: Option<&Path>) -> Result<PathBuf, Failure> {

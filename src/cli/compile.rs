@@ -30,15 +30,15 @@ pub struct Compile {
 impl Compile {
     pub fn run(self) -> Outcome {
         let conversion = Conversion { takes: &["py"], makes: "pyc", makes_text: false };
-        conversion.run(&self.input, self.output.as_deref(), |path, source| to_pyc(path, &source))
+        conversion.run(&self.input, self.output.as_deref(), |path, source| to_pyc(path, &source, Origin::Str))
     }
 }
 
-/// The `.pyc` file that CPython's `py_compile` would make of a source file. Warnings go to standard error.
-pub fn to_pyc(path: &Path, source: &[u8]) -> Result<Vec<u8>, Failure> {
+/// The `.pyc` of a source file, which `py_compile` reads as a `str` and `python` as a file. Warnings are shown.
+pub fn to_pyc(path: &Path, source: &[u8], origin: Origin) -> Result<Vec<u8>, Failure> {
     let name = files::display_name(path);
     let filename = if files::is_pipe(path) { name.as_bytes() } else { path.as_os_str().as_encoded_bytes() };
-    let compiled = compiler::compile(source, &Options { filename, origin: Origin::Str, ..Options::default() });
+    let compiled = compiler::compile(source, &Options { filename, origin, ..Options::default() });
     let Compiled { code, warnings } = compiled.map_err(|error| error.report(&name, source))?;
 
     let warnings = compiler::missing_declaration(source).into_iter().chain(warnings);

@@ -13,10 +13,10 @@ use crate::disassembler::{Format, disassemble};
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  pyasm dis app.pyc -o app.pyasm                      Text to edit and assemble again
-  pyasm dis script.py --format listing                What source compiles to
-  pyasm dis app.pyc --format dot | dot -Tsvg >app.svg A control-flow graph
-  pyasm dis lib/ -o text/                             Every .pyc and .pyo of a tree")]
+  pyasm dis app.pyc -o app.pyasm                        Text to edit and assemble again
+  pyasm dis script.py --format listing                  What source compiles to
+  pyasm dis app.pyc --format dot | dot -Tsvg >app.svg   A control-flow graph
+  pyasm dis lib/ -o text/                               Every .pyc and .pyo of a tree")]
 pub struct Dis {
     /// A .pyc, .pyasm or .py file, a folder of .pyc files, or - for standard input
     #[arg(value_name = "IN")]

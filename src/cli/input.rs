@@ -9,6 +9,7 @@ use super::failure::{Failure, tell};
 use super::{compile, files};
 use crate::assembler;
 use crate::bytecode::{Target, Version};
+use crate::compiler::Origin;
 
 /// The options that say what a file's own bytes do not.
 #[derive(Args)]
@@ -48,6 +49,15 @@ impl Bytecode {
 
     /// The same for bytes that have been read. The extension tells what they are, and without a known one the content.
     pub fn convert(path: &Path, bytes: Vec<u8>, target: &Target) -> Result<Self, Failure> {
+        Self::from_any(path, bytes, target, Origin::Str)
+    }
+
+    /// The same for a program that is to run. As for `python`, source that is not ASCII must declare its encoding.
+    pub fn of_program(path: &Path, bytes: Vec<u8>, target: &Target) -> Result<Self, Failure> {
+        Self::from_any(path, bytes, target, Origin::File)
+    }
+
+    fn from_any(path: &Path, bytes: Vec<u8>, target: &Target, origin: Origin) -> Result<Self, Failure> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         let is_text = !bytes.is_empty() && !bytes.contains(&0);
         let is_assembly = match extension.to_str() {
@@ -61,7 +71,8 @@ impl Bytecode {
                 Ok(Self { bytes: assemble(path, &bytes, target)?, target: target.clone(), is_compiled_source: false })
             }
             None | Some(Version::V2_7) => {
-                Ok(Self { bytes: compile::to_pyc(path, &bytes)?, target: Target::default(), is_compiled_source: true })
+                let bytes = compile::to_pyc(path, &bytes, origin)?;
+                Ok(Self { bytes, target: Target::default(), is_compiled_source: true })
             }
             Some(other) => Err(Failure::in_file(path, format_args!("source is compiled as Python 2.7, not {other}"))),
         }

@@ -169,7 +169,7 @@ impl Launch {
     /// The run of the file that holds these bytes, which are compiled or assembled if they are text.
     pub fn prepare(&self, bytes: Vec<u8>) -> Result<vm::Run, Failure> {
         let target = self.target.target()?;
-        let bytecode = Bytecode::convert(self.file(), bytes.clone(), &target)?;
+        let bytecode = Bytecode::of_program(self.file(), bytes.clone(), &target)?;
         let mut run = vm::Run::new(bytecode.bytes);
         run.source = bytecode.is_compiled_source.then_some(bytes);
         run.target = target;

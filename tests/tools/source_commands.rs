@@ -59,6 +59,20 @@ fn an_undeclared_encoding_compiles_with_a_warning() {
 }
 
 #[test]
+fn an_undeclared_encoding_does_not_run() {
+    pyasm(&["run", "-"]).stdin("print u'é'").assert().code(1).stdout_eq("").stderr_eq("error: Non-ASCII [..]\n...");
+}
+
+#[test]
+fn a_file_given_to_the_wrong_command_is_told_the_right_one() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.py"), "print 1\n").unwrap();
+    fs::write(folder.path().join("b.pyasm"), "LOAD_CONST None\nRETURN_VALUE\n").unwrap();
+    pyasm(&["asm", "a.py"]).current_dir(&folder).assert().code(1).stderr_eq("error: a.py: [..]`pyasm compile`\n");
+    pyasm(&["compile", "b.pyasm"]).current_dir(&folder).assert().code(1).stderr_eq("error: [..]`pyasm asm`\n");
+}
+
+#[test]
 fn source_can_be_disassembled() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.py"), "print 12 * 48 + 59\n").unwrap();
