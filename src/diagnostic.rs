@@ -26,7 +26,7 @@ struct Content {
 
 impl Diagnostic {
     /// An error at a span.
-    pub fn error(span: Span, message: impl Into<String>) -> Self {
+    pub(crate) fn error(span: Span, message: impl Into<String>) -> Self {
         Self(Box::new(Content {
             is_error: true,
             span,
@@ -38,32 +38,32 @@ impl Diagnostic {
     }
 
     /// A remark that stops nothing.
-    pub fn warning(span: Span, message: impl Into<String>) -> Self {
+    pub(crate) fn warning(span: Span, message: impl Into<String>) -> Self {
         let mut warning = Self::error(span, message);
         warning.0.is_error = false;
         warning
     }
 
     /// Adds advice on what to do.
-    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
     }
 
     /// Sets the few words that stand at the span.
-    pub fn with_label(mut self, label: Option<String>) -> Self {
+    pub(crate) fn with_label(mut self, label: Option<String>) -> Self {
         self.0.label = label;
         self
     }
 
     /// Points at a second place, such as an earlier definition.
-    pub fn with_related(mut self, span: Span, label: impl Into<String>) -> Self {
+    pub(crate) fn with_related(mut self, span: Span, label: impl Into<String>) -> Self {
         self.0.related = Some((span, label.into()));
         self
     }
 
     /// Suggests the candidate that is most like a misspelt word, if one is near enough.
-    pub fn with_suggestion<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn with_suggestion<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
         match nearest(word, candidates) {
             Some(nearest) => self.with_help(format!("did you mean `{nearest}`?")),
             None => self,
@@ -111,7 +111,7 @@ pub struct Report {
 
 impl Report {
     /// `name` is the file's name, and `source` the text that the spans index.
-    pub fn new(name: &str, source: &str, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
+    pub(crate) fn new(name: &str, source: &str, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
         let mut diagnostics: Vec<_> = diagnostics.into_iter().collect();
         diagnostics.sort_by_key(|diagnostic| diagnostic.0.span.start);
         Self { name: printable(name.as_bytes()), source: showable(source), diagnostics }
@@ -152,7 +152,7 @@ fn showable(source: &str) -> String {
 }
 
 /// The candidate that is most like a misspelt word, if one is near enough.
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Comparing is quadratic in the length, and nobody mistypes a longer word.
     const LONGEST_WORD: usize = 64;
     let word = word.to_lowercase();

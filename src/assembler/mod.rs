@@ -57,7 +57,7 @@ pub fn assemble(text: impl AsRef<[u8]>, name: &str, target: &Target) -> Result<A
 }
 
 /// Whether a text of unknown kind is meant as assembly: some line's first word is a mnemonic, and is not assigned to.
-pub fn is_assembly(text: &[u8]) -> bool {
+pub(crate) fn is_assembly(text: &[u8]) -> bool {
     String::from_utf8_lossy(text).lines().any(|line| {
         let mut words = line.split_whitespace().skip_while(|word| !word.starts_with(char::is_alphabetic));
         let is_statement = !line.trim_start().starts_with('#');

@@ -2,7 +2,7 @@
 
 mod builder;
 mod code;
-pub mod flow;
+pub(crate) mod flow;
 mod instruction;
 pub mod line_table;
 pub mod marshal;
@@ -12,16 +12,19 @@ mod opcode_map;
 mod opcodes;
 mod pyc;
 mod table;
-pub mod usual;
+pub(crate) mod usual;
 mod verify;
 mod version;
 
-pub use builder::{Argument, Builder, Built, Label, MAX_SHORT_ARGUMENT};
+pub(crate) use builder::MAX_SHORT_ARGUMENT;
+pub use builder::{Argument, Builder, Built, Label};
 pub use code::{Code, Flags, Name};
+pub use flow::{Finding, Problem};
 pub use instruction::{DecodeError, Instruction};
 pub use object::{Constant, Object, Unicode};
 pub use op::{COMPARISONS, Control, Effect, Operand};
-pub use opcode_map::{OpcodeMap, OpcodeMapError, parse_opcode_number};
+pub(crate) use opcode_map::parse_opcode_number;
+pub use opcode_map::{OpcodeMap, OpcodeMapError};
 pub use opcodes::{Opcodes, Target};
 pub use pyc::{Header, Pyc, PycError};
 pub use table::Op;

@@ -26,7 +26,7 @@ use self::error::Result;
 pub use self::error::{CompileError, ErrorClass, Warning};
 use self::future::Future;
 use self::source::Source;
-pub use self::source::missing_declaration;
+pub(crate) use self::source::missing_declaration;
 use self::token::Token;
 pub use self::tokenizer::listing::{ListedToken, Position, tokens};
 use self::tree::Program;

@@ -9,7 +9,7 @@ mod spell;
 mod text;
 
 pub use hexdump::{Hexdump, code_bytes, hexdump};
-pub use operand::{brief_name, describe, describe_operand};
+pub(crate) use operand::{brief_name, describe, describe_operand};
 pub(crate) use spell::hex;
 
 use crate::bytecode::{Pyc, PycError, Target};

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use pyasm::bytecode::{Object, Op, Opcodes, Pyc, Target, Version, marshal};
 use pyasm::compiler::{CompileError, Compiled, ErrorClass, Mode, Options, Origin, compile};
 use pyasm::limits::{MAX_CLASS_NAME_LENGTH, MAX_SOURCE_NESTING, MAX_SOURCE_SIZE};
-use pyasm::literal::str_repr;
 
 fn fixture(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(path)
@@ -40,10 +39,10 @@ fn as_recorded(result: Result<Compiled, Box<CompileError>>) -> Object {
 
 fn describe(value: &Object) -> String {
     match value {
-        Object::Bytes(text) => str_repr(text),
+        Object::Bytes(text) => format!("'{}'", text.escape_ascii()),
         Object::Code(code) => {
             let consts = describe(&Object::Tuple(code.consts.clone()));
-            format!("<code {} {consts} {}>", str_repr(&code.bytecode), str_repr(&code.line_table))
+            format!("<code '{}' {consts} '{}'>", code.bytecode.escape_ascii(), code.line_table.escape_ascii())
         }
         _ if value.is_container() => format!("({})", value.children().map(describe).collect::<Vec<_>>().join(", ")),
         _ => format!("{value:?}"),
