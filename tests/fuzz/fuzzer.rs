@@ -1,6 +1,7 @@
 //! Every target in one libFuzzer binary, since an instrumented build takes minutes. `TARGET` names the one to run.
 #![no_main]
 
+#[path = "../fuzz_targets/mod.rs"]
 mod targets;
 
 use std::sync::LazyLock;

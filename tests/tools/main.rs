@@ -9,6 +9,6 @@ mod pasted;
 mod properties;
 mod source_commands;
 mod support;
-#[path = "../fuzz/targets/mod.rs"]
+#[path = "../fuzz_targets/mod.rs"]
 mod targets;
 mod versions;

@@ -74,7 +74,7 @@ pub fn program(file: &[u8]) {
 
 /// The same for functions of mostly well-formed instructions, which the bytes choose.
 pub fn instructions(choices: &[u8]) {
-    static DRIVER: LazyLock<Code> = LazyLock::new(|| compile(include_bytes!("../../../fixtures/hostile/driver.py")));
+    static DRIVER: LazyLock<Code> = LazyLock::new(|| compile(include_bytes!("../../fixtures/hostile/driver.py")));
     let (mark, bodies) = (Object::Bytes(b"BODIES"[..].into()), generator::bodies(choices));
     let consts = DRIVER.consts.iter().map(|constant| if *constant == mark { &bodies } else { constant });
     program(&to_pyc(Code { consts: consts.cloned().collect(), ..DRIVER.clone() }));
@@ -83,7 +83,7 @@ pub fn instructions(choices: &[u8]) {
 /// No calls of built-in functions and methods, which the bytes choose, crash the VM or outrun its limits.
 pub fn natives(choices: &[u8]) {
     static CALLER: LazyLock<Vec<u8>> =
-        LazyLock::new(|| to_pyc(compile(include_bytes!("../../../fixtures/hostile/natives.py"))));
+        LazyLock::new(|| to_pyc(compile(include_bytes!("../../fixtures/hostile/natives.py"))));
     running::run(&CALLER, choices, false);
 }
 
