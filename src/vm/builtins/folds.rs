@@ -21,7 +21,7 @@ pub fn define(members: &mut Members) {
 }
 
 fn has_any(items: &Value, truth: bool) -> Result<bool> {
-    for item in items.iter()? {
+    for item in items.walk()? {
         if item?.is_true()? == truth {
             return Ok(true);
         }
@@ -40,7 +40,7 @@ fn extreme(args: Args, name: &str, beats: Comparison) -> Result<Value> {
         _ => return Err(type_error!("{name}() got an unexpected keyword argument")),
     };
     let best = match args.positional {
-        [items] => best(items.iter()?, key, beats),
+        [items] => best(items.walk()?, key, beats),
         several => best(several.iter().cloned().map(Ok), key, beats),
     };
     best?.ok_or_else(|| value_error!("{name}() arg is an empty sequence"))
@@ -51,8 +51,17 @@ fn best(
     key: Option<&Value>,
     beats: Comparison,
 ) -> Result<Option<Value>> {
-    let rank = |item: &Value| key.map_or_else(|| Ok(item.clone()), |key| key.call(std::slice::from_ref(item)));
     let Some(mut best) = items.next().transpose()? else { return Ok(None) };
+    let Some(key) = key else {
+        for item in items {
+            let item = item?;
+            if item.satisfies(beats, &best)? {
+                best = item;
+            }
+        }
+        return Ok(Some(best));
+    };
+    let rank = |item: &Value| key.call(std::slice::from_ref(item));
     let mut best_rank = rank(&best)?;
     for item in items {
         let item = item?;
@@ -65,20 +74,23 @@ fn best(
 }
 
 fn sum(items: &Value, start: Option<Value>) -> Result<Value> {
-    let (items, mut total) = (items.iter()?, start.unwrap_or(Value::int(0)));
+    let (items, mut total) = (items.walk()?, start.unwrap_or(Value::int(0)));
     if total.is_string() {
         return Err(type_error!("sum() can't sum strings [use ''.join(seq) instead]"));
     }
     for item in items {
         let item = item?;
-        total = total.machine_binary(BinaryOp::Add, &item).map_or_else(|| total.binary(BinaryOp::Add, &item), Ok)?;
+        total = match total.machine_binary(BinaryOp::Add, &item) {
+            Some(number) => number,
+            None => total.binary(BinaryOp::Add, &item)?,
+        };
     }
     Ok(total)
 }
 
 pub fn reduce(function: &Value, items: &Value, initial: Option<Value>) -> Result<Value> {
     let mut items =
-        items.iter().catch(&TYPE_ERROR)?.ok_or_else(|| type_error!("reduce() arg 2 must support iteration"))?;
+        items.walk().catch(&TYPE_ERROR)?.ok_or_else(|| type_error!("reduce() arg 2 must support iteration"))?;
     let first = initial.map(Ok).or_else(|| items.next());
     let first = first.ok_or_else(|| type_error!("reduce() of empty sequence with no initial value"))??;
     items.try_fold(first, |total, item| function.call(&[total, item?]))

@@ -145,7 +145,7 @@ fn filter(test: &Value, source: &Value) -> Result<Value> {
         accepts(test, &item).map(|is_kept| kept.extend(is_kept.then_some(item)))
     };
     let Some(len) = own_len else {
-        let items = source.iter()?;
+        let items = source.walk()?;
         source.expected_len()?;
         items.into_iter().try_for_each(consider)?;
         return Ok(kept.into());

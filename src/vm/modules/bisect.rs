@@ -1,5 +1,6 @@
 //! The module `_bisect`.
 
+use crate::vm::object::sequence;
 use crate::vm::object::sequence::sort::{bisect, is_less};
 use crate::vm::prelude::*;
 
@@ -19,10 +20,10 @@ pub fn define(members: &mut Members) {
             place_for(item, side, items, low.unwrap_or(0), high.unwrap_or(-1))
         };
         let insert = move |items: &Value, item: &Value, low: Option<i64>, high: Option<i64>| {
-            let arguments = [search(items, item, low, high)?.into(), item.clone()];
-            match items.tag() {
-                Tag::List => items.call_special(name!("insert"), &arguments).map(drop),
-                _ => items.call_method(name!("insert"), &arguments).map(drop),
+            let place = search(items, item, low, high)?;
+            match items.exact::<List>() {
+                Some(list) => sequence::insert(list, place as i64, item.clone()),
+                None => items.call_method(name!("insert"), &[place.into(), item.clone()]).map(drop),
             }
         };
         members.function(search_name, search).keywords(KEYWORDS);
@@ -40,7 +41,10 @@ fn place_for(item: &Value, side: Side, items: &Value, low: i64, high: i64) -> Re
         return Err(type_error!("'{}' object does not support indexing", items.type_name()));
     }
     bisect(low, high, |position| {
-        let other = items.builtin_item_at(position as i64).map_or_else(|| items.item(&position.into()), Ok)?;
+        let other = match items.stored_item_at(position as i64) {
+            Some(other) => other,
+            None => items.item(&position.into())?,
+        };
         match side {
             Side::Left => is_less(&other, item),
             Side::Right => Ok(!is_less(item, &other)?),

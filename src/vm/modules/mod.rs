@@ -25,7 +25,7 @@ mod locale;
 mod marshal;
 mod math;
 mod opcode;
-mod operator;
+pub mod operator;
 mod pickle;
 pub mod posix;
 mod random;

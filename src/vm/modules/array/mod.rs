@@ -54,7 +54,7 @@ impl Array {
         items.start * self.item.size..items.end * self.item.size
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&self, position: usize) -> Option<Value> {
         self.bytes.borrow().get(self.extent(position..position + 1)).map(|item| self.item.decode(item))
     }
@@ -108,27 +108,27 @@ impl Array {
     }
 
     fn append_each(&self, values: &Value) -> Result<()> {
-        values.iter()?.try_for_each(|value| self.append(&value?))
+        values.walk()?.try_for_each(|value| self.append(&value?))
     }
 }
 
 struct ArrayIterator {
-    /// Keeps an instance of a subclass alive.
+    /// The array, or an instance of a subclass. `None` after the end.
     owner: Field,
-    array: Field<Option<Ref<Array>>>,
     next: Cell<usize>,
 }
 
-payload!(ArrayIterator: ARRAY_ITERATOR, traces(owner, array), iterator);
+payload!(ArrayIterator: ARRAY_ITERATOR, traces(owner), iterator);
 
 impl ArrayIterator {
+    #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
-        let item = self.array.get().and_then(|array| array.get(self.next.get()));
-        match item {
-            Some(_) => self.next.update(|next| next + 1),
-            None => self.clear(),
-        }
-        Ok(item)
+        let Some(item) = self.owner.read_with(self.next.get(), |owner, next| owner.get::<Array>()?.get(next)) else {
+            self.clear();
+            return Ok(None);
+        };
+        self.next.update(|next| next + 1);
+        Ok(Some(item))
     }
 }
 
@@ -161,9 +161,8 @@ fn define_array(members: &mut Members) {
     members.unhashable();
     members.getter("typecode", |array: &Array| Str::single(array.item.code));
     members.getter("itemsize", |array: &Array| array.item.size);
-    members.method("__iter__", |owner: &Value| {
-        Value::new(ArrayIterator { owner: owner.clone().into(), array: owner.get_ref().into(), next: 0.into() })
-    });
+    members
+        .method("__iter__", |owner: &Value| Value::new(ArrayIterator { owner: owner.clone().into(), next: 0.into() }));
     sequence::define(members);
     convert::define(members);
 }

@@ -110,15 +110,11 @@ impl Array {
     fn replacement(&self, value: Option<&Value>) -> Result<Vec<u8>> {
         let Some(value) = value else { return Ok(Vec::new()) };
         let wrong = || type_error!("can only assign array (not \"{}\") to array slice", value.type_name());
-        self.contents_of_like(value.get().ok_or_else(wrong)?)
+        self.like(value.get().ok_or_else(wrong)?)?.contents()
     }
 
-    fn contents_of_like(&self, other: &Array) -> Result<Vec<u8>> {
-        if other.item == self.item {
-            other.contents()
-        } else {
-            Err(type_error!("bad argument type for built-in operation"))
-        }
+    fn like<'a>(&self, other: &'a Array) -> Result<&'a Array> {
+        if other.item == self.item { Ok(other) } else { Err(type_error!("bad argument type for built-in operation")) }
     }
 
     fn assign_slice(&self, slice: &Slice, value: Option<&Value>) -> Result<()> {
@@ -145,9 +141,10 @@ impl Array {
 
     fn join(&self, other: &Value) -> Result<Value> {
         let wrong = || type_error!("can only append array (not \"{}\") to array", other.type_name());
-        let (mut bytes, more) = (self.contents()?, self.contents_of_like(other.get().ok_or_else(wrong)?)?);
-        bytes.extend(more);
-        Ok(self.sibling(bytes))
+        let other = self.like(other.get().ok_or_else(wrong)?)?;
+        let parts = [self, other].map(|array| array.bytes.borrow());
+        budget::reserve::<u8>(parts[0].len() + parts[1].len())?;
+        Ok(self.sibling([&parts[0][..], &parts[1]].concat()))
     }
 
     fn repeated(&self, Index(times): Index) -> Result<Vec<u8>> {

@@ -72,6 +72,7 @@ impl Deque {
         items.map_or(Ok(()), |items| self.extend(End::Right, items))
     }
 
+    #[inline]
     fn len(&self) -> usize {
         self.items.borrow().len()
     }
@@ -93,11 +94,12 @@ impl Deque {
         }
     }
 
+    #[inline(always)]
     fn locate(&self, key: &Value) -> Result<usize> {
         position(plain_index(key)?, self.len()).ok_or_else(|| index_error!("deque index out of range"))
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&self, end: End, item: Value) {
         let mut items = self.change();
         if end == End::Left {
@@ -119,7 +121,10 @@ impl Deque {
     fn extend(&self, end: End, items: &Value) -> Result<()> {
         let is_itself = items.get::<Self>().is_some_and(|other| std::ptr::eq(self, other));
         let items = if is_itself { items.to_vec()?.into() } else { items.clone() };
-        items.iter()?.try_for_each(|item| item.map(|item| self.push(end, item)))
+        for item in items.walk()? {
+            self.push(end, item?);
+        }
+        Ok(())
     }
 
     fn delete(&self, position: usize) -> Result<()> {
@@ -210,7 +215,7 @@ impl Walk {
         Value::new(Self { start, left: deque.len().into(), changes: deque.changes.get(), deque })
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
         let left = self.left.take();
         if self.deque.changes.get() != self.changes && (left > 0 || self.start == End::Left) {

@@ -33,6 +33,7 @@ impl Delta {
         Self { days: span.div_euclid(DAY), rest: span.rem_euclid(DAY) }
     }
 
+    #[inline]
     fn checked(span: i128) -> Result<Self> {
         if let Ok(span) = span.try_into() {
             return Ok(Self::short(span));

@@ -1,5 +1,6 @@
 //! The one payload of `date`, `datetime` and `time`, with its arithmetic, order and hash.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -52,12 +53,12 @@ impl Kind {
     }
 }
 
-#[derive(Clone)]
 pub struct Moment {
     pub kind: Kind,
     fields: [i32; 7],
     /// `None` or a `tzinfo`.
     pub zone: Value,
+    hash: Cell<Option<i64>>,
 }
 
 payload!(Moment: DATE, traces(zone), {
@@ -73,6 +74,7 @@ impl From<Moment> for Value {
 }
 
 /// The fields of so many microseconds after the start of the day with the ordinal 0.
+#[inline]
 pub fn fields_at(span: i64) -> Fields {
     let [year, month, day] = calendar::date(span.div_euclid(DAY));
     let [hour, minute, second, microsecond] = split_day(span.rem_euclid(DAY));
@@ -81,9 +83,10 @@ pub fn fields_at(span: i64) -> Fields {
 
 impl Moment {
     /// Takes only the fields that the type has, and does not check them.
+    #[inline]
     pub fn new(kind: Kind, fields: Fields, zone: Value) -> Self {
         let field = |index| if kind.fields().contains(&index) { fields[index] } else { BLANK[index] } as i32;
-        Self { kind, fields: std::array::from_fn(field), zone }
+        Self { kind, fields: std::array::from_fn(field), zone, hash: Cell::new(None) }
     }
 
     pub fn fields(&self) -> Fields {
@@ -105,6 +108,7 @@ impl Moment {
         self.ordinal() * DAY + self.time_of_day()
     }
 
+    #[inline]
     pub fn shifted(&self, span: i128) -> Result<Self> {
         let valid = calendar::ordinal([MIN_YEAR, 1, 1]) * DAY..calendar::ordinal([MAX_YEAR + 1, 1, 1]) * DAY;
         let span = i64::try_from(i128::from(self.span()) + span).ok().filter(|span| valid.contains(span));
@@ -121,6 +125,7 @@ impl Moment {
     }
 }
 
+#[inline]
 pub fn as_moment(value: &Value) -> Option<This<'_, Moment>> {
     value.get().map(|payload| This { value, payload })
 }
@@ -176,6 +181,12 @@ pub fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Va
 }
 
 pub fn hash(moment: This<Moment>) -> Result<i64> {
+    let hash = moment.hash.get().map_or_else(|| compute_hash(&moment), Ok)?;
+    moment.hash.set(Some(hash));
+    Ok(hash)
+}
+
+fn compute_hash(moment: &This<Moment>) -> Result<i64> {
     let offset = match (moment.kind, moment.utc_offset()?) {
         (Kind::Date, _) => return Value::from((moment.pickled(),)).hash(),
         (_, None) => return Ok(moment.pickled().hash()),

@@ -68,7 +68,7 @@ fn from_utc(zone: &Value, moment: &Value) -> Result<Moment> {
     let offset = moment.utc_offset()?.ok_or_else(|| value_error!("fromutc: non-None utcoffset() result required"))?;
     let summer = moment.summer_offset()?.ok_or_else(|| value_error!("fromutc: non-None dst() result required"))?;
     let standard = moment.shifted((offset - summer).into())?;
-    let summer = This { value: &standard.clone().into(), payload: &standard }.summer_offset()?;
+    let summer = This { value: &standard.shifted(0)?.into(), payload: &standard }.summer_offset()?;
     let summer = summer.ok_or_else(|| value_error!("fromutc: tz.dst() gave inconsistent results; cannot convert"))?;
     standard.shifted(summer.into())
 }

@@ -1,7 +1,10 @@
 //! The iterators that draw on several others, or map them.
 
+use smallvec::SmallVec;
+
 use super::iterator_type;
 use crate::vm::builtins::lists::{iterators, next_row};
+use crate::vm::object::sequence::PositionIterator;
 use crate::vm::prelude::*;
 
 iterator_type!(CHAIN "chain", |members| {
@@ -11,7 +14,8 @@ iterator_type!(CHAIN "chain", |members| {
 
 struct Chain {
     sources: Field<Option<Value>>,
-    active: Field<Option<Value>>,
+    /// `None` between sources.
+    active: Field,
 }
 
 payload!(Chain: CHAIN, traces(sources, active), iterator);
@@ -21,9 +25,18 @@ impl Chain {
         Ok(Value::new(Self { sources: Some(sources.iterator()?).into(), active: Field::default() }))
     }
 
+    #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
+        match self.active.read_with((), |active, ()| active.exact::<PositionIterator>()?.next_stored()) {
+            None => self.advance_any(),
+            stored => Ok(stored),
+        }
+    }
+
+    #[inline(never)]
+    fn advance_any(&self) -> Result<Option<Value>> {
         loop {
-            if let Some(active) = self.active.get()
+            if let Some(active) = self.active.get().unless_none()
                 && let Some(item) = active.next()?
             {
                 return Ok(Some(item));
@@ -36,7 +49,7 @@ impl Chain {
     /// Says whether there was one.
     #[inline(never)]
     fn open_next_source(&self) -> Result<bool> {
-        self.active.set(None);
+        self.active.set(Value::NONE);
         budget::charge(1)?;
         let Some(sources) = self.sources.get() else { return Ok(false) };
         let next = sources.next().and_then(|source| source.map(|source| source.iterator()).transpose());
@@ -44,7 +57,7 @@ impl Chain {
             self.sources.set(None);
             return next.map(|_| false);
         };
-        self.active.set(Some(active));
+        self.active.set(active);
         Ok(true)
     }
 }
@@ -91,7 +104,7 @@ impl ZipLongest {
 
     fn advance(&self) -> Result<Option<Value>> {
         budget::charge(self.sources.len())?;
-        let (mut row, mut has_any) = (Vec::with_capacity(self.sources.len()), false);
+        let (mut row, mut has_any) = (SmallVec::<[Value; 8]>::new(), false);
         for source in &self.sources {
             let item = source.get().unless_none().map_or(Ok(None), Value::next);
             let item = item.inspect_err(|_| self.sources.iter().for_each(Trace::unlink))?;

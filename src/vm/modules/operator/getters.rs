@@ -1,5 +1,6 @@
 //! `attrgetter`, `itemgetter` and `methodcaller`.
 
+use crate::vm::object::sequence::TUPLE;
 use crate::vm::prelude::*;
 
 /// What `get` gives for the one key, or a tuple of that for several.
@@ -9,7 +10,7 @@ fn get_each<K>(keys: &[K], get: impl Fn(&K) -> Result<Value>) -> Result<Value> {
         return get(only);
     }
     budget::charge(keys.len())?;
-    Ok(Tuple::new(keys.iter().map(get).collect::<Result<Vec<_>>>()?).into())
+    Tuple::try_new(keys.iter().map(get))
 }
 
 fn require_any<'a>(keys: &'a [Value], getter: &str) -> Result<&'a [Value]> {
@@ -20,14 +21,26 @@ pub static ITEM_GETTER: TypeDef = TypeDef::new("operator.itemgetter", |members| 
     members.constructor(|keys: &[Value]| {
         require_any(keys, "itemgetter").map(|keys| Value::new(ItemGetter(keys.to_vec())))
     });
-    members
-        .method("__call__", |getter: &ItemGetter, object: &Value| get_each(&getter.0, |key| object.item(key)))
-        .unpacked();
+    members.method("__call__", ItemGetter::call).unpacked();
 });
 
-struct ItemGetter(Vec<Value>);
+pub struct ItemGetter(Vec<Value>);
 
 payload!(ItemGetter: ITEM_GETTER, traces(0));
+
+impl ItemGetter {
+    fn call(&self, object: &Value) -> Result<Value> {
+        get_each(&self.0, |key| object.item(key))
+    }
+
+    /// What it gets from a named tuple, whose fields are properties with such getters.
+    #[inline]
+    pub fn field_of(&self, object: &Value) -> Option<Value> {
+        let ([key], items) = (&self.0[..], object.get::<Tuple>()?) else { return None };
+        let item = items.get(usize::try_from(key.exact_int()?).ok()?)?;
+        object.class().inherits(name!("__getitem__"), &TUPLE).then(|| item.clone())
+    }
+}
 
 pub static ATTRIBUTE_GETTER: TypeDef = TypeDef::new("operator.attrgetter", |members| {
     members.constructor(|names: &[Value]| {
@@ -55,7 +68,10 @@ fn split_at_dots(name: &Value) -> Result<Path> {
 fn follow(object: &Value, path: &Path) -> Result<Value> {
     let path = path.as_ref().ok_or_else(|| type_error!("attribute name must be a string"))?;
     budget::charge(path.len())?;
-    path.iter().try_fold(object.clone(), |object, name| object.attribute(name))
+    match &path[..] {
+        [name] => object.attribute(name),
+        _ => path.iter().try_fold(object.clone(), |object, name| object.attribute(name)),
+    }
 }
 
 pub static METHOD_CALLER: TypeDef = TypeDef::new("operator.methodcaller", |members| {

@@ -2,6 +2,8 @@
 
 mod getters;
 
+pub use getters::ItemGetter;
+
 use crate::vm::native::IntoNative;
 use crate::vm::prelude::*;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::pattern::Pattern;
 use super::scanner::Spans;
 use super::subject::Subject;
-use super::{substitute, tuple_of};
+use super::substitute;
 use crate::vm::prelude::*;
 
 static MATCH: TypeDef = TypeDef::new("_sre.SRE_Match", define);
@@ -36,7 +36,7 @@ fn define(members: &mut Members) {
         found.spans.last_group.and_then(|number| found.pattern.names_by_number.builtin_item_at(number as i64))
     });
     members.getter("regs", |found: &Match| {
-        tuple_of(0..found.pattern.groups + 1, |number| Ok(found.bounds(number).into()))
+        Tuple::new((0..found.pattern.groups + 1).map(|number| found.bounds(number).into()))
     });
 }
 
@@ -71,12 +71,12 @@ impl Match {
         match groups {
             [] => self.text(0, None),
             [group] => text_of(group),
-            _ => tuple_of(groups, text_of),
+            _ => Tuple::try_new(groups.iter().map(text_of)),
         }
     }
 
     fn groups(&self, default: Option<&Value>) -> Result<Value> {
-        tuple_of(1..self.pattern.groups + 1, |number| self.text(number, default))
+        Tuple::try_new((1..self.pattern.groups + 1).map(|number| self.text(number, default)))
     }
 
     fn named_groups(&self, default: Option<&Value>) -> Result<Ref<Dict>> {

@@ -9,7 +9,6 @@ mod substitute;
 mod template;
 
 use dashu_int::IBig;
-use smallvec::SmallVec;
 
 use self::engine::{InvalidCode, Program, lowercase_rule};
 use self::pattern::Pattern;
@@ -63,9 +62,4 @@ impl From<InvalidCode> for Error {
         let class = if fault == InvalidCode::TooLarge { &OVERFLOW_ERROR } else { &RUNTIME_ERROR };
         class.error(fault.to_string())
     }
-}
-
-fn tuple_of<T>(items: impl IntoIterator<Item = T>, convert: impl FnMut(T) -> Result<Value>) -> Result<Value> {
-    let values: SmallVec<[Value; 8]> = items.into_iter().map(convert).collect::<Result<_>>()?;
-    Ok(Tuple::new(values).into())
 }

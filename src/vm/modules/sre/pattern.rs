@@ -73,7 +73,7 @@ fn find_all(scanner: Scanner) -> Result<Value> {
         let text_of = |group| scanner.subject.slice(spans.group(group).unwrap_or_default());
         found.push(match scanner.pattern.groups {
             only @ (0 | 1) => text_of(only)?,
-            groups => super::tuple_of(1..groups + 1, text_of)?,
+            groups => Tuple::try_new((1..groups + 1).map(text_of))?,
         });
     }
     Ok(found.into())

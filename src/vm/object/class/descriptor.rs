@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::descriptor_methods as methods;
+use crate::vm::modules::operator::ItemGetter;
 use crate::vm::prelude::*;
 
 pub static ACCESSOR: TypeDef = TypeDef::new("getset_descriptor", methods::define_field);
@@ -122,6 +123,9 @@ impl Member {
 impl Property {
     pub fn read(&self, object: &Value) -> Result<Value> {
         let get = self.get.get();
+        if let Some(field) = get.exact::<ItemGetter>().and_then(|getter| getter.field_of(object)) {
+            return Ok(field);
+        }
         get.unless_none().ok_or_else(|| attribute_error!("unreadable attribute"))?.call(std::slice::from_ref(object))
     }
 

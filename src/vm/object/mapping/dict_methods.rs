@@ -31,7 +31,7 @@ pub fn define(members: &mut Members) {
     members.method("pop", pop).unpacked();
     members.method("popitem", |dict: &Dict| {
         let entry = dict.table.pop().ok_or_else(|| KEY_ERROR.error("popitem(): dictionary is empty"));
-        entry.map(|entry| Part::Items.of(entry))
+        entry.map(|entry| (entry.key, entry.value))
     });
     members.method("update", |dict: &Dict, args: Args| update(dict, args, "update"));
     members.method("clear", |dict: &Dict| dict.table.clear());
@@ -93,10 +93,12 @@ fn update_from(dict: &Dict, source: &Value) -> Result<()> {
             dict.set(key, value)
         });
     }
-    for (number, pair) in source.iter()?.enumerate() {
-        let pair = pair?.to_tuple().catch(&TYPE_ERROR)?;
-        let pair = pair
-            .ok_or_else(|| type_error!("cannot convert dictionary update sequence element #{number} to a sequence"))?;
+    for (number, pair) in source.walk()?.enumerate() {
+        let wrong = || type_error!("cannot convert dictionary update sequence element #{number} to a sequence");
+        let pair = match pair?.into_exact::<Tuple>() {
+            Ok(pair) => pair,
+            Err(other) => other.to_tuple().catch(&TYPE_ERROR)?.ok_or_else(wrong)?,
+        };
         let [key, value] = &pair[..] else {
             let len = pair.len();
             return Err(value_error!("dictionary update sequence element #{number} has length {len}; 2 is required"));
@@ -120,6 +122,7 @@ fn from_keys(class: &Value, keys: &Value, value: Option<&Value>) -> Result<Value
     match (empty, keys.exact::<Dict>(), keys.exact::<Set>()) {
         (Some(dict), Some(keys), _) => fill(dict, keys.len(), &mut keys.table.hashed_keys()),
         (Some(dict), _, Some(keys)) => fill(dict, keys.len(), &mut keys.table.hashed_keys()),
+        (Some(dict), ..) => keys.walk()?.try_for_each(|key| dict.set(key?, value.clone())),
         _ => keys.iter()?.try_for_each(|key| made.set_item(&key?, value.clone())),
     }?;
     Ok(made)
@@ -152,7 +155,9 @@ fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value>
     let (Some(left), Some(right), true) = (left.get::<Dict>(), right.get::<Dict>(), comparison.is_equality()) else {
         return Ok(Value::NOT_IMPLEMENTED);
     };
-    let are_equal = left.len() == right.len() && all(left.table.entries(), |entry| has_entry(right, &entry))?;
+    let are_equal = left.len() == right.len()
+        && (left.table.is_plainly_inside(&right.table, |one, other| one.equals_plainly(other) == Some(true))?
+            || all(left.table.entries(), |entry| has_entry(right, &entry))?);
     Ok((are_equal == (comparison == Comparison::Equal)).into())
 }
 

@@ -18,17 +18,28 @@ impl Cursor {
         Self { slot: Cell::new(0), len: Cell::new(len), left: Cell::new(len) }
     }
 
+    /// Shows the next entry, unless the walk is over or the table has changed.
     #[inline(always)]
-    fn advance<V: Clone>(&self, table: &Table<V>, container: &str) -> Result<Option<Entry<V>>> {
+    fn step<V: Clone>(&self, table: &Table<V>, show: impl FnOnce(&Entry<V>) -> Value) -> Option<Value> {
         if table.len() != self.len.get() {
             self.len.set(usize::MAX);
-            return Err(runtime_error!("{container} changed size during iteration"));
+            return None;
         }
         let mut slot = self.slot.get();
-        let entry = table.next_entry(&mut slot);
+        let item = table.show_next(&mut slot, show);
         self.slot.set(slot);
         self.left.update(|left| left.saturating_sub(1));
-        Ok(entry)
+        item
+    }
+
+    /// What follows a step that gave nothing.
+    #[inline(never)]
+    fn end(&self, container: &Field, name: &str) -> Result<()> {
+        if self.len.get() == usize::MAX {
+            return Err(runtime_error!("{name} changed size during iteration"));
+        }
+        container.set(Value::NONE);
+        Ok(())
     }
 
     fn length_hint(&self, len: Option<usize>) -> usize {
@@ -46,11 +57,11 @@ pub enum Part {
 
 impl Part {
     #[inline(always)]
-    pub fn of(self, entry: Entry<Value>) -> Value {
+    pub fn of(self, entry: &Entry<Value>) -> Value {
         match self {
-            Self::Keys => entry.key,
-            Self::Values => entry.value,
-            Self::Items => (entry.key, entry.value).into(),
+            Self::Keys => entry.key.clone(),
+            Self::Values => entry.value.clone(),
+            Self::Items => (&entry.key, &entry.value).into(),
         }
     }
 }
@@ -60,7 +71,8 @@ static VALUE_ITERATOR: TypeDef = TypeDef::new("dictionary-valueiterator", DictIt
 static ITEM_ITERATOR: TypeDef = TypeDef::new("dictionary-itemiterator", DictIterator::define);
 
 pub struct DictIterator {
-    dict: Field<Option<Ref<Dict>>>,
+    /// `None` after the end.
+    dict: Field,
     cursor: Cursor,
     part: Part,
 }
@@ -75,33 +87,37 @@ impl DictIterator {
     fn define(members: &mut Members) {
         members.iterator();
         members.method("__length_hint__", |iterator: &Self| {
-            iterator.cursor.length_hint(iterator.dict.get().map(|dict| dict.len()))
+            iterator.cursor.length_hint(iterator.dict.get().exact().map(Dict::len))
         });
     }
 
     pub fn over(dict: &Dict, part: Part) -> Value {
-        Value::new(Self { dict: Some(dict.to_ref()).into(), cursor: Cursor::new(dict.len()), part })
+        Value::new(Self { dict: dict.to_value().into(), cursor: Cursor::new(dict.len()), part })
     }
 
+    #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
-        let Some(dict) = self.dict.get() else { return Ok(None) };
-        let entry = self.cursor.advance(&dict.table, "dictionary")?;
-        if entry.is_none() {
-            self.dict.set(None);
+        let step = |dict: &Value, (cursor, part): (&Cursor, Part)| {
+            cursor.step(&dict.exact::<Dict>()?.table, |entry| part.of(entry))
+        };
+        let item = self.dict.read_with((&self.cursor, self.part), step);
+        if item.is_none() {
+            self.cursor.end(&self.dict, "dictionary")?;
         }
-        Ok(entry.map(|entry| self.part.of(entry)))
+        Ok(item)
     }
 }
 
 static SET_ITERATOR: TypeDef = TypeDef::new("setiterator", |members| {
     members.iterator();
     members.method("__length_hint__", |iterator: &SetIterator| {
-        iterator.cursor.length_hint(iterator.set.get().map(|set| set.len()))
+        iterator.cursor.length_hint(iterator.set.get().exact().map(Set::len))
     });
 });
 
 pub struct SetIterator {
-    set: Field<Option<Ref<Set>>>,
+    /// `None` after the end.
+    set: Field,
     cursor: Cursor,
 }
 
@@ -109,15 +125,16 @@ payload!(SetIterator: SET_ITERATOR, traces(set), iterator);
 
 impl SetIterator {
     pub fn over(set: Ref<Set>) -> Value {
-        Value::new(Self { cursor: Cursor::new(set.len()), set: Some(set).into() })
+        Value::new(Self { cursor: Cursor::new(set.len()), set: Value::from(set).into() })
     }
 
+    #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
-        let Some(set) = self.set.get() else { return Ok(None) };
-        let entry = self.cursor.advance(&set.table, "Set")?;
-        if entry.is_none() {
-            self.set.set(None);
+        let step = |set: &Value, cursor: &Cursor| cursor.step(&set.exact::<Set>()?.table, |entry| entry.key.clone());
+        let item = self.set.read_with(&self.cursor, step);
+        if item.is_none() {
+            self.cursor.end(&self.set, "Set")?;
         }
-        Ok(entry.map(|entry| entry.key))
+        Ok(item)
     }
 }

@@ -55,10 +55,12 @@ impl Set {
         self.table.keys()
     }
 
+    #[inline]
     pub fn add(&self, key: Value) -> Result<()> {
         self.insert(key.hash()?, key)
     }
 
+    #[inline(always)]
     fn insert(&self, hash: i64, key: Value) -> Result<()> {
         self.table.insert(hash, key, ()).map(drop)
     }
@@ -107,7 +109,10 @@ impl Set {
             self.table.prepare_for(dict.len())?;
             return dict.table.hashed_keys().try_for_each(|(hash, key)| self.insert(hash, key));
         }
-        items.iter()?.try_for_each(|item| self.add(item?))
+        for item in items.walk()? {
+            self.add(item?)?;
+        }
+        Ok(())
     }
 
     pub(super) fn union(&self, items: &Value) -> Result<Ref<Self>> {
@@ -136,7 +141,7 @@ impl Set {
             None => {}
         }
         let common = Self::new();
-        for item in items.iter()? {
+        for item in items.walk()? {
             let item = item?;
             let hash = item.hash()?;
             if self.table.contains(hash, &item)? {
@@ -169,7 +174,7 @@ impl Set {
             budget::charge(other.len())?;
             other.table.entries().try_for_each(|entry| self.table.remove(entry.hash, &entry.key).map(drop))?;
         } else {
-            for item in items.iter()? {
+            for item in items.walk()? {
                 let item = item?;
                 self.table.remove(item.hash()?, &item)?;
             }
@@ -207,12 +212,13 @@ impl Set {
     }
 
     pub(super) fn is_inside(&self, other: &Self) -> Result<bool> {
-        Ok(self.len() <= other.len() && all(self.table.hashed_keys(), |(hash, key)| other.table.contains(hash, &key))?)
+        let by_calling = || all(self.table.hashed_keys(), |(hash, key)| other.table.contains(hash, &key));
+        Ok(self.len() <= other.len() && (self.table.is_plainly_inside(&other.table, |(), ()| true)? || by_calling()?))
     }
 
     pub(super) fn is_disjoint(&self, items: &Value) -> Result<bool> {
         let Some(other) = items.exact::<Self>() else {
-            return all(items.iter()?, |item| item.and_then(|item| Ok(!self.table.contains(item.hash()?, &item)?)));
+            return all(items.walk()?, |item| item.and_then(|item| Ok(!self.table.contains(item.hash()?, &item)?)));
         };
         let (smaller, larger) = if other.len() > self.len() { (self, other) } else { (other, self) };
         all(smaller.table.hashed_keys(), |(hash, key)| Ok(!larger.table.contains(hash, &key)?))
@@ -220,7 +226,10 @@ impl Set {
 }
 
 /// A set cannot be a member, but it finds the frozen set that equals it.
-#[inline]
+#[inline(always)]
 fn hash_for_search(key: &Value) -> Result<i64> {
-    key.hash().or_else(|error| key.get::<Set>().filter(|_| error.is(&TYPE_ERROR)).ok_or(error)?.hash())
+    match key.hash() {
+        Ok(hash) => Ok(hash),
+        Err(error) => key.get::<Set>().filter(|_| error.is(&TYPE_ERROR)).ok_or(error)?.hash(),
+    }
 }

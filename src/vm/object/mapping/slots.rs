@@ -6,13 +6,15 @@ use smallvec::SmallVec;
 use crate::vm::budget;
 
 pub const FEWEST_SLOTS: usize = 8;
+/// The size after the first resize, which most tables never outgrow.
+pub const FEW_SLOTS: usize = 32;
 const EMPTY: u32 = u32::MAX;
 /// The slot of a removed entry, which searches must pass over.
 const VACATED: u32 = u32::MAX - 1;
 /// A walk over this many slots costs fuel. Only keys that were made to collide, or an emptied table, cause one.
 const LONG_WALK: usize = 256;
 
-pub type Positions = SmallVec<[u32; FEWEST_SLOTS]>;
+pub type Positions = SmallVec<[u32; FEW_SLOTS]>;
 
 pub struct Slots {
     /// Their number is a power of two.

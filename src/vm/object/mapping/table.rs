@@ -5,7 +5,7 @@
 
 use std::cell::{Cell, UnsafeCell};
 
-use super::slots::{Content, FEWEST_SLOTS, Positions, Probe, Slots};
+use super::slots::{Content, FEW_SLOTS, FEWEST_SLOTS, Positions, Probe, Slots};
 use crate::vm::object::class::version;
 use crate::vm::prelude::*;
 
@@ -46,6 +46,13 @@ impl<V> Default for Storage<V> {
 }
 
 impl<V> Storage<V> {
+    /// A small table gets room for all the entries that its slots can take, so that they move once for each resize.
+    #[inline(never)]
+    fn make_room(&mut self) {
+        let (len, most) = (self.entries.len(), self.slots.len().min(FEW_SLOTS) * 2 / 3 + 1);
+        if len < most { self.entries.reserve_exact(most - len) } else { self.entries.reserve(1) }
+    }
+
     /// Makes `count` new slots, and gives one to each entry in that order.
     fn place(&mut self, order: &[u32], count: usize) {
         let hash_at = |position: usize| self.entries[position].hash;
@@ -324,6 +331,9 @@ impl<V: Clone> Table<V> {
             if slot == 0 {
                 storage.finger = u32::try_from(new.hash).unwrap_or(0);
             }
+            if storage.entries.len() == storage.entries.capacity() {
+                storage.make_room();
+            }
             storage.entries.push(new);
             (storage.filled as usize, storage.slots.len())
         });
@@ -338,6 +348,7 @@ impl<V: Clone> Table<V> {
         self.resize(self.len() * if self.len() > 50_000 { 2 } else { 4 });
     }
 
+    #[inline]
     pub fn remove(&self, hash: i64, key: &Value) -> Result<Option<Entry<V>>> {
         Ok(self.take(self.locate(hash, key)?))
     }
@@ -346,6 +357,7 @@ impl<V: Clone> Table<V> {
         self.take(self.locate_name(name))
     }
 
+    #[inline(always)]
     fn take(&self, place: Place) -> Option<Entry<V>> {
         let Place::Taken { slot, entry } = place else { return None };
         self.restructure(|Storage { slots, entries, .. }| {
@@ -390,13 +402,14 @@ impl<V: Clone> Table<V> {
 
     /// What `show` makes of each entry, in Python's order. `show` leaves the table alone.
     #[inline]
-    pub(super) fn to_list(&self, show: impl Fn(Entry<V>) -> Value) -> Result<Vec<Value>> {
+    pub(super) fn to_list(&self, show: impl Fn(&Entry<V>) -> Value) -> Result<Vec<Value>> {
         budget::reserve::<Entry<V>>(self.len())?;
-        Ok(self.ordered_positions().iter().map(|&entry| show(self.storage().entries[entry as usize].clone())).collect())
+        let entries = &self.storage().entries[..];
+        Ok(self.ordered_positions().iter().map(|&entry| show(&entries[entry as usize])).collect())
     }
 
     pub fn keys(&self) -> Result<Vec<Value>> {
-        self.to_list(|entry| entry.key)
+        self.to_list(|entry| entry.key.clone())
     }
 
     pub fn clear(&self) {
@@ -411,13 +424,31 @@ impl<V: Clone> Table<V> {
         drop(other.restructure(|storage| std::mem::replace(storage, ours)));
     }
 
-    /// The first entry from slot `cursor` on, which moves past it. The table may change between calls.
+    /// Shows the first entry from slot `cursor` on, which moves past it. `show` leaves the table alone.
     #[inline(always)]
-    pub fn next_entry(&self, cursor: &mut usize) -> Option<Entry<V>> {
+    pub(super) fn show_next<T>(&self, cursor: &mut usize, show: impl FnOnce(&Entry<V>) -> T) -> Option<T> {
         let Storage { slots, entries, .. } = self.storage();
         let slot = slots.next_taken(*cursor)?;
         *cursor = slot + 1;
-        Some(entries[slots.position_at(slot)?].clone())
+        Some(show(&entries[slots.position_at(slot)?]))
+    }
+
+    /// The first entry from slot `cursor` on, which moves past it. The table may change between calls.
+    #[inline(always)]
+    pub fn next_entry(&self, cursor: &mut usize) -> Option<Entry<V>> {
+        self.show_next(cursor, Entry::clone)
+    }
+
+    /// Whether `other` has each key, with a value that `agree` accepts, as far as that shows without running Python
+    /// code. The order then cannot matter, so the entries are taken as they lie.
+    #[inline(always)]
+    pub(super) fn is_plainly_inside(&self, other: &Self, agree: impl Fn(&V, &V) -> bool) -> Result<bool> {
+        let is_missing = |entry: &Entry<V>| {
+            let found = other.search(entry.hash, |key| key.equals_plainly(&entry.key)).and_then(Place::entry);
+            !found.is_some_and(|position| agree(&entry.value, &other.storage().entries[position].value))
+        };
+        let missing = self.storage().entries.iter().position(is_missing);
+        budget::charge(missing.unwrap_or(self.len())).map(|()| missing.is_none())
     }
 
     /// The entries in Python's order. The table may change meanwhile.

@@ -157,12 +157,28 @@ pub fn digits(number: &IBig, radix: u8) -> Result<String> {
         return Ok(itoa::Buffer::new().format(small).to_owned());
     } else if radix.is_power_of_two() || words(number) <= SLOW_STEP {
         budget::charge(cost(words(number), if radix.is_power_of_two() { 8 } else { words(number) }))?;
-        return Ok(number.unsigned_abs().in_radix(radix).to_string());
+        let is_hexadecimal = radix == 16 && !number.is_zero();
+        return Ok(if is_hexadecimal {
+            hexadecimal(number)
+        } else {
+            number.unsigned_abs().in_radix(radix).to_string()
+        });
     }
     let low_places = number.bit_len() / (radix.ilog2() as usize + 1) / 2;
     let (high, low) = divide(number, &power(&radix.into(), &low_places.into())?)?;
     let (high, low) = (digits(&high, radix)?, digits(&low, radix)?);
     Ok(high + &"0".repeat(low_places - low.len()) + &low)
+}
+
+/// The library hands each digit to a formatter.
+fn hexadecimal(number: &IBig) -> String {
+    let mut text = vec![b'0'; 2 * size(number)];
+    for (room, &word) in text.rchunks_exact_mut(2 * size_of::<Word>()).zip(number.as_sign_words().1) {
+        for (place, digit) in room.iter_mut().rev().enumerate() {
+            *digit = b"0123456789abcdef"[(word >> (4 * place)) as usize & 15];
+        }
+    }
+    String::from_utf8_lossy(&text).trim_start_matches('0').to_owned()
 }
 
 /// The text is one or more digits of that radix.

@@ -26,6 +26,7 @@ impl Enumerate {
         Ok(Value::new(Self { source: items.iterator()?, count: count.unwrap_or(start).into() }))
     }
 
+    #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
         let Some(item) = self.source.next()? else { return Ok(None) };
         Ok(Some((count_up(&self.count, &Value::int(1))?, item).into()))
@@ -33,10 +34,13 @@ impl Enumerate {
 }
 
 /// Adds `step` to a counter, and gives what it was before.
-#[inline]
+#[inline(always)]
 pub fn count_up(counter: &Field, step: &Value) -> Result<Value> {
     let count = counter.get();
-    counter.set(count.machine_binary(BinaryOp::Add, step).map_or_else(|| count.binary(BinaryOp::Add, step), Ok)?);
+    match count.machine_binary(BinaryOp::Add, step) {
+        Some(next) => counter.set(next),
+        None => counter.set(count.binary(BinaryOp::Add, step)?),
+    }
     Ok(count)
 }
 
@@ -86,9 +90,10 @@ impl Reversed {
         Value::new(Self { sequence, left, definition: &LIST_REVERSE_ITERATOR })
     }
 
+    #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
         if let Some(index) = self.left.get().checked_sub(1)
-            && let Some(item) = self.sequence.get().builtin_item_at(index as i64)
+            && let Some(item) = self.sequence.read_with(index as i64, Value::stored_item_at)
         {
             self.left.set(index);
             return Ok(Some(item));

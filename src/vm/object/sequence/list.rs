@@ -91,6 +91,7 @@ impl List {
     }
 
     /// Swaps `item` with the one at a Python index, or gives it back as the error if there is none.
+    #[inline(always)]
     pub fn swap_at(&self, index: i64, item: Value) -> Result<Value, Value> {
         match self.place_at(index) {
             Some(mut place) => Ok(place.exchange(item)),
@@ -106,6 +107,11 @@ impl List {
     pub fn append(&self, mut items: Vec<Value>) {
         let mut storage = self.storage.borrow_mut();
         if storage.capacity() == 0 { *storage = items } else { storage.append(&mut items) }
+    }
+
+    /// `items` are not the list's own.
+    pub fn extend_from_slice(&self, items: &[Value]) {
+        self.storage.borrow_mut().extend_from_slice(items);
     }
 
     pub fn reserve(&self, more: usize) {

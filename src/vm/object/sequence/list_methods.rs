@@ -41,7 +41,9 @@ pub fn define(members: &mut Members) {
 }
 
 fn initialize(list: &List, items: Option<&Value>) -> Result<()> {
-    list.replace(Vec::new());
+    if list.len() > 0 {
+        list.replace(Vec::new());
+    }
     items.map_or(Ok(()), |items| extend(list, items))
 }
 
@@ -52,6 +54,9 @@ fn is_itself(list: &List, other: &Value) -> bool {
 fn extend(list: &List, items: &Value) -> Result<()> {
     if is_itself(list, items) {
         list.append(items.unwrapped().to_vec()?);
+    } else if let Some(sequence) = Sequence::exactly(items) {
+        budget::reserve::<Value>(sequence.len())?;
+        sequence.read(|items| list.extend_from_slice(items));
     } else if items.builtin_len().is_some() || items.exact::<Set>().is_some() {
         list.append(items.to_vec()?);
     } else {
@@ -65,7 +70,7 @@ fn extend(list: &List, items: &Value) -> Result<()> {
     Ok(())
 }
 
-fn insert(list: &List, index: i64, item: Value) -> Result<()> {
+pub fn insert(list: &List, index: i64, item: Value) -> Result<()> {
     let after = span(index, i64::MAX, list.len());
     list.items_mut().insert(after.start, item);
     budget::charge_bytes(after.len() * size_of::<Value>())
@@ -113,7 +118,11 @@ fn splice(list: &List, range: Range<usize>, mut items: Vec<Value>) -> Result<()>
         return Ok(());
     }
     let moved = own.len() - range.start;
-    own.splice(range, items);
+    if items.is_empty() {
+        drop(own.drain(range))
+    } else {
+        drop(own.splice(range, items))
+    }
     if own.len() < own.capacity() / 8 {
         let room = own.len() * 2 + 8;
         own.shrink_to(room);

@@ -1,5 +1,6 @@
 //! `list`, `tuple`, `slice`, `xrange` and the general iterators.
 
+mod items;
 mod iterators;
 mod list;
 mod list_methods;
@@ -13,6 +14,7 @@ mod tuple_methods;
 
 pub use iterators::{CallIterator, ENUMERATE, REVERSED, Reversed, count_up};
 pub use list::{LIST, List};
+pub use list_methods::insert;
 pub use position_iterator::PositionIterator;
 pub use range::{Range, RangeIterator, XRANGE};
 pub use shared::{Sequence, join_reprs, push_repr};
@@ -22,8 +24,11 @@ pub use tuple::{TUPLE, Tuple};
 use crate::vm::prelude::*;
 
 /// The number in a subscript of a sequence that takes no slices.
+#[inline]
 pub fn plain_index(key: &Value) -> Result<i64> {
-    if !key.is_index() {
+    if let Some(index) = key.plain_i64() {
+        return Ok(index);
+    } else if !key.is_index() {
         return Err(type_error!("sequence index must be integer, not '{}'", key.type_name()));
     }
     key.to_index_or(&INDEX_ERROR)

@@ -1,5 +1,6 @@
 //! What `list` and `tuple` have in common.
 
+use std::iter::repeat_n;
 use std::ops::Range;
 
 use super::{position, span};
@@ -26,7 +27,12 @@ impl FromValue for Sequence<'_> {
 impl<'a> Sequence<'a> {
     #[inline]
     pub fn of(value: &'a Value) -> Option<Self> {
-        let value = value.unwrapped();
+        Self::exactly(value.unwrapped())
+    }
+
+    /// No instance of a subclass.
+    #[inline(always)]
+    pub(super) fn exactly(value: &'a Value) -> Option<Self> {
         value.exact().map(Self::List).or_else(|| value.exact().map(Self::Tuple))
     }
 
@@ -39,14 +45,20 @@ impl<'a> Sequence<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn len(self) -> usize {
-        self.read(<[Value]>::len)
+        match self {
+            Self::List(list) => list.len(),
+            Self::Tuple(tuple) => tuple.len(),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(self, position: usize) -> Option<Value> {
-        self.read(|items| items.get(position).cloned())
+        match self {
+            Self::List(list) => list.get(position),
+            Self::Tuple(tuple) => tuple.get(position).cloned(),
+        }
     }
 
     fn iter_from(self, start: usize) -> impl Iterator<Item = Value> {
@@ -62,9 +74,10 @@ impl<'a> Sequence<'a> {
         Sequence::of(other).filter(|other| std::mem::discriminant(other) == std::mem::discriminant(&self))
     }
 
-    /// A new sequence of this kind.
-    fn build(self, items: Vec<Value>) -> Value {
-        if let Self::List(_) = self { items.into() } else { Tuple::new(items).into() }
+    /// A new sequence of this kind, from parts that have `len` items in all.
+    #[inline(always)]
+    fn join<'part>(self, len: usize, parts: impl Iterator<Item = &'part [Value]>) -> Value {
+        if let Self::List(_) = self { joined(len, parts).into() } else { Tuple::joined(len, parts).into() }
     }
 
     fn cut(self, range: Range<usize>) -> Result<Value> {
@@ -77,8 +90,11 @@ impl<'a> Sequence<'a> {
     }
 
     /// The number in a subscript that is no slice.
+    #[inline]
     pub fn index_in(self, key: &Value) -> Result<i64> {
-        if !key.is_index() {
+        if let Some(index) = key.plain_i64() {
+            return Ok(index);
+        } else if !key.is_index() {
             return Err(type_error!("{} indices must be integers, not {}", self.name(), key.type_name()));
         }
         key.to_index_or(&INDEX_ERROR)
@@ -94,7 +110,10 @@ impl<'a> Sequence<'a> {
             return self.cut(selection.start as usize..selection.start as usize + selection.len);
         }
         budget::reserve::<Value>(selection.len)?;
-        Ok(self.build(self.read(|items| selection.positions().map(|position| items[position].clone()).collect())))
+        Ok(self.read(|items| {
+            let picked = selection.positions().map(|position| items[position].clone());
+            if let Self::List(_) = self { Vec::from_iter(picked).into() } else { Tuple::new(picked).into() }
+        }))
     }
 
     /// The first position in `range` that holds `wanted`. `equals` decides where that takes Python code.
@@ -106,6 +125,9 @@ impl<'a> Sequence<'a> {
     ) -> Result<Option<usize>> {
         let may_match = |item: &Value| match (item.exact_int(), wanted.exact_int()) {
             (Some(number), Some(wanted)) => number == wanted,
+            _ if let (Some(text), Some(wanted)) = (item.exact::<Str>(), wanted.exact::<Str>()) => {
+                text.equals_at_a_glance(wanted).unwrap_or_else(|| text.equals(wanted))
+            }
             _ => item.equals_plainly(wanted) != Some(false),
         };
         loop {
@@ -156,35 +178,44 @@ impl<'a> Sequence<'a> {
         let Some(other) = self.sibling(other) else {
             return Err(type_error!("can only concatenate {0} (not \"{1}\") to {0}", self.name(), other.type_name()));
         };
-        budget::reserve::<Value>(self.len() + other.len())?;
-        Ok(match (self, other) {
-            (Sequence::Tuple(left), Sequence::Tuple(right)) => {
-                let item = |position| left.get(position).unwrap_or_else(|| &right[position - left.len()]);
-                Tuple::new((0..left.len() + right.len()).map(item).cloned()).into()
-            }
-            _ => self.read(|left| other.read(|right| Vec::from_iter(left.iter().chain(right).cloned()))).into(),
-        })
+        let len = self.len() + other.len();
+        budget::reserve::<Value>(len)?;
+        Ok(self.read(|left| other.read(|right| self.join(len, [left, right].into_iter()))))
     }
 
     /// Its items, `times` times over.
-    pub fn repeated(self, Index(times): Index) -> Result<Vec<Value>> {
-        let len = self.len().saturating_mul(times.max(0) as usize);
-        budget::reserve::<Value>(len)?;
+    pub fn repeated(self, times: Index) -> Result<Vec<Value>> {
+        let (len, times) = self.room_to_repeat(times)?;
         Ok(self.read(|items| match items {
             [only] => vec![only.clone(); len],
-            _ => {
-                let mut all = Vec::with_capacity(len);
-                while all.len() < len {
-                    all.extend_from_slice(items);
-                }
-                all
-            }
+            _ => joined(len, repeat_n(items, times)),
         }))
     }
 
-    fn repeat(self, times: Index) -> Result<Value> {
-        if times.0 == 1 { self.cut(0..self.len()) } else { Ok(self.build(self.repeated(times)?)) }
+    /// The length of the result, and how many copies make it up.
+    fn room_to_repeat(self, Index(times): Index) -> Result<(usize, usize)> {
+        let times = if self.len() == 0 { 0 } else { times.max(0) as usize };
+        let len = self.len().saturating_mul(times);
+        budget::reserve::<Value>(len).map(|()| (len, times))
     }
+
+    fn repeat(self, times: Index) -> Result<Value> {
+        match self {
+            _ if times.0 == 1 => self.cut(0..self.len()),
+            Self::List(_) => Ok(self.repeated(times)?.into()),
+            Self::Tuple(tuple) => {
+                let (len, times) = self.room_to_repeat(times)?;
+                Ok(Tuple::joined(len, repeat_n(&tuple[..], times)).into())
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn joined<'a>(len: usize, parts: impl Iterator<Item = &'a [Value]>) -> Vec<Value> {
+    let mut all = Vec::with_capacity(len);
+    parts.for_each(|part| all.extend_from_slice(part));
+    all
 }
 
 /// The positions that `__getslice__` and its siblings mean. Negative indexes have been counted from the end already.
@@ -198,8 +229,12 @@ fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value>
             Ok((comparison == Comparison::NotEqual).into())
         }
         Some((left, right)) => {
-            let are_same = |(one, other): &(&Value, &Value)| one.equals_plainly(other) == Some(true);
-            let shared = left.read(|left| right.read(|right| left.iter().zip(right).take_while(are_same).count()));
+            let may_differ = |(one, other): (&Value, &Value)| one.equals_plainly(other) != Some(true);
+            let shared = left.read(|left| right.read(|right| left.iter().zip(right).position(may_differ)));
+            let Some(shared) = shared else {
+                budget::charge(left.len().min(right.len()))?;
+                return Ok(comparison.apply(&left.len(), &right.len()).into());
+            };
             budget::charge(shared)?;
             compare_sequences(left.iter_from(shared), comparison, right.iter_from(shared))
         }

@@ -33,7 +33,11 @@ impl Tuple {
     #[inline(always)]
     pub fn new(items: impl IntoIterator<Item = Value, IntoIter: ExactSizeIterator>) -> Ref<Self> {
         let items = items.into_iter();
-        let room = items.len();
+        Self::with_room(items.len(), items)
+    }
+
+    #[inline(always)]
+    fn with_room(room: usize, items: impl Iterator<Item = Value>) -> Ref<Self> {
         if room == 0 {
             return Self::empty();
         }
@@ -48,8 +52,26 @@ impl Tuple {
         tuple
     }
 
+    /// Stops at the first item that fails.
+    #[inline(always)]
+    pub fn try_new(items: impl ExactSizeIterator<Item = Result<Value>>) -> Result<Value> {
+        let mut failure = None;
+        let tuple =
+            Self::with_room(items.len(), items.map_while(|item| item.map_err(|error| failure = Some(error)).ok()));
+        match failure {
+            None => Ok(tuple.into()),
+            Some(error) => Err(error),
+        }
+    }
+
     pub fn from_slice(items: &[Value]) -> Ref<Self> {
         Self::new(items.iter().cloned())
+    }
+
+    /// The first `room` items of the parts, one after another.
+    #[inline(always)]
+    pub fn joined<'a>(room: usize, parts: impl Iterator<Item = &'a [Value]>) -> Ref<Self> {
+        Self::with_room(room, parts.flatten().cloned())
     }
 
     #[inline]

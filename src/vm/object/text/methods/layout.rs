@@ -90,6 +90,10 @@ fn pad<U: Character>(this: &Subject<U>, kept: usize, left: usize, margin: usize,
 
 fn expand_tabs<U: Character>(this: Subject<U>, size: Option<i32>) -> Result<Value> {
     let size = size.unwrap_or(8).max(0) as usize;
+    budget::charge_bytes(this.len())?;
+    if !this.iter().any(|unit| unit.is(b'\t')) {
+        return this.build(this.len(), |out| out.write(&this));
+    }
     let widths = || {
         this.iter().scan(0, |column: &mut usize, &unit| {
             let width = if unit.is(b'\t') { size - column.checked_rem(size).unwrap_or(0) } else { 1 };
@@ -97,7 +101,6 @@ fn expand_tabs<U: Character>(this: Subject<U>, size: Option<i32>) -> Result<Valu
             Some((if unit.is(b'\t') { b' '.into() } else { unit }, width))
         })
     };
-    budget::charge_bytes(this.len())?;
     let len = widths().fold(0, |len: usize, (_, width)| len.saturating_add(width));
     this.build(len, |out| widths().for_each(|(unit, width)| out.take(width).fill(unit)))
 }

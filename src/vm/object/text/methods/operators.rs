@@ -34,7 +34,12 @@ fn item<U: Character>(this: Subject<U>, key: &Value) -> Result<Value> {
         return Ok(this.part(&units[selection.start as usize..][..selection.len]));
     }
     this.build(selection.len, |out| {
-        out.take(selection.len).iter_mut().zip(selection.positions()).for_each(|(unit, from)| *unit = units[from]);
+        let room = out.take(selection.len).iter_mut();
+        if selection.step == -1 {
+            room.zip(units[..(selection.start + 1) as usize].iter().rev()).for_each(|(unit, from)| *unit = *from);
+        } else {
+            room.zip(selection.positions()).for_each(|(unit, from)| *unit = units[from]);
+        }
     })
 }
 
