@@ -75,7 +75,7 @@ impl Partial {
             return self.function.get().call_with(Args { positional: &positional, ..args });
         } else if !args.keywords.is_empty() {
             keywords = keywords.copy()?;
-            keywords.merge(&*args.keyword_dict()?)?;
+            keywords.merge_keywords(args.keywords)?;
         }
         let keywords: SmallVec<[[Value; 2]; 4]> = keywords.items().map(Into::into).collect();
         self.function.get().call_with(Args { positional: &positional, keywords: &keywords })

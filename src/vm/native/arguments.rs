@@ -38,7 +38,7 @@ impl<'a> Args<'a> {
     /// The keywords as a new dict.
     pub fn keyword_dict(self) -> Result<Ref<Dict>> {
         let dict = Dict::new();
-        self.keywords.iter().try_for_each(|[key, value]| dict.set(key.clone(), value.clone()))?;
+        dict.merge_keywords(self.keywords)?;
         Ok(dict)
     }
 

@@ -75,6 +75,18 @@ impl Dict {
         self.table.merge(&other.table)
     }
 
+    /// Like [`merge`](Self::merge) with the dict that CPython would have passed these in.
+    pub fn merge_keywords(&self, keywords: &[[Value; 2]]) -> Result<()> {
+        if !keywords.is_empty() {
+            self.table.prepare_for(keywords.len())?;
+        }
+        keywords.iter().try_for_each(|[key, value]| {
+            self.table
+                .insert_presized(super::Entry { hash: key.hash()?, key: key.clone(), value: value.clone() })
+                .map(drop)
+        })
+    }
+
     pub fn copy(&self) -> Result<Ref<Dict>> {
         let copy = Dict::new();
         copy.merge(self)?;

@@ -72,13 +72,7 @@ pub fn update(dict: &Dict, args: Args, caller: &str) -> Result<()> {
         [source] => update_from(dict, source)?,
         more => return Err(type_error!("{caller} expected at most 1 arguments, got {}", more.len())),
     }
-    if args.keywords.is_empty() {
-        return Ok(());
-    }
-    // CPython gathers the keywords in a dict, from the last to the first, and that shows in the order.
-    let keywords = Dict::new();
-    args.keywords.iter().rev().try_for_each(|[key, value]| keywords.set(key.clone(), value.clone()))?;
-    dict.merge(&keywords)
+    dict.merge_keywords(args.keywords)
 }
 
 fn update_from(dict: &Dict, source: &Value) -> Result<()> {

@@ -180,7 +180,29 @@ pub fn with_keywords<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
     }
     let ((callee, count), mut keywords) = (callee::<IS_METHOD>(cpu), Keywords::new());
     take_keywords(cpu, Cpu::above(callee, count + 1), &mut keywords);
+    if keywords.len() > 1
+        && cpu.get(callee).tag() != Tag::Function
+        && let Err(error) = order_keywords(cpu.get(callee), &mut keywords)
+    {
+        return cpu.raise(error);
+    }
     call(cpu, callee, count, &keywords)
+}
+
+/// For all but functions and methods CPython gathers the keywords in a dict, from the last to the first.
+#[inline(never)]
+fn order_keywords(callable: &Value, keywords: &mut Keywords) -> Result<()> {
+    let takes_only_named = |function: &Function| function.code.read(|code| !code.has(Flags::VARKEYWORDS));
+    let is_unaffected = match callable.exact::<Type>() {
+        Some(class) => class.lookup(name!("__init__")).is_some_and(|init| init.exact().is_some_and(takes_only_named)),
+        None => callable.exact::<Method>().is_some_and(|method| method.function.tag() == Tag::Function),
+    };
+    if !is_unaffected {
+        let all = Dict::new();
+        keywords.drain(..).rev().try_for_each(|[name, value]| all.set(name, value))?;
+        all.items().for_each(|(name, value)| keywords.push([name, value]));
+    }
+    Ok(())
 }
 
 /// The Python function that a callable comes down to, and what goes ahead of the arguments.
