@@ -112,7 +112,7 @@ pub fn store(value: &Value, depth: usize) -> Result<Object> {
     budget::reserve::<Object>(1)?;
     budget::charge(1)?;
     if depth >= MAX_MARSHAL_DEPTH {
-        return Err(value_error!("object too deeply nested to marshal"));
+        return Err(too_deep());
     }
     let items = || store_all(&value.to_vec()?, depth);
     Ok(match value.tag() {
@@ -130,6 +130,10 @@ pub fn store(value: &Value, depth: usize) -> Result<Object> {
         }
         _ => store_object(value, depth)?,
     })
+}
+
+pub fn too_deep() -> Error {
+    value_error!("object too deeply nested to marshal")
 }
 
 fn store_object(value: &Value, depth: usize) -> Result<Object> {

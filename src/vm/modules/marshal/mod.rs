@@ -1,6 +1,8 @@
 //! The module `marshal`, over the reader and writer of the `.pyc` format.
 
-use crate::bytecode::marshal::{self, Choice, Detail, Format, ReadError, ReadErrorKind, Subject, TypeCode};
+mod data;
+
+use crate::bytecode::marshal::{Format, ReadError, ReadErrorKind};
 use crate::bytecode::{Object, Version};
 use crate::vm::loading::{constants, dump};
 use crate::vm::object::file::File;
@@ -21,15 +23,7 @@ pub fn define(members: &mut Members) {
 
 fn to_bytes(value: &Value, level: Option<i32>) -> Result<Vec<u8>> {
     let format = Format { version: Version::V2_7, level: level.unwrap_or(LATEST_LEVEL).clamp(0, LATEST_LEVEL) as u8 };
-    let object = constants::store(value, 0)?;
-    // The writer takes whatever looks like a name for interned, as it is among compiled constants.
-    let is_plain = matches!(object, Object::Bytes(_)) && !value.exact::<Str>().is_some_and(Str::is_interned);
-    let plain = is_plain.then(|| Detail {
-        subject: Subject::Value(object.clone()),
-        occurrence: 1,
-        choice: Choice::Type(TypeCode::String),
-    });
-    marshal::write_with(&object, format, plain.as_slice()).map_err(|_| value_error!("unmarshallable object"))
+    data::write(value, format)
 }
 
 fn load_from_file(file: &Value) -> Result<Value> {
