@@ -47,7 +47,8 @@ fn exception(error: CompileError) -> SourceError {
         ErrorClass::TypeError => "TypeError",
         ErrorClass::MemoryError => "MemoryError",
     };
-    SourceError { class, message: error.message, line: error.line, offset: error.offset, text: error.text }
+    let CompileError { message, line, offset, text, has_bare_args, .. } = error;
+    SourceError { class, message, line, offset, text, has_bare_args }
 }
 
 /// An [`Assembler`](crate::vm::hooks::Assembler).

@@ -30,6 +30,8 @@ pub struct CompileError {
     pub offset: Option<u32>,
     /// The exception's `text`.
     pub text: Option<Vec<u8>>,
+    /// Whether the exception's `args` hold the message alone, as for faults of scopes and of `__future__`.
+    pub has_bare_args: bool,
     /// The bytes of the source to underline.
     pub span: Range<usize>,
     /// A few words to show at the span.
@@ -57,6 +59,7 @@ impl CompileError {
             line: Some(place.line),
             offset: None,
             text: None,
+            has_bare_args: false,
             span: place.span(),
             label: None,
             hint: None,
@@ -66,6 +69,11 @@ impl CompileError {
     /// An exception that has a message and no position.
     pub(super) fn other(class: ErrorClass, message: impl Into<String>, place: Place) -> Box<Self> {
         Box::new(Self { class, line: None, ..*Self::syntax(message, place) })
+    }
+
+    pub(super) fn with_bare_args(mut self: Box<Self>) -> Box<Self> {
+        self.has_bare_args = true;
+        self
     }
 
     pub(super) fn with_hint(mut self: Box<Self>, hint: impl Into<String>) -> Box<Self> {

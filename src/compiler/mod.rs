@@ -171,11 +171,13 @@ fn generate<'a>(
     size: usize,
 ) -> Result<Compiled> {
     let future = match *program {
-        Program::Module(block) | Program::Interactive(block) => Future::of(block, flags)?,
+        Program::Module(block) | Program::Interactive(block) => {
+            Future::of(block, flags).map_err(CompileError::with_bare_args)?
+        }
         Program::Expression(_) => Future::of(&[], flags)?,
     };
     let mut warnings = Vec::new();
-    let scopes = scope::analyze(arena, program, &mut warnings)?;
+    let scopes = scope::analyze(arena, program, &mut warnings).map_err(CompileError::with_bare_args)?;
     let folder = fold::Folder::for_source(size);
     let mut module =
         codegen::Module { arena, scopes: &scopes, future, filename: options.filename.into(), folder, warnings };

@@ -77,9 +77,10 @@ thread_local! {
     static FUEL_BEYOND_SLICE: Cell<i64> = const { Cell::new(i64::MAX / 2) };
     static NEEDS_ATTENTION: Cell<bool> = const { Cell::new(false) };
     static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
+    static ALARM: Cell<Option<Instant>> = const { Cell::new(None) };
     static MEMORY_LIMIT: Cell<usize> = const { Cell::new(usize::MAX) };
     static STOPPED: Cell<Option<Stop>> = const { Cell::new(None) };
-    static ON_INTERRUPT: Cell<fn() -> Result<()>> = const { Cell::new(|| Err(KEYBOARD_INTERRUPT.bare_error())) };
+    static ON_INTERRUPT: Cell<fn(i32) -> Result<()>> = const { Cell::new(|_| Err(KEYBOARD_INTERRUPT.bare_error())) };
     static RECURSION_LIMIT: Cell<i64> = const { Cell::new(limits::DEFAULT_RECURSION) };
     static DEPTH_LEFT: Cell<i64> = const { Cell::new(limits::DEFAULT_RECURSION) };
     static STACK_FLOOR: Cell<usize> = const { Cell::new(0) };
@@ -195,7 +196,11 @@ pub fn check() -> Result<()> {
     SLICE_LEFT.set(fuel.min(SLICE));
     FUEL_BEYOND_SLICE.set(fuel - fuel.min(SLICE));
     if INTERRUPTED.load(Ordering::Relaxed) && INTERRUPTED.swap(false, Ordering::Relaxed) {
-        return ON_INTERRUPT.get()();
+        return ON_INTERRUPT.get()(libc::SIGINT);
+    }
+    if ALARM.get().is_some_and(|moment| moment <= Instant::now()) {
+        ALARM.set(None);
+        return ON_INTERRUPT.get()(libc::SIGALRM);
     }
     Ok(())
 }
@@ -211,8 +216,14 @@ pub fn attend() -> Result<()> {
 }
 
 /// Sets what an interrupt does in place of raising `KeyboardInterrupt`. The handler must run no Python code.
-pub fn on_interrupt(handler: fn() -> Result<()>) {
+pub fn on_interrupt(handler: fn(i32) -> Result<()>) {
     ON_INTERRUPT.set(handler);
+}
+
+/// Has the program interrupted with `SIGALRM` after `delay`, or never. Gives what was left of the last delay.
+pub fn set_alarm(delay: Option<Duration>) -> Option<Duration> {
+    let now = Instant::now();
+    ALARM.replace(delay.and_then(|delay| now.checked_add(delay))).map(|moment| moment.saturating_duration_since(now))
 }
 
 pub fn time_left() -> Option<Duration> {

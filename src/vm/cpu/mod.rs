@@ -20,7 +20,7 @@ use std::cell::{OnceCell, RefCell};
 pub use blocks::{Block, BlockKind};
 pub use cache::CodeCache;
 pub use frame::keep_running_code;
-pub use objects::Generator;
+pub use objects::{FRAME, GENERATOR, Generator, TRACEBACK};
 pub use step::{FrameView, is_observed, observe, set_step_mode};
 
 use super::error::Raised;

@@ -49,6 +49,7 @@ pub fn load_native(name: &Str) -> Value {
         originals.set_name(name, original.to_value());
         original.set_name(name!("__package__"), Value::NONE);
         if let Some((name, define)) = NATIVE_MODULES.iter().find(|(native, _)| *native.as_bytes() == **name) {
+            original.set_name(name!("__doc__"), format!("The built-in module {name}.").into());
             define(&mut Members::of_module(name, original.clone()));
         }
         original

@@ -49,7 +49,14 @@ fn load(compiled: Result<Compiled, SourceError>, filename: &[u8]) -> Result<Ref<
     let Compiled { code, warnings } = checked(compiled, filename)?;
     for (line, message) in warnings {
         if warning::warn_at(&SYNTAX_WARNING, &message, filename, line).catch(&SYNTAX_WARNING)?.is_none() {
-            let error = SourceError { class: "SyntaxError", message, line: Some(line), offset: None, text: None };
+            let error = SourceError {
+                class: "SyntaxError",
+                message,
+                line: Some(line),
+                offset: None,
+                text: None,
+                has_bare_args: false,
+            };
             return Err(exception(error, filename));
         }
     }
@@ -58,10 +65,15 @@ fn load(compiled: Result<Compiled, SourceError>, filename: &[u8]) -> Result<Ref<
 
 fn exception(error: SourceError, filename: &[u8]) -> Error {
     let class = ALL_EXCEPTIONS.iter().copied().find(|class| class.short_name() == error.class).unwrap_or(&SYNTAX_ERROR);
-    match error.line {
-        Some(line) => Error::new(class.value(), (error.message, (filename, line, error.offset, error.text)).into()),
-        None => class.error(error.message),
-    }
+    let Some(line) = error.line else { return class.error(error.message) };
+    let (message, place) = (Value::from(error.message), (filename, line, error.offset, error.text));
+    let instance = class.value().call(&[message.clone(), place.into()]).and_then(|instance| {
+        if error.has_bare_args {
+            instance.set_attribute(name!("args"), (message,).into())?;
+        }
+        Ok(instance)
+    });
+    instance.map_or_else(|failure| failure, |instance| Error::new(class.value(), instance))
 }
 
 /// Loads code that has the standard opcode numbers, whatever numbers the run has.

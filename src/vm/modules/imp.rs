@@ -30,7 +30,11 @@ const NATIVE: i32 = 6;
 const EMBEDDED: i32 = 7;
 
 static NULL_IMPORTER: TypeDef = TypeDef::new("imp.NullImporter", |members| {
-    members.constructor(|_: FileName| Value::new(NullImporter));
+    members.constructor(|path: FileName| match finder::status(&path.bytes) {
+        _ if path.bytes.is_empty() => Err(IMPORT_ERROR.error("empty pathname")),
+        Some(status) if status.is_folder() => Err(IMPORT_ERROR.error("existing directory")),
+        _ => Ok(Value::new(NullImporter)),
+    });
     members.method("find_module", |_: &NullImporter, _: &[Value]| ());
 });
 

@@ -1,7 +1,8 @@
-//! The module `signal`. Ctrl-C is the one signal that reaches a program; handlers for others are kept and never called.
+//! The module `signal`. Ctrl-C and its own alarm reach a program; other handlers are kept and never called.
 
 use std::cell::Cell;
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use super::posix::c_constants;
 use crate::vm::cpu;
@@ -25,6 +26,7 @@ pub fn define(members: &mut Members) {
     c_constants!(members: SIGHUP SIGINT SIGQUIT SIGILL SIGTRAP SIGABRT SIGBUS SIGFPE SIGKILL SIGUSR1 SIGSEGV SIGUSR2 SIGPIPE
         SIGALRM SIGTERM SIGCHLD SIGCONT SIGSTOP SIGTSTP SIGTTIN SIGTTOU SIGURG SIGXCPU SIGXFSZ SIGVTALRM SIGPROF SIGWINCH
         SIGIO SIGSYS);
+    members.constant("SIGCLD", libc::SIGCHLD);
     members.constant("NSIG", SIGNAL_COUNT);
     members.constant("SIG_DFL", DEFAULT);
     members.constant("SIG_IGN", IGNORE);
@@ -37,9 +39,19 @@ pub fn define(members: &mut Members) {
         if !new.is_callable() && !matches!(new.exact_int(), Some(DEFAULT | IGNORE)) {
             return Err(type_error!("signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object"));
         }
+        if [libc::SIGKILL, libc::SIGSTOP].contains(&number) {
+            return Err(Error::new(RUNTIME_ERROR.value(), (libc::EINVAL, "Invalid argument").into()));
+        }
         Ok(place.replace(new))
     });
-    members.function("pause", || ask::sleep(std::time::Duration::MAX));
+    members.function("pause", || ask::sleep(Duration::MAX));
+    members.function("alarm", alarm);
+}
+
+fn alarm(seconds: i32) -> i64 {
+    // A debugger stops for as long as it likes, and has to find the same run when it replays it.
+    let delay = (seconds > 0 && !cpu::is_observed()).then(|| Duration::from_secs(seconds as u64));
+    budget::set_alarm(delay).map_or(0, |left| left.as_secs_f64().round().max(1.0) as i64)
 }
 
 fn handler(number: i32) -> Result<&'static Field> {
@@ -53,21 +65,21 @@ fn handler(number: i32) -> Result<&'static Field> {
 /// A handler of the program's own, on its way from the interrupt to a moment at which Python code may run.
 #[derive(Default)]
 struct Delivery {
-    is_due: Cell<bool>,
+    due: Cell<Option<i32>>,
     failure: Cell<Option<Error>>,
 }
 
-fn handle_interrupt() -> Result<()> {
-    let (delivery, handler) = (state::<Delivery>(), handler(libc::SIGINT)?.get());
+fn handle_interrupt(number: i32) -> Result<()> {
+    let (delivery, handler) = (state::<Delivery>(), handler(number)?.get());
     delivery.failure.take().map_or(Ok(()), Err)?;
     match handler.exact_int() {
         Some(IGNORE) => Ok(()),
-        Some(_) => Err(super::sys::exit_immediately(128 + libc::SIGINT as u8)),
+        Some(_) => Err(super::sys::exit_immediately(128 + number as u8)),
         None if handler.exact::<Native>().is_some_and(|native| native.module == "signal") => {
             Err(KEYBOARD_INTERRUPT.bare_error())
         }
         None => {
-            delivery.is_due.set(true);
+            delivery.due.set(Some(number));
             finalizer::schedule(Value::NONE, |_| {
                 // A job cannot fail, so its exception is raised as a further interrupt.
                 if let Err(failure) = run_due_handler() {
@@ -82,12 +94,10 @@ fn handle_interrupt() -> Result<()> {
 
 /// Whether a wait should be cut short, so that the handler can run.
 pub fn is_handler_due() -> bool {
-    state::<Delivery>().is_due.get()
+    state::<Delivery>().due.get().is_some()
 }
 
 pub fn run_due_handler() -> Result<()> {
-    if !state::<Delivery>().is_due.replace(false) {
-        return Ok(());
-    }
-    handler(libc::SIGINT)?.get().call(&[libc::SIGINT.into(), cpu::frame_at(0).into()]).map(drop)
+    let Some(number) = state::<Delivery>().due.take() else { return Ok(()) };
+    handler(number)?.get().call(&[number.into(), cpu::frame_at(0).into()]).map(drop)
 }

@@ -27,6 +27,10 @@ struct Threads {
     sleeps: Cell<usize>,
 }
 
+pub fn identity() -> i64 {
+    state::<Threads>().current.get() + 1
+}
+
 pub fn define(members: &mut Members) {
     members.class(&ERROR);
     members.class(&LOCAL);
@@ -40,7 +44,7 @@ pub fn define(members: &mut Members) {
     for name in ["exit", "exit_thread"] {
         members.function(name, || Err::<(), _>(SYSTEM_EXIT.bare_error()));
     }
-    members.function("get_ident", || state::<Threads>().current.get() + 1);
+    members.function("get_ident", identity);
     members.function("_count", || state::<Threads>().depth.get());
     members.function("stack_size", |_: Option<i64>| 0);
     members.function("interrupt_main", || {

@@ -28,6 +28,8 @@ pub struct TypeDef {
     pub is_weak: bool,
     pub is_subclassable: bool,
     pub is_sequence: bool,
+    /// Whether CPython makes it at run time, and so shows it as a class.
+    pub passes_for_class: bool,
     index: AtomicU16,
 }
 
@@ -53,8 +55,14 @@ impl TypeDef {
             is_weak: false,
             is_subclassable: false,
             is_sequence: false,
+            passes_for_class: false,
             index: AtomicU16::new(0),
         }
+    }
+
+    /// Its `__doc__`. Programs expect `None.__doc__` to be `None`.
+    pub fn documentation(&self) -> Option<String> {
+        (self.name != "NoneType").then(|| ["The built-in type ", self.name, "."].concat())
     }
 
     pub const fn base(mut self, base: &'static TypeDef) -> Self {

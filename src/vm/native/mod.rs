@@ -9,6 +9,6 @@ mod parameter;
 
 pub use arguments::Args;
 pub use definition::TypeDef;
-pub use function::{BUILTIN_FUNCTION, Native, Role};
+pub use function::{BUILTIN_FUNCTION, Native, Role, WRAPPER_DESCRIPTOR};
 pub use members::Members;
 pub use parameter::{Bytes, FromValue, Index, IntoNative, Name, This};

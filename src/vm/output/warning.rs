@@ -83,6 +83,7 @@ impl Place {
         let filename = match globals.get_name(name!("__file__")).and_then(|file| file.get_ref::<Str>()) {
             Some(file) if file.ends_with(b".pyc") || file.ends_with(b".pyo") => file[..file.len() - 1].into(),
             Some(file) => file.into(),
+            None if module.spells("__main__") => program_name().unwrap_or_else(|| module.clone()),
             None => module.clone(),
         };
         Ok(Self { filename, line, module: Some(module), registry })
@@ -95,6 +96,11 @@ impl Place {
         };
         self.module.clone().map_or_else(from_file, Ok)
     }
+}
+
+fn program_name() -> Option<Value> {
+    let first = sys::dict().get_name(name!("argv"))?.get::<List>()?.iter().next();
+    first.filter(|name| !name.spells(""))
 }
 
 /// An attribute of the module `warnings`, which programs replace to change what is shown.

@@ -90,6 +90,15 @@ impl Value {
         derives(self, class)
     }
 
+    /// [`matches_exception`](Self::matches_exception) as the clause itself asks it, with its warning.
+    #[inline]
+    pub fn is_caught_by(&self, classes: &Value) -> Result<bool> {
+        if classes.tag() != Tag::Type {
+            warn_of_strings(classes)?;
+        }
+        Ok(self.matches_exception(classes))
+    }
+
     /// Whether an `except` clause that names `classes` catches this exception or class.
     pub fn matches_exception(&self, classes: &Value) -> bool {
         if let Some(classes) = classes.get::<Tuple>() {
@@ -105,6 +114,14 @@ impl Value {
             _ => self.is(classes),
         }
     }
+}
+
+#[inline(never)]
+fn warn_of_strings(classes: &Value) -> Result<()> {
+    let named = classes.get::<Tuple>().map_or(std::slice::from_ref(classes), |classes| classes);
+    let warn =
+        |_| crate::vm::output::warning::warn(&DEPRECATION_WARNING, "catching of string exceptions is deprecated");
+    named.iter().filter(|class| class.holds::<Str>()).try_for_each(warn)
 }
 
 type Check = fn(&Value, &Value) -> Result<bool>;

@@ -79,4 +79,6 @@ pub struct SourceError {
     pub offset: Option<u32>,
     /// Its `text`.
     pub text: Option<Vec<u8>>,
+    /// Whether its `args` hold the message alone, though it has a line.
+    pub has_bare_args: bool,
 }

@@ -79,7 +79,7 @@ fn compare<const COMPARISON: u8, const FORM: u8, const USE: u8>(cpu: Cpu) -> Flo
 fn test(comparison: u8, left: &Value, right: &Value) -> Result<bool> {
     match comparison {
         IN | NOT_IN => right.contains(left).map(|is_in| is_in == (comparison == IN)),
-        EXCEPTION_MATCH => Ok(left.matches_exception(right)),
+        EXCEPTION_MATCH => left.is_caught_by(right),
         _ => left.satisfies(Comparison::ALL[usize::from(comparison)], right),
     }
 }

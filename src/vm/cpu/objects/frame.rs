@@ -9,7 +9,7 @@ use crate::vm::cpu::namespace::{builtins_of, named_values, publish};
 use crate::vm::error::Raised;
 use crate::vm::prelude::*;
 
-static FRAME: TypeDef = TypeDef::new("frame", define);
+pub static FRAME: TypeDef = TypeDef::new("frame", define);
 
 pub struct FrameObject {
     pub code: Ref<Code>,

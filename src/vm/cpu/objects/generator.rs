@@ -11,7 +11,7 @@ use crate::vm::error::{Raised, is_exception_class};
 use crate::vm::prelude::*;
 use crate::vm::protocol::class_of;
 
-static GENERATOR: TypeDef = TypeDef::new("generator", define).weak();
+pub static GENERATOR: TypeDef = TypeDef::new("generator", define).weak();
 
 pub struct Generator {
     /// `None` while it runs, and after it has ended.

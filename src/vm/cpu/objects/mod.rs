@@ -4,6 +4,6 @@ mod frame;
 mod generator;
 mod traceback;
 
-pub use frame::FrameObject;
-pub use generator::Generator;
-pub use traceback::Traceback;
+pub use frame::{FRAME, FrameObject};
+pub use generator::{GENERATOR, Generator};
+pub use traceback::{TRACEBACK, Traceback};

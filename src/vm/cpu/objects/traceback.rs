@@ -3,7 +3,7 @@
 use super::FrameObject;
 use crate::vm::prelude::*;
 
-static TRACEBACK: TypeDef = TypeDef::new("traceback", |members| {
+pub static TRACEBACK: TypeDef = TypeDef::new("traceback", |members| {
     members.read_only("tb_next", |entry: &Traceback| entry.next.clone());
     members.read_only("tb_frame", |entry: &Traceback| entry.frame.clone());
     members.read_only("tb_lasti", |entry: &Traceback| entry.offset);

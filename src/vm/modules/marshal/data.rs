@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use crate::bytecode::Object;
 use crate::bytecode::marshal::{self, Format, TypeCode};
 use crate::limits::MAX_MARSHAL_DEPTH;
-use crate::vm::constants;
+use crate::vm::loading::constants;
 use crate::vm::object::mapping::Set;
 use crate::vm::object::text::append;
 use crate::vm::prelude::*;

@@ -7,6 +7,8 @@ use std::os::unix::ffi::OsStrExt;
 
 use crate::vm::builtins::Builtins;
 use crate::vm::error::Raised;
+use crate::vm::memory::collector;
+use crate::vm::object::class::{OBJECT, version};
 use crate::vm::object::file::{self, File};
 use crate::vm::object::module::new_module;
 use crate::vm::object::text::codec;
@@ -50,6 +52,8 @@ impl Default for System {
         for name in ["meta_path", "path_hooks", "warnoptions"] {
             members.constant(name, List::new(Vec::new()));
         }
+        members.constant("__doc__", "The state of the interpreter.");
+        members.constant("__package__", Value::NONE);
         facts::define(members);
         define_functions(members);
         Self { module, dict, modules, output, immediate_exit_status: Cell::new(None) }
@@ -69,7 +73,6 @@ pub fn dict() -> &'static Dict {
     &state::<System>().dict
 }
 
-/// The table of imported modules.
 /// `sys.exc_type` and its siblings, which would cost every `except` clause three stores if they were kept in the module.
 #[inline]
 pub fn computed_attribute(object: &Value, name: &Str) -> Option<Value> {
@@ -84,6 +87,7 @@ pub fn computed_attribute(object: &Value, name: &Str) -> Option<Value> {
     }
 }
 
+/// The table of imported modules.
 pub fn modules() -> &'static Dict {
     &state::<System>().modules
 }
@@ -140,6 +144,12 @@ fn define_functions(members: &mut Members) {
     members.function("_getframe", |depth: Option<i32>| {
         cpu::frame_at(depth.unwrap_or(0).max(0) as usize).ok_or_else(|| value_error!("call stack is not deep enough"))
     });
+    members.function("_current_frames", || {
+        let frames = Dict::new();
+        frames.set(super::thread::identity().into(), cpu::frame_at(0).into()).map(|()| frames)
+    });
+    members.function("_clear_type_cache", version::invalidate_all);
+    members.function("call_tracing", |function: &Value, arguments: &Tuple| function.call(arguments));
     members.function("_source", |filename: Name| sources::text(&filename));
     members.function("getrecursionlimit", budget::recursion_limit);
     members.function("setrecursionlimit", |limit: i32| {
@@ -180,12 +190,14 @@ fn display_hook(value: &Value) -> Result<()> {
 }
 
 fn size_of_object(object: &Value, default: Option<Value>) -> Result<Value> {
+    const COLLECTOR_HEADER: i64 = 32;
+    let is_collected = collector::is_container(object) && !object.class().is_exactly(&OBJECT);
     let size = object.call_special(name!("__sizeof__"), &[]).and_then(|size| {
         size.ok_or_else(|| type_error!("Type {} doesn't define __sizeof__", object.type_name()))?.to_i64()
     });
     match (size, default) {
         (Ok(..0), _) => Err(value_error!("__sizeof__() should return >= 0")),
         (Err(error), Some(default)) if error.is(&TYPE_ERROR) => Ok(default),
-        (size, _) => size.map(Value::int),
+        (size, _) => size.map(|size| Value::int(size.saturating_add(i64::from(is_collected) * COLLECTOR_HEADER))),
     }
 }

@@ -2,13 +2,15 @@
 
 mod proxy;
 
+pub use proxy::{CALLABLE_PROXY, PROXY};
+
 use std::cell::Cell;
 
 use crate::vm::memory::Weak;
 use crate::vm::output::unraisable;
 use crate::vm::prelude::*;
 
-static REFERENCE: TypeDef = TypeDef::new("weakref", define_reference).subclassable();
+pub static REFERENCE: TypeDef = TypeDef::new("weakref", define_reference).subclassable();
 
 /// A reference or a proxy.
 struct WeakReference {
@@ -28,10 +30,10 @@ payload!(WeakReference: REFERENCE, traces(callback), {
 pub fn define(members: &mut Members) {
     members.constant("ref", REFERENCE.value());
     members.constant("ReferenceType", REFERENCE.value());
-    members.constant("ProxyType", proxy::PROXY.value());
-    members.constant("CallableProxyType", proxy::CALLABLE_PROXY.value());
+    members.constant("ProxyType", PROXY.value());
+    members.constant("CallableProxyType", CALLABLE_PROXY.value());
     let new_proxy = |target: &Value, callback: Option<&Value>| {
-        refer(if target.is_callable() { &proxy::CALLABLE_PROXY } else { &proxy::PROXY }, None, target, callback)
+        refer(if target.is_callable() { &CALLABLE_PROXY } else { &PROXY }, None, target, callback)
     };
     members.function("proxy", new_proxy).unpacked();
     members.function("getweakrefs", references_to);

@@ -13,6 +13,7 @@ mod lookup;
 mod name_cache;
 mod object_methods;
 mod reduction;
+mod root_subclasses;
 mod shape;
 mod super_object;
 mod type_methods;

@@ -1,6 +1,7 @@
 //! The methods of `object`.
 
 use super::{OBJECT, hierarchy, reduction, version};
+use crate::vm::object::mapping::Set;
 use crate::vm::output::warning::warn;
 use crate::vm::prelude::*;
 use crate::vm::protocol::{hash, missing_attribute};
@@ -17,7 +18,7 @@ pub fn define(members: &mut Members) {
     });
     members.method("__str__", |object: &Value| object.call_special(name!("__repr__"), &[]));
     members.method("__format__", format);
-    members.method("__sizeof__", |object: &Value| object.class().basic_size());
+    members.method("__sizeof__", size_in_cpython);
     members.class_method("__subclasshook__", |_: &Value, _: &[Value]| Value::NOT_IMPLEMENTED);
     members.property("__class__", |object: &Value| object.class().to_value(), set_class);
     define_getattribute(members);
@@ -107,4 +108,18 @@ fn set_class(object: &Value, class: &Value) -> Result<()> {
         Value::from(class.metaclass.replace(Some(new))).pin();
     }
     Ok(())
+}
+
+/// The bytes that it would take in a 64-bit CPython, if it had no room to grow.
+fn size_in_cpython(object: &Value) -> usize {
+    const SLOTS_INSIDE: usize = 8;
+    let table = |(_, slots): (usize, usize), each: usize| if slots > SLOTS_INSIDE { slots * each } else { 0 };
+    let len = object.unwrapped().builtin_len().unwrap_or(0);
+    match object {
+        _ if object.holds::<Tuple>() => 24 + 8 * len,
+        _ if object.holds::<List>() => 40 + 8 * len,
+        _ if let Some(dict) = object.get::<Dict>() => 248 + table(dict.table.load(), 24),
+        _ if let Some(set) = object.get::<Set>() => 200 + table(set.table.load(), 16),
+        _ => object.class().basic_size(),
+    }
 }

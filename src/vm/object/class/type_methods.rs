@@ -27,7 +27,8 @@ pub fn define(members: &mut Members) {
     });
     members.method("__call__", Type::instantiate);
     members.method("__repr__", |class: &Type| {
-        let kind: &[u8] = if class.is_builtin() { b"<type '" } else { b"<class '" };
+        let kind: &[u8] =
+            if class.definition.is_some_and(|it| !it.passes_for_class) { b"<type '" } else { b"<class '" };
         Str::concat(&[kind, &class.full_name(), b"'>"])
     });
     members.comparisons(compare);
@@ -36,7 +37,10 @@ pub fn define(members: &mut Members) {
     members.method("__delattr__", |class: This<Type>, name: &Value| write(class, name, None));
     members.method("__instancecheck__", |class: &Value, object: &Value| object.is_plain_instance(class));
     members.method("__subclasscheck__", |class: &Value, other: &Value| other.is_plain_subclass(class));
-    members.method("__subclasses__", hierarchy::subclasses);
+    members.method("__subclasses__", |class: &Type| match class.is_exactly(&super::OBJECT) {
+        true => super::root_subclasses::all(),
+        false => hierarchy::subclasses(class),
+    });
     members.method("mro", |class: &Type| hierarchy::linearize(class).map(values));
     define_attributes(members);
     define_layout(members);
@@ -59,7 +63,9 @@ fn define_attributes(members: &mut Members) {
     );
     members.getter("__doc__", |class: &Type| match class.dict().get_name(name!("__doc__")).unwrap_or_default() {
         // That one is for the instances.
-        doc if class.is_builtin() && (doc.holds::<Accessor>() || doc.holds::<Member>()) => Ok(Value::NONE),
+        doc if class.is_builtin() && (doc.holds::<Accessor>() || doc.holds::<Member>()) => {
+            Ok(class.definition.map(TypeDef::documentation).into())
+        }
         doc => doc.bind(None, class),
     });
     members.property("__abstractmethods__", abstract_methods, |class: &Type, names: Option<Value>| {

@@ -177,7 +177,7 @@ impl Type {
             && let Some(definition) = self.definition
         {
             let mut members = Members::of_type(definition, self.dict.get());
-            members.constant("__doc__", Value::NONE);
+            members.constant("__doc__", definition.documentation());
             let first = usize::from(self.layout.slots) - definition.members.len();
             for (slot, name) in (first..).zip(definition.members) {
                 let member = Member { name: Str::intern(name.as_bytes()), owner: self.to_ref(), slot };

@@ -5,7 +5,9 @@ use crate::vm::native::{Members, TypeDef};
 
 /// An exception class below `base`. A native module's own, such as `struct.error`, is made with this too.
 pub const fn exception_class(name: &'static str, base: &'static TypeDef) -> TypeDef {
-    extended(name, &[], |_| {}).base(base)
+    let mut class = extended(name, &[], |_| {}).base(base);
+    class.passes_for_class = true;
+    class
 }
 
 const fn extended(name: &'static str, members: &'static [&'static str], define: fn(&mut Members)) -> TypeDef {

@@ -33,7 +33,9 @@ pub fn define(members: &mut Members) {
     members.getter("mode", |file: &File| file.mode.get());
     members.getter("encoding", |file: &File| file.encoding.get());
     members.getter("errors", |file: &File| file.errors.get());
-    members.getter("newlines", |file: &File| file.stream().ok().map(|stream| stream.newlines.to_value()));
+    members.getter("newlines", |file: &File| {
+        file.stream().map_or(file.last_newlines.get(), |stream| stream.newlines).to_value()
+    });
     members.property(
         "softspace",
         |file: &File| file.soft_space.get(),

@@ -29,6 +29,8 @@ pub struct File {
     /// Empty once the file is closed.
     stream: Rc<SharedStream>,
     access: Cell<Mode>,
+    /// What the stream had seen when it was closed.
+    last_newlines: Cell<SeenNewlines>,
     name: Field,
     mode: Field,
     pub encoding: Field,
@@ -49,8 +51,8 @@ impl File {
         }
         all.push(Rc::downgrade(&stream));
         let [name, mode] = [(); 2].map(|()| Field::new(name!("<uninitialized file>").into()));
-        let (access, encoding, errors, soft_space) = Default::default();
-        Ref::new(Self { stream, access, name, mode, encoding, errors, soft_space })
+        let (access, last_newlines, encoding, errors, soft_space) = Default::default();
+        Ref::new(Self { stream, access, last_newlines, name, mode, encoding, errors, soft_space })
     }
 
     /// A file over an open descriptor, which it will close. `buffering` is as for `open`.
@@ -144,7 +146,9 @@ impl File {
     }
 
     pub fn close(&self) -> Result<()> {
-        self.stream.take().map_or(Ok(()), |mut stream| stream.close())
+        let Some(mut stream) = self.stream.take() else { return Ok(()) };
+        self.last_newlines.set(stream.newlines);
+        stream.close()
     }
 
     /// A `unicode` in the file's encoding, if it has one. Any other value as it is.

@@ -5,7 +5,7 @@ mod code;
 mod code_attributes;
 pub mod native_attributes;
 
-pub use code::{Code, CodeParts};
+pub use code::{CODE, Code, CodeParts};
 
 use crate::vm::native::BUILTIN_FUNCTION;
 use crate::vm::prelude::*;

@@ -28,7 +28,11 @@ fn define_common(members: &mut Members) {
     members.method("__call__", |callable: &Value, args: Args| parts(callable).and_then(|_| callable.call_with(args)));
     members.getter("__name__", |callable: &Value| parts(callable).map(|(native, _)| native.name));
     members.getter("__doc__", |callable: &Value| {
-        parts(callable).map(|(native, _)| Some(native.documentation.get()).filter(|doc| !doc.is_empty()))
+        parts(callable).map(|(native, _)| match native.documentation.get() {
+            "" if native.owner.is_some() => format!("The built-in method {}.", native.name),
+            "" => format!("The built-in function {}.", native.name),
+            text => text.to_owned(),
+        })
     });
 }
 

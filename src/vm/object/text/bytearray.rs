@@ -136,6 +136,7 @@ fn define(members: &mut Members) {
     members
         .method("__str__", |array: &ByteArray| budget::reserve::<u8>(array.len()).map(|()| Str::new(&array.bytes())));
     members.method("__repr__", repr);
+    members.method("__sizeof__", |array: &ByteArray| 48 + array.len() + usize::from(array.len() > 0));
     members.method("__alloc__", |array: &ByteArray| array.bytes.borrow().capacity() + usize::from(array.len() > 0));
     members.method("__reduce__", |array: This<ByteArray>| {
         let text = codec::widen(&array.bytes())?;
