@@ -57,7 +57,8 @@ fn bind_other_keyword(code: &Code, registers: &[Value], name: &Value, value: &Va
     match registers[code.parameter_count() - 1].exact::<Dict>().filter(|_| code.has(Flags::VARKEYWORDS)) {
         Some(others) => {
             let key = name.unwrapped().clone();
-            Ok(drop(others.table.insert_plainly(Entry { hash: key.hash()?, key, value: value.clone() }, is_same_name)))
+            others.table.insert_plainly(Entry { hash: key.hash()?, key, value: value.clone() }, is_same_name);
+            Ok(())
         }
         None => Err(wrong_keyword(code, "an unexpected", name)),
     }

@@ -11,8 +11,11 @@ pub struct Compiler {
     /// Source to a syntax tree, for the module `ast`.
     pub parse: fn(Source<'_>, MayUse) -> Result<Vec<Part>, SourceError>,
     /// A syntax tree to code.
-    pub compile_tree: fn(tree: &[Part], filename: &[u8], flags: u32) -> Result<Compiled, SourceError>,
+    pub compile_tree: CompileTree,
 }
+
+/// Compiles a syntax tree as if it came from the named file.
+pub type CompileTree = fn(tree: &[Part], filename: &[u8], flags: u32) -> Result<Compiled, SourceError>;
 
 /// Says whether the run has so many bytes to spare. If it has not, the compiler gives up with any error.
 pub type MayUse = fn(usize) -> bool;

@@ -68,7 +68,7 @@ impl Writer {
             let is_special = is_quote
                 || byte == dialect.delimiter
                 || Some(byte) == dialect.escape
-                || dialect.terminator.iter().any(|&ending| ending == byte);
+                || dialect.terminator.contains(&byte);
             if is_special && (dialect.quoting == Quoting::Never || is_quote && !dialect.doubles_quotes) {
                 line.push(dialect.escape.ok_or_else(|| ERROR.error("need to escape, but no escapechar set"))?);
             } else if is_special {
