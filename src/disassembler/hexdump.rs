@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use anstyle::{AnsiColor, Style};
+use anstyle::AnsiColor;
 use pretty_hex::HexConfig;
 
-use super::operand::{brief_name, brief_speller, describe};
+use super::operand::{brief_name, brief_speller, push_description};
 use super::put;
-use super::spell::hex;
+use super::spell::{hex, push_hex};
 use crate::bytecode::flow::{Flow, Piece};
 use crate::bytecode::marshal::{self, Field, Observer, Part, TypeCode};
 use crate::bytecode::{Code, Flags, Header, Object, Opcodes, Pyc, PycError, Target, Version};
@@ -16,6 +16,9 @@ use crate::bytecode::{Code, Flags, Header, Object, Opcodes, Pyc, PycError, Targe
 const BYTES_PER_ROW: usize = 8;
 /// Deeper levels are not indented further, so that the output stays linear.
 const DEEPEST_INDENT: usize = 20;
+const SPACES: &str = "                                                                    ";
+/// About how much text one byte of a file makes.
+const TEXT_PER_BYTE: usize = 14;
 
 const WRAPPING: AnsiColor = AnsiColor::Magenta;
 const STRUCTURE: AnsiColor = AnsiColor::Cyan;
@@ -34,7 +37,8 @@ pub struct Hexdump {
 
 /// Explains a `.pyc` file, in colour if asked.
 pub fn hexdump(bytes: &[u8], target: &Target, is_colored: bool) -> Hexdump {
-    let mut dump = Dump { out: String::new(), bytes, position: 0, is_colored };
+    let mut dump =
+        Dump { out: String::with_capacity(bytes.len().min(1 << 20) * TEXT_PER_BYTE), bytes, position: 0, is_colored };
     let (located, mut damage) = match Pyc::read(bytes, target) {
         Ok(pyc) => (Some((pyc.version, pyc.header.len())), None),
         Err(error) => (Pyc::locate(bytes, target), Some(error)),
@@ -100,8 +104,10 @@ struct Collector {
 impl Collector {
     fn add(&mut self, end: usize, color: AnsiColor, meaning: &str) {
         let meaning = match self.open.last_mut() {
-            Some(Open { field: Some(field), .. }) => format!("{}: {meaning}", field.name()),
-            Some(Open { items, .. }) => format!("[{}] {meaning}", std::mem::replace(items, *items + 1)),
+            Some(Open { field: Some(field), .. }) => [field.name(), ": ", meaning].concat(),
+            Some(Open { items, .. }) => {
+                ["[", itoa::Buffer::new().format(std::mem::replace(items, *items + 1)), "] ", meaning].concat()
+            }
             None => meaning.to_owned(),
         };
         self.rows.push(Row { end, depth: self.open.len(), color, meaning, code: None });
@@ -191,35 +197,52 @@ impl Dump<'_> {
     }
 
     fn instructions(&mut self, code: &Code, opcodes: &Opcodes, depth: usize) {
-        let start = self.position;
+        let (start, mut meaning) = (self.position, String::new());
         for piece in Flow::of(code, opcodes).layout.pieces {
-            let (color, meaning) = match &piece {
-                Piece::Live(found) | Piece::Dead(found) => (INSTRUCTION, describe(code, opcodes, found)),
-                Piece::Bytes(_) => (JUNK, "not an instruction".to_owned()),
+            let mut digits = itoa::Buffer::new();
+            let offset = digits.format(piece.range().start);
+            meaning.clear();
+            meaning.extend([&SPACES[offset.len().min(4)..4], offset, " "]);
+            let color = match &piece {
+                Piece::Live(found) | Piece::Dead(found) => {
+                    push_description(&mut meaning, code, opcodes, found);
+                    INSTRUCTION
+                }
+                Piece::Bytes(_) => {
+                    meaning.push_str("not an instruction");
+                    JUNK
+                }
             };
-            self.row(start + piece.range().end, depth, color, &format!("{:>4} {meaning}", piece.range().start));
+            self.row(start + piece.range().end, depth, color, &meaning);
         }
     }
 
     fn line_table(&mut self, range: Range<usize>, depth: usize) {
+        let (mut meaning, mut digits) = (String::new(), [itoa::Buffer::new(); 2]);
         for pair in self.bytes[range].chunks(2) {
-            let meaning = match pair {
-                [bytes, lines] => format!("offset +{bytes}, line +{lines}"),
-                _ => "half a pair".to_owned(),
-            };
+            meaning.clear();
+            match (pair, &mut digits) {
+                (&[bytes, lines], [one, two]) => {
+                    meaning.extend(["offset +", one.format(bytes), ", line +", two.format(lines)])
+                }
+                _ => meaning.push_str("half a pair"),
+            }
             self.row(self.position + pair.len(), depth, VALUE, &meaning);
         }
     }
 
     /// Shows the bytes up to `end`, over as many rows as they take.
     fn row(&mut self, end: usize, depth: usize, color: AnsiColor, mut meaning: &str) {
-        let style = if self.is_colored { color.on_default() } else { Style::new() };
+        let style = self.is_colored.then(|| color.on_default());
         for bytes in self.bytes[self.position..end].chunks(BYTES_PER_ROW) {
-            let bytes_text = hex(bytes);
-            put!(self.out, "{:08x}  {style}{bytes_text}{style:#}", self.position);
+            push_hex(&mut self.out, &(self.position as u32).to_be_bytes(), "");
+            self.out.push_str("  ");
+            style.inspect(|style| put!(self.out, "{style}"));
+            push_hex(&mut self.out, bytes, " ");
+            style.inspect(|style| put!(self.out, "{style:#}"));
             if !meaning.is_empty() {
-                let padding = 3 * BYTES_PER_ROW + 1 - bytes_text.len() + 2 * depth.min(DEEPEST_INDENT);
-                put!(self.out, "{:padding$}{}", "", std::mem::take(&mut meaning));
+                self.out.push_str(&SPACES[..3 * (BYTES_PER_ROW - bytes.len()) + 2 + 2 * depth.min(DEEPEST_INDENT)]);
+                self.out.push_str(std::mem::take(&mut meaning));
             }
             self.out.push('\n');
             self.position += bytes.len();

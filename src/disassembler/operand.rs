@@ -9,14 +9,24 @@ use crate::literal::printable;
 
 /// An instruction on one short line that is safe on a terminal, such as `LOAD_CONST 1 (5)`.
 pub fn describe(code: &Code, opcodes: &Opcodes, instruction: &Instruction) -> String {
-    let mut out = instruction.op.name().to_owned();
-    if instruction.op.operand() != Operand::None {
-        put!(out, " {}", instruction.argument);
-    }
-    if let Some(meaning) = describe_operand(code, opcodes, instruction) {
-        put!(out, " ({meaning})");
-    }
+    let mut out = String::new();
+    push_description(&mut out, code, opcodes, instruction);
     out
+}
+
+pub(super) fn push_description(out: &mut String, code: &Code, opcodes: &Opcodes, instruction: &Instruction) {
+    out.push_str(instruction.op.name());
+    if instruction.op.operand() == Operand::None {
+        return;
+    }
+    out.push(' ');
+    out.push_str(itoa::Buffer::new().format(instruction.argument));
+    let without_meaning = out.len();
+    out.push_str(" (");
+    match push_meaning(out, code, opcodes, instruction, brief_speller(opcodes.version())) {
+        Some(()) => out.push(')'),
+        None => out.truncate(without_meaning),
+    }
 }
 
 /// What an instruction's argument stands for, cut short if it is long: a value, a name, a comparison or a target.
@@ -42,18 +52,29 @@ pub(super) fn meaning(
     instruction: &Instruction,
     speller: Speller<'_>,
 ) -> Option<String> {
-    let (mut out, index) = (String::new(), instruction.argument as usize);
+    let mut out = String::new();
+    push_meaning(&mut out, code, opcodes, instruction, speller).map(|()| out)
+}
+
+fn push_meaning(
+    out: &mut String,
+    code: &Code,
+    opcodes: &Opcodes,
+    instruction: &Instruction,
+    speller: Speller<'_>,
+) -> Option<()> {
+    let index = instruction.argument as usize;
     match opcodes.operand(instruction.op) {
-        Operand::Const => speller.value(&mut out, code.consts.get(index)?),
+        Operand::Const => speller.value(out, code.consts.get(index)?),
         Operand::Compare => out.push_str(COMPARISONS.get(index)?),
-        Operand::Relative => put!(out, "to {}", instruction.target()?),
+        Operand::Relative => put!(*out, "to {}", instruction.target()?),
         table => {
             let name = code.name_at(table, instruction.argument)?;
             // As in Python's own listing, `_[1]` and the empty name have no quotes.
             let is_plain =
                 name.len() <= BRIEF && name.iter().all(|byte| b"_[]".contains(byte) || byte.is_ascii_digit());
-            if is_plain { out = printable(name) } else { speller.name(&mut out, name) }
+            if is_plain { out.push_str(&printable(name)) } else { speller.name(out, name) }
         }
     }
-    Some(out)
+    Some(())
 }

@@ -126,7 +126,21 @@ pub fn number(out: &mut String, value: impl itoa::Integer) {
 
 /// Bytes as `64 01 00`.
 pub fn hex(bytes: &[u8]) -> String {
-    pretty_hex::config_hex(&bytes, pretty_hex::HexConfig { group: 0, ..pretty_hex::HexConfig::simple() })
+    let mut out = String::new();
+    push_hex(&mut out, bytes, " ");
+    out
+}
+
+#[inline]
+pub fn push_hex(out: &mut String, bytes: &[u8], separator: &str) {
+    let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble & 0xf)] & 0x7f);
+    for (index, &byte) in bytes.iter().enumerate() {
+        if index > 0 {
+            out.push_str(separator);
+        }
+        out.push(digit(byte >> 4));
+        out.push(digit(byte));
+    }
 }
 
 fn float(out: &mut String, value: f64) {

@@ -20,5 +20,6 @@ mod sandbox;
 mod state;
 
 pub use budget::{INTERRUPTED, Limits, Stop};
+pub(crate) use memory::allocator::with_spares;
 pub use run::{Ending, Run, StartError, hooks};
 pub use sandbox::{Right, Sandbox, Streams};

@@ -117,7 +117,7 @@ fn set_dict_item(cpu: Cpu, object: &Value, key: &Value) -> Flow {
 
 #[inline(never)]
 fn set_any_item(cpu: Cpu, object: &Value, key: &Value) -> Flow {
-    with_stored_value(cpu, |value| match (object.exact::<Dict>(), object.exact::<List>(), key.exact_int()) {
+    with_stored_value(cpu, |value| match (object.exact::<Dict>(), object.exact::<List>(), key.plain_i64()) {
         (Some(dict), ..) => dict.set(key.clone(), value),
         (_, Some(list), Some(index)) => {
             list.swap_at(index, value).map(drop).or_else(|value| object.set_item(key, value))

@@ -25,6 +25,8 @@ pub enum Location {
     Inherited(NonNull<Value>),
     /// Behind a property of the object's class, which has no `__getattr__` to fall back on.
     Property(NonNull<Value>),
+    /// It is `__class__`, and nothing stands in the way.
+    ItsClass,
     /// In the object, which is a class, or in one of its bases.
     OfClass(NonNull<Value>),
     /// A store adds it, and gives the instance this shape.
@@ -104,6 +106,9 @@ fn behind(descriptor: &Value, instance: &Instance, name: &Str) -> Option<Locatio
 fn locate_for_load(object: &Value, name: &Str) -> Option<Location> {
     let (class, instance) = (crate::vm::protocol::class_of(object), object.exact::<Instance>());
     let (traits, inherited) = (class.traits(), class.lookup(name));
+    if instance.is_some() && **name == *b"__class__" && (class.is_classic() || traits.plain_class) {
+        return Some(Location::ItsClass);
+    }
     let is_data = !class.is_classic() && inherited.as_ref().is_some_and(Value::is_data_descriptor);
     if let Some(this) = object.exact::<Type>() {
         let is_plain = !is_data && !is_classic_special(this, name) && (this.is_classic() || !traits.custom_get);

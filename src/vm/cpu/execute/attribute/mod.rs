@@ -91,6 +91,7 @@ fn read_own(object: &Value, name: &Str, location: Location) -> Option<Value> {
         // SAFETY: the position is the shape's.
         Location::Own(position) => Some(unsafe { instance.attribute(position) }.get()),
         Location::Slot(slot) => instance.slot(slot)?.get().bound(),
+        Location::ItsClass => Some(instance.own_class().to_value()),
         Location::InDict(_) => instance.existing_dict()?.get_name(name),
         _ => None,
     }
