@@ -60,7 +60,7 @@ pub fn main() -> ExitCode {
     let outcome: Outcome = match Cli::parse().command {
         Command::Asm(command) => command.run(),
         Command::Dis(command) => command.run(),
-        Command::Hexdump(command) => command.run(),
+        Command::Hexdump(command) => crate::vm::with_spares(|| command.run()),
         Command::Verify(command) => command.run(),
         Command::Compile(command) => command.run(),
         Command::Tokens(command) => command.run(),

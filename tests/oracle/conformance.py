@@ -20,20 +20,41 @@ SECONDS_PER_MODULE = 120
 def verdicts(interpreter: list[str | Path], module: str) -> tuple[dict[str, str], bool]:
     """Each test's verdict, and whether the interpreter ended by itself."""
     with tempfile.TemporaryDirectory() as scratch:
-        command = ["timeout", str(SECONDS_PER_MODULE), *interpreter, FIXTURES / "run_module.py", module]
-        done = subprocess.run(command, cwd=scratch, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        command = [
+            "timeout",
+            str(SECONDS_PER_MODULE),
+            *interpreter,
+            FIXTURES / "run_module.py",
+            module,
+        ]
+        done = subprocess.run(
+            command, cwd=scratch, stdin=subprocess.DEVNULL, capture_output=True, check=False
+        )
     rows = (line.split("\t") for line in done.stdout.decode(errors="replace").splitlines())
-    return {row[1]: row[2] for row in rows if len(row) == 3 and row[0] == "verdict"}, done.returncode in (0, 1)
+    return {
+        row[1]: row[2] for row in rows if len(row) == 3 and row[0] == "verdict"
+    }, done.returncode in (0, 1)
 
 
 def score(binary: Path, module: str) -> tuple[int, list[str], bool]:
     """How many tests CPython passes, what pyasm makes of those that it misses, and whether it ended by itself."""
     library = library_of("cpython27")
-    grants: list[str | Path] = ["--path", library, "--allow-read", library, "--allow-read", ".", "--allow-write", "."]
+    grants: list[str | Path] = [
+        "--path",
+        library,
+        "--allow-read",
+        library,
+        "--allow-read",
+        ".",
+        "--allow-write",
+        ".",
+    ]
     expected, _ = verdicts([peer("cpython27"), "-B"], module)
     actual, has_ended = verdicts([binary, "run", *grants], module)
     counted = [test for test, verdict in expected.items() if verdict == "passed"]
-    missed = [f"{test}: {actual.get(test, 'not run')}" for test in counted if actual.get(test) != "passed"]
+    missed = [
+        f"{test}: {actual.get(test, 'not run')}" for test in counted if actual.get(test) != "passed"
+    ]
     return len(counted), missed, has_ended
 
 
@@ -43,7 +64,11 @@ def main() -> int:
     with ThreadPoolExecutor(cpu_count()) as pool:
         scores = list(pool.map(lambda module: score(binary, module), modules))
     missed = [line for _, lines, _ in scores for line in lines]
-    broken = [module for module, (count, _, has_ended) in zip(modules, scores) if not (count and has_ended)]
+    broken = [
+        module
+        for module, (count, _, has_ended) in zip(modules, scores, strict=True)
+        if not (count and has_ended)
+    ]
     total = sum(count for count, _, _ in scores)
     print(*missed, *(f"{module}: crashed, hung or has no tests" for module in broken), sep="\n")
     print(f"{total - len(missed)} of {total} tests pass")

@@ -3,7 +3,7 @@
 use super::Operator;
 use crate::ast::{Class, Part, Position};
 use crate::bytecode::Object;
-use crate::compiler::token::{BinaryOperator, Keyword, Place, Token};
+use crate::compiler::token::{BinaryOperator, Keyword, Kind, Place, Token};
 use crate::compiler::tree::{
     Alias, Block, Branch, Clause, Comprehension, Expression, ExpressionKind, Function, FunctionBody, Literal, Product,
     Program, Statement, StatementKind, UnaryOperator, WithItem,
@@ -101,7 +101,7 @@ impl Writer<'_> {
                 self.node(Class::While, place).value(test).block(body).block(otherwise)
             }
             StatementKind::For { target, iterable, body, otherwise } => {
-                self.node(Class::For, place).target(target).value(iterable).block(body).block(otherwise)
+                self.node(Class::For, place).loop_target(target).value(iterable).block(body).block(otherwise)
             }
             StatementKind::TryExcept { body, handlers, otherwise } => {
                 self.node(Class::TryExcept, place).block(body).list(handlers, |this, handler| {
@@ -177,6 +177,21 @@ impl Writer<'_> {
 
     fn target(&mut self, target: Expression<'_>) -> &mut Self {
         self.expression(target, Class::Store)
+    }
+
+    /// A tuple of variables with no brackets around it takes the position of the first.
+    fn loop_target(&mut self, target: Expression<'_>) -> &mut Self {
+        let (index, before) = (self.parts.len(), self.token_from(target.place.start).saturating_sub(1));
+        let is_bare_tuple =
+            matches!(target.kind, ExpressionKind::Tuple(_)) && self.tokens[before].kind == Kind::Keyword(Keyword::For);
+        let first = self.target(target).parts[index + 1..].iter().find_map(|part| match part {
+            Part::Node(_, position) => Some(*position),
+            _ => None,
+        });
+        if let Some(position) = first.filter(|_| is_bare_tuple) {
+            self.parts[index] = Part::Node(Class::Tuple, position);
+        }
+        self
     }
 
     fn values(&mut self, values: &[Expression<'_>]) -> &mut Self {
@@ -293,7 +308,7 @@ impl Writer<'_> {
                 match clause {
                     Clause::For { target, iterable } => {
                         let tests = Part::List(clauses.len() - 1);
-                        self.plain(Class::Comprehension).target(target).value(iterable).push(tests)
+                        self.plain(Class::Comprehension).loop_target(target).value(iterable).push(tests)
                     }
                     Clause::If(test) => self.value(test),
                 };

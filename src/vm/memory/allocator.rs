@@ -55,7 +55,7 @@ pub fn with_spares<T>(work: impl FnOnce() -> T) -> T {
         (0..).zip(all).for_each(|(class, spares)| spares.room.set(SPARE_BYTES / block_layout(class).size()))
     });
     // glibc gives freed memory back to the system at once, to fault it in again, until it has seen a large block freed.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
+    uncounted(|| drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20))));
     let outcome = work();
     for class in 0..SIZE_CLASSES {
         // SAFETY: a spare block came from the system with its class's layout.
