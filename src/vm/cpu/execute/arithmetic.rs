@@ -90,12 +90,24 @@ fn on_objects(cpu: Cpu, left: &Value, right: &Value) -> Flow {
 
 #[inline(never)]
 fn add(cpu: Cpu, right: &Value) -> Flow {
-    let extended = match right.tag() {
-        Tag::Str => extend::<u8>(cpu, right),
-        Tag::Unicode => extend::<u32>(cpu, right),
-        _ => None,
-    };
-    match extended {
+    match (cpu.left().tag(), right.tag()) {
+        (Tag::Str, Tag::Str) => join::<u8>(cpu, right),
+        (Tag::Unicode, Tag::Unicode) => join::<u32>(cpu, right),
+        _ => on_objects(cpu, cpu.left(), right),
+    }
+}
+
+/// Strings this short are joined without asking the budget, which sees the memory at the next poll.
+const SHORT_TEXT: usize = 64;
+
+#[inline(always)]
+fn join<U: Unit>(cpu: Cpu, right: &Value) -> Flow {
+    if let (Some(one), Some(other)) = (cpu.left().exact::<Text<U>>(), right.exact::<Text<U>>())
+        && (2..=SHORT_TEXT).contains(&(one.len() + other.len()))
+    {
+        return cpu.complete(Ok(Text::concat(&[one, other]).into()));
+    }
+    match extend::<U>(cpu, right) {
         Some(outcome) => cpu.complete(outcome),
         None => on_objects(cpu, cpu.left(), right),
     }

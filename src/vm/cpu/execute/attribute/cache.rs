@@ -27,6 +27,8 @@ pub enum Location {
     Property(NonNull<Value>),
     /// It is `__class__`, and nothing stands in the way.
     ItsClass,
+    /// It is the `__name__` of a class, and nothing stands in the way.
+    ItsName,
     /// In the object, which is a class, or in one of its bases.
     OfClass(NonNull<Value>),
     /// A store adds it, and gives the instance this shape.
@@ -111,6 +113,9 @@ fn locate_for_load(object: &Value, name: &Str) -> Option<Location> {
     }
     let is_data = !class.is_classic() && inherited.as_ref().is_some_and(Value::is_data_descriptor);
     if let Some(this) = object.exact::<Type>() {
+        if **name == *b"__name__" && !this.is_builtin() && this.metaclass.get().is_none() {
+            return Some(Location::ItsName);
+        }
         let is_plain = !is_data && !is_classic_special(this, name) && (this.is_classic() || !traits.custom_get);
         return this.address_of(name).filter(|_| is_plain).map(Location::OfClass);
     }

@@ -99,6 +99,7 @@ fn read_own(object: &Value, name: &Str, location: Location) -> Option<Value> {
 
 fn read_from_class(object: &Value, name: &Str, location: Location) -> Result<Value> {
     let (found, instance, class) = match (location, object.exact::<Type>()) {
+        (Location::ItsName, Some(class)) => return Ok(class.name.get().into()),
         (Location::OfClass(address), Some(class)) => (stored(address).clone(), None, class.to_ref()),
         (Location::Inherited(address) | Location::Property(address) | Location::InDict(Some(address)), _) => {
             (stored(address).clone(), Some(object), crate::vm::protocol::class_of(object))
