@@ -37,7 +37,7 @@ pub fn run(pyc: &[u8], input: &[u8], step_mode: bool) -> Option<(Ending, String)
         std::fs::write(std::path::Path::new(&folder).join("program.pyc"), pyc).unwrap();
     }
     let mut run = Run::new(pyc.to_vec());
-    (run.limits, run.step_mode, run.serial_ids, run.unbuffered) = (LIMITS, step_mode, true, true);
+    (run.limits, run.step_mode, run.is_replayable, run.unbuffered) = (LIMITS, step_mode, true, true);
     run.compiler = Some(pyasm::toolchain::COMPILER);
     let (output, written) = mpsc::channel();
     let ending = run.execute(Console { input: Cursor::new(input.to_vec()), output }).ok()?;

@@ -115,7 +115,7 @@ impl Session {
     /// # Errors
     /// If the program cannot be started.
     pub fn new(mut run: Run, host: impl Host + 'static, console: Console) -> Result<Self, StartError> {
-        (run.serial_ids, run.unbuffered) = (true, true);
+        (run.is_replayable, run.unbuffered) = (true, true);
         let (timeout, recording) = (run.limits.timeout.take(), Arc::new(Recording::new(Box::new(host), console)));
         let mut session = Self {
             breakpoints: Vec::new(),

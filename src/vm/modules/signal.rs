@@ -5,10 +5,10 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::posix::c_constants;
-use crate::vm::cpu;
 use crate::vm::host::ask;
 use crate::vm::memory::finalizer;
 use crate::vm::prelude::*;
+use crate::vm::run::settings;
 
 const SIGNAL_COUNT: usize = 65;
 const DEFAULT: i64 = 0;
@@ -50,7 +50,7 @@ pub fn define(members: &mut Members) {
 
 fn alarm(seconds: i32) -> i64 {
     // A debugger stops for as long as it likes, and has to find the same run when it replays it.
-    let delay = (seconds > 0 && !cpu::is_observed()).then(|| Duration::from_secs(seconds as u64));
+    let delay = (seconds > 0 && !settings().run.is_replayable).then(|| Duration::from_secs(seconds as u64));
     budget::set_alarm(delay).map_or(0, |left| left.as_secs_f64().round().max(1.0) as i64)
 }
 

@@ -55,8 +55,9 @@ pub struct Run {
     pub target: Target,
     /// Whether each instruction is decoded from its bytes every time, with no cache.
     pub step_mode: bool,
-    /// Whether `id` numbers objects in the order in which it meets them. Unlike addresses, a replay repeats that.
-    pub serial_ids: bool,
+    /// Whether the same answers from the host must give the same run: `id` then numbers objects in the order in which
+    /// it meets them, and `signal.alarm` never rings.
+    pub is_replayable: bool,
     /// Whether each write to standard output reaches the host at once.
     pub unbuffered: bool,
     /// Another thread can set it to end the run. Clones of this value share it.
@@ -160,7 +161,7 @@ impl Run {
             let ending = state::with_cleanup(|| {
                 cpu::set_opcodes(opcodes);
                 cpu::set_step_mode(self.step_mode, observer);
-                identity::use_serial_numbers(self.serial_ids);
+                identity::use_serial_numbers(self.is_replayable);
                 state::<OnceCell<Settings>>().get_or_init(|| Settings { run: self });
                 let ending = lifetime::run_main(&code);
                 cpu::observe(|observer| observer.on_end(ending));
