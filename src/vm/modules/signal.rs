@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::posix::c_constants;
+use crate::vm::cpu;
 use crate::vm::host::ask;
 use crate::vm::memory::finalizer;
 use crate::vm::prelude::*;
