@@ -197,7 +197,7 @@ fn define(members: &mut Members) {
     members.iterator();
     members
         .method("next", |this: &Generator| or_stop(this.send(Value::NONE)))
-        .doc("x.next() -> the next value, or raise StopIteration");
+        .doc("Runs the generator up to its next yield, and gives that value.");
     members.method("send", |this: &Generator, sent: Value| {
         if !sent.is_none() && this.frame.borrow().as_ref().is_some_and(|frame| frame.uop().is_none()) {
             return Err(type_error!("can't send non-None value to a just-started generator"));
