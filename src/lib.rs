@@ -9,21 +9,21 @@
 //! | Run with limits, in a sandbox | [`vm::Run`] |
 //! | Read or build code objects | [`bytecode::Pyc`], [`bytecode::Builder`] |
 
-mod arithmetic;
-pub mod assembler;
-pub mod ast;
-pub mod bytecode;
+pub mod allocator;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-pub mod compiler;
-pub mod debugger;
-pub mod diagnostic;
-pub mod disassembler;
 pub mod limits;
-mod literal;
+#[cfg(feature = "vm")]
 pub mod toolchain;
+#[cfg(feature = "vm")]
+#[path = "run.rs"]
 pub mod vm;
 
-pub use assembler::assemble;
-pub use bytecode::verify;
-pub use disassembler::disassemble;
+pub use assembler::{self, assemble};
+pub use bytecode::{self, diagnostic, verify};
+#[cfg(feature = "vm")]
+pub use debugger;
+pub use disassembler::{self, disassemble};
+pub use semantics::ast;
+pub use {analysis, archive, compiler, decompiler};

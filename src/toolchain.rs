@@ -1,8 +1,8 @@
 //! The compiler and the assembler as hooks for the VM, which depends on neither.
 
-use crate::ast::Part;
-use crate::compiler::{self, CompileError, ErrorClass, Mode, Options, Origin};
-use crate::vm::hooks::{Compiled, Compiler, Container, Grammar, MayUse, Source, SourceError};
+use compiler::{self, CompileError, ErrorClass, Mode, Options, Origin};
+use semantics::ast::Part;
+use vm::hooks::{Compiled, Compiler, Container, Grammar, MayUse, Source, SourceError};
 
 /// The compiler of Python 2.7.
 pub const COMPILER: Compiler = Compiler { compile, parse, compile_tree };
@@ -51,11 +51,11 @@ fn exception(error: CompileError) -> SourceError {
     SourceError { class, message, line, offset, text, has_bare_args }
 }
 
-/// An [`Assembler`](crate::vm::hooks::Assembler).
+/// An [`Assembler`](vm::hooks::Assembler).
 ///
 /// # Errors
 /// The report on a text that does not assemble.
 pub fn assemble(name: &str, text: &[u8]) -> Result<Vec<u8>, String> {
-    let assembly = crate::assembler::assemble(text, name, &crate::bytecode::Target::default());
+    let assembly = assembler::assemble(text, name, &bytecode::Target::default());
     assembly.map(|assembly| assembly.bytes).map_err(|report| report.to_string())
 }

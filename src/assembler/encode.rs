@@ -4,8 +4,8 @@ use hashbrown::HashMap;
 
 use super::link::Linker;
 use super::syntax::{Anchor, Destination, Instruction, Item, Operand, Unit};
-use crate::bytecode::line_table::LineStart;
-use crate::bytecode::{self, Argument, Builder, Built, Label, MAX_SHORT_ARGUMENT, Op};
+use bytecode::line_table::LineStart;
+use bytecode::{self, Argument, Builder, Built, Label, MAX_SHORT_ARGUMENT, Op};
 
 /// The instructions of one code object as bytes.
 pub struct Encoded<'s> {

@@ -3,8 +3,8 @@
 use super::encode::Encoded;
 use super::link::{Inherited, Linker};
 use super::syntax::{Parameters, StackSize, Unit};
-use crate::bytecode::flow::{Finding, Flow, Problem};
-use crate::bytecode::{Code, DecodeError, Flags, line_table, usual};
+use bytecode::flow::{Finding, Flow, Problem};
+use bytecode::{Code, DecodeError, Flags, line_table, usual};
 
 impl<'s> Linker<'s, '_> {
     /// Builds one code object. Those that it refers to are built on the way.

@@ -6,10 +6,13 @@ use hashbrown::HashMap;
 
 use super::Log;
 use super::syntax::{CodeReference, Entry, Instruction, Item, MODULE, Name, Operand, Program, Unit, Value};
-use crate::bytecode::usual::{self, Surroundings};
-use crate::bytecode::{self, Code, Constant, Header, Object, Op, Pyc, descend};
-use crate::limits::{MAX_CODE_DEPTH, MAX_MARSHAL_DEPTH, max_expansion, max_filler};
-use crate::literal::printable;
+use crate::limits::MAX_CODE_DEPTH;
+use crate::limits::max_filler;
+use bytecode::limits::MAX_MARSHAL_DEPTH;
+use bytecode::limits::max_expansion;
+use bytecode::literal::printable;
+use bytecode::usual::{self, Surroundings};
+use bytecode::{self, Code, Constant, Header, Object, Op, Pyc, descend};
 
 /// What a code object takes from those around it in the text.
 pub struct Inherited {

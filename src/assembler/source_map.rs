@@ -6,7 +6,7 @@ use nom::Offset;
 
 use super::encode::Encoded;
 use super::{Log, link, not_text, read};
-use crate::bytecode::{Code, Name, Target};
+use bytecode::{Code, Name, Target};
 
 /// Where the bytes of one code object come from.
 #[derive(Debug, Clone)]

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::bytecode::marshal::Detail;
-use crate::bytecode::usual::Kind;
-use crate::bytecode::{Object, Op, Opcodes};
+use bytecode::marshal::Detail;
+use bytecode::usual::Kind;
+use bytecode::{Object, Op, Opcodes};
 
 /// A name's bytes, borrowed unless it was quoted.
 pub type Name<'s> = Cow<'s, [u8]>;

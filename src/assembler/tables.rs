@@ -7,9 +7,9 @@ use hashbrown::HashSet;
 use super::link::Linker;
 use super::syntax::{Entry, Instruction, Name, Operand, Parameters, Unit, Value};
 use super::table::Table;
-use crate::bytecode::usual::{self, Kind};
-use crate::bytecode::{self, Code, Constant, Object, Op};
-use crate::literal::printable;
+use bytecode::literal::printable;
+use bytecode::usual::{self, Kind};
+use bytecode::{self, Code, Constant, Object, Op};
 
 struct Tables<'s> {
     consts: Table<'s, Constant>,

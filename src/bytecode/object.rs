@@ -58,7 +58,7 @@ impl Unicode {
     }
 
     /// The text of bytes that are known to be UTF-8.
-    pub(crate) fn from_valid(bytes: Arc<[u8]>) -> Self {
+    pub fn from_valid(bytes: Arc<[u8]>) -> Self {
         Self(bytes)
     }
 

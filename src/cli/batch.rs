@@ -136,7 +136,7 @@ pub fn in_parallel<Job: Sync, Done: Send>(jobs: &[Job], work: impl Fn(&Job) -> D
         progress.inc(1);
         done
     };
-    let results = jobs.par_iter().map(|job| crate::vm::with_spares(|| step(job))).collect();
+    let results = jobs.par_iter().map(|job| crate::allocator::with_spares(|| step(job))).collect();
     progress.finish_and_clear();
     results
 }

@@ -9,7 +9,7 @@ use clap::Args;
 use super::failure::{Failure, Outcome};
 use super::files;
 use super::run::Launch;
-use crate::debugger::{Console, Debugger, Session, Symbols};
+use debugger::{Console, Debugger, Session, Symbols};
 
 const EXAMPLES: &str = "\
 Examples:

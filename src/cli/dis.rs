@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::batch::{BYTECODE_EXTENSIONS, Conversion};
 use super::failure::{Failure, Outcome};
 use super::input::{Bytecode, TargetOptions};
-use crate::disassembler::{Format, disassemble};
+use disassembler::{Format, disassemble};
 
 /// Disassemble a .pyc file to text that assembles to the same bytes
 #[derive(Args)]
@@ -26,18 +26,43 @@ pub struct Dis {
     output: Option<PathBuf>,
     /// The view
     #[arg(short, long, value_enum, default_value_t)]
-    format: Format,
+    format: View,
     #[command(flatten)]
     target: TargetOptions,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum View {
+    /// Text to edit, which assembles to the same bytes
+    #[default]
+    Pyasm,
+    /// Columns as Python's dis module prints them
+    Listing,
+    /// Every field and instruction, for programs
+    Json,
+    /// A control-flow graph for Graphviz
+    Dot,
+}
+
+impl View {
+    fn format(self) -> Format {
+        match self {
+            Self::Pyasm => Format::Pyasm,
+            Self::Listing => Format::Listing,
+            Self::Json => Format::Json,
+            Self::Dot => Format::Dot,
+        }
+    }
 }
 
 impl Dis {
     pub fn run(self) -> Outcome {
         let target = self.target.target()?;
-        let conversion = Conversion { takes: BYTECODE_EXTENSIONS, makes: self.format.extension(), makes_text: true };
+        let format = self.format.format();
+        let conversion = Conversion { takes: BYTECODE_EXTENSIONS, makes: format.extension(), makes_text: true };
         conversion.run(&self.input, self.output.as_deref(), |path, bytes| {
             let Bytecode { bytes, target, .. } = Bytecode::convert(path, bytes, &target)?;
-            let text = disassemble(&bytes, &target, self.format).map_err(|error| Failure::in_file(path, error))?;
+            let text = disassemble(&bytes, &target, format).map_err(|error| Failure::in_file(path, error))?;
             Ok(text.into_bytes())
         })
     }

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anstyle::AnsiColor;
 
 use super::files::display_name;
-use crate::diagnostic::Report;
+use bytecode::diagnostic::Report;
 
 /// The exit status for wrong usage, as clap has it.
 const USAGE_STATUS: u8 = 2;

@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
 use super::failure::Failure;
-use crate::limits::MAX_INPUT_SIZE;
-use crate::literal::printable;
+use bytecode::limits::MAX_INPUT_SIZE;
+use bytecode::literal::printable;
 
 /// Whether the path is `-`, which stands for standard input or output.
 pub fn is_pipe(path: &Path) -> bool {

@@ -11,8 +11,8 @@ use pretty_hex::PrettyHex;
 use super::failure::{Failure, Outcome};
 use super::files;
 use super::input::{Bytecode, TargetOptions};
-use crate::bytecode::Pyc;
-use crate::disassembler::{code_bytes, hexdump};
+use bytecode::Pyc;
+use disassembler::{code_bytes, hexdump};
 
 /// Show every byte of a .pyc file with its meaning
 #[derive(Args)]

@@ -6,10 +6,10 @@ use clap::Args;
 
 use super::batch::BYTECODE_EXTENSIONS;
 use super::failure::{Failure, tell};
-use super::{compile, files};
-use crate::assembler;
-use crate::bytecode::{Target, Version};
-use crate::compiler::Origin;
+use super::files;
+use super::source::compile;
+use bytecode::{Target, Version};
+use compiler::Origin;
 
 /// The options that say what a file's own bytes do not.
 #[derive(Args)]
@@ -38,6 +38,7 @@ pub struct Bytecode {
     pub bytes: Vec<u8>,
     pub target: Target,
     /// Whether the input was Python source.
+    #[cfg_attr(not(feature = "vm"), allow(dead_code))]
     pub is_compiled_source: bool,
 }
 
@@ -53,6 +54,7 @@ impl Bytecode {
     }
 
     /// The same for a program that is to run. As for `python`, source that is not ASCII must declare its encoding.
+    #[cfg(feature = "vm")]
     pub fn of_program(path: &Path, bytes: Vec<u8>, target: &Target) -> Result<Self, Failure> {
         Self::from_any(path, bytes, target, Origin::File)
     }

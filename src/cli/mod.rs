@@ -2,8 +2,8 @@
 
 mod asm;
 mod batch;
-mod compile;
 mod completions;
+#[cfg(feature = "vm")]
 mod debug;
 mod dis;
 mod failure;
@@ -12,8 +12,10 @@ mod hexdump;
 mod input;
 mod man;
 mod opcodes;
+mod reverse;
+#[cfg(feature = "vm")]
 mod run;
-mod tokens;
+mod source;
 mod verify;
 
 use std::process::ExitCode;
@@ -46,11 +48,15 @@ enum Command {
     Dis(dis::Dis),
     Hexdump(hexdump::Hexdump),
     Verify(verify::Verify),
-    Compile(compile::Compile),
-    Tokens(tokens::Tokens),
     Opcodes(opcodes::Opcodes),
+    #[cfg(feature = "vm")]
     Run(run::Run),
+    #[cfg(feature = "vm")]
     Debug(debug::Debug),
+    #[command(flatten)]
+    Source(source::Command),
+    #[command(flatten)]
+    Reverse(reverse::Command),
     Completions(completions::Completions),
     Man(man::Man),
 }
@@ -60,12 +66,14 @@ pub fn main() -> ExitCode {
     let outcome: Outcome = match Cli::parse().command {
         Command::Asm(command) => command.run(),
         Command::Dis(command) => command.run(),
-        Command::Hexdump(command) => crate::vm::with_spares(|| command.run()),
+        Command::Hexdump(command) => crate::allocator::with_spares(|| command.run()),
         Command::Verify(command) => command.run(),
-        Command::Compile(command) => command.run(),
-        Command::Tokens(command) => command.run(),
+        Command::Source(command) => command.run(),
+        Command::Reverse(command) => command.run(),
         Command::Opcodes(command) => command.run(),
+        #[cfg(feature = "vm")]
         Command::Run(command) => command.run(),
+        #[cfg(feature = "vm")]
         Command::Debug(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Man(command) => command.run(),

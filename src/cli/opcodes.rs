@@ -7,9 +7,9 @@ use clap::Args;
 use super::failure::{Failure, Outcome};
 use super::files;
 use super::input::TargetOptions;
-use crate::bytecode::{self, Control, Op, Operand, Version};
-use crate::diagnostic::nearest;
-use crate::literal::printable;
+use bytecode::diagnostic::nearest;
+use bytecode::literal::printable;
+use bytecode::{self, Control, Op, Operand, Version};
 
 const LEGEND: &str = "`n` is the argument. `a`, `b`, `c` and `d` are the values popped, the last of them from the top.
 The stack column shows values popped and pushed when control goes on to the next instruction.";

@@ -9,8 +9,8 @@ use super::batch::{self, BYTECODE_EXTENSIONS};
 use super::failure::{Failure, Outcome};
 use super::files;
 use super::input::{Bytecode, TargetOptions};
-use crate::bytecode::{CodeFindings, Target, verify};
-use crate::disassembler::brief_name;
+use bytecode::{CodeFindings, Target, verify};
+use disassembler::brief_name;
 
 /// Check bytecode for faults, without running it
 #[derive(Args)]

@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::error::{CompileError, Result};
 use super::token::{Keyword, Kind, Symbol, Token};
 use super::tree::{Block, StatementKind};
-use crate::bytecode::Flags;
+use bytecode::Flags;
 
 pub const MODULE: &str = "__future__";
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::bytecode::{Control, Op, Operand, Version};
+use bytecode::{Control, Op, Operand, Version};
 
 #[derive(Clone, Copy)]
 pub struct Instruction {
@@ -16,7 +16,7 @@ pub struct Instruction {
 impl Instruction {
     /// The size in bytes, without any `EXTENDED_ARG`.
     pub fn size(self) -> usize {
-        if self.op.operand() == Operand::None { 1 } else { crate::bytecode::Instruction::SIZE_WITH_ARGUMENT }
+        if self.op.operand() == Operand::None { 1 } else { bytecode::Instruction::SIZE_WITH_ARGUMENT }
     }
 
     pub fn target(self) -> Option<usize> {

@@ -3,7 +3,7 @@
 use super::fold::Folder;
 use super::instruction::Instruction;
 use super::token::Comparison;
-use crate::bytecode::{Control, Object, Op, Operand};
+use bytecode::{Control, Object, Op, Operand};
 
 /// CPython leaves longer code alone, lest a jump outgrow its argument.
 const MAX_CODE_SIZE: usize = 32_700;

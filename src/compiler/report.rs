@@ -2,7 +2,7 @@
 
 use super::error::{CompileError, Warning};
 use super::source::line_starts;
-use crate::diagnostic::{Diagnostic, Report, Span};
+use bytecode::diagnostic::{Diagnostic, Report, Span};
 
 impl CompileError {
     /// The error with its part of `source`, on the line that CPython names. `name` is the file's name.

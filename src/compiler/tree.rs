@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dashu_int::IBig;
 
 use super::token::{BinaryOperator, Comparison, Place};
-use crate::bytecode::{Object, Unicode};
+use bytecode::{Object, Unicode};
 
 pub type Block<'a> = &'a [Statement<'a>];
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::filter::is_in_file;
-use crate::vm::inspect::CodeView;
+use vm::inspect::CodeView;
 
 /// The instructions before which a motion stops.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl fmt::Display for Breakpoint {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Named(name, offset) | Self::Exact(name, _, offset) => write!(out, "{name}*{offset}"),
-            Self::Line(file, line) => write!(out, "{}:{line}", crate::literal::printable(file.as_bytes())),
+            Self::Line(file, line) => write!(out, "{}:{line}", bytecode::literal::printable(file.as_bytes())),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Choosing code objects by name or by file.
 
-use crate::vm::inspect::CodeView;
+use vm::inspect::CodeView;
 
 /// Names of code objects and of files. Without any, it lets all code through.
 #[derive(Clone, Debug, Default)]

@@ -1,8 +1,8 @@
 //! The bytes at an offset, and what they say.
 
-use crate::bytecode::{DecodeError, Instruction, Opcodes, Operand};
-use crate::disassembler::{describe_operand, hex};
-use crate::vm::inspect::CodeView;
+use bytecode::{DecodeError, Instruction, Opcodes, Operand};
+use disassembler::{describe_operand, hex};
+use vm::inspect::CodeView;
 
 /// What the CPU fetches at an offset, which may be no instruction.
 pub struct Fetched<'a> {

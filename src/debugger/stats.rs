@@ -7,10 +7,10 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::Filter;
-use crate::bytecode::{Name, Op, Opcodes};
-use crate::disassembler::brief_name;
-use crate::vm::Ending;
-use crate::vm::inspect::{Call, CodeView, Observer};
+use bytecode::{Name, Op, Opcodes};
+use disassembler::brief_name;
+use vm::Ending;
+use vm::inspect::{Call, CodeView, Observer};
 
 const BAR_WIDTH: u64 = 24;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];

@@ -9,13 +9,13 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::Breakpoint;
-use crate::assembler::{self, SourceMap};
-use crate::bytecode::{Code, Name, Pyc};
-use crate::limits::MAX_SOURCE_SIZE;
-use crate::literal::printable;
-use crate::vm::host::{Host, Reply, Request};
-use crate::vm::inspect::CodeView;
-use crate::vm::{Run, StartError};
+use crate::limits::MAX_SHOWN_SOURCE;
+use assembler::{self, SourceMap};
+use bytecode::literal::printable;
+use bytecode::{Code, Name, Pyc};
+use vm::host::{Host, Reply, Request};
+use vm::inspect::CodeView;
+use vm::{Run, StartError};
 
 /// A file's name and lines, safe on a terminal.
 pub(super) struct Source {
@@ -145,7 +145,7 @@ fn at_offset(code: &CodeView, offset: usize) -> Result<Breakpoint, String> {
 fn read(host: &mut dyn Host, path: &[u8]) -> Option<Vec<u8>> {
     let path = Path::new(OsStr::from_bytes(path));
     let Ok(Reply::Status(status)) = host.answer(Request::FindCode(path)) else { return None };
-    let size = usize::try_from(status.size).ok().filter(|&size| status.is_file() && size <= MAX_SOURCE_SIZE)?;
+    let size = usize::try_from(status.size).ok().filter(|&size| status.is_file() && size <= MAX_SHOWN_SOURCE)?;
     let Ok(Reply::Number(descriptor)) = host.answer(Request::OpenCode(path)) else { return None };
     let content = host.answer(Request::Read(descriptor as i32, size));
     _ = host.answer(Request::Close(descriptor as i32));

@@ -8,16 +8,16 @@ use serde_json::json;
 
 use super::instruction::Fetched;
 use super::{Filter, lock};
-use crate::bytecode::Opcodes;
-use crate::vm::Ending;
-use crate::vm::host::{Answer, Host, Request};
-use crate::vm::inspect::{Call, Exception, Observer};
+use bytecode::Opcodes;
+use vm::Ending;
+use vm::host::{Answer, Host, Request};
+use vm::inspect::{Call, Exception, Observer};
 
 /// Deeper calls are indented no further, or a recursion would take quadratic room.
 const DEEPEST_INDENTATION: usize = 40;
 
 /// How the lines of a trace are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TraceFormat {
     /// Columns, indented by call depth
     Text,

@@ -6,8 +6,8 @@ use hashbrown::HashMap;
 
 use super::operand::{brief_name, describe};
 use super::put;
-use crate::bytecode::flow::{Edge, EdgeKind, Flow};
-use crate::bytecode::{Code, Opcodes};
+use bytecode::flow::{Edge, EdgeKind, Flow};
+use bytecode::{Code, Opcodes};
 
 pub(super) fn write(module: &Code, opcodes: &Opcodes) -> String {
     let mut out = String::from("digraph bytecode {\n  fontname=monospace;\n  node [shape=box, fontname=monospace];\n");

@@ -9,9 +9,9 @@ use pretty_hex::HexConfig;
 use super::operand::{brief_name, brief_speller, push_description};
 use super::put;
 use super::spell::{hex, push_hex};
-use crate::bytecode::flow::{Flow, Piece};
-use crate::bytecode::marshal::{self, Field, Observer, Part, TypeCode};
-use crate::bytecode::{Code, Flags, Header, Object, Opcodes, Pyc, PycError, Target, Version};
+use bytecode::flow::{Flow, Piece};
+use bytecode::marshal::{self, Field, Observer, Part, TypeCode};
+use bytecode::{Code, Flags, Header, Object, Opcodes, Pyc, PycError, Target, Version};
 
 const BYTES_PER_ROW: usize = 8;
 /// Deeper levels are not indented further, so that the output stays linear.

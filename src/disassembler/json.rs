@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use super::operand::{brief_speller, describe_operand};
 use super::put;
 use super::spell::{Speller, hex};
-use crate::bytecode::flow::{Flow, Piece};
-use crate::bytecode::{Code, Flags, Header, Instruction, Name, Object, Opcodes, Operand, Pyc};
-use crate::literal::printable;
+use bytecode::flow::{Flow, Piece};
+use bytecode::literal::printable;
+use bytecode::{Code, Flags, Header, Instruction, Name, Object, Opcodes, Operand, Pyc};
 
 type Ids = HashMap<*const Code, usize>;
 

@@ -7,8 +7,8 @@ use hashbrown::{HashMap, HashSet};
 use super::operand::{brief_name, meaning};
 use super::put;
 use super::spell::{BRIEF, Speller, hex};
-use crate::bytecode::flow::{Flow, Piece};
-use crate::bytecode::{Code, Instruction, Op, Opcodes, Operand};
+use bytecode::flow::{Flow, Piece};
+use bytecode::{Code, Instruction, Op, Opcodes, Operand};
 
 const JUNK_PER_ROW: usize = 8;
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::put;
 use super::spell::{BRIEF, Speller};
-use crate::bytecode::{COMPARISONS, Code, Instruction, Opcodes, Operand, Version};
-use crate::literal::printable;
+use bytecode::literal::printable;
+use bytecode::{COMPARISONS, Code, Instruction, Opcodes, Operand, Version};
 
 /// An instruction on one short line that is safe on a terminal, such as `LOAD_CONST 1 (5)`.
 pub fn describe(code: &Code, opcodes: &Opcodes, instruction: &Instruction) -> String {

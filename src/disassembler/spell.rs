@@ -5,8 +5,8 @@ use std::sync::Arc;
 use dashu_int::ops::BitTest;
 
 use super::put;
-use crate::bytecode::{Code, Object, Version, descend};
-use crate::literal::{self, QUIET_NAN};
+use bytecode::literal::{self, QUIET_NAN};
+use bytecode::{Code, Object, Version, descend};
 
 /// How many characters of a value are shown where it is not needed in full.
 pub const BRIEF: usize = 120;

@@ -153,12 +153,13 @@ impl<T> Catch<T> for Result<T> {
 /// Defines macros that make an error from a format string: `type_error!("'{name}' object is not callable")`.
 macro_rules! error_macros {
     ($dollar:tt $($name:ident $class:ident),*) => {$(
+        #[macro_export]
         macro_rules! $name {
             ($dollar($dollar message:tt)*) => {
-                $crate::vm::object::exception::$class.formatted_error(format_args!($dollar($dollar message)*))
+                $crate::object::exception::$class.formatted_error(format_args!($dollar($dollar message)*))
             };
         }
-        pub(crate) use $name;
+        pub use $name;
     )*};
 }
 error_macros!($ type_error TYPE_ERROR, value_error VALUE_ERROR, index_error INDEX_ERROR, attribute_error ATTRIBUTE_ERROR,

@@ -38,7 +38,7 @@ fn create<T: Default + 'static>() -> &'static T {
 
 /// Runs `work`, then frees all that it left behind. Must be the only use of the VM on its thread.
 pub(super) fn with_cleanup<T: Send>(work: impl FnOnce() -> T) -> T {
-    let outcome = super::memory::allocator::with_spares(work);
+    let outcome = work();
     // SAFETY: `T` is `Send` and so holds no value or borrowed state, and the thread runs no VM code after this.
     unsafe {
         heap::destroy_all(|| {

@@ -3,6 +3,8 @@
 
 #[path = "../fuzz_targets/mod.rs"]
 mod targets;
+#[path = "../fuzz_targets/machine/mod.rs"]
+mod machine;
 
 use std::sync::LazyLock;
 
@@ -11,9 +13,9 @@ static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("TARGE
     Ok("pyc") => targets::pyc,
     Ok("source") => targets::source,
     Ok("opcode_map") => targets::opcode_map,
-    Ok("program") => targets::program,
-    Ok("instructions") => targets::instructions,
-    Ok("natives") => targets::natives,
+    Ok("program") => machine::program,
+    Ok("instructions") => machine::instructions,
+    Ok("natives") => machine::natives,
     other => panic!("TARGET names no target: {other:?}"),
 });
 

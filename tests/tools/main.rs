@@ -7,6 +7,7 @@ mod language;
 mod limits;
 mod pasted;
 mod properties;
+mod seeded;
 mod source_commands;
 mod support;
 #[path = "../fuzz_targets/mod.rs"]

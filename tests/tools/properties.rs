@@ -1,35 +1,16 @@
 //! Seeded properties: the fuzz targets of `tests/fuzz`, on inputs that are the same every time.
-//!
-//! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make a longer or a different run.
 
-use std::fs;
 use std::sync::Arc;
 
 use dashu_int::IBig;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
-use proptest::test_runner::{RngSeed, TestRunner};
+use proptest::sample::select;
 use pyasm::bytecode::{Code, Name, Object, Opcodes, Operand, Pyc, Version};
 
-use crate::support::{Scratch, in_repository, pyc_of, text_of};
+use crate::seeded::{check, damaged, sample};
+use crate::support::{pyc_of, text_of};
 use crate::targets;
-
-fn check<Input: Strategy>(cases: u32, inputs: Input, property: impl Fn(Input::Value)) {
-    let mut config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
-    if std::env::var_os("PROPTEST_CASES").is_none() {
-        (config.cases, config.rng_seed) = (cases, RngSeed::Fixed(27));
-    }
-    let outcome = TestRunner::new(config).run(&inputs, |input| {
-        property(input);
-        Ok(())
-    });
-    outcome.unwrap();
-}
-
-fn sample(name: &str) -> Vec<u8> {
-    fs::read(in_repository(name)).unwrap()
-}
 
 fn name() -> impl Strategy<Value = Name> {
     let awkward = ["a", "b", "a_2", "as", "", "<lambda>", "<genexpr>", "<module>", ".0", "_[1]", "7", "None", "é", "u"];
@@ -119,25 +100,18 @@ fn any_code_object_round_trips() {
     }
 }
 
-/// One to three bytes changed, and sometimes the end cut off.
-fn damaged(original: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
-    let byte = prop_oneof![any::<u8>(), 0..8u8, select(b"rRstuzZaAiIlfN()[<>{0\xe9\xf2\xda\xa9 ,:'\"\\@#.\n".to_vec())];
-    (vec((any::<Index>(), byte), 1..4), proptest::option::weighted(0.1, any::<Index>())).prop_map(
-        move |(changes, cut)| {
-            let mut file = original.clone();
-            changes.into_iter().for_each(|(place, byte)| *place.get_mut(&mut file) = byte);
-            file.truncate(cut.map_or(file.len(), |cut| cut.index(file.len())));
-            file
-        },
-    )
-}
-
 #[test]
 fn any_damaged_file_is_refused_or_round_trips() {
     let example = |name: &str| String::from_utf8(sample(name)).unwrap();
     let closure = example("asm/closure.pyasm").replace("(40)", "(1.5, 1.5, 'count', 300, 300, (), (2,), (2,))");
     let modern = format!(".python 3.5\n.unchecked\n{}", closure.replace(".cells", ".unchecked\n.cells"));
-    for text in [example("asm/exceptions.pyasm"), format!(".python 2.4\n{closure}"), closure, modern] {
+    for text in [
+        example("asm/class.pyasm"),
+        example("asm/exceptions.pyasm"),
+        format!(".python 2.4\n{closure}"),
+        closure,
+        modern,
+    ] {
         check(1500, damaged(pyc_of(text)), |file| targets::pyc(&file));
     }
 }
@@ -159,30 +133,4 @@ fn any_damaged_source_is_refused_or_compiles_to_sound_code() {
 fn any_damaged_opcode_map_is_refused_or_round_trips() {
     let map = b"{'POP_TOP': 23, 'BINARY_ADD': 1, 'SLICE+0': 0x08}\nLOAD_CONST 144 # a comment\nEXTENDED_ARG 100\n";
     check(200, damaged(map.to_vec()), |text| targets::opcode_map(&text));
-}
-
-#[test]
-fn any_damaged_program_ends_with_a_status_of_ours() {
-    let scratch = Scratch::with(&[]);
-    check(1500, damaged(pyc_of(sample("asm/class.pyasm"))), |file| {
-        targets::pyc(&file);
-        fs::write(scratch.path("t.pyc"), file).unwrap();
-        let ran = scratch.run(&["run", "--fuel", "100000", "--max-memory", "256M", "--timeout", "60", "t.pyc"]);
-        assert!([0, 1, 3].contains(&ran.status) && !ran.err.contains("--timeout"), "{}", ran.err);
-    });
-}
-
-#[test]
-fn any_damaged_program_does_the_same_in_both_modes() {
-    check(200, damaged(pyc_of(sample("asm/exceptions.pyasm"))), |file| targets::program(&file));
-}
-
-#[test]
-fn any_instructions_do_the_same_in_both_modes() {
-    check(200, vec(any::<u8>(), 0..200), |choices| targets::instructions(&choices));
-}
-
-#[test]
-fn no_calls_of_builtins_crash() {
-    check(100, vec(any::<u8>(), 0..400), |choices| targets::natives(&choices));
 }

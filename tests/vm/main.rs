@@ -5,10 +5,15 @@ mod endings;
 mod hostile;
 mod imports;
 mod limits;
+mod properties;
 mod replay;
 mod sandbox;
 mod script;
+#[path = "../tools/seeded.rs"]
+mod seeded;
 #[allow(dead_code, reason = "the tests of the tools use the rest")]
 #[path = "../tools/support.rs"]
 mod support;
+#[path = "../fuzz_targets/machine/mod.rs"]
+mod targets;
 mod trees;

@@ -12,9 +12,9 @@ use super::token::{
     word,
 };
 use super::{Reader, string};
-use crate::assembler::syntax::{Entry, FlagChanges, Item, MODULE, Name, StackSize, Value};
-use crate::bytecode::Flags;
-use crate::bytecode::marshal::{Choice, Detail, Subject, TypeCode};
+use crate::syntax::{Entry, FlagChanges, Item, MODULE, Name, StackSize, Value};
+use bytecode::Flags;
+use bytecode::marshal::{Choice, Detail, Subject, TypeCode};
 
 /// Where a directive may stand, and how often.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -12,9 +12,9 @@ use super::token::{
     Advice, Outcome, Parsed, end, expect, fail, fail_with, integer, is_end, is_space, keyword, mnemonic, number,
     skip_space, stray, symbol, word,
 };
-use crate::assembler::syntax::{Anchor, Destination, Entry, Instruction, Item, Operand};
-use crate::bytecode::{self, COMPARISONS, MAX_SHORT_ARGUMENT, Op, Opcodes, Version};
-use crate::diagnostic::nearest;
+use crate::syntax::{Anchor, Destination, Entry, Instruction, Item, Operand};
+use bytecode::diagnostic::nearest;
+use bytecode::{self, COMPARISONS, MAX_SHORT_ARGUMENT, Op, Opcodes, Version};
 
 /// What stands around an operand and bears on its meaning.
 #[derive(Clone, Copy)]

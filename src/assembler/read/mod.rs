@@ -12,8 +12,8 @@ use nom::Err;
 
 use super::Log;
 use super::syntax::{MODULE, Program, Unit, Wrapping};
-use crate::bytecode::marshal::Detail;
-use crate::bytecode::{Opcodes, Target, Version, usual};
+use bytecode::marshal::Detail;
+use bytecode::{Opcodes, Target, Version, usual};
 use token::{Advice, Mistake, Outcome, fail, is_end};
 
 /// What decides how a literal is read.

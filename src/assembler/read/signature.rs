@@ -8,8 +8,8 @@ use nom::sequence::preceded;
 
 use super::token::{Outcome, Parsed, expect, fail, keyword, list, skip_space, symbol};
 use super::{Dialect, Reader};
-use crate::assembler::syntax::{Entry, Parameters, Unit};
 use crate::limits::MAX_CODE_DEPTH;
+use crate::syntax::{Entry, Parameters, Unit};
 
 impl<'s> Reader<'s, '_> {
     pub(super) fn open_code(&mut self, at: &'s str, input: &'s str) -> Outcome<'s, &'s str> {

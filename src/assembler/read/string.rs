@@ -8,9 +8,9 @@ use nom::sequence::terminated;
 
 use super::Dialect;
 use super::token::{Advice, Outcome, Parsed, bare_name, fail, fail_with};
-use crate::assembler::syntax::Name;
-use crate::bytecode::{Object, Unicode};
-use crate::literal::{EscapeError, unescape_str, unescape_unicode};
+use crate::syntax::Name;
+use bytecode::literal::{EscapeError, unescape_str, unescape_unicode};
+use bytecode::{Object, Unicode};
 
 impl Dialect {
     /// A literal with the prefix `b` or `u`, or with none, which is the version's own `str`. It may be raw.

@@ -10,10 +10,10 @@ use nom::sequence::{delimited, preceded, terminated};
 
 use super::Dialect;
 use super::token::{Advice, Mistake, Parsed, expect, fail, fail_with, integer, list, number, symbol, word};
-use crate::assembler::syntax::{CodeReference, Value};
-use crate::bytecode::{Object, descend};
-use crate::limits::MAX_MARSHAL_DEPTH;
-use crate::literal::QUIET_NAN;
+use crate::syntax::{CodeReference, Value};
+use bytecode::limits::MAX_MARSHAL_DEPTH;
+use bytecode::literal::QUIET_NAN;
+use bytecode::{Object, descend};
 
 type Make = fn(Vec<Object>) -> Object;
 

@@ -10,10 +10,10 @@ use nom::sequence::{delimited, preceded};
 
 use super::token::{Outcome, Parsed, end, expect, fail, number};
 use super::{Reader, string};
-use crate::assembler::syntax::{
+use crate::syntax::{
     Anchor, Destination, Entry, FlagChanges, Instruction, Item, MODULE, Name, Operand, StackSize, Unit,
 };
-use crate::bytecode::{self, MAX_SHORT_ARGUMENT};
+use bytecode::{self, MAX_SHORT_ARGUMENT};
 
 /// The table whose rows are being read.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! What the verifier has to say.
 
-use crate::bytecode::{DecodeError, Op};
 use crate::limits::MAX_BLOCK_DEPTH;
+use crate::{DecodeError, Op};
 
 /// A fault or a note, and the instruction that it is about.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Finding, Problem};
-use crate::bytecode::{Code, Instruction, Op, Opcodes};
+use crate::{Code, Instruction, Op, Opcodes};
 
 /// A run of bytes in `co_code`.
 #[derive(Debug, Clone, PartialEq, Eq)]

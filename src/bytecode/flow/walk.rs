@@ -2,8 +2,9 @@
 
 use super::state::{Chain, Chains, Depth, Role, State};
 use super::{Edge, EdgeKind, Finding, Flow, Layout, Problem};
-use crate::bytecode::{Code, Control, DecodeError, Effect, Instruction, Object, Op, Opcodes, Operand, Version};
-use crate::limits::{MAX_BLOCK_DEPTH, MAX_STATES_PER_OFFSET};
+use crate::limits::MAX_BLOCK_DEPTH;
+use crate::limits::MAX_STATES_PER_OFFSET;
+use crate::{Code, Control, DecodeError, Effect, Instruction, Object, Op, Opcodes, Operand, Version};
 
 pub(super) fn walk(code: &Code, opcodes: &Opcodes) -> Flow {
     let length = code.bytecode.len();

@@ -1,7 +1,7 @@
 //! The ways in which a file may write a value other than as CPython would.
 
 use super::TypeCode;
-use crate::bytecode::Object;
+use crate::Object;
 
 /// What a [`Detail`] is about.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 //! Marshal's type codes, and the fields that a code object has in each version.
 
-use crate::bytecode::Version;
+use crate::Version;
 
 /// The bit in a type code that lets later objects refer back to this one, from 3.4.
 pub(super) const REFERABLE: u8 = 0x80;

@@ -1,7 +1,7 @@
 //! The choices that each interpreter makes when it marshals a freshly compiled module.
 
 use super::{Field, Format, TypeCode};
-use crate::bytecode::{Object, Version};
+use crate::{Object, Version};
 
 /// How widely an interpreter shares one object among all uses of its value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use crate::bytecode::{Code, Object, descend};
+use crate::{Code, Object, descend};
 
 #[derive(PartialEq, Eq, Hash)]
 enum Shape {

@@ -7,8 +7,9 @@ use dashu_int::{IBig, UBig};
 
 use super::format::LONG_DIGIT_BITS;
 use super::{Field, TypeCode};
-use crate::bytecode::{Code, Name, Object, Unicode, Version, descend};
-use crate::limits::{MAX_MARSHAL_DEPTH, max_expansion};
+use crate::limits::MAX_MARSHAL_DEPTH;
+use crate::limits::max_expansion;
+use crate::{Code, Name, Object, Unicode, Version, descend};
 
 /// Why bytes could not be read, and where.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

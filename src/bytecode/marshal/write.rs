@@ -13,9 +13,9 @@ use super::habits::{Placed, Sharing};
 use super::identity::Identities;
 use super::read::parse_float;
 use super::{Choice, Detail, Field, Format, Subject, TypeCode};
-use crate::bytecode::{Code, Name, Object, Unicode, Version, descend};
 use crate::limits::MAX_MARSHAL_DEPTH;
 use crate::literal::float_with_precision;
+use crate::{Code, Name, Object, Unicode, Version, descend};
 
 /// Why a value cannot be marshalled.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

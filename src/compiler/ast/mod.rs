@@ -7,7 +7,7 @@ pub use self::read::read;
 pub use self::write::write;
 use super::token::{BinaryOperator, Comparison};
 use super::tree::UnaryOperator;
-use crate::ast::Class;
+use semantics::ast::Class;
 
 /// An operator that has a class of nodes to itself.
 trait Operator: Copy + PartialEq + 'static {

@@ -3,18 +3,18 @@
 use bumpalo::Bump;
 
 use super::Operator;
-use crate::ast::{Class, Part, Sort};
-use crate::bytecode::Object;
-use crate::compiler::error::{CompileError, ErrorClass, Result};
-use crate::compiler::parser::MAX_ARGUMENTS;
-use crate::compiler::token::Place;
-use crate::compiler::tree::{
+use crate::error::{CompileError, ErrorClass, Result};
+use crate::limits::MAX_TREE_LINE;
+use crate::parser::MAX_ARGUMENTS;
+use crate::token::Place;
+use crate::tree::{
     self, Alias, Arguments, Block, Branch, Clause, Comprehension, Conditional, Expression, ExpressionKind, Function,
     FunctionBody, Handler, Literal, Parameters, Product, Program, ScopeLink, Slice, Statement, StatementKind,
     UnaryOperator, WithItem,
 };
-use crate::compiler::with_stack;
-use crate::limits::MAX_TREE_LINE;
+use crate::with_stack;
+use bytecode::Object;
+use semantics::ast::{Class, Part, Sort};
 
 pub fn read<'a>(arena: &'a Bump, parts: &'a [Part]) -> Result<Program<'a>> {
     let mut reader = Reader { arena, parts, next: 0 };

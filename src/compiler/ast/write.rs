@@ -1,14 +1,14 @@
 //! The compiler's tree as the nodes of `ast`, each at the line and column that CPython gives it.
 
 use super::Operator;
-use crate::ast::{Class, Part, Position};
-use crate::bytecode::Object;
-use crate::compiler::token::{BinaryOperator, Keyword, Kind, Place, Token};
-use crate::compiler::tree::{
+use crate::token::{BinaryOperator, Keyword, Kind, Place, Token};
+use crate::tree::{
     Alias, Block, Branch, Clause, Comprehension, Expression, ExpressionKind, Function, FunctionBody, Literal, Product,
     Program, Statement, StatementKind, UnaryOperator, WithItem,
 };
-use crate::compiler::{source, with_stack};
+use crate::{source, with_stack};
+use bytecode::Object;
+use semantics::ast::{Class, Part, Position};
 
 pub fn write(program: &Program<'_>, text: &[u8], tokens: &[Token]) -> Vec<Part> {
     let mut writer = Writer { parts: Vec::new(), line_starts: source::line_starts(text), tokens };

@@ -2,8 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::bytecode::{Code, Object};
-use crate::compiler::with_stack;
+use crate::with_stack;
+use bytecode::{Code, Object};
 
 /// A constant that compares as in CPython, where code objects are equal whatever their line tables.
 pub struct Constant(pub Object);

@@ -1,11 +1,11 @@
 //! Branches, loops and exception handlers.
 
 use super::{Generator, Label};
-use crate::bytecode::{Object, Op};
-use crate::compiler::error::{CompileError, ErrorClass, Result};
-use crate::compiler::token::{Comparison, Place};
-use crate::compiler::tree::{Block, Branch, Expression, ExpressionKind, Handler, WithItem};
-use crate::limits::MAX_BLOCK_DEPTH;
+use crate::error::{CompileError, ErrorClass, Result};
+use crate::token::{Comparison, Place};
+use crate::tree::{Block, Branch, Expression, ExpressionKind, Handler, WithItem};
+use bytecode::limits::MAX_BLOCK_DEPTH;
+use bytecode::{Object, Op};
 
 /// A construct that `break` and `continue` have to leave.
 #[derive(Clone, Copy)]

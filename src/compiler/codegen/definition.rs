@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::constant::Constant;
 use super::target::Access;
 use super::{Generator, Label, string};
-use crate::bytecode::{Object, Op};
-use crate::compiler::error::Result;
-use crate::compiler::tree::{
+use crate::error::Result;
+use crate::tree::{
     Class, Clause, Comprehension, Expression, ExpressionKind, Function, FunctionBody, Product, ScopeLink, Statement,
 };
+use bytecode::{Object, Op};
 
 impl<'a> Generator<'_, 'a> {
     /// Makes a function of the code that `body` writes, and of the defaults on the stack.

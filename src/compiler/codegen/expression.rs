@@ -2,12 +2,12 @@
 
 use super::target::Access;
 use super::{Generator, string};
-use crate::bytecode::{Flags, Object, Op};
-use crate::compiler::error::Result;
-use crate::compiler::scope::ScopeKind;
-use crate::compiler::token::{BinaryOperator, Comparison};
-use crate::compiler::tree::{Arguments, Conditional, Expression, ExpressionKind, Slice, UnaryOperator};
-use crate::compiler::with_stack;
+use crate::error::Result;
+use crate::scope::ScopeKind;
+use crate::token::{BinaryOperator, Comparison};
+use crate::tree::{Arguments, Conditional, Expression, ExpressionKind, Slice, UnaryOperator};
+use crate::with_stack;
+use bytecode::{Flags, Object, Op};
 
 impl<'a> Generator<'_, 'a> {
     pub(super) fn expression(&mut self, expression: Expression<'a>) -> Result<()> {

@@ -1,10 +1,10 @@
 //! From a generator's instructions to a code object.
 
 use super::Generator;
-use crate::bytecode::{Builder, Built, Code, Flags, Name, Object, Op, Opcodes, Version, line_table};
-use crate::compiler::instruction::{Instruction, estimated_stack_size};
-use crate::compiler::peephole;
-use crate::compiler::scope::{Scope, ScopeKind};
+use crate::instruction::{Instruction, estimated_stack_size};
+use crate::peephole;
+use crate::scope::{Scope, ScopeKind};
+use bytecode::{Builder, Built, Code, Flags, Name, Object, Op, Opcodes, Version, line_table};
 
 impl Generator<'_, '_> {
     pub(super) fn finish(mut self) -> Code {

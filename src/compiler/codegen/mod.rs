@@ -22,7 +22,7 @@ use super::instruction::Instruction;
 use super::scope::Scope;
 use super::token::Place;
 use super::tree::Program;
-use crate::bytecode::{Code, Name, Object, Op};
+use bytecode::{Code, Name, Object, Op};
 
 /// What all the code objects of one source share.
 pub struct Module<'a> {

@@ -2,12 +2,12 @@
 
 use super::target::Access;
 use super::{Generator, string};
-use crate::bytecode::{Flags, Object, Op};
-use crate::compiler::error::{Result, Warning};
-use crate::compiler::scope::ScopeKind;
-use crate::compiler::token::Place;
-use crate::compiler::tree::{Alias, Block, Expression, ExpressionKind, Statement, StatementKind};
-use crate::compiler::{future, with_stack};
+use crate::error::{Result, Warning};
+use crate::scope::ScopeKind;
+use crate::token::Place;
+use crate::tree::{Alias, Block, Expression, ExpressionKind, Statement, StatementKind};
+use crate::{future, with_stack};
+use bytecode::{Flags, Object, Op};
 
 impl<'a> Generator<'_, 'a> {
     pub(super) fn block(&mut self, block: Block<'a>) -> Result<()> {

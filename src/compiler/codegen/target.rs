@@ -1,12 +1,12 @@
 //! Loading, storing and deleting variables, attributes, items and slices.
 
 use super::Generator;
-use crate::bytecode::Op;
-use crate::compiler::error::{CompileError, ErrorClass, Result};
-use crate::compiler::scope::Storage;
-use crate::compiler::token::BinaryOperator;
-use crate::compiler::tree::{Expression, ExpressionKind, Slice};
-use crate::compiler::with_stack;
+use crate::error::{CompileError, ErrorClass, Result};
+use crate::scope::Storage;
+use crate::token::BinaryOperator;
+use crate::tree::{Expression, ExpressionKind, Slice};
+use crate::with_stack;
+use bytecode::Op;
 
 /// An index into a row of three instructions.
 #[derive(Clone, Copy)]

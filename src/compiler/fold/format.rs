@@ -8,9 +8,9 @@ use dashu_int::IBig;
 use dashu_int::ops::UnsignedAbs;
 
 use super::{MAX_LENGTH, number};
-use crate::bytecode::Object;
-use crate::compiler::with_stack;
-use crate::literal::{self, Digits, FloatStyle};
+use crate::with_stack;
+use bytecode::Object;
+use bytecode::literal::{self, Digits, FloatStyle};
 
 /// No float has more significant digits than this.
 const MAX_PRECISION: usize = 800;

@@ -6,8 +6,8 @@ mod number;
 use dashu_int::ops::BitTest;
 
 use super::with_stack;
-use crate::bytecode::{Object, Op, Unicode};
 use crate::limits::max_folded_size;
+use bytecode::{Object, Op, Unicode};
 
 /// CPython keeps no string or tuple from a binary operation if it is longer than this.
 const MAX_LENGTH: usize = 20;

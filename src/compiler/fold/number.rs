@@ -5,9 +5,9 @@ use std::sync::Arc;
 use dashu_int::IBig;
 use dashu_int::ops::{Abs, BitTest, DivRem};
 
-use crate::arithmetic::integer::{floored, true_divide};
-use crate::arithmetic::{self, Complex};
-use crate::bytecode::{Object, Op};
+use bytecode::{Object, Op};
+use semantics::arithmetic::integer::{floored, true_divide};
+use semantics::arithmetic::{self, Complex};
 
 pub fn integer(value: &Object) -> Option<IBig> {
     match value {

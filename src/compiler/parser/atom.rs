@@ -9,8 +9,8 @@ use super::input::{Input, Parsed, name, token};
 use super::list::{commas, items_after, repeated, trailing_comma, tuple_after};
 use super::literal;
 use super::target::loop_target;
-use crate::compiler::token::{Keyword, Kind, Symbol};
-use crate::compiler::tree::{Clause, Comprehension, Expression, ExpressionKind, Product, ScopeLink, UnaryOperator};
+use crate::token::{Keyword, Kind, Symbol};
+use crate::tree::{Clause, Comprehension, Expression, ExpressionKind, Product, ScopeLink, UnaryOperator};
 
 pub fn atom<'a>(input: Input<'a>) -> Parsed<'a, Expression<'a>> {
     let enclosed = |inside: ExpressionRule, close: Symbol, empty: ExpressionKind<'a>| {

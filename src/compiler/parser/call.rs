@@ -10,8 +10,8 @@ use super::expression::expression;
 use super::input::{Input, Parsed, name, token};
 use super::list::{Gathered, items, one_or_tuple, parenthesized, repeated};
 use super::target::check_name;
-use crate::compiler::token::{BinaryOperator, Keyword, Kind, Place, Symbol};
-use crate::compiler::tree::{Arguments, Expression, ExpressionKind, Literal, Product, Slice};
+use crate::token::{BinaryOperator, Keyword, Kind, Place, Symbol};
+use crate::tree::{Arguments, Expression, ExpressionKind, Literal, Product, Slice};
 
 /// `CALL_FUNCTION` counts arguments in a byte.
 pub const MAX_ARGUMENTS: usize = u8::MAX as usize;

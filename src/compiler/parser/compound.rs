@@ -13,8 +13,8 @@ use super::list::{commas, items, parenthesized, repeated, separated_after};
 use super::parameters::parameters;
 use super::statement::suite;
 use super::target::{Action, bound_name, check_target, loop_target};
-use crate::compiler::token::{Keyword, Kind, Symbol};
-use crate::compiler::tree::{
+use crate::token::{Keyword, Kind, Symbol};
+use crate::tree::{
     Block, Branch, Class, Expression, ExpressionKind, Function, FunctionBody, Handler, ScopeLink, Statement,
     StatementKind, WithItem,
 };

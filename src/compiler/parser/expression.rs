@@ -10,10 +10,8 @@ use super::input::{Input, Parsed, token};
 use super::list::{one_or_tuple, repeated, separated_after};
 use super::literal;
 use super::parameters::parameters;
-use crate::compiler::token::{BinaryOperator, Comparison, Keyword, Kind, Place, Symbol};
-use crate::compiler::tree::{
-    Conditional, Expression, ExpressionKind, Function, FunctionBody, ScopeLink, UnaryOperator,
-};
+use crate::token::{BinaryOperator, Comparison, Keyword, Kind, Place, Symbol};
+use crate::tree::{Conditional, Expression, ExpressionKind, Function, FunctionBody, ScopeLink, UnaryOperator};
 
 pub type ExpressionRule = for<'a> fn(Input<'a>) -> Parsed<'a, Expression<'a>>;
 

@@ -8,8 +8,8 @@ use nom::sequence::preceded;
 use super::input::{Input, Parsed, Rule, name, token};
 use super::list::{commas, items, parenthesized, separated_after, trailing_comma};
 use super::target::check_name;
-use crate::compiler::token::{BinaryOperator, Keyword, Kind, Symbol};
-use crate::compiler::tree::{Alias, StatementKind};
+use crate::token::{BinaryOperator, Keyword, Kind, Symbol};
+use crate::tree::{Alias, StatementKind};
 
 /// What follows `import`.
 pub fn import(input: Input<'_>) -> Parsed<'_, StatementKind<'_>> {

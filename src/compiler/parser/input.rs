@@ -8,12 +8,12 @@ use bumpalo::Bump;
 use nom::error::{ErrorKind, ParseError};
 use nom::{IResult, Needed, Parser};
 
-use crate::compiler::error::{CompileError, ErrorClass};
-use crate::compiler::source::Source;
-use crate::compiler::token::{Kind, Place, Token};
-use crate::compiler::tree::{Expression, ExpressionKind, Statement, StatementKind};
-use crate::compiler::with_stack;
+use crate::error::{CompileError, ErrorClass};
 use crate::limits::MAX_SOURCE_NESTING;
+use crate::source::Source;
+use crate::token::{Kind, Place, Token};
+use crate::tree::{Expression, ExpressionKind, Statement, StatementKind};
+use crate::with_stack;
 
 /// What all the parsers of one source share.
 pub struct Context<'a> {

@@ -7,8 +7,8 @@ use nom::sequence::{delimited, preceded};
 use smallvec::{SmallVec, smallvec};
 
 use super::input::{Input, Parsed, Rule, token};
-use crate::compiler::token::{Kind, Symbol};
-use crate::compiler::tree::{Expression, ExpressionKind};
+use crate::token::{Kind, Symbol};
+use crate::tree::{Expression, ExpressionKind};
 
 /// A list that is still growing. Most are short enough to need no allocation.
 pub type Gathered<T> = SmallVec<[T; 4]>;

@@ -8,11 +8,11 @@ use memchr::memchr;
 
 use super::input::{Input, Parsed};
 use super::list::Gathered;
-use crate::compiler::error::{CompileError, ErrorClass, Result};
-use crate::compiler::source::Coding;
-use crate::compiler::token::{Kind, Place};
-use crate::compiler::tree::{Expression, ExpressionKind, Literal};
-use crate::literal::{self, EscapeError};
+use crate::error::{CompileError, ErrorClass, Result};
+use crate::source::Coding;
+use crate::token::{Kind, Place};
+use crate::tree::{Expression, ExpressionKind, Literal};
+use bytecode::literal::{self, EscapeError};
 
 pub fn number(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
     input.expression_until(input.advance(), ExpressionKind::Literal(number_value(input, false)))

@@ -8,8 +8,8 @@ use super::expression::expression;
 use super::input::{Input, Parsed, name, token};
 use super::list::{Gathered, one_or_tuple, parenthesized, trailing_comma};
 use super::target::{bound_name, check_name};
-use crate::compiler::token::{BinaryOperator, Kind, Place, Symbol};
-use crate::compiler::tree::{Expression, ExpressionKind, Parameters};
+use crate::token::{BinaryOperator, Kind, Place, Symbol};
+use crate::tree::{Expression, ExpressionKind, Parameters};
 
 pub fn parameters(input: Input<'_>) -> Parsed<'_, Parameters<'_>> {
     let mut positional = Gathered::new();

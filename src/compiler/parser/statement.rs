@@ -10,9 +10,9 @@ use super::import::{import, import_from};
 use super::input::{Input, Parsed, name, token};
 use super::list::{Gathered, commas, items, separated_after, trailing_comma};
 use super::target::{Action, check_target};
-use crate::compiler::token::{BinaryOperator, Keyword, Kind, Symbol};
-use crate::compiler::tree::{Block, Expression, ExpressionKind, Statement, StatementKind};
-use crate::compiler::with_stack;
+use crate::token::{BinaryOperator, Keyword, Kind, Symbol};
+use crate::tree::{Block, Expression, ExpressionKind, Statement, StatementKind};
+use crate::with_stack;
 
 /// A colon and the statements that it governs.
 pub fn suite(input: Input<'_>) -> Parsed<'_, Block<'_>> {

@@ -3,9 +3,9 @@
 use super::expression::arithmetic;
 use super::input::{Input, Parsed};
 use super::list::one_or_tuple;
-use crate::compiler::token::Place;
-use crate::compiler::tree::{Expression, ExpressionKind, Product, UnaryOperator};
-use crate::compiler::with_stack;
+use crate::token::Place;
+use crate::tree::{Expression, ExpressionKind, Product, UnaryOperator};
+use crate::with_stack;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {

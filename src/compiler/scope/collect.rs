@@ -5,14 +5,14 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::{Scope, ScopeKind, Symbol, hidden_parameter};
-use crate::compiler::error::{CompileError, ErrorClass, Result, Warning};
-use crate::compiler::token::Place;
-use crate::compiler::tree::{
+use crate::error::{CompileError, ErrorClass, Result, Warning};
+use crate::limits::MAX_CLASS_NAME_LENGTH;
+use crate::token::Place;
+use crate::tree::{
     Alias, Block, Clause, Comprehension, Expression, ExpressionKind, Function, FunctionBody, Parameters, Product,
     Program, ScopeLink, Statement, StatementKind,
 };
-use crate::compiler::{USUAL_TABLE_SIZE, with_stack};
-use crate::limits::MAX_CLASS_NAME_LENGTH;
+use crate::{USUAL_TABLE_SIZE, with_stack};
 
 pub fn collect<'a>(arena: &'a Bump, program: &Program<'a>, warnings: &mut Vec<Warning>) -> Result<Vec<Scope<'a>>> {
     let mut collector =

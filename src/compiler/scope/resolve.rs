@@ -1,7 +1,7 @@
 //! Connects each name that a scope only reads to the function that binds it.
 
 use super::{Dynamic, Scope, ScopeKind, Symbol};
-use crate::compiler::error::{CompileError, Result};
+use crate::error::{CompileError, Result};
 
 /// Where an inner scope finds a name.
 enum Home {

@@ -8,7 +8,7 @@ use nom::combinator::{opt, recognize, success, value};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use crate::compiler::token::{BinaryOperator, Comparison, Fault, Keyword, Kind, Symbol};
+use crate::token::{BinaryOperator, Comparison, Fault, Keyword, Kind, Symbol};
 
 type Scanned<'a, T> = IResult<&'a [u8], T, ()>;
 

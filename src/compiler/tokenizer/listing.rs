@@ -3,10 +3,10 @@
 use memchr::{memchr_iter, memrchr};
 
 use super::Tokenizer;
-use crate::compiler::error::{CompileError, Result};
-use crate::compiler::source::{self, BYTE_ORDER_MARK};
-use crate::compiler::syntax_error;
-use crate::compiler::token::{Kind, Token};
+use crate::error::{CompileError, Result};
+use crate::source::{self, BYTE_ORDER_MARK};
+use crate::syntax_error;
+use crate::token::{Kind, Token};
 
 /// A line counted from 1, and a column counted in bytes from 0.
 pub type Position = (u32, u32);

@@ -1,7 +1,7 @@
 //! The commands that are typed after a colon.
 
 use super::{Debugger, Mode};
-use crate::debugger::{Command, Motion};
+use crate::{Command, Motion};
 
 impl Debugger {
     /// Carries out a line, or says what is wrong with it.

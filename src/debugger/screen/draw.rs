@@ -9,10 +9,10 @@ use ratatui::widgets::{Block, Borders, Paragraph, Wrap};
 
 use super::keys::HELP;
 use super::{Debugger, Mode, Pane, View};
-use crate::debugger::Activity;
-use crate::debugger::instruction::Fetched;
-use crate::literal::printable;
-use crate::vm::{Ending, Stop};
+use crate::Activity;
+use crate::instruction::Fetched;
+use bytecode::literal::printable;
+use vm::{Ending, Stop};
 
 /// A window with fewer columns or rows shows the code and one other pane.
 const FULL_LAYOUT: (u16, u16) = (72, 20);

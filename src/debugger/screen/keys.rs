@@ -3,7 +3,7 @@
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::{Debugger, Mode, Pane};
-use crate::debugger::{Activity, Breakpoint, Command, Motion};
+use crate::{Activity, Breakpoint, Command, Motion};
 
 const PAGE: isize = 10;
 

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::assembler::SourceMap;
-use crate::bytecode::flow::{Flow, Piece};
-use crate::bytecode::{Instruction, Opcodes};
-use crate::debugger::CallState;
-use crate::literal::printable;
-use crate::vm::inspect::CodeView;
+use crate::CallState;
+use assembler::SourceMap;
+use bytecode::flow::{Flow, Piece};
+use bytecode::literal::printable;
+use bytecode::{Instruction, Opcodes};
+use vm::inspect::CodeView;
 
 const JUNK_PER_ROW: usize = 3;
 

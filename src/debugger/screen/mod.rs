@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use self::listing::Listing;
 use super::{Activity, CallState, Command, Session, Symbols};
-use crate::bytecode::Opcodes;
+use bytecode::Opcodes;
 
 /// A session with a screen and a keyboard.
 pub struct Debugger {

@@ -7,12 +7,12 @@ use ratatui::text::{Line, Span};
 
 use super::listing::{Reach, Row};
 use super::{Debugger, Pane};
-use crate::debugger::instruction::Fetched;
-use crate::debugger::symbols::Source;
-use crate::debugger::{Activity, CallState};
-use crate::disassembler::hex;
-use crate::literal::printable;
-use crate::vm::inspect::{Block, BlockKind, Variable};
+use crate::instruction::Fetched;
+use crate::symbols::Source;
+use crate::{Activity, CallState};
+use bytecode::literal::printable;
+use disassembler::hex;
+use vm::inspect::{Block, BlockKind, Variable};
 
 /// How much of the end of the output can be scrolled through.
 const SCROLLBACK: usize = 32 << 10;

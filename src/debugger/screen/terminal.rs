@@ -10,7 +10,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 use super::{Debugger, Mode};
-use crate::debugger::Activity;
+use crate::Activity;
 
 /// How often the screen is drawn while the program runs.
 const TICK: Duration = Duration::from_millis(100);

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::sync::{Arc, Mutex};
 
-use crate::debugger::lock;
-use crate::vm::Streams;
+use crate::lock;
+use sandbox::Streams;
 
 /// What the program has written, and what it is given to read. Clones share both.
 #[derive(Clone, Default)]

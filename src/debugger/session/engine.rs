@@ -10,9 +10,9 @@ use hashbrown::HashMap;
 
 use super::recording::{Collections, Player, Recording};
 use super::state::{State, capture_calls};
-use crate::debugger::Breakpoint;
-use crate::vm::inspect::{Call, CodeView, Exception, Observer, uncounted};
-use crate::vm::{Ending, Run, StartError};
+use crate::Breakpoint;
+use vm::inspect::{Call, CodeView, Exception, Observer, uncounted};
+use vm::{Ending, Run, StartError};
 
 /// The steps that a command is looking for.
 #[derive(Clone, Default)]

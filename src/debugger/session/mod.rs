@@ -19,8 +19,8 @@ use self::recording::Recording;
 pub use self::state::{CallState, State};
 use super::Breakpoint;
 use crate::limits::MAX_KEPT_STATES;
-use crate::vm::host::Host;
-use crate::vm::{Run, StartError};
+use vm::host::Host;
+use vm::{Run, StartError};
 
 /// A replay brings one more earlier state for each so many steps, which adds little to its cost.
 const STEPS_PER_KEPT_STATE: u64 = 30_000;
@@ -114,7 +114,8 @@ impl Session {
     ///
     /// # Errors
     /// If the program cannot be started.
-    pub fn new(mut run: Run, host: impl Host + 'static, console: Console) -> Result<Self, StartError> {
+    pub fn new(run: impl Into<Run>, host: impl Host + 'static, console: Console) -> Result<Self, StartError> {
+        let mut run = run.into();
         (run.is_replayable, run.unbuffered) = (true, true);
         let (timeout, recording) = (run.limits.timeout.take(), Arc::new(Recording::new(Box::new(host), console)));
         let mut session = Self {

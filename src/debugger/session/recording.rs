@@ -10,10 +10,10 @@ use std::time::Duration;
 
 use super::Console;
 use super::engine::{Link, Report};
-use crate::debugger::lock;
 use crate::limits::MAX_RECORDING_SIZE;
-use crate::vm::host::{Answer, Fault, Host, Reply, Request};
-use crate::vm::inspect::uncounted;
+use crate::lock;
+use vm::host::{Answer, Fault, Host, Reply, Request};
+use vm::inspect::uncounted;
 
 /// How often a program that waits for input looks whether there is some.
 const INPUT_POLL: Duration = Duration::from_millis(10);

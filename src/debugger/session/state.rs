@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::limits::MAX_SHOWN_CALLS;
-use crate::vm::Ending;
-use crate::vm::inspect::{Block, Call, CodeView, Variable};
+use vm::Ending;
+use vm::inspect::{Block, Call, CodeView, Variable};
 
 /// All that the debugger shows between two instructions.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -9,12 +9,12 @@ use super::exact_speller;
 use super::fields::{Parameters, kind_of, line_marks};
 use super::plan::Reference;
 use super::tables::Plans;
-use crate::bytecode::flow::{Flow, Piece};
-use crate::bytecode::line_table::LineStart;
-use crate::bytecode::usual::{Kind, Surroundings};
-use crate::bytecode::{COMPARISONS, Code, Instruction, MAX_SHORT_ARGUMENT, Object, Opcodes, Operand, descend};
-use crate::disassembler::spell::{self, Speller};
-use crate::disassembler::{describe, put};
+use crate::spell::{self, Speller};
+use crate::{describe, put};
+use bytecode::flow::{Flow, Piece};
+use bytecode::line_table::LineStart;
+use bytecode::usual::{Kind, Surroundings};
+use bytecode::{COMPARISONS, Code, Instruction, MAX_SHORT_ARGUMENT, Object, Opcodes, Operand, descend};
 
 const INDENT: usize = 4;
 /// Deeper code is not indented further, so that the text stays linear.

@@ -4,12 +4,12 @@ use hashbrown::HashSet;
 
 use super::body::{Body, Place};
 use super::bytes_directive;
-use crate::bytecode::flow::Layout;
-use crate::bytecode::line_table::{self, LineStart};
-use crate::bytecode::marshal::Field;
-use crate::bytecode::usual::{self, Kind};
-use crate::bytecode::{Code, Flags, Name, Version};
-use crate::disassembler::put;
+use crate::put;
+use bytecode::flow::Layout;
+use bytecode::line_table::{self, LineStart};
+use bytecode::marshal::Field;
+use bytecode::usual::{self, Kind};
+use bytecode::{Code, Flags, Name, Version};
 
 /// The parameters of a function. There are none if its counts and names do not add up.
 #[derive(Default)]

@@ -14,10 +14,10 @@ use indexmap::IndexMap;
 
 use super::put;
 use super::spell::Speller;
-use crate::bytecode::marshal::{Choice, Detail, Subject};
-use crate::bytecode::usual::{self, Surroundings};
-use crate::bytecode::{Code, Header, Opcodes, Pyc};
-use crate::literal::{str_repr, write_bytes};
+use bytecode::literal::{str_repr, write_bytes};
+use bytecode::marshal::{Choice, Detail, Subject};
+use bytecode::usual::{self, Surroundings};
+use bytecode::{Code, Header, Opcodes, Pyc};
 
 pub(super) fn write(pyc: &Pyc, details: &[Detail], opcodes: &Opcodes, file_size: usize) -> String {
     const TYPICAL_GROWTH: usize = 4;

@@ -3,9 +3,9 @@
 use super::body::Body;
 use super::plan::{Plan, Reference};
 use super::write_list;
-use crate::bytecode::{Constant, Name, Object, Operand, usual};
-use crate::disassembler::put;
-use crate::disassembler::spell::{BRIEF, Speller};
+use crate::put;
+use crate::spell::{BRIEF, Speller};
+use bytecode::{Constant, Name, Object, Operand, usual};
 
 const TABLES: [Operand; 4] = [Operand::Const, Operand::Name, Operand::Local, Operand::Cell];
 

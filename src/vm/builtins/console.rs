@@ -1,10 +1,10 @@
 //! The built-in functions for files and the standard streams.
 
 use super::evaluate::eval;
-use crate::vm::modules::sys;
-use crate::vm::object::file::{FILE, File};
-use crate::vm::output::printing::{swap_soft_space, write_bytes, write_object};
-use crate::vm::prelude::*;
+use crate::object::file::{FILE, File};
+use crate::output::printing::{swap_soft_space, write_bytes, write_object};
+use crate::prelude::*;
+use crate::sys;
 
 static QUITTER: TypeDef = TypeDef::new("site.Quitter", define_quitter);
 

@@ -1,15 +1,15 @@
 //! The built-in functions that run code, and the `exec` statement.
 
 use super::Builtins;
-use crate::bytecode::{self, Flags};
-use crate::vm::host::{Request, ask};
-use crate::vm::loading::{compilation, dump};
-use crate::vm::modules::ast::{self, ONLY_SYNTAX_TREE};
-use crate::vm::object::file::{File, FileName};
-use crate::vm::output::sources;
-use crate::vm::prelude::*;
-use crate::vm::run::hooks::{Container, Grammar, Source};
-use crate::vm::{cpu, import};
+use crate::host::{Request, ask};
+use crate::loading::{compilation, dump};
+use crate::object::file::{File, FileName};
+use crate::object::syntax_tree::{self as ast, ONLY_SYNTAX_TREE};
+use crate::output::sources;
+use crate::prelude::*;
+use crate::run::hooks::{Container, Grammar, Source};
+use crate::{cpu, import};
+use bytecode::{self, Flags};
 
 /// The `__future__` features of 2.7.
 const FUTURES: u32 = Flags::FUTURE_DIVISION

@@ -1,6 +1,6 @@
 //! The built-in functions that boil many items down to one value.
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub fn define(members: &mut Members) {
     members

@@ -1,7 +1,7 @@
 //! The built-in functions that apply one protocol to a value.
 
-use crate::vm::object::sequence::CallIterator;
-use crate::vm::prelude::*;
+use crate::object::sequence::CallIterator;
+use crate::prelude::*;
 
 pub fn define(members: &mut Members) {
     members.function("len", Value::len).doc("len(object) -> how many items it has");

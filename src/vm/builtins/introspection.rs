@@ -2,10 +2,10 @@
 
 use hashbrown::HashSet;
 
-use crate::vm::cpu;
-use crate::vm::object::class::attribute_name;
-use crate::vm::object::module::MODULE;
-use crate::vm::prelude::*;
+use crate::cpu;
+use crate::object::class::attribute_name;
+use crate::object::module::MODULE;
+use crate::prelude::*;
 
 pub fn define(members: &mut Members) {
     members.function("getattr", getattr).unpacked();

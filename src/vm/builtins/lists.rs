@@ -3,11 +3,11 @@
 use dashu_int::IBig;
 use smallvec::SmallVec;
 
-use crate::vm::object::sequence::Range;
-use crate::vm::object::sequence::sort::{Order, sort};
-use crate::vm::object::text::{Text, Unit};
-use crate::vm::prelude::*;
-use crate::vm::protocol::Iter;
+use crate::object::sequence::Range;
+use crate::object::sequence::sort::{Order, sort};
+use crate::object::text::{Text, Unit};
+use crate::prelude::*;
+use crate::protocol::Iter;
 
 pub fn define(members: &mut Members) {
     members.function("range", range).unpacked().doc("range([start, ]stop[, step]) -> list of evenly spaced integers");

@@ -1,7 +1,7 @@
 //! The built-in types, exceptions and constants.
 
-use crate::vm::object::{class, mapping, number, sequence, text};
-use crate::vm::prelude::*;
+use crate::object::{class, mapping, number, sequence, text};
+use crate::prelude::*;
 
 static TYPES: &[&TypeDef] = &[
     &class::OBJECT,

@@ -3,10 +3,10 @@
 use dashu_int::IBig;
 use dashu_int::ops::Abs;
 
-use crate::arithmetic::float::ratio;
-use crate::arithmetic::integer::true_divide;
-use crate::vm::object::number::{modular_power, spell_with_prefix};
-use crate::vm::prelude::*;
+use crate::object::number::{modular_power, spell_with_prefix};
+use crate::prelude::*;
+use semantics::arithmetic::float::ratio;
+use semantics::arithmetic::integer::true_divide;
 
 pub fn define(members: &mut Members) {
     members.function("abs", |number: &Value| number.unary(UnaryOp::Absolute));

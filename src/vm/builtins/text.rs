@@ -1,9 +1,9 @@
 //! The built-in functions on characters and strings.
 
-use crate::vm::object::text::ByteArray;
-use crate::vm::object::text::format::format_value;
-use crate::vm::object::text::unicode::MAX_CODE_POINT;
-use crate::vm::prelude::*;
+use crate::object::text::ByteArray;
+use crate::object::text::format::format_value;
+use crate::object::text::unicode::MAX_CODE_POINT;
+use crate::prelude::*;
 
 pub fn define(members: &mut Members) {
     members.function("chr", |number: i64| {

@@ -2,10 +2,10 @@
 //!
 //! No Python code may run here, not even a warning's: the callee has no frame yet to keep it off these registers.
 
-use crate::bytecode::Flags;
-use crate::vm::object::ClosureCell;
-use crate::vm::object::mapping::Entry;
-use crate::vm::prelude::*;
+use crate::object::ClosureCell;
+use crate::object::mapping::Entry;
+use crate::prelude::*;
+use bytecode::Flags;
 
 /// `registers` starts with `given` positional arguments, and has room for those and for all variables.
 /// If this fails, the registers are left empty.

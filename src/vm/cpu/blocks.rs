@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::limits::MAX_BLOCK_DEPTH;
+use bytecode::limits::MAX_BLOCK_DEPTH;
 
 /// A whole block stack, as an index into a [`BlockTable`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -8,10 +8,10 @@ use super::blocks::{BlockTable, Blocks};
 use super::decode;
 use super::step::Observed;
 use super::uop::Uop;
-use crate::bytecode::Flags;
 use crate::limits::MAX_STACK_DEPTH;
-use crate::vm::object::function::CodeParts;
-use crate::vm::prelude::*;
+use crate::object::function::CodeParts;
+use crate::prelude::*;
+use bytecode::Flags;
 
 /// An offset, with all else that the meaning of the bytes there depends on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

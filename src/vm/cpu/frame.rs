@@ -12,10 +12,10 @@ use std::rc::Rc;
 use super::cache::{Chunk, Place};
 use super::objects::{FrameObject, Generator};
 use super::uop::Uop;
+use crate::error::Raised;
 use crate::limits;
-use crate::vm::error::Raised;
-use crate::vm::memory::Packed;
-use crate::vm::prelude::*;
+use crate::memory::Packed;
+use crate::prelude::*;
 
 /// Who gets what a frame returns or yields.
 pub enum Exit {

@@ -14,7 +14,7 @@ use std::ptr;
 use super::execute::unwind;
 use super::frame::{self, Frame};
 use super::uop::{Register, STRIDE, Uop, consumes, form};
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 #[derive(Clone, Copy)]
 pub struct Cpu {

@@ -26,7 +26,7 @@ pub use step::{FrameView, is_observed, observe, set_step_mode};
 use super::error::Raised;
 use super::memory::Packed;
 use super::prelude::*;
-use crate::bytecode::{Opcodes, Version};
+use bytecode::{Opcodes, Version};
 use execute::call::{self, Started};
 use frame::{Exit, Frame};
 use objects::Traceback;

@@ -1,10 +1,10 @@
 //! A frame's variables as a mapping: what `locals()`, `exec` and `import *` work with.
 
 use super::frame::Frame;
-use crate::bytecode::Flags;
-use crate::vm::builtins::Builtins;
-use crate::vm::object::{ClosureCell, module};
-use crate::vm::prelude::*;
+use crate::builtins::Builtins;
+use crate::object::{ClosureCell, module};
+use crate::prelude::*;
+use bytecode::Flags;
 
 /// Where code with these globals finds its built-in names.
 pub fn builtins_of(globals: &Dict) -> Ref<Dict> {

@@ -14,10 +14,10 @@ use super::execute::jump;
 use super::frame::{self, Frame};
 use super::machine::{Cpu, Flow};
 use super::namespace::named_values;
-use crate::vm::Stop;
-use crate::vm::inspect::{Call, CodeView, Exception, Observer};
-use crate::vm::memory::{allocator, collector};
-use crate::vm::prelude::*;
+use crate::Stop;
+use crate::inspect::{Call, CodeView, Exception, Observer};
+use crate::memory::{allocator, collector};
+use crate::prelude::*;
 
 thread_local! {
     static IS_ON: Cell<bool> = const { Cell::new(false) };

@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use super::blocks::Blocks;
 use super::machine::{Cpu, Flow};
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 /// Executes the micro-operation at the program counter, and perhaps those after it.
 pub type Handler = fn(Cpu) -> Flow;

@@ -8,9 +8,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{Answer, Descriptor, Fault, Host, Reply, Request, Status, Zone};
-use crate::vm::Stop;
-use crate::vm::modules::signal;
-use crate::vm::prelude::*;
+use crate::Stop;
+use crate::prelude::*;
+use crate::signal;
 
 /// A request costs as much fuel as this many instructions.
 const REQUEST_FUEL: usize = 50;
@@ -38,12 +38,12 @@ pub fn as_path(bytes: &[u8]) -> &Path {
 
 impl Request<'_> {
     /// Puts the request to the host once.
-    pub(in crate::vm) fn attempt(self) -> Answer {
+    pub fn attempt(self) -> Answer {
         HOST.with_borrow_mut(|host| host.as_mut().map_or(Err(Fault::System(libc::EBADF)), |host| host.answer(self)))
     }
 
     /// Puts the request until it has an answer. A failure raises `class`, which is `IOError` or `OSError`.
-    pub(in crate::vm) fn ask(self, class: &'static TypeDef) -> Result<Reply> {
+    pub fn ask(self, class: &'static TypeDef) -> Result<Reply> {
         // What the program wrote is still delivered after a limit has ended it.
         if !matches!(self, Self::Write(..) | Self::Close(_)) {
             budget::charge(REQUEST_FUEL)?;
@@ -83,7 +83,7 @@ impl Request<'_> {
 }
 
 impl Fault {
-    pub(in crate::vm) fn raise(self, class: &'static TypeDef, file: Option<Value>) -> Error {
+    pub fn raise(self, class: &'static TypeDef, file: Option<Value>) -> Error {
         let arguments = [self.number().into(), self.message().into()].into_iter().chain(file).collect::<Vec<Value>>();
         Error::new(class.value(), Tuple::new(arguments).into())
     }
@@ -91,19 +91,19 @@ impl Fault {
 
 /// Each gives the content of one kind of reply, and something empty for any other.
 impl Reply {
-    pub(in crate::vm) fn number(self) -> i64 {
+    pub fn number(self) -> i64 {
         if let Self::Number(number) = self { number } else { 0 }
     }
 
-    pub(in crate::vm) fn bytes(self) -> Vec<u8> {
+    pub fn bytes(self) -> Vec<u8> {
         if let Self::Bytes(bytes) = self { bytes } else { Vec::new() }
     }
 
-    pub(in crate::vm) fn names(self) -> Vec<Vec<u8>> {
+    pub fn names(self) -> Vec<Vec<u8>> {
         if let Self::Names(names) = self { names } else { Vec::new() }
     }
 
-    pub(in crate::vm) fn status(self) -> Status {
+    pub fn status(self) -> Status {
         if let Self::Status(status) = self { *status } else { Status::default() }
     }
 }

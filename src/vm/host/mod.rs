@@ -3,13 +3,13 @@
 //! The VM touches no file, stream or clock itself: it puts a [`Request`] to the run's [`Host`]. The answers are plain
 //! data, so a host that wraps another can record them, and later replay a run without repeating any effect.
 
-pub(super) mod ask;
+pub mod ask;
 
 use std::io::{self, SeekFrom};
 use std::path::Path;
 use std::time::Duration;
 
-/// The world outside the VM. [`Sandbox`](super::Sandbox) is the real one.
+/// The world outside the VM. `Sandbox` is the real one.
 pub trait Host: Send {
     /// Carries out a request, or refuses it. One that would wait long fails with `EINTR`, and is then put again.
     fn answer(&mut self, request: Request<'_>) -> Answer;

@@ -1,12 +1,12 @@
 //! Where a module is: among the native ones, in a folder of the search path, or among the embedded ones.
 
+use super::library::EmbeddedModule;
 use super::native_names;
-use crate::vm::host::{Request, Status, ask};
-use crate::vm::modules::embedded::{self, EmbeddedModule};
-use crate::vm::modules::sys;
-use crate::vm::object::file::FileName;
-use crate::vm::prelude::*;
-use crate::vm::run::settings;
+use crate::host::{Request, Status, ask};
+use crate::object::file::FileName;
+use crate::prelude::*;
+use crate::run::settings;
+use crate::sys;
 
 /// How the path of every embedded module starts.
 pub const EMBEDDED: &[u8] = b"<embedded>/";
@@ -63,7 +63,9 @@ pub fn search(name: &Str, stem: &[u8], search_path: Option<&Value>, uses_hooks: 
     let folders = match search_path {
         Some(folders) => folders.get_ref::<List>().ok_or_else(|| runtime_error!("{BAD_PATH}"))?,
         None if native_names().any(|native| native.as_bytes() == stem) => return Ok(Some(Found::Native)),
-        None if stem == embedded::PREFERRED => return Ok(find_embedded(stem)),
+        None if settings().run.library.preferred.iter().any(|name| name.as_bytes() == stem) => {
+            return Ok(find_embedded(stem));
+        }
         None => system_list(name!("path"), BAD_PATH)?,
     };
     for entry in folders.iter().filter(Value::is_string) {
@@ -88,8 +90,7 @@ fn system_list(name: &Str, complaint: &str) -> Result<Ref<List>> {
 }
 
 pub fn find_embedded(name: &[u8]) -> Option<Found> {
-    let (name, has_library) = (str::from_utf8(name).ok()?, settings().run.import_path.len() > 1);
-    embedded::find(name).or_else(|| embedded::find_stand_in(name).filter(|_| has_library)).map(Found::Embedded)
+    (settings().run.library.find_embedded)(str::from_utf8(name).ok()?).map(Found::Embedded)
 }
 
 /// The object that one of `sys.path_hooks` made for an entry of the search path.

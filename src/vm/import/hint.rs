@@ -1,6 +1,6 @@
 //! Advice for a program that ends because it lacks a standard module.
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 /// The modules of the 2.7 library that are written in Python and not embedded.
 const IN_THE_LIBRARY: &str = "\

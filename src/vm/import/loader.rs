@@ -1,19 +1,19 @@
 //! Makes a module of what the finder found. No file is ever written.
 
 use super::finder::{self, Format, Found};
+use super::library::EmbeddedModule;
 use super::{add_module, imported};
-use crate::bytecode::{Header, Object, Target, Version};
-use crate::literal::printable;
-use crate::vm::builtins::Builtins;
-use crate::vm::cpu;
-use crate::vm::host::{Request, ask};
-use crate::vm::loading::{compilation, constants};
-use crate::vm::modules::embedded::EmbeddedModule;
-use crate::vm::modules::{NATIVE_MODULES, sys};
-use crate::vm::output::sources;
-use crate::vm::prelude::*;
-use crate::vm::run::hooks::{Container, Grammar, Source};
-use crate::vm::run::{read_code, settings};
+use crate::builtins::Builtins;
+use crate::cpu;
+use crate::host::{Request, ask};
+use crate::loading::{compilation, constants};
+use crate::output::sources;
+use crate::prelude::*;
+use crate::run::hooks::{Container, Grammar, Source};
+use crate::run::{read_code, settings};
+use crate::sys;
+use bytecode::literal::printable;
+use bytecode::{Header, Object, Target, Version};
 
 pub fn load(name: &Str, found: Found) -> Result<Value> {
     match found {
@@ -48,7 +48,9 @@ pub fn load_native(name: &Str) -> Value {
         let original = Dict::new();
         originals.set_name(name, original.to_value());
         original.set_name(name!("__package__"), Value::NONE);
-        if let Some((name, define)) = NATIVE_MODULES.iter().find(|(native, _)| *native.as_bytes() == **name) {
+        if let Some((name, define)) =
+            settings().run.library.native.iter().find(|(native, _)| *native.as_bytes() == **name)
+        {
             original.set_name(name!("__doc__"), format!("The built-in module {name}.").into());
             define(&mut Members::of_module(name, original.clone()));
         }
@@ -109,7 +111,7 @@ fn read(path: &[u8]) -> Result<Vec<u8>> {
     sources::read_file(Request::OpenCode(ask::as_path(path)))
 }
 
-fn read_pyc(path: &Str, pyc: &[u8], target: &Target) -> Result<std::sync::Arc<crate::bytecode::Code>> {
+fn read_pyc(path: &Str, pyc: &[u8], target: &Target) -> Result<std::sync::Arc<bytecode::Code>> {
     budget::reserve::<u8>(pyc.len())?;
     read_code(pyc, target).map_err(|error| IMPORT_ERROR.error(format!("{path}: {error}")))
 }
@@ -140,7 +142,7 @@ fn compile_file(filename: &[u8], text: &[u8]) -> Result<Ref<Code>> {
 
 fn execute(name: &Str, code: &Ref<Code>, path: &[u8]) -> Result<Value> {
     let (_module, globals) = add_module(name);
-    crate::vm::builtins::evaluate::supply_builtins(&globals);
+    crate::builtins::evaluate::supply_builtins(&globals);
     globals.set_name(name!("__file__"), path.into());
     if globals.get_name(name!("__package__")).is_none() {
         globals.set_name(name!("__package__"), Value::NONE);

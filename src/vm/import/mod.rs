@@ -2,14 +2,15 @@
 
 pub mod finder;
 mod hint;
+pub mod library;
 pub mod loader;
 mod statement;
 
 pub use self::hint::hint;
 pub use self::statement::import;
-use super::modules::{NATIVE_MODULES, sys};
 use super::object::module::{dict_of, new_module};
 use super::prelude::*;
+use super::sys;
 
 /// Imports a module by its full name, for native code.
 pub fn import_module(name: &str) -> Result<Value> {
@@ -39,7 +40,9 @@ pub fn add_module(name: &Str) -> (Value, Ref<Dict>) {
 }
 
 pub fn native_names() -> impl Iterator<Item = &'static str> {
-    ["__builtin__", "__main__", "sys"].into_iter().chain(NATIVE_MODULES.iter().map(|&(name, _)| name))
+    ["__builtin__", "__main__", "sys"]
+        .into_iter()
+        .chain(crate::run::settings().run.library.native.iter().map(|&(name, _)| name))
 }
 
 pub fn is_native(name: &Value) -> bool {

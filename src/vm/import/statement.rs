@@ -1,9 +1,9 @@
 //! `__import__`: dotted names, relative imports and the names after `from`.
 
 use super::{finder, imported, loader, no_module};
-use crate::vm::modules::sys;
-use crate::vm::output::warning;
-use crate::vm::prelude::*;
+use crate::output::warning;
+use crate::prelude::*;
+use crate::sys;
 
 /// CPython's limit on a dotted name, which is that on a path.
 const LONGEST_NAME: usize = 4096;
@@ -97,7 +97,7 @@ fn import_child(parent: Option<&Named>, part: &Str) -> Result<Option<Named>> {
     let name = name.interned();
     let loaded = loader::load(&name, found);
     if let Some((parent, module)) = parent.zip(loaded.as_ref().ok().cloned().or_else(|| imported(&name))) {
-        match crate::vm::object::module::dict_of(&parent.module) {
+        match crate::object::module::dict_of(&parent.module) {
             Some(dict) => dict.set_name(&part.interned(), module),
             None => parent.module.set_attribute(&part.interned(), module)?,
         }

@@ -1,9 +1,9 @@
 //! A code object as plain data, which outlives the run.
 
 use super::show::{self, show};
-use crate::bytecode::{self, Object};
-use crate::vm::loading::constants;
-use crate::vm::prelude::*;
+use crate::loading::constants;
+use crate::prelude::*;
+use bytecode::{self, Object};
 
 /// A code object that a run has executed.
 #[derive(Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct CodeView {
 }
 
 impl CodeView {
-    pub(in crate::vm) fn of(code: &Code) -> Self {
+    pub(crate) fn of(code: &Code) -> Self {
         let fields = constants::with_constants(code, code.consts.iter().map(stand_in).collect());
         Self { name: show::name(&code.name), fields, constants: code.consts.iter().map(show).collect() }
     }

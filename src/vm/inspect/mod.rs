@@ -17,8 +17,9 @@ pub use super::cpu::{Block, BlockKind};
 use super::error::Raised;
 pub use super::memory::allocator::uncounted;
 use super::prelude::*;
-use crate::bytecode::Flags;
-use crate::limits::{MAX_SHOWN_STACK, MAX_SHOWN_VARIABLES};
+use crate::limits::MAX_SHOWN_STACK;
+use crate::limits::MAX_SHOWN_VARIABLES;
+use bytecode::Flags;
 
 /// Is told of each step of a run. See [`Run::observe`](super::Run::observe).
 pub trait Observer: Send {

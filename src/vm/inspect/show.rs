@@ -6,19 +6,18 @@ use std::fmt::{self, Write};
 
 use dashu_int::ops::BitTest;
 
+use crate::cpu::Generator;
 use crate::limits::MAX_SHOWN_LENGTH;
-use crate::literal;
-use crate::vm::cpu::Generator;
-use crate::vm::modules::collections::Deque;
-use crate::vm::object::ClosureCell;
-use crate::vm::object::exception::ARGS_SLOT;
-use crate::vm::object::mapping::Set;
-use crate::vm::object::module::MODULE;
-use crate::vm::object::number::Complex;
-use crate::vm::object::sequence::Range;
-use crate::vm::object::text::ByteArray;
-use crate::vm::prelude::*;
-use crate::vm::protocol::Buffer;
+use crate::object::ClosureCell;
+use crate::object::exception::ARGS_SLOT;
+use crate::object::mapping::Set;
+use crate::object::module::MODULE;
+use crate::object::number::Complex;
+use crate::object::sequence::Range;
+use crate::object::text::ByteArray;
+use crate::prelude::*;
+use crate::protocol::Buffer;
+use bytecode::literal;
 
 pub fn show(value: &Value) -> String {
     Brief::of(|out| out.value(value))
@@ -133,8 +132,8 @@ impl Brief {
         } else if let Some(set) = value.exact::<Set>() {
             let opening = if set.is_frozen() { "frozenset([" } else { "set([" };
             self.list(opening, set.members().ok()?, "])", |out, member| out.value(&member))
-        } else if let Some(deque) = value.exact::<Deque>() {
-            self.list("deque([", deque.items.try_borrow().ok()?.iter(), "])", Self::value)
+        } else if let Some((name, items)) = native_container(value) {
+            self.list(&format!("{name}(["), items.iter(), "])", Self::value)
         } else if let Some(slice) = value.exact::<Slice>() {
             self.list("slice(", [&slice.start, &slice.stop, &slice.step], ")", Self::value)
         } else {
@@ -248,4 +247,10 @@ fn plain_data(value: &Value) -> Option<String> {
             text
         }
     })
+}
+
+/// The type's name and the first items of a container that a native module defines.
+fn native_container(value: &Value) -> Option<(&'static str, Vec<Value>)> {
+    let definition = value.class().definition?;
+    Some((definition.short_name(), definition.first_items?(value, MAX_SHOWN_LENGTH)?))
 }

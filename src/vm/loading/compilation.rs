@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::constants;
-use crate::ast::Part;
-use crate::bytecode::{self, Object, Opcodes, Version};
-use crate::vm::output::warning;
-use crate::vm::prelude::*;
-use crate::vm::run::hooks::{Compiled, Compiler, Source, SourceError};
-use crate::vm::run::settings;
+use crate::output::warning;
+use crate::prelude::*;
+use crate::run::hooks::{Compiled, Compiler, Source, SourceError};
+use crate::run::settings;
+use bytecode::{self, Object, Opcodes, Version};
+use semantics::ast::Part;
 
 /// The compiler needs about this many bytes for each byte of source, before it knows enough to ask for the rest.
 const MEMORY_PER_BYTE: usize = 16;
@@ -90,7 +90,7 @@ fn renumbered(code: &bytecode::Code) -> Result<bytecode::Code> {
     let mut offset = 0;
     while let Some(op) = bytes.get(offset).and_then(|&number| standard.op(number)) {
         let missing = || system_error!("the opcode map leaves {} without a number", op.name());
-        bytes[offset] = crate::vm::cpu::opcodes().number(op).ok_or_else(missing)?;
+        bytes[offset] = crate::cpu::opcodes().number(op).ok_or_else(missing)?;
         offset += if op.operand() == bytecode::Operand::None { 1 } else { 3 };
     }
     let consts = code.consts.iter().map(|constant| match constant {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::bytecode::marshal::{self, Observer, Part, ReadError};
-use crate::bytecode::{self, Object, Version};
-use crate::limits::MAX_MARSHAL_DEPTH;
-use crate::vm::object::function::CodeParts;
-use crate::vm::object::mapping::Set;
-use crate::vm::object::number::Complex;
-use crate::vm::prelude::*;
+use crate::object::function::CodeParts;
+use crate::object::mapping::Set;
+use crate::object::number::Complex;
+use crate::prelude::*;
+use bytecode::limits::MAX_MARSHAL_DEPTH;
+use bytecode::marshal::{self, Observer, Part, ReadError};
+use bytecode::{self, Object, Version};
 
 /// Makes values of constants.
 #[derive(Clone, Copy, Default)]

@@ -7,14 +7,15 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 
 use super::constants;
-use crate::bytecode::{self, Object, Pyc, Version};
-use crate::limits::{MAX_DUMPED_FILES, MAX_DUMPED_SIZE};
-use crate::vm::cpu;
-use crate::vm::host::Request;
-use crate::vm::import::finder::EMBEDDED;
-use crate::vm::output::printing::write_error;
-use crate::vm::prelude::*;
-use crate::vm::run::settings;
+use crate::cpu;
+use crate::host::Request;
+use crate::import::finder::EMBEDDED;
+use crate::limits::MAX_DUMPED_FILES;
+use crate::limits::MAX_DUMPED_SIZE;
+use crate::output::printing::write_error;
+use crate::prelude::*;
+use crate::run::settings;
+use bytecode::{self, Object, Pyc, Version};
 
 /// The most characters of `co_name` in a file's name.
 const LABEL_LEN: usize = 40;

@@ -9,9 +9,9 @@ use std::ptr::NonNull;
 
 use super::heap::{self, Header, flag};
 use super::{Ref, Value, Visitor, allocator, finalizer, weak};
-use crate::vm::object::List;
-use crate::vm::state::state;
-use crate::vm::{budget, cpu};
+use crate::object::List;
+use crate::state::state;
+use crate::{budget, cpu};
 
 const SMALLEST_GROWTH: usize = 1 << 20;
 

@@ -47,7 +47,7 @@ impl<T: Plain> Field<T> {
     /// # Safety
     /// The field is not written while the borrow lasts.
     #[inline(always)]
-    pub(in crate::vm) unsafe fn peek(&self) -> &T {
+    pub(crate) unsafe fn peek(&self) -> &T {
         unsafe { &*self.0.as_ptr() }
     }
 

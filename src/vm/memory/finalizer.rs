@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 
 use super::Value;
-use crate::vm::budget;
-use crate::vm::state::state;
+use crate::budget;
+use crate::state::state;
 
 type Job = (Value, fn(&Value));
 

@@ -10,7 +10,7 @@ use std::ptr::{self, NonNull};
 
 use super::payload::Kind;
 use super::{Tag, weak};
-use crate::vm::object::text::intern;
+use crate::object::text::intern;
 
 const GRAIN: usize = 16;
 /// With `--cfg pyasm_single_blocks` each object is a block of its own, which lets a sanitizer watch it.

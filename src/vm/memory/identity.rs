@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use hashbrown::HashMap;
 
 use super::heap::{Header, flag};
-use crate::vm::state::state;
+use crate::state::state;
 
 /// The numbers look like addresses: they are far from 0, and aligned.
 const FIRST: i64 = 0x7f00_0000_0000;

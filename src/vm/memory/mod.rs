@@ -19,7 +19,7 @@ mod weak;
 pub use field::Field;
 pub use packed::Packed;
 pub use payload::Payload;
-pub(crate) use payload::payload;
+pub use payload::payload;
 pub use reference::{HeapOnly, Ref};
 pub use trace::{Trace, Visitor};
 pub use value::{Tag, Value};

@@ -7,8 +7,8 @@
 use std::mem::ManuallyDrop;
 
 use super::{Tag, Value};
-use crate::vm::error::{Error, Result};
-use crate::vm::object::exception::STOP_ITERATION;
+use crate::error::{Error, Result};
+use crate::object::exception::STOP_ITERATION;
 
 #[must_use]
 pub struct Packed(Value);

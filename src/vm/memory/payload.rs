@@ -6,10 +6,10 @@ use std::ptr::NonNull;
 
 use super::heap::{self, Header, flag};
 use super::{Packed, Ref, Tag, Value, Visitor, finalizer};
-use crate::vm::error::Result;
-use crate::vm::native::TypeDef;
-use crate::vm::object::Type;
-use crate::vm::protocol::Buffer;
+use crate::error::Result;
+use crate::native::TypeDef;
+use crate::object::Type;
+use crate::protocol::Buffer;
 
 /// Steps a built-in iterator. `None` is the end.
 pub type Advance<T> = fn(&T) -> Result<Option<Value>>;
@@ -52,36 +52,37 @@ pub trait Payload: Sized + 'static {
 /// Implements [`Payload`]: `payload!(Chain: CHAIN, traces(source, active), iterator, { further items })`.
 ///
 /// `traces` names the fields that hold objects. `iterator` takes the items from the type's `advance` method.
+#[macro_export]
 macro_rules! payload {
     ($payload:ty: $definition:path $(, traces($($field:tt),+))? $(, { $($item:item)* })?) => {
-        impl $crate::vm::memory::Payload for $payload {
+        impl $crate::memory::Payload for $payload {
             #[inline]
-            fn definition() -> &'static $crate::vm::native::TypeDef {
+            fn definition() -> &'static $crate::native::TypeDef {
                 &$definition
             }
             $(
                 const TRACED: bool = true;
 
-                fn trace(&self, visitor: &mut $crate::vm::memory::Visitor) {
-                    $($crate::vm::memory::Trace::trace(&self.$field, visitor);)+
+                fn trace(&self, visitor: &mut $crate::memory::Visitor) {
+                    $($crate::memory::Trace::trace(&self.$field, visitor);)+
                 }
 
                 fn clear(&self) {
-                    $($crate::vm::memory::Trace::unlink(&self.$field);)+
+                    $($crate::memory::Trace::unlink(&self.$field);)+
                 }
             )?
             $($($item)*)?
         }
     };
     ($payload:ty: $definition:path $(, traces($($field:tt),+))?, iterator $(, { $($item:item)* })?) => {
-        $crate::vm::memory::payload!($payload: $definition $(, traces($($field),+))?, {
-            const ADVANCE: Option<fn(&Self) -> $crate::vm::error::Result<Option<$crate::vm::memory::Value>>> =
+        $crate::memory::payload!($payload: $definition $(, traces($($field),+))?, {
+            const ADVANCE: Option<fn(&Self) -> $crate::error::Result<Option<$crate::memory::Value>>> =
                 Some(Self::advance);
             $($($item)*)?
         });
     };
 }
-pub(crate) use payload;
+pub use payload;
 
 type Object = NonNull<Header>;
 type ErasedAdvance = unsafe fn(Object) -> Packed;

@@ -24,7 +24,7 @@ impl<T: Payload> Ref<T> {
 
     /// An object with `tail_bytes` of uninitialized room after its payload.
     #[inline(always)]
-    pub(in crate::vm) fn with_tail(payload: T, tail_bytes: usize) -> Self {
+    pub(crate) fn with_tail(payload: T, tail_bytes: usize) -> Self {
         const { assert!(align_of::<T>() <= align_of::<Header>()) };
         let flags = if T::TRACED { flag::TRACED } else { 0 };
         let object = heap::allocate(size_of::<T>() + tail_bytes, T::TAG, Kind::of::<T>(), flags);
@@ -44,30 +44,30 @@ impl<T> Ref<T> {
     /// # Safety
     /// The object holds a `T`, and the caller hands over one count.
     #[inline(always)]
-    pub(in crate::vm) unsafe fn from_raw(object: NonNull<Header>) -> Self {
+    pub(crate) unsafe fn from_raw(object: NonNull<Header>) -> Self {
         Self { object, payload: PhantomData }
     }
 
     #[inline(always)]
-    pub(in crate::vm) fn as_raw(this: &Self) -> NonNull<Header> {
+    pub(crate) fn as_raw(this: &Self) -> NonNull<Header> {
         this.object
     }
 
     #[inline(always)]
-    pub(in crate::vm) fn header(this: &Self) -> &Header {
+    pub(crate) fn header(this: &Self) -> &Header {
         // SAFETY: this reference keeps the object alive.
         unsafe { this.object.as_ref() }
     }
 
     /// Keeps the object until the run's heap is destroyed, after which no code of the VM runs on this thread.
-    pub(in crate::vm) fn leak(this: Self) -> &'static T {
+    pub(crate) fn leak(this: Self) -> &'static T {
         // SAFETY: the count is never given up.
         unsafe { payload_of(ManuallyDrop::new(this).object) }
     }
 
     /// Drops a reference that the caller has found not to be the last, with no call to provide for.
     #[inline(always)]
-    pub(in crate::vm) fn release_shared(this: Self) {
+    pub(crate) fn release_shared(this: Self) {
         Self::header(&ManuallyDrop::new(this)).count.update(|count| count - 1);
     }
 

@@ -9,9 +9,9 @@ use std::ptr::{self, NonNull};
 use super::heap::{self, Header};
 use super::payload::payload_of;
 use super::{Payload, Ref, identity};
-use crate::vm::error::Result;
-use crate::vm::object::{self, Instance, Type};
-use crate::vm::protocol::Buffer;
+use crate::error::Result;
+use crate::object::{self, Instance, Type};
+use crate::protocol::Buffer;
 
 /// What a value is. From `Str` on it points to an object; the payloads that the CPU tests for have tags of their own.
 #[repr(u32)]
@@ -64,7 +64,7 @@ impl Value {
     /// # Safety
     /// Under an object's tag, `bits` is the address of such an object, and the caller hands over one count.
     #[inline(always)]
-    pub(in crate::vm) const unsafe fn from_parts(tag: Tag, bits: u64) -> Self {
+    pub(crate) const unsafe fn from_parts(tag: Tag, bits: u64) -> Self {
         Self::immediate(tag, bits)
     }
 
@@ -108,7 +108,7 @@ impl Value {
     }
 
     #[inline(always)]
-    pub(in crate::vm) fn bits(&self) -> u64 {
+    pub(crate) fn bits(&self) -> u64 {
         self.bits
     }
 
@@ -205,7 +205,7 @@ impl Value {
     }
 
     #[inline(always)]
-    pub(in crate::vm) fn object(&self) -> Option<NonNull<Header>> {
+    pub(crate) fn object(&self) -> Option<NonNull<Header>> {
         if !self.is_object() {
             return None;
         }
@@ -218,7 +218,7 @@ impl Value {
     }
 
     #[inline(always)]
-    pub(in crate::vm) fn header(&self) -> Option<&Header> {
+    pub(crate) fn header(&self) -> Option<&Header> {
         // SAFETY: this value keeps the object alive.
         self.object().map(|object| unsafe { object.as_ref() })
     }
@@ -282,7 +282,7 @@ impl Value {
     }
 
     /// Keeps the object alive for the rest of the run.
-    pub(in crate::vm) fn pin(&self) {
+    pub(crate) fn pin(&self) {
         if let Some(header) = self.header().filter(|header| !header.has(heap::flag::PINNED)) {
             header.set(heap::flag::PINNED, true);
             std::mem::forget(self.clone());
@@ -305,13 +305,13 @@ impl Value {
     /// # Safety
     /// Only one of the two is ever dropped, and the other is not used after that.
     #[inline(always)]
-    pub(in crate::vm) unsafe fn uncounted_copy(&self) -> Self {
+    pub(crate) unsafe fn uncounted_copy(&self) -> Self {
         Self::immediate(self.tag, self.bits)
     }
 
     /// Steps a built-in iterator, or gives `None` for any other value.
     #[inline(always)]
-    pub(in crate::vm) fn advance_builtin(&self) -> Option<super::Packed> {
+    pub(crate) fn advance_builtin(&self) -> Option<super::Packed> {
         let object = self.object()?;
         // SAFETY: the table is the object's own.
         unsafe { object.as_ref().kind.advance.map(|advance| advance(object)) }
@@ -339,7 +339,7 @@ impl Value {
 
     /// Releases the object here, if there is one. Says no and does nothing if that would free it.
     #[inline(always)]
-    pub(in crate::vm) fn vacate_if_shared(&mut self) -> bool {
+    pub(crate) fn vacate_if_shared(&mut self) -> bool {
         let Some(header) = self.header() else { return true };
         let is_shared = header.count.get() != 1;
         if is_shared {
@@ -351,7 +351,7 @@ impl Value {
 
     /// Drops the value, or gives it back if that would free an object.
     #[inline(always)]
-    pub(in crate::vm) fn release_if_shared(mut self) -> Result<(), Value> {
+    pub(crate) fn release_if_shared(mut self) -> Result<(), Value> {
         if !self.vacate_if_shared() {
             return Err(self);
         }

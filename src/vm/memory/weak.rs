@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 
 use super::heap::{Header, flag};
 use super::{Value, finalizer};
-use crate::vm::state::state;
+use crate::state::state;
 
 /// Shared by all weak references to one object.
 struct Anchor {

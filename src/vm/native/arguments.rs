@@ -3,7 +3,7 @@
 
 use std::mem::MaybeUninit;
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 /// Borrowed from the caller, usually straight from its registers.
 #[derive(Clone, Copy, Default)]

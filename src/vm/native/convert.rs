@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 macro_rules! conversions {
     ($($source:ty => |$item:pat_param| $value:expr,)*) => {$(

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU16, Ordering};
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 const MOST_TYPES: usize = 512;
 
@@ -30,8 +30,12 @@ pub struct TypeDef {
     pub is_sequence: bool,
     /// Whether CPython makes it at run time, and so shows it as a class.
     pub passes_for_class: bool,
+    pub first_items: Option<FirstItems>,
     index: AtomicU16,
 }
+
+/// Gives up to so many of a container's items for the debugger to show, without running Python code.
+pub type FirstItems = fn(&Value, usize) -> Option<Vec<Value>>;
 
 macro_rules! options {
     ($($(#[$doc:meta])* $method:ident $field:ident,)*) => {$(
@@ -56,6 +60,7 @@ impl TypeDef {
             is_subclassable: false,
             is_sequence: false,
             passes_for_class: false,
+            first_items: None,
             index: AtomicU16::new(0),
         }
     }
@@ -67,6 +72,11 @@ impl TypeDef {
 
     pub const fn base(mut self, base: &'static TypeDef) -> Self {
         self.base = Some(base);
+        self
+    }
+
+    pub const fn shown_by(mut self, first_items: FirstItems) -> Self {
+        self.first_items = Some(first_items);
         self
     }
 

@@ -5,9 +5,9 @@ use std::cell::{Cell, OnceCell};
 use smallvec::SmallVec;
 
 use super::parameter::{Arity, Body, IntoNative};
-use crate::vm::memory::Packed;
-use crate::vm::object::function::native_attributes;
-use crate::vm::prelude::*;
+use crate::memory::Packed;
+use crate::object::function::native_attributes;
+use crate::prelude::*;
 
 pub static BUILTIN_FUNCTION: TypeDef = TypeDef::new("builtin_function_or_method", native_attributes::define_function);
 pub static METHOD_DESCRIPTOR: TypeDef = TypeDef::new("method_descriptor", native_attributes::define_descriptor);

@@ -1,8 +1,8 @@
 //! Fills the dictionary of a built-in type or module.
 
 use super::{IntoNative, Role};
-use crate::vm::object::class::descriptor::Accessor;
-use crate::vm::prelude::*;
+use crate::object::class::descriptor::Accessor;
+use crate::prelude::*;
 
 pub struct Members {
     dict: Ref<Dict>,

@@ -11,8 +11,8 @@
 
 use std::ops::Deref;
 
-use crate::vm::memory::Packed;
-use crate::vm::prelude::*;
+use crate::memory::Packed;
+use crate::prelude::*;
 
 /// A type that one argument converts to.
 pub trait FromValue {

@@ -1,16 +1,20 @@
 //! The built-in types, a folder for each family.
 
+pub mod array;
 pub mod class;
 pub mod exception;
 pub mod file;
 pub mod function;
+pub mod item_getter;
 pub mod mapping;
 pub mod module;
 pub mod number;
 pub mod record;
 pub mod sequence;
 pub mod singleton;
+pub mod syntax_tree;
 pub mod text;
+pub mod weak_reference;
 
 pub use class::{Instance, Type};
 pub use function::{ClosureCell, Code, Function, Method};

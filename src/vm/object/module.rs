@@ -1,6 +1,6 @@
 //! A module: an instance whose attributes are the globals of its code.
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub static MODULE: TypeDef = TypeDef::new("module", define).plain(&[]).dict().subclassable();
 

@@ -1,6 +1,6 @@
 //! Read-only sequences whose items also have names, such as `time.struct_time` and `sys.version_info`.
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 static RECORD: TypeDef = TypeDef::new("structseq", |_| {});
 
@@ -26,16 +26,17 @@ payload!(Record: RECORD, traces(items, further), {
 });
 
 /// Declares a [`Schema`]: `record!(POINT "geometry.point", 2, ["x", "y", "colour"])`.
+#[macro_export]
 macro_rules! record {
     ($schema:ident $name:literal, $len:literal, $fields:expr) => {
-        static $schema: $crate::vm::object::record::Schema = $crate::vm::object::record::Schema {
+        static $schema: $crate::object::record::Schema = $crate::object::record::Schema {
             class: TypeDef::new($name, |members| $schema.define(members)).sequence(),
             fields: &$fields,
             len: $len,
         };
     };
 }
-pub(crate) use record;
+pub use record;
 
 impl Schema {
     /// Fields that are left out are `None`.

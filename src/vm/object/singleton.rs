@@ -1,6 +1,6 @@
 //! The types of `None`, `NotImplemented` and `Ellipsis`.
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub static NONE: TypeDef = TypeDef::new("NoneType", |members| define(members, "None"));
 pub static NOT_IMPLEMENTED: TypeDef = TypeDef::new("NotImplementedType", |members| define(members, "NotImplemented"));

@@ -1,9 +1,9 @@
 //! The `print` statement. A file that is `None` stands for `sys.stdout`.
 
-use crate::vm::host::ask;
-use crate::vm::modules::sys;
-use crate::vm::object::file::File;
-use crate::vm::prelude::*;
+use crate::host::ask;
+use crate::object::file::File;
+use crate::prelude::*;
+use crate::sys;
 
 fn destination(file: &Value) -> Result<Value> {
     if file.is_none() { sys::required(name!("stdout")) } else { Ok(file.clone()) }

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use hashbrown::HashMap;
 
-use crate::vm::host::{Request, ask};
-use crate::vm::prelude::*;
+use crate::host::{Request, ask};
+use crate::prelude::*;
 
 #[derive(Clone, Copy)]
 enum Loaded {

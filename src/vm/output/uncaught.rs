@@ -2,11 +2,11 @@
 
 use super::printing::{self, write_error};
 use super::sources;
-use crate::literal::printable;
-use crate::vm::error::Raised;
-use crate::vm::modules::sys;
-use crate::vm::prelude::*;
-use crate::vm::{cpu, import};
+use crate::error::Raised;
+use crate::prelude::*;
+use crate::sys;
+use crate::{cpu, import};
+use bytecode::literal::printable;
 
 /// How many entries of a traceback are shown unless `sys.tracebacklimit` says otherwise.
 const TRACEBACK_LIMIT: i64 = 1000;

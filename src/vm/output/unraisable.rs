@@ -2,8 +2,8 @@
 
 use super::printing::write_error;
 use super::uncaught::{class_name, escaped};
-use crate::vm::error::Raised;
-use crate::vm::prelude::*;
+use crate::error::Raised;
+use crate::prelude::*;
 
 /// Runs `work` on `culprit`. An exception is reported on `sys.stderr` and otherwise ignored.
 pub fn guard<T>(culprit: &Value, work: impl FnOnce(&Value) -> Result<T>) -> Option<T> {

@@ -2,10 +2,10 @@
 
 use super::uncaught::{escaped, escaped_lines};
 use super::{printing, sources};
-use crate::vm::cpu;
-use crate::vm::import::imported;
-use crate::vm::modules::sys;
-use crate::vm::prelude::*;
+use crate::cpu;
+use crate::import::imported;
+use crate::prelude::*;
+use crate::sys;
 
 /// What holds until the module `warnings` is imported, and what that module starts from.
 struct Defaults {

@@ -1,10 +1,10 @@
 //! Getting, setting and deleting attributes, and the descriptor protocol.
 
-use crate::vm::modules::sys;
-use crate::vm::native::Role;
-use crate::vm::object::class::Super;
-use crate::vm::object::class::descriptor::{Accessor, ClassMethod, Member, Property, StaticMethod};
-use crate::vm::prelude::*;
+use crate::native::Role;
+use crate::object::class::Super;
+use crate::object::class::descriptor::{Accessor, ClassMethod, Member, Property, StaticMethod};
+use crate::prelude::*;
+use crate::sys;
 
 /// The `AttributeError` for a name that an object lacks.
 #[cold]

@@ -1,11 +1,11 @@
 //! Calling functions, methods, classes and special methods from Rust.
 
-use crate::vm::cpu;
-use crate::vm::memory::Packed;
-use crate::vm::native::Role;
-use crate::vm::object::class::{OBJECT, TYPE};
-use crate::vm::object::exception;
-use crate::vm::prelude::*;
+use crate::cpu;
+use crate::memory::Packed;
+use crate::native::Role;
+use crate::object::class::{OBJECT, TYPE};
+use crate::object::exception;
+use crate::prelude::*;
 
 const IN_A_CALL: &str = " while calling a Python object";
 

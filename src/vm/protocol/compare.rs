@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use crate::vm::object::class::compare_classic;
-use crate::vm::object::mapping::Set;
-use crate::vm::object::number;
-use crate::vm::object::text::shortcuts;
-use crate::vm::prelude::*;
+use crate::object::class::compare_classic;
+use crate::object::mapping::Set;
+use crate::object::number;
+use crate::object::text::shortcuts;
+use crate::prelude::*;
 
 /// In the order of `COMPARE_OP`'s argument.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 /// The bytes of a payload such as `bytearray`. The visitors run no Python code.
 pub trait Buffer {

@@ -1,7 +1,7 @@
 //! Hashes, equal to those of 64-bit CPython 2.7.
 
-use crate::vm::object::number;
-use crate::vm::prelude::*;
+use crate::object::number;
+use crate::prelude::*;
 
 /// CPython keeps -1 for errors.
 #[inline(always)]

@@ -1,10 +1,10 @@
 //! Length, subscripts, slices and `in`.
 
-use crate::vm::modules::array::Array;
-use crate::vm::object::mapping::{DICT, Set};
-use crate::vm::object::sequence::{Sequence, position, span};
-use crate::vm::object::text::{ByteArray, shortcuts};
-use crate::vm::prelude::*;
+use crate::object::array::Array;
+use crate::object::mapping::{DICT, Set};
+use crate::object::sequence::{Sequence, position, span};
+use crate::object::text::{ByteArray, shortcuts};
+use crate::prelude::*;
 
 impl Value {
     /// The length of a value that is exactly one of the core containers.

@@ -1,9 +1,9 @@
 //! Iteration.
 
-use crate::vm::memory::Packed;
-use crate::vm::object::mapping::Set;
-use crate::vm::object::sequence::{PositionIterator, Range};
-use crate::vm::prelude::*;
+use crate::memory::Packed;
+use crate::object::mapping::Set;
+use crate::object::sequence::{PositionIterator, Range};
+use crate::prelude::*;
 
 /// A Python iterator as a Rust one. Each item costs fuel, so a loop over it obeys the limits.
 #[derive(Clone)]

@@ -1,9 +1,9 @@
 //! The arithmetic operators: which operand's method is asked, and in what order.
 
 use super::machine;
-use crate::vm::object::number;
-use crate::vm::object::text::shortcuts;
-use crate::vm::prelude::*;
+use crate::object::number;
+use crate::object::text::shortcuts;
+use crate::prelude::*;
 
 macro_rules! binary_ops {
     ($($op:ident $stem:literal $symbol:literal,)*) => {

@@ -1,7 +1,7 @@
 //! `isinstance`, `issubclass` and their quick relatives.
 
-use crate::vm::object::class::TYPE;
-use crate::vm::prelude::*;
+use crate::object::class::TYPE;
+use crate::prelude::*;
 
 /// Its type, or the class of an old-style instance.
 #[inline]
@@ -107,9 +107,8 @@ impl Value {
         let own = self.exact_ref::<Type>().unwrap_or_else(|| class_of(self));
         match classes.exact::<Type>() {
             Some(class) if class.metaclass.get().is_none() => own.is_subtype_of(class),
-            Some(_) if crate::vm::error::is_exception_class(classes) => {
-                crate::vm::output::unraisable::guard(classes, |classes| own.to_value().is_subclass(classes))
-                    == Some(true)
+            Some(_) if crate::error::is_exception_class(classes) => {
+                crate::output::unraisable::guard(classes, |classes| own.to_value().is_subclass(classes)) == Some(true)
             }
             _ => self.is(classes),
         }
@@ -119,8 +118,7 @@ impl Value {
 #[inline(never)]
 fn warn_of_strings(classes: &Value) -> Result<()> {
     let named = classes.get::<Tuple>().map_or(std::slice::from_ref(classes), |classes| classes);
-    let warn =
-        |_| crate::vm::output::warning::warn(&DEPRECATION_WARNING, "catching of string exceptions is deprecated");
+    let warn = |_| crate::output::warning::warn(&DEPRECATION_WARNING, "catching of string exceptions is deprecated");
     named.iter().filter(|class| class.holds::<Str>()).try_for_each(warn)
 }
 

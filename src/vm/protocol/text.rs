@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use hashbrown::HashSet;
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 impl Value {
     pub fn repr(&self) -> Result<Ref<Str>> {

@@ -1,7 +1,7 @@
 //! What the embedder lends the VM for turning text into code. The VM itself knows only bytecode.
 
-use crate::ast::Part;
-use crate::bytecode::Code;
+use bytecode::Code;
+use semantics::ast::Part;
 
 /// Compiles Python 2.7 source, for `exec`, `eval`, `compile` and importing `.py` files.
 #[derive(Clone, Copy, Debug)]

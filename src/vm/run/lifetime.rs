@@ -3,17 +3,16 @@
 use std::os::unix::ffi::OsStrExt;
 
 use super::{Ending, settings};
-use crate::bytecode;
-use crate::vm::builtins::Builtins;
-use crate::vm::inspect::Exception;
-use crate::vm::loading::{compilation, constants};
-use crate::vm::memory::finalizer;
-use crate::vm::modules::sys;
-use crate::vm::object::file;
-use crate::vm::object::module::dict_of;
-use crate::vm::output::{printing, sources, uncaught};
-use crate::vm::prelude::*;
-use crate::vm::{cpu, import};
+use crate::builtins::Builtins;
+use crate::inspect::Exception;
+use crate::loading::{compilation, constants};
+use crate::memory::finalizer;
+use crate::object::file;
+use crate::object::module::dict_of;
+use crate::output::{printing, sources, uncaught};
+use crate::prelude::*;
+use crate::sys;
+use crate::{cpu, import};
 
 pub fn run_main(code: &bytecode::Code) -> Ending {
     let mut status = execute_main(code).inspect_err(tell_observer).map_or_else(uncaught::report, |()| 0);

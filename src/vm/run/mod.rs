@@ -14,30 +14,13 @@ use self::hooks::{Assembler, Compiler};
 use super::budget::{self, Limits, Stop};
 use super::cpu;
 use super::host::{Host, ask};
+use super::import::library::Library;
 use super::inspect::Observer;
 use super::memory::identity;
 use super::state::{self, state};
-use crate::bytecode::{Code, Opcodes, Pyc, PycError, Target, Version};
+use bytecode::{Code, Opcodes, Pyc, PycError, Target, Version};
 
 /// A program and how to run it.
-///
-/// ```
-/// use std::sync::{Arc, Mutex};
-///
-/// use pyasm::bytecode::{Pyc, Version};
-/// use pyasm::vm::{Ending, Run, Sandbox, Streams};
-///
-/// let code = pyasm::compiler::compile(b"print eval(raw_input())", &Default::default())?.code;
-/// let mut run = Run::new(Pyc::new(code, Version::V2_7).to_bytes()?);
-/// run.compiler = Some(pyasm::toolchain::COMPILER);
-/// run.limits.fuel = Some(10_000);
-///
-/// let output = Arc::new(Mutex::new(Vec::new()));
-/// let sandbox = Sandbox::new(Streams::new(&b"7 + 5\n"[..], output.clone(), output.clone()));
-/// assert_eq!(run.execute(sandbox)?, Ending::Exited(0));
-/// assert_eq!(*output.lock().unwrap(), b"12\n");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Run {
@@ -68,6 +51,8 @@ pub struct Run {
     pub compiler: Option<Compiler>,
     /// Without one, no `.pyasm` file can be imported.
     pub assembler: Option<Assembler>,
+    /// The modules beyond `sys` and `__builtin__` that need no file.
+    pub library: Library,
 }
 
 /// How a run ended.
@@ -180,11 +165,11 @@ pub(super) fn read_code(pyc: &[u8], target: &Target) -> Result<Arc<Code>, StartE
 }
 
 /// What holds for the whole of a run.
-pub(super) struct Settings {
+pub struct Settings {
     pub run: Run,
 }
 
-pub(super) fn settings() -> &'static Settings {
+pub fn settings() -> &'static Settings {
     let standard = || Settings { run: Run::default() };
     state::<OnceCell<Settings>>().get_or_init(standard)
 }

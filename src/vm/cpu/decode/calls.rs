@@ -1,9 +1,9 @@
 //! Decodes calls. An attribute that is loaded only to be called takes two registers, and no bound method is made.
 
 use super::Decoder;
-use crate::bytecode::{Control, Instruction, Op, Version};
-use crate::vm::cpu::execute::{attribute, call};
-use crate::vm::cpu::uop::{Handler, consumes};
+use crate::cpu::execute::{attribute, call};
+use crate::cpu::uop::{Handler, consumes};
+use bytecode::{Control, Instruction, Op, Version};
 
 /// How many instructions may lie between a method and its call.
 const LONGEST_ARGUMENTS: usize = 48;

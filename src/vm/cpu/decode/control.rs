@@ -2,13 +2,13 @@
 
 use super::stack::Item;
 use super::{Decoder, Fault};
-use crate::bytecode::{Instruction, Op};
-use crate::limits::MAX_BLOCK_DEPTH;
-use crate::vm::cpu::blocks::{Block, BlockKind, Blocks};
-use crate::vm::cpu::cache::Place;
-use crate::vm::cpu::execute::{compare, exit, iterate, jump, unwind};
-use crate::vm::cpu::step;
-use crate::vm::cpu::uop::{Handler, STRIDE, consumes};
+use crate::cpu::blocks::{Block, BlockKind, Blocks};
+use crate::cpu::cache::Place;
+use crate::cpu::execute::{compare, exit, iterate, jump, unwind};
+use crate::cpu::step;
+use crate::cpu::uop::{Handler, STRIDE, consumes};
+use bytecode::limits::MAX_BLOCK_DEPTH;
+use bytecode::{Instruction, Op};
 
 impl Decoder<'_> {
     pub(super) fn set_blocks(&mut self, blocks: Blocks) {

@@ -2,14 +2,12 @@
 
 use super::stack::Item;
 use super::{Decoder, Fault};
-use crate::bytecode::{COMPARISONS, Instruction, Op, Operand, Version};
-use crate::vm::cpu::blocks::BlockKind;
-use crate::vm::cpu::cache::Bound;
-use crate::vm::cpu::execute::{
-    arithmetic, attribute, compare, container, global, iterate, statement, unwind, variable,
-};
-use crate::vm::cpu::uop::{Handler, Register, STRIDE, consumes};
-use crate::vm::prelude::*;
+use crate::cpu::blocks::BlockKind;
+use crate::cpu::cache::Bound;
+use crate::cpu::execute::{arithmetic, attribute, compare, container, global, iterate, statement, unwind, variable};
+use crate::cpu::uop::{Handler, Register, STRIDE, consumes};
+use crate::prelude::*;
+use bytecode::{COMPARISONS, Instruction, Op, Operand, Version};
 
 /// In the place of an operand that a micro-operation does not have.
 const UNUSED: Item = Item::Borrowed(0);

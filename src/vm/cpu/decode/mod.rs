@@ -16,8 +16,8 @@ use super::blocks::Blocks;
 use super::cache::{Bound, Chunk, Decoded, Entry, Label, Place};
 use super::execute::{jump, unwind};
 use super::uop::{Handler, Uop};
-use crate::bytecode::{DecodeError, Instruction, Op, Opcodes, Version};
-use crate::vm::prelude::*;
+use crate::prelude::*;
+use bytecode::{DecodeError, Instruction, Op, Opcodes, Version};
 use stack::Item;
 
 /// Bounds the work that may be wasted on code that never runs, and keeps a chunk's cost within 16 bits.

@@ -4,8 +4,8 @@
 //! value can be found, so that the instruction that uses it reads it there. Wherever paths meet, all is settled.
 
 use super::Decoder;
-use crate::vm::cpu::execute::variable;
-use crate::vm::cpu::uop::{Handler, Register, STRIDE, Uop, consumes, form};
+use crate::cpu::execute::variable;
+use crate::cpu::uop::{Handler, Register, STRIDE, Uop, consumes, form};
 
 /// Keeps the searches among the unsettled values short.
 const MOST_UNSETTLED: usize = 12;

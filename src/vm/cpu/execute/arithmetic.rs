@@ -1,13 +1,13 @@
 //! The arithmetic operators.
 
 use super::global;
-use crate::bytecode::Op;
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::uop::{Handler, form};
-use crate::vm::object::number;
-use crate::vm::object::text::{Text, Unit};
-use crate::vm::prelude::*;
-use crate::vm::protocol::machine;
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::uop::{Handler, form};
+use crate::object::number;
+use crate::object::text::{Text, Unit};
+use crate::prelude::*;
+use crate::protocol::machine;
+use bytecode::Op;
 
 macro_rules! operators {
     ($($operator:ident $binary:ident $in_place:ident,)*) => {
@@ -116,8 +116,7 @@ fn join<U: Unit>(cpu: Cpu, right: &Value) -> Flow {
 /// Appends to the left string in place, if the sum is about to replace the only reference to it.
 fn extend<U: Unit>(cpu: Cpu, right: &Value) -> Option<Result<Value>> {
     let (uop, left, more) = (cpu.uop(), cpu.left(), right.exact::<Text<U>>()?);
-    if uop.left != uop.target.get() && uop.consumes & crate::vm::cpu::uop::consumes::LEFT == 0
-        || left.tag() != right.tag()
+    if uop.left != uop.target.get() && uop.consumes & crate::cpu::uop::consumes::LEFT == 0 || left.tag() != right.tag()
     {
         return None;
     }

@@ -1,8 +1,8 @@
 //! Truth tests and `COMPARE_OP`, alone or joined with the branch that follows.
 
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::uop::{Handler, consumes, form};
-use crate::vm::prelude::*;
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::uop::{Handler, consumes, form};
+use crate::prelude::*;
 
 /// The arguments of `COMPARE_OP` past those of [`Comparison`].
 const IN: u8 = 6;

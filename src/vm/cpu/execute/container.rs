@@ -1,10 +1,10 @@
 //! Subscripts, displays and unpacking.
 
 use super::call;
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::uop::{Handler, consumes, form};
-use crate::vm::object::mapping::Set;
-use crate::vm::prelude::*;
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::uop::{Handler, consumes, form};
+use crate::object::mapping::Set;
+use crate::prelude::*;
 
 pub fn item_handler(form: u8) -> Handler {
     if form == form::REGISTERS { learn_item::<{ form::REGISTERS }> } else { learn_item::<{ form::RIGHT_CONSTANT }> }

@@ -1,12 +1,12 @@
 //! Leaving a frame: by returning, yielding or failing.
 
 use super::iterate;
-use crate::vm::cpu::frame::{self, Exit, Frame};
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::uop::{Handler, consumes, form};
-use crate::vm::cpu::{Handled, step};
-use crate::vm::memory::Packed;
-use crate::vm::prelude::*;
+use crate::cpu::frame::{self, Exit, Frame};
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::uop::{Handler, consumes, form};
+use crate::cpu::{Handled, step};
+use crate::memory::Packed;
+use crate::prelude::*;
 
 /// Runs until the current frame, which exits to Rust code, is left.
 #[inline(always)]

@@ -3,12 +3,12 @@
 //! A micro-operation remembers where its value is stored, for as long as the globals keep their set of names.
 #![allow(unsafe_code, reason = "reads and writes a dict's value in place")]
 
-use crate::vm::cpu::frame::{self, Frame};
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::namespace::{builtins_of, look_up};
-use crate::vm::cpu::uop::{Handler, consumes};
-use crate::vm::object::class::version;
-use crate::vm::prelude::*;
+use crate::cpu::frame::{self, Frame};
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::namespace::{builtins_of, look_up};
+use crate::cpu::uop::{Handler, consumes};
+use crate::object::class::version;
+use crate::prelude::*;
 
 /// The left operand of a [`load`] that stands for a `LOAD_NAME`, whose error is worded differently.
 pub const AS_NAME: u32 = 1;

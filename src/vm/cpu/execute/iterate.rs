@@ -1,12 +1,12 @@
 //! `for` loops. The head of a loop takes the handler for the kind of iterator that it last saw.
 
-use crate::vm::cpu::frame::Exit;
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::objects::Generator;
-use crate::vm::cpu::uop::{Handler, consumes};
-use crate::vm::memory::Packed;
-use crate::vm::object::sequence::{PositionIterator, RangeIterator};
-use crate::vm::prelude::*;
+use crate::cpu::frame::Exit;
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::objects::Generator;
+use crate::cpu::uop::{Handler, consumes};
+use crate::memory::Packed;
+use crate::object::sequence::{PositionIterator, RangeIterator};
+use crate::prelude::*;
 
 /// The kinds of iterator, each named by the tag of what it goes through.
 const RANGE: u8 = Tag::RangeIterator as u8;

@@ -1,11 +1,11 @@
 //! Jumps, and the stubs that become jumps once their destination is decoded.
 
 use super::iterate;
-use crate::vm::cpu::cache::{Bound, Place};
-use crate::vm::cpu::frame::{self, Frame};
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::step;
-use crate::vm::cpu::uop::{Uop, consumes};
+use crate::cpu::cache::{Bound, Place};
+use crate::cpu::frame::{self, Frame};
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::step;
+use crate::cpu::uop::{Uop, consumes};
 
 fn jump(cpu: Cpu) -> Flow {
     cpu.jump_to(cpu.uop().cached_address())

@@ -1,17 +1,17 @@
 //! The instructions that are too rare or too slow to need a handler of their own.
 
 use super::global::undefined;
-use crate::bytecode::Op;
-use crate::vm::builtins::evaluate::exec_statement;
-use crate::vm::cpu::frame::Frame;
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::namespace::builtins_of;
-use crate::vm::cpu::uop::STRIDE;
-use crate::vm::object::class::build_class;
-use crate::vm::object::mapping::Set;
-use crate::vm::object::sequence::PositionIterator;
-use crate::vm::output::printing;
-use crate::vm::prelude::*;
+use crate::builtins::evaluate::exec_statement;
+use crate::cpu::frame::Frame;
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::namespace::builtins_of;
+use crate::cpu::uop::STRIDE;
+use crate::object::class::build_class;
+use crate::object::mapping::Set;
+use crate::object::sequence::PositionIterator;
+use crate::output::printing;
+use crate::prelude::*;
+use bytecode::Op;
 
 /// The variant is the opcode and the right operand its argument. The operands lie in a row from the left one on.
 pub fn execute(cpu: Cpu) -> Flow {

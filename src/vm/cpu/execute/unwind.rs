@@ -3,18 +3,18 @@
 //! The handlers here get the top of a settled stack as their target, and its depth as their left operand.
 
 use super::{exit, iterate, jump};
-use crate::vm::cpu::Handled;
-use crate::vm::cpu::blocks::{Block, BlockKind};
-use crate::vm::cpu::cache::Place;
-use crate::vm::cpu::frame::{self, Exit, Frame};
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::objects::Traceback;
-use crate::vm::cpu::step;
-use crate::vm::cpu::uop::STRIDE;
-use crate::vm::error::{Raised, is_exception_class};
-use crate::vm::memory::Packed;
-use crate::vm::prelude::*;
-use crate::vm::protocol::class_of;
+use crate::cpu::Handled;
+use crate::cpu::blocks::{Block, BlockKind};
+use crate::cpu::cache::Place;
+use crate::cpu::frame::{self, Exit, Frame};
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::objects::Traceback;
+use crate::cpu::step;
+use crate::cpu::uop::STRIDE;
+use crate::error::{Raised, is_exception_class};
+use crate::memory::Packed;
+use crate::prelude::*;
+use crate::protocol::class_of;
 
 /// The numbers by which CPython tells a `finally` clause why it runs.
 const WHY_RETURN: i64 = 0x08;

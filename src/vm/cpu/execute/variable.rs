@@ -1,9 +1,9 @@
 //! Moves between registers, and local and cell variables.
 
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::uop::{Handler, STRIDE, consumes};
-use crate::vm::object::ClosureCell;
-use crate::vm::prelude::*;
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::uop::{Handler, STRIDE, consumes};
+use crate::object::ClosureCell;
+use crate::prelude::*;
 
 pub fn constant(cpu: Cpu) -> Flow {
     cpu.give(cpu.uop().constant().clone())

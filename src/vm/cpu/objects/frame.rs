@@ -4,10 +4,10 @@
 use std::cell::{Cell, RefCell};
 use std::ptr;
 
-use crate::vm::cpu::frame::{self, Extras, Frame};
-use crate::vm::cpu::namespace::{builtins_of, named_values, publish};
-use crate::vm::error::Raised;
-use crate::vm::prelude::*;
+use crate::cpu::frame::{self, Extras, Frame};
+use crate::cpu::namespace::{builtins_of, named_values, publish};
+use crate::error::Raised;
+use crate::prelude::*;
 
 pub static FRAME: TypeDef = TypeDef::new("frame", define);
 

@@ -3,13 +3,13 @@
 use std::cell::{Cell, RefCell};
 
 use super::Traceback;
-use crate::vm::cpu::execute::{call, exit};
-use crate::vm::cpu::frame::{self, Exit, Frame};
-use crate::vm::cpu::machine::Cpu;
-use crate::vm::cpu::{cache::Place, step};
-use crate::vm::error::{Raised, is_exception_class};
-use crate::vm::prelude::*;
-use crate::vm::protocol::class_of;
+use crate::cpu::execute::{call, exit};
+use crate::cpu::frame::{self, Exit, Frame};
+use crate::cpu::machine::Cpu;
+use crate::cpu::{cache::Place, step};
+use crate::error::{Raised, is_exception_class};
+use crate::prelude::*;
+use crate::protocol::class_of;
 
 pub static GENERATOR: TypeDef = TypeDef::new("generator", define).weak();
 
@@ -46,7 +46,7 @@ payload!(Generator: GENERATOR, iterator, {
     }
 
     fn finalize(this: &Ref<Self>) {
-        crate::vm::output::unraisable::guard(&this.to_value(), |_| this.close());
+        crate::output::unraisable::guard(&this.to_value(), |_| this.close());
     }
 });
 

@@ -1,7 +1,7 @@
 //! A traceback: one entry for each frame that an exception has passed, outermost first.
 
 use super::FrameObject;
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub static TRACEBACK: TypeDef = TypeDef::new("traceback", |members| {
     members.read_only("tb_next", |entry: &Traceback| entry.next.clone());

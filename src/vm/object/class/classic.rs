@@ -2,8 +2,8 @@
 
 use super::creation::{set_default, set_default_module};
 use super::{attribute_name, hierarchy};
-use crate::vm::prelude::*;
-use crate::vm::protocol::missing_attribute;
+use crate::prelude::*;
+use crate::protocol::missing_attribute;
 
 pub fn define(members: &mut Members) {
     members.constructor(new).keywords(&["name", "bases", "dict"]);

@@ -5,8 +5,8 @@ use std::slice::from_ref;
 
 use super::attribute_name;
 use super::classic::dotted_name;
-use crate::vm::prelude::*;
-use crate::vm::protocol::{class_of, hash, missing_attribute};
+use crate::prelude::*;
+use crate::protocol::{class_of, hash, missing_attribute};
 
 pub fn define(members: &mut Members) {
     members.constructor(new);
@@ -70,7 +70,7 @@ fn define_container(members: &mut Members) {
         Some(iterator) if iterator.is_iterator() => Ok(iterator),
         Some(other) => Err(type_error!("__iter__ returned non-iterator of type '{}'", other.type_name())),
         None if this.optional_attribute(name!("__getitem__"))?.is_some() => {
-            Ok(crate::vm::object::sequence::PositionIterator::over(this))
+            Ok(crate::object::sequence::PositionIterator::over(this))
         }
         None => Err(type_error!("iteration over non-sequence")),
     });

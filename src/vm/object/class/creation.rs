@@ -4,11 +4,11 @@ use super::descriptor::{Member, StaticMethod};
 use super::descriptor_methods::{dict_descriptor, weak_descriptor};
 use super::hierarchy::{self, classes};
 use super::{CLASSIC_CLASS, Layout, OBJECT, TYPE};
-use crate::vm::cpu;
-use crate::vm::object::number::LONG;
-use crate::vm::object::sequence::TUPLE;
-use crate::vm::object::text::STR;
-use crate::vm::prelude::*;
+use crate::cpu;
+use crate::object::number::LONG;
+use crate::object::sequence::TUPLE;
+use crate::object::text::STR;
+use crate::prelude::*;
 
 /// What `BUILD_CLASS` does.
 pub fn build_class(name: &Value, bases: &Value, namespace: &Value) -> Result<Value> {

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use super::descriptor_methods as methods;
-use crate::vm::modules::operator::ItemGetter;
-use crate::vm::prelude::*;
+use crate::object::item_getter::ItemGetter;
+use crate::prelude::*;
 
 pub static ACCESSOR: TypeDef = TypeDef::new("getset_descriptor", methods::define_field);
 pub static MEMBER: TypeDef = TypeDef::new("member_descriptor", methods::define_field);

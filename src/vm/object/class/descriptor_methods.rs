@@ -3,9 +3,9 @@
 use super::OBJECT;
 use super::descriptor::{Accessor, ClassMethod, MEMBER, Member, PROPERTY, Property, StaticMethod};
 use super::dict_proxy::DictProxy;
-use crate::vm::modules::weakref::references_to;
-use crate::vm::object::module::MODULE;
-use crate::vm::prelude::*;
+use crate::object::module::MODULE;
+use crate::object::weak_reference::references_to;
+use crate::prelude::*;
 
 /// The arguments of `__get__`, without those that are `None`.
 pub fn binding<'a>(object: &'a Value, class: Option<&'a Value>) -> Result<(Option<&'a Value>, Option<&'a Value>)> {

@@ -1,6 +1,6 @@
 //! The read-only view that a new-style class gives of its attributes.
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub static DICT_PROXY: TypeDef = TypeDef::new("dictproxy", define);
 

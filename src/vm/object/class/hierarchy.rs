@@ -3,8 +3,8 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::{TYPE, version};
-use crate::vm::memory::Weak;
-use crate::vm::prelude::*;
+use crate::memory::Weak;
+use crate::prelude::*;
 
 type Order = Vec<Ref<Type>>;
 

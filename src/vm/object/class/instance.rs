@@ -9,7 +9,7 @@ use std::mem::MaybeUninit;
 use std::rc::Rc;
 
 use super::{CLASSIC_INSTANCE, OBJECT, Shape};
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub struct Instance {
     /// Owned by the class.
@@ -56,7 +56,7 @@ impl Payload for Instance {
         let instance = this.to_value();
         let Some(found) = this.own_class().lookup(name!("__del__")) else { return };
         let class = this.own_class().to_ref();
-        crate::vm::output::unraisable::guard(&found.bind(Some(&instance), &class).unwrap_or(found), |method| {
+        crate::output::unraisable::guard(&found.bind(Some(&instance), &class).unwrap_or(found), |method| {
             method.call(&[])
         });
     }
@@ -155,7 +155,7 @@ impl Instance {
     }
 
     #[inline(always)]
-    pub(in crate::vm) fn shape(&self) -> &Shape {
+    pub(crate) fn shape(&self) -> &Shape {
         // SAFETY: the class keeps its shapes alive.
         unsafe { &*self.shape.get() }
     }
@@ -163,20 +163,20 @@ impl Instance {
     /// # Safety
     /// The shape has that position, and no attribute is added while the borrow lasts.
     #[inline(always)]
-    pub(in crate::vm) unsafe fn attribute(&self, position: usize) -> &Field {
+    pub(crate) unsafe fn attribute(&self, position: usize) -> &Field {
         unsafe { &*self.attributes.get().add(position).cast() }
     }
 
     /// Whether one more attribute fits without allocating.
     #[inline(always)]
-    pub(in crate::vm) fn has_room(&self) -> bool {
+    pub(crate) fn has_room(&self) -> bool {
         self.len.get() != self.capacity.get()
     }
 
     /// # Safety
     /// `shape` is the present one with one more attribute, or that for a dict if there is none.
     #[inline(always)]
-    pub(in crate::vm) unsafe fn push_attribute(&self, shape: *const Shape, value: Value) {
+    pub(crate) unsafe fn push_attribute(&self, shape: *const Shape, value: Value) {
         if !self.has_room() {
             self.grow();
         }
@@ -209,7 +209,7 @@ impl Instance {
 
     /// The dict, if the attributes are in one. Do not replace it while the borrow lasts.
     #[inline(always)]
-    pub(in crate::vm) fn existing_dict(&self) -> Option<&Dict> {
+    pub(crate) fn existing_dict(&self) -> Option<&Dict> {
         // SAFETY: the dict is the first attribute.
         if self.is_in_dict.get() { unsafe { self.attribute(0).peek() }.get() } else { None }
     }

@@ -1,6 +1,6 @@
 //! What the instances of a class are made of.
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Layout {

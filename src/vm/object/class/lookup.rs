@@ -6,7 +6,7 @@ use std::ptr::NonNull;
 use super::NameCache;
 use super::descriptor::Accessor;
 use super::{CLASSIC_INSTANCE, OBJECT, TYPE};
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 thread_local! {
     static CACHE: NameCache<Option<NonNull<Value>>> = const { NameCache::new() };
@@ -64,7 +64,7 @@ impl Type {
 
     /// Where the attribute is stored, for as long as the shapes of this class keep their versions.
     #[inline]
-    pub(in crate::vm) fn address_of(&self, name: &Str) -> Option<NonNull<Value>> {
+    pub(crate) fn address_of(&self, name: &Str) -> Option<NonNull<Value>> {
         let version = self.empty_shape.current_version();
         CACHE.with(|cache| cache.get(version, name)).unwrap_or_else(|| self.search(name))
     }

@@ -31,7 +31,7 @@ pub use shape::Shape;
 pub use super_object::{SUPER, Super};
 pub use type_object::Type;
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub static OBJECT: TypeDef = TypeDef::new("object", object_methods::define).plain(&[]).subclassable();
 pub static TYPE: TypeDef = TypeDef::new("type", type_methods::define).dict().weak().subclassable();

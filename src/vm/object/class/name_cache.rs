@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 const FEWEST_PAIRS: usize = 64;
 const MOST_PAIRS: usize = 4096;

@@ -1,10 +1,10 @@
 //! The methods of `object`.
 
 use super::{OBJECT, hierarchy, reduction, version};
-use crate::vm::object::mapping::Set;
-use crate::vm::output::warning::warn;
-use crate::vm::prelude::*;
-use crate::vm::protocol::{hash, missing_attribute};
+use crate::object::mapping::Set;
+use crate::output::warning::warn;
+use crate::prelude::*;
+use crate::protocol::{hash, missing_attribute};
 
 pub fn define(members: &mut Members) {
     members.constant("__doc__", "The most base type");

@@ -1,8 +1,8 @@
 //! How `object` describes an instance to `pickle` and `copy`.
 
 use super::OBJECT;
-use crate::vm::import::import_module;
-use crate::vm::prelude::*;
+use crate::import::import_module;
+use crate::prelude::*;
 
 pub fn define(members: &mut Members) {
     members.method("__reduce__", |object: &Value, protocol: Option<i32>| reduce(object, protocol.unwrap_or(0)));

@@ -5,11 +5,11 @@
 use super::descriptor::{ACCESSOR, MEMBER, PROPERTY, STATIC_METHOD};
 use super::dict_proxy::DICT_PROXY;
 use super::{CLASSIC_CLASS, CLASSIC_INSTANCE, OBJECT, SUPER, TYPE, hierarchy};
-use crate::vm::cpu::{FRAME, GENERATOR, TRACEBACK};
-use crate::vm::modules::weakref::{CALLABLE_PROXY, PROXY, REFERENCE};
-use crate::vm::native::{BUILTIN_FUNCTION, WRAPPER_DESCRIPTOR};
-use crate::vm::object::{file, function, mapping, number, sequence, singleton, text};
-use crate::vm::prelude::*;
+use crate::cpu::{FRAME, GENERATOR, TRACEBACK};
+use crate::native::{BUILTIN_FUNCTION, WRAPPER_DESCRIPTOR};
+use crate::object::weak_reference::{CALLABLE_PROXY, PROXY, REFERENCE};
+use crate::object::{file, function, mapping, number, sequence, singleton, text};
+use crate::prelude::*;
 
 #[rustfmt::skip]
 static FIRST_IN_CPYTHON: [&TypeDef; 41] = [

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::{Traits, version};
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 /// Past these, an instance keeps its attributes in a dict.
 const MOST_ATTRIBUTES: usize = 64;

@@ -2,8 +2,8 @@
 
 use super::attribute_name;
 use super::descriptor_methods::binding;
-use crate::vm::prelude::*;
-use crate::vm::protocol::missing_attribute;
+use crate::prelude::*;
+use crate::protocol::missing_attribute;
 
 pub static SUPER: TypeDef = TypeDef::new("super", define).subclassable();
 

@@ -4,7 +4,7 @@ use super::descriptor::{Accessor, Member};
 use super::dict_proxy::DictProxy;
 use super::object_methods::{attribute_name, define_getattribute};
 use super::{creation, hierarchy, version};
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 /// The bits of `__flags__` that programs test.
 mod flag {

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::descriptor::Member;
 use super::{CLASSIC_CLASS, Layout, OBJECT, Shape, TYPE, Traits, version};
-use crate::vm::memory::Weak;
-use crate::vm::prelude::*;
+use crate::memory::Weak;
+use crate::prelude::*;
 
 pub struct Type {
     /// A built-in type's includes its module.
@@ -25,7 +25,7 @@ pub struct Type {
     /// What [`Members::constructor`] was given.
     pub constructor: Field<Option<Ref<Native>>>,
     /// The shapes of an instance with no attributes, and of one that keeps them in a dict.
-    pub(in crate::vm) empty_shape: Rc<Shape>,
+    pub(crate) empty_shape: Rc<Shape>,
     pub(super) dict_shape: Rc<Shape>,
     /// How many attributes to make room for in a new instance.
     pub(super) usual_attributes: Cell<u8>,
@@ -102,7 +102,7 @@ impl Type {
         Ref::new(Self { is_classic: true, ..Self::bare(name, bases, dict, layout) })
     }
 
-    pub(in crate::vm) fn from_definition(definition: &'static TypeDef) -> Ref<Self> {
+    pub(crate) fn from_definition(definition: &'static TypeDef) -> Ref<Self> {
         let base = (*definition != OBJECT).then(|| definition.base.unwrap_or(&OBJECT).get());
         let layout = Layout::of(definition, base.map(|base| base.layout).unwrap_or_default());
         let class = Ref::new(Self {

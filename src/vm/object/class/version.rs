@@ -7,8 +7,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::Shape;
-use crate::vm::memory::Weak;
-use crate::vm::prelude::*;
+use crate::memory::Weak;
+use crate::prelude::*;
 
 thread_local! {
     static LATEST: Cell<u64> = const { Cell::new(0) };

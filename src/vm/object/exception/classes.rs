@@ -1,7 +1,7 @@
 //! The hierarchy of the built-in exceptions.
 
 use super::methods;
-use crate::vm::native::{Members, TypeDef};
+use crate::native::{Members, TypeDef};
 
 /// An exception class below `base`. A native module's own, such as `struct.error`, is made with this too.
 pub const fn exception_class(name: &'static str, base: &'static TypeDef) -> TypeDef {

@@ -1,10 +1,10 @@
 //! The methods of the built-in exceptions.
 
 use super::{ARGS_SLOT, MESSAGE_SLOT, arguments, member, set_arguments, set_members, store};
-use crate::vm::object::class::attribute_name;
-use crate::vm::object::text::UNICODE;
-use crate::vm::output::warning::warn;
-use crate::vm::prelude::*;
+use crate::object::class::attribute_name;
+use crate::object::text::UNICODE;
+use crate::output::warning::warn;
+use crate::prelude::*;
 
 pub use super::unicode_errors::{define_decode_error, define_encode_error, define_translate_error};
 

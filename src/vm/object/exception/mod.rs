@@ -6,7 +6,7 @@ mod unicode_errors;
 
 pub use classes::*;
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub const ARGS_SLOT: usize = 0;
 pub const MESSAGE_SLOT: usize = 1;

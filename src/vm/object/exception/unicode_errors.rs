@@ -2,8 +2,8 @@
 
 use super::methods::initialize;
 use super::{member, set_members};
-use crate::vm::object::text::{STR, UNICODE};
-use crate::vm::prelude::*;
+use crate::object::text::{STR, UNICODE};
+use crate::prelude::*;
 
 pub fn define_decode_error(members: &mut Members) {
     members.method("__init__", |exception: &Instance, args: Args| initialize_from(exception, args, true, &STR));

@@ -3,8 +3,8 @@
 use std::io::SeekFrom;
 
 use super::File;
-use crate::vm::host::{Request, ask};
-use crate::vm::prelude::*;
+use crate::host::{Request, ask};
+use crate::prelude::*;
 
 pub fn define(members: &mut Members) {
     members.constructor(|_: Args| File::new());

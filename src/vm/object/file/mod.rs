@@ -1,5 +1,6 @@
 //! The `file` type.
 
+pub mod mask;
 mod methods;
 mod name;
 mod opening;
@@ -12,10 +13,10 @@ pub use self::methods::read_into;
 pub use self::name::FileName;
 pub use self::opening::{Mode, open, prepare};
 pub use self::stream::{Buffering, SeenNewlines, Stream};
-use crate::vm::host::{Descriptor, ask};
-use crate::vm::modules::{signal, sys};
-use crate::vm::prelude::*;
-use crate::vm::run::settings;
+use crate::host::{Descriptor, ask};
+use crate::prelude::*;
+use crate::run::settings;
+use crate::{signal, sys};
 
 pub static FILE: TypeDef = TypeDef::new("file", methods::define).subclassable().weak();
 
@@ -130,7 +131,7 @@ impl File {
         let stream = self.stream_for("reading", self.access.get().reads())?;
         // Whoever is to type, or the program at the other end of a pipe, must first see the prompt.
         if stream.descriptor == 0 && stream.needs_input() && !sys::standard_output().is(self) {
-            crate::vm::output::printing::flush_output();
+            crate::output::printing::flush_output();
         }
         Ok(stream)
     }

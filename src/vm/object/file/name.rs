@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::vm::host::ask;
-use crate::vm::native::FromValue;
-use crate::vm::object::text::codec;
-use crate::vm::prelude::*;
+use crate::host::ask;
+use crate::native::FromValue;
+use crate::object::text::codec;
+use crate::prelude::*;
 
 /// A `str`, a buffer, or a `unicode` as UTF-8.
 pub struct FileName {

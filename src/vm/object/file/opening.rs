@@ -3,9 +3,9 @@
 use std::io::SeekFrom;
 
 use super::FileName;
-use crate::vm::host::{Descriptor, Fault, Request};
-use crate::vm::modules::posix::permissions_for_new_file;
-use crate::vm::prelude::*;
+use super::mask::permissions_for_new_file;
+use crate::host::{Descriptor, Fault, Request};
+use crate::prelude::*;
 
 /// What a mode such as `"rb+"` asks for.
 #[derive(Clone, Copy, Default)]

@@ -4,8 +4,8 @@ use std::io::SeekFrom;
 
 use memchr::{memchr, memchr2};
 
-use crate::vm::host::{Descriptor, Request, ask};
-use crate::vm::prelude::*;
+use crate::host::{Descriptor, Request, ask};
+use crate::prelude::*;
 
 const BUFFER_SIZE: usize = 32 << 10;
 

@@ -1,10 +1,10 @@
 //! The methods of functions, methods and cells.
 
 use super::ClosureCell;
-use crate::vm::object::class::attribute_name;
-use crate::vm::object::class::descriptor_methods::binding;
-use crate::vm::prelude::*;
-use crate::vm::protocol::hash;
+use crate::object::class::attribute_name;
+use crate::object::class::descriptor_methods::binding;
+use crate::prelude::*;
+use crate::protocol::hash;
 
 pub fn define_function(members: &mut Members) {
     members.constructor(new_function).keywords(&["code", "globals", "name", "argdefs", "closure"]);
@@ -86,7 +86,7 @@ fn set_code(function: &Function, code: Option<&Value>) -> Result<()> {
             function.name.get()
         ));
     }
-    crate::vm::cpu::keep_running_code(function);
+    crate::cpu::keep_running_code(function);
     function.code.set(code);
     Ok(())
 }

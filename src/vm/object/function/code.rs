@@ -2,9 +2,9 @@
 
 use std::ops::Deref;
 
-use crate::bytecode::{Flags, line_table};
-use crate::vm::cpu;
-use crate::vm::prelude::*;
+use crate::cpu;
+use crate::prelude::*;
+use bytecode::{Flags, line_table};
 
 pub static CODE: TypeDef = TypeDef::new("code", super::code_attributes::define).weak();
 
@@ -30,7 +30,7 @@ pub struct CodeParts {
 
 pub struct Code {
     parts: CodeParts,
-    pub(in crate::vm) cache: cpu::CodeCache,
+    pub(crate) cache: cpu::CodeCache,
 }
 
 payload!(Code: CODE, {

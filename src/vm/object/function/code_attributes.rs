@@ -1,8 +1,8 @@
 //! The methods of code objects.
 
 use super::CodeParts;
-use crate::vm::prelude::*;
-use crate::vm::protocol::hash;
+use crate::prelude::*;
+use crate::protocol::hash;
 
 type Getter = fn(&Code) -> Value;
 
@@ -95,7 +95,7 @@ fn new(given: &[Value]) -> Result<Ref<Code>> {
         free_vars: names(given, 12)?,
         cell_vars: names(given, 13)?,
     });
-    crate::vm::loading::dump::save_new(&code, "built")?;
+    crate::loading::dump::save_new(&code, "built")?;
     Ok(code)
 }
 

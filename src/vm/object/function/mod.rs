@@ -7,8 +7,8 @@ pub mod native_attributes;
 
 pub use code::{CODE, Code, CodeParts};
 
-use crate::vm::native::BUILTIN_FUNCTION;
-use crate::vm::prelude::*;
+use crate::native::BUILTIN_FUNCTION;
+use crate::prelude::*;
 
 pub static FUNCTION: TypeDef = TypeDef::new("function", attributes::define_function).weak();
 pub static METHOD: TypeDef = TypeDef::new("instancemethod", attributes::define_method).weak();

@@ -1,9 +1,9 @@
 //! The methods of built-in functions and methods.
 
-use crate::vm::native::Role;
-use crate::vm::object::class::descriptor_methods::binding;
-use crate::vm::prelude::*;
-use crate::vm::protocol::hash;
+use crate::native::Role;
+use crate::object::class::descriptor_methods::binding;
+use crate::prelude::*;
+use crate::protocol::hash;
 
 /// The function, and the object that it is bound to.
 fn parts(callable: &Value) -> Result<(&Native, Option<&Value>)> {

@@ -2,7 +2,7 @@
 #![allow(unsafe_code, reason = "a dict exists only on the heap")]
 
 use super::Table;
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub static DICT: TypeDef = TypeDef::new("dict", super::dict_methods::define).subclassable();
 

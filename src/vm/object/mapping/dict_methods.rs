@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use super::iterators::{DictIterator, Part};
 use super::views::View;
 use super::{Entry, Set, all};
-use crate::vm::object::sequence::push_repr;
-use crate::vm::prelude::*;
-use crate::vm::protocol::guard_repr;
+use crate::object::sequence::push_repr;
+use crate::prelude::*;
+use crate::protocol::guard_repr;
 
 pub fn define(members: &mut Members) {
     members.constructor(|_: Args| Dict::new());

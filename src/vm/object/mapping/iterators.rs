@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::{Entry, Set, Table};
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 /// How far a walk through a table has come.
 struct Cursor {

@@ -14,7 +14,7 @@ pub use dict_methods::{repr as dict_repr, update as update_dict};
 pub use set::{FROZENSET, SET, Set};
 pub use table::{Entry, Table};
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 /// Whether `test` holds for every item.
 fn all<T>(items: impl Iterator<Item = T>, mut test: impl FnMut(T) -> Result<bool>) -> Result<bool> {

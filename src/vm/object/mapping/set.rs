@@ -5,7 +5,7 @@
 use std::cell::Cell;
 
 use super::{Entry, Table, all, set_methods};
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub static SET: TypeDef = TypeDef::new("set", set_methods::define_set).subclassable().weak();
 pub static FROZENSET: TypeDef = TypeDef::new("frozenset", set_methods::define_frozenset).subclassable().weak();

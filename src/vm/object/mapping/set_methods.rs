@@ -2,9 +2,9 @@
 
 use super::iterators::SetIterator;
 use super::{Set, compare_as_sets};
-use crate::vm::object::sequence::join_reprs;
-use crate::vm::prelude::*;
-use crate::vm::protocol::guard_repr;
+use crate::object::sequence::join_reprs;
+use crate::prelude::*;
+use crate::protocol::guard_repr;
 
 type Combine = fn(&Set, &Value) -> Result<Ref<Set>>;
 type Change = fn(&Set, &Value) -> Result<()>;

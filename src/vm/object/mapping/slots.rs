@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-use crate::vm::budget;
+use crate::budget;
 
 pub const FEWEST_SLOTS: usize = 8;
 /// The size after the first resize, which most tables never outgrow.

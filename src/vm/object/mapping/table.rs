@@ -6,8 +6,8 @@
 use std::cell::{Cell, UnsafeCell};
 
 use super::slots::{Content, FEW_SLOTS, FEWEST_SLOTS, Positions, Probe, Slots};
-use crate::vm::object::class::version;
-use crate::vm::prelude::*;
+use crate::object::class::version;
+use crate::prelude::*;
 
 #[derive(Clone)]
 pub struct Entry<V> {
@@ -231,14 +231,14 @@ impl<V: Clone> Table<V> {
 
     /// Where the value at `position` is stored, if its key is this very string.
     #[inline(always)]
-    pub(in crate::vm) fn address_if_named(&self, position: usize, name: *const Str) -> Option<*mut V> {
+    pub(crate) fn address_if_named(&self, position: usize, name: *const Str) -> Option<*mut V> {
         let key = self.storage().entries.get(position)?.key.exact::<Str>()?;
         std::ptr::eq(key, name).then(|| self.address(position))
     }
 
     /// Where the value at `position` is stored, until the set of keys changes.
     #[inline(always)]
-    pub(in crate::vm) fn address(&self, position: usize) -> *mut V {
+    pub(crate) fn address(&self, position: usize) -> *mut V {
         // SAFETY: no other borrow is in use.
         unsafe { &raw mut (&mut (*self.storage.get()).entries)[position].value }
     }

@@ -2,9 +2,9 @@
 
 use super::iterators::{DictIterator, Part};
 use super::{Set, all, compare_as_sets};
-use crate::vm::object::sequence::join_reprs;
-use crate::vm::prelude::*;
-use crate::vm::protocol::guard_repr;
+use crate::object::sequence::join_reprs;
+use crate::prelude::*;
+use crate::protocol::guard_repr;
 
 static KEYS: TypeDef = TypeDef::new("dict_keys", define_as_set);
 static VALUES: TypeDef = TypeDef::new("dict_values", define);

@@ -7,9 +7,9 @@ use dashu_int::monty::MontgomeryRepr;
 use dashu_int::ops::{Abs, BitTest, DivRem, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig, Word};
 
-use crate::arithmetic::integer::floored;
 use crate::limits::BIG_INTEGER_STEP as STEP;
-use crate::vm::prelude::*;
+use crate::prelude::*;
+use semantics::arithmetic::integer::floored;
 
 const WORD_BITS: usize = Word::BITS as usize;
 /// A division or a conversion costs several multiplications, so it takes smaller steps.

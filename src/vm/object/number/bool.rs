@@ -1,7 +1,7 @@
 //! The methods of `bool`.
 
 use super::{define_operator, int};
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub fn operate(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
     match (left.as_bool(), op, right.as_bool()) {

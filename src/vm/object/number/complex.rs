@@ -2,9 +2,9 @@
 
 use super::convert::complex_by_method;
 use super::{Complex, coerced, define_arithmetic, float, is_bitwise, parse, to_float};
-use crate::literal::{complex_repr, complex_str};
-use crate::vm::output::warning::warn;
-use crate::vm::prelude::*;
+use crate::output::warning::warn;
+use crate::prelude::*;
+use bytecode::literal::{complex_repr, complex_str};
 
 #[inline]
 fn operand(number: &Value) -> Result<Option<Complex>> {
@@ -104,7 +104,7 @@ fn coerce(own: &Value, other: &Value) -> Result<Value> {
 
 pub fn define(members: &mut Members) {
     members.constructor(new).keywords(&["real", "imag"]);
-    members.method("__format__", crate::vm::object::text::format::format_complex);
+    members.method("__format__", crate::object::text::format::format_complex);
     define_arithmetic(members, operate, false);
     members.comparisons(compare);
     members.getter("real", |number: &Complex| number.real);

@@ -4,8 +4,8 @@ use dashu_int::IBig;
 
 use super::parse::{self, Integer};
 use super::{Complex, float};
-use crate::arithmetic::float::ratio;
-use crate::vm::prelude::*;
+use crate::prelude::*;
+use semantics::arithmetic::float::ratio;
 
 /// The whole part, as an `int` if it fits in one.
 #[inline]
@@ -65,7 +65,7 @@ fn integral_to_integer(mut number: Value) -> Result<Value> {
     if number.is_integer() {
         return Ok(number);
     }
-    let class = crate::vm::protocol::class_of(&number);
+    let class = crate::protocol::class_of(&number);
     Err(type_error!("__trunc__ returned non-Integral (type {})", class.short_name()))
 }
 

@@ -8,11 +8,11 @@ use super::{
     FLOAT, coerced, define_arithmetic, define_real_parts, float_format, float_to_integer, hexadecimal, is_bitwise,
     long, to_float, to_long,
 };
-use crate::arithmetic::float::{floor_divide, ratio, split};
-use crate::literal::{float_repr, float_str};
-use crate::vm::prelude::*;
-use crate::vm::protocol::hash::valid;
-use crate::vm::protocol::machine;
+use crate::prelude::*;
+use crate::protocol::hash::valid;
+use crate::protocol::machine;
+use bytecode::literal::{float_repr, float_str};
+use semantics::arithmetic::float::{floor_divide, ratio, split};
 
 /// A `float`, an `int` or a `long` as a float.
 #[inline]
@@ -128,7 +128,7 @@ fn coerce(own: &Value, other: &Value) -> Result<Value> {
 pub fn define(members: &mut Members) {
     let plain = |number: &Value| number.unwrapped().clone();
     members.constructor(|source: Option<&Value>| source.map_or(Ok(Value::float(0.0)), to_float)).keywords(&["x"]);
-    members.method("__format__", crate::vm::object::text::format::format_float);
+    members.method("__format__", crate::object::text::format::format_float);
     define_arithmetic(members, operate, false);
     define_real_parts(members, plain, || Value::float(0.0));
     members.comparisons(compare);

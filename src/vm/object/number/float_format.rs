@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 const IEEE: &str = if cfg!(target_endian = "little") { "IEEE, little-endian" } else { "IEEE, big-endian" };
 const UNKNOWN: &str = "unknown";

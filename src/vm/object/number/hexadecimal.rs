@@ -1,9 +1,9 @@
 //! `float.hex` and `float.fromhex`.
 
 use super::parse::{split_sign, split_while, trim};
-use crate::arithmetic::float::{decode, scale};
-use crate::literal::float_repr;
-use crate::vm::prelude::*;
+use crate::prelude::*;
+use bytecode::literal::float_repr;
+use semantics::arithmetic::float::{decode, scale};
 
 pub fn spell(number: f64) -> String {
     let sign = if number.is_sign_negative() { "-" } else { "" };

@@ -3,8 +3,8 @@
 use dashu_int::IBig;
 
 use super::{INT, coerced, define_integer, define_real_parts, long, parse, to_int, wrong_comparand};
-use crate::vm::prelude::*;
-use crate::vm::protocol::machine;
+use crate::prelude::*;
+use crate::protocol::machine;
 
 pub fn operate(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
     use BinaryOp::*;
@@ -81,7 +81,7 @@ fn compare(left: &Value, right: &Value) -> Result<i64> {
 pub fn define(members: &mut Members) {
     let plain = |number: &Value| number.as_int().into();
     members.constructor(new).keywords(&["x", "base"]);
-    members.method("__format__", crate::vm::object::text::format::format_integer);
+    members.method("__format__", crate::object::text::format::format_integer);
     members.function("__new__", new_in_class);
     define_integer(members, operate, plain, || Value::int(1));
     define_real_parts(members, plain, || Value::int(0));

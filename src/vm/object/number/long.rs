@@ -4,11 +4,11 @@ use dashu_int::ops::{Abs, BitTest};
 use dashu_int::{IBig, Sign};
 
 use super::{big, coerced, define_integer, define_real_parts, float, parse, to_long, wrong_comparand};
-use crate::arithmetic::integer::true_divide;
-use crate::vm::prelude::*;
-use crate::vm::protocol::BinaryOp::*;
-use crate::vm::protocol::hash::valid;
-use crate::vm::protocol::machine;
+use crate::prelude::*;
+use crate::protocol::BinaryOp::*;
+use crate::protocol::hash::valid;
+use crate::protocol::machine;
+use semantics::arithmetic::integer::true_divide;
 
 pub fn operate(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
     on_small_longs(left, op, right).map_or_else(|| operate_on_any_size(left, op, right), Ok)
@@ -179,7 +179,7 @@ fn size_in_cpython(number: &Long) -> usize {
 pub fn define(members: &mut Members) {
     let plain = |number: &Value| number.unwrapped().clone();
     members.constructor(new).keywords(&["x", "base"]);
-    members.method("__format__", crate::vm::object::text::format::format_integer);
+    members.method("__format__", crate::object::text::format::format_integer);
     define_integer(members, operate, plain, || IBig::ONE.into());
     define_real_parts(members, plain, || IBig::ZERO.into());
     members.method("__int__", move |number: This<Long>| {

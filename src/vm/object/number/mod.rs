@@ -17,8 +17,8 @@ use dashu_int::IBig;
 
 pub use self::convert::{float_to_integer, to_complex, to_float, to_int, to_long, to_masked, to_unsigned};
 pub use self::long::{binary_digits, on_small_longs, spell_with_prefix};
-pub use crate::arithmetic::Complex;
-use crate::vm::prelude::*;
+use crate::prelude::*;
+pub use semantics::arithmetic::Complex;
 
 pub static INT: TypeDef = TypeDef::new("int", int::define).subclassable();
 pub static BOOL: TypeDef = TypeDef::new("bool", bool::define).base(&INT);
@@ -116,7 +116,7 @@ pub fn hash(number: &Value) -> Result<i64> {
     } else {
         number.as_int().or_else(|| number.as_float().map(float::hash)).unwrap_or_default()
     };
-    Ok(crate::vm::protocol::hash::valid(hash))
+    Ok(crate::protocol::hash::valid(hash))
 }
 
 /// `pow` with three arguments as the built-in type of `judge` does it, or `NotImplemented`.

@@ -5,8 +5,8 @@ use std::fmt;
 use dashu_int::IBig;
 
 use super::{Complex, big};
-use crate::vm::object::text::{Character, database};
-use crate::vm::prelude::*;
+use crate::object::text::{Character, database};
+use crate::prelude::*;
 
 /// How much of a bad literal its error quotes.
 const QUOTED_BYTES: usize = 200;

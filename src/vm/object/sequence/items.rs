@@ -1,8 +1,8 @@
 //! The items of any iterable, for native loops that use them up at once.
 
 use super::Sequence;
-use crate::vm::prelude::*;
-use crate::vm::protocol::Iter;
+use crate::prelude::*;
+use crate::protocol::Iter;
 
 /// A list or a tuple needs no iterator object, so the position can stay in a register.
 pub enum Items<'a> {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use dashu_int::IBig;
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub static ENUMERATE: TypeDef = TypeDef::new("enumerate", |members| {
     members.constructor(Enumerate::over).keywords(&["sequence", "start"]);

@@ -4,7 +4,7 @@
 use std::cell::{self, Cell, RefCell, RefMut};
 
 use super::position;
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub static LIST: TypeDef = TypeDef::new("list", super::list_methods::define).subclassable().sequence();
 
@@ -39,7 +39,7 @@ impl List {
     /// # Safety
     /// The list is not changed while the borrow lasts.
     #[inline(always)]
-    pub(in crate::vm) unsafe fn peek(&self) -> &[Value] {
+    pub(crate) unsafe fn peek(&self) -> &[Value] {
         // SAFETY: the gap is no longer than the storage.
         unsafe { self.storage.try_borrow_unguarded().map_or(&[], |storage| storage.get_unchecked(self.gap.get()..)) }
     }

@@ -6,9 +6,9 @@ use super::shared::{Sequence, simple_span};
 use super::slice::Selection;
 use super::sort::{Order, sort};
 use super::{PositionIterator, Reversed, position, span};
-use crate::vm::memory::finalizer;
-use crate::vm::object::mapping::Set;
-use crate::vm::prelude::*;
+use crate::memory::finalizer;
+use crate::object::mapping::Set;
+use crate::prelude::*;
 
 pub fn define(members: &mut Members) {
     members.constructor(|_: Args| List::new(Vec::new()));

@@ -21,7 +21,7 @@ pub use shared::{Sequence, join_reprs, push_repr};
 pub use slice::{SLICE, Slice};
 pub use tuple::{TUPLE, Tuple};
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 /// The number in a subscript of a sequence that takes no slices.
 #[inline]

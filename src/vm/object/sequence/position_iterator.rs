@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 static LIST_ITERATOR: TypeDef = TypeDef::new("listiterator", define);
 static TUPLE_ITERATOR: TypeDef = TypeDef::new("tupleiterator", define);

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 static RANGE_ITERATOR: TypeDef = TypeDef::new("rangeiterator", |members| {
     members.iterator();

@@ -4,9 +4,9 @@ use std::iter::repeat_n;
 use std::ops::Range;
 
 use super::{position, span};
-use crate::vm::native::FromValue;
-use crate::vm::prelude::*;
-use crate::vm::protocol::{compare_sequences, guard_repr};
+use crate::native::FromValue;
+use crate::prelude::*;
+use crate::protocol::{compare_sequences, guard_repr};
 
 /// A list or a tuple, or an instance of a subclass.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! `slice`, and the positions that one picks from a sequence.
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub static SLICE: TypeDef = TypeDef::new("slice", define);
 

@@ -4,7 +4,7 @@
 use std::cell::Cell;
 use std::ops::Deref;
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub static TUPLE: TypeDef = TypeDef::new("tuple", super::tuple_methods::define).subclassable().sequence();
 

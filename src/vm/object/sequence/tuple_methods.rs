@@ -1,7 +1,7 @@
 //! The methods of `tuple`, and its iterator.
 
-use crate::vm::prelude::*;
-use crate::vm::protocol::hash;
+use crate::prelude::*;
+use crate::protocol::hash;
 
 pub fn define(members: &mut Members) {
     let new = |items: Option<&Value>| items.map_or_else(|| Ok(Tuple::empty()), Value::to_tuple);

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::MemoryView;
-use crate::vm::object::sequence::{position, span};
-use crate::vm::prelude::*;
-use crate::vm::protocol::Buffer;
+use crate::object::sequence::{position, span};
+use crate::prelude::*;
+use crate::protocol::Buffer;
 
 pub static BUFFER: TypeDef = TypeDef::new("buffer", define).sequence();
 

@@ -4,9 +4,9 @@ use std::cell::{self, Cell, RefCell, RefMut};
 use std::ops::Range;
 
 use super::{Subject, Units, codec, methods, str};
-use crate::vm::object::sequence::{position, span};
-use crate::vm::prelude::*;
-use crate::vm::protocol::Buffer;
+use crate::object::sequence::{position, span};
+use crate::prelude::*;
+use crate::protocol::Buffer;
 
 pub static BYTEARRAY: TypeDef = TypeDef::new("bytearray", define).subclassable().sequence();
 static ITERATOR: TypeDef = TypeDef::new("bytearray_iterator", |members| {
@@ -125,7 +125,7 @@ fn define(members: &mut Members) {
     // In CPython a subclass falls back on the hash of `object`.
     members.method("__hash__", |array: &Value| match array.exact::<ByteArray>() {
         Some(_) => Err(type_error!("unhashable type: 'bytearray'")),
-        None => Ok(crate::vm::protocol::hash::by_identity(array)),
+        None => Ok(crate::protocol::hash::by_identity(array)),
     });
     members.comparisons(|left, comparison, right| match (Units::of_buffer(left), Units::of_buffer(right)) {
         (Some(left), Some(right)) => {
@@ -288,7 +288,7 @@ fn assign(array: &ByteArray, key: &Value, value: Option<&Value>) -> Result<()> {
 /// Unlike that of `str`, it escapes every single quote.
 fn repr(array: &ByteArray) -> Result<String> {
     budget::reserve::<[u8; 4]>(array.len())?;
-    let literal = crate::literal::str_repr(&array.bytes());
+    let literal = bytecode::literal::str_repr(&array.bytes());
     Ok(format!("bytearray(b{})", if literal.starts_with('"') { literal.replace('\'', "\\'") } else { literal }))
 }
 

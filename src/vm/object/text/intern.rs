@@ -7,8 +7,8 @@ use std::thread::LocalKey;
 
 use hashbrown::HashTable;
 
-use crate::vm::memory::heap::flag;
-use crate::vm::prelude::*;
+use crate::memory::heap::flag;
+use crate::prelude::*;
 
 #[derive(Default)]
 struct Interned(RefCell<HashTable<*const Str>>);
@@ -61,15 +61,16 @@ pub fn intern_for_good(text: &str, cache: &'static LocalKey<Cell<Option<&'static
 }
 
 /// An interned `&Str` for a literal, at the cost of one load: `name!("__len__")`.
+#[macro_export]
 macro_rules! name {
     ($text:expr) => {{
         thread_local! {
-            static NAME: std::cell::Cell<Option<&'static $crate::vm::object::Str>> = const { std::cell::Cell::new(None) };
+            static NAME: std::cell::Cell<Option<&'static $crate::object::Str>> = const { std::cell::Cell::new(None) };
         }
         match NAME.get() {
             Some(name) => name,
-            None => $crate::vm::object::text::intern::intern_for_good($text, &NAME),
+            None => $crate::object::text::intern::intern_for_good($text, &NAME),
         }
     }};
 }
-pub(crate) use name;
+pub use name;

@@ -4,9 +4,9 @@ use dashu_int::IBig;
 
 use super::buffer::Window;
 use super::{ByteArray, Units};
-use crate::vm::object::sequence::position;
-use crate::vm::prelude::*;
-use crate::vm::protocol::Buffer;
+use crate::object::sequence::position;
+use crate::prelude::*;
+use crate::protocol::Buffer;
 
 pub static MEMORYVIEW: TypeDef = TypeDef::new("memoryview", define);
 

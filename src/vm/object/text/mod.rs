@@ -23,7 +23,7 @@ pub use memoryview::{MEMORYVIEW, MemoryView};
 pub use storage::{Str, Text, Unicode, Unit};
 pub use subject::{Subject, Units};
 
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub static BASESTRING: TypeDef = TypeDef::new("basestring", define_basestring).plain(&[]).subclassable();
 pub static STR: TypeDef = TypeDef::new("str", str::define).base(&BASESTRING).subclassable().sequence();

@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::Character;
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 /// After this many places where only the first byte matched, it pays to set up a real search.
 const FALSE_STARTS: usize = 8;

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::methods::operators;
 use super::{Character, Subject, Text, format, search};
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 /// `+`, `*` or `%` on a `str` or `unicode`, where the right operand has no say.
 #[inline]

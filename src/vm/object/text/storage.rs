@@ -6,8 +6,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use crate::vm::memory::heap::{self, flag};
-use crate::vm::prelude::*;
+use crate::memory::heap::{self, flag};
+use crate::prelude::*;
 
 pub type Str = Text<u8>;
 pub type Unicode = Text<u32>;
@@ -172,7 +172,7 @@ impl<U: Unit> Text<U> {
     pub fn hash_of(units: &[U]) -> i64 {
         let Some(&first) = units.first() else { return 0 };
         let mix = |hash: i64, &unit: &U| hash.wrapping_mul(1_000_003) ^ i64::from(unit.into());
-        crate::vm::protocol::hash::valid(units.iter().fold(i64::from(first.into()) << 7, mix) ^ units.len() as i64)
+        crate::protocol::hash::valid(units.iter().fold(i64::from(first.into()) << 7, mix) ^ units.len() as i64)
     }
 }
 

@@ -1,8 +1,8 @@
 //! What `str` does not share with `unicode`.
 
 use super::{Subject, Units, methods, unicode};
-use crate::literal;
-use crate::vm::prelude::*;
+use crate::prelude::*;
+use bytecode::literal;
 
 pub fn define(members: &mut Members) {
     methods::define_immutable::<u8>(members);

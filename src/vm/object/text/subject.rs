@@ -4,8 +4,8 @@ use std::cell;
 use std::ops::Deref;
 
 use super::{ByteArray, Character, Text, codec, memoryview, unicode};
-use crate::vm::native::FromValue;
-use crate::vm::prelude::*;
+use crate::native::FromValue;
+use crate::prelude::*;
 
 /// The contents of a string. While they are borrowed from a `bytearray`, changing it raises `BufferError`.
 pub enum Units<'a, U> {

@@ -1,9 +1,9 @@
 //! What `unicode` does not share with `str`, and the conversions to it.
 
 use super::{ByteArray, Subject, Units, codec, database, methods};
-use crate::literal;
-use crate::vm::output::warning::warn;
-use crate::vm::prelude::*;
+use crate::output::warning::warn;
+use crate::prelude::*;
+use bytecode::literal;
 
 pub const MAX_CODE_POINT: u32 = char::MAX as u32;
 

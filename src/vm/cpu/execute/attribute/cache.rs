@@ -2,10 +2,10 @@
 
 use std::ptr::NonNull;
 
-use crate::vm::native::Role;
-use crate::vm::object::class::descriptor::{Member, Property};
-use crate::vm::object::class::{NameCache, Shape};
-use crate::vm::prelude::*;
+use crate::native::Role;
+use crate::object::class::descriptor::{Member, Property};
+use crate::object::class::{NameCache, Shape};
+use crate::prelude::*;
 
 /// Set in a guard, these keep a class's own attributes, and stores, apart from the loads from its instances.
 const OF_CLASS: u64 = 1 << 63;
@@ -106,7 +106,7 @@ fn behind(descriptor: &Value, instance: &Instance, name: &Str) -> Option<Locatio
 }
 
 fn locate_for_load(object: &Value, name: &Str) -> Option<Location> {
-    let (class, instance) = (crate::vm::protocol::class_of(object), object.exact::<Instance>());
+    let (class, instance) = (crate::protocol::class_of(object), object.exact::<Instance>());
     let (traits, inherited) = (class.traits(), class.lookup(name));
     if instance.is_some() && **name == *b"__class__" && (class.is_classic() || traits.plain_class) {
         return Some(Location::ItsClass);

@@ -5,11 +5,11 @@ use super::{
     entry_in_dict, expected_instance, found_in_class, learn, own_attribute, position_in_dict, read_from_class,
     read_own, settled_name, slot, stored,
 };
-use crate::vm::cpu::execute::call;
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::uop::{Handler, consumes};
-use crate::vm::object::class::descriptor::Property;
-use crate::vm::prelude::*;
+use crate::cpu::execute::call;
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::uop::{Handler, consumes};
+use crate::object::class::descriptor::Property;
+use crate::prelude::*;
 
 #[inline(never)]
 pub fn learn_load(cpu: Cpu) -> Flow {

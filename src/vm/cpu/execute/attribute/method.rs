@@ -5,12 +5,12 @@ use super::{
     entry_in_dict, expected_instance, found_in_class, learn, own_attribute, position_in_dict, read_from_class,
     read_own, settled_name, stored,
 };
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::uop::{Handler, STRIDE, consumes};
-use crate::vm::native::Role;
-use crate::vm::object::class::Super;
-use crate::vm::object::class::descriptor::{ClassMethod, StaticMethod};
-use crate::vm::prelude::*;
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::uop::{Handler, STRIDE, consumes};
+use crate::native::Role;
+use crate::object::class::Super;
+use crate::object::class::descriptor::{ClassMethod, StaticMethod};
+use crate::prelude::*;
 
 /// A function that takes the object as its first argument, with no bound method between them.
 #[inline(always)]

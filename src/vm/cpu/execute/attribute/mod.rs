@@ -13,11 +13,11 @@ pub use load::learn_load;
 pub use method::learn_method;
 pub use store::learn_store;
 
-use crate::vm::cpu::frame;
-use crate::vm::cpu::machine::Cpu;
-use crate::vm::cpu::uop::Handler;
-use crate::vm::object::class::version;
-use crate::vm::prelude::*;
+use crate::cpu::frame;
+use crate::cpu::machine::Cpu;
+use crate::cpu::uop::Handler;
+use crate::object::class::version;
+use crate::prelude::*;
 use cache::Location;
 
 /// How often a micro-operation learns anew before it settles.
@@ -102,7 +102,7 @@ fn read_from_class(object: &Value, name: &Str, location: Location) -> Result<Val
         (Location::ItsName, Some(class)) => return Ok(class.name.get().into()),
         (Location::OfClass(address), Some(class)) => (stored(address).clone(), None, class.to_ref()),
         (Location::Inherited(address) | Location::Property(address) | Location::InDict(Some(address)), _) => {
-            (stored(address).clone(), Some(object), crate::vm::protocol::class_of(object))
+            (stored(address).clone(), Some(object), crate::protocol::class_of(object))
         }
         _ => return object.attribute(name),
     };

@@ -1,13 +1,13 @@
 //! Begins the call of a Python function whose arguments are in registers.
 
-use crate::bytecode::Flags;
-use crate::vm::cpu::cache::Place;
-use crate::vm::cpu::execute::jump;
-use crate::vm::cpu::frame::{self, Exit, Frame};
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::objects::Generator;
-use crate::vm::cpu::{arguments, step};
-use crate::vm::prelude::*;
+use crate::cpu::cache::Place;
+use crate::cpu::execute::jump;
+use crate::cpu::frame::{self, Exit, Frame};
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::objects::Generator;
+use crate::cpu::{arguments, step};
+use crate::prelude::*;
+use bytecode::Flags;
 
 /// Enters a Python function whose result is to be that of this micro-operation, if the call is a plain one.
 #[inline(always)]

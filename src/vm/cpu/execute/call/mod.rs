@@ -9,14 +9,14 @@ use smallvec::SmallVec;
 pub use enter::{Started, beginning, in_place_of, start, start_with};
 pub use spread::spread;
 
-use crate::bytecode::Flags;
-use crate::vm::cpu::frame::Exit;
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::uop::{Register, STRIDE};
-use crate::vm::memory::Packed;
-use crate::vm::native::Role;
-use crate::vm::object::class::TYPE;
-use crate::vm::prelude::*;
+use crate::cpu::frame::Exit;
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::uop::{Register, STRIDE};
+use crate::memory::Packed;
+use crate::native::Role;
+use crate::object::class::TYPE;
+use crate::prelude::*;
+use bytecode::Flags;
 use enter::{enter_plainly, reserve_plain_call};
 
 /// The register of the callable, and how many positional arguments follow it.
@@ -213,7 +213,7 @@ fn python_target(callable: &Value, first: Option<&Value>) -> Option<(Ref<Functio
     }
     if let Some(method) = callable.exact::<Method>() {
         let function = method.function.exact_ref()?;
-        let fits = || Some(crate::vm::protocol::class_of(first?).is_subtype_of(method.class.exact()?));
+        let fits = || Some(crate::protocol::class_of(first?).is_subtype_of(method.class.exact()?));
         let receiver = method.receiver.clone().bound();
         return (receiver.is_some() || fits()?).then_some((function, receiver, Exit::Caller));
     }

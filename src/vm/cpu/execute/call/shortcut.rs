@@ -1,11 +1,11 @@
 //! The commonest calls of builtins, done in place. Each shortcut takes the easy arguments and leaves the rest alone.
 
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::uop::{Handler, STRIDE};
-use crate::vm::object::class::{SUPER, Super, TYPE};
-use crate::vm::object::mapping::DICT;
-use crate::vm::object::sequence::{LIST, Range, XRANGE};
-use crate::vm::prelude::*;
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::uop::{Handler, STRIDE};
+use crate::object::class::{SUPER, Super, TYPE};
+use crate::object::mapping::DICT;
+use crate::object::sequence::{LIST, Range, XRANGE};
+use crate::prelude::*;
 
 /// Makes a handler from a function of the arguments that gives `None` where it does not apply.
 macro_rules! shortcut {

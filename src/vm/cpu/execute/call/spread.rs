@@ -1,10 +1,10 @@
 //! Calls with `*args` and `**kwargs`.
 
 use super::{Keywords, call, callee, returned, take_keywords};
-use crate::vm::cpu::frame;
-use crate::vm::cpu::machine::{Cpu, Flow};
-use crate::vm::cpu::uop::STRIDE;
-use crate::vm::prelude::*;
+use crate::cpu::frame;
+use crate::cpu::machine::{Cpu, Flow};
+use crate::cpu::uop::STRIDE;
+use crate::prelude::*;
 
 /// How many items of `*args` go on the stack like other arguments.
 const MOST_SPREAD: usize = 16;

@@ -4,7 +4,7 @@
 //! result on all but long lists. Every step is bounded by lengths alone, whatever the comparisons answer.
 
 use super::Ticket;
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 type IsLess<'a> = &'a dyn Fn(Ticket, Ticket) -> Result<bool>;
 

@@ -10,7 +10,7 @@ use std::cmp::Ordering;
 pub use merge::bisect;
 
 use super::Sequence;
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 /// The arguments of `list.sort` and `sorted`.
 #[derive(Clone, Copy, Default)]

@@ -1,9 +1,9 @@
 //! The codecs with one byte for each character: ASCII, Latin-1, and those given by a table.
 
 use super::{Decoder, Encoder};
-use crate::vm::object::text::append;
-use crate::vm::object::text::unicode::{look_up, mapped_point};
-use crate::vm::prelude::*;
+use crate::object::text::append;
+use crate::object::text::unicode::{look_up, mapped_point};
+use crate::prelude::*;
 
 /// Marks a gap in a decoding table.
 const UNDEFINED: u32 = 0xfffe;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{escape, registry};
-use crate::vm::object::text::append;
-use crate::vm::prelude::*;
+use crate::object::text::append;
+use crate::prelude::*;
 
 const REPLACEMENT: u32 = char::REPLACEMENT_CHARACTER as u32;
 
@@ -50,7 +50,7 @@ impl Remedy {
         let is_decoding = exception.is_a(&UNICODE_DECODE_ERROR);
         let takes_any = matches!(self, Self::Ignore | Self::Replace);
         if !(is_encoding || takes_any && (is_decoding || exception.is_a(&UNICODE_TRANSLATE_ERROR))) {
-            let class = crate::vm::protocol::class_of(exception).short_name();
+            let class = crate::protocol::class_of(exception).short_name();
             return Err(type_error!("don't know how to handle {class} in error callback"));
         }
         let object = exception.attribute(name!("object"))?.unwrapped().clone();

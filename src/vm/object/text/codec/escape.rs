@@ -1,9 +1,9 @@
 //! The codecs that read and write the backslash escapes of literals.
 
 use super::Decoder;
-use crate::literal;
-use crate::vm::object::text::database;
-use crate::vm::prelude::*;
+use crate::object::text::database;
+use crate::prelude::*;
+use bytecode::literal;
 
 pub fn push_hex_escape(out: &mut Vec<u8>, point: u32) {
     literal::push_hex_escape(point, |byte| out.push(byte));

@@ -14,7 +14,7 @@ pub use wide::internal_bytes;
 
 use self::wide::{Order, Width};
 use super::unicode;
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 /// A codec between `unicode` and `str` that is written in Rust.
 #[derive(Clone, Copy)]
@@ -123,7 +123,7 @@ fn transform(object: &Value, encoding: &[u8], errors: Option<&Str>, is_encoding:
         (b"base64", false) => Some(("binascii", name!("a2b_base64"))),
         _ => None,
     })?;
-    let call = || crate::vm::import::import_module(module)?.call_method(function, std::slice::from_ref(object));
+    let call = || crate::import::import_module(module)?.call_method(function, std::slice::from_ref(object));
     errors.is_none().then(call)
 }
 

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use super::errors;
-use crate::vm::import::import_module;
-use crate::vm::prelude::*;
+use crate::import::import_module;
+use crate::prelude::*;
 
 struct Registry {
     search_functions: Ref<List>,

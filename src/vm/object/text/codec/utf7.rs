@@ -5,8 +5,8 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::Decoder;
 use super::wide::{for_each_utf16_unit, join_surrogates};
-use crate::vm::object::text::Character;
-use crate::vm::prelude::*;
+use crate::object::text::Character;
+use crate::prelude::*;
 
 fn digit_value(byte: u8) -> Option<u32> {
     base64::alphabet::STANDARD.as_str().bytes().position(|digit| digit == byte).map(|value| value as u32)

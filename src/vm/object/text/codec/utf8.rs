@@ -2,7 +2,7 @@
 
 use super::Decoder;
 use super::wide::join_surrogates;
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 pub fn encode(text: &[u32]) -> Result<Ref<Str>> {
     if let Some(ascii) = super::narrow(text, 0x80) {

@@ -1,8 +1,8 @@
 //! UTF-16, UTF-32, and the four bytes for each character that a wide build holds inside.
 
 use super::Decoder;
-use crate::vm::object::text::unicode::MAX_CODE_POINT;
-use crate::vm::prelude::*;
+use crate::object::text::unicode::MAX_CODE_POINT;
+use crate::prelude::*;
 
 const BYTE_ORDER_MARK: u32 = 0xfeff;
 

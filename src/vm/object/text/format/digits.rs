@@ -2,9 +2,9 @@
 
 use dashu_int::ops::UnsignedAbs;
 
-use crate::literal::{Digits, FloatStyle};
-use crate::vm::object::number::binary_digits;
-use crate::vm::prelude::*;
+use crate::object::number::binary_digits;
+use crate::prelude::*;
+use bytecode::literal::{Digits, FloatStyle};
 
 /// Writes an `int` or a `long` in the base that `kind` names, and says whether it is negative.
 pub fn write_integer(out: &mut Digits, number: &Value, kind: u8) -> Result<bool> {

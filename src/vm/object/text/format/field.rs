@@ -2,8 +2,8 @@
 
 use super::spec::TOO_MANY_DIGITS;
 use super::take_number;
-use crate::vm::object::text::{Character, Text};
-use crate::vm::prelude::*;
+use crate::object::text::{Character, Text};
+use crate::prelude::*;
 
 /// `{name!conversion:spec}`
 pub struct Replacement<'a, U> {

@@ -13,7 +13,7 @@ pub use spec::format_value;
 pub use template::define_methods;
 
 use super::Character;
-use crate::vm::prelude::*;
+use crate::prelude::*;
 
 /// Appends ASCII text.
 #[inline]

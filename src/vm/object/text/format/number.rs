@@ -3,10 +3,10 @@
 use super::append_ascii;
 use super::digits;
 use super::spec::Spec;
-use crate::literal::{Digits, FloatStyle};
-use crate::vm::object::number::Complex;
-use crate::vm::object::text::Character;
-use crate::vm::prelude::*;
+use crate::object::number::Complex;
+use crate::object::text::Character;
+use crate::prelude::*;
+use bytecode::literal::{Digits, FloatStyle};
 
 /// The significant digits of `str(float)`, which a specification with no type also gives.
 const STR_PRECISION: usize = 12;

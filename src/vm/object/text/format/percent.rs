@@ -3,11 +3,11 @@
 use super::digits;
 use super::field::closing_position;
 use super::{append_ascii, append_fill, skip, take_number};
-use crate::literal::{Digits, FloatStyle};
-use crate::vm::object::number::{INT, LONG};
-use crate::vm::object::text::unicode::MAX_CODE_POINT;
-use crate::vm::object::text::{Character, Text, append, codec, search};
-use crate::vm::prelude::*;
+use crate::object::number::{INT, LONG};
+use crate::object::text::unicode::MAX_CODE_POINT;
+use crate::object::text::{Character, Text, append, codec, search};
+use crate::prelude::*;
+use bytecode::literal::{Digits, FloatStyle};
 
 /// The right operand, and how much of it has been used.
 #[derive(Clone)]

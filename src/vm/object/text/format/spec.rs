@@ -1,9 +1,9 @@
 //! The language of format specifications, and `format` itself.
 
 use super::{append_fill, number, skip, take_number};
-use crate::vm::object::class::OBJECT;
-use crate::vm::object::text::{Character, Text, append, unicode};
-use crate::vm::prelude::*;
+use crate::object::class::OBJECT;
+use crate::object::text::{Character, Text, append, unicode};
+use crate::prelude::*;
 
 pub const TOO_MANY_DIGITS: &str = "Too many decimal digits in format string";
 

@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use super::field::{self, Replacement};
 use super::spec;
-use crate::vm::object::text::{Character, Text};
-use crate::vm::prelude::*;
+use crate::object::text::{Character, Text};
+use crate::prelude::*;
 
 /// A field's specification may hold fields, but theirs may not.
 const MOST_NESTING: usize = 2;

@@ -1,7 +1,7 @@
 //! Letter case and character classes.
 
-use crate::vm::object::text::{Character, Subject};
-use crate::vm::prelude::*;
+use crate::object::text::{Character, Subject};
+use crate::prelude::*;
 
 pub fn define<U: Character>(members: &mut Members) {
     members.method("lower", |this: Subject<U>| this.map(U::to_lower));

@@ -1,8 +1,8 @@
 //! Padding, stripping and tabs.
 
 use super::operand;
-use crate::vm::object::text::{Character, Subject, search};
-use crate::vm::prelude::*;
+use crate::object::text::{Character, Subject, search};
+use crate::prelude::*;
 
 /// The padding on the left, given all the padding and the width.
 type LeftMargin = fn(usize, usize) -> usize;

@@ -1,9 +1,9 @@
 //! Length, subscripts, `in`, `+` and `*`.
 
 use super::operand;
-use crate::vm::object::sequence::position;
-use crate::vm::object::text::{ByteArray, Character, Subject, Units, bytearray, search};
-use crate::vm::prelude::*;
+use crate::object::sequence::position;
+use crate::object::text::{ByteArray, Character, Subject, Units, bytearray, search};
+use crate::prelude::*;
 
 pub fn define<U: Character>(members: &mut Members) {
     members.method("__len__", |this: Subject<U>| this.len());

@@ -1,8 +1,8 @@
 //! Finding, counting and replacing.
 
 use super::{limit, operand};
-use crate::vm::object::text::{Character, Subject, search};
-use crate::vm::prelude::*;
+use crate::object::text::{Character, Subject, search};
+use crate::prelude::*;
 
 /// The optional `start` and `end` arguments.
 type Bounds<'a> = [Option<&'a Value>; 2];

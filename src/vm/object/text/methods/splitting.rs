@@ -1,8 +1,8 @@
 //! Splitting and joining.
 
 use super::{limit, operand};
-use crate::vm::object::text::{ByteArray, Character, Subject, Text, Units, search, unicode};
-use crate::vm::prelude::*;
+use crate::object::text::{ByteArray, Character, Subject, Text, Units, search, unicode};
+use crate::prelude::*;
 
 pub fn define<U: Character>(members: &mut Members) {
     for (backwards, [splitter, partitioner]) in [(false, ["split", "partition"]), (true, ["rsplit", "rpartition"])] {

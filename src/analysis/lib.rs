@@ -1,0 +1,1 @@
+//! Clean-up, search, comparison and opcode-map recovery for Python bytecode.

@@ -1,0 +1,1 @@
+//! Zip, PyInstaller and py2exe containers as folders.

@@ -1,0 +1,23 @@
+//! The commands that read or write Python source.
+
+pub mod compile;
+mod tokens;
+
+use clap::Subcommand;
+
+use super::failure::Outcome;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Compile(compile::Compile),
+    Tokens(tokens::Tokens),
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        match self {
+            Self::Compile(command) => command.run(),
+            Self::Tokens(command) => command.run(),
+        }
+    }
+}

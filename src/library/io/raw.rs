@@ -1,0 +1,136 @@
+//! `FileIO`: a descriptor with no buffer.
+
+use std::cell::Cell;
+use std::io::SeekFrom;
+
+use super::base::{self, RAW_BASE};
+use super::{closed_file, limit, name_for_repr};
+use vm::host::{Descriptor, Request, ask};
+use vm::object::file::{self, Mode, read_into};
+use vm::prelude::*;
+
+pub static FILE_IO: TypeDef = TypeDef::new("_io.FileIO", define).base(&RAW_BASE).subclassable();
+
+#[derive(Default)]
+pub struct RawFile {
+    descriptor: Cell<Option<Descriptor>>,
+    mode: Cell<Mode>,
+    owns_descriptor: Cell<bool>,
+}
+
+payload!(RawFile: FILE_IO);
+
+fn define(members: &mut Members) {
+    members.constructor(|_: Args| Value::new(RawFile::default()));
+    members.method("__init__", open).keywords(&["file", "mode", "closefd"]);
+    members.method("__repr__", |file: This<RawFile>| match file.descriptor.get() {
+        Some(_) => name_for_repr(file.value).map(|name| format!("<_io.FileIO{name} mode='{}'>", file.mode_text())),
+        None => Ok("<_io.FileIO [closed]>".to_owned()),
+    });
+    members.method("read", |file: &RawFile, size: Option<&Value>| file.read(limit(size)?));
+    members.method("readall", |file: &RawFile| file.read(usize::MAX));
+    members
+        .method("readinto", |file: &RawFile, target: &Value| read_into(target, |room| Ok(Str::new(&file.read(room)?))));
+    members.method("write", |file: &RawFile, bytes: Bytes| file.write(&bytes).map(|()| bytes.len()));
+    members.method("seek", |file: &RawFile, offset: i64, whence: Option<i32>| {
+        file.seek(ask::position(offset, whence.unwrap_or(0), &IO_ERROR)?)
+    });
+    members.method("tell", |file: &RawFile| file.seek(SeekFrom::Current(0)));
+    members.method("truncate", |file: &RawFile, size: Option<&Value>| {
+        let size = size.and_then(Value::unless_none).map_or_else(|| file.seek(SeekFrom::Current(0)), Value::to_i64)?;
+        Request::Truncate(file.writable_descriptor()?, size as u64).ask(&IO_ERROR).map(|_| size)
+    });
+    members.method("close", |file: This<RawFile>| {
+        let flushed = file.value.exact::<Instance>().map_or(Ok(()), base::close);
+        file.close().and(flushed)
+    });
+    members.method("fileno", RawFile::descriptor);
+    members.method("isatty", |file: &RawFile| file.descriptor().map(ask::is_terminal));
+    members.method("readable", |file: &RawFile| file.descriptor().map(|_| file.mode.get().reads()));
+    members.method("writable", |file: &RawFile| file.descriptor().map(|_| file.mode.get().writes()));
+    members.method("seekable", |file: &RawFile| {
+        file.descriptor().map(|descriptor| Request::Seek(descriptor, SeekFrom::Current(0)).attempt().is_ok())
+    });
+    members.getter("closed", RawFile::is_closed);
+    members.getter("closefd", |file: &RawFile| file.owns_descriptor.get());
+    members.getter("mode", RawFile::mode_text);
+}
+
+fn open(raw: This<RawFile>, name: &Value, mode: Option<Name>, closes: Option<bool>) -> Result<()> {
+    raw.close()?;
+    let (letters, closes) = (mode.as_deref().unwrap_or(name!("r")), closes.unwrap_or(true));
+    let kinds: Vec<u8> = letters.iter().copied().filter(|letter| b"rwa".contains(letter)).collect();
+    let pluses: Vec<u8> = letters.iter().copied().filter(|&letter| letter == b'+').collect();
+    if letters.iter().any(|letter| !b"rwab+".contains(letter)) {
+        return Err(value_error!("invalid mode: {letters}"));
+    } else if kinds.len() != 1 || pluses.len() > 1 {
+        return Err(value_error!("Must have exactly one of read/write/append mode and at most one plus"));
+    }
+    let mode = Mode::parse(&[kinds, pluses].concat())?;
+    let descriptor = if name.is_number() {
+        let descriptor = Some(name.to_i32()?).filter(|&descriptor| descriptor >= 0);
+        let descriptor = descriptor.ok_or_else(|| value_error!("negative file descriptor"))?;
+        file::prepare(descriptor, name, mode).map(|()| descriptor)?
+    } else if closes {
+        file::open(name, mode)?
+    } else {
+        return Err(value_error!("Cannot use closefd=False with file name"));
+    };
+    if mode.appends() {
+        _ = Request::Seek(descriptor, SeekFrom::End(0)).attempt();
+    }
+    raw.descriptor.set(Some(descriptor));
+    raw.mode.set(mode);
+    raw.owns_descriptor.set(closes);
+    raw.value.set_attribute(name!("name"), name.clone())
+}
+
+impl RawFile {
+    pub fn is_closed(&self) -> bool {
+        self.descriptor.get().is_none()
+    }
+
+    fn descriptor(&self) -> Result<Descriptor> {
+        self.descriptor.get().ok_or_else(closed_file)
+    }
+
+    fn writable_descriptor(&self) -> Result<Descriptor> {
+        let descriptor = self.descriptor()?;
+        if self.mode.get().writes() { Ok(descriptor) } else { Err(value_error!("File not open for writing")) }
+    }
+
+    fn mode_text(&self) -> &'static str {
+        match (self.mode.get().appends(), self.mode.get().reads(), self.mode.get().writes()) {
+            (true, true, _) => "ab+",
+            (true, false, _) => "ab",
+            (false, true, true) => "rb+",
+            (false, true, false) => "rb",
+            (false, false, _) => "wb",
+        }
+    }
+
+    /// One read, or with no limit as many as it takes to reach the end.
+    pub fn read(&self, limit: usize) -> Result<Vec<u8>> {
+        let (descriptor, mut bytes) = (self.descriptor()?, Vec::new());
+        if !self.mode.get().reads() {
+            return Err(value_error!("File not open for reading"));
+        } else if limit != usize::MAX {
+            return ask::read(descriptor, limit, &IO_ERROR);
+        }
+        ask::read_rest(descriptor, &mut bytes).map(|()| bytes)
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        budget::charge_bytes(bytes.len())?;
+        ask::write_all(self.writable_descriptor()?, bytes, &IO_ERROR)
+    }
+
+    fn seek(&self, position: SeekFrom) -> Result<i64> {
+        Ok(Request::Seek(self.descriptor()?, position).ask(&IO_ERROR)?.number())
+    }
+
+    fn close(&self) -> Result<()> {
+        let owned = self.descriptor.take().filter(|_| self.owns_descriptor.get());
+        owned.map_or(Ok(()), |descriptor| Request::Close(descriptor).ask(&IO_ERROR).map(drop))
+    }
+}

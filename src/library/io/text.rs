@@ -1,0 +1,232 @@
+//! `TextIOWrapper`: text over a buffer of bytes.
+
+use std::cell::{Cell, RefCell};
+
+use super::base::TEXT_BASE;
+use super::buffered::Buffer;
+use super::newlines::{self, Newline};
+use super::text_position::{self, Snapshot};
+use super::{
+    BUFFER_SIZE, Layer, Underlying, bytes_from, closed_file, is, is_closed, limit, name_for_repr, next_line, plain,
+};
+use vm::object::text::append;
+use vm::object::text::codec::{self, Codec};
+use vm::prelude::*;
+
+pub static WRAPPER: TypeDef = TypeDef::new("_io.TextIOWrapper", define).base(&TEXT_BASE).subclassable();
+
+#[derive(Default)]
+pub struct Wrapper {
+    buffer: Underlying,
+    encoding: Field,
+    errors: Field<Option<Ref<Str>>>,
+    /// The incremental encoder and decoder: `None` for a direction that the buffer lacks.
+    pub encoder: Field,
+    pub decoder: Field,
+    /// Takes the encoder's place where that has no state.
+    native_encoder: Cell<Option<Codec>>,
+    newline: Cell<Newline>,
+    flushes_lines: Cell<bool>,
+    pub is_seekable: Cell<bool>,
+    chunk_size: Cell<usize>,
+    /// The text of the last chunk, and how much of it has been read.
+    pub decoded: RefCell<Vec<u32>>,
+    pub used: Cell<usize>,
+    pub snapshot: RefCell<Snapshot>,
+}
+
+payload!(Wrapper: WRAPPER, traces(buffer, encoder, decoder));
+
+impl Layer for Wrapper {
+    const BELOW: &str = "underlying buffer";
+
+    fn underlying(&self) -> &Underlying {
+        &self.buffer
+    }
+}
+
+fn define(members: &mut Members) {
+    members.constructor(|_: Args| Value::new(Wrapper::default()));
+    members.method("__init__", Wrapper::attach).keywords(&[
+        "buffer",
+        "encoding",
+        "errors",
+        "newline",
+        "line_buffering",
+    ]);
+    Wrapper::define_layer(members);
+    members.method("__repr__", |wrapper: This<Wrapper>| {
+        let (name, encoding) = (name_for_repr(wrapper.value)?, wrapper.encoding.get().repr()?);
+        Ok::<_, Error>(format!("<_io.TextIOWrapper{name} encoding={encoding}>"))
+    });
+    members.method("read", |wrapper: &Wrapper, size: Option<&Value>| wrapper.read(limit(size)?, false));
+    members.method("readline", |wrapper: &Wrapper, size: Option<&Value>| wrapper.read(limit(size)?, true));
+    members.method("next", |wrapper: This<Wrapper>| {
+        next_line(wrapper, |wrapper| wrapper.read(usize::MAX, true).map(Value::from))
+    });
+    members.method("write", Wrapper::write);
+    members.method("flush", |wrapper: &Wrapper| wrapper.open_buffer()?.call_method(name!("flush"), &[]));
+    members.method("tell", text_position::tell);
+    members.method("seek", text_position::seek);
+    members.method("truncate", |wrapper: This<Wrapper>, size: Option<Value>| {
+        wrapper.value.call_method(name!("flush"), &[])?;
+        wrapper.below()?.call_method(name!("truncate"), &[size.unwrap_or_default()])
+    });
+    members.getter("buffer", |wrapper: &Wrapper| wrapper.buffer.stream.get());
+    members.getter("encoding", |wrapper: &Wrapper| wrapper.encoding.get());
+    members.getter("errors", |wrapper: &Wrapper| wrapper.errors.get());
+    members.getter("line_buffering", |wrapper: &Wrapper| wrapper.flushes_lines.get());
+    members.getter("newlines", |wrapper: &Wrapper| wrapper.decoder.get().optional_attribute(name!("newlines")));
+    members.property(
+        "_CHUNK_SIZE",
+        |wrapper: &Wrapper| wrapper.chunk_size.get(),
+        |wrapper: &Wrapper, size: i64| {
+            let size = usize::try_from(size).ok().filter(|&size| size > 0);
+            size.map(|size| wrapper.chunk_size.set(size))
+                .ok_or_else(|| value_error!("a strictly positive integer is required"))
+        },
+    );
+}
+
+fn name_or(argument: Option<&Value>, default: &Str) -> Result<Ref<Str>> {
+    let Some(argument) = argument.and_then(Value::unless_none) else { return Ok(default.to_ref()) };
+    argument.to_name()?.ok_or_else(|| type_error!("argument must be string or None, not {}", argument.type_name()))
+}
+
+impl Wrapper {
+    fn attach(
+        &self,
+        buffer: Value,
+        encoding: Option<&Value>,
+        errors: Option<&Value>,
+        newline: Option<&Value>,
+        flushes_lines: Option<bool>,
+    ) -> Result<()> {
+        self.buffer.stream.set(None);
+        let newline = newline.map_or(Ok(Newline::Translated), Newline::from_argument)?;
+        let (encoding, errors) = (name_or(encoding, name!("UTF-8"))?, name_or(errors, name!("strict"))?);
+        let info = codec::look_up(&encoding)?;
+        let coder = |direction, kind| match is(&buffer, direction)? {
+            true => info.call_method(kind, &[errors.to_value()]),
+            false => Ok(Value::NONE),
+        };
+        let mut decoder = coder(name!("readable"), name!("incrementaldecoder"))?;
+        if newline.is_universal() && !decoder.is_none() {
+            decoder = newlines::DECODER.value().call(&[decoder, (newline == Newline::Translated).into()])?;
+        }
+        self.decoder.set(decoder);
+        self.encoder.set(coder(name!("writable"), name!("incrementalencoder"))?);
+        self.native_encoder
+            .set(Codec::named(&encoding).filter(|codec| matches!(codec, Codec::Ascii | Codec::Latin1 | Codec::Utf8)));
+        self.is_seekable.set(is(&buffer, name!("seekable"))?);
+        if self.is_seekable.get() && !self.encoder.get().is_none() {
+            self.restart_encoder(!buffer.call_method(name!("tell"), &[])?.is_true()?)?;
+        }
+        self.encoding.set(encoding.into());
+        self.errors.set(Some(errors));
+        self.newline.set(newline);
+        self.flushes_lines.set(flushes_lines.unwrap_or(false));
+        self.chunk_size.set(BUFFER_SIZE);
+        self.forget_input();
+        self.buffer.stream.set(Some(buffer));
+        Ok(())
+    }
+
+    /// Only at the start of a file does an encoder write its byte-order mark.
+    pub fn restart_encoder(&self, is_at_start: bool) -> Result<()> {
+        match self.encoder.get() {
+            encoder if encoder.is_none() => Ok(()),
+            encoder if is_at_start => encoder.call_method(name!("reset"), &[]).map(drop),
+            encoder => encoder.call_method(name!("setstate"), &[0.into()]).map(drop),
+        }
+    }
+
+    pub fn open_buffer(&self) -> Result<Value> {
+        let buffer = self.below()?;
+        if is_closed(&buffer)? { Err(closed_file()) } else { Ok(buffer) }
+    }
+
+    /// Says whether there was any.
+    pub fn forget_input(&self) -> bool {
+        self.decoded.borrow_mut().clear();
+        self.used.set(0);
+        !self.snapshot.take().input.is_empty()
+    }
+
+    pub fn decode(&self, input: &[u8], is_final: bool) -> Result<Ref<Unicode>> {
+        newlines::decoded(&self.decoder.get().call_method(name!("decode"), &[input.into(), is_final.into()])?)
+    }
+
+    /// Decodes the next chunk in place of the last, and says whether the buffer had one.
+    fn read_chunk(&self, buffer: &Value) -> Result<bool> {
+        let (pending, flags) = match self.is_seekable.get() {
+            true => newlines::decoder_state(&self.decoder.get().call_method(name!("getstate"), &[])?)?,
+            false => (Str::new(b""), 0),
+        };
+        let input =
+            bytes_from(buffer, name!("read1"), &[self.chunk_size.get().into()])?.unwrap_or_else(|| Str::new(b""));
+        let text = self.decode(&input, input.is_empty())?;
+        self.decoded.replace(text.to_vec());
+        self.used.set(0);
+        self.snapshot.replace(Snapshot { flags, input: [&pending[..], &input].concat() });
+        Ok(!input.is_empty() || !text.is_empty())
+    }
+
+    pub fn read(&self, limit: usize, one_line: bool) -> Result<Ref<Unicode>> {
+        let (buffer, newline, mut text) = (self.open_buffer()?, self.newline.get(), Vec::new());
+        if self.decoder.get().is_none() {
+            return Err(IO_ERROR.error("not readable"));
+        }
+        loop {
+            let decoded = self.decoded.borrow();
+            let unread = &decoded[self.used.get()..];
+            let available = &unread[..unread.len().min(limit - text.len())];
+            // The one end that a decoder does not keep whole may lie across two chunks.
+            let completes_pair =
+                newline == Newline::CrLf && text.ends_with(&[b'\r'.into()]) && available.starts_with(&[b'\n'.into()]);
+            let line_len =
+                one_line.then(|| if completes_pair { Some(1) } else { newline.line_len(available) }).flatten();
+            let taken = &available[..line_len.unwrap_or(available.len())];
+            self.used.update(|used| used + taken.len());
+            if line_len.is_some() || text.len() + taken.len() == limit {
+                return Ok(Unicode::concat(&[&text, taken]));
+            }
+            append(&mut text, taken)?;
+            drop(decoded);
+            if limit == usize::MAX && !one_line {
+                self.forget_input();
+                let rest =
+                    self.decode(&bytes_from(&buffer, name!("read"), &[])?.unwrap_or_else(|| Str::new(b"")), true)?;
+                budget::reserve::<u32>(text.len() + rest.len())?;
+                return Ok(if text.is_empty() { rest } else { Unicode::concat(&[&text, &rest]) });
+            }
+            budget::charge(1)?;
+            if !self.read_chunk(&buffer)? {
+                return Ok(Unicode::new(&text));
+            }
+        }
+    }
+
+    fn write(&self, text: &Unicode) -> Result<usize> {
+        let (buffer, encoder) = (self.open_buffer()?, self.encoder.get());
+        if encoder.is_none() {
+            return Err(IO_ERROR.error("not writable"));
+        }
+        let translated = self.newline.get().apply(text)?;
+        let bytes: Value = match self.native_encoder.get() {
+            Some(codec) => codec.encode(&translated, self.errors.get().as_deref())?.into(),
+            None => encoder.call_method(name!("encode"), &[translated.into()])?,
+        };
+        match plain::<Buffer>(&buffer).zip(bytes.exact_ref()) {
+            Some((buffer, bytes)) => _ = buffer.write(Bytes(bytes))?,
+            None => _ = buffer.call_method(name!("write"), &[bytes])?,
+        }
+        if self.flushes_lines.get() && Newline::Any.line_len(text).is_some() {
+            buffer.call_method(name!("flush"), &[])?;
+        }
+        if self.forget_input() {
+            self.decoder.get().call_method(name!("reset"), &[])?;
+        }
+        Ok(text.len())
+    }
+}

@@ -1,0 +1,16 @@
+//! The limits of the native modules. `docs/limits.md` lists them for users.
+
+/// How many code words a compiled regular expression may have.
+pub const MAX_REGEX_WORDS: usize = 1 << 24;
+
+/// How many groups `_sre` takes. Python 2.7's `re` stops at 99.
+pub const MAX_REGEX_GROUPS: usize = 1 << 12;
+
+/// How deeply the parts of a regular expression may nest.
+pub const MAX_REGEX_NESTING: usize = 1000;
+
+/// The bytes of input after which a `zlib` stream object can no longer be copied.
+pub const MAX_COPYABLE_ZLIB_INPUT: usize = 16 << 20;
+
+/// How often a thread other than the main one may sleep. No other thread runs meanwhile.
+pub const MAX_THREAD_SLEEPS: usize = 1000;

@@ -1,0 +1,56 @@
+//! The module `marshal`, over the reader and writer of the `.pyc` format.
+
+mod data;
+
+use bytecode::marshal::{Format, ReadError, ReadErrorKind};
+use bytecode::{Object, Version};
+use vm::loading::{constants, dump};
+use vm::object::file::File;
+use vm::prelude::*;
+
+const LATEST_LEVEL: i32 = 2;
+
+pub fn define(members: &mut Members) {
+    members.constant("version", LATEST_LEVEL);
+    members.function("dumps", to_bytes);
+    members.function("dump", |value: &Value, file: &Value, level: Option<i32>| {
+        let file = file.get::<File>().ok_or_else(|| type_error!("marshal.dump() 2nd arg must be file"))?;
+        file.write(&to_bytes(value, level)?)
+    });
+    members.function("loads", |data: Bytes| load(&constants::unmarshal(&data, 0)?.map_err(exception)?.0));
+    members.function("load", load_from_file);
+}
+
+fn to_bytes(value: &Value, level: Option<i32>) -> Result<Vec<u8>> {
+    let format = Format { version: Version::V2_7, level: level.unwrap_or(LATEST_LEVEL).clamp(0, LATEST_LEVEL) as u8 };
+    data::write(value, format)
+}
+
+fn load_from_file(file: &Value) -> Result<Value> {
+    let file = file.get::<File>().ok_or_else(|| type_error!("marshal.load() arg must be file"))?;
+    let mut stream = file.reader()?;
+    let object = loop {
+        match constants::unmarshal(stream.unread(), 0)? {
+            Ok((object, len)) => break stream.read(len, false).map(|_| object)?,
+            Err(error) if error.kind == ReadErrorKind::CutShort && stream.read_ahead()? => {}
+            Err(error) => return Err(exception(error)),
+        }
+    };
+    drop(stream);
+    load(&object)
+}
+
+fn load(object: &Object) -> Result<Value> {
+    let value = constants::Loader::default().value(object)?;
+    dump::save_all_in(object, "unmarshalled")?;
+    Ok(value)
+}
+
+fn exception(error: ReadError) -> Error {
+    match error.kind {
+        ReadErrorKind::CutShort => EOF_ERROR.error("EOF read where object expected"),
+        ReadErrorKind::UnknownType(_) => value_error!("bad marshal data (unknown type code)"),
+        ReadErrorKind::TooDeep => value_error!("recursion limit exceeded"),
+        other => value_error!("{other}"),
+    }
+}

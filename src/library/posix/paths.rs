@@ -1,0 +1,53 @@
+//! The functions of `posix` that take a path.
+
+use super::{perform, permissions_for_new_file, stat_result};
+use vm::host::{Request, ask};
+use vm::object::file::FileName;
+use vm::object::text::codec;
+use vm::prelude::*;
+
+pub fn define(members: &mut Members) {
+    members.function("stat", |name: FileName| stat_result(Request::Status(name.path())));
+    members.function("lstat", |name: FileName| stat_result(Request::LinkStatus(name.path())));
+    members.function("access", |name: FileName, uses: i32| Request::Access(name.path(), uses as u32).attempt().is_ok());
+    members.function("listdir", |name: FileName| {
+        let names = Request::List(name.path()).ask(&OS_ERROR)?.names();
+        names.into_iter().map(|entry| as_text(entry, name.is_unicode)).collect::<Result<Vec<_>>>()
+    });
+    members.function("readlink", |name: FileName| {
+        as_text(Request::ReadLink(name.path()).ask(&OS_ERROR)?.bytes(), name.is_unicode)
+    });
+    for (name, is_unicode) in [("getcwd", false), ("getcwdu", true)] {
+        members.function(name, move || as_text(Request::WorkingFolder.ask(&OS_ERROR)?.bytes(), is_unicode));
+    }
+    members.function("chdir", |name: FileName| perform(Request::ChangeFolder(name.path())));
+    members.function("mkdir", |name: FileName, mode: Option<i32>| {
+        perform(Request::MakeFolder(name.path(), permissions_for_new_file(mode.unwrap_or(0o777) as u32)))
+    });
+    members.function("rmdir", |name: FileName| perform(Request::RemoveFolder(name.path())));
+    for name in ["remove", "unlink"] {
+        members.function(name, |name: FileName| perform(Request::Remove(name.path())));
+    }
+    members.function("rename", |from: FileName, to: FileName| perform(Request::Rename(from.path(), to.path())));
+    members.function("link", |from: FileName, to: FileName| perform(Request::HardLink(from.path(), to.path())));
+    members.function("symlink", |target: FileName, link: FileName| {
+        perform(Request::SymbolicLink(target.path(), link.path()))
+    });
+    members.function("chmod", |name: FileName, mode: i32| perform(Request::SetPermissions(name.path(), mode as u32)));
+    members.function("utime", |name: FileName, times: &Value| {
+        let times = match times.get::<Tuple>().map(|times| &times[..]) {
+            Some([accessed, modified]) => [accessed.to_f64()?, modified.to_f64()?],
+            None if times.is_none() => [ask::now()?; 2],
+            _ => return Err(type_error!("utime() arg 2 must be a tuple (atime, mtime)")),
+        };
+        perform(Request::SetTimes(name.path(), times))
+    });
+}
+
+/// A name as a `unicode` if that is wanted and the name is UTF-8, and otherwise as a `str`.
+fn as_text(name: Vec<u8>, wants_unicode: bool) -> Result<Value> {
+    if wants_unicode && str::from_utf8(&name).is_ok() {
+        return codec::decode_to_unicode(&name, Some(name!("utf-8")), None).map(Value::from);
+    }
+    Ok(name.into())
+}

@@ -1,0 +1,32 @@
+//! The modules that an embedder registers with a run. The VM itself has only `sys` and `__builtin__`.
+
+use crate::native::Members;
+
+/// Fills a native module on its first import.
+pub type Define = fn(&mut Members);
+
+/// Modules that need no file.
+#[derive(Clone, Copy, Debug)]
+pub struct Library {
+    /// Those written in Rust, by name. They are found before any file.
+    pub native: &'static [(&'static str, Define)],
+    /// Finds one written in Python by its dotted name. It is asked once no file has been found.
+    pub find_embedded: fn(&str) -> Option<EmbeddedModule>,
+    /// The embedded modules that go before any file.
+    pub preferred: &'static [&'static str],
+}
+
+impl Default for Library {
+    fn default() -> Self {
+        Self { native: &[], find_embedded: |_| None, preferred: &[] }
+    }
+}
+
+/// The source of a module that is part of the binary.
+#[derive(Clone, Copy)]
+pub struct EmbeddedModule {
+    pub source: &'static str,
+    /// Shown in tracebacks and as `__file__`. It names no file of the host.
+    pub path: &'static str,
+    pub is_package: bool,
+}

@@ -1,0 +1,28 @@
+//! The virtual machine: memory, objects, builtins and the CPUs.
+//!
+//! It sees only the bytes of a `.pyc`, and asks a [`host::Host`] for all else. [`Run`] is the way in. The other public
+//! modules are for writing native modules.
+
+pub mod budget;
+pub mod builtins;
+pub mod cpu;
+pub mod error;
+pub mod host;
+pub mod import;
+pub mod inspect;
+pub mod limits;
+pub mod loading;
+pub mod memory;
+pub mod native;
+pub mod object;
+pub mod output;
+pub mod prelude;
+pub mod protocol;
+pub mod run;
+pub mod signal;
+mod state;
+pub mod sys;
+pub mod thread;
+
+pub use budget::{INTERRUPTED, Limits, Stop};
+pub use run::{Ending, Run, StartError, hooks};

@@ -1,0 +1,37 @@
+//! The limits on a run. `docs/limits.md` lists them for users.
+
+/// The bytes that a program may have in use unless `--max-memory` says otherwise.
+pub const DEFAULT_MEMORY: usize = 4 << 30;
+
+/// How deeply a program's calls may nest until it calls `sys.setrecursionlimit`, as in CPython.
+pub const DEFAULT_RECURSION: i64 = 1000;
+
+/// How deeply they may nest whatever it sets.
+pub const MAX_RECURSION: i64 = 1 << 20;
+
+/// The native stack of a run, in bytes. Recursion through native code that would pass it is a `RuntimeError`.
+pub const NATIVE_STACK: usize = 256 << 20;
+
+/// The bytes for the variables and value stacks of all calls in progress. Past them a call is a `RuntimeError`.
+pub const REGISTER_STACK: usize = 256 << 20;
+
+/// How many values one call may have on its stack, beyond one for each byte of its code.
+pub const MAX_STACK_DEPTH: usize = 1 << 16;
+
+/// The 64-bit words of the largest integers that are multiplied or divided between two looks at the budget.
+pub const BIG_INTEGER_STEP: usize = 1 << 19;
+
+/// How many files `--dump-code` writes in one run.
+pub const MAX_DUMPED_FILES: usize = 10_000;
+
+/// How many bytes `--dump-code` writes in one run.
+pub const MAX_DUMPED_SIZE: usize = 1 << 30;
+
+/// How many bytes of a value the trace and the debugger show.
+pub const MAX_SHOWN_LENGTH: usize = 160;
+
+/// How many values they show from the top of a stack.
+pub const MAX_SHOWN_STACK: usize = 256;
+
+/// How many variables of one scope the debugger shows.
+pub const MAX_SHOWN_VARIABLES: usize = 1000;

@@ -1,0 +1,65 @@
+//! What `sys` says about the interpreter: that it is a 64-bit, wide build of 2.7.18 on Linux.
+
+use crate::import;
+use crate::object::record::record;
+use crate::prelude::*;
+
+record!(VERSION_INFO "sys.version_info", 5, ["major", "minor", "micro", "releaselevel", "serial"]);
+record!(LONG_INFO "sys.long_info", 2, ["bits_per_digit", "sizeof_digit"]);
+record!(FLOAT_INFO "sys.float_info", 11, [
+    "max", "max_exp", "max_10_exp", "min", "min_exp", "min_10_exp", "dig", "mant_dig", "epsilon", "radix", "rounds",
+]);
+record!(FLAGS "sys.flags", 16, [
+    "debug", "py3k_warning", "division_warning", "division_new", "inspect", "interactive", "optimize",
+    "dont_write_bytecode", "no_user_site", "no_site", "ignore_environment", "tabcheck", "verbose", "unicode",
+    "bytes_warning", "hash_randomization",
+]);
+
+pub fn define(members: &mut Members) {
+    members.constant(
+        "version",
+        concat!("2.7.18 (default, Apr 20 2020, 00:00:00) \n[pyasm ", env!("CARGO_PKG_VERSION"), "]"),
+    );
+    members.constant("version_info", VERSION_INFO.make([2.into(), 7.into(), 18.into(), "final".into(), 0.into()]));
+    members.constant("hexversion", 0x0207_12f0);
+    members.constant("api_version", 1013);
+    members.constant("subversion", ("pyasm", "", ""));
+    members.constant("copyright", "Copyright (c) the authors of pyasm.");
+    members.constant("platform", "linux2");
+    members.constant("byteorder", if cfg!(target_endian = "little") { "little" } else { "big" });
+    members.constant("maxint", i64::MAX);
+    members.constant("maxsize", i64::MAX);
+    members.constant("maxunicode", u32::from(char::MAX));
+    members.constant("float_repr_style", "short");
+    members.constant("long_info", LONG_INFO.make([30.into(), 4.into()]));
+    members.constant("float_info", float_info());
+    members.constant(
+        "flags",
+        FLAGS.make(FLAGS.fields.iter().map(|&flag| Value::int((flag == "dont_write_bytecode").into()))),
+    );
+    members.constant("dont_write_bytecode", true);
+    members.constant("py3kwarning", false);
+    for name in ["executable", "prefix", "exec_prefix"] {
+        members.constant(name, "");
+    }
+    let mut names: Vec<_> = import::native_names().collect();
+    names.sort_unstable();
+    members.constant("builtin_module_names", Tuple::new(names.into_iter().map(Value::from)));
+}
+
+fn float_info() -> Value {
+    const ROUNDS_TO_NEAREST: i32 = 1;
+    FLOAT_INFO.make([
+        f64::MAX.into(),
+        f64::MAX_EXP.into(),
+        f64::MAX_10_EXP.into(),
+        f64::MIN_POSITIVE.into(),
+        f64::MIN_EXP.into(),
+        f64::MIN_10_EXP.into(),
+        f64::DIGITS.into(),
+        f64::MANTISSA_DIGITS.into(),
+        f64::EPSILON.into(),
+        f64::RADIX.into(),
+        ROUNDS_TO_NEAREST.into(),
+    ])
+}

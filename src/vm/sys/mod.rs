@@ -1,0 +1,203 @@
+//! The module `sys`.
+
+mod facts;
+
+use std::cell::Cell;
+use std::os::unix::ffi::OsStrExt;
+
+use crate::builtins::Builtins;
+use crate::error::Raised;
+use crate::memory::collector;
+use crate::object::class::{OBJECT, version};
+use crate::object::file::{self, File};
+use crate::object::module::new_module;
+use crate::object::text::codec;
+use crate::output::{printing, sources, uncaught};
+use crate::prelude::*;
+use crate::run::settings;
+use crate::{Stop, cpu};
+
+/// What the VM keeps a hold of, whatever a program does to the attributes of `sys`.
+struct System {
+    module: Value,
+    dict: Ref<Dict>,
+    modules: Ref<Dict>,
+    output: Ref<File>,
+    immediate_exit_status: Cell<Option<u8>>,
+}
+
+impl Default for System {
+    fn default() -> Self {
+        let ((module, dict), modules) = (new_module("sys"), Dict::new());
+        let [input, output, errors] =
+            [(0, "<stdin>"), (1, "<stdout>"), (2, "<stderr>")].map(|(number, name)| File::standard(number, name));
+        modules.set_name(name!("sys"), module.clone());
+        modules.set_name(name!("__builtin__"), state::<Builtins>().module.clone());
+
+        let (members, run) = (&mut Members::of_module("sys", dict.clone()), &settings().run);
+        for ([name, original], file) in STREAM_NAMES.into_iter().zip([&input, &output, &errors]) {
+            members.constant(name, file.clone());
+            members.constant(original, file.clone());
+        }
+        let mut arguments: Vec<Value> = run.arguments.iter().map(|argument| argument.as_bytes().into()).collect();
+        arguments.resize(arguments.len().max(1), "".into());
+        members.constant("argv", arguments);
+        members.constant(
+            "path",
+            run.import_path.iter().map(|path| path.as_os_str().as_bytes().into()).collect::<Vec<Value>>(),
+        );
+        members.constant("__package__", Value::NONE);
+        members.constant("modules", modules.clone());
+        members.constant("path_importer_cache", Dict::new());
+        for name in ["meta_path", "path_hooks", "warnoptions"] {
+            members.constant(name, List::new(Vec::new()));
+        }
+        members.constant("__doc__", "The state of the interpreter.");
+        members.constant("__package__", Value::NONE);
+        facts::define(members);
+        define_functions(members);
+        Self { module, dict, modules, output, immediate_exit_status: Cell::new(None) }
+    }
+}
+
+const STREAM_NAMES: [[&str; 2]; 3] = [["stdin", "__stdin__"], ["stdout", "__stdout__"], ["stderr", "__stderr__"]];
+
+/// The module, now with the function that CPython's `site` hides and that `reload(sys)` brings back.
+pub fn reloaded() -> Value {
+    Members::of_module("sys", dict().to_ref())
+        .function("setdefaultencoding", |name: Name| codec::set_default_encoding(&name));
+    state::<System>().module.clone()
+}
+
+pub fn dict() -> &'static Dict {
+    &state::<System>().dict
+}
+
+/// `sys.exc_type` and its siblings, which would cost every `except` clause three stores if they were kept in the module.
+#[inline]
+pub fn computed_attribute(object: &Value, name: &Str) -> Option<Value> {
+    let part = name.strip_prefix(b"exc_")?;
+    object.exact::<Instance>()?.existing_dict().filter(|own| std::ptr::eq(*own, dict()))?;
+    let handled = crate::cpu::handled_exception();
+    match part {
+        b"type" => Some(handled.class),
+        b"value" => Some(handled.value),
+        b"traceback" => Some(handled.traceback),
+        _ => None,
+    }
+}
+
+/// The table of imported modules.
+pub fn modules() -> &'static Dict {
+    &state::<System>().modules
+}
+
+/// The file that `sys.stdout` was at first.
+pub fn standard_output() -> &'static Ref<File> {
+    &state::<System>().output
+}
+
+/// An attribute that the VM cannot do without, such as `stdout`.
+#[inline]
+pub fn required(name: &Str) -> Result<Value> {
+    dict().get_name(name).ok_or_else(|| runtime_error!("lost sys.{name}"))
+}
+
+/// Ends the run with no handler, finalizer or flush, as `os._exit` does.
+pub fn exit_immediately(status: u8) -> Error {
+    state::<System>().immediate_exit_status.set(Some(status));
+    file::discard_all_output();
+    budget::stop(Stop::Cancelled)
+}
+
+pub fn immediate_exit_status() -> Option<u8> {
+    state::<System>().immediate_exit_status.get()
+}
+
+/// Lets go of the objects that a finished program may have left in `sys`.
+pub fn forget_program() {
+    for name in
+        ["path", "argv", "last_type", "last_value", "last_traceback", "path_hooks", "path_importer_cache", "meta_path"]
+    {
+        dict().set_name(&Str::intern(name.as_bytes()), Value::NONE);
+    }
+    for [name, original] in STREAM_NAMES.map(|names| names.map(|name| Str::intern(name.as_bytes()))) {
+        dict().set_name(&name, dict().get_name(&original).unwrap_or_default());
+    }
+}
+
+fn define_functions(members: &mut Members) {
+    let hook = members.function("displayhook", display_hook);
+    members.constant("__displayhook__", hook);
+    let hook = members.function("excepthook", |class: Value, value: Value, traceback: Value| {
+        uncaught::display(&Raised { class, value, traceback });
+    });
+    hook.unpacked();
+    members.constant("__excepthook__", hook);
+    let exit = |status: Option<Value>| Err::<(), _>(Error::new(SYSTEM_EXIT.value(), status.unwrap_or_default()));
+    members.function("exit", exit).unpacked();
+    members.function("exc_info", || {
+        let Raised { class, value, traceback } = cpu::handled_exception();
+        (class, value, traceback)
+    });
+    members.function("exc_clear", cpu::clear_handled_exception);
+    members.function("_getframe", |depth: Option<i32>| {
+        cpu::frame_at(depth.unwrap_or(0).max(0) as usize).ok_or_else(|| value_error!("call stack is not deep enough"))
+    });
+    members.function("_current_frames", || {
+        let frames = Dict::new();
+        frames.set(crate::thread::identity().into(), cpu::frame_at(0).into()).map(|()| frames)
+    });
+    members.function("_clear_type_cache", version::invalidate_all);
+    members.function("call_tracing", |function: &Value, arguments: &Tuple| function.call(arguments));
+    members.function("_source", |filename: Name| sources::text(&filename));
+    members.function("getrecursionlimit", budget::recursion_limit);
+    members.function("setrecursionlimit", |limit: i32| {
+        (limit > 0)
+            .then(|| budget::set_recursion_limit(limit.into()))
+            .ok_or_else(|| value_error!("recursion limit must be positive"))
+    });
+    members.function("getrefcount", Value::reference_count);
+    members.function("getsizeof", size_of_object).keywords(&["object", "default"]);
+    members.function("getdefaultencoding", codec::default_encoding);
+    members.function("getfilesystemencoding", || "UTF-8");
+    members.function("getcheckinterval", || state::<CheckInterval>().0.get().unwrap_or(100));
+    members.function("setcheckinterval", |interval: i32| state::<CheckInterval>().0.set(Some(interval)));
+    for [get, set] in [["gettrace", "settrace"], ["getprofile", "setprofile"]] {
+        members.function(get, || ());
+        members.function(set, move |hook: &Value| match hook.unless_none() {
+            Some(_) => {
+                Err(NOT_IMPLEMENTED_ERROR.error(format!("sys.{set} takes only None here; try pyasm run --trace")))
+            }
+            None => Ok(()),
+        });
+    }
+}
+
+/// With one thread it has no effect, but a program gets back what it set.
+#[derive(Default)]
+struct CheckInterval(Cell<Option<i32>>);
+
+fn display_hook(value: &Value) -> Result<()> {
+    if value.is_none() {
+        return Ok(());
+    }
+    let builtins = &state::<Builtins>().dict;
+    builtins.set_name(name!("_"), Value::NONE);
+    printing::print_repr(value)?;
+    builtins.set_name(name!("_"), value.clone());
+    Ok(())
+}
+
+fn size_of_object(object: &Value, default: Option<Value>) -> Result<Value> {
+    const COLLECTOR_HEADER: i64 = 32;
+    let is_collected = collector::is_container(object) && !object.class().is_exactly(&OBJECT);
+    let size = object.call_special(name!("__sizeof__"), &[]).and_then(|size| {
+        size.ok_or_else(|| type_error!("Type {} doesn't define __sizeof__", object.type_name()))?.to_i64()
+    });
+    match (size, default) {
+        (Ok(..0), _) => Err(value_error!("__sizeof__() should return >= 0")),
+        (Err(error), Some(default)) if error.is(&TYPE_ERROR) => Ok(default),
+        (size, _) => size.map(|size| Value::int(size.saturating_add(i64::from(is_collected) * COLLECTOR_HEADER))),
+    }
+}
