@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::batch::{BYTECODE_EXTENSIONS, Conversion};
 use super::failure::{Failure, Outcome};
-use super::input::{Bytecode, TargetOptions};
+use super::input::{Bytecode, InputOptions};
 use disassembler::{Format, disassemble};
 
 /// Disassemble a .pyc file to text that assembles to the same bytes
@@ -28,7 +28,7 @@ pub struct Dis {
     #[arg(short, long, value_enum, default_value_t)]
     format: View,
     #[command(flatten)]
-    target: TargetOptions,
+    options: InputOptions,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -57,11 +57,11 @@ impl View {
 
 impl Dis {
     pub fn run(self) -> Outcome {
-        let target = self.target.target()?;
+        let reading = self.options.reading()?;
         let format = self.format.format();
         let conversion = Conversion { takes: BYTECODE_EXTENSIONS, makes: format.extension(), makes_text: true };
         conversion.run(&self.input, self.output.as_deref(), |path, bytes| {
-            let Bytecode { bytes, target, .. } = Bytecode::convert(path, bytes, &target)?;
+            let Bytecode { bytes, target, .. } = Bytecode::convert(path, bytes, &reading)?;
             let text = disassemble(&bytes, &target, format).map_err(|error| Failure::in_file(path, error))?;
             Ok(text.into_bytes())
         })

@@ -10,7 +10,7 @@ use pretty_hex::PrettyHex;
 
 use super::failure::{Failure, Outcome};
 use super::files;
-use super::input::{Bytecode, TargetOptions};
+use super::input::{Bytecode, InputOptions};
 use bytecode::Pyc;
 use disassembler::{code_bytes, hexdump};
 
@@ -31,7 +31,7 @@ pub struct Hexdump {
     #[arg(long, conflicts_with = "plain")]
     code: bool,
     #[command(flatten)]
-    target: TargetOptions,
+    options: InputOptions,
 }
 
 impl Hexdump {
@@ -41,7 +41,7 @@ impl Hexdump {
             files::print_with(io::stdout().lock(), |out| writeln!(out, "{:?}", bytes.hex_dump()))?;
             return Ok(ExitCode::SUCCESS);
         }
-        let Bytecode { bytes, target, .. } = Bytecode::convert(path, bytes, &self.target.target()?)?;
+        let Bytecode { bytes, target, .. } = Bytecode::convert(path, bytes, &self.options.reading()?)?;
         let (text, damage) = if self.code {
             (code_bytes(&Pyc::read(&bytes, &target).map_err(|error| Failure::in_file(path, error))?.code), None)
         } else {

@@ -7,7 +7,7 @@ use clap::Args;
 use super::batch::BYTECODE_EXTENSIONS;
 use super::failure::{Failure, tell};
 use super::files;
-use super::source::compile;
+use super::source::compile::{self, CompilerOptions};
 use bytecode::{Target, Version};
 use compiler::Origin;
 
@@ -33,6 +33,29 @@ impl TargetOptions {
     }
 }
 
+/// The options of a command whose input may also be source.
+#[derive(Args)]
+pub struct InputOptions {
+    #[command(flatten)]
+    target: TargetOptions,
+    #[command(flatten)]
+    compiler: CompilerOptions,
+}
+
+impl InputOptions {
+    /// Reads the opcode map, if there is one.
+    pub fn reading(&self) -> Result<Reading, Failure> {
+        Ok(Reading { target: self.target.target()?, compiler: self.compiler })
+    }
+}
+
+/// How an input becomes bytecode.
+#[derive(Clone, Default)]
+pub struct Reading {
+    pub target: Target,
+    pub compiler: CompilerOptions,
+}
+
 /// The bytes of a `.pyc`, and how to read them.
 pub struct Bytecode {
     pub bytes: Vec<u8>,
@@ -44,22 +67,23 @@ pub struct Bytecode {
 
 impl Bytecode {
     /// Reads a file, or standard input for `-`, and turns it into bytecode if it is text.
-    pub fn load(path: &Path, target: &Target) -> Result<Self, Failure> {
-        Self::convert(path, files::read(path)?, target)
+    pub fn load(path: &Path, reading: &Reading) -> Result<Self, Failure> {
+        Self::convert(path, files::read(path)?, reading)
     }
 
     /// The same for bytes that have been read. The extension tells what they are, and without a known one the content.
-    pub fn convert(path: &Path, bytes: Vec<u8>, target: &Target) -> Result<Self, Failure> {
-        Self::from_any(path, bytes, target, Origin::Str)
+    pub fn convert(path: &Path, bytes: Vec<u8>, reading: &Reading) -> Result<Self, Failure> {
+        Self::from_any(path, bytes, reading, Origin::Str)
     }
 
     /// The same for a program that is to run. As for `python`, source that is not ASCII must declare its encoding.
     #[cfg(feature = "vm")]
-    pub fn of_program(path: &Path, bytes: Vec<u8>, target: &Target) -> Result<Self, Failure> {
-        Self::from_any(path, bytes, target, Origin::File)
+    pub fn of_program(path: &Path, bytes: Vec<u8>, reading: &Reading) -> Result<Self, Failure> {
+        Self::from_any(path, bytes, reading, Origin::File)
     }
 
-    fn from_any(path: &Path, bytes: Vec<u8>, target: &Target, origin: Origin) -> Result<Self, Failure> {
+    fn from_any(path: &Path, bytes: Vec<u8>, reading: &Reading, origin: Origin) -> Result<Self, Failure> {
+        let target = &reading.target;
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         let is_text = !bytes.is_empty() && !bytes.contains(&0);
         let is_assembly = match extension.to_str() {
@@ -73,7 +97,7 @@ impl Bytecode {
                 Ok(Self { bytes: assemble(path, &bytes, target)?, target: target.clone(), is_compiled_source: false })
             }
             None | Some(Version::V2_7) => {
-                let bytes = compile::to_pyc(path, &bytes, origin)?;
+                let bytes = compile::to_pyc(path, &bytes, origin, reading.compiler)?;
                 Ok(Self { bytes, target: Target::default(), is_compiled_source: true })
             }
             Some(other) => Err(Failure::in_file(path, format_args!("source is compiled as Python 2.7, not {other}"))),

@@ -10,7 +10,7 @@ use signal_hook::consts::SIGINT;
 
 use super::failure::{Failure, Outcome};
 use super::files;
-use super::input::{Bytecode, TargetOptions};
+use super::input::{Bytecode, InputOptions};
 use crate::limits::DEFAULT_MEMORY;
 use crate::toolchain;
 use crate::vm::host::Host;
@@ -101,7 +101,7 @@ pub struct Launch {
     #[arg(long, value_name = "DIR")]
     dump_code: Option<PathBuf>,
     #[command(flatten)]
-    target: TargetOptions,
+    options: InputOptions,
     /// Let the program read the files in and below DIR
     #[arg(long, value_name = "DIR", help_heading = "Sandbox")]
     allow_read: Vec<PathBuf>,
@@ -180,11 +180,11 @@ impl Launch {
 
     /// The run of the file that holds these bytes, which are compiled or assembled if they are text.
     pub fn prepare(&self, bytes: Vec<u8>) -> Result<vm::Run, Failure> {
-        let target = self.target.target()?;
-        let bytecode = Bytecode::of_program(self.file(), bytes.clone(), &target)?;
+        let reading = self.options.reading()?;
+        let bytecode = Bytecode::of_program(self.file(), bytes.clone(), &reading)?;
         let mut run = vm::Run::new(bytecode.bytes);
         run.source = bytecode.is_compiled_source.then_some(bytes);
-        run.target = target;
+        run.target = reading.target;
         run.assembler = Some(toolchain::assemble);
         run.arguments = self.command.clone();
         run.import_path = self.import_path()?;

@@ -8,8 +8,8 @@ use clap::Args;
 use super::batch::{self, BYTECODE_EXTENSIONS};
 use super::failure::{Failure, Outcome};
 use super::files;
-use super::input::{Bytecode, TargetOptions};
-use bytecode::{CodeFindings, Target, verify};
+use super::input::{Bytecode, InputOptions, Reading};
+use bytecode::{CodeFindings, verify};
 use disassembler::brief_name;
 
 /// Check bytecode for faults, without running it
@@ -25,7 +25,7 @@ pub struct Verify {
     #[arg(value_name = "IN", required = true)]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
-    target: TargetOptions,
+    options: InputOptions,
 }
 
 struct Verdict {
@@ -35,7 +35,7 @@ struct Verdict {
 
 impl Verify {
     pub fn run(self) -> Outcome {
-        let target = self.target.target()?;
+        let reading = self.options.reading()?;
         let (mut paths, mut failures) = (Vec::new(), Vec::new());
         for input in self.inputs {
             let (found, unreadable) = if batch::is_folder(&input) {
@@ -47,7 +47,7 @@ impl Verify {
             failures.extend(unreadable);
         }
         let (mut text, mut sound) = (String::new(), 0);
-        for result in batch::in_parallel(&paths, |path| check(path, &target)) {
+        for result in batch::in_parallel(&paths, |path| check(path, &reading)) {
             match result {
                 Ok(verdict) => {
                     text.push_str(&verdict.text);
@@ -73,8 +73,8 @@ impl Verify {
     }
 }
 
-fn check(path: &Path, target: &Target) -> Result<Verdict, Failure> {
-    let Bytecode { bytes, target, .. } = Bytecode::load(path, target)?;
+fn check(path: &Path, reading: &Reading) -> Result<Verdict, Failure> {
+    let Bytecode { bytes, target, .. } = Bytecode::load(path, reading)?;
     let (file, mut verdict) = (files::display_name(path), Verdict { text: String::new(), is_sound: true });
     for CodeFindings { code, findings } in verify(&bytes, &target).map_err(|error| Failure::in_file(path, error))? {
         let place = format!("{file}: {} (line {})", brief_name(&code.name), code.first_line);

@@ -23,6 +23,7 @@ mod tree;
 
 use bumpalo::Bump;
 
+pub use self::ast::outline::Outline;
 use self::error::Result;
 pub use self::error::{CompileError, ErrorClass, Warning};
 use self::future::Future;
@@ -67,12 +68,15 @@ pub struct Options<'a> {
     pub mode: Mode,
     /// Where the source comes from.
     pub origin: Origin,
-    /// The inherited `__future__` bits of `co_flags`, and [`DONT_IMPLY_DEDENT`]. Other bits are ignored.
+    /// The inherited `__future__` bits of `co_flags`, [`DONT_IMPLY_DEDENT`] and [`DONT_OPTIMIZE`]. Others are ignored.
     pub flags: u32,
 }
 
 /// CPython's `PyCF_DONT_IMPLY_DEDENT`: the end of the source closes no block, so a prompt can tell that more must come.
 pub const DONT_IMPLY_DEDENT: u32 = 0x200;
+
+/// Leaves out the peephole pass, and with it the folding of constants. CPython has no such flag.
+pub const DONT_OPTIMIZE: u32 = 1 << 30;
 
 /// Most functions have no more names or constants than this, so their tables never have to grow.
 const USUAL_TABLE_SIZE: usize = 14;
@@ -179,7 +183,7 @@ fn generate<'a>(
     };
     let mut warnings = Vec::new();
     let scopes = scope::analyze(arena, program, &mut warnings).map_err(CompileError::with_bare_args)?;
-    let folder = fold::Folder::for_source(size);
+    let folder = (options.flags & DONT_OPTIMIZE == 0).then(|| fold::Folder::for_source(size));
     let mut module =
         codegen::Module { arena, scopes: &scopes, future, filename: options.filename.into(), folder, warnings };
     let code = module.generate(program)?;

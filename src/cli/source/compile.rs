@@ -25,20 +25,32 @@ pub struct Compile {
     /// Where to write [default: beside the input]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    options: CompilerOptions,
+}
+
+/// The options of every command that compiles source.
+#[derive(Args, Clone, Copy, Default)]
+pub struct CompilerOptions {
+    /// Compile a .py file as it is written: fold no constants and shorten no jumps
+    #[arg(long)]
+    no_optimize: bool,
 }
 
 impl Compile {
     pub fn run(self) -> Outcome {
         let conversion = Conversion { takes: &["py"], makes: "pyc", makes_text: false };
-        conversion.run(&self.input, self.output.as_deref(), |path, source| to_pyc(path, &source, Origin::Str))
+        conversion
+            .run(&self.input, self.output.as_deref(), |path, source| to_pyc(path, &source, Origin::Str, self.options))
     }
 }
 
 /// The `.pyc` of a source file, which `py_compile` reads as a `str` and `python` as a file. Warnings are shown.
-pub fn to_pyc(path: &Path, source: &[u8], origin: Origin) -> Result<Vec<u8>, Failure> {
+pub fn to_pyc(path: &Path, source: &[u8], origin: Origin, options: CompilerOptions) -> Result<Vec<u8>, Failure> {
     let name = files::display_name(path);
     let filename = if files::is_pipe(path) { name.as_bytes() } else { path.as_os_str().as_encoded_bytes() };
-    let compiled = compiler::compile(source, &Options { filename, origin, ..Options::default() });
+    let flags = if options.no_optimize { compiler::DONT_OPTIMIZE } else { 0 };
+    let compiled = compiler::compile(source, &Options { filename, origin, flags, ..Options::default() });
     let Compiled { code, warnings } = compiled.map_err(|error| error.report(&name, source))?;
 
     let warnings = compiler::missing_declaration(source).into_iter().chain(warnings);

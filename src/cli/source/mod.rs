@@ -1,5 +1,6 @@
 //! The commands that read or write Python source.
 
+mod ast;
 pub mod compile;
 mod tokens;
 
@@ -11,6 +12,7 @@ use super::failure::Outcome;
 pub enum Command {
     Compile(compile::Compile),
     Tokens(tokens::Tokens),
+    Ast(ast::Ast),
 }
 
 impl Command {
@@ -18,6 +20,7 @@ impl Command {
         match self {
             Self::Compile(command) => command.run(),
             Self::Tokens(command) => command.run(),
+            Self::Ast(command) => command.run(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Converts between the compiler's own tree and that of Python's `ast` module.
 
+pub mod outline;
 mod read;
 mod write;
 

@@ -19,9 +19,11 @@ impl Generator<'_, '_> {
         }
         let stack_size = estimated_stack_size(&instructions);
         let mut consts: Vec<Object> = self.consts.into_iter().map(|constant| constant.0).collect();
-        if peephole::applies(&instructions, first_line) {
+        if let Some(folder) = &mut module.folder
+            && peephole::applies(&instructions, first_line)
+        {
             let none_name = names.get_index_of("None").map(|index| index as u32);
-            peephole::optimize(&mut instructions, &mut consts, none_name, &mut module.folder);
+            peephole::optimize(&mut instructions, &mut consts, none_name, folder);
         }
         let built = build(&instructions);
         Code {

@@ -30,7 +30,8 @@ pub struct Module<'a> {
     pub scopes: &'a [Scope<'a>],
     pub future: Future,
     pub filename: Name,
-    pub folder: Folder,
+    /// Without one, there is no peephole pass.
+    pub folder: Option<Folder>,
     pub warnings: Vec<Warning>,
 }
 
