@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::ops::{Deref, DerefMut};
 
-pub use ::vm::{Ending, INTERRUPTED, Limits, StartError, Stop, hooks, host, inspect};
+pub use ::vm::{Ending, Limits, StartError, Stop, hooks, host, inspect};
 pub use sandbox::{Right, Sandbox, Streams};
 
 use self::host::Host;
@@ -36,6 +36,7 @@ impl Run {
     pub fn new(pyc: Vec<u8>) -> Self {
         let mut run = ::vm::Run::new(pyc);
         run.library = library::LIBRARY;
+        run.address_space = sandbox::address_space();
         Self(run)
     }
 

@@ -2,6 +2,8 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use std::{io, process};
 
@@ -130,7 +132,7 @@ impl Run {
         let mut run = self.launch.prepare(files::read(self.launch.file())?)?;
         let sandbox = self.launch.sandbox(Streams::inherited())?;
         run.step_mode = self.no_cache;
-        forward_interrupts();
+        forward_interrupts(&run.interrupted);
         if let Some(timeout) = run.limits.timeout {
             std::thread::spawn(move || {
                 std::thread::sleep(timeout.saturating_add(GRACE));
@@ -146,10 +148,10 @@ impl Run {
 }
 
 /// Ctrl-C raises `KeyboardInterrupt`. A second one, before the VM has seen the first, ends the process.
-fn forward_interrupts() {
+fn forward_interrupts(interrupted: &Arc<AtomicBool>) {
     // Without the handlers Ctrl-C still ends the process.
-    _ = signal_hook::flag::register_conditional_shutdown(SIGINT, INTERRUPT_STATUS, vm::INTERRUPTED.clone());
-    _ = signal_hook::flag::register(SIGINT, vm::INTERRUPTED.clone());
+    _ = signal_hook::flag::register_conditional_shutdown(SIGINT, INTERRUPT_STATUS, interrupted.clone());
+    _ = signal_hook::flag::register(SIGINT, interrupted.clone());
 }
 
 /// Says which limit ended a run, if one did, and gives the exit status.

@@ -18,20 +18,7 @@ struct Partial {
     keywords: Field<Ref<Dict>>,
 }
 
-payload!(Partial: PARTIAL, {
-    const TRACED: bool = true;
-
-    fn trace(&self, visitor: &mut Visitor) {
-        self.function.trace(visitor);
-        self.positional.trace(visitor);
-        self.keywords.trace(visitor);
-    }
-
-    fn clear(&self) {
-        self.function.unlink();
-        self.positional.set(Tuple::empty());
-    }
-});
+payload!(Partial: PARTIAL, traces(function, positional, keywords));
 
 fn define_partial(members: &mut Members) {
     members.constructor(Partial::of);

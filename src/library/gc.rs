@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use vm::memory::collector::{self, Collector};
+use vm::garbage::{self, Collector};
+use vm::memory::collector;
 use vm::prelude::*;
 
 struct Settings {
@@ -69,7 +70,7 @@ fn collect(generation: Option<i32>) -> Result<usize> {
         return Err(value_error!("invalid generation"));
     }
     budget::charge_bytes(vm::memory::allocator::bytes_in_use())?;
-    Ok(collector::collect())
+    Ok(garbage::collect())
 }
 
 /// The collector passes over numbers and `None`, which are no objects to it.

@@ -6,7 +6,7 @@ use super::posix::c_constants;
 use vm::host::ask;
 use vm::prelude::*;
 use vm::run::settings;
-use vm::signal::{DEFAULT, IGNORE, SIGNAL_COUNT, handle_interrupt, handler};
+use vm::signal::{DEFAULT, IGNORE, SIGNAL_COUNT, handle_interrupt, handler, set_handler};
 
 pub fn define(members: &mut Members) {
     c_constants!(members: SIGHUP SIGINT SIGQUIT SIGILL SIGTRAP SIGABRT SIGBUS SIGFPE SIGKILL SIGUSR1 SIGSEGV SIGUSR2 SIGPIPE
@@ -17,18 +17,18 @@ pub fn define(members: &mut Members) {
     members.constant("SIG_DFL", DEFAULT);
     members.constant("SIG_IGN", IGNORE);
     let raise = members.function("default_int_handler", |_: &[Value]| Err::<(), _>(KEYBOARD_INTERRUPT.bare_error()));
-    _ = handler(libc::SIGINT).map(|place| place.set(raise.into()));
+    _ = set_handler(libc::SIGINT, raise.into());
     budget::on_interrupt(handle_interrupt);
-    members.function("getsignal", |number: i32| handler(number).map(Field::get));
+    members.function("getsignal", handler);
     members.function("signal", |number: i32, new: Value| {
-        let place = handler(number)?;
+        handler(number)?;
         if !new.is_callable() && !matches!(new.exact_int(), Some(DEFAULT | IGNORE)) {
             return Err(type_error!("signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object"));
         }
         if [libc::SIGKILL, libc::SIGSTOP].contains(&number) {
             return Err(Error::new(RUNTIME_ERROR.value(), (libc::EINVAL, "Invalid argument").into()));
         }
-        Ok(place.replace(new))
+        set_handler(number, new)
     });
     members.function("pause", || ask::sleep(Duration::MAX));
     members.function("alarm", alarm);

@@ -1,7 +1,6 @@
 //! The module `thread`, for a VM with one thread: a new thread runs to its end before `start_new_thread` returns.
 
 use std::cell::Cell;
-use std::sync::atomic::Ordering;
 
 use crate::limits::MAX_THREAD_SLEEPS;
 use vm::output::{printing, uncaught};
@@ -34,8 +33,7 @@ pub fn define(members: &mut Members) {
     members.function("_count", || state::<Threads>().depth.get());
     members.function("stack_size", |_: Option<i64>| 0);
     members.function("interrupt_main", || {
-        budget::INTERRUPTED.store(true, Ordering::Relaxed);
-        budget::request_attention();
+        budget::request_interrupt();
     });
 }
 

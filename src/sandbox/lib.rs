@@ -1,5 +1,6 @@
 //! The real host: the one place where the VM reaches the operating system.
 
+mod address_space;
 mod clock;
 mod descriptors;
 mod files;
@@ -11,6 +12,7 @@ use std::io::{self, Write};
 use std::os::unix::ffi::OsStringExt;
 use std::path::Path;
 
+pub use self::address_space::address_space;
 use self::descriptors::Descriptors;
 pub use self::descriptors::Streams;
 use self::grants::Grants;

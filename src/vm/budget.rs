@@ -1,29 +1,30 @@
 //! What a run may use up: fuel, time, memory and depth of recursion.
 //!
-//! Fuel is handed out in slices. The end of a slice is the moment to look at the clock and for Ctrl-C, so the CPU and
-//! native loops pay for all limits with one subtraction.
+//! Fuel is handed out in slices, one for instructions and one for native work. The end of a slice is the moment to look
+//! at the clock and for an interrupt, so the CPUs and native loops pay for all limits with one subtraction.
 
 use std::cell::Cell;
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
-use rustix::process::{Resource, getrlimit};
+use crate::error::{Error, Result, runtime_error};
+use crate::machine::vm;
+use crate::memory::{allocator, finalizer, safepoint};
+use crate::object::exception::{KEYBOARD_INTERRUPT, MEMORY_ERROR};
+use crate::run::{Run, settings};
+use crate::{cpu, garbage, limits};
 
-use super::error::{Error, Result, runtime_error};
-use super::memory::{allocator, collector, finalizer};
-use super::object::exception::{KEYBOARD_INTERRUPT, MEMORY_ERROR};
-use super::run::settings;
-use crate::limits;
-
-const SLICE: i64 = 50_000;
+/// The instructions between two safepoints, and the units of native work between two looks at the limits.
+pub(crate) const SLICE: u64 = 10_000;
 /// No machine has this much memory, so asking for it is a `MemoryError` as on CPython, whatever the limit.
-const ADDRESS_SPACE: usize = 1 << 47;
+const ADDRESS_SPACE: u64 = 1 << 47;
 /// Native work on this many bytes costs as much fuel as one instruction.
 const BYTES_PER_FUEL: usize = 64;
-/// Native stack kept free for the work between two checks.
-const STACK_MARGIN: usize = 4 << 20;
+/// Native stack kept free for the work between two checks: a slice of handlers, should none end in a jump.
+pub const STACK_MARGIN: usize = 16 << 20;
+const SIGINT: i32 = 2;
+const SIGALRM: i32 = 14;
 
 /// What a run may use. A program cannot catch reaching one.
 #[derive(Clone, Copy, Debug)]
@@ -69,21 +70,50 @@ impl fmt::Display for Stop {
     }
 }
 
-/// Set from outside, as by the handler of Ctrl-C, to interrupt the program.
-pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// Takes the number of a signal.
+pub type InterruptHandler = fn(i32) -> Result<()>;
 
-thread_local! {
-    static SLICE_LEFT: Cell<i64> = const { Cell::new(0) };
-    static FUEL_BEYOND_SLICE: Cell<i64> = const { Cell::new(i64::MAX / 2) };
-    static NEEDS_ATTENTION: Cell<bool> = const { Cell::new(false) };
-    static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
-    static ALARM: Cell<Option<Instant>> = const { Cell::new(None) };
-    static MEMORY_LIMIT: Cell<usize> = const { Cell::new(usize::MAX) };
-    static STOPPED: Cell<Option<Stop>> = const { Cell::new(None) };
-    static ON_INTERRUPT: Cell<fn(i32) -> Result<()>> = const { Cell::new(|_| Err(KEYBOARD_INTERRUPT.bare_error())) };
-    static RECURSION_LIMIT: Cell<i64> = const { Cell::new(limits::DEFAULT_RECURSION) };
-    static DEPTH_LEFT: Cell<i64> = const { Cell::new(limits::DEFAULT_RECURSION) };
-    static STACK_FLOOR: Cell<usize> = const { Cell::new(0) };
+pub(crate) struct Budget {
+    /// How many more calls may be in progress.
+    pub depth_left: Cell<i64>,
+    /// The address below which the native stack counts as full.
+    pub stack_floor: Cell<usize>,
+    /// The instructions of all slices so far. What is left of the last one is in the countdown to the safepoint.
+    instructions_issued: Cell<i64>,
+    work_issued: Cell<i64>,
+    work_left: Cell<i64>,
+    fuel: Cell<u64>,
+    memory: Cell<usize>,
+    recursion_limit: Cell<i64>,
+    /// Both by the host's monotonic clock.
+    deadline: Cell<Option<Duration>>,
+    alarm: Cell<Option<Duration>>,
+    stopped: Cell<Option<Stop>>,
+    on_interrupt: Cell<Option<InterruptHandler>>,
+}
+
+impl Budget {
+    pub const fn new() -> Self {
+        Self {
+            depth_left: Cell::new(0),
+            stack_floor: Cell::new(0),
+            instructions_issued: Cell::new(0),
+            work_issued: Cell::new(0),
+            work_left: Cell::new(0),
+            fuel: Cell::new(u64::MAX),
+            memory: Cell::new(limits::DEFAULT_MEMORY),
+            recursion_limit: Cell::new(0),
+            deadline: Cell::new(None),
+            alarm: Cell::new(None),
+            stopped: Cell::new(None),
+            on_interrupt: Cell::new(None),
+        }
+    }
+}
+
+#[inline(always)]
+fn budget() -> &'static Budget {
+    &vm().budget
 }
 
 #[inline(always)]
@@ -92,57 +122,75 @@ fn stack_position() -> usize {
     (&raw const marker).addr()
 }
 
-/// The bytes that the system lets the process map, as after `ulimit -v`. Past them an allocation would abort it.
-fn mappable_bytes() -> usize {
-    let limits = [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current);
-    limits.min().map_or(usize::MAX, |bytes| bytes as usize)
+fn now() -> Duration {
+    vm().host.borrow_mut().as_mut().map_or(Duration::ZERO, |host| host.monotonic_time())
 }
 
 /// The size of a run's native stack.
-pub(super) fn native_stack() -> usize {
-    (mappable_bytes() / 16).clamp(2 * STACK_MARGIN, limits::NATIVE_STACK)
+pub(crate) fn native_stack(run: &Run) -> usize {
+    (run.address_space.unwrap_or(usize::MAX) / 16).clamp(STACK_MARGIN + STACK_MARGIN / 2, limits::NATIVE_STACK)
 }
 
-/// Starts the accounting. Called near the top of the run's thread.
-pub(super) fn start(limits: Limits) {
-    if let Some(fuel) = limits.fuel {
-        FUEL_BEYOND_SLICE.set(fuel.min(i64::MAX as u64 / 2) as i64);
+/// Starts the accounting. Called near the top of the run's stack.
+pub(crate) fn start(run: &Run) {
+    let budget = budget();
+    safepoint::take_request();
+    safepoint::count(safepoint::instructions_left());
+    for counter in [&budget.instructions_issued, &budget.work_issued, &budget.work_left] {
+        counter.set(0);
     }
-    DEADLINE.set(limits.timeout.and_then(|timeout| Instant::now().checked_add(timeout)));
+    budget.fuel.set(run.limits.fuel.unwrap_or(u64::MAX));
+    budget.deadline.set(run.limits.timeout.and_then(|timeout| now().checked_add(timeout)));
+    budget.alarm.set(None);
+    budget.stopped.set(None);
+    budget.on_interrupt.set(None);
     // The rest is for the stacks, and for a table that doubles before the limit is next looked at.
-    MEMORY_LIMIT.set(limits.memory.min(mappable_bytes() / 3));
-    STACK_FLOOR.set(stack_position().saturating_sub(native_stack() - STACK_MARGIN));
-    collector::schedule_next(false);
+    budget.memory.set(run.limits.memory.min(run.address_space.unwrap_or(usize::MAX) / 3));
+    budget.stack_floor.set(stack_position().saturating_sub(native_stack(run) - STACK_MARGIN));
+    budget.recursion_limit.set(limits::DEFAULT_RECURSION);
+    budget.depth_left.set(limits::DEFAULT_RECURSION);
+    garbage::schedule_next(false);
 }
 
-/// Takes fuel, and says whether the slice has run out.
-#[inline(always)]
-pub(super) fn spend(fuel: i64) -> bool {
-    let left = SLICE_LEFT.get().wrapping_sub(fuel);
-    SLICE_LEFT.set(left);
-    left < 0
+/// The instructions that have been paid for. Each CPU counts the same ones, though not at the same moments.
+pub fn instructions_executed() -> u64 {
+    (budget().instructions_issued.get() - safepoint::instructions_left()).max(0) as u64
 }
 
-fn end_slice() {
-    FUEL_BEYOND_SLICE.set(FUEL_BEYOND_SLICE.get().saturating_add(SLICE_LEFT.replace(0)));
+/// The instructions and the native work so far.
+pub fn fuel_used() -> u64 {
+    let work = budget().work_issued.get().saturating_sub(budget().work_left.get());
+    instructions_executed().saturating_add(work as u64)
 }
 
-/// Has the CPU call [`attend`] before its next instruction.
-#[inline]
-pub fn request_attention() {
-    NEEDS_ATTENTION.set(true);
-    end_slice();
-}
-
-#[inline(always)]
-pub(super) fn needs_attention() -> bool {
-    NEEDS_ATTENTION.get()
+/// The size of a new slice, which ends no later than the fuel.
+fn next_slice(wanted: u64) -> i64 {
+    wanted.min(budget().fuel.get().saturating_sub(fuel_used())) as i64
 }
 
 /// Pays for native work, about one unit for each item handled, and fails if a limit is reached. Runs no Python code.
 #[inline]
 pub fn charge(fuel: usize) -> Result<()> {
-    if spend(fuel.min(1 << 60) as i64) { check() } else { Ok(()) }
+    charge_later(fuel);
+    if budget().work_left.get() < 0 || safepoint::is_requested() { end_work_slice() } else { Ok(()) }
+}
+
+/// Pays for native work that cannot fail. The next charge or safepoint looks at the limits.
+#[inline(always)]
+pub fn charge_later(fuel: usize) {
+    budget().work_left.update(|left| left.saturating_sub((fuel as u64).min(1 << 60) as i64));
+}
+
+#[cold]
+fn end_work_slice() -> Result<()> {
+    let budget = budget();
+    let is_over_memory = allocator::bytes_in_use() > memory_limit();
+    if budget.work_left.get() >= 0 && !is_over_memory && !is_exhausted() {
+        return Ok(());
+    }
+    let slice = next_slice(SLICE);
+    budget.work_issued.update(|issued| issued.saturating_sub(budget.work_left.replace(slice)).saturating_add(slice));
+    check()
 }
 
 /// Pays for scanning or copying that many bytes.
@@ -155,10 +203,10 @@ pub fn charge_bytes(bytes: usize) -> Result<()> {
 #[inline]
 pub fn reserve<T>(count: usize) -> Result<()> {
     let bytes = count.saturating_mul(size_of::<T>());
-    if bytes >= ADDRESS_SPACE {
+    if bytes as u64 >= ADDRESS_SPACE {
         return Err(MEMORY_ERROR.bare_error());
     }
-    if allocator::bytes_in_use() + bytes > memory_limit() {
+    if allocator::bytes_in_use().saturating_add(bytes) > memory_limit() {
         return Err(stop(Stop::Memory));
     }
     charge_bytes(bytes)
@@ -167,112 +215,141 @@ pub fn reserve<T>(count: usize) -> Result<()> {
 /// Ends the run. Should native code swallow the error, the next check gives it again.
 #[cold]
 pub fn stop(reason: Stop) -> Error {
-    STOPPED.set(STOPPED.get().or(Some(reason)));
-    request_attention();
+    budget().stopped.update(|earlier| earlier.or(Some(reason)));
+    finalizer::set_enabled(false);
+    safepoint::request();
     Error::stopped()
 }
 
 pub fn stopped() -> Option<Stop> {
-    STOPPED.get()
+    budget().stopped.get()
 }
 
 pub fn is_exhausted() -> bool {
     stopped().is_some()
 }
 
+/// Ends the run if it has used more than its fuel. A last look with this makes the verdict the same on every CPU.
+pub fn check_fuel() -> Result<()> {
+    if fuel_used() > budget().fuel.get() { Err(stop(Stop::Fuel)) } else { Ok(()) }
+}
+
 /// Looks at every limit and for an interrupt, now. Runs no Python code.
 #[cold]
 pub fn check() -> Result<()> {
-    end_slice();
-    let fuel = FUEL_BEYOND_SLICE.get();
-    let reached = stopped()
-        .or((fuel < 0).then_some(Stop::Fuel))
-        .or((allocator::bytes_in_use() > memory_limit()).then_some(Stop::Memory))
-        .or((time_left() == Some(Duration::ZERO)).then_some(Stop::Time))
-        .or(settings().run.cancelled.load(Ordering::Relaxed).then_some(Stop::Cancelled));
-    if let Some(reason) = reached {
+    let (budget, run) = (budget(), &settings().run);
+    check_fuel()?;
+    if let Some(reason) = stopped() {
         return Err(stop(reason));
+    } else if allocator::bytes_in_use() > memory_limit() {
+        return Err(stop(Stop::Memory));
+    } else if time_left() == Some(Duration::ZERO) {
+        return Err(stop(Stop::Time));
+    } else if run.cancelled.load(Ordering::Relaxed) {
+        return Err(stop(Stop::Cancelled));
     }
-    SLICE_LEFT.set(fuel.min(SLICE));
-    FUEL_BEYOND_SLICE.set(fuel - fuel.min(SLICE));
-    if INTERRUPTED.load(Ordering::Relaxed) && INTERRUPTED.swap(false, Ordering::Relaxed) {
-        return ON_INTERRUPT.get()(libc::SIGINT);
+    if run.interrupted.load(Ordering::Relaxed) && run.interrupted.swap(false, Ordering::Relaxed) {
+        return interrupt(SIGINT);
     }
-    if ALARM.get().is_some_and(|moment| moment <= Instant::now()) {
-        ALARM.set(None);
-        return ON_INTERRUPT.get()(libc::SIGALRM);
+    if budget.alarm.get().is_some_and(|moment| moment <= now()) {
+        budget.alarm.set(None);
+        return interrupt(SIGALRM);
     }
     Ok(())
 }
 
-/// Does what has waited for a moment between instructions: finalizers, the collector and the limits.
+fn interrupt(signal: i32) -> Result<()> {
+    match budget().on_interrupt.get() {
+        Some(handler) => handler(signal),
+        None => Err(KEYBOARD_INTERRUPT.bare_error()),
+    }
+}
+
+/// Does what has waited for a moment between instructions: finalizers, the collector and the limits. If the slice of
+/// instructions has ended, the next has up to `slice` of them.
 #[cold]
-pub fn attend() -> Result<()> {
-    if NEEDS_ATTENTION.replace(false) {
+pub(crate) fn reach_safepoint(slice: u64) -> Result<()> {
+    let was_requested = safepoint::take_request();
+    let left = safepoint::instructions_left();
+    if left < 0 {
+        let added = next_slice(slice) - left;
+        budget().instructions_issued.update(|issued| issued + added);
+        safepoint::count(-added);
+    }
+    if was_requested {
         finalizer::run_pending();
-        collector::collect_if_due();
+        // An observer chooses the moments for the collector itself.
+        if allocator::is_above_watermark() && !cpu::is_observed() {
+            garbage::collect_if_enabled();
+        }
     }
     check()
 }
 
+/// Interrupts the program as Ctrl-C does, before its next instruction.
+pub fn request_interrupt() {
+    settings().run.interrupted.store(true, Ordering::Relaxed);
+    safepoint::request();
+}
+
 /// Sets what an interrupt does in place of raising `KeyboardInterrupt`. The handler must run no Python code.
-pub fn on_interrupt(handler: fn(i32) -> Result<()>) {
-    ON_INTERRUPT.set(handler);
+pub fn on_interrupt(handler: InterruptHandler) {
+    budget().on_interrupt.set(Some(handler));
 }
 
 /// Has the program interrupted with `SIGALRM` after `delay`, or never. Gives what was left of the last delay.
 pub fn set_alarm(delay: Option<Duration>) -> Option<Duration> {
-    let now = Instant::now();
-    ALARM.replace(delay.and_then(|delay| now.checked_add(delay))).map(|moment| moment.saturating_duration_since(now))
+    let now = now();
+    budget().alarm.replace(delay.and_then(|delay| now.checked_add(delay))).map(|moment| moment.saturating_sub(now))
 }
 
 pub fn time_left() -> Option<Duration> {
-    DEADLINE.get().map(|deadline| deadline.saturating_duration_since(Instant::now()))
+    budget().deadline.get().map(|deadline| deadline.saturating_sub(now()))
 }
 
 #[inline]
 pub fn memory_limit() -> usize {
-    MEMORY_LIMIT.get()
+    budget().memory.get()
 }
 
 pub fn recursion_limit() -> i64 {
-    RECURSION_LIMIT.get()
+    budget().recursion_limit.get()
 }
 
 pub fn set_recursion_limit(limit: i64) {
-    let [new, old] = [limit, RECURSION_LIMIT.replace(limit)].map(|limit| limit.min(deepest_recursion()));
-    DEPTH_LEFT.set(DEPTH_LEFT.get() + new - old);
+    let [new, old] = [limit, budget().recursion_limit.replace(limit)].map(|limit| limit.min(deepest_recursion()));
+    budget().depth_left.update(|left| left + new - old);
 }
 
 /// The depth that no recursion limit lifts. Frames are not counted as memory in use, so it shrinks with that limit.
-pub(super) fn deepest_recursion() -> i64 {
+pub(crate) fn deepest_recursion() -> i64 {
     ((memory_limit() / 1024) as i64).clamp(limits::DEFAULT_RECURSION, limits::MAX_RECURSION)
 }
 
 /// Goes one level deeper, unless that passes the recursion limit.
 #[inline(always)]
-pub(super) fn descend() -> bool {
-    let left = DEPTH_LEFT.get();
+pub(crate) fn descend() -> bool {
+    let left = budget().depth_left.get();
     if left > 0 {
-        DEPTH_LEFT.set(left - 1);
+        budget().depth_left.set(left - 1);
     }
     left > 0
 }
 
 #[inline(always)]
-pub(super) fn ascend() {
-    DEPTH_LEFT.set(DEPTH_LEFT.get() + 1);
+pub(crate) fn ascend() {
+    budget().depth_left.update(|left| left + 1);
 }
 
 #[cold]
-pub(super) fn too_deep(place: &str) -> Error {
+pub(crate) fn too_deep(place: &str) -> Error {
     runtime_error!("maximum recursion depth exceeded{place}")
 }
 
 /// Fails if the native stack is nearly full. For native recursion that CPython does not count.
 #[inline(always)]
 pub fn check_stack() -> Result<()> {
-    if stack_position() < STACK_FLOOR.get() { Err(too_deep("")) } else { Ok(()) }
+    if stack_position() < budget().stack_floor.get() { Err(too_deep("")) } else { Ok(()) }
 }
 
 /// Runs `work` one level deeper. `place` ends the error's message, as in `" in cmp"`.

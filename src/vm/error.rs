@@ -1,7 +1,7 @@
 //! A Python exception on its way up, or the end of the run.
 
 use super::budget::{self, Stop};
-use super::memory::{Trace, Value, Visitor};
+use super::memory::{Value, traced};
 use super::native::TypeDef;
 use super::object::exception::{BASE_EXCEPTION, RUNTIME_ERROR};
 use super::object::{Tuple, Type};
@@ -18,11 +18,7 @@ pub struct Raised {
     pub traceback: Value,
 }
 
-impl Trace for Raised {
-    fn trace(&self, visitor: &mut Visitor) {
-        [&self.class, &self.value, &self.traceback].into_iter().for_each(|value| value.trace(visitor));
-    }
-}
+traced!(Raised: class, value, traceback);
 
 /// Boxed, to keep a `Result` small. With `None` for its class it ends the run, and nothing matches it.
 #[derive(Clone)]

@@ -1,7 +1,6 @@
 //! The handlers of signals, and the way from an interrupt to the call of one.
 
 use std::cell::Cell;
-use std::sync::atomic::Ordering;
 
 use crate::cpu;
 use crate::memory::finalizer;
@@ -19,12 +18,18 @@ impl Default for Handlers {
     }
 }
 
-pub fn handler(number: i32) -> Result<&'static Field> {
-    state::<Handlers>()
-        .0
-        .get(number as usize)
-        .filter(|_| number > 0)
-        .ok_or_else(|| value_error!("signal number out of range"))
+fn index_of(number: i32) -> Result<usize> {
+    let index = usize::try_from(number).ok().filter(|index| (1..SIGNAL_COUNT).contains(index));
+    index.ok_or_else(|| value_error!("signal number out of range"))
+}
+
+pub fn handler(number: i32) -> Result<Value> {
+    Ok(state::<Handlers>().0[index_of(number)?].get())
+}
+
+/// Gives the handler that the signal had.
+pub fn set_handler(number: i32, handler: Value) -> Result<Value> {
+    Ok(state::<Handlers>().0[index_of(number)?].replace(handler))
 }
 
 /// A handler of the program's own, on its way from the interrupt to a moment at which Python code may run.
@@ -35,7 +40,7 @@ struct Delivery {
 }
 
 pub fn handle_interrupt(number: i32) -> Result<()> {
-    let (delivery, handler) = (state::<Delivery>(), handler(number)?.get());
+    let (delivery, handler) = (state::<Delivery>(), handler(number)?);
     delivery.failure.take().map_or(Ok(()), Err)?;
     match handler.exact_int() {
         Some(IGNORE) => Ok(()),
@@ -49,7 +54,7 @@ pub fn handle_interrupt(number: i32) -> Result<()> {
                 // A job cannot fail, so its exception is raised as a further interrupt.
                 if let Err(failure) = run_due_handler() {
                     state::<Delivery>().failure.set(Some(failure));
-                    budget::INTERRUPTED.store(true, Ordering::Relaxed);
+                    budget::request_interrupt();
                 }
             });
             Ok(())
@@ -64,5 +69,5 @@ pub fn is_handler_due() -> bool {
 
 pub fn run_due_handler() -> Result<()> {
     let Some(number) = state::<Delivery>().due.take() else { return Ok(()) };
-    handler(number)?.get().call(&[number.into(), cpu::frame_at(0).into()]).map(drop)
+    handler(number)?.call(&[number.into(), cpu::frame_at(0).into()]).map(drop)
 }

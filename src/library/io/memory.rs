@@ -22,6 +22,8 @@ struct Memory<U> {
     seen: Cell<SeenNewlines>,
 }
 
+contents!(impl[U: Unit] for Memory<U>);
+
 impl<U: Unit> Payload for Memory<U> {
     fn definition() -> &'static TypeDef {
         if U::IS_WIDE { &STRING_IO } else { &BYTES_IO }

@@ -109,15 +109,7 @@ struct Underlying {
     is_detached: std::cell::Cell<bool>,
 }
 
-impl Trace for Underlying {
-    fn trace(&self, visitor: &mut Visitor) {
-        self.stream.trace(visitor);
-    }
-
-    fn unlink(&self) {
-        self.stream.unlink();
-    }
-}
+traced!(Underlying: stream);
 
 /// A stream that adds something to another, and leaves the rest to that.
 trait Layer: Payload {

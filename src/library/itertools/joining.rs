@@ -27,7 +27,7 @@ impl Chain {
 
     #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
-        match self.active.read_with((), |active, ()| active.exact::<PositionIterator>()?.next_stored()) {
+        match self.active.get().exact().and_then(PositionIterator::next_stored) {
             None => self.advance_any(),
             stored => Ok(stored),
         }

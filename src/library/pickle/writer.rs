@@ -313,7 +313,7 @@ impl<'a> Writer<'a> {
         }
         let is_function =
             object.holds::<Function>() || object.exact::<Native>().is_some_and(|it| it.role == Role::Function);
-        if is_function || object.exact::<Type>().is_some_and(|class| class.metaclass.get().is_none()) {
+        if is_function || object.exact::<Type>().is_some_and(|class| class.metaclass().is_none()) {
             return self.save_global(object, None);
         } else if self.save_persistent(&self.pickler.instance_persistent_id, object)? {
             return Ok(());

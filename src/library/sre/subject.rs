@@ -80,8 +80,4 @@ impl Subject {
     }
 }
 
-impl Trace for Subject {
-    fn trace(&self, visitor: &mut Visitor) {
-        self.value.trace(visitor);
-    }
-}
+traced!(Subject: value);

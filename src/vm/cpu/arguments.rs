@@ -57,7 +57,7 @@ fn bind_other_keyword(code: &Code, registers: &[Value], name: &Value, value: &Va
     match registers[code.parameter_count() - 1].exact::<Dict>().filter(|_| code.has(Flags::VARKEYWORDS)) {
         Some(others) => {
             let key = name.unwrapped().clone();
-            others.table.insert_plainly(Entry { hash: key.hash()?, key, value: value.clone() }, is_same_name);
+            others.table.insert_keyword(Entry { hash: key.hash()?, key, value: value.clone() });
             Ok(())
         }
         None => Err(wrong_keyword(code, "an unexpected", name)),
@@ -87,18 +87,7 @@ fn parameter_equal_to(code: &Code, parameters: &[Ref<Str>], name: &Value) -> Res
     if !name.is_string() {
         return Err(type_error!("{}() keywords must be strings", code.name));
     }
-    Ok(parameters.iter().position(|parameter| is_same_name(name, &parameter.to_value())))
-}
-
-/// `==` between two strings, without the warning for a `str` that is not ASCII.
-fn is_same_name(one: &Value, other: &Value) -> bool {
-    let spells = |name: &Value, text: &Str| text.is_ascii() && str::from_utf8(text).is_ok_and(|text| name.spells(text));
-    match (one.get::<Str>(), other.get::<Str>()) {
-        (Some(one), Some(other)) => one.equals(other),
-        (Some(text), None) => spells(other, text),
-        (None, Some(text)) => spells(one, text),
-        (None, None) => one.get::<Unicode>().zip(other.get()).is_some_and(|(one, other)| one.equals(other)),
-    }
+    Ok(parameters.iter().position(|parameter| name.is_same_name(&parameter.to_value())))
 }
 
 #[inline(always)]

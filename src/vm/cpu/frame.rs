@@ -14,7 +14,7 @@ use super::objects::{FrameObject, Generator};
 use super::uop::Uop;
 use crate::error::Raised;
 use crate::limits;
-use crate::memory::Packed;
+use crate::object::Packed;
 use crate::prelude::*;
 
 /// Who gets what a frame returns or yields.
@@ -198,7 +198,7 @@ impl Frame {
     /// Drops a frame that shares its function with others, and owns nothing else.
     #[inline(always)]
     pub fn release_shared(self) {
-        Ref::release_shared(self.function);
+        drop(self.function);
         std::mem::forget((self.exit, self.extras));
     }
 

@@ -249,7 +249,11 @@ impl Cpu {
     #[inline(always)]
     pub fn jump_to(self, destination: *const Uop) -> Flow {
         let arrived = self.moved_to(destination);
-        if budget::spend(self.uop().cost.get().into()) { arrived.attend() } else { arrived.dispatch() }
+        if crate::memory::safepoint::count(self.uop().cost.get().into()) {
+            arrived.attend()
+        } else {
+            arrived.dispatch()
+        }
     }
 
     /// Ends a quick branch whose operands need no release.
@@ -280,7 +284,7 @@ impl Cpu {
             return self.advance().poll();
         }
         let arrived = self.moved_to(self.branch_destination());
-        if budget::spend(self.uop().cost.get().into()) { arrived.attend() } else { arrived.poll() }
+        if crate::memory::safepoint::count(self.uop().cost.get().into()) { arrived.attend() } else { arrived.poll() }
     }
 
     /// Ends a slow branch.
@@ -295,19 +299,19 @@ impl Cpu {
     /// Runs any finalizers that the last micro-operation has caused.
     #[inline(always)]
     pub fn poll(self) -> Flow {
-        if budget::needs_attention() { self.attend() } else { self.pause() }
+        if crate::memory::safepoint::is_requested() { self.attend() } else { self.pause() }
     }
 
     #[inline(always)]
     pub fn poll_and_dispatch(self) -> Flow {
-        if budget::needs_attention() { self.attend() } else { self.dispatch() }
+        if crate::memory::safepoint::is_requested() { self.attend() } else { self.dispatch() }
     }
 
     #[cold]
     #[inline(never)]
     pub fn attend(self) -> Flow {
         self.save();
-        budget::attend().map_or_else(|error| self.raise(error), |()| self.pause())
+        budget::reach_safepoint(budget::SLICE).map_or_else(|error| self.raise(error), |()| self.pause())
     }
 
     #[inline(always)]

@@ -15,18 +15,17 @@ mod objects;
 mod step;
 mod uop;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 
 pub use blocks::{Block, BlockKind};
 pub use cache::CodeCache;
 pub use frame::keep_running_code;
 pub use objects::{FRAME, GENERATOR, Generator, TRACEBACK};
-pub use step::{FrameView, is_observed, observe, set_step_mode};
+pub use step::{FrameView, begin, is_observed, observe};
 
 use super::error::Raised;
-use super::memory::Packed;
+use super::object::Packed;
 use super::prelude::*;
-use bytecode::{Opcodes, Version};
 use execute::call::{self, Started};
 use frame::{Exit, Frame};
 use objects::Traceback;
@@ -34,15 +33,6 @@ use objects::Traceback;
 /// What `sys.exc_info()` gives.
 #[derive(Default)]
 struct Handled(RefCell<Raised>);
-
-/// Chooses the opcode numbers of all code in the run. Call it before any is decoded.
-pub fn set_opcodes(opcodes: Opcodes) {
-    state::<OnceCell<Opcodes>>().get_or_init(|| opcodes);
-}
-
-pub fn opcodes() -> &'static Opcodes {
-    state::<OnceCell<Opcodes>>().get().unwrap_or(Opcodes::of(Version::V2_7))
-}
 
 /// Calls a Python function, with `first` ahead of the arguments.
 #[inline(always)]

@@ -16,7 +16,7 @@ use super::machine::{Cpu, Flow};
 use super::namespace::named_values;
 use crate::Stop;
 use crate::inspect::{Call, CodeView, Exception, Observer};
-use crate::memory::{allocator, collector};
+use crate::memory::allocator;
 use crate::prelude::*;
 
 thread_local! {
@@ -51,7 +51,8 @@ impl Code {
 }
 
 /// Call it before any code runs. An observer turns on step mode too.
-pub fn set_step_mode(is_on: bool, observer: Option<Box<dyn Observer>>) {
+pub fn begin(observer: Option<Box<dyn Observer>>) {
+    let is_on = crate::run::settings().run.step_mode;
     IS_ON.set(is_on || observer.is_some());
     IS_OBSERVED.set(observer.is_some());
     OBSERVER.set(observer);
@@ -116,10 +117,10 @@ pub fn step(stub: Cpu) -> Flow {
 /// Does all that is due between two instructions.
 fn prepare(fuel: i64) -> Result<()> {
     if observe(|observer| observer.should_collect(allocator::is_above_watermark())) == Some(true) {
-        collector::collect_if_enabled();
+        crate::garbage::collect_if_enabled();
     }
-    if budget::spend(fuel) || budget::needs_attention() {
-        budget::attend()?;
+    if crate::memory::safepoint::count(fuel) || crate::memory::safepoint::is_requested() {
+        budget::reach_safepoint(budget::SLICE)?;
     }
     match observe(|observer| observer.before_instruction(Call(FrameView::innermost()))) {
         Some(ControlFlow::Break(())) => Err(budget::stop(Stop::Cancelled)),

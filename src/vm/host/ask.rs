@@ -1,14 +1,14 @@
 //! The VM's side of a request: waiting within the limits, and failures as exceptions.
 
-use std::cell::RefCell;
 use std::ffi::OsStr;
 use std::io::SeekFrom;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Answer, Descriptor, Fault, Host, Reply, Request, Status, Zone};
+use super::{Answer, Descriptor, Fault, Reply, Request, Status, Zone};
 use crate::Stop;
+use crate::machine::vm;
 use crate::prelude::*;
 use crate::signal;
 
@@ -19,19 +19,6 @@ pub const LARGEST_TRANSFER: usize = 4 << 20;
 /// The longest that one request sleeps.
 const NAP: Duration = Duration::from_millis(50);
 
-thread_local! {
-    /// Not a `state`, because files close themselves through it while the heap is freed.
-    static HOST: RefCell<Option<Box<dyn Host>>> = const { RefCell::new(None) };
-}
-
-pub fn connect(host: Box<dyn Host>) {
-    HOST.set(Some(host));
-}
-
-pub fn disconnect() {
-    HOST.take();
-}
-
 pub fn as_path(bytes: &[u8]) -> &Path {
     OsStr::from_bytes(bytes).as_ref()
 }
@@ -39,7 +26,7 @@ pub fn as_path(bytes: &[u8]) -> &Path {
 impl Request<'_> {
     /// Puts the request to the host once.
     pub fn attempt(self) -> Answer {
-        HOST.with_borrow_mut(|host| host.as_mut().map_or(Err(Fault::System(libc::EBADF)), |host| host.answer(self)))
+        vm().host.borrow_mut().as_mut().map_or(Err(Fault::System(libc::EBADF)), |host| host.answer(self))
     }
 
     /// Puts the request until it has an answer. A failure raises `class`, which is `IOError` or `OSError`.

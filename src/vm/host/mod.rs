@@ -7,12 +7,19 @@ pub mod ask;
 
 use std::io::{self, SeekFrom};
 use std::path::Path;
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 /// The world outside the VM. `Sandbox` is the real one.
 pub trait Host: Send {
     /// Carries out a request, or refuses it. One that would wait long fails with `EINTR`, and is then put again.
     fn answer(&mut self, request: Request<'_>) -> Answer;
+
+    /// The time since some fixed moment, on a clock that never goes back. The timeout and `signal.alarm` go by it.
+    fn monotonic_time(&mut self) -> Duration {
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        START.elapsed()
+    }
 }
 
 /// The number of an open file. 0, 1 and 2 are the standard streams.

@@ -90,7 +90,7 @@ fn renumbered(code: &bytecode::Code) -> Result<bytecode::Code> {
     let mut offset = 0;
     while let Some(op) = bytes.get(offset).and_then(|&number| standard.op(number)) {
         let missing = || system_error!("the opcode map leaves {} without a number", op.name());
-        bytes[offset] = crate::cpu::opcodes().number(op).ok_or_else(missing)?;
+        bytes[offset] = settings().opcodes.number(op).ok_or_else(missing)?;
         offset += if op.operand() == bytecode::Operand::None { 1 } else { 3 };
     }
     let consts = code.consts.iter().map(|constant| match constant {

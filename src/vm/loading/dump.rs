@@ -57,7 +57,8 @@ fn save(name: &[u8], code: Option<Arc<bytecode::Code>>, origin: &str) {
 }
 
 fn hand_over(label: &str, pyc: &[u8]) -> Result<(), String> {
-    let dumped = &mut *state::<RefCell<Dumped>>().borrow_mut();
+    let dumped = state::<RefCell<Dumped>>();
+    let dumped = &mut *dumped.borrow_mut();
     if dumped.has_given_up || !dumped.digests.insert(dumped.hasher.hash_one(pyc)) {
         return Ok(());
     }

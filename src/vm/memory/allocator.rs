@@ -4,47 +4,70 @@
 use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 
-use crate::budget;
+use super::{memory, safepoint};
 
-thread_local! {
-    static IN_USE: Cell<isize> = const { Cell::new(0) };
-    static WATERMARK: Cell<isize> = const { Cell::new(isize::MAX) };
+pub(super) struct Usage {
+    bytes: Cell<isize>,
+    watermark: Cell<isize>,
+}
+
+impl Usage {
+    pub const fn new() -> Self {
+        Self { bytes: Cell::new(0), watermark: Cell::new(isize::MAX) }
+    }
+}
+
+/// Counts from zero again, with no watermark.
+pub(crate) fn restart() {
+    memory().usage.bytes.set(0);
+    memory().usage.watermark.set(isize::MAX);
 }
 
 /// Bytes that this thread has allocated and not yet freed.
 pub fn bytes_in_use() -> usize {
-    IN_USE.get().max(0) as usize
+    memory().usage.bytes.get().max(0) as usize
 }
 
-/// Asks for the CPU's attention whenever more than `bytes` are in use.
+/// Requests a safepoint whenever more than `bytes` are in use.
 pub fn set_watermark(bytes: usize) {
-    WATERMARK.set(bytes.min(isize::MAX as usize) as isize);
+    memory().usage.watermark.set(bytes.min(isize::MAX as usize) as isize);
 }
 
 pub fn is_above_watermark() -> bool {
-    IN_USE.get() > WATERMARK.get()
+    memory().usage.bytes.get() > memory().usage.watermark.get()
 }
 
 /// Runs `work` without counting its allocations, as for data that is not the program's or that another thread frees.
 pub fn uncounted<T>(work: impl FnOnce() -> T) -> T {
-    let (in_use, watermark) = (IN_USE.get(), WATERMARK.replace(isize::MAX));
+    let (in_use, watermark) = (memory().usage.bytes.get(), memory().usage.watermark.replace(isize::MAX));
     let outcome = work();
-    IN_USE.set(in_use);
-    WATERMARK.set(watermark);
+    memory().usage.bytes.set(in_use);
+    memory().usage.watermark.set(watermark);
     outcome
 }
 
 #[inline(always)]
 fn grow(bytes: isize) {
-    IN_USE.set(IN_USE.get().wrapping_add(bytes));
+    memory().usage.bytes.set(memory().usage.bytes.get().wrapping_add(bytes));
     if is_above_watermark() {
-        budget::request_attention();
+        safepoint::request();
     }
+}
+
+/// Makes a request to the global allocator for the heap, and counts `change` bytes unless that has.
+pub(super) fn count_once<T>(change: isize, request: impl FnOnce() -> T) -> T {
+    let before = memory().usage.bytes.get();
+    let outcome = request();
+    if memory().usage.bytes.get() == before {
+        grow(change);
+    }
+    outcome
 }
 
 /// Wraps an allocator, and counts what goes through it.
 ///
-/// Without one as the global allocator, a run's memory limit and its collector see only the objects themselves.
+/// Without one as the global allocator, a run's memory limit and its collector see the objects, strings and tuples
+/// among them, but not the buffers of lists and dicts.
 pub struct Counting<Inner>(pub Inner);
 
 // SAFETY: each request goes to the inner allocator as it is. Counting allocates nothing.
@@ -63,7 +86,7 @@ unsafe impl<Inner: GlobalAlloc> GlobalAlloc for Counting<Inner> {
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        IN_USE.set(IN_USE.get().wrapping_sub(layout.size() as isize));
+        memory().usage.bytes.set(memory().usage.bytes.get().wrapping_sub(layout.size() as isize));
         unsafe { self.0.dealloc(block, layout) }
     }
 

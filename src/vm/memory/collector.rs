@@ -1,87 +1,53 @@
 //! The cycle collector: what only other containers refer to, and nothing outside reaches, is garbage.
-//!
-//! It runs when the bytes in use have grown by a share of what survived the last run, so its total cost is
-//! proportional to the allocation, however large the live heap.
 #![allow(unsafe_code, reason = "walks objects without counting references to them")]
 
-use std::cell::Cell;
 use std::ptr::NonNull;
 
 use super::heap::{self, Header, flag};
-use super::{Ref, Value, Visitor, allocator, finalizer, weak};
-use crate::object::List;
-use crate::state::state;
-use crate::{budget, cpu};
-
-const SMALLEST_GROWTH: usize = 1 << 20;
+use super::{Value, Visitor, Weak, weak};
 
 type Object = NonNull<Header>;
 
-pub struct Collector {
-    /// Whether collections start by themselves.
-    pub enabled: Cell<bool>,
-    /// Unreachable objects with finalizers, which 2.7 keeps in `gc.garbage` for want of a safe order to run them in.
-    pub garbage: Ref<List>,
-    running: Cell<bool>,
+/// What a collection found.
+pub struct Collected {
+    pub unreachable: usize,
+    /// Those that have finalizers, and so were left whole. One that only hung from a cycle has died with it.
+    pub uncollectable: Vec<Weak>,
 }
 
-impl Default for Collector {
-    fn default() -> Self {
-        Self { enabled: Cell::new(true), garbage: List::new(Vec::new()), running: Cell::new(false) }
-    }
-}
-
-/// Sets the point of the next collection. After one that found little, the next may wait longer.
-pub fn schedule_next(found_much: bool) {
-    let in_use = allocator::bytes_in_use();
-    let growth = if found_much { in_use / 4 } else { in_use * 3 / 2 };
-    let room = budget::memory_limit().saturating_sub(in_use);
-    allocator::set_watermark(in_use + growth.min(room / 2).max(SMALLEST_GROWTH).min(room));
-}
-
-pub fn collect_if_due() {
-    if allocator::is_above_watermark() && !cpu::is_observed() {
-        collect_if_enabled();
-    }
-}
-
-pub fn collect_if_enabled() {
-    if state::<Collector>().enabled.get() {
-        collect();
-    }
-    if allocator::is_above_watermark() {
-        schedule_next(false);
-    }
-}
-
-/// Frees unreachable cycles, and says how many objects were unreachable.
-pub fn collect() -> usize {
-    let collector = state::<Collector>();
-    if collector.running.replace(true) {
-        return 0;
-    }
-    let before = allocator::bytes_in_use();
-    // SAFETY: no object is freed before `find_garbage` has returned counted references.
-    let (garbage, uncollectable, unreachable) = unsafe { find_garbage() };
+/// Frees unreachable cycles.
+pub(crate) fn collect() -> Collected {
+    let unreachable = find_unreachable();
+    let count = unreachable.len();
+    // SAFETY: the list keeps each object alive, and the operations are its own.
+    let has_finalizer =
+        |value: &&Value| value.object().is_some_and(|it| unsafe { (it.as_ref().kind().needs_finalizer)(it) });
+    let uncollectable: Vec<Value> = unreachable.iter().filter(has_finalizer).cloned().collect();
+    let garbage = without_reachable(unreachable, &uncollectable);
     // All are severed before any watcher is told, so that a watcher which is itself garbage stays silent.
     let weakly_held = garbage.iter().filter_map(Value::header).filter(|header| header.has(flag::WEAKLY_HELD));
-    weakly_held.flat_map(weak::sever).collect::<Vec<_>>().iter().for_each(weak::notify);
-    // SAFETY: the list keeps each object alive, and the table is its own.
-    garbage.iter().filter_map(Value::object).for_each(|object| unsafe { (object.as_ref().kind.clear)(object) });
-    // One with a finalizer may only have hung from a cycle, and then it dies with that.
-    let survivors: Vec<_> = uncollectable.iter().filter_map(weak::Weak::new).collect();
-    drop((garbage, uncollectable));
+    let watchers: Vec<_> = weakly_held.flat_map(weak::sever).collect();
+    watchers.iter().for_each(weak::notify);
+    break_up(garbage);
+    Collected { unreachable: count, uncollectable: uncollectable.iter().filter_map(Weak::new).collect() }
+}
+
+/// Empties the containers, which frees those that only the others kept alive.
+pub(crate) fn break_up(containers: Vec<Value>) {
+    for object in containers.iter().filter_map(Value::object) {
+        // SAFETY: the list keeps the object alive, and the operations are its own.
+        unsafe { (object.as_ref().kind().clear)(object) };
+    }
+    drop(containers);
     heap::tidy();
-    schedule_next(before.saturating_sub(allocator::bytes_in_use()) > before / 16);
-    finalizer::run_pending();
-    survivors.iter().filter_map(weak::Weak::upgrade).for_each(|object| collector.garbage.push(object));
-    collector.running.set(false);
-    unreachable
 }
 
 /// Calls `action` for each container that `object` refers to.
+///
+/// # Safety
+/// The object is alive, and `action` frees nothing.
 unsafe fn for_each_child(object: Object, visitor: &mut Visitor, mut action: impl FnMut(Object, &Header)) {
-    unsafe { (object.as_ref().kind.trace)(object, visitor) };
+    unsafe { (object.as_ref().kind().trace)(object, visitor) };
     for child in visitor.found.drain(..) {
         let header = unsafe { child.as_ref() };
         if header.has(flag::TRACED) {
@@ -90,8 +56,13 @@ unsafe fn for_each_child(object: Object, visitor: &mut Visitor, mut action: impl
     }
 }
 
-/// Marks all that `pending` leads to as reached, adding `restored` to the count at the end of each reference.
-unsafe fn reach(pending: &mut Vec<Object>, visitor: &mut Visitor, restored: u32) {
+/// Marks `root` and all that it leads to as reached, adding `restored` to the count at the end of each reference.
+///
+/// # Safety
+/// The object is alive.
+unsafe fn reach(root: Object, pending: &mut Vec<Object>, visitor: &mut Visitor, restored: u32) {
+    unsafe { root.as_ref() }.set(flag::UNREACHED, false);
+    pending.push(root);
     while let Some(object) = pending.pop() {
         let visit = |child, header: &Header| {
             header.count.update(|count| count.wrapping_add(restored));
@@ -104,10 +75,11 @@ unsafe fn reach(pending: &mut Vec<Object>, visitor: &mut Visitor, restored: u32)
     }
 }
 
-/// The objects to free, those kept for their finalizers, and the number of all unreachable ones.
-unsafe fn find_garbage() -> (Vec<Value>, Vec<Value>, usize) {
+/// The containers that only other such containers refer to, each still marked as unreached.
+fn find_unreachable() -> Vec<Value> {
     let mut objects = heap::objects(flag::TRACED);
-    let (visitor, mut pending) = (&mut Visitor::default(), Vec::new());
+    let (visitor, pending) = (&mut Visitor::default(), &mut Vec::new());
+    // SAFETY: tracing frees nothing, and each count that is lowered is restored.
     unsafe {
         // With the references among containers taken off, a count that is left comes from outside.
         for &object in &objects {
@@ -116,29 +88,27 @@ unsafe fn find_garbage() -> (Vec<Value>, Vec<Value>, usize) {
         }
         for &object in &objects {
             if object.as_ref().has(flag::UNREACHED) && object.as_ref().count.get() != 0 {
-                object.as_ref().set(flag::UNREACHED, false);
-                pending.push(object);
-                reach(&mut pending, visitor, 1);
+                reach(object, pending, visitor, 1);
             }
         }
         objects.retain(|object| object.as_ref().has(flag::UNREACHED));
-        let unreachable = objects.len();
         for &object in &objects {
             for_each_child(object, visitor, |_, child| child.count.update(|count| count.wrapping_add(1)));
         }
-        // Asking for a finalizer counts references, so all counts must be right again by now.
-        for &object in &objects {
-            if (object.as_ref().kind.needs_finalizer)(object) {
-                object.as_ref().set(flag::UNREACHED, false);
-                pending.push(object);
-            }
-        }
-        let uncollectable = pending.iter().map(|&object| Value::from_object(object)).collect();
-        reach(&mut pending, visitor, 0);
-        objects.retain(|object| object.as_ref().has(flag::UNREACHED));
-        objects.iter().for_each(|object| object.as_ref().set(flag::UNREACHED, false));
-        (objects.into_iter().map(|object| Value::from_object(object)).collect(), uncollectable, unreachable)
+        objects.into_iter().map(|object| Value::from_object(object)).collect()
     }
+}
+
+/// Takes all that `roots` lead to out of the unreached objects, and unmarks the rest.
+fn without_reachable(mut unreached: Vec<Value>, roots: &[Value]) -> Vec<Value> {
+    let (visitor, pending) = (&mut Visitor::default(), &mut Vec::new());
+    for root in roots.iter().filter_map(Value::object) {
+        // SAFETY: the list keeps it alive.
+        unsafe { reach(root, pending, visitor, 0) };
+    }
+    unreached.retain(|value| value.header().is_some_and(|header| header.has(flag::UNREACHED)));
+    unreached.iter().filter_map(Value::header).for_each(|header| header.set(flag::UNREACHED, false));
+    unreached
 }
 
 /// Every object that can hold others.
@@ -153,10 +123,11 @@ pub fn is_container(value: &Value) -> bool {
 
 /// The objects that `value` refers to.
 pub fn referents(value: &Value) -> Vec<Value> {
+    let Some(object) = value.object() else { return Vec::new() };
     let mut visitor = Visitor::default();
-    // SAFETY: the table is the object's own, and the object keeps what it refers to alive.
+    // SAFETY: the operations are the object's own, and it keeps what it refers to alive.
     unsafe {
-        value.object().inspect(|&object| (object.as_ref().kind.trace)(object, &mut visitor));
+        (object.as_ref().kind().trace)(object, &mut visitor);
         visitor.found.into_iter().map(|object| Value::from_object(object)).collect()
     }
 }

@@ -3,9 +3,10 @@
 
 use std::cell::Cell;
 
-use super::{Ref, Trace, Value, Visitor};
+use super::{Contents, Ref, Trace, Value, Visitor};
 
-/// What a field may hold: cloning and tracing these never reaches back into the field.
+/// What a field may hold: cloning and tracing these never reaches back into the field. The module is private, so no
+/// other type can join them.
 pub trait Plain: Clone + Trace {
     /// What is left when the collector breaks a cycle, if the field can be emptied.
     fn empty() -> Option<Self>;
@@ -17,9 +18,9 @@ impl Plain for Value {
     }
 }
 
-impl<T> Plain for Ref<T> {
+impl<T: Contents> Plain for Ref<T> {
     fn empty() -> Option<Self> {
-        None
+        T::placeholder()
     }
 }
 
@@ -70,31 +71,14 @@ impl<T: Plain> Field<T> {
     }
 }
 
-impl Field {
-    /// Applies `read` to the value without counting a reference to it. It captures nothing to write with.
-    #[inline(always)]
-    pub fn read_with<Argument, Part>(&self, argument: Argument, read: fn(&Value, Argument) -> Part) -> Part {
-        // SAFETY: see above.
-        read(unsafe { self.peek() }, argument)
-    }
-}
-
-impl<T> Field<Ref<T>> {
-    /// Reads something from the object without counting a reference to it. `read` captures nothing to write with.
-    #[inline(always)]
-    pub fn read<Part>(&self, read: fn(&T) -> Part) -> Part {
-        // SAFETY: see above.
-        read(unsafe { self.peek() })
-    }
-}
-
 impl<T: Plain> From<T> for Field<T> {
     fn from(value: T) -> Self {
         Self::new(value)
     }
 }
 
-impl<T: Plain> Trace for Field<T> {
+// SAFETY: it visits what its contents visit.
+unsafe impl<T: Plain> Trace for Field<T> {
     fn trace(&self, visitor: &mut Visitor) {
         // SAFETY: a visitor does not write to fields.
         unsafe { self.peek() }.trace(visitor);

@@ -1,33 +1,45 @@
 //! The queue of Python code that waits to run because an object died.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
-use super::Value;
-use crate::budget;
-use crate::state::state;
+use super::{Value, memory, safepoint};
 
 type Job = (Value, fn(&Value));
 
-#[derive(Default)]
-struct Queue(RefCell<Vec<Job>>);
+pub(super) struct Queue {
+    jobs: RefCell<Vec<Job>>,
+    is_open: Cell<bool>,
+}
+
+impl Queue {
+    pub const fn new() -> Self {
+        Self { jobs: RefCell::new(Vec::new()), is_open: Cell::new(false) }
+    }
+}
+
+/// Whether finalizers run. They do not once a run has been stopped.
+#[inline(always)]
+pub fn is_enabled() -> bool {
+    memory().finalizers.is_open.get()
+}
+
+pub(crate) fn set_enabled(is_enabled: bool) {
+    memory().finalizers.is_open.set(is_enabled);
+}
 
 /// Has the CPU call `job` with `value` before its next instruction.
 pub fn schedule(value: Value, job: fn(&Value)) {
-    state::<Queue>().0.borrow_mut().push((value, job));
-    budget::request_attention();
+    memory().finalizers.jobs.borrow_mut().push((value, job));
+    safepoint::request();
 }
 
 /// Runs the waiting jobs. Those that a job causes go before its successors, as if each had run at the death itself.
 pub fn run_pending() {
-    let queue = &state::<Queue>().0;
     let mut waiting = Vec::new();
     loop {
-        waiting.extend(queue.borrow_mut().drain(..).rev());
+        waiting.extend(memory().finalizers.jobs.borrow_mut().drain(..).rev());
         let Some((value, job)) = waiting.pop() else { break };
-        if budget::is_exhausted() {
-            // Dropping it would only queue it again. The end of the run frees it.
-            std::mem::forget(value);
-        } else {
+        if is_enabled() {
             job(&value);
         }
     }

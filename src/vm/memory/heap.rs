@@ -5,12 +5,9 @@
 
 use std::alloc::{self, Layout};
 use std::cell::{Cell, RefCell};
-use std::mem::ManuallyDrop;
 use std::ptr::{self, NonNull};
 
-use super::payload::Kind;
-use super::{Tag, weak};
-use crate::object::text::intern;
+use super::{Kind, Tag, allocator, memory};
 
 const GRAIN: usize = 16;
 /// With `--cfg pyasm_single_blocks` each object is a block of its own, which lets a sanitizer watch it.
@@ -23,12 +20,12 @@ const DEEPEST_RELEASE: u32 = 100;
 #[repr(C, align(16))]
 pub struct Header {
     /// Cannot overflow: that many references would fill 32 GB.
-    pub count: Cell<u32>,
-    pub flags: Cell<u16>,
+    pub(crate) count: Cell<u32>,
+    pub(crate) flags: Cell<u16>,
     /// The cell's size in grains, or 0 for a single block.
     grains: u8,
-    pub tag: u8,
-    pub kind: &'static Kind,
+    pub(crate) tag: u8,
+    pub(crate) kind: NonNull<Kind>,
 }
 
 pub mod flag {
@@ -40,18 +37,24 @@ pub mod flag {
     pub const UNREACHED: u16 = 16;
     /// It has a serial number that stands in for its address.
     pub const NUMBERED: u16 = 1 << 15;
-    /// It has a count that is never given up.
-    pub const PINNED: u16 = 32;
+    /// It keeps alive the classes that it used to have.
+    pub const HAS_FORMER_CLASS: u16 = 32;
 }
 
 impl Header {
+    #[inline(always)]
+    pub(crate) fn kind(&self) -> &'static Kind {
+        // SAFETY: `allocate` was given a static table.
+        unsafe { self.kind.as_ref() }
+    }
+
     #[inline]
     pub fn has(&self, flag: u16) -> bool {
         self.flags.get() & flag != 0
     }
 
     #[inline]
-    pub fn set(&self, flag: u16, on: bool) {
+    pub(crate) fn set(&self, flag: u16, on: bool) {
         self.flags.set(if on { self.flags.get() | flag } else { self.flags.get() & !flag });
     }
 }
@@ -70,7 +73,7 @@ struct BlockPrefix {
     position: usize,
 }
 
-struct Heap {
+pub(super) struct Heap {
     free: [Cell<*mut FreeCell>; LARGEST_CELL / GRAIN + 1],
     chunks: RefCell<Vec<Chunk>>,
     blocks: RefCell<Vec<*mut BlockPrefix>>,
@@ -79,23 +82,22 @@ struct Heap {
     postponed: RefCell<Vec<NonNull<Header>>>,
 }
 
-thread_local! {
-    static HEAP: ManuallyDrop<Heap> = const {
-        ManuallyDrop::new(Heap {
+impl Heap {
+    pub const fn new() -> Self {
+        Self {
             free: [const { Cell::new(ptr::null_mut()) }; LARGEST_CELL / GRAIN + 1],
             chunks: RefCell::new(Vec::new()),
             blocks: RefCell::new(Vec::new()),
             release_depth: Cell::new(0),
             any_postponed: Cell::new(false),
             postponed: RefCell::new(Vec::new()),
-        })
-    };
+        }
+    }
 }
 
 #[inline(always)]
 fn heap() -> &'static Heap {
-    // SAFETY: the heap has no destructor, and a reference to it cannot leave the thread.
-    HEAP.with(|heap| unsafe { &*ptr::from_ref::<Heap>(heap) })
+    &memory().heap
 }
 
 #[derive(Clone, Copy)]
@@ -129,8 +131,14 @@ unsafe fn push_free(cell: *mut FreeCell, grains: usize) {
 
 fn allocate_raw(layout: Layout) -> *mut u8 {
     // SAFETY: no layout here is empty.
-    let block = unsafe { alloc::alloc(layout) };
+    let block = allocator::count_once(layout.size() as isize, || unsafe { alloc::alloc(layout) });
     if block.is_null() { alloc::handle_alloc_error(layout) } else { block }
+}
+
+/// # Safety
+/// The block came from `allocate_raw` with that layout, and is unused.
+unsafe fn free_raw(block: *mut u8, layout: Layout) {
+    allocator::count_once(-(layout.size() as isize), || unsafe { alloc::dealloc(block, layout) });
 }
 
 fn block_layout(bytes: usize) -> Layout {
@@ -156,8 +164,11 @@ fn add_block(bytes: usize) -> *mut Header {
 }
 
 /// Room for a header and `payload_bytes`, with the header filled in and a count of 1.
+///
+/// # Safety
+/// `kind` is static. The caller writes contents of that kind before anything else looks at the heap.
 #[inline(always)]
-pub fn allocate(payload_bytes: usize, tag: Tag, kind: &'static Kind, flags: u16) -> NonNull<Header> {
+pub unsafe fn allocate(payload_bytes: usize, tag: Tag, kind: NonNull<Kind>, flags: u16) -> NonNull<Header> {
     let bytes = size_of::<Header>() + payload_bytes;
     let grains = if bytes <= LARGEST_CELL { bytes.div_ceil(GRAIN) } else { 0 };
     // SAFETY: a free list holds unused cells of its size, and is not empty after `add_chunk`.
@@ -205,6 +216,8 @@ pub unsafe fn deallocate(object: NonNull<Header>) {
     }
 }
 
+/// # Safety
+/// The block is in the list, and its object is dead.
 #[inline(never)]
 unsafe fn remove_block(prefix: *mut BlockPrefix) {
     let mut blocks = heap().blocks.borrow_mut();
@@ -214,7 +227,7 @@ unsafe fn remove_block(prefix: *mut BlockPrefix) {
         if let Some(&moved) = blocks.get(position) {
             (*moved).position = position;
         }
-        alloc::dealloc(prefix.cast(), block_layout(bytes));
+        free_raw(prefix.cast(), block_layout(bytes));
     }
 }
 
@@ -228,27 +241,10 @@ pub unsafe fn release(object: NonNull<Header>) -> bool {
         let count = object.as_ref().count.get() - 1;
         object.as_ref().count.set(count);
         if count == 0 {
-            (object.as_ref().kind.destroy)(object);
+            (object.as_ref().kind().destroy)(object);
         }
         count == 0
     }
-}
-
-/// Takes a dying object out of the tables that know it without owning it.
-///
-/// # Safety
-/// The object's payload is still whole.
-#[cold]
-pub unsafe fn unregister(object: NonNull<Header>) {
-    let header = unsafe { object.as_ref() };
-    if header.has(flag::INTERNED) {
-        // SAFETY: only strings carry this flag.
-        intern::forget(unsafe { object.add(1).cast().as_ref() });
-    }
-    if header.has(flag::WEAKLY_HELD) {
-        weak::sever(header).iter().for_each(weak::notify);
-    }
-    header.set(flag::INTERNED, false);
 }
 
 /// Runs `free`, which may release further objects, unless too many releases are already in progress.
@@ -281,7 +277,7 @@ fn free_postponed() {
     let next = || heap().postponed.borrow_mut().pop();
     while let Some(object) = next() {
         // SAFETY: nothing has referred to the object since it was postponed.
-        unsafe { (object.as_ref().kind.destroy)(object) };
+        unsafe { (object.as_ref().kind().destroy)(object) };
     }
     heap().any_postponed.set(false);
 }
@@ -312,25 +308,8 @@ pub fn tidy() {
         if in_use {
             chunk.cells().rev().filter(|&cell| !is_occupied(cell)).for_each(|cell| push_free(cell, chunk.grains));
         } else {
-            alloc::dealloc(chunk.start, CHUNK);
+            free_raw(chunk.start, CHUNK);
         }
         in_use
     });
-}
-
-/// Frees every object, whatever refers to it. `drop_holders` drops what holds objects from outside the heap.
-///
-/// # Safety
-/// The thread never touches a value again.
-pub unsafe fn destroy_all(drop_holders: impl FnOnce()) {
-    let all = objects(0);
-    unsafe {
-        // With these counts no payload's destructor frees another object, or overflows one by cloning.
-        all.iter().for_each(|object| object.as_ref().count.set(u32::MAX / 2));
-        drop_holders();
-        all.iter().for_each(|&object| (object.as_ref().kind.drop_payload)(object));
-        all.iter().for_each(|&object| deallocate(object));
-    }
-    tidy();
-    drop((heap().chunks.take(), heap().blocks.take(), heap().postponed.take()));
 }

@@ -6,9 +6,8 @@ use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::ptr::NonNull;
 
-use super::heap::{self, Header, flag};
-use super::payload::{Kind, payload_of};
-use super::{Payload, Value};
+use super::heap::{self, Header};
+use super::{Contents, Value, contents_of};
 
 #[repr(transparent)]
 pub struct Ref<T> {
@@ -16,25 +15,7 @@ pub struct Ref<T> {
     payload: PhantomData<T>,
 }
 
-impl<T: Payload> Ref<T> {
-    #[inline]
-    pub fn new(payload: T) -> Self {
-        Self::with_tail(payload, 0)
-    }
-
-    /// An object with `tail_bytes` of uninitialized room after its payload.
-    #[inline(always)]
-    pub(crate) fn with_tail(payload: T, tail_bytes: usize) -> Self {
-        const { assert!(align_of::<T>() <= align_of::<Header>()) };
-        let flags = if T::TRACED { flag::TRACED } else { 0 };
-        let object = heap::allocate(size_of::<T>() + tail_bytes, T::TAG, Kind::of::<T>(), flags);
-        // SAFETY: the allocation has room for the payload, and its count of 1 is this reference.
-        unsafe {
-            object.add(1).cast::<T>().write(payload);
-            Self::from_raw(object)
-        }
-    }
-
+impl<T: Contents> Ref<T> {
     pub fn to_value(&self) -> Value {
         self.clone().into()
     }
@@ -59,16 +40,10 @@ impl<T> Ref<T> {
         unsafe { this.object.as_ref() }
     }
 
-    /// Keeps the object until the run's heap is destroyed, after which no code of the VM runs on this thread.
+    /// Keeps the object for good. Later runs on this thread should use it again, or they make it a leak.
     pub(crate) fn leak(this: Self) -> &'static T {
         // SAFETY: the count is never given up.
-        unsafe { payload_of(ManuallyDrop::new(this).object) }
-    }
-
-    /// Drops a reference that the caller has found not to be the last, with no call to provide for.
-    #[inline(always)]
-    pub(crate) fn release_shared(this: Self) {
-        Self::header(&ManuallyDrop::new(this)).count.update(|count| count - 1);
+        unsafe { contents_of(ManuallyDrop::new(this).object) }
     }
 
     /// Python's `is`.
@@ -90,7 +65,7 @@ impl<T> Deref for Ref<T> {
     #[inline(always)]
     fn deref(&self) -> &T {
         // SAFETY: this reference keeps the object alive.
-        unsafe { payload_of(self.object) }
+        unsafe { contents_of(self.object) }
     }
 }
 
@@ -116,7 +91,7 @@ impl<T> Drop for Ref<T> {
     }
 }
 
-impl<T: Payload> From<Ref<T>> for Value {
+impl<T: Contents> From<Ref<T>> for Value {
     #[inline(always)]
     fn from(object: Ref<T>) -> Self {
         // SAFETY: the count moves to the value, under the payload's own tag.
@@ -128,7 +103,8 @@ impl<T: Payload> From<Ref<T>> for Value {
 ///
 /// # Safety
 /// No code can hold one outside the heap: its fields are private and its constructors return a [`Ref`].
-pub unsafe trait HeapOnly: Payload {
+/// Its destructor and its `needs_finalizer`, which run at a count of 0, make no reference to it.
+pub unsafe trait HeapOnly: Contents {
     #[inline(always)]
     fn header(&self) -> &Header {
         let address = std::ptr::from_ref(self).addr() - size_of::<Header>();

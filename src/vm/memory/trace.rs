@@ -1,4 +1,5 @@
 //! How the collector finds the references inside a payload's fields.
+#![allow(unsafe_code, reason = "the collector runs this code while the counts are lowered")]
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -13,7 +14,11 @@ pub struct Visitor {
     pub(super) found: Vec<NonNull<Header>>,
 }
 
-pub trait Trace {
+/// The `traced!` macro implements it for a struct.
+///
+/// # Safety
+/// `trace` visits only references that `self` owns, the same ones each time, and makes or drops none.
+pub unsafe trait Trace {
     /// Visits each reference that `self` owns, once. One that is left out only keeps a cycle alive.
     fn trace(&self, visitor: &mut Visitor);
 
@@ -21,7 +26,8 @@ pub trait Trace {
     fn unlink(&self) {}
 }
 
-impl Trace for Value {
+// SAFETY, of all below: each visits its own reference, or leaves that to its parts.
+unsafe impl Trace for Value {
     #[inline]
     fn trace(&self, visitor: &mut Visitor) {
         if let Some(object) = self.object() {
@@ -30,18 +36,18 @@ impl Trace for Value {
     }
 }
 
-impl Trace for () {
+unsafe impl Trace for () {
     fn trace(&self, _: &mut Visitor) {}
 }
 
-impl<T> Trace for Ref<T> {
+unsafe impl<T> Trace for Ref<T> {
     #[inline]
     fn trace(&self, visitor: &mut Visitor) {
         visitor.found.push(Ref::as_raw(self));
     }
 }
 
-impl<T: Trace + Default> Trace for RefCell<T> {
+unsafe impl<T: Trace + Default> Trace for RefCell<T> {
     fn trace(&self, visitor: &mut Visitor) {
         if let Ok(contents) = self.try_borrow() {
             contents.trace(visitor);
@@ -53,7 +59,7 @@ impl<T: Trace + Default> Trace for RefCell<T> {
     }
 }
 
-impl<A: Trace, B: Trace> Trace for (A, B) {
+unsafe impl<A: Trace, B: Trace> Trace for (A, B) {
     fn trace(&self, visitor: &mut Visitor) {
         self.0.trace(visitor);
         self.1.trace(visitor);
@@ -62,7 +68,7 @@ impl<A: Trace, B: Trace> Trace for (A, B) {
 
 macro_rules! trace_each_item {
     ($($container:ty),*) => {$(
-        impl<T: Trace> Trace for $container {
+        unsafe impl<T: Trace> Trace for $container {
             fn trace(&self, visitor: &mut Visitor) {
                 self.iter().for_each(|item| item.trace(visitor));
             }
@@ -74,3 +80,22 @@ macro_rules! trace_each_item {
     )*};
 }
 trace_each_item!(Option<T>, [T], Box<[T]>, Vec<T>, VecDeque<T>);
+
+/// Implements [`Trace`] for a struct by its fields that hold objects: `traced!(Window: base)`.
+#[macro_export]
+macro_rules! traced {
+    ($holder:ty: $($field:tt),+) => {
+        // SAFETY: it visits what its own fields visit.
+        #[allow(unsafe_code)]
+        unsafe impl $crate::memory::Trace for $holder {
+            fn trace(&self, visitor: &mut $crate::memory::Visitor) {
+                $($crate::memory::Trace::trace(&self.$field, visitor);)+
+            }
+
+            fn unlink(&self) {
+                $($crate::memory::Trace::unlink(&self.$field);)+
+            }
+        }
+    };
+}
+pub use traced;

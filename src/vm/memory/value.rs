@@ -7,11 +7,7 @@ use std::mem::ManuallyDrop;
 use std::ptr::{self, NonNull};
 
 use super::heap::{self, Header};
-use super::payload::payload_of;
-use super::{Payload, Ref, identity};
-use crate::error::Result;
-use crate::object::{self, Instance, Type};
-use crate::protocol::Buffer;
+use super::{Contents, Ref, contents_of, identity};
 
 /// What a value is. From `Str` on it points to an object; the payloads that the CPU tests for have tags of their own.
 #[repr(u32)]
@@ -72,7 +68,7 @@ impl Value {
     ///
     /// # Safety
     /// The object is alive.
-    pub(super) unsafe fn from_object(object: NonNull<Header>) -> Self {
+    pub(crate) unsafe fn from_object(object: NonNull<Header>) -> Self {
         unsafe {
             let header = object.as_ref();
             header.count.update(|count| count + 1);
@@ -94,12 +90,6 @@ impl Value {
     #[inline(always)]
     pub const fn bool(truth: bool) -> Self {
         Self::immediate(Tag::Bool, truth as u64)
-    }
-
-    /// Puts a payload on the heap.
-    #[inline]
-    pub fn new<T: Payload>(payload: T) -> Self {
-        Ref::new(payload).into()
     }
 
     #[inline(always)]
@@ -185,25 +175,6 @@ impl Value {
         (self.tag == Tag::Bool).then_some(self.bits != 0)
     }
 
-    /// The number in an `int`, a `bool` or an instance of a subclass of `int`.
-    #[inline]
-    pub fn as_int(&self) -> Option<i64> {
-        let value = self.unwrapped();
-        matches!(value.tag, Tag::Int | Tag::Bool).then_some(value.bits as i64)
-    }
-
-    /// The number in a `float` or an instance of a subclass.
-    #[inline]
-    pub fn as_float(&self) -> Option<f64> {
-        self.unwrapped().exact_float()
-    }
-
-    /// The built-in value inside an instance of a subclass of a built-in type; any other value itself.
-    #[inline(always)]
-    pub fn unwrapped(&self) -> &Value {
-        self.exact::<Instance>().and_then(Instance::wrapped).unwrap_or(self)
-    }
-
     #[inline(always)]
     pub(crate) fn object(&self) -> Option<NonNull<Header>> {
         if !self.is_object() {
@@ -224,80 +195,31 @@ impl Value {
     }
 
     #[inline(always)]
-    fn object_of<T: Payload>(&self) -> Option<NonNull<Header>> {
-        let matches = self.tag == T::TAG && (T::TAG != Tag::Other || self.header()?.kind.id == TypeId::of::<T>());
+    fn object_of<T: Contents>(&self) -> Option<NonNull<Header>> {
+        let matches = self.tag == T::TAG && (T::TAG != Tag::Other || self.header()?.kind().id == TypeId::of::<T>());
         if matches { self.object() } else { None }
     }
 
     /// The payload, if the value is of the built-in type itself.
     #[inline(always)]
-    pub fn exact<T: Payload>(&self) -> Option<&T> {
+    pub fn exact<T: Contents>(&self) -> Option<&T> {
         // SAFETY: the object holds a `T`, and this value keeps it alive.
-        self.object_of::<T>().map(|object| unsafe { payload_of(object) })
+        self.object_of::<T>().map(|object| unsafe { contents_of(object) })
     }
 
     #[inline(always)]
-    pub fn exact_ref<T: Payload>(&self) -> Option<Ref<T>> {
+    pub fn exact_ref<T: Contents>(&self) -> Option<Ref<T>> {
         // SAFETY: the object holds a `T`; the clone takes a count of its own.
         self.object_of::<T>().map(|object| Ref::clone(&ManuallyDrop::new(unsafe { Ref::from_raw(object) })))
     }
 
     /// Like [`exact_ref`](Self::exact_ref), giving up this value.
     #[inline(always)]
-    pub fn into_exact<T: Payload>(self) -> Result<Ref<T>, Value> {
+    pub fn into_exact<T: Contents>(self) -> Result<Ref<T>, Value> {
         let Some(object) = self.object_of::<T>() else { return Err(self) };
         std::mem::forget(self);
         // SAFETY: the object holds a `T`, and the count moves over.
         Ok(unsafe { Ref::from_raw(object) })
-    }
-
-    /// The payload, if the value is of the built-in type or of a subclass.
-    #[inline(always)]
-    pub fn get<T: Payload>(&self) -> Option<&T> {
-        self.exact().or_else(|| self.unwrapped().exact())
-    }
-
-    #[inline]
-    pub fn get_ref<T: Payload>(&self) -> Option<Ref<T>> {
-        self.exact_ref().or_else(|| self.unwrapped().exact_ref())
-    }
-
-    /// Whether the value is of that built-in type or of a subclass.
-    #[inline]
-    pub fn holds<T: Payload>(&self) -> bool {
-        self.get::<T>().is_some()
-    }
-
-    /// Python's `type`: `instance` for an instance of an old-style class. It stays alive if `__class__` is assigned.
-    #[inline]
-    pub fn class(&self) -> &Type {
-        if let Some(instance) = self.exact::<Instance>() {
-            return Payload::class(instance);
-        }
-        match self.object() {
-            // SAFETY: the table is the object's own, and the object keeps its class alive.
-            Some(object) => unsafe { &*(object.as_ref().kind.class)(object) },
-            None => object::immediate_type(self.tag).get(),
-        }
-    }
-
-    /// Keeps the object alive for the rest of the run.
-    pub(crate) fn pin(&self) {
-        if let Some(header) = self.header().filter(|header| !header.has(heap::flag::PINNED)) {
-            header.set(heap::flag::PINNED, true);
-            std::mem::forget(self.clone());
-        }
-    }
-
-    /// The bytes of a `bytearray` or the like.
-    pub fn buffer(&self) -> Option<&dyn Buffer> {
-        // SAFETY: the table is the object's own, and this value keeps the object alive.
-        self.object().and_then(|object| unsafe { (object.as_ref().kind.buffer)(object).map(|buffer| &*buffer) })
-    }
-
-    #[inline(always)]
-    pub fn is_builtin_iterator(&self) -> bool {
-        self.header().is_some_and(|header| header.kind.advance.is_some())
     }
 
     /// A copy that holds no count.
@@ -307,14 +229,6 @@ impl Value {
     #[inline(always)]
     pub(crate) unsafe fn uncounted_copy(&self) -> Self {
         Self::immediate(self.tag, self.bits)
-    }
-
-    /// Steps a built-in iterator, or gives `None` for any other value.
-    #[inline(always)]
-    pub(crate) fn advance_builtin(&self) -> Option<super::Packed> {
-        let object = self.object()?;
-        // SAFETY: the table is the object's own.
-        unsafe { object.as_ref().kind.advance.map(|advance| advance(object)) }
     }
 
     /// Swaps in another value. Field by field, because a wide load of what was just stored in two parts would stall.

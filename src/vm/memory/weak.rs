@@ -5,16 +5,15 @@ use std::cell::{Cell, RefCell};
 use std::ptr::{self, NonNull};
 use std::rc::Rc;
 
-use hashbrown::HashMap;
-
 use super::heap::{Header, flag};
-use super::{Value, finalizer};
-use crate::state::state;
+use super::{AddressMap, Value, address_map, finalizer, memory};
 
 /// Shared by all weak references to one object.
 struct Anchor {
     target: Cell<Option<NonNull<Header>>>,
     watchers: RefCell<Vec<Watcher>>,
+    /// Those without `on_death` once more, since there are few of them and they are searched often.
+    silent_watchers: RefCell<Vec<Weak>>,
 }
 
 pub(super) struct Watcher {
@@ -22,8 +21,13 @@ pub(super) struct Watcher {
     on_death: Option<fn(&Value)>,
 }
 
-#[derive(Default)]
-struct Anchors(RefCell<HashMap<*const Header, Rc<Anchor>>>);
+pub(super) struct Anchors(RefCell<AddressMap<Rc<Anchor>>>);
+
+impl Anchors {
+    pub const fn new() -> Self {
+        Self(RefCell::new(address_map()))
+    }
+}
 
 #[derive(Clone)]
 pub struct Weak(Rc<Anchor>);
@@ -33,8 +37,11 @@ impl Weak {
     pub fn new(target: &Value) -> Option<Self> {
         let object = target.object()?;
         target.header()?.set(flag::WEAKLY_HELD, true);
-        let new = || Rc::new(Anchor { target: Cell::new(Some(object)), watchers: RefCell::default() });
-        Some(Self(state::<Anchors>().0.borrow_mut().entry(object.as_ptr()).or_insert_with(new).clone()))
+        let new = || {
+            let (watchers, silent_watchers) = Default::default();
+            Rc::new(Anchor { target: Cell::new(Some(object)), watchers, silent_watchers })
+        };
+        Some(Self(memory().anchors.0.borrow_mut().entry(object.addr().get()).or_insert_with(new).clone()))
     }
 
     pub fn upgrade(&self) -> Option<Value> {
@@ -49,20 +56,17 @@ impl Weak {
     /// Lists `watcher` with the target. If it outlives the target, `on_death` gets it, newest watcher first.
     pub fn watch(&self, watcher: &Value, on_death: Option<fn(&Value)>) {
         let Some(object) = Weak::new(watcher) else { return };
-        let mut watchers = self.0.watchers.borrow_mut();
-        if watchers.len() == watchers.capacity() {
-            watchers.retain(|watcher| watcher.object.is_alive());
-            let living = watchers.len();
-            watchers.reserve(living);
+        if on_death.is_none() {
+            push_pruning(&mut self.0.silent_watchers.borrow_mut(), object.clone(), Weak::is_alive);
         }
-        watchers.push(Watcher { object, on_death });
+        push_pruning(&mut self.0.watchers.borrow_mut(), Watcher { object, on_death }, |it| it.object.is_alive());
     }
 
     /// The oldest living watcher that has no `on_death` and is wanted.
     pub fn find_silent_watcher(&self, is_wanted: impl Fn(&Value) -> bool) -> Option<Value> {
-        let watchers = self.0.watchers.borrow();
-        let silent = watchers.iter().filter(|watcher| watcher.on_death.is_none());
-        silent.filter_map(|watcher| watcher.object.upgrade()).find(is_wanted)
+        let mut silent = self.0.silent_watchers.borrow_mut();
+        while silent.pop_if(|watcher| !watcher.is_alive()).is_some() {}
+        silent.iter().filter_map(Weak::upgrade).find(is_wanted)
     }
 
     /// The living watchers, oldest first.
@@ -74,7 +78,7 @@ impl Weak {
 /// Clears the weak references to an object, and gives its watchers in the order in which to tell them.
 pub(super) fn sever(object: &Header) -> Vec<Watcher> {
     object.set(flag::WEAKLY_HELD, false);
-    let Some(anchor) = state::<Anchors>().0.borrow_mut().remove(&ptr::from_ref(object)) else { return Vec::new() };
+    let Some(anchor) = memory().anchors.0.borrow_mut().remove(&ptr::from_ref(object).addr()) else { return Vec::new() };
     anchor.target.set(None);
     anchor.watchers.take().into_iter().rev().collect()
 }
@@ -85,4 +89,19 @@ pub(super) fn notify(watcher: &Watcher) {
     {
         finalizer::schedule(object, on_death);
     }
+}
+
+/// Clears the weak references to a dying object, and tells its watchers.
+#[cold]
+pub(crate) fn announce_death(object: &Header) {
+    sever(object).iter().for_each(notify);
+}
+
+/// Adds to a list whose entries can die. The dead ones go whenever it would grow, which keeps the cost constant.
+pub(crate) fn push_pruning<T>(list: &mut Vec<T>, entry: T, is_alive: impl Fn(&T) -> bool) {
+    if list.len() == list.capacity() {
+        list.retain(is_alive);
+        list.reserve(list.len());
+    }
+    list.push(entry);
 }

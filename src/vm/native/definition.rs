@@ -1,17 +1,45 @@
 //! The description of a built-in type. Each run makes the type object on first use, and its methods on first lookup.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicU16, Ordering};
 
+use crate::machine::vm;
 use crate::prelude::*;
 
 const MOST_TYPES: usize = 512;
 
 static NEXT_INDEX: AtomicU16 = AtomicU16::new(1);
 
-thread_local! {
-    /// The entry at 0, for definitions that have no index yet, stays empty.
-    static TYPES: [Cell<Option<&'static Type>>; MOST_TYPES] = const { [const { Cell::new(None) }; MOST_TYPES] };
+/// The type objects of the built-in types, by the index of their definitions.
+pub(crate) struct BuiltinTypes {
+    /// Those that this run has used. The entry at 0, for definitions that have no index yet, stays empty.
+    in_use: [Cell<Option<&'static Type>>; MOST_TYPES],
+    /// Those that earlier runs on this thread have left. They are never freed, since `get` lends them out for good.
+    retired: RefCell<Vec<&'static Type>>,
+}
+
+impl BuiltinTypes {
+    pub const fn new() -> Self {
+        Self { in_use: [const { Cell::new(None) }; MOST_TYPES], retired: RefCell::new(Vec::new()) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.in_use.iter().all(|class| class.get().is_none())
+    }
+
+    /// Takes from each type all that the run has done to it.
+    pub fn retire(&self) {
+        for class in self.in_use.iter().filter_map(Cell::take) {
+            self.retired.borrow_mut().push(class);
+            class.retire();
+        }
+    }
+
+    fn take_retired(&self, definition: &'static TypeDef) -> Option<&'static Type> {
+        let mut retired = self.retired.borrow_mut();
+        let position = retired.iter().position(|class| class.is_exactly(definition))?;
+        Some(retired.swap_remove(position))
+    }
 }
 
 pub struct TypeDef {
@@ -105,7 +133,7 @@ impl TypeDef {
     #[inline(always)]
     pub fn get(&'static self) -> &'static Type {
         let index = usize::from(self.index.load(Ordering::Relaxed)) % MOST_TYPES;
-        TYPES.with(|types| types[index].get()).unwrap_or_else(|| self.create())
+        vm().types.in_use[index].get().unwrap_or_else(|| self.create())
     }
 
     #[inline]
@@ -117,8 +145,10 @@ impl TypeDef {
     fn create(&'static self) -> &'static Type {
         let next = |index| (index == 0).then(|| NEXT_INDEX.fetch_add(1, Ordering::Relaxed));
         let _ = self.index.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next);
-        let class = Ref::leak(Type::from_definition(self));
-        TYPES.with(|types| types[usize::from(self.index.load(Ordering::Relaxed))].set(Some(class)));
+        let types = &vm().types;
+        let class = types.take_retired(self).unwrap_or_else(|| Ref::leak(Type::from_definition(self)));
+        class.join_hierarchy();
+        types.in_use[usize::from(self.index.load(Ordering::Relaxed))].set(Some(class));
         class
     }
 }

@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell};
 use smallvec::SmallVec;
 
 use super::parameter::{Arity, Body, IntoNative};
-use crate::memory::Packed;
+use crate::object::Packed;
 use crate::object::function::native_attributes;
 use crate::prelude::*;
 
@@ -40,9 +40,8 @@ pub struct Native {
     is_slot_wrapper: OnceCell<bool>,
 }
 
-payload!(Native: BUILTIN_FUNCTION, {
-    const TAG: Tag = Tag::Native;
-
+contents!(for Native, unsafe(Tag::Native));
+payload!(impl Native: BUILTIN_FUNCTION, {
     fn class(&self) -> &Type {
         match self.role {
             Role::Function => &BUILTIN_FUNCTION,

@@ -8,6 +8,7 @@ mod members;
 mod parameter;
 
 pub use arguments::Args;
+pub(crate) use definition::BuiltinTypes;
 pub use definition::TypeDef;
 pub use function::{BUILTIN_FUNCTION, Native, Role, WRAPPER_DESCRIPTOR};
 pub use members::Members;

@@ -11,7 +11,7 @@
 
 use std::ops::Deref;
 
-use crate::memory::Packed;
+use crate::object::Packed;
 use crate::prelude::*;
 
 /// A type that one argument converts to.

@@ -9,17 +9,22 @@ pub mod item_getter;
 pub mod mapping;
 pub mod module;
 pub mod number;
+mod packed;
+pub mod payload;
 pub mod record;
 pub mod sequence;
 pub mod singleton;
 pub mod syntax_tree;
 pub mod text;
+mod value;
 pub mod weak_reference;
 
 pub use class::{Instance, Type};
 pub use function::{ClosureCell, Code, Function, Method};
 pub use mapping::Dict;
 pub use number::Long;
+pub use packed::Packed;
+pub use payload::Payload;
 pub use sequence::{List, Slice, Tuple};
 pub use text::{Str, Unicode};
 

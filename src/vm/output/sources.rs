@@ -1,5 +1,6 @@
 //! The source lines that tracebacks and warnings may quote: those of files that were loaded or granted.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use hashbrown::HashMap;
@@ -7,17 +8,17 @@ use hashbrown::HashMap;
 use crate::host::{Request, ask};
 use crate::prelude::*;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Loaded {
-    Text(&'static [u8]),
+    Text(Cow<'static, [u8]>),
     /// Read again when it is wanted.
     File,
 }
 
 type Sources = RefCell<HashMap<Box<[u8]>, Loaded>>;
 
-pub fn remember_text(filename: &[u8], text: &'static [u8]) {
-    state::<Sources>().borrow_mut().insert(filename.into(), Loaded::Text(text));
+pub fn remember_text(filename: &[u8], text: impl Into<Cow<'static, [u8]>>) {
+    state::<Sources>().borrow_mut().insert(filename.into(), Loaded::Text(text.into()));
 }
 
 pub fn remember_file(filename: &[u8]) {
@@ -38,9 +39,9 @@ pub fn read_file(open: Request) -> Result<Vec<u8>> {
 
 /// The source under a `co_filename`, which is untrusted.
 pub fn text(filename: &[u8]) -> Option<Vec<u8>> {
-    let (loaded, path) = (state::<Sources>().borrow().get(filename).copied(), ask::as_path(filename));
+    let (loaded, path) = (state::<Sources>().borrow().get(filename).cloned(), ask::as_path(filename));
     match loaded {
-        Some(Loaded::Text(text)) => Some(text.to_vec()),
+        Some(Loaded::Text(text)) => Some(text.into_owned()),
         Some(Loaded::File) => read_file(Request::OpenCode(path)).ok(),
         None => {
             Request::Status(path).attempt().ok().and_then(|_| read_file(Request::Open(path, libc::O_RDONLY, 0)).ok())

@@ -1,8 +1,8 @@
 //! Calling functions, methods, classes and special methods from Rust.
 
 use crate::cpu;
-use crate::memory::Packed;
 use crate::native::Role;
+use crate::object::Packed;
 use crate::object::class::{OBJECT, TYPE};
 use crate::object::exception;
 use crate::prelude::*;
@@ -39,7 +39,7 @@ impl Value {
             class.call_builtin(args.positional, args.keywords).result()
         } else {
             budget::recurse(IN_A_CALL, || match self.exact::<Type>() {
-                Some(class) if class.metaclass.get().is_none() => class.instantiate(args),
+                Some(class) if class.metaclass().is_none() => class.instantiate(args),
                 _ => {
                     let outcome = self.call_special_with(name!("__call__"), args)?;
                     outcome.ok_or_else(|| type_error!("'{}' object is not callable", self.type_name()))

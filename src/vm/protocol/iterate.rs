@@ -1,6 +1,6 @@
 //! Iteration.
 
-use crate::memory::Packed;
+use crate::object::Packed;
 use crate::object::mapping::Set;
 use crate::object::sequence::{PositionIterator, Range};
 use crate::prelude::*;

@@ -28,7 +28,7 @@ impl Value {
 
     /// Python's `isinstance`.
     pub fn is_instance(&self, classes: &Value) -> Result<bool> {
-        if let Some(answer) = self.is_instance_at_a_glance(classes) {
+        if let Some(answer) = self.is_instance_if_fast(classes) {
             return Ok(answer);
         }
         check(self, classes, name!("__instancecheck__"), Value::is_instance, Value::is_plain_instance)
@@ -36,7 +36,7 @@ impl Value {
 
     /// What `isinstance` says of a class or a flat tuple of them, if no hook and no claimed `__class__` has a say.
     #[inline]
-    pub fn is_instance_at_a_glance(&self, classes: &Value) -> Option<bool> {
+    pub fn is_instance_if_fast(&self, classes: &Value) -> Option<bool> {
         let own = self.class();
         for class in classes.exact::<Tuple>().map_or(std::slice::from_ref(classes), |classes| classes) {
             let class = class.exact::<Type>()?;
@@ -106,7 +106,7 @@ impl Value {
         }
         let own = self.exact_ref::<Type>().unwrap_or_else(|| class_of(self));
         match classes.exact::<Type>() {
-            Some(class) if class.metaclass.get().is_none() => own.is_subtype_of(class),
+            Some(class) if class.metaclass().is_none() => own.is_subtype_of(class),
             Some(_) if crate::error::is_exception_class(classes) => {
                 crate::output::unraisable::guard(classes, |classes| own.to_value().is_subclass(classes)) == Some(true)
             }

@@ -56,3 +56,17 @@ pub fn guard_repr<T>(container: &Value, show: impl FnOnce() -> Result<T>) -> Res
     shown.borrow_mut().remove(&container.id());
     outcome.map(Some)
 }
+
+impl Value {
+    /// `==` between two strings, without the warning for a `str` that is not ASCII.
+    pub fn is_same_name(&self, other: &Value) -> bool {
+        let spells =
+            |name: &Value, text: &Str| text.is_ascii() && str::from_utf8(text).is_ok_and(|text| name.spells(text));
+        match (self.get::<Str>(), other.get::<Str>()) {
+            (Some(one), Some(other)) => one.equals(other),
+            (Some(text), None) => spells(other, text),
+            (None, Some(text)) => spells(self, text),
+            (None, None) => self.get::<Unicode>().zip(other.get()).is_some_and(|(one, other)| one.equals(other)),
+        }
+    }
+}

@@ -34,6 +34,9 @@ pub fn run_main(code: &bytecode::Code) -> Ending {
     if !file::flush_all() {
         status = status.max(1);
     }
+    if budget::check_fuel().is_err() {
+        return Ending::Stopped(crate::Stop::Fuel);
+    }
     match (sys::immediate_exit_status(), budget::stopped()) {
         (Some(status), _) => Ending::Exited(status),
         (None, stop) => stop.map_or(Ending::Exited(status), Ending::Stopped),
@@ -47,7 +50,8 @@ fn tell_observer(error: &Error) {
 }
 
 fn execute_main(code: &bytecode::Code) -> Result<()> {
-    let run = &settings().run;
+    let settings = settings();
+    let run = &settings.run;
     let (_, globals) = import::add_module(name!("__main__"));
     globals.set_name(name!("__package__"), Value::NONE);
     globals.set_name(name!("__builtins__"), state::<Builtins>().module.clone());
@@ -56,7 +60,8 @@ fn execute_main(code: &bytecode::Code) -> Result<()> {
     }
     let code = match &run.source {
         Some(source) => {
-            compilation::load_standard(code).inspect(|code| sources::remember_text(&code.filename, source))?
+            sources::remember_text(&code.filename, source.clone());
+            compilation::load_standard(code)?
         }
         None => constants::load_code(code)?,
     };

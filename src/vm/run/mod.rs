@@ -3,21 +3,21 @@
 pub mod hooks;
 mod lifetime;
 
-use std::cell::OnceCell;
 use std::convert::Infallible;
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use self::hooks::{Assembler, Compiler};
 use super::budget::{self, Limits, Stop};
 use super::cpu;
-use super::host::{Host, ask};
+use super::host::Host;
 use super::import::library::Library;
 use super::inspect::Observer;
-use super::memory::identity;
-use super::state::{self, state};
+use super::machine::vm;
+use super::worker;
 use bytecode::{Code, Opcodes, Pyc, PycError, Target, Version};
 
 /// A program and how to run it.
@@ -45,6 +45,10 @@ pub struct Run {
     pub unbuffered: bool,
     /// Another thread can set it to end the run. Clones of this value share it.
     pub cancelled: Arc<AtomicBool>,
+    /// Another thread, or a signal handler, can set it to interrupt the program as Ctrl-C does. Clones share it too.
+    pub interrupted: Arc<AtomicBool>,
+    /// The bytes that the process may map, as after `ulimit -v`. The memory limit and the stacks stay well below it.
+    pub address_space: Option<usize>,
     /// Whether the host is handed each code object that the program unmarshals, compiles or builds.
     pub dumps_code: bool,
     /// Without one, no source can be run or imported, the embedded modules included.
@@ -118,8 +122,8 @@ impl Run {
         observer: Option<Box<dyn Observer>>,
         exit: fn(Ending) -> !,
     ) -> Result<Infallible, StartError> {
-        let run = self.prepare(host, observer, Some(exit))?;
-        exit(stacker::grow(budget::native_stack(), run))
+        let stack_size = budget::native_stack(&self);
+        exit(stacker::grow(stack_size, self.prepare(host, observer, Some(exit))?))
     }
 
     fn execute_on_new_thread(
@@ -127,32 +131,27 @@ impl Run {
         host: Box<dyn Host>,
         observer: Option<Box<dyn Observer>>,
     ) -> Result<Ending, StartError> {
-        let run = self.prepare(host, observer, None)?;
-        let thread = std::thread::Builder::new().name("vm".into()).stack_size(budget::native_stack()).spawn(run)?;
-        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        let stack_size = budget::native_stack(&self);
+        Ok(worker::run(stack_size, self.prepare(host, observer, None)?)?)
     }
 
-    /// The whole run, for a thread that has had no other. `exit` is called before anything is freed.
+    /// The whole run, for a thread that has no other. `exit` is called before anything is freed.
     fn prepare(
         self,
         host: Box<dyn Host>,
         observer: Option<Box<dyn Observer>>,
         exit: Option<fn(Ending) -> !>,
-    ) -> Result<impl FnOnce() -> Ending + Send, StartError> {
+    ) -> Result<impl FnOnce() -> Ending + Send + 'static, StartError> {
         let (code, opcodes) = (read_code(&self.pyc, &self.target)?, self.opcodes()?);
         Ok(move || {
-            ask::connect(host);
-            budget::start(self.limits);
-            let ending = state::with_cleanup(|| {
-                cpu::set_opcodes(opcodes);
-                cpu::set_step_mode(self.step_mode, observer);
-                identity::use_serial_numbers(self.is_replayable);
-                state::<OnceCell<Settings>>().get_or_init(|| Settings { run: self });
-                let ending = lifetime::run_main(&code);
-                cpu::observe(|observer| observer.on_end(ending));
-                exit.map_or(ending, |exit| exit(ending))
-            });
-            ask::disconnect();
+            vm().begin(Settings { run: self, opcodes }, host);
+            cpu::begin(observer);
+            let ending = lifetime::run_main(&code);
+            cpu::observe(|observer| observer.on_end(ending));
+            if let Some(exit) = exit {
+                exit(ending);
+            }
+            vm().end();
             ending
         })
     }
@@ -167,9 +166,11 @@ pub(super) fn read_code(pyc: &[u8], target: &Target) -> Result<Arc<Code>, StartE
 /// What holds for the whole of a run.
 pub struct Settings {
     pub run: Run,
+    /// The opcode numbers of all its code.
+    pub opcodes: Opcodes,
 }
 
-pub fn settings() -> &'static Settings {
-    let standard = || Settings { run: Run::default() };
-    state::<OnceCell<Settings>>().get_or_init(standard)
+pub fn settings() -> Rc<Settings> {
+    let standard = || Rc::new(Settings { run: Run::default(), opcodes: Opcodes::of(Version::V2_7).clone() });
+    vm().settings.borrow_mut().get_or_insert_with(standard).clone()
 }

@@ -64,20 +64,19 @@ const STREAM_NAMES: [[&str; 2]; 3] = [["stdin", "__stdin__"], ["stdout", "__stdo
 
 /// The module, now with the function that CPython's `site` hides and that `reload(sys)` brings back.
 pub fn reloaded() -> Value {
-    Members::of_module("sys", dict().to_ref())
-        .function("setdefaultencoding", |name: Name| codec::set_default_encoding(&name));
+    Members::of_module("sys", dict()).function("setdefaultencoding", |name: Name| codec::set_default_encoding(&name));
     state::<System>().module.clone()
 }
 
-pub fn dict() -> &'static Dict {
-    &state::<System>().dict
+pub fn dict() -> Ref<Dict> {
+    state::<System>().dict.clone()
 }
 
 /// `sys.exc_type` and its siblings, which would cost every `except` clause three stores if they were kept in the module.
 #[inline]
 pub fn computed_attribute(object: &Value, name: &Str) -> Option<Value> {
     let part = name.strip_prefix(b"exc_")?;
-    object.exact::<Instance>()?.existing_dict().filter(|own| std::ptr::eq(*own, dict()))?;
+    object.exact::<Instance>()?.existing_dict().filter(|own| own.is(&dict()))?;
     let handled = crate::cpu::handled_exception();
     match part {
         b"type" => Some(handled.class),
@@ -88,13 +87,13 @@ pub fn computed_attribute(object: &Value, name: &Str) -> Option<Value> {
 }
 
 /// The table of imported modules.
-pub fn modules() -> &'static Dict {
-    &state::<System>().modules
+pub fn modules() -> Ref<Dict> {
+    state::<System>().modules.clone()
 }
 
 /// The file that `sys.stdout` was at first.
-pub fn standard_output() -> &'static Ref<File> {
-    &state::<System>().output
+pub fn standard_output() -> Ref<File> {
+    state::<System>().output.clone()
 }
 
 /// An attribute that the VM cannot do without, such as `stdout`.

@@ -95,10 +95,11 @@ pub fn describe_fault(code: &Code, offset: usize, cause: impl Display) -> String
 }
 
 fn with_decoder(code: &Code, decoded: &mut Decoded, place: Place, work: impl FnOnce(&mut Decoder)) -> Chunk {
+    let settings = crate::run::settings();
     let mut decoder = Decoder {
         code,
         decoded,
-        opcodes: super::opcodes(),
+        opcodes: &settings.opcodes,
         is_stepping: false,
         names_are_globals: false,
         uops: Vec::with_capacity((code.bytecode.len() / 4).min(64)),

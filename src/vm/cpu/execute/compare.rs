@@ -50,7 +50,7 @@ fn compare<const COMPARISON: u8, const FORM: u8, const USE: u8>(cpu: Cpu) -> Flo
     }
     if (COMPARISON == IN || COMPARISON == NOT_IN)
         && let Some(dict) = right.exact::<Dict>()
-        && let Some(position) = dict.table.position_at_a_glance(left)
+        && let Some(position) = dict.table.position_if_fast(left)
     {
         return on_objects(position.is_some() == (COMPARISON == IN));
     }
@@ -63,7 +63,7 @@ fn compare<const COMPARISON: u8, const FORM: u8, const USE: u8>(cpu: Cpu) -> Flo
             return on_numbers(comparison.apply(&left, &right));
         } else if let (true, Some(left), Some(right)) =
             (comparison.is_equality(), left.exact::<Str>(), right.exact::<Str>())
-            && let Some(is_equal) = left.equals_at_a_glance(right)
+            && let Some(is_equal) = left.equals_if_fast(right)
         {
             return on_objects(is_equal == (comparison == Comparison::Equal));
         }

@@ -41,7 +41,7 @@ fn item<const FORM: u8, const TAG: u8>(cpu: Cpu) -> Flow {
 fn dict_item<const FORM: u8>(cpu: Cpu) -> Flow {
     let (object, key) = cpu.operands::<FORM>();
     let Some(dict) = object.exact::<Dict>() else { return learn_item::<FORM>(cpu) };
-    match dict.get_at_a_glance(key) {
+    match dict.get_if_fast(key) {
         Some(Some(value)) => cpu.finish(consumes::LEFT | consumes::RIGHT, value),
         _ => search_dict(cpu, dict, key),
     }
@@ -103,7 +103,7 @@ fn set_item<const FORM: u8>(cpu: Cpu) -> Flow {
 fn set_dict_item(cpu: Cpu, object: &Value, key: &Value) -> Flow {
     let (uop, stored) = (cpu.uop(), cpu.uop().target.get());
     if let Some(dict) = object.exact::<Dict>()
-        && let Some(Some(position)) = dict.table.position_at_a_glance(key)
+        && let Some(Some(position)) = dict.table.position_if_fast(key)
         && stored != uop.left
         && (stored != uop.right || uop.consumes & (consumes::RIGHT | consumes::TARGET) == 0)
         && (uop.consumes & consumes::LEFT == 0 || object.reference_count() > 1)

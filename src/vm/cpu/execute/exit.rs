@@ -5,7 +5,7 @@ use crate::cpu::frame::{self, Exit, Frame};
 use crate::cpu::machine::{Cpu, Flow};
 use crate::cpu::uop::{Handler, consumes, form};
 use crate::cpu::{Handled, step};
-use crate::memory::Packed;
+use crate::object::Packed;
 use crate::prelude::*;
 
 /// Runs until the current frame, which exits to Rust code, is left.
@@ -28,7 +28,7 @@ pub fn return_handler(form: u8) -> Handler {
 /// The right operand counts the registers that may hold a value.
 fn return_value<const IS_CONSTANT: bool>(cpu: Cpu) -> Flow {
     let (uop, frame) = (cpu.uop(), frame::current());
-    let (live, is_due) = (uop.right as usize, budget::spend(uop.cost.get().into()));
+    let (live, is_due) = (uop.right as usize, crate::memory::safepoint::count(uop.cost.get().into()));
     if is_due || frame.extras.get().is_some() || !matches!(frame.exit, Exit::Caller | Exit::Native) {
         let result = if IS_CONSTANT { uop.constant() } else { cpu.left() };
         return leave(cpu, live, result.clone());
@@ -60,7 +60,7 @@ pub fn leave(cpu: Cpu, live: usize, result: Value) -> Flow {
         Exit::Constructor(instance) => return caller().raise(instance.own_class().bad_init_result(&result)),
     };
     drop(caller().deliver(result));
-    if budget::spend(0) { caller().advance().attend() } else { caller().advance().poll() }
+    if crate::memory::safepoint::count(0) { caller().advance().attend() } else { caller().advance().poll() }
 }
 
 /// Releases the current frame's registers and pops it.
@@ -90,7 +90,7 @@ fn step_aside(frame: &Frame) {
 pub fn yield_value(cpu: Cpu) -> Flow {
     let (uop, frame) = (cpu.uop(), cpu.save());
     let item = cpu.claim(uop.left, consumes::LEFT);
-    let is_due = budget::spend(uop.cost.get().into());
+    let is_due = crate::memory::safepoint::count(uop.cost.get().into());
     // Outside a generator CPython returns the value.
     let Some(generator) = frame.generator() else { return leave(cpu, uop.right as usize, item) };
     if frame.extras.get().is_some() {

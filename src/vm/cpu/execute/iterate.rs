@@ -4,7 +4,7 @@ use crate::cpu::frame::Exit;
 use crate::cpu::machine::{Cpu, Flow};
 use crate::cpu::objects::Generator;
 use crate::cpu::uop::{Handler, consumes};
-use crate::memory::Packed;
+use crate::object::Packed;
 use crate::object::sequence::{PositionIterator, RangeIterator};
 use crate::prelude::*;
 
@@ -91,7 +91,7 @@ fn step<const KIND: u8>(cpu: Cpu) -> Flow {
 
 fn jump_and_step<const KIND: u8>(cpu: Cpu) -> Flow {
     let head = cpu.moved_to(cpu.uop().cached_address());
-    if budget::spend(cpu.uop().cost.get().into()) {
+    if crate::memory::safepoint::count(cpu.uop().cost.get().into()) {
         head.attend()
     } else if KIND == OTHER || !is_of_kind::<KIND>(head.left()) {
         head.dispatch()

@@ -12,7 +12,7 @@ use crate::cpu::objects::Traceback;
 use crate::cpu::step;
 use crate::cpu::uop::STRIDE;
 use crate::error::{Raised, is_exception_class};
-use crate::memory::Packed;
+use crate::object::Packed;
 use crate::prelude::*;
 use crate::protocol::class_of;
 
@@ -38,7 +38,7 @@ fn enter_handler<const N: usize>(cpu: Cpu, frame: &Frame, block: Block, values: 
 fn cut_stack(cpu: Cpu, frame: &Frame, level: u32) -> u32 {
     let (kept, cache) = (frame.code.cache.variable_count + level, &frame.code.cache);
     let count = cache.register_count.get().saturating_sub(kept);
-    budget::spend((count / 64).into());
+    crate::memory::safepoint::count((count / 64).into());
     cpu.clear(kept * STRIDE, count as usize);
     kept * STRIDE
 }
@@ -46,11 +46,15 @@ fn cut_stack(cpu: Cpu, frame: &Frame, level: u32) -> u32 {
 fn go_on(frame: &Frame, place: Place) -> Flow {
     let arrived = jump::arrive_at(frame, place);
     // A loop may be made of nothing but these jumps.
-    if budget::spend(0) || budget::needs_attention() { arrived.attend() } else { arrived.pause() }
+    if crate::memory::safepoint::count(0) || crate::memory::safepoint::is_requested() {
+        arrived.attend()
+    } else {
+        arrived.pause()
+    }
 }
 
 fn pay(cpu: Cpu) {
-    budget::spend(cpu.uop().cost.get().max(1).into());
+    crate::memory::safepoint::count(cpu.uop().cost.get().max(1).into());
 }
 
 fn find_block(cpu: Cpu, frame: &Frame, stops_at: impl Fn(&Block) -> bool) -> Option<Block> {

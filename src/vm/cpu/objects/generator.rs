@@ -22,7 +22,9 @@ pub struct Generator {
     pub code: Ref<Code>,
 }
 
-payload!(Generator: GENERATOR, iterator, {
+#[allow(unsafe_code)]
+// SAFETY: the tag is its own, and it visits only what it owns.
+unsafe impl Contents for Generator {
     const TAG: Tag = Tag::Generator;
     const TRACED: bool = true;
 
@@ -39,7 +41,9 @@ payload!(Generator: GENERATOR, iterator, {
     fn clear(&self) {
         self.abandon();
     }
+}
 
+payload!(impl Generator: GENERATOR, iterator, {
     #[inline]
     fn needs_finalizer(&self) -> bool {
         self.frame.borrow().as_ref().and_then(Frame::uop).is_some_and(|suspension| suspension.variant.get() != 0)

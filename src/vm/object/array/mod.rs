@@ -124,7 +124,7 @@ payload!(ArrayIterator: ARRAY_ITERATOR, traces(owner), iterator);
 impl ArrayIterator {
     #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
-        let Some(item) = self.owner.read_with(self.next.get(), |owner, next| owner.get::<Array>()?.get(next)) else {
+        let Some(item) = self.owner.get().get::<Array>().and_then(|array| array.get(self.next.get())) else {
             self.clear();
             return Ok(None);
         };

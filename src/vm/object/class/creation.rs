@@ -103,7 +103,7 @@ fn create(metaclass: &Type, name: Ref<Str>, bases: Ref<Tuple>, dict: Ref<Dict>) 
         dict.set_name(name!("__new__"), Value::new(StaticMethod(new.into())));
     }
     let class = Type::new(name, bases, dict.clone(), layout);
-    class.metaclass.set((!metaclass.is_exactly(&TYPE)).then(|| metaclass.to_ref()));
+    class.set_metaclass((!metaclass.is_exactly(&TYPE)).then(|| metaclass.to_ref()));
     class.slot_names.set(Some(Tuple::new(slots.iter().map(Ref::to_value))));
     for (slot, name) in (base.layout.slots.into()..).zip(&slots) {
         set_default(&dict, name, Value::new(Member { name: name.clone(), owner: class.clone(), slot }));

@@ -120,7 +120,7 @@ fn set_dict(object: &Value, dict: Option<Value>) -> Result<()> {
 }
 
 pub fn dict_descriptor(class: &Type) -> Value {
-    let InstanceAccessors { get_dict, set_dict, .. } = state();
+    let InstanceAccessors { get_dict, set_dict, .. } = &*state();
     Value::new(Accessor {
         get: get_dict.clone(),
         set: Some(set_dict.clone()),

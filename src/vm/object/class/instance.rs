@@ -8,7 +8,8 @@ use std::cell::Cell;
 use std::mem::MaybeUninit;
 use std::rc::Rc;
 
-use super::{CLASSIC_INSTANCE, OBJECT, Shape};
+use super::{CLASSIC_INSTANCE, OBJECT, Shape, former_classes};
+use crate::memory::heap::flag;
 use crate::prelude::*;
 
 pub struct Instance {
@@ -25,10 +26,25 @@ pub struct Instance {
     is_classic: bool,
 }
 
-impl Payload for Instance {
+// SAFETY: the tag is its own, and it visits only what it owns.
+unsafe impl Contents for Instance {
     const TAG: Tag = Tag::Instance;
     const TRACED: bool = true;
 
+    fn trace(&self, visitor: &mut Visitor) {
+        self.class.trace(visitor);
+        self.fields().for_each(|field| field.trace(visitor));
+        if self.header().has(flag::HAS_FORMER_CLASS) {
+            former_classes::trace(self, visitor);
+        }
+    }
+
+    fn clear(&self) {
+        self.fields().skip(self.wraps.into()).for_each(Trace::unlink);
+    }
+}
+
+impl Payload for Instance {
     fn definition() -> &'static TypeDef {
         &OBJECT
     }
@@ -36,15 +52,6 @@ impl Payload for Instance {
     #[inline(always)]
     fn class(&self) -> &Type {
         if self.is_classic { CLASSIC_INSTANCE.get() } else { self.own_class() }
-    }
-
-    fn trace(&self, visitor: &mut Visitor) {
-        self.class.trace(visitor);
-        self.fields().for_each(|field| field.trace(visitor));
-    }
-
-    fn clear(&self) {
-        self.fields().skip(self.wraps.into()).for_each(Trace::unlink);
     }
 
     #[inline(always)]
@@ -105,7 +112,7 @@ impl Instance {
     /// Its `__class__`, of either style. It stays alive if the program assigns another.
     #[inline(always)]
     pub fn own_class(&self) -> &Type {
-        // SAFETY: `set_class` pins the class that it replaces.
+        // SAFETY: `set_class` keeps the class that it replaces.
         unsafe { self.class.peek() }
     }
 
@@ -116,7 +123,7 @@ impl Instance {
             self.dict();
         }
         self.shape.set(Rc::as_ptr(shape));
-        Value::from(self.class.replace(class)).pin();
+        former_classes::keep(self, self.class.replace(class));
     }
 
     #[inline(always)]
@@ -207,10 +214,20 @@ impl Instance {
         }
     }
 
-    /// The dict, if the attributes are in one. Do not replace it while the borrow lasts.
+    /// The dict, if the attributes are in one.
     #[inline(always)]
-    pub(crate) fn existing_dict(&self) -> Option<&Dict> {
-        // SAFETY: the dict is the first attribute.
+    pub fn existing_dict(&self) -> Option<Ref<Dict>> {
+        // SAFETY: the borrow ends here.
+        unsafe { self.peek_dict() }.map(Dict::to_ref)
+    }
+
+    /// Like [`existing_dict`](Self::existing_dict), without a count.
+    ///
+    /// # Safety
+    /// The dict is not replaced while the borrow lasts.
+    #[inline(always)]
+    pub(crate) unsafe fn peek_dict(&self) -> Option<&Dict> {
+        // The dict is the first attribute.
         if self.is_in_dict.get() { unsafe { self.attribute(0).peek() }.get() } else { None }
     }
 
@@ -222,7 +239,7 @@ impl Instance {
     /// Its attributes as a dict.
     pub fn dict(&self) -> Ref<Dict> {
         if let Some(dict) = self.existing_dict() {
-            return dict.to_ref();
+            return dict;
         }
         let dict = Dict::new();
         for (position, name) in self.shape().names().iter().enumerate() {
@@ -289,5 +306,8 @@ impl Drop for Instance {
             std::ptr::slice_from_raw_parts_mut(self.attributes.get(), self.len.get().into()).drop_in_place();
         }
         self.free_spill();
+        if self.header().has(flag::HAS_FORMER_CLASS) {
+            former_classes::release(self);
+        }
     }
 }

@@ -6,6 +6,7 @@ mod creation;
 pub mod descriptor;
 pub mod descriptor_methods;
 mod dict_proxy;
+mod former_classes;
 mod hierarchy;
 mod instance;
 mod layout;

@@ -44,7 +44,7 @@ fn index(version: u64, name: &Str, pairs: usize) -> usize {
 }
 
 impl<T: Copy + 'static> NameCache<T> {
-    pub const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self { pairs: Cell::new(ptr::slice_from_raw_parts(ptr::dangling(), 0)), misses: Cell::new(0) }
     }
 
@@ -60,7 +60,8 @@ impl<T: Copy + 'static> NameCache<T> {
     }
 
     pub fn set(&self, version: u64, name: &Str, meaning: T) {
-        let mut pairs = state::<Pairs<T>>().0.borrow_mut();
+        let pairs = state::<Pairs<T>>();
+        let mut pairs = pairs.0.borrow_mut();
         if self.misses.replace(self.misses.get() + 1) >= 4 * pairs.len() && pairs.len() < MOST_PAIRS {
             *pairs = (0..(4 * pairs.len()).max(FEWEST_PAIRS)).map(|_| Default::default()).collect();
         }

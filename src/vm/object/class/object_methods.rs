@@ -105,7 +105,7 @@ fn set_class(object: &Value, class: &Value) -> Result<()> {
         instance.set_class(new);
     } else if let Some(class) = object.exact::<Type>() {
         version::invalidate_all();
-        Value::from(class.metaclass.replace(Some(new))).pin();
+        class.set_metaclass(Some(new));
     }
     Ok(())
 }

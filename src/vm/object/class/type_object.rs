@@ -7,13 +7,15 @@ use std::rc::Rc;
 use super::descriptor::Member;
 use super::{CLASSIC_CLASS, Layout, OBJECT, Shape, TYPE, Traits, version};
 use crate::memory::Weak;
+use crate::memory::weak::push_pruning;
 use crate::prelude::*;
 
 pub struct Type {
     /// A built-in type's includes its module.
     pub name: Field<Ref<Str>>,
-    /// `None` stands for `type`, or for `classobj`.
-    pub metaclass: Field<Option<Ref<Type>>>,
+    metaclass: Field<Option<Ref<Type>>>,
+    /// They stay alive, since `class` lends them out.
+    former_metaclasses: RefCell<Vec<Ref<Type>>>,
     pub bases: Field<Ref<Tuple>>,
     /// The base whose layout this one extends.
     pub base: Field<Option<Ref<Type>>>,
@@ -37,31 +39,35 @@ pub struct Type {
     is_defined: Cell<bool>,
 }
 
-impl Payload for Type {
+// SAFETY: the tag is its own, and it visits only what it owns.
+unsafe impl Contents for Type {
     const TAG: Tag = Tag::Type;
     const TRACED: bool = true;
 
+    fn trace(&self, visitor: &mut Visitor) {
+        let fields: [&dyn Trace; _] =
+            [&self.metaclass, &self.bases, &self.base, &self.mro, &self.dict, &self.former_metaclasses];
+        fields.iter().for_each(|field| field.trace(visitor));
+    }
+
+    fn clear(&self) {
+        self.set_mro(Vec::new());
+    }
+}
+
+impl Payload for Type {
     fn definition() -> &'static TypeDef {
         &TYPE
     }
 
     #[inline]
     fn class(&self) -> &Type {
-        // SAFETY: assigning `__class__` pins the class that it replaces.
+        // SAFETY: `set_metaclass` keeps the class that it replaces.
         match unsafe { self.metaclass.peek() } {
             Some(metaclass) => metaclass,
             None if self.is_classic => CLASSIC_CLASS.get(),
             None => TYPE.get(),
         }
-    }
-
-    fn trace(&self, visitor: &mut Visitor) {
-        let fields: [&dyn Trace; _] = [&self.metaclass, &self.bases, &self.base, &self.mro, &self.dict];
-        fields.iter().for_each(|field| field.trace(visitor));
-    }
-
-    fn clear(&self) {
-        self.set_mro(Vec::new());
     }
 }
 
@@ -73,6 +79,7 @@ impl Type {
         Self {
             name: name.into(),
             metaclass: Field::default(),
+            former_metaclasses: RefCell::default(),
             bases: bases.into(),
             base: Field::default(),
             subclasses: RefCell::default(),
@@ -105,30 +112,53 @@ impl Type {
     pub(crate) fn from_definition(definition: &'static TypeDef) -> Ref<Self> {
         let base = (*definition != OBJECT).then(|| definition.base.unwrap_or(&OBJECT).get());
         let layout = Layout::of(definition, base.map(|base| base.layout).unwrap_or_default());
-        let class = Ref::new(Self {
-            base: base.map(Type::to_ref).into(),
+        Ref::new(Self {
             definition: Some(definition),
             is_defined: Cell::new(false),
-            ..Self::bare(
-                Str::new(definition.name.as_bytes()),
-                Tuple::new(base.map(Type::to_value)),
-                Dict::new(),
-                layout,
-            )
-        });
-        class.mro.replace([class.clone()].into_iter().chain(base.into_iter().flat_map(Type::mro)).collect());
-        base.inspect(|base| base.add_subclass(&class));
-        class
+            ..Self::bare(Str::new(definition.name.as_bytes()), Tuple::empty(), Dict::new(), layout)
+        })
+    }
+
+    /// Links a built-in type with its base, at its first use in a run.
+    pub(crate) fn join_hierarchy(&self) {
+        let definition = self.definition.filter(|&definition| *definition != OBJECT);
+        let base = definition.map(|definition| definition.base.unwrap_or(&OBJECT).get());
+        self.base.set(base.map(Type::to_ref));
+        self.bases.set(Tuple::new(base.map(Type::to_value)));
+        self.mro.replace([self.to_ref()].into_iter().chain(base.into_iter().flat_map(Type::mro)).collect());
+        if let Some(base) = base {
+            base.add_subclass(self);
+        }
+    }
+
+    /// Makes a built-in type as it was before its first use.
+    pub(crate) fn retire(&self) {
+        self.set_mro(Vec::new());
+        self.subclasses.take();
+        self.constructor.set(None);
+        self.is_defined.set(false);
+        self.usual_attributes.set(0);
+        self.dict.set(Dict::new());
+    }
+
+    /// `None` stands for `type`, or for `classobj`.
+    #[inline]
+    pub fn metaclass(&self) -> Option<Ref<Type>> {
+        self.metaclass.get()
+    }
+
+    pub fn set_metaclass(&self, metaclass: Option<Ref<Type>>) {
+        let Some(former) = self.metaclass.replace(metaclass) else { return };
+        let mut kept = self.former_metaclasses.borrow_mut();
+        if !kept.iter().any(|class| class.is(&former)) {
+            kept.push(former);
+        }
     }
 
     pub fn add_subclass(&self, subclass: &Type) {
-        let mut subclasses = self.subclasses.borrow_mut();
-        if subclasses.len() == subclasses.capacity() {
-            subclasses.retain(Weak::is_alive);
-            let living = subclasses.len();
-            subclasses.reserve(living);
+        if let Some(subclass) = Weak::new(&subclass.to_value()) {
+            push_pruning(&mut self.subclasses.borrow_mut(), subclass, Weak::is_alive);
         }
-        subclasses.extend(Weak::new(&subclass.to_value()));
     }
 
     #[inline(always)]
@@ -173,9 +203,22 @@ impl Type {
 
     /// Its own attributes. Change them through [`store`](Self::store), unless the class is old-style.
     pub fn dict(&self) -> Ref<Dict> {
-        if !self.is_defined.replace(true)
-            && let Some(definition) = self.definition
-        {
+        self.define();
+        self.dict.get()
+    }
+
+    /// Gives a built-in type its members, unless it has them.
+    #[inline]
+    fn define(&self) {
+        if !self.is_defined.get() {
+            self.is_defined.set(true);
+            self.add_members();
+        }
+    }
+
+    #[cold]
+    fn add_members(&self) {
+        if let Some(definition) = self.definition {
             let mut members = Members::of_type(definition, self.dict.get());
             members.constant("__doc__", definition.documentation());
             let first = usize::from(self.layout.slots) - definition.members.len();
@@ -188,7 +231,6 @@ impl Type {
             }
             (definition.define)(&mut members);
         }
-        self.dict.get()
     }
 
     pub fn replace_dict(&self, dict: Ref<Dict>) {
@@ -246,7 +288,8 @@ impl Type {
     /// Makes the built-in value by the type's own constructor.
     #[inline]
     pub fn construct(&self, args: Args) -> Result<Value> {
-        match self.constructor.get().or_else(|| (self.dict(), self.constructor.get()).1) {
+        self.define();
+        match self.constructor.get() {
             Some(constructor) => constructor.call(args),
             None => Err(type_error!("cannot create '{}' instances", self.name.get())),
         }

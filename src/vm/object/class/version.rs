@@ -42,7 +42,8 @@ pub(super) fn register_shape(shape: Rc<Shape>) {
 pub fn depend_on_builtins(globals: &Dict, builtins: &Dict) {
     ANY_IN_USE.set(true);
     builtins.table.watch();
-    let (version, mut known) = (globals.table.version(), state::<InUse>().globals.borrow_mut());
+    let in_use = state::<InUse>();
+    let (version, mut known) = (globals.table.version(), in_use.globals.borrow_mut());
     if known.iter().rev().take(4).all(|(other, _)| *other != version) {
         if known.len() == known.capacity() {
             known.retain(|(version, dict)| with_dict(dict, |dict| dict.table.has_version(*version)) == Some(true));
@@ -61,7 +62,7 @@ fn with_dict<T>(dict: &Weak, action: impl FnOnce(&Dict) -> T) -> Option<T> {
 pub fn invalidate_all() {
     if ANY_IN_USE.replace(false) {
         LATEST_INVALID.set(LATEST.get());
-        let InUse { shapes, globals } = state();
+        let InUse { shapes, globals } = &*state();
         shapes.take().iter().for_each(|shape| shape.forget_version());
         globals.take().iter().for_each(|(_, dict)| _ = with_dict(dict, |dict| dict.table.forget_version()));
     }

@@ -44,7 +44,8 @@ payload!(File: FILE, traces(name), iterator);
 impl File {
     /// One that is not open yet.
     fn new() -> Ref<Self> {
-        let (stream, mut all) = (Rc::default(), state::<AllStreams>().0.borrow_mut());
+        let streams = state::<AllStreams>();
+        let (stream, mut all) = (Rc::default(), streams.0.borrow_mut());
         if all.len() == all.capacity() {
             all.retain(|stream| stream.strong_count() > 0);
             let living = all.len();

@@ -33,13 +33,8 @@ pub struct Code {
     pub(crate) cache: cpu::CodeCache,
 }
 
-payload!(Code: CODE, {
-    const TRACED: bool = true;
-
-    fn trace(&self, visitor: &mut Visitor) {
-        self.consts.trace(visitor);
-    }
-});
+traced!(CodeParts: consts);
+payload!(Code: CODE, traces(parts));
 
 impl Code {
     pub fn new(parts: CodeParts) -> Ref<Self> {

@@ -15,6 +15,7 @@ pub static METHOD: TypeDef = TypeDef::new("instancemethod", attributes::define_m
 pub static METHOD_WRAPPER: TypeDef = TypeDef::new("method-wrapper", native_attributes::define_method_wrapper);
 pub static CELL: TypeDef = TypeDef::new("cell", attributes::define_cell);
 
+#[expect(clippy::manual_non_exhaustive, reason = "no other module may make one outside the heap")]
 pub struct Function {
     pub code: Field<Ref<Code>>,
     pub globals: Ref<Dict>,
@@ -25,11 +26,11 @@ pub struct Function {
     pub doc: Field,
     pub module: Field,
     pub dict: Field<Option<Ref<Dict>>>,
+    _on_heap: (),
 }
 
-payload!(Function: FUNCTION, traces(code, globals, defaults, closure, doc, module, dict), {
-    const TAG: Tag = Tag::Function;
-});
+contents!(for Function, unsafe(Tag::Function), traces(code, globals, defaults, closure, doc, module, dict));
+payload!(impl Function: FUNCTION);
 
 // SAFETY: `new` is the only place that makes one.
 #[allow(unsafe_code, reason = "a function exists only on the heap")]
@@ -47,7 +48,13 @@ impl Function {
             defaults: Field::default(),
             closure,
             dict: Field::default(),
+            _on_heap: (),
         })
+    }
+
+    /// Whether its code has any of these flags.
+    pub fn has(&self, flags: u32) -> bool {
+        self.code.get().has(flags)
     }
 
     /// Its `__dict__`, made on first use.
@@ -67,9 +74,8 @@ pub struct Method {
     pub class: Value,
 }
 
-payload!(Method: METHOD, traces(function, receiver, class), {
-    const TAG: Tag = Tag::Method;
-
+contents!(for Method, unsafe(Tag::Method), traces(function, receiver, class));
+payload!(impl Method: METHOD, {
     fn class(&self) -> &Type {
         match self.native() {
             Some(native) if native.is_slot_wrapper() => &METHOD_WRAPPER,
@@ -91,4 +97,5 @@ impl Method {
 /// A variable that inner functions share. It is unbound while empty.
 pub struct ClosureCell(pub Field);
 
-payload!(ClosureCell: CELL, traces(0), { const TAG: Tag = Tag::Cell; });
+contents!(for ClosureCell, unsafe(Tag::Cell), traces(0));
+payload!(impl ClosureCell: CELL);

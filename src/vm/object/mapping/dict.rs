@@ -6,12 +6,14 @@ use crate::prelude::*;
 
 pub static DICT: TypeDef = TypeDef::new("dict", super::dict_methods::define).subclassable();
 
-#[non_exhaustive]
+#[expect(clippy::manual_non_exhaustive, reason = "no other module may make one outside the heap")]
 pub struct Dict {
     pub table: Table<Value>,
+    _on_heap: (),
 }
 
-payload!(Dict: DICT, traces(table), { const TAG: Tag = Tag::Dict; });
+contents!(for Dict, unsafe(Tag::Dict), traces(table));
+payload!(impl Dict: DICT);
 
 // SAFETY: `new` is the only place that makes one.
 unsafe impl HeapOnly for Dict {}
@@ -19,7 +21,7 @@ unsafe impl HeapOnly for Dict {}
 impl Dict {
     #[inline]
     pub fn new() -> Ref<Self> {
-        Ref::new(Self { table: Table::default() })
+        Ref::new(Self { table: Table::default(), _on_heap: () })
     }
 
     #[inline]
@@ -34,8 +36,8 @@ impl Dict {
 
     /// Like [`get`](Self::get), if that takes next to no work.
     #[inline(always)]
-    pub fn get_at_a_glance(&self, key: &Value) -> Option<Option<Value>> {
-        Some(self.table.position_at_a_glance(key)?.map(|position| self.table.value_at(position)))
+    pub fn get_if_fast(&self, key: &Value) -> Option<Option<Value>> {
+        Some(self.table.position_if_fast(key)?.map(|position| self.table.value_at(position)))
     }
 
     #[inline]

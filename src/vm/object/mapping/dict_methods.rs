@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::iterators::{DictIterator, Part};
+use super::Part;
+use super::iterators::DictIterator;
 use super::views::View;
 use super::{Entry, Set, all};
 use crate::object::sequence::push_repr;
@@ -41,7 +42,7 @@ pub fn define(members: &mut Members) {
         (Part::Values, ["values", "itervalues", "viewvalues"]),
         (Part::Items, ["items", "iteritems", "viewitems"]),
     ] {
-        members.method(list, move |dict: &Dict| dict.table.to_list(|entry| part.of(entry)));
+        members.method(list, move |dict: &Dict| dict.table.to_list(part));
         members.method(iterator, move |dict: &Dict| DictIterator::over(dict, part));
         members.method(view, move |dict: Ref<Dict>| Value::new(View { dict, part }));
     }
@@ -150,7 +151,7 @@ fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value>
         return Ok(Value::NOT_IMPLEMENTED);
     };
     let are_equal = left.len() == right.len()
-        && (left.table.is_plainly_inside(&right.table, |one, other| one.equals_plainly(other) == Some(true))?
+        && (left.table.is_plainly_inside(&right.table)?
             || all(left.table.entries(), |entry| has_entry(right, &entry))?);
     Ok((are_equal == (comparison == Comparison::Equal)).into())
 }

@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use super::{Entry, Set, Table};
+use super::table::Stored;
+use super::{Part, Set, Table};
 use crate::prelude::*;
 
 /// How far a walk through a table has come.
@@ -20,13 +21,13 @@ impl Cursor {
 
     /// Shows the next entry, unless the walk is over or the table has changed.
     #[inline(always)]
-    fn step<V: Clone>(&self, table: &Table<V>, show: impl FnOnce(&Entry<V>) -> Value) -> Option<Value> {
+    fn step<V: Stored>(&self, table: &Table<V>, part: Part) -> Option<Value> {
         if table.len() != self.len.get() {
             self.len.set(usize::MAX);
             return None;
         }
         let mut slot = self.slot.get();
-        let item = table.show_next(&mut slot, show);
+        let item = table.next_part(&mut slot, part);
         self.slot.set(slot);
         self.left.update(|left| left.saturating_sub(1));
         item
@@ -44,25 +45,6 @@ impl Cursor {
 
     fn length_hint(&self, len: Option<usize>) -> usize {
         if len == Some(self.len.get()) { self.left.get() } else { 0 }
-    }
-}
-
-/// What a list, an iterator or a view shows of each entry of a dict.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Part {
-    Keys,
-    Values,
-    Items,
-}
-
-impl Part {
-    #[inline(always)]
-    pub fn of(self, entry: &Entry<Value>) -> Value {
-        match self {
-            Self::Keys => entry.key.clone(),
-            Self::Values => entry.value.clone(),
-            Self::Items => (&entry.key, &entry.value).into(),
-        }
     }
 }
 
@@ -97,10 +79,7 @@ impl DictIterator {
 
     #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
-        let step = |dict: &Value, (cursor, part): (&Cursor, Part)| {
-            cursor.step(&dict.exact::<Dict>()?.table, |entry| part.of(entry))
-        };
-        let item = self.dict.read_with((&self.cursor, self.part), step);
+        let item = self.dict.get().exact::<Dict>().and_then(|dict| self.cursor.step(&dict.table, self.part));
         if item.is_none() {
             self.cursor.end(&self.dict, "dictionary")?;
         }
@@ -130,8 +109,7 @@ impl SetIterator {
 
     #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
-        let step = |set: &Value, cursor: &Cursor| cursor.step(&set.exact::<Set>()?.table, |entry| entry.key.clone());
-        let item = self.set.read_with(&self.cursor, step);
+        let item = self.set.get().exact::<Set>().and_then(|set| self.cursor.step(&set.table, Part::Keys));
         if item.is_none() {
             self.cursor.end(&self.set, "Set")?;
         }

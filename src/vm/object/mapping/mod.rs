@@ -12,7 +12,7 @@ mod views;
 pub use dict::{DICT, Dict};
 pub use dict_methods::{repr as dict_repr, update as update_dict};
 pub use set::{FROZENSET, SET, Set};
-pub use table::{Entry, Table};
+pub use table::{Entry, Part, Table};
 
 use crate::prelude::*;
 

@@ -4,6 +4,7 @@
 
 use std::cell::Cell;
 
+use super::table::Stored;
 use super::{Entry, Table, all, set_methods};
 use crate::prelude::*;
 
@@ -122,7 +123,7 @@ impl Set {
     }
 
     /// The members that `other` has too or, unless `is_wanted`, those that it lacks.
-    fn select<V: Clone>(&self, other: &Table<V>, is_wanted: bool) -> Result<Ref<Self>> {
+    fn select<V: Stored>(&self, other: &Table<V>, is_wanted: bool) -> Result<Ref<Self>> {
         budget::charge(self.len())?;
         let selected = Self::new();
         for Entry { hash, key, .. } in self.table.entries() {
@@ -203,7 +204,7 @@ impl Set {
         Ok(())
     }
 
-    fn toggle_keys<V: Clone>(&self, other: &Table<V>) -> Result<()> {
+    fn toggle_keys<V: Stored>(&self, other: &Table<V>) -> Result<()> {
         budget::charge(other.len())?;
         other.hashed_keys().try_for_each(|(hash, key)| match self.table.remove(hash, &key)? {
             Some(_) => Ok(()),
@@ -213,7 +214,7 @@ impl Set {
 
     pub(super) fn is_inside(&self, other: &Self) -> Result<bool> {
         let by_calling = || all(self.table.hashed_keys(), |(hash, key)| other.table.contains(hash, &key));
-        Ok(self.len() <= other.len() && (self.table.is_plainly_inside(&other.table, |(), ()| true)? || by_calling()?))
+        Ok(self.len() <= other.len() && (self.table.is_plainly_inside(&other.table)? || by_calling()?))
     }
 
     pub(super) fn is_disjoint(&self, items: &Value) -> Result<bool> {

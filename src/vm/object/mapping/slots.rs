@@ -66,7 +66,7 @@ impl Probe {
     pub fn advance(&mut self) {
         if self.step().is_multiple_of(LONG_WALK) {
             std::hint::cold_path();
-            budget::spend(LONG_WALK as i64);
+            budget::charge_later(LONG_WALK);
         }
     }
 }
@@ -129,7 +129,7 @@ impl Slots {
         let rest = self.contents.get(start..)?;
         let skipped = rest.iter().position(|&content| content < VACATED);
         if skipped.unwrap_or(rest.len()) >= LONG_WALK {
-            budget::spend((skipped.unwrap_or(rest.len()) / 16) as i64);
+            budget::charge_later(skipped.unwrap_or(rest.len()) / 16);
         }
         Some(start + skipped?)
     }

@@ -16,6 +16,45 @@ pub struct Entry<V> {
     pub value: V,
 }
 
+/// What a table keeps beside each key: a value in a dict, and nothing in a set. The module is private, so no other type
+/// can join them and run its own code while the table is borrowed.
+pub trait Stored: Clone + Trace {
+    fn to_value(&self) -> Value;
+}
+
+impl Stored for Value {
+    #[inline(always)]
+    fn to_value(&self) -> Value {
+        self.clone()
+    }
+}
+
+impl Stored for () {
+    #[inline(always)]
+    fn to_value(&self) -> Value {
+        Value::NONE
+    }
+}
+
+/// What a list, an iterator or a view shows of each entry.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Keys,
+    Values,
+    Items,
+}
+
+impl Part {
+    #[inline(always)]
+    pub fn of<V: Stored>(self, entry: &Entry<V>) -> Value {
+        match self {
+            Self::Keys => entry.key.clone(),
+            Self::Values => entry.value.to_value(),
+            Self::Items => (&entry.key, entry.value.to_value()).into(),
+        }
+    }
+}
+
 struct Storage<V> {
     slots: Slots,
     entries: Vec<Entry<V>>,
@@ -70,7 +109,7 @@ impl<V> Default for Table<V> {
     }
 }
 
-impl<V: Clone> Table<V> {
+impl<V: Stored> Table<V> {
     #[inline(always)]
     fn storage(&self) -> &Storage<V> {
         // SAFETY: no caller changes the table, or runs code that might, while it uses this borrow.
@@ -197,13 +236,13 @@ impl<V: Clone> Table<V> {
 
     /// Like [`position`](Self::position), where a few slots and the identity of keys settle it. It makes no call.
     #[inline(always)]
-    pub fn position_at_a_glance(&self, key: &Value) -> Option<Option<usize>> {
+    pub fn position_if_fast(&self, key: &Value) -> Option<Option<usize>> {
         self.glance(key.known_hash()?, |other| other.is(key))
     }
 
-    /// Like [`position_at_a_glance`](Self::position_at_a_glance) for a string.
+    /// Like [`position_if_fast`](Self::position_if_fast) for a string.
     #[inline(always)]
-    pub fn name_at_a_glance(&self, name: &Str) -> Option<Option<usize>> {
+    pub fn name_if_fast(&self, name: &Str) -> Option<Option<usize>> {
         self.glance(name.known_hash()?, |other| other.exact().is_some_and(|other| std::ptr::eq(other, name)))
     }
 
@@ -315,9 +354,9 @@ impl<V: Clone> Table<V> {
         self.put(self.locate_name(name), Entry { hash: name.hash(), key: name.to_value(), value }, true)
     }
 
-    /// Like [`insert`](Self::insert) for a key that `is_same` tells from the others. It runs no Python code.
-    pub fn insert_plainly(&self, entry: Entry<V>, is_same: fn(&Value, &Value) -> bool) -> Option<V> {
-        self.put(self.search(entry.hash, |other| Some(is_same(other, &entry.key)))?, entry, true)
+    /// Like [`insert`](Self::insert) for a `str` or `unicode` among other such keys. It runs no Python code.
+    pub fn insert_keyword(&self, entry: Entry<V>) -> Option<V> {
+        self.put(self.search(entry.hash, |other| Some(other.is_same_name(&entry.key)))?, entry, true)
     }
 
     #[inline(always)]
@@ -400,16 +439,16 @@ impl<V: Clone> Table<V> {
         self.storage().slots.positions(self.len())
     }
 
-    /// What `show` makes of each entry, in Python's order. `show` leaves the table alone.
+    /// That part of each entry, in Python's order.
     #[inline]
-    pub(super) fn to_list(&self, show: impl Fn(&Entry<V>) -> Value) -> Result<Vec<Value>> {
+    pub(super) fn to_list(&self, part: Part) -> Result<Vec<Value>> {
         budget::reserve::<Entry<V>>(self.len())?;
         let entries = &self.storage().entries[..];
-        Ok(self.ordered_positions().iter().map(|&entry| show(&entries[entry as usize])).collect())
+        Ok(self.ordered_positions().iter().map(|&entry| part.of(&entries[entry as usize])).collect())
     }
 
     pub fn keys(&self) -> Result<Vec<Value>> {
-        self.to_list(|entry| entry.key.clone())
+        self.to_list(Part::Keys)
     }
 
     pub fn clear(&self) {
@@ -424,25 +463,32 @@ impl<V: Clone> Table<V> {
         drop(other.restructure(|storage| std::mem::replace(storage, ours)));
     }
 
-    /// Shows the first entry from slot `cursor` on, which moves past it. `show` leaves the table alone.
+    /// The position of the first entry from slot `cursor` on, which moves past it.
     #[inline(always)]
-    pub(super) fn show_next<T>(&self, cursor: &mut usize, show: impl FnOnce(&Entry<V>) -> T) -> Option<T> {
-        let Storage { slots, entries, .. } = self.storage();
+    fn next_position(&self, cursor: &mut usize) -> Option<usize> {
+        let slots = &self.storage().slots;
         let slot = slots.next_taken(*cursor)?;
         *cursor = slot + 1;
-        Some(show(&entries[slots.position_at(slot)?]))
+        slots.position_at(slot)
     }
 
     /// The first entry from slot `cursor` on, which moves past it. The table may change between calls.
     #[inline(always)]
     pub fn next_entry(&self, cursor: &mut usize) -> Option<Entry<V>> {
-        self.show_next(cursor, Entry::clone)
+        Some(self.storage().entries[self.next_position(cursor)?].clone())
     }
 
-    /// Whether `other` has each key, with a value that `agree` accepts, as far as that shows without running Python
+    /// Like [`next_entry`](Self::next_entry), for a part of it.
+    #[inline(always)]
+    pub(super) fn next_part(&self, cursor: &mut usize, part: Part) -> Option<Value> {
+        Some(part.of(&self.storage().entries[self.next_position(cursor)?]))
+    }
+
+    /// Whether `other` has each key, with an equal value, as far as that shows without running Python
     /// code. The order then cannot matter, so the entries are taken as they lie.
     #[inline(always)]
-    pub(super) fn is_plainly_inside(&self, other: &Self, agree: impl Fn(&V, &V) -> bool) -> Result<bool> {
+    pub(super) fn is_plainly_inside(&self, other: &Self) -> Result<bool> {
+        let agree = |one: &V, other: &V| one.to_value().equals_plainly(&other.to_value()) == Some(true);
         let is_missing = |entry: &Entry<V>| {
             let found = other.search(entry.hash, |key| key.equals_plainly(&entry.key)).and_then(Place::entry);
             !found.is_some_and(|position| agree(&entry.value, &other.storage().entries[position].value))
@@ -479,7 +525,8 @@ impl<V> Drop for Table<V> {
     }
 }
 
-impl<V: Clone + Trace> Trace for Table<V> {
+// SAFETY: it visits the keys and values that it owns.
+unsafe impl<V: Stored> Trace for Table<V> {
     fn trace(&self, visitor: &mut Visitor) {
         for entry in &self.storage().entries {
             entry.key.trace(visitor);

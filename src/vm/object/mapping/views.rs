@@ -1,6 +1,7 @@
 //! What `dict.viewkeys`, `viewvalues` and `viewitems` give.
 
-use super::iterators::{DictIterator, Part};
+use super::Part;
+use super::iterators::DictIterator;
 use super::{Set, all, compare_as_sets};
 use crate::object::sequence::join_reprs;
 use crate::prelude::*;

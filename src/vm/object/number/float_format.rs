@@ -15,25 +15,26 @@ struct Disowned {
 
 /// Whether C's floats of that many bytes have infinities and NaNs.
 pub fn is_ieee(size: usize) -> bool {
-    let Disowned { float, double } = state();
+    let Disowned { float, double } = &*state();
     !if size == size_of::<f32>() { float } else { double }.get()
 }
 
-fn flag_of(method: &str, kind: &Value) -> Result<&'static Cell<bool>> {
+fn flag_of<'a>(disowned: &'a Disowned, method: &str, kind: &Value) -> Result<&'a Cell<bool>> {
     match kind.get::<Str>().map(|kind| &kind[..]) {
-        Some(b"float") => Ok(&state::<Disowned>().float),
-        Some(b"double") => Ok(&state::<Disowned>().double),
+        Some(b"float") => Ok(&disowned.float),
+        Some(b"double") => Ok(&disowned.double),
         Some(_) => Err(value_error!("{method}() argument 1 must be 'double' or 'float'")),
         None => Err(type_error!("{method}() argument must be string, not {}", kind.type_name())),
     }
 }
 
 pub fn get(_class: &Value, kind: &Value) -> Result<&'static str> {
-    Ok(if flag_of("__getformat__", kind)?.get() { UNKNOWN } else { IEEE })
+    Ok(if flag_of(&state(), "__getformat__", kind)?.get() { UNKNOWN } else { IEEE })
 }
 
 pub fn set(_class: &Value, kind: &Value, format: String) -> Result<()> {
-    let flag = flag_of("__setformat__", kind)?;
+    let disowned = state();
+    let flag = flag_of(&disowned, "__setformat__", kind)?;
     if format != UNKNOWN && format != IEEE {
         return Err(value_error!("can only set {} format to 'unknown' or the detected platform value", kind.str()?));
     }

@@ -28,7 +28,8 @@ pub static COMPLEX: TypeDef = TypeDef::new("complex", complex::define).subclassa
 
 pub struct Long(pub IBig);
 
-payload!(Long: LONG, { const TAG: Tag = Tag::Long; });
+contents!(for Long, unsafe(Tag::Long));
+payload!(impl Long: LONG);
 payload!(Complex: COMPLEX);
 
 impl From<Complex> for Value {

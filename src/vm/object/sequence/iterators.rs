@@ -93,7 +93,7 @@ impl Reversed {
     #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
         if let Some(index) = self.left.get().checked_sub(1)
-            && let Some(item) = self.sequence.read_with(index as i64, Value::stored_item_at)
+            && let Some(item) = self.sequence.get().stored_item_at(index as i64)
         {
             self.left.set(index);
             return Ok(Some(item));

@@ -14,7 +14,10 @@ pub struct List {
     gap: Cell<usize>,
 }
 
-payload!(List: LIST, {
+payload!(impl List: LIST);
+
+// SAFETY: the tag is its own, and it visits only what it owns.
+unsafe impl Contents for List {
     const TAG: Tag = Tag::List;
     const TRACED: bool = true;
 
@@ -25,7 +28,7 @@ payload!(List: LIST, {
     fn clear(&self) {
         self.replace(Vec::new());
     }
-});
+}
 
 // SAFETY: the fields are private, and the constructor returns a `Ref`.
 unsafe impl HeapOnly for List {}

@@ -178,7 +178,7 @@ fn sort_in_place(list: &List, cmp: Option<&Value>, key: Option<&Value>, reverse:
     let mut items = list.replace(Vec::new());
     let outcome = sort(&mut items, Order::new(cmp, key, reverse));
     // The keys have died, and what their finalizers do to the list counts as done during the sort.
-    if budget::needs_attention() {
+    if crate::memory::safepoint::is_requested() {
         finalizer::run_pending();
     }
     let was_changed = list.replace(items).capacity() != 0;

@@ -1,4 +1,5 @@
 //! The iterator that goes through a list, a tuple, a string or any other sequence by position.
+#![allow(unsafe_code, reason = "each step of a loop would otherwise count a reference to the sequence")]
 
 use std::cell::Cell;
 
@@ -15,9 +16,8 @@ pub struct PositionIterator {
     definition: &'static TypeDef,
 }
 
-payload!(PositionIterator: ITERATOR, traces(sequence), iterator, {
-    const TAG: Tag = Tag::PositionIterator;
-
+contents!(for PositionIterator, unsafe(Tag::PositionIterator), traces(sequence));
+payload!(impl PositionIterator: ITERATOR, iterator, {
     fn class(&self) -> &Type {
         self.definition.get()
     }
@@ -38,17 +38,15 @@ impl PositionIterator {
 
     #[inline(always)]
     pub fn sequence_tag(&self) -> Tag {
-        self.sequence.read_with((), |sequence, ()| sequence.tag())
+        // SAFETY: the borrow ends here.
+        unsafe { self.sequence.peek() }.tag()
     }
 
     /// The next item, if there is one that takes no work to get.
     #[inline(always)]
     pub fn next_stored(&self) -> Option<Value> {
-        let item = self.sequence.read_with(
-            self.next.get(),
-            #[inline(always)]
-            |sequence, index| sequence.stored_item_at(index),
-        )?;
+        // SAFETY: getting a stored item writes no field.
+        let item = unsafe { self.sequence.peek() }.stored_item_at(self.next.get())?;
         self.next.update(|next| next + 1);
         Some(item)
     }

@@ -15,7 +15,8 @@ pub struct RangeIterator {
     left: Cell<usize>,
 }
 
-payload!(RangeIterator: RANGE_ITERATOR, iterator, { const TAG: Tag = Tag::RangeIterator; });
+contents!(for RangeIterator, unsafe(Tag::RangeIterator));
+payload!(impl RangeIterator: RANGE_ITERATOR, iterator);
 
 impl RangeIterator {
     #[inline]

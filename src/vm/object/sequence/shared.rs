@@ -126,7 +126,7 @@ impl<'a> Sequence<'a> {
         let may_match = |item: &Value| match (item.exact_int(), wanted.exact_int()) {
             (Some(number), Some(wanted)) => number == wanted,
             _ if let (Some(text), Some(wanted)) = (item.exact::<Str>(), wanted.exact::<Str>()) => {
-                text.equals_at_a_glance(wanted).unwrap_or_else(|| text.equals(wanted))
+                text.equals_if_fast(wanted).unwrap_or_else(|| text.equals(wanted))
             }
             _ => item.equals_plainly(wanted) != Some(false),
         };

@@ -12,14 +12,21 @@ pub struct Tuple {
     len: Cell<usize>,
 }
 
-payload!(Tuple: TUPLE, {
+payload!(impl Tuple: TUPLE);
+
+// SAFETY: the tag is its own, and it visits only what it owns.
+unsafe impl Contents for Tuple {
     const TAG: Tag = Tag::Tuple;
     const TRACED: bool = true;
 
     fn trace(&self, visitor: &mut Visitor) {
         self.iter().for_each(|item| item.trace(visitor));
     }
-});
+
+    fn placeholder() -> Option<Ref<Self>> {
+        Some(Self::empty())
+    }
+}
 
 // SAFETY: the field is private, and each constructor returns a `Ref`.
 unsafe impl HeapOnly for Tuple {}

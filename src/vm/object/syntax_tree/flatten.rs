@@ -14,7 +14,8 @@ pub fn flatten(root: &Value, grammar: Grammar) -> Result<Vec<Part>> {
         Grammar::Expression => Class::Expression,
         Grammar::Interactive => Class::Interactive,
     };
-    let mut flattener = Flattener { parts: Vec::new(), classes: classes()? };
+    let classes = classes()?;
+    let mut flattener = Flattener { parts: Vec::new(), classes: &classes };
     if flattener.class_of(root, Sort::Root) != Some(wanted) {
         return Err(type_error!("expected {} node, got {}", wanted.name(), root.type_name()));
     }
@@ -22,12 +23,12 @@ pub fn flatten(root: &Value, grammar: Grammar) -> Result<Vec<Part>> {
     Ok(flattener.parts)
 }
 
-struct Flattener {
+struct Flattener<'a> {
     parts: Vec<Part>,
-    classes: &'static [NodeClass],
+    classes: &'a [NodeClass],
 }
 
-impl Flattener {
+impl Flattener<'_> {
     fn class_of(&self, node: &Value, sort: Sort) -> Option<Class> {
         let among = |fits: &dyn Fn(&Ref<Type>) -> bool| {
             sort.classes().iter().copied().find(|&class| fits(&self.classes[class as usize].class))

@@ -3,6 +3,7 @@
 mod flatten;
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 use std::slice::Iter;
 
 pub use self::flatten::flatten;
@@ -21,7 +22,7 @@ pub fn define(members: &mut Members) {
     members.constant("__version__", "82160");
     members.class(&NODE);
     // Only the end of the run keeps the classes from being made.
-    for (class, made) in Class::ALL.iter().zip(classes().unwrap_or_default()) {
+    for (class, made) in Class::ALL.iter().zip(classes().unwrap_or_default().iter()) {
         members.constant(class.sort().name(), made.base.clone());
         members.constant(class.name(), made.class.clone());
     }
@@ -70,18 +71,18 @@ struct NodeClass {
 }
 
 #[derive(Default)]
-struct Classes(OnceCell<Vec<NodeClass>>);
+struct Classes(OnceCell<Rc<[NodeClass]>>);
 
-fn classes() -> Result<&'static [NodeClass]> {
+fn classes() -> Result<Rc<[NodeClass]>> {
     let known = &state::<Classes>().0;
     if let Some(classes) = known.get() {
-        return Ok(classes);
+        return Ok(classes.clone());
     }
     let mut classes = Vec::with_capacity(Class::ALL.len());
     for members in Class::ALL.chunk_by(|one, next| one.sort() == next.sort()) {
         make_sort(members[0].sort(), &mut classes)?;
     }
-    Ok(known.get_or_init(|| classes))
+    Ok(known.get_or_init(|| classes.into()).clone())
 }
 
 fn make_sort(sort: Sort, classes: &mut Vec<NodeClass>) -> Result<()> {
@@ -108,7 +109,7 @@ fn subclass(name: &str, base: Value, fields: &[Ref<Str>]) -> Result<Ref<Type>> {
 }
 
 pub fn build(tree: &[Part]) -> Result<Value> {
-    build_next(&mut tree.iter(), classes()?)
+    build_next(&mut tree.iter(), &classes()?)
 }
 
 fn build_next(parts: &mut Iter<Part>, classes: &[NodeClass]) -> Result<Value> {

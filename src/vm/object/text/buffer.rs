@@ -143,3 +143,5 @@ fn item(window: &Window, key: &Value) -> Result<Value> {
     });
     Ok(text?.into())
 }
+
+traced!(Window: base);

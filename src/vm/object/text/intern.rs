@@ -3,6 +3,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::hash::BuildHasher;
+use std::mem::ManuallyDrop;
 use std::thread::LocalKey;
 
 use hashbrown::HashTable;
@@ -10,24 +11,28 @@ use hashbrown::HashTable;
 use crate::memory::heap::flag;
 use crate::prelude::*;
 
-#[derive(Default)]
-struct Interned(RefCell<HashTable<*const Str>>);
+thread_local! {
+    static INTERNED: ManuallyDrop<RefCell<HashTable<*const Str>>> =
+        const { ManuallyDrop::new(RefCell::new(HashTable::new())) };
+}
 
 fn hash(bytes: &[u8]) -> u64 {
     foldhash::fast::FixedState::default().hash_one(bytes)
 }
 
 fn find_or_add(bytes: &[u8], make: impl FnOnce() -> Ref<Str>) -> Ref<Str> {
-    let (mut table, wanted) = (state::<Interned>().0.borrow_mut(), hash(bytes));
-    // SAFETY: each string in the table is alive.
-    let entry = |text: &*const Str| unsafe { &**text };
-    if let Some(known) = table.find(wanted, |text| **entry(text) == *bytes) {
-        return entry(known).to_ref();
-    }
-    let text = make();
-    text.header().set(flag::INTERNED, true);
-    table.insert_unique(wanted, &raw const *text, |text| hash(entry(text)));
-    text
+    INTERNED.with(|table| {
+        let (mut table, wanted) = (table.borrow_mut(), hash(bytes));
+        // SAFETY: each string in the table is alive.
+        let entry = |text: &*const Str| unsafe { &**text };
+        if let Some(known) = table.find(wanted, |text| **entry(text) == *bytes) {
+            return entry(known).to_ref();
+        }
+        let text = make();
+        text.header().set(flag::INTERNED, true);
+        table.insert_unique(wanted, &raw const *text, |text| hash(entry(text)));
+        text
+    })
 }
 
 impl Str {
@@ -47,10 +52,12 @@ impl Str {
     }
 }
 
-pub fn forget(text: &Str) {
-    if let Ok(entry) = state::<Interned>().0.borrow_mut().find_entry(hash(text), |known| std::ptr::eq(*known, text)) {
-        entry.remove();
-    }
+pub(crate) fn forget(text: &Str) {
+    INTERNED.with(|table| {
+        if let Ok(entry) = table.borrow_mut().find_entry(hash(text), |known| std::ptr::eq(*known, text)) {
+            entry.remove();
+        }
+    });
 }
 
 #[cold]

@@ -16,14 +16,7 @@ pub struct MemoryView {
     array: Option<Ref<ByteArray>>,
 }
 
-payload!(MemoryView: MEMORYVIEW, {
-    const TRACED: bool = true;
-
-    fn trace(&self, visitor: &mut Visitor) {
-        self.window.base.trace(visitor);
-        self.array.trace(visitor);
-    }
-
+payload!(MemoryView: MEMORYVIEW, traces(window, array), {
     fn buffer(&self) -> Option<&dyn Buffer> {
         Some(self)
     }

@@ -13,8 +13,15 @@ pub type Str = Text<u8>;
 pub type Unicode = Text<u32>;
 
 /// A byte or a code point.
-pub trait Unit: Copy + Default + Ord + From<u8> + Into<u32> + TryFrom<u32> + 'static {
+pub trait Unit: sealed::Sealed + Copy + Default + Ord + From<u8> + Into<u32> + TryFrom<u32> + 'static {
     const IS_WIDE: bool = size_of::<Self>() > 1;
+}
+
+/// Each unit has a tag, so there can be no third.
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for u8 {}
+    impl Sealed for u32 {}
 }
 
 impl Unit for u8 {}
@@ -27,9 +34,9 @@ pub struct Text<U> {
     units: PhantomData<U>,
 }
 
-impl<U: Unit> Payload for Text<U> {
-    const TAG: Tag = if U::IS_WIDE { Tag::Unicode } else { Tag::Str };
+contents!(impl[U: Unit] for Text<U>, unsafe(if U::IS_WIDE { Tag::Unicode } else { Tag::Str }));
 
+impl<U: Unit> Payload for Text<U> {
     #[inline]
     fn definition() -> &'static TypeDef {
         if U::IS_WIDE { &super::UNICODE } else { &super::STR }
@@ -83,7 +90,7 @@ impl<U: Unit> Text<U> {
 
     /// Whether two strings are equal, if that shows without going through them.
     #[inline(always)]
-    pub fn equals_at_a_glance(&self, other: &Self) -> Option<bool> {
+    pub fn equals_if_fast(&self, other: &Self) -> Option<bool> {
         if std::ptr::eq(self, other) {
             Some(true)
         } else if self.len() != other.len() || self.first() != other.first() {

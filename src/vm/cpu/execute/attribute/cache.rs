@@ -113,7 +113,7 @@ fn locate_for_load(object: &Value, name: &Str) -> Option<Location> {
     }
     let is_data = !class.is_classic() && inherited.as_ref().is_some_and(Value::is_data_descriptor);
     if let Some(this) = object.exact::<Type>() {
-        if **name == *b"__name__" && !this.is_builtin() && this.metaclass.get().is_none() {
+        if **name == *b"__name__" && !this.is_builtin() && this.metaclass().is_none() {
             return Some(Location::ItsName);
         }
         let is_plain = !is_data && !is_classic_special(this, name) && (this.is_classic() || !traits.custom_get);

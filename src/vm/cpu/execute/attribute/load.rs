@@ -77,8 +77,8 @@ fn load_any(cpu: Cpu) -> Flow {
             cpu.finish(consumes::LEFT, stored(address).clone())
         }
         Some(Location::InDict(_)) => {
-            if let Some(Dict { table, .. }) = instance.existing_dict()
-                && let Some(Some(position)) = table.name_at_a_glance(settled_name(cpu))
+            if let Some(Dict { table, .. }) = instance.existing_dict().as_deref()
+                && let Some(Some(position)) = table.name_if_fast(settled_name(cpu))
             {
                 return cpu.finish(consumes::LEFT, table.value_at(position));
             }

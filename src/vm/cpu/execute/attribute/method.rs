@@ -93,8 +93,7 @@ fn give_callable(cpu: Cpu, callable: Value) -> Flow {
 
 fn method_of_any(cpu: Cpu) -> Flow {
     let (Some(instance), name) = (cpu.left().exact::<Instance>(), settled_name(cpu)) else { return method_slowly(cpu) };
-    let is_not_in_dict =
-        || instance.existing_dict().is_some_and(|dict| dict.table.name_at_a_glance(name) == Some(None));
+    let is_not_in_dict = || instance.existing_dict().is_some_and(|dict| dict.table.name_if_fast(name) == Some(None));
     let found = match cache::known(instance, name) {
         Some(Location::Inherited(address)) => stored(address),
         Some(Location::InDict(Some(address))) if is_not_in_dict() => stored(address),

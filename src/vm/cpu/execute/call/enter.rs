@@ -25,7 +25,8 @@ pub fn in_place_of<const COUNT: usize>(cpu: Cpu, function: &Value, arguments: [&
 /// Whether the arguments are the function's variables as they stand, and the call has been counted.
 #[inline(always)]
 pub fn reserve_plain_call(function: &Function, registers: *mut Value, count: usize) -> bool {
-    let (arity, limit) = function.code.read(|code| (code.cache.plain_arity.get(), code.cache.register_limit));
+    let code = function.code.get();
+    let (arity, limit) = (code.cache.plain_arity.get(), code.cache.register_limit);
     arity as usize == count && frame::has_room(registers, limit) && budget::descend()
 }
 

@@ -12,8 +12,8 @@ pub use spread::spread;
 use crate::cpu::frame::Exit;
 use crate::cpu::machine::{Cpu, Flow};
 use crate::cpu::uop::{Register, STRIDE};
-use crate::memory::Packed;
 use crate::native::Role;
+use crate::object::Packed;
 use crate::object::class::TYPE;
 use crate::prelude::*;
 use bytecode::Flags;
@@ -51,7 +51,7 @@ pub fn positional<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
         _ => any::<IS_METHOD>,
     };
     if shortcut.is_some() {
-        callable.pin();
+        std::mem::forget(callable.clone());
     }
     cpu.uop().specialize(shortcut.unwrap_or(handler), callable.bits(), 0);
     cpu.pause()
@@ -150,7 +150,7 @@ fn returned(cpu: Cpu, callee: Register, count: usize, outcome: Result<Value>) ->
 /// Like [`returned`], with no call on the way unless an object has to be freed.
 #[inline(always)]
 fn returned_quickly(cpu: Cpu, callee: Register, count: usize, result: Value) -> Flow {
-    if cpu.window(callee, count).iter_mut().all(Value::vacate_if_shared) && !budget::needs_attention() {
+    if cpu.window(callee, count).iter_mut().all(Value::vacate_if_shared) && !crate::memory::safepoint::is_requested() {
         cpu.advance().dispatch_dropping(cpu.deliver(result))
     } else {
         returned_slowly(cpu, callee, count, result)
@@ -192,7 +192,7 @@ pub fn with_keywords<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
 /// For all but functions and methods CPython gathers the keywords in a dict, from the last to the first.
 #[inline(never)]
 fn order_keywords(callable: &Value, keywords: &mut Keywords) -> Result<()> {
-    let takes_only_named = |function: &Function| function.code.read(|code| !code.has(Flags::VARKEYWORDS));
+    let takes_only_named = |function: &Function| !function.has(Flags::VARKEYWORDS);
     let is_unaffected = match callable.exact::<Type>() {
         Some(class) => class.lookup(name!("__init__")).is_some_and(|init| init.exact().is_some_and(takes_only_named)),
         None => callable.exact::<Method>().is_some_and(|method| method.function.tag() == Tag::Function),
@@ -220,11 +220,11 @@ fn python_target(callable: &Value, first: Option<&Value>) -> Option<(Ref<Functio
     let class = callable
         .exact::<Type>()
         .filter(|class| !class.is_builtin() && class.traits().plain_new && !class.is_abstract.get())?;
-    if class.metaclass.get().is_some_and(|metaclass| !metaclass.inherits(name!("__call__"), &TYPE)) {
+    if class.metaclass().is_some_and(|metaclass| !metaclass.inherits(name!("__call__"), &TYPE)) {
         return None;
     }
     let init = class.lookup(name!("__init__"))?.into_exact::<Function>().ok()?;
-    let instance = init.code.read(|code| !code.has(Flags::GENERATOR)).then(|| Instance::new(class))?;
+    let instance = (!init.has(Flags::GENERATOR)).then(|| Instance::new(class))?;
     Some((init, Some(instance.to_value()), Exit::Constructor(instance)))
 }
 

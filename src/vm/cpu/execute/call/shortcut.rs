@@ -48,7 +48,7 @@ pub fn find(callable: &Value, count: usize, is_method: bool, feeds_loop: bool) -
     match (native.module, native.name, count) {
         ("__builtin__", "len", 1) => shortcut!(false, |sized| sized.builtin_len().map(|len| Value::int(len as i64))),
         ("__builtin__", "isinstance", 2) => {
-            shortcut!(false, |object, class| object.is_instance_at_a_glance(class).map(Value::bool))
+            shortcut!(false, |object, class| object.is_instance_if_fast(class).map(Value::bool))
         }
         ("__builtin__", "ord", 1) => {
             shortcut!(false, |text| text.exact::<Str>()?.as_array().map(|&[byte]| byte.into()))
@@ -79,7 +79,7 @@ fn count_through(start: &Value, stop: &Value, step: &Value) -> Option<Value> {
 
 #[inline(always)]
 fn get(dict: &Value, key: &Value, default: &Value) -> Option<Value> {
-    Some(dict.exact::<Dict>()?.get_at_a_glance(key)?.unwrap_or_else(|| default.clone()))
+    Some(dict.exact::<Dict>()?.get_if_fast(key)?.unwrap_or_else(|| default.clone()))
 }
 
 /// The guard is the callable's address. It lives as long as the run, so no other can take its place.

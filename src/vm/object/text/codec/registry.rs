@@ -41,7 +41,7 @@ pub fn set_default_encoding(encoding: &Str) -> Result<()> {
 }
 
 /// The package `encodings` registers the standard search function as it is imported, ahead of any other.
-fn with_standard_codecs() -> Result<&'static Registry> {
+fn with_standard_codecs() -> Result<std::rc::Rc<Registry>> {
     let registry = state::<Registry>();
     if !registry.has_imported_encodings.replace(true) {
         import_module("encodings").inspect_err(|_| registry.has_imported_encodings.set(false))?;

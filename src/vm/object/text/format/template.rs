@@ -140,6 +140,8 @@ struct Parser<U: 'static> {
     take: fn(&mut &[U]) -> Result<Value>,
 }
 
+contents!(impl[U: Character] for Parser<U>);
+
 impl<U: Character> Payload for Parser<U> {
     const ADVANCE: Option<fn(&Self) -> Result<Option<Value>>> = Some(Self::advance);
 

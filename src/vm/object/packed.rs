@@ -6,8 +6,8 @@
 
 use std::mem::ManuallyDrop;
 
-use super::{Tag, Value};
 use crate::error::{Error, Result};
+use crate::memory::{Tag, Value};
 use crate::object::exception::STOP_ITERATION;
 
 #[must_use]

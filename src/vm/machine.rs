@@ -1,0 +1,95 @@
+//! The state of a run, all in one struct. A run has a thread to itself, so the struct need not be passed around.
+
+use std::any::{Any, TypeId};
+use std::cell::{Cell, RefCell};
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+use foldhash::fast::FixedState;
+use hashbrown::HashMap;
+
+use crate::budget::{self, Budget};
+use crate::host::Host;
+use crate::memory::{allocator, collector, finalizer, identity};
+use crate::native::BuiltinTypes;
+use crate::run::Settings;
+
+/// Everything that belongs to one run. The thread's heap, its interned strings and its built-in types outlive it.
+pub(crate) struct Vm {
+    pub budget: Budget,
+    pub types: BuiltinTypes,
+    pub host: RefCell<Option<Box<dyn Host>>>,
+    pub settings: RefCell<Option<Rc<Settings>>>,
+    /// What the builtins and the native modules keep, by its type.
+    states: RefCell<HashMap<TypeId, Rc<dyn Any>, FixedState>>,
+    is_running: Cell<bool>,
+}
+
+thread_local! {
+    static VM: ManuallyDrop<Vm> = const {
+        ManuallyDrop::new(Vm {
+            budget: Budget::new(),
+            types: BuiltinTypes::new(),
+            host: RefCell::new(None),
+            settings: RefCell::new(None),
+            states: RefCell::new(HashMap::with_hasher(FixedState::with_seed(0))),
+            is_running: Cell::new(false),
+        })
+    };
+}
+
+/// This thread's VM.
+#[inline(always)]
+#[allow(unsafe_code, reason = "spares each use a closure")]
+pub(crate) fn vm() -> &'static Vm {
+    // SAFETY: it has no destructor, and all its parts are cells, so no reference to one can leave the thread.
+    VM.with(|vm| unsafe { &*std::ptr::from_ref::<Vm>(vm) })
+}
+
+/// The run's one value of type `T`, made on first use.
+#[inline]
+pub fn state<T: Default + 'static>() -> Rc<T> {
+    let known = vm().states.borrow().get(&TypeId::of::<T>()).cloned();
+    known.and_then(|state| state.downcast().ok()).unwrap_or_else(create)
+}
+
+#[cold]
+fn create<T: Default + 'static>() -> Rc<T> {
+    let state = Rc::new(T::default());
+    vm().states.borrow_mut().insert(TypeId::of::<T>(), state.clone());
+    state
+}
+
+impl Vm {
+    /// Begins a run on this thread. Call it near the top of a stack of [`budget::native_stack`] bytes.
+    pub fn begin(&self, settings: Settings, host: Box<dyn Host>) {
+        assert!(!self.is_running.replace(true), "a thread has one run at a time");
+        let settings = Rc::new(settings);
+        self.host.replace(Some(host));
+        self.settings.replace(Some(settings.clone()));
+        allocator::restart();
+        identity::restart(settings.run.is_replayable);
+        finalizer::set_enabled(true);
+        budget::start(&settings.run);
+    }
+
+    /// Frees all that the run has made, and leaves the thread ready for another.
+    pub fn end(&self) {
+        finalizer::set_enabled(false);
+        // Freeing an object can make a state again, as when a file closes itself.
+        loop {
+            drop(self.states.take());
+            self.types.retire();
+            collector::break_up(collector::containers());
+            finalizer::run_pending();
+            if self.states.borrow().is_empty() && self.types.is_empty() {
+                break;
+            }
+        }
+        crate::cpu::begin(None);
+        allocator::restart();
+        self.settings.take();
+        self.host.take();
+        self.is_running.set(false);
+    }
+}
