@@ -6,6 +6,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
+OLDEST = [f"cpython{digits}" for digits in (10, 12, 13, 14, 15, 16, 20)]
+CLASSIC = ["cpython26", "cpython27", "pypy27", "cpython34", "cpython35", "pypy35"]
+WORDCODE = [f"cpython3{minor}" for minor in range(6, 16)] + ["pypy36", "pypy37", "pypy38", "pypy39"]
+
 
 def _path_printed_by(*command: str | Path) -> Path:
     return Path(subprocess.check_output(command, text=True).strip())
@@ -13,7 +17,7 @@ def _path_printed_by(*command: str | Path) -> Path:
 
 @cache
 def peer(name: str) -> Path:
-    """The program of cpython27, cpython34, cpython35 or pypy27, installed on first use."""
+    """The program of an interpreter named above, installed on first use."""
     return _path_printed_by(ROOT / ".ci" / "peer", name)
 
 
@@ -21,3 +25,9 @@ def peer(name: str) -> Path:
 def library_of(name: str) -> Path:
     """The folder that holds a peer's standard library."""
     return _path_printed_by(peer(name), "-B", "-c", "import os; print(os.__file__)").parent
+
+
+def version_of(name: str) -> str:
+    """A peer's version as `--python` takes it."""
+    digits = name.removeprefix("cpython").removeprefix("pypy")
+    return f"{'pypy' if name.startswith('pypy') else ''}{digits[0]}.{digits[1:]}"
