@@ -17,6 +17,8 @@ mod reverse;
 mod run;
 mod source;
 mod verify;
+#[cfg(feature = "vm")]
+mod watch;
 
 use std::process::ExitCode;
 

@@ -2,24 +2,21 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
-use std::{io, process};
 
-use clap::{ArgGroup, Args, ValueEnum};
+use clap::Args;
 use signal_hook::consts::SIGINT;
 
 use super::failure::{Failure, Outcome};
 use super::files;
 use super::input::{Bytecode, InputOptions};
+use super::watch::Watch;
 use crate::limits::DEFAULT_MEMORY;
 use crate::toolchain;
-use crate::vm::host::Host;
-use crate::vm::inspect::Observer;
 use crate::vm::{self, Ending, Limits, Right, Sandbox, Stop, Streams};
-use bytecode::Opcodes;
-use debugger::{Filter, Stats, Trace, TraceFormat};
 
 /// The exit status when a limit ends the run.
 const LIMIT_STATUS: u8 = 3;
@@ -48,49 +45,6 @@ pub struct Run {
     watch: Watch,
     #[command(flatten)]
     launch: Launch,
-}
-
-/// The ways to watch a run without stopping it.
-#[derive(Args)]
-#[command(group = ArgGroup::new("report").args(["trace", "stats"]))]
-struct Watch {
-    /// Write each instruction and the stack after it to standard error
-    #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
-    #[arg(help_heading = "Watching")]
-    trace: Option<TraceView>,
-    /// Count the instructions by opcode and by code object
-    #[arg(long, help_heading = "Watching")]
-    stats: bool,
-    /// Trace or count only the code objects with this name, or from this file
-    #[arg(long, value_name = "NAME", requires = "report", help_heading = "Watching")]
-    only: Vec<String>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum TraceView {
-    /// Columns, indented by call depth
-    Text,
-    /// One object a line
-    Json,
-}
-
-impl Watch {
-    /// The observer that the options ask for, and the host to go with it.
-    fn attach(&self, opcodes: Opcodes, host: Box<dyn Host>) -> (Box<dyn Host>, Option<Box<dyn Observer>>) {
-        let filter = Filter(self.only.clone());
-        match self.trace {
-            Some(view) => {
-                let format = match view {
-                    TraceView::Text => TraceFormat::Text,
-                    TraceView::Json => TraceFormat::Json,
-                };
-                let trace = Trace::new(format, filter, opcodes, io::stderr());
-                (trace.keep_ahead_of(host), Some(Box::new(trace)))
-            }
-            None if self.stats => (host, Some(Box::new(Stats::new(filter, opcodes, io::stderr())))),
-            None => (host, None),
-        }
-    }
 }
 
 /// A program with its arguments, grants and limits.
