@@ -52,7 +52,7 @@ pub struct Linker<'s, 'a> {
 
 /// The bytes of the file, unless there were errors.
 pub(super) fn pyc<'s>(program: &Program<'s>, log: &mut Log<'s>) -> Option<Vec<u8>> {
-    let inherited = inheritance(&program.units);
+    let inherited = inheritance(&program.units, program.opcodes.version());
     let mut linker = Linker {
         program,
         spare: max_filler(log.source.len()),
@@ -70,13 +70,13 @@ pub(super) fn pyc<'s>(program: &Program<'s>, log: &mut Log<'s>) -> Option<Vec<u8
     }
     let (version, wrapping) = (program.opcodes.version(), &program.wrapping);
     let magic = wrapping.magic.unwrap_or(version.magic());
-    let header = Header { magic, timestamp: wrapping.timestamp, source_size: wrapping.source_size };
+    let header = Header { magic, flags: 0, timestamp: wrapping.timestamp, source_size: wrapping.source_size };
     let header = wrapping.raw_header.clone().unwrap_or_else(|| header.to_bytes(version));
     let written = Pyc { version, header, code, trailer: wrapping.trailer.clone() }.to_bytes_with(&program.details);
     written.map_err(|error| log.error(program.units[MODULE].at, error.to_string())).ok()
 }
 
-fn inheritance(units: &[Unit<'_>]) -> Vec<Inherited> {
+fn inheritance(units: &[Unit<'_>], version: bytecode::Version) -> Vec<Inherited> {
     let mut all: Vec<Inherited> = Vec::with_capacity(units.len());
     for unit in units {
         let parent = unit.parent.map(|parent| (&units[parent], &all[parent]));
@@ -86,7 +86,7 @@ fn inheritance(units: &[Unit<'_>]) -> Vec<Inherited> {
             (None, None) => usual::FILENAME.into(),
         };
         let surroundings = parent.map_or_else(Surroundings::default, |(parent, Inherited { surroundings, .. })| {
-            surroundings.inside(parent.kind(), parent.settings.flags.applied_to(surroundings.futures()))
+            surroundings.inside(parent.kind(), parent.settings.flags.applied_to(surroundings.futures()), version)
         });
         all.push(Inherited { filename, surroundings });
     }

@@ -43,7 +43,7 @@ impl<'s> Linker<'s, '_> {
         for instruction in unit.instructions().filter(|_| arguments_checked) {
             self.check_bare_index(&mut tables, instruction);
         }
-        if usual::has_doc_slot(unit.kind(), &unit.name) && !declares_no_consts {
+        if usual::has_doc_slot(unit.kind(), &unit.name, self.program.opcodes.version()) && !declares_no_consts {
             // If the text has put something else there, that stays.
             let _ = tables.consts.place(0, Constant(Object::None), unit.at);
         }

@@ -1,20 +1,19 @@
 //! Instructions with labels to bytes. The assembler and the source compiler both end here.
 
-use super::instruction::encode;
 use super::line_table::LineStart;
-use super::{Instruction, Op, Opcodes, Operand};
+use super::{Op, Opcodes, Operand};
 
-/// The greatest argument that needs no `EXTENDED_ARG`.
+/// The greatest argument that needs no `EXTENDED_ARG` in the classic encoding.
 pub const MAX_SHORT_ARGUMENT: u32 = 0xffff;
 
 /// A place in the code, which jumps may name before it is bound.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Label(usize);
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Label(pub(crate) usize);
 
 /// What an instruction is given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Argument {
-    /// This very number. An instruction without an argument ignores it.
+    /// This very number. An instruction without an argument ignores it, though wordcode stores it.
     Raw(u32),
     /// The place this many bytes after a label.
     Target(Label, u32),
@@ -33,10 +32,10 @@ struct Jump {
     op: Op,
     label: Label,
     displacement: u32,
-    is_extended: bool,
+    prefixes: u8,
 }
 
-/// Collects the instructions of one code object, and works out jumps, `EXTENDED_ARG` and where lines start.
+/// Collects the instructions of one code object, and works out jumps, `EXTENDED_ARG`, caches and where lines start.
 ///
 /// ```
 /// use pyasm::bytecode::{Builder, Op, Opcodes, Version};
@@ -117,14 +116,16 @@ impl<'a> Builder<'a> {
         self.instruction(op, Argument::Target(label, 0), false);
     }
 
-    /// Appends any instruction. With `is_extended` it gets an `EXTENDED_ARG` even if it needs none.
-    pub fn instruction(&mut self, op: Op, argument: Argument, is_extended: bool) {
+    /// Appends any instruction, with at least this many `EXTENDED_ARG` prefixes. `true` counts as one.
+    pub fn instruction(&mut self, op: Op, argument: Argument, prefixes: impl Into<u8>) {
+        let prefixes = prefixes.into();
         match argument {
             Argument::Raw(number) => {
-                write(&mut self.fixed, self.opcodes, op, number, is_extended || number > MAX_SHORT_ARGUMENT);
+                let needed = self.opcodes.version().encoding().prefixes_for(number);
+                self.opcodes.encode(&mut self.fixed, op, number, prefixes.max(needed));
             }
             Argument::Target(label, displacement) => {
-                self.jumps.push(Jump { fixed: self.fixed.len(), op, label, displacement, is_extended });
+                self.jumps.push(Jump { fixed: self.fixed.len(), op, label, displacement, prefixes });
             }
         }
     }
@@ -138,7 +139,7 @@ impl<'a> Builder<'a> {
         for (index, jump) in self.jumps.iter().enumerate() {
             bytecode.extend_from_slice(&self.fixed[copied..jump.fixed]);
             copied = jump.fixed;
-            write(&mut bytecode, self.opcodes, jump.op, self.jump_argument(index, &jump_bytes), jump.is_extended);
+            self.opcodes.encode(&mut bytecode, jump.op, self.jump_argument(index, &jump_bytes), jump.prefixes);
         }
         bytecode.extend_from_slice(&self.fixed[copied..]);
         let lines = self.lines.iter().map(|&(place, line)| LineStart { offset: offset(place), line }).collect();
@@ -154,18 +155,21 @@ impl<'a> Builder<'a> {
         // A prefix can push another jump over the edge, and that one a third. Past this many rounds every jump is
         // extended, so that the time stays linear.
         const PATIENCE: usize = 64;
+        let encoding = self.opcodes.version().encoding();
+        let can_extend = self.opcodes.number(Op::ExtendedArg).is_some();
         let mut round = 0;
         loop {
             let mut jump_bytes = vec![0; self.jumps.len() + 1];
             for (index, jump) in self.jumps.iter().enumerate() {
-                let size = Instruction::SIZE_WITH_ARGUMENT * (1 + usize::from(jump.is_extended));
+                let size = self.opcodes.size(jump.op) + encoding.size_with_argument() * usize::from(jump.prefixes);
                 jump_bytes[index + 1] = jump_bytes[index] + size;
             }
             let mut is_settled = true;
             for index in 0..self.jumps.len() {
-                let needs_prefix = round > PATIENCE || self.jump_argument(index, &jump_bytes) > MAX_SHORT_ARGUMENT;
-                if needs_prefix && !self.jumps[index].is_extended {
-                    self.jumps[index].is_extended = true;
+                let argument = if round > PATIENCE { u32::MAX } else { self.jump_argument(index, &jump_bytes) };
+                let needed = encoding.prefixes_for(argument);
+                if can_extend && needed > self.jumps[index].prefixes {
+                    self.jumps[index].prefixes = needed;
                     is_settled = false;
                 }
             }
@@ -179,21 +183,13 @@ impl<'a> Builder<'a> {
     fn jump_argument(&self, index: usize, jump_bytes: &[usize]) -> u32 {
         let jump = &self.jumps[index];
         let place = self.labels[jump.label.0];
-        let target = ((place.fixed + jump_bytes[place.jumps]) as u32).wrapping_add(jump.displacement);
-        match jump.op.operand() {
-            Operand::Relative => target.wrapping_sub((jump.fixed + jump_bytes[index + 1]) as u32),
+        let target = (place.fixed + jump_bytes[place.jumps]) as i64 + i64::from(jump.displacement);
+        let next = (jump.fixed + jump_bytes[index + 1]) as i64;
+        let distance = match self.opcodes.operand(jump.op) {
+            Operand::Relative => target - next,
+            Operand::Backward => next - target,
             _ => target,
-        }
+        };
+        (distance / self.opcodes.version().jump_unit() as i64) as u32
     }
-}
-
-fn write(out: &mut Vec<u8>, opcodes: &Opcodes, op: Op, argument: u32, is_extended: bool) {
-    let number = opcodes.number(op).expect("the builder is given only instructions of its version");
-    if op.operand() == Operand::None {
-        return out.push(number);
-    }
-    if let Some(prefix) = opcodes.number(Op::ExtendedArg).filter(|_| is_extended) {
-        encode(out, prefix, argument >> 16);
-    }
-    encode(out, number, argument);
 }

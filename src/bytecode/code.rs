@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{COMPARISONS, Object, Operand};
+use super::{Object, Operand};
 
 /// A name in a code object: any bytes in 2.x, UTF-8 in 3.x.
 pub type Name = Arc<[u8]>;
@@ -12,9 +12,11 @@ pub type Name = Arc<[u8]>;
 pub struct Code {
     /// `co_argcount`: the positional parameters, without `*args`.
     pub arg_count: i32,
+    /// `co_posonlyargcount`, from 3.8: how many of those cannot be given by name.
+    pub positional_only_count: i32,
     /// `co_kwonlyargcount`, from 3.0.
     pub keyword_only_count: i32,
-    /// `co_nlocals`.
+    /// `co_nlocals`. From 3.11 no file holds it, and it is the length of `locals`.
     pub local_count: i32,
     /// `co_stacksize`.
     pub stack_size: i32,
@@ -27,72 +29,46 @@ pub struct Code {
     /// `co_names`: globals, attributes and modules.
     pub names: Vec<Name>,
     /// `co_varnames`: the parameters, then the other local variables.
+    /// From 3.11 it is `co_localsplusnames`, which goes on with the cell and free variables.
     pub locals: Vec<Name>,
-    /// `co_freevars`: the variables of enclosing functions that this one uses.
+    /// `co_localspluskinds`, from 3.11: a sum of [`VariableKind`]s for each of `locals`.
+    pub local_kinds: Arc<[u8]>,
+    /// `co_freevars`: the variables of enclosing functions that this one uses. See [`Code::free_names`].
     pub free_vars: Vec<Name>,
-    /// `co_cellvars`: the variables of this function that inner ones use.
+    /// `co_cellvars`: the variables of this function that inner ones use. See [`Code::cell_names`].
     pub cell_vars: Vec<Name>,
     /// `co_filename`.
     pub filename: Name,
     /// `co_name`.
     pub name: Name,
+    /// `co_qualname`, from 3.11.
+    pub qualified_name: Name,
     /// `co_firstlineno`.
     pub first_line: i32,
-    /// `co_lnotab`: see [`line_table`](super::line_table).
+    /// `co_lnotab` or `co_linetable`: see [`positions`](super::positions).
     pub line_table: Arc<[u8]>,
+    /// `co_exceptiontable`, from 3.11: see [`exception_table`](super::exception_table).
+    pub exception_table: Arc<[u8]>,
 }
 
-macro_rules! flags {
-    ($($name:ident = $bit:literal $meaning:literal,)*) => {
-        /// The bits of `co_flags`.
-        pub struct Flags;
+/// The bits of [`Code::local_kinds`].
+pub struct VariableKind;
 
-        impl Flags {
-            $(#[doc = $meaning] pub const $name: u32 = $bit;)*
-
-            /// Every bit with its name.
-            pub const NAMED: &[(&str, u32)] = &[$((stringify!($name), $bit)),*];
-        }
-    };
-}
-
-flags! {
-    OPTIMIZED = 0x1 "Local variables live in slots, not in a dictionary.",
-    NEWLOCALS = 0x2 "Each run gets its own locals.",
-    VARARGS = 0x4 "There is a `*args` parameter.",
-    VARKEYWORDS = 0x8 "There is a `**kwargs` parameter.",
-    NESTED = 0x10 "It is defined inside a function.",
-    GENERATOR = 0x20 "A call gives a generator.",
-    NOFREE = 0x40 "There are no cell or free variables.",
-    COROUTINE = 0x80 "It is defined with `async def`.",
-    ITERABLE_COROUTINE = 0x100 "It is a generator that can be awaited.",
-    GENERATOR_ALLOWED = 0x1000 "`from __future__ import generators`.",
-    FUTURE_DIVISION = 0x2000 "`from __future__ import division`.",
-    FUTURE_ABSOLUTE_IMPORT = 0x4000 "`from __future__ import absolute_import`.",
-    FUTURE_WITH_STATEMENT = 0x8000 "`from __future__ import with_statement`.",
-    FUTURE_PRINT_FUNCTION = 0x10000 "`from __future__ import print_function`.",
-    FUTURE_UNICODE_LITERALS = 0x20000 "`from __future__ import unicode_literals`.",
-    FUTURE_BARRY_AS_BDFL = 0x40000 "`from __future__ import barry_as_FLUFL`.",
-    FUTURE_GENERATOR_STOP = 0x80000 "`from __future__ import generator_stop`.",
-    KILL_DOCSTRING = 0x100000 "PyPy may drop the docstring under `-OO`.",
-}
-
-impl Flags {
-    /// The bits that `__future__` imports set, which nested code inherits.
-    pub const FUTURES: u32 = 0xff000;
-
-    /// The bits that tell of `*args` and `**kwargs`.
-    pub fn of_parameters(has_rest: bool, has_keywords: bool) -> u32 {
-        (u32::from(has_rest) * Self::VARARGS) | (u32::from(has_keywords) * Self::VARKEYWORDS)
-    }
-
-    /// The name of each bit that is set, or its value in hexadecimal if it has none.
-    pub fn names(flags: u32) -> impl Iterator<Item = String> {
-        (0..u32::BITS).map(|place| 1 << place).filter(move |bit| flags & bit != 0).map(|bit| {
-            let named = Self::NAMED.iter().find(|&&(_, value)| value == bit);
-            named.map_or_else(|| format!("{bit:#x}"), |&(name, _)| name.to_owned())
-        })
-    }
+impl VariableKind {
+    /// From 3.14: a parameter that takes positional arguments.
+    pub const POSITIONAL: u8 = 0x02;
+    /// From 3.14: a parameter that takes keyword arguments.
+    pub const KEYWORD: u8 = 0x04;
+    /// From 3.14: `*args` or `**kwargs`.
+    pub const STARRED: u8 = 0x08;
+    /// From 3.12: the variable of a comprehension in a module or a class.
+    pub const HIDDEN: u8 = 0x10;
+    /// A local variable.
+    pub const LOCAL: u8 = 0x20;
+    /// A variable that inner functions use.
+    pub const CELL: u8 = 0x40;
+    /// A variable of an enclosing function.
+    pub const FREE: u8 = 0x80;
 }
 
 impl Code {
@@ -101,15 +77,29 @@ impl Code {
         self.consts.first().filter(|first| matches!(first, Object::Bytes(_) | Object::Unicode(_)))
     }
 
-    /// The name that an argument picks from the names, the locals or the cells.
+    /// The name that an [index](crate::Instruction::index) picks from the names, the locals or the cells.
     pub fn name_at(&self, operand: Operand, index: u32) -> Option<&Name> {
         let index = index as usize;
         match operand {
             Operand::Name => self.names.get(index),
-            Operand::Local => self.locals.get(index),
+            Operand::Local | Operand::LocalPair => self.locals.get(index),
             Operand::Cell => self.cell_vars.get(index).or_else(|| self.free_vars.get(index - self.cell_vars.len())),
             _ => None,
         }
+    }
+
+    /// The cell variables in any version.
+    pub fn cell_names(&self) -> impl Iterator<Item = &Name> {
+        self.cell_vars.iter().chain(self.locals_of_kind(VariableKind::CELL))
+    }
+
+    /// The free variables in any version.
+    pub fn free_names(&self) -> impl Iterator<Item = &Name> {
+        self.free_vars.iter().chain(self.locals_of_kind(VariableKind::FREE))
+    }
+
+    fn locals_of_kind(&self, bit: u8) -> impl Iterator<Item = &Name> {
+        self.locals.iter().zip(&*self.local_kinds).filter(move |(_, kind)| *kind & bit != 0).map(|(name, _)| name)
     }
 
     /// The length of the table that an operand indexes, if it is an index.
@@ -117,9 +107,8 @@ impl Code {
         match operand {
             Operand::Const => Some(self.consts.len()),
             Operand::Name => Some(self.names.len()),
-            Operand::Local => Some(self.locals.len()),
+            Operand::Local | Operand::LocalPair => Some(self.locals.len()),
             Operand::Cell => Some(self.cell_vars.len() + self.free_vars.len()),
-            Operand::Compare => Some(COMPARISONS.len()),
             _ => None,
         }
     }

@@ -1,9 +1,15 @@
 //! The format: opcodes, instructions, code objects, marshal and the `.pyc` wrapping.
 
 mod builder;
+mod changes;
+mod choices;
 mod code;
 pub mod diagnostic;
+pub mod edit;
+pub mod exception_table;
+mod flags;
 pub mod flow;
+mod header;
 mod instruction;
 pub mod limits;
 pub mod line_table;
@@ -11,28 +17,27 @@ pub mod literal;
 pub mod marshal;
 mod object;
 mod op;
-mod opcode_map;
 mod opcodes;
+pub mod positions;
 mod pyc;
 mod table;
 pub mod usual;
 mod verify;
 mod version;
 
-pub use builder::MAX_SHORT_ARGUMENT;
-pub use builder::{Argument, Builder, Built, Label};
-pub use code::{Code, Flags, Name};
+pub use builder::{Argument, Builder, Built, Label, MAX_SHORT_ARGUMENT};
+pub use code::{Code, Name, VariableKind};
+pub use flags::Flags;
 pub use flow::{Finding, Problem};
+pub use header::Header;
 pub use instruction::{DecodeError, Instruction};
 pub use object::{Constant, Object, Unicode};
 pub use op::{COMPARISONS, Control, Effect, Operand};
-pub use opcode_map::parse_opcode_number;
-pub use opcode_map::{OpcodeMap, OpcodeMapError};
-pub use opcodes::{Opcodes, Target};
-pub use pyc::{Header, Pyc, PycError};
+pub use opcodes::{OpcodeMap, OpcodeMapError, Opcodes, Target, parse_opcode_number};
+pub use pyc::{Pyc, PycError};
 pub use table::Op;
 pub use verify::{CodeFindings, verify};
-pub use version::Version;
+pub use version::{Encoding, Version};
 
 /// Runs one level of a recursion whose depth a file decides, on a new native stack if this one is running low.
 pub fn descend<T>(depth: usize, level: impl FnOnce() -> T) -> T {

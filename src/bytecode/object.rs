@@ -43,6 +43,8 @@ pub enum Object {
     FrozenSet(Arc<[Object]>),
     /// A `dict` as keys with values, in the order of the file.
     Dict(Arc<[(Object, Object)]>),
+    /// A `slice`, from 3.14: its start, stop and step.
+    Slice(Arc<[Object]>),
     /// A code object.
     Code(Arc<Code>),
 }
@@ -82,10 +84,11 @@ impl FromIterator<u32> for Unicode {
 }
 
 impl Object {
-    /// The items of a tuple, list or set.
+    /// The items of a tuple, list or set, or the parts of a slice.
     pub fn items(&self) -> Option<&Arc<[Object]>> {
         match self {
             Self::Tuple(items) | Self::List(items) | Self::Set(items) | Self::FrozenSet(items) => Some(items),
+            Self::Slice(parts) => Some(parts),
             _ => None,
         }
     }

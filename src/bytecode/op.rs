@@ -9,18 +9,24 @@ pub enum Operand {
     Number,
     /// An index into the constants.
     Const,
-    /// An index into the names.
+    /// An index into the names. From 3.11, some instructions keep [flags](crate::Op::name_flags) below it.
     Name,
-    /// An index into the local variables.
+    /// An index into the local variables, which from 3.11 include the cell and free ones.
     Local,
+    /// Two such indexes of four bits each, the first in the upper half.
+    LocalPair,
     /// An index into the cell variables followed by the free variables.
     Cell,
-    /// An index into [`COMPARISONS`].
+    /// A comparison: one of the instruction's [choices](crate::Op::choices).
     Compare,
+    /// Any other of an instruction's choices, such as an operator.
+    Choice,
     /// The count of positional arguments in the low byte, and of keyword arguments in the next.
     Call,
     /// A distance from the end of the instruction.
     Relative,
+    /// A distance back from the end of the instruction.
+    Backward,
     /// An offset from the start of the code.
     Absolute,
 }
@@ -28,7 +34,7 @@ pub enum Operand {
 impl Operand {
     /// Whether the argument names a place in the code.
     pub const fn is_jump(self) -> bool {
-        matches!(self, Self::Relative | Self::Absolute)
+        matches!(self, Self::Relative | Self::Backward | Self::Absolute)
     }
 
     /// A word for what the argument stands for.
@@ -39,6 +45,9 @@ impl Operand {
             Self::Const => "constant",
             Self::Name => "name",
             Self::Local => "local",
+            Self::LocalPair => "two locals",
+            Self::Choice => "choice",
+            Self::Backward => "backward jump",
             Self::Cell => "cell",
             Self::Compare => "comparison",
             Self::Call => "argument counts",
@@ -74,6 +83,6 @@ pub struct Effect {
     pub pushes: u64,
 }
 
-/// The operators of `COMPARE_OP`, by argument.
+/// The operators of `COMPARE_OP`, by argument, up to 3.8.
 pub const COMPARISONS: [&str; 11] =
     ["<", "<=", "==", "!=", ">", ">=", "in", "not in", "is", "is not", "exception match"];

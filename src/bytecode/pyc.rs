@@ -5,56 +5,10 @@ use std::sync::Arc;
 use byteorder::{ByteOrder, LittleEndian};
 
 use super::flow::Flow;
+use super::header::magic_suffix;
 use super::marshal::{self, Detail, ReadError, TypeCode, WriteError};
-use super::{Code, Object, OpcodeMapError, Target, Version};
+use super::{Code, Header, Object, OpcodeMapError, Opcodes, Target, Version, positions, usual};
 use crate::limits::MAX_HEADER_SIZE;
-
-/// The fields of a standard header.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Header {
-    /// The number that names the version.
-    pub magic: u16,
-    /// When the source was last changed, in seconds since 1970.
-    pub timestamp: u32,
-    /// The size of the source, from 3.3.
-    pub source_size: u32,
-}
-
-impl Header {
-    /// The header with a version's own magic number and zeros for the rest.
-    pub fn new(version: Version) -> Self {
-        Self { magic: version.magic(), timestamp: 0, source_size: 0 }
-    }
-
-    /// The size of a version's header.
-    pub fn size(version: Version) -> usize {
-        if version >= Version::V3_3 { 12 } else { 8 }
-    }
-
-    /// The fields of these bytes, if they are a standard header.
-    pub fn parse(bytes: &[u8], version: Version) -> Option<Self> {
-        (bytes.len() == Self::size(version) && bytes[2..4] == *magic_suffix(version)).then(|| Self {
-            magic: LittleEndian::read_u16(bytes),
-            timestamp: LittleEndian::read_u32(&bytes[4..]),
-            source_size: bytes.get(8..12).map_or(0, LittleEndian::read_u32),
-        })
-    }
-
-    /// The header as a version writes it.
-    pub fn to_bytes(self, version: Version) -> Vec<u8> {
-        let mut bytes = vec![0; 12];
-        LittleEndian::write_u16(&mut bytes, self.magic);
-        bytes[2..4].copy_from_slice(magic_suffix(version));
-        LittleEndian::write_u32_into(&[self.timestamp, self.source_size], &mut bytes[4..]);
-        bytes.truncate(Self::size(version));
-        bytes
-    }
-}
-
-/// From 1.3 the magic ends in a line end, so that a copy in text mode spoils it.
-fn magic_suffix(version: Version) -> &'static [u8; 2] {
-    if version < Version::V1_3 { b"\x99\0" } else { b"\r\n" }
-}
 
 /// Why a file could not be read as compiled Python.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -65,9 +19,13 @@ pub enum PycError {
     /// The file is text.
     #[error("offset 0: there is no magic number, and this is text, not compiled Python")]
     Text,
-    /// The file is from 3.6 or later.
-    #[error("this is Python {0}, whose instructions are two-byte wordcode; pyasm handles versions up to 3.5")]
-    Wordcode(String),
+    /// The file is from the interpreter named, whose format is another.
+    #[error("this file is from {0}, which pyasm does not read")]
+    Unsupported(String),
+    /// The version that was asked for does not fit, and another does.
+    #[error("this is not sound code of Python {asked}, but it is of Python {found}; leave out --python")]
+    #[allow(missing_docs)]
+    WrongVersion { asked: Version, found: Version },
     /// Neither the header nor the content gives the version away. The versions that fit are listed.
     #[error("offset 0: there is no known magic number, {}; name the version with --python", describe_fits(.0))]
     UnknownVersion(Vec<Version>),
@@ -117,10 +75,33 @@ impl Pyc {
         if bytes.is_empty() {
             return Err(PycError::Empty);
         }
-        match target.version.map_or_else(|| Self::named_version(bytes), |version| Ok(Some(version)))? {
-            Some(version) => Self::read_as(bytes, version),
-            None => Self::guess(bytes, target),
+        let Some(asked) = target.version else {
+            return match Self::named_version(bytes)? {
+                Some(version) => Self::read_as(bytes, version),
+                None => Self::guess(bytes, target),
+            };
+        };
+        let (read, named) = (Self::read_as(bytes, asked), Self::named_version(bytes).ok().flatten());
+        if named == Some(asked) || read.as_ref().is_ok_and(|pyc| named.is_none() || pyc.is_sound(target)) {
+            return read;
         }
+        match Self::read(bytes, &Target { version: None, ..target.clone() }) {
+            Ok(other) if other.is_sound(target) => Err(PycError::WrongVersion { asked, found: other.version }),
+            _ => read,
+        }
+    }
+
+    /// The version that a file seems to be of, if it can be read as `target` asks and that is likely a mistake.
+    pub fn likelier_version(bytes: &[u8], target: &Target) -> Option<Version> {
+        let asked = target.version?;
+        let other = match Self::named_version(bytes).ok()? {
+            Some(named) => named,
+            None if Self::read_as(bytes, asked).ok()?.is_sound(target) => return None,
+            None => Self::guess(bytes, target).ok()?.version,
+        };
+        // Two versions share a magic number, and some releases of PyPy use that of CPython.
+        let is_alike = other.magic() == asked.magic() || asked.name().strip_prefix("pypy") == Some(other.name());
+        (!is_alike).then_some(other)
     }
 
     /// The version that a file's magic number names.
@@ -128,8 +109,8 @@ impl Pyc {
         let Some((magic, suffix)) = bytes.get(..4).map(|start| (LittleEndian::read_u16(start), &start[2..])) else {
             return Ok(None);
         };
-        match Version::wordcode_name(magic) {
-            Some(name) if suffix == b"\r\n" => Err(PycError::Wordcode(name)),
+        match Version::unsupported_name(magic) {
+            Some(name) if !is_text(bytes) => Err(PycError::Unsupported(name)),
             _ => Ok(Version::from_magic(magic).filter(|&version| suffix == magic_suffix(version))),
         }
     }
@@ -175,23 +156,54 @@ impl Pyc {
         }
     }
 
-    /// Reads a file with no known magic as 2.7 if that makes sound code of it, or else as the only version that does.
+    fn is_sound(&self, target: &Target) -> bool {
+        let is_sound = |opcodes| self.code.walk().all(|code| Flow::of(code, &opcodes).faults().next().is_none());
+        target.opcodes(self.version).is_ok_and(is_sound)
+    }
+
+    /// Reads a file with no known magic as 2.7 if that makes sound code of it, or else as the version whose compiler
+    /// most likely wrote it. Versions that are just as likely must read the same instructions.
     fn guess(bytes: &[u8], target: &Target) -> Result<Self, PycError> {
-        let read_sound = |version| {
-            let (pyc, opcodes) = (Self::read_as(bytes, version).ok()?, target.opcodes(version).ok()?);
-            let is_sound = pyc.code.walk().all(|code| Flow::of(code, &opcodes).faults().next().is_none());
-            is_sound.then_some(pyc)
-        };
+        let read_sound = |version| Self::read_as(bytes, version).ok().filter(|pyc| pyc.is_sound(target));
         if let Some(pyc) = read_sound(Version::V2_7) {
             return Ok(pyc);
         }
-        let mut fits: Vec<Self> = Version::ALL.iter().copied().filter_map(read_sound).collect();
-        match fits.len() {
-            1 => Ok(fits.remove(0)),
-            0 if is_text(bytes) => Err(PycError::Text),
-            0 if bytes.len() < Header::size(Version::V2_7) => Err(cut_short(bytes)),
-            _ => Err(PycError::UnknownVersion(fits.iter().map(|pyc| pyc.version).collect())),
+        let mut fits = Vec::new();
+        for pyc in Version::ALL.iter().copied().filter_map(read_sound) {
+            let opcodes = target.opcodes(pyc.version)?;
+            fits.push((pyc.oddities(bytes, &opcodes), pyc, opcodes));
         }
+        let fewest = fits.iter().map(|&(oddities, ..)| oddities).min();
+        fits.retain(|&(oddities, ..)| Some(oddities) == fewest);
+        let Some((_, chosen, opcodes)) = fits.iter().max_by_key(|(_, pyc, _)| (!pyc.version.is_pypy(), pyc.version))
+        else {
+            return Err(match bytes {
+                _ if is_text(bytes) => PycError::Text,
+                _ if bytes.len() < Header::size(Version::V2_7) => cut_short(bytes),
+                _ => PycError::UnknownVersion(Vec::new()),
+            });
+        };
+        if fits.iter().all(|(_, other, its_opcodes)| other.reading(its_opcodes).eq(chosen.reading(opcodes))) {
+            return Ok(chosen.clone());
+        }
+        Err(PycError::UnknownVersion(fits.iter().map(|(_, pyc, _)| pyc.version).collect()))
+    }
+
+    /// How far the file is from what its version's compiler writes: first in the code, then in the marshal data.
+    fn oddities(&self, bytes: &[u8], opcodes: &Opcodes) -> (usize, usize) {
+        let in_code = |code: &Code| {
+            let flow = Flow::of(code, opcodes);
+            let has_odd_stack = code.stack_size != usual::stack_size(code, &flow, self.version);
+            let has_odd_lines = positions::exact_marks(code, opcodes).is_none();
+            flow.findings.len() + usize::from(has_odd_stack) + usize::from(has_odd_lines)
+        };
+        (self.code.walk().map(in_code).sum(), self.details(bytes).map_or(usize::MAX, |details| details.len()))
+    }
+
+    /// Every instruction with its place and target.
+    fn reading<'a>(&'a self, opcodes: &'a Opcodes) -> impl Iterator<Item = (&'static str, usize, Option<usize>)> {
+        let instructions = self.code.walk().flat_map(|code| opcodes.instructions(&code.bytecode));
+        instructions.map(|instruction| (instruction.op.name(), instruction.offset, instruction.target()))
     }
 }
 

@@ -2,9 +2,10 @@
 //!
 //! A row holds the variant, the mnemonic, the number in 2.7, the operand, `pops => pushes`, where control goes, and
 //! the meaning. There `n` is the argument, and `a`, `b`, `c`, `d` are the values popped, the last of them from the
-//! top. The numbers of other versions are in `opcodes.rs`, as differences.
+//! top. The numbers of other versions are in `opcodes`, as differences. A row gives the operand and the control that
+//! the instruction first had, and `changes.rs` what later versions made of them.
 
-use super::Version::{self, V2_0, V2_5, V3_0, V3_3, V3_5};
+use super::Version::{self, *};
 use super::{Control, Effect, Operand};
 
 macro_rules! instructions {
@@ -14,7 +15,7 @@ macro_rules! instructions {
     )*) => {
         /// An instruction of any version, whatever number it has there.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-        #[repr(u8)]
+        #[repr(u16)]
         pub enum Op {
             $(#[doc = $meaning] $variant,)*
         }
@@ -30,14 +31,14 @@ macro_rules! instructions {
                 match self { $(Op::$variant => $name,)* }
             }
 
-            /// What the argument stands for.
+            /// What the argument stands for in 2.7, or else where the instruction first appears. See [`Op::operand_in`].
             #[inline]
             pub const fn operand(self) -> Operand {
                 const OPERANDS: &[Operand] = &[$(Operand::$operand),*];
                 OPERANDS[self as usize]
             }
 
-            /// Where control goes next.
+            /// Where control goes next in 2.7, or else where the instruction first appears. See [`Op::control_in`].
             #[inline]
             pub const fn control(self) -> Control {
                 const CONTROLS: &[Control] = &[$(Control::$control $(($extra))?),*];
@@ -53,7 +54,7 @@ macro_rules! instructions {
             #[inline(always)]
             pub fn effect(self, argument: u32, $version: Version) -> Effect {
                 let $argument = u64::from(argument);
-                let $since = |first| u64::from($version >= first);
+                let $since = |first| u64::from($version.is_since(first));
                 match self { $(Op::$variant => Effect { pops: $pops, pushes: $pushes },)* }
             }
         }
@@ -65,12 +66,36 @@ fn arguments(counts: u64) -> u64 {
     (counts & 0xff) + 2 * (counts >> 8 & 0xff)
 }
 
-/// The stack slots that a new function is made from: defaults and code, and in 3.x annotations and a name too.
-fn function_parts(counts: u64, version: Version) -> u64 {
-    if version < V3_0 {
-        return counts + 1;
-    }
-    arguments(counts) + (counts >> 16 & 0x7fff) + 1 + u64::from(version >= V3_3)
+/// The same for a call in any version. From 3.6 the argument is a plain count.
+fn call_slots(counts: u64, version: Version) -> u64 {
+    if version.counts_keywords_in_calls() { arguments(counts) } else { counts }
+}
+
+/// The stack slots that a new function is made from: its code, and defaults, annotations, cells and a name.
+fn function_parts(argument: u64, version: Version) -> u64 {
+    let has_name = (V3_3..PyPy3_11).contains(&version);
+    let extras = match version {
+        _ if version >= V3_13 => 0,
+        _ if version >= V3_6 => (argument & 0xf).count_ones().into(),
+        _ if version >= V3_0 => arguments(argument) + (argument >> 16 & 0x7fff),
+        _ => argument,
+    };
+    extras + 1 + u64::from(has_name)
+}
+
+/// The stack slots that stand for one exception: type, value and traceback, or a single object.
+fn exception(version: Version) -> u64 {
+    if version.is_pypy() || version >= V3_11 { 1 } else { 3 }
+}
+
+/// The stack slots that hold the exception which was being handled before. PyPy keeps it in the block.
+fn saved_exception(version: Version) -> u64 {
+    if version.is_pypy() { 0 } else { exception(version) }
+}
+
+/// The stack slots from a context manager's `__exit__` up to the exception that it is to be given.
+fn exit_slots(version: Version) -> u64 {
+    1 + u64::from(version >= V3_14) + u64::from(version >= V3_11) + saved_exception(version) + exception(version)
 }
 
 instructions! { |n, version, since|
@@ -84,7 +109,7 @@ instructions! { |n, version, since|
     DupTopx "DUP_TOPX" [99] Number, n => 2 * n, Next, "Copies the top n values";
     DupTopTwo "DUP_TOP_TWO" [] None, 2 => 4, Next, "Copies the top two values";
     Nop "NOP" [9] None, 0 => 0, Next, "Does nothing";
-    ExtendedArg "EXTENDED_ARG" [145] Number, 0 => 0, Next, "Gives the next instruction's argument its upper 16 bits";
+    ExtendedArg "EXTENDED_ARG" [145] Number, 0 => 0, Next, "Gives the next instruction's argument its upper bits";
 
     // Operators
     UnaryPositive "UNARY_POSITIVE" [10] None, 1 => 1, Next, "Computes `+a`";
@@ -138,7 +163,7 @@ instructions! { |n, version, since|
     DeleteSlice1 "DELETE_SLICE+1" [51] None, 2 => 0, Next, "Deletes `a[b:]`";
     DeleteSlice2 "DELETE_SLICE+2" [52] None, 2 => 0, Next, "Deletes `a[:b]`";
     DeleteSlice3 "DELETE_SLICE+3" [53] None, 3 => 0, Next, "Deletes `a[b:c]`";
-    LoadAttr "LOAD_ATTR" [106] Name, 1 => 1, Next, "Gets `a.name`";
+    LoadAttr "LOAD_ATTR" [106] Name, 1 => 1 + since(V3_12) * (n & 1), Next, "Gets `a.name`";
     StoreAttr "STORE_ATTR" [95] Name, 2 => 0, Next, "Sets `b.name = a`";
     DeleteAttr "DELETE_ATTR" [96] Name, 1 => 0, Next, "Deletes `a.name`";
 
@@ -147,7 +172,7 @@ instructions! { |n, version, since|
     LoadName "LOAD_NAME" [101] Name, 0 => 1, Next, "Pushes a variable, looked up in the locals, the globals and the builtins";
     StoreName "STORE_NAME" [90] Name, 1 => 0, Next, "Stores into the locals' dictionary";
     DeleteName "DELETE_NAME" [91] Name, 0 => 0, Next, "Deletes from the locals' dictionary";
-    LoadGlobal "LOAD_GLOBAL" [116] Name, 0 => 1, Next, "Pushes a global or a builtin";
+    LoadGlobal "LOAD_GLOBAL" [116] Name, 0 => 1 + since(V3_11) * (n & 1), Next, "Pushes a global or a builtin";
     StoreGlobal "STORE_GLOBAL" [97] Name, 1 => 0, Next, "Stores into a global";
     DeleteGlobal "DELETE_GLOBAL" [98] Name, 0 => 0, Next, "Deletes a global";
     LoadFast "LOAD_FAST" [124] Local, 0 => 1, Next, "Pushes a local variable";
@@ -177,7 +202,7 @@ instructions! { |n, version, since|
     BuildTupleUnpack "BUILD_TUPLE_UNPACK" [] Number, n => 1, Next, "Joins n iterables into a tuple";
     BuildSetUnpack "BUILD_SET_UNPACK" [] Number, n => 1, Next, "Joins n iterables into a set";
     BuildMapUnpack "BUILD_MAP_UNPACK" [] Number, n => 1, Next, "Joins n mappings into a dict";
-    BuildMapUnpackWithCall "BUILD_MAP_UNPACK_WITH_CALL" [] Number, n & 0xff => 1, Next, "Joins mappings into a call's keyword arguments";
+    BuildMapUnpackWithCall "BUILD_MAP_UNPACK_WITH_CALL" [] Number, if version.counts_keywords_in_calls() { n & 0xff } else { n } => 1, Next, "Joins mappings into a call's keyword arguments";
 
     // Jumps and loops
     JumpForward "JUMP_FORWARD" [110] Relative, 0 => 0, Jump, "Jumps ahead";
@@ -186,8 +211,8 @@ instructions! { |n, version, since|
     PopJumpIfTrue "POP_JUMP_IF_TRUE" [115] Absolute, 1 => 0, Branch(0), "Pops a value and jumps if it is true";
     JumpIfFalseOrPop "JUMP_IF_FALSE_OR_POP" [111] Absolute, 1 => 0, Branch(1), "Jumps if the top value is false, and otherwise pops it";
     JumpIfTrueOrPop "JUMP_IF_TRUE_OR_POP" [112] Absolute, 1 => 0, Branch(1), "Jumps if the top value is true, and otherwise pops it";
-    GetIter "GET_ITER" [68] None, 1 => 1, Next, "Computes `iter(a)`";
-    ForIter "FOR_ITER" [93] Relative, 1 => 2, Branch(-2), "Pushes the iterator's next item, or pops the iterator and jumps";
+    GetIter "GET_ITER" [68] None, 1 => 1 + since(V3_15), Next, "Computes `iter(a)`";
+    ForIter "FOR_ITER" [93] Relative, 1 + since(V3_15) => 2 + since(V3_15), Branch(-2), "Pushes the iterator's next item, or pops the iterator and jumps";
     SetupLoop "SETUP_LOOP" [120] Relative, 0 => 0, Setup, "Opens a loop block that ends at the target";
     BreakLoop "BREAK_LOOP" [80] None, 0 => 0, Unwind, "Leaves the innermost loop block";
     ContinueLoop "CONTINUE_LOOP" [119] Absolute, 0 => 0, Unwind, "Leaves the blocks inside the innermost loop, then jumps";
@@ -201,13 +226,13 @@ instructions! { |n, version, since|
     WithCleanupStart "WITH_CLEANUP_START" [] None, 2 => 3, Next, "Calls `__exit__` and pushes the exception and the result";
     WithCleanupFinish "WITH_CLEANUP_FINISH" [] None, 2 => 0, Next, "Silences the exception if `__exit__` gave a true result";
     EndFinally "END_FINALLY" [88] None, 1 => 0, Next, "Resumes the exception, return or loop exit that was under way, if any";
-    PopExcept "POP_EXCEPT" [] None, 0 => 0, Next, "Ends an except clause and restores the earlier exception";
+    PopExcept "POP_EXCEPT" [] None, since(V3_8) * saved_exception(version) => 0, Next, "Ends an except clause and restores the earlier exception";
     RaiseVarargs "RAISE_VARARGS" [130] Number, n => 0, Exit, "Raises an exception made of n values; with none, raises the last one again";
 
     // Functions, generators and classes
-    CallFunction "CALL_FUNCTION" [131] Call, arguments(n) + 1 => 1, Next, "Calls a function with the positional arguments and keyword pairs above it";
+    CallFunction "CALL_FUNCTION" [131] Call, call_slots(n, version) + 1 => 1, Next, "Calls a function with the positional arguments and keyword pairs above it";
     CallFunctionVar "CALL_FUNCTION_VAR" [140] Call, arguments(n) + 2 => 1, Next, "Calls with `*args` on top";
-    CallFunctionKw "CALL_FUNCTION_KW" [141] Call, arguments(n) + 2 => 1, Next, "Calls with `**kwargs` on top";
+    CallFunctionKw "CALL_FUNCTION_KW" [141] Call, call_slots(n, version) + 2 => 1, Next, "Calls with `**kwargs` on top; from 3.6, with a tuple of keyword names on top";
     CallFunctionVarKw "CALL_FUNCTION_VAR_KW" [142] Call, arguments(n) + 3 => 1, Next, "Calls with `*args` and `**kwargs` on top";
     MakeFunction "MAKE_FUNCTION" [132] Number, function_parts(n, version) => 1, Next, "Makes a function of n defaults and a code object";
     MakeClosure "MAKE_CLOSURE" [134] Number, function_parts(n, version) + since(V2_5) => 1, Next, "Makes a function of n defaults, a tuple of cells and a code object";
@@ -238,7 +263,7 @@ instructions! { |n, version, since|
 
     // PyPy
     LookupMethod "LOOKUP_METHOD" [] Name, 1 => 2, Next, "Pushes the method `a.name` and its receiver";
-    CallMethod "CALL_METHOD" [] Call, arguments(n) + 2 => 1, Next, "Calls what `LOOKUP_METHOD` pushed";
+    CallMethod "CALL_METHOD" [] Call, call_slots(n, version) + 2 => 1, Next, "Calls what `LOOKUP_METHOD` or `LOAD_METHOD` pushed";
     BuildListFromArg "BUILD_LIST_FROM_ARG" [] Number, 1 => 2, Next, "Puts an empty list, sized for the iterable a, under it";
     JumpIfNotDebug "JUMP_IF_NOT_DEBUG" [] Relative, 0 => 0, Branch(0), "Jumps if assertions are off";
 
@@ -261,4 +286,125 @@ instructions! { |n, version, since|
     ReserveFast "RESERVE_FAST" [] Const, 0 => 0, Next, "Makes room for the local variables that a constant lists";
     LoadLocal "LOAD_LOCAL" [] Name, 0 => 1, Next, "Pushes a variable from the locals' dictionary";
     LoadGlobals "LOAD_GLOBALS" [] None, 0 => 1, Next, "Pushes the globals' dictionary";
+    AccessMode "ACCESS_MODE" [] Name, 1 => 0, Next, "Gives a variable the access mode a";
+
+    // From 3.6: the stack
+    RotN "ROT_N" [] Number, n => n, Next, "Moves the top value down to place n";
+    Copy "COPY" [] Number, n => n + 1, Next, "Pushes a copy of the value at place n, the top being 1";
+    Swap "SWAP" [] Number, n => n, Next, "Swaps the top value with the one at place n";
+    PushNull "PUSH_NULL" [] None, 0 => 1, Next, "Pushes the NULL that a call has in place of `self`";
+    Resume "RESUME" [] Number, 0 => 0, Next, "Marks where a frame starts, or goes on after a yield";
+    NotTaken "NOT_TAKEN" [] None, 0 => 0, Next, "Marks the path on which a branch is not taken, for monitoring";
+
+    // From 3.6: operators and strings
+    BinaryOp "BINARY_OP" [] Choice, 2 => 1, Next, "Applies an operator to a and b";
+    IsOp "IS_OP" [] Choice, 2 => 1, Next, "Computes `a is b` or `a is not b`";
+    ContainsOp "CONTAINS_OP" [] Choice, 2 => 1, Next, "Computes `a in b` or `a not in b`";
+    ToBool "TO_BOOL" [] None, 1 => 1, Next, "Computes `bool(a)`";
+    BinarySlice "BINARY_SLICE" [] None, 3 => 1, Next, "Gets `a[b:c]`";
+    StoreSlice "STORE_SLICE" [] None, 4 => 0, Next, "Sets `b[c:d] = a`";
+    CallIntrinsic1 "CALL_INTRINSIC_1" [] Choice, 1 => 1, Next, "Calls a function of the interpreter with a";
+    CallIntrinsic2 "CALL_INTRINSIC_2" [] Choice, 2 => 1, Next, "Calls a function of the interpreter with a and b";
+    FormatValue "FORMAT_VALUE" [] Choice, 1 + (n >> 2 & 1) => 1, Next, "Converts and formats a field of an f-string";
+    ConvertValue "CONVERT_VALUE" [] Choice, 1 => 1, Next, "Computes `str(a)`, `repr(a)` or `ascii(a)`";
+    FormatSimple "FORMAT_SIMPLE" [] None, 1 => 1, Next, "Computes `format(a)`";
+    FormatWithSpec "FORMAT_WITH_SPEC" [] None, 2 => 1, Next, "Computes `format(a, b)`";
+    BuildString "BUILD_STRING" [] Number, n => 1, Next, "Joins n strings";
+    BuildInterpolation "BUILD_INTERPOLATION" [] Number, 2 + (n & 1) => 1, Next, "Makes a field of a t-string of a value, its text and perhaps a format";
+    BuildTemplate "BUILD_TEMPLATE" [] None, 2 => 1, Next, "Makes a template of the strings a and the fields b";
+
+    // From 3.6: constants and variables
+    LoadSmallInt "LOAD_SMALL_INT" [] Number, 0 => 1, Next, "Pushes the integer n, from 0 to 255";
+    LoadCommonConstant "LOAD_COMMON_CONSTANT" [] Choice, 0 => 1, Next, "Pushes a value that the interpreter has at hand";
+    LoadAssertionError "LOAD_ASSERTION_ERROR" [] None, 0 => 1, Next, "Pushes `AssertionError`";
+    LoadFastCheck "LOAD_FAST_CHECK" [] Local, 0 => 1, Next, "Pushes a local variable that may be unbound";
+    LoadFastBorrow "LOAD_FAST_BORROW" [] Local, 0 => 1, Next, "Pushes a local variable without counting the reference";
+    LoadFastAndClear "LOAD_FAST_AND_CLEAR" [] Local, 0 => 1, Next, "Pushes a local variable, bound or not, and unbinds it";
+    LoadFastLoadFast "LOAD_FAST_LOAD_FAST" [] LocalPair, 0 => 2, Next, "Pushes two local variables";
+    LoadFastBorrowLoadFastBorrow "LOAD_FAST_BORROW_LOAD_FAST_BORROW" [] LocalPair, 0 => 2, Next, "Pushes two local variables without counting the references";
+    StoreFastLoadFast "STORE_FAST_LOAD_FAST" [] LocalPair, 1 => 1, Next, "Stores into one local variable, then pushes another";
+    StoreFastStoreFast "STORE_FAST_STORE_FAST" [] LocalPair, 2 => 0, Next, "Stores b into one local variable, then a into another";
+    MakeCell "MAKE_CELL" [] Local, 0 => 0, Next, "Puts a variable into a new cell";
+    CopyFreeVars "COPY_FREE_VARS" [] Number, 0 => 0, Next, "Copies the n cells of the closure into the frame";
+    LoadFromDictOrDeref "LOAD_FROM_DICT_OR_DEREF" [] Local, 1 => 1, Next, "Gets a variable from the mapping a, or else from a cell";
+    LoadFromDictOrGlobals "LOAD_FROM_DICT_OR_GLOBALS" [] Name, 1 => 1, Next, "Gets a variable from the mapping a, the globals or the builtins";
+    LoadSuperAttr "LOAD_SUPER_ATTR" [] Name, 3 => 1 + (n & 1), Next, "Gets `a(b, c).name`, where a is `super`";
+    SetupAnnotations "SETUP_ANNOTATIONS" [] None, 0 => 0, Next, "Makes `__annotations__` if it is missing";
+    StoreAnnotation "STORE_ANNOTATION" [] Name, 1 => 0, Next, "Sets `__annotations__[name] = a`";
+
+    // From 3.6: containers and patterns
+    BuildConstKeyMap "BUILD_CONST_KEY_MAP" [] Number, n + 1 => 1, Next, "Makes a dict of n values and a tuple of their keys";
+    BuildTupleUnpackWithCall "BUILD_TUPLE_UNPACK_WITH_CALL" [] Number, n => 1, Next, "Joins n iterables into a call's positional arguments";
+    ListExtend "LIST_EXTEND" [] Number, n + 1 => n, Next, "Pops an iterable and extends the list n places down";
+    SetUpdate "SET_UPDATE" [] Number, n + 1 => n, Next, "Pops an iterable and updates the set n places down";
+    DictUpdate "DICT_UPDATE" [] Number, n + 1 => n, Next, "Pops a mapping and updates the dict n places down";
+    DictMerge "DICT_MERGE" [] Number, n + 1 => n, Next, "Pops a mapping into the keyword arguments n places down, refusing a repeated key";
+    ListToTuple "LIST_TO_TUPLE" [] None, 1 => 1, Next, "Computes `tuple(a)` of a list";
+    GetLen "GET_LEN" [] None, 1 => 2, Next, "Pushes `len(a)`";
+    MatchMapping "MATCH_MAPPING" [] None, 1 => 2, Next, "Pushes whether a is a mapping";
+    MatchSequence "MATCH_SEQUENCE" [] None, 1 => 2, Next, "Pushes whether a is a sequence";
+    MatchKeys "MATCH_KEYS" [] None, 2 => 4 - since(V3_11), Next, "Pushes the values that the mapping a has for the keys b, or None";
+    MatchClass "MATCH_CLASS" [] Number, 3 => 2 - since(V3_11), Next, "Matches a against the class b, with n positional patterns and the names c";
+    CopyDictWithoutKeys "COPY_DICT_WITHOUT_KEYS" [] None, 2 => 2, Next, "Replaces the keys b with a copy of the mapping a that lacks them";
+
+    // From 3.6: jumps and loops
+    JumpBackward "JUMP_BACKWARD" [] Backward, 0 => 0, Jump, "Jumps back";
+    JumpBackwardNoInterrupt "JUMP_BACKWARD_NO_INTERRUPT" [] Backward, 0 => 0, Jump, "Jumps back without checking for signals";
+    PopJumpIfNone "POP_JUMP_IF_NONE" [] Relative, 1 => 0, Branch(0), "Pops a value and jumps if it is None";
+    PopJumpIfNotNone "POP_JUMP_IF_NOT_NONE" [] Relative, 1 => 0, Branch(0), "Pops a value and jumps unless it is None";
+    PopJumpForwardIfFalse "POP_JUMP_FORWARD_IF_FALSE" [] Relative, 1 => 0, Branch(0), "Pops a value and jumps ahead if it is false";
+    PopJumpForwardIfTrue "POP_JUMP_FORWARD_IF_TRUE" [] Relative, 1 => 0, Branch(0), "Pops a value and jumps ahead if it is true";
+    PopJumpForwardIfNone "POP_JUMP_FORWARD_IF_NONE" [] Relative, 1 => 0, Branch(0), "Pops a value and jumps ahead if it is None";
+    PopJumpForwardIfNotNone "POP_JUMP_FORWARD_IF_NOT_NONE" [] Relative, 1 => 0, Branch(0), "Pops a value and jumps ahead unless it is None";
+    PopJumpBackwardIfFalse "POP_JUMP_BACKWARD_IF_FALSE" [] Backward, 1 => 0, Branch(0), "Pops a value and jumps back if it is false";
+    PopJumpBackwardIfTrue "POP_JUMP_BACKWARD_IF_TRUE" [] Backward, 1 => 0, Branch(0), "Pops a value and jumps back if it is true";
+    PopJumpBackwardIfNone "POP_JUMP_BACKWARD_IF_NONE" [] Backward, 1 => 0, Branch(0), "Pops a value and jumps back if it is None";
+    PopJumpBackwardIfNotNone "POP_JUMP_BACKWARD_IF_NOT_NONE" [] Backward, 1 => 0, Branch(0), "Pops a value and jumps back unless it is None";
+    EndFor "END_FOR" [] None, 2 - since(V3_13) => 0, Next, "Stands at the target of `FOR_ITER`, and drops what the ended loop left";
+    PopIter "POP_ITER" [] None, 1 + since(V3_15) => 0, Next, "Drops a loop's iterator";
+
+    // From 3.6: exceptions and context managers
+    BeginFinally "BEGIN_FINALLY" [] None, 0 => 1, Next, "Pushes the NULL that tells a finally clause that nothing is under way";
+    CallFinally "CALL_FINALLY" [] Relative, 0 => 0, Branch(1), "Runs the finally clause at the target, then goes on";
+    PopFinally "POP_FINALLY" [] Number, 1 + n.min(1) => n.min(1), Next, "Drops the reason for running a finally clause; with 1, from under the top value";
+    JumpIfNotExcMatch "JUMP_IF_NOT_EXC_MATCH" [] Absolute, 2 => 0, Branch(0), "Jumps unless the exception a matches the class b";
+    Reraise "RERAISE" [] None, exception(version) => 0, Exit, "Raises the exception on top again";
+    PushExcInfo "PUSH_EXC_INFO" [] None, 1 => 2, Next, "Starts handling the exception a, and saves the earlier one under it";
+    CheckExcMatch "CHECK_EXC_MATCH" [] None, 2 => 2, Next, "Replaces the class b with whether the exception a matches it";
+    CheckEgMatch "CHECK_EG_MATCH" [] None, 2 => 2, Next, "Splits the exception group a by the class b, into the rest and the match";
+    PrepReraiseStar "PREP_RERAISE_STAR" [] None, 2 => 1, Next, "Joins what `except*` clauses raised into one exception, or None";
+    BeforeWith "BEFORE_WITH" [] None, 1 => 2, Next, "Pushes `a.__exit__` and `a.__enter__()`";
+    LoadSpecial "LOAD_SPECIAL" [] Choice, 1 => 2, Next, "Pushes a special method of a, and its receiver";
+    WithExceptStart "WITH_EXCEPT_START" [] None, exit_slots(version) => exit_slots(version) + u64::from(!version.is_pypy()), Next, "Calls `__exit__` with the exception on top, and pushes the result";
+
+    // From 3.6: calls and functions
+    LoadMethod "LOAD_METHOD" [] Name, 1 => 2, Next, "Pushes the method `a.name` and its receiver";
+    CallFunctionEx "CALL_FUNCTION_EX" [] Number, 2 + since(V3_11) + (since(V3_14) | n & 1) => 1, Next, "Calls with a tuple of arguments, and perhaps a dict of keyword arguments";
+    Precall "PRECALL" [] Number, n + 2 => n + 2, Next, "Stands ahead of `CALL`, with the same count";
+    Call "CALL" [] Number, n + 2 => 1, Next, "Calls with n arguments. Under them lie the function, and `self` or NULL";
+    CallKw "CALL_KW" [] Number, n + 3 => 1, Next, "The same, with a tuple on top that names the last arguments";
+    KwNames "KW_NAMES" [] Const, 0 => 0, Next, "Names the last arguments of the next `CALL`";
+    SetFunctionAttribute "SET_FUNCTION_ATTRIBUTE" [] Choice, 2 => 1, Next, "Gives the function b its defaults, annotations or closure a";
+    ReturnConst "RETURN_CONST" [] Const, 0 => 0, Exit, "Returns a constant";
+
+    // From 3.6: generators and coroutines
+    GenStart "GEN_START" [] Number, 1 => 0, Next, "Drops the None that starts a generator";
+    ReturnGenerator "RETURN_GENERATOR" [] None, 0 => 1, Next, "Returns the frame as a generator, and pushes the None that starts it";
+    Send "SEND" [] Relative, 2 + since(V3_15) => 2 + since(V3_15), Branch(-1), "Sends the top value into an iterator, and jumps if that has ended";
+    EndSend "END_SEND" [] None, 2 + since(V3_15) => 1, Next, "Drops an ended iterator from under its result";
+    CleanupThrow "CLEANUP_THROW" [] None, 3 + since(V3_15) => 2 + since(V3_15), Next, "Turns a thrown `StopIteration` into a result, and raises all else again";
+    AsyncGenWrap "ASYNC_GEN_WRAP" [] None, 1 => 1, Next, "Marks a as yielded by an asynchronous generator";
+    EndAsyncFor "END_ASYNC_FOR" [] None, if version >= V3_11 { 2 } else { 1 + saved_exception(version) + 3 } => 0, Next, "Ends an `async for` on `StopAsyncIteration`, and raises all else again";
+
+    // PyPy 3
+    CallMethodKw "CALL_METHOD_KW" [] Number, n + 3 => 1, Next, "Calls a method, with a tuple on top that names the last arguments";
+    LoadRevdbVar "LOAD_REVDB_VAR" [] Number, 0 => 1, Next, "Pushes a variable of the reverse debugger";
+
+    // What only the interpreter itself may use
+    Cache "CACHE" [] None, 0 => 0, Exit, "Is room for the instruction before it to keep notes in; running it is an error";
+    Reserved "RESERVED" [] None, 0 => 0, Exit, "Keeps a number free; running it is an error";
+    InterpreterExit "INTERPRETER_EXIT" [] None, 0 => 0, Exit, "Returns from the interpreter to C; no file may hold it";
+    ExitInitCheck "EXIT_INIT_CHECK" [] None, 1 => 0, Next, "Checks that `__init__` returned None";
+    EnterExecutor "ENTER_EXECUTOR" [] Number, 0 => 0, Exit, "Enters code that the JIT made; no file may hold it";
+    TraceRecord "TRACE_RECORD" [] Number, 0 => 0, Exit, "Records a trace for the JIT; no file may hold it";
 }

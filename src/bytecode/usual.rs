@@ -5,8 +5,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use hashbrown::HashSet;
+
 use super::flow::{Flow, Layout};
-use super::{Code, Control, Effect, Flags, Instruction, Object, Op, Version};
+use super::{Code, Control, Effect, Flags, Instruction, Name, Object, Op, VariableKind, Version};
 
 /// The name of a module's code.
 pub const MODULE_NAME: &[u8] = b"<module>";
@@ -30,13 +32,15 @@ pub enum Kind {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Surroundings {
     in_function: bool,
+    in_class: bool,
     futures: u32,
 }
 
 impl Surroundings {
     /// The surroundings of what is nested in a code object of this kind and with these flags.
-    pub fn inside(self, kind: Kind, flags: u32) -> Self {
-        Self { in_function: self.in_function || kind == Kind::Function, futures: flags & Flags::FUTURES }
+    pub fn inside(self, kind: Kind, flags: u32, version: Version) -> Self {
+        let in_function = self.in_function || kind == Kind::Function;
+        Self { in_function, in_class: kind == Kind::Class, futures: flags & Flags::futures_in(version) }
     }
 
     /// The flags that `__future__` imports set further out.
@@ -45,38 +49,132 @@ impl Surroundings {
     }
 }
 
-/// `co_flags`, except for the bits of `*args` and `**kwargs`.
+/// `co_flags`, except for the bits of `*args`, `**kwargs` and the docstring.
 pub fn flags(code: &Code, layout: &Layout, kind: Kind, surroundings: Surroundings, version: Version) -> u32 {
-    let (mut yields, mut awaits, mut has_dynamic_locals) = (false, false, false);
-    for instruction in layout.instructions() {
-        match instruction.op {
-            Op::YieldValue | Op::YieldFrom => yields = true,
-            Op::GetAwaitable | Op::GetAiter => awaits = true,
-            Op::LoadName | Op::StoreName | Op::DeleteName | Op::ImportStar => has_dynamic_locals = true,
+    let has_dynamic_locals = || {
+        let mut ops = layout.instructions().map(|instruction| instruction.op);
+        ops.any(|op| matches!(op, Op::LoadName | Op::StoreName | Op::DeleteName | Op::ImportStar))
+    };
+    let (is_function, is_pypy) = (kind == Kind::Function, version.is_pypy());
+    let has_cells = !code.cell_vars.is_empty() || !code.free_vars.is_empty();
+    let has_docstring = || match kind {
+        Kind::Function => has_doc_slot(kind, &code.name, version) && code.docstring().is_some(),
+        _ => code.names.iter().take(4 - usize::from(!version.is_python3())).any(|name| **name == *b"__doc__"),
+    };
+    let has_no_free_flag = (Version::V2_3..Version::V3_11).contains(&version) && (is_function || !is_pypy);
+    let bits = [
+        (Flags::OPTIMIZED, is_function && !has_dynamic_locals()),
+        (Flags::NEWLOCALS, is_function || (kind == Kind::Class && (version < Version::V3_4 || is_pypy))),
+        (Flags::NESTED, is_function && surroundings.in_function && version >= Version::V2_5),
+        (Flags::NOFREE, !has_cells && has_no_free_flag),
+        (Flags::METHOD, is_function && surroundings.in_class && version >= Version::V3_14),
+        (Flags::kill_docstring_in(version), is_pypy && has_docstring()),
+    ];
+    let suspension = suspension_flag(layout.instructions().map(|found| (found.op, found.argument)), version);
+    bits.into_iter()
+        .filter(|&(_, is_set)| is_set)
+        .fold(surroundings.futures | suspension, |flags, (bit, _)| flags | bit)
+}
+
+/// The flag of a generator, a coroutine or an asynchronous generator, if code with these instructions is one.
+pub fn suspension_flag(instructions: impl Iterator<Item = (Op, u32)>, version: Version) -> u32 {
+    const ASYNC_GEN_WRAP: u32 = 4;
+    let (mut yields, mut delegates, mut awaits, mut suspends) = (false, false, false, false);
+    for instruction in instructions {
+        match instruction {
+            (Op::GenStart, 0) => return Flags::GENERATOR,
+            (Op::GenStart, 1) => return Flags::COROUTINE,
+            (Op::GenStart | Op::AsyncGenWrap, _) | (Op::CallIntrinsic1, ASYNC_GEN_WRAP) => {
+                return Flags::ASYNC_GENERATOR;
+            }
+            (Op::YieldValue, _) => yields = true,
+            (Op::YieldFrom, _) => delegates = true,
+            (Op::GetAwaitable | Op::GetAiter, _) => awaits = true,
+            (Op::GetAnext, _) if version >= Version::V3_6 => awaits = true,
+            (Op::ReturnGenerator, _) => suspends = true,
             _ => {}
         }
     }
-    let (is_function, is_pypy) = (kind == Kind::Function, version == Version::PyPy2_7);
-    let has_cells = !code.cell_vars.is_empty() || !code.free_vars.is_empty();
-    let has_docstring = || match kind {
-        Kind::Function => has_doc_slot(kind, &code.name) && code.docstring().is_some(),
-        _ => code.names.iter().take(3).any(|name| **name == *b"__doc__"),
-    };
-    let bits = [
-        (Flags::OPTIMIZED, is_function && !has_dynamic_locals),
-        (Flags::NEWLOCALS, is_function || (kind == Kind::Class && version < Version::V3_4)),
-        (Flags::NESTED, is_function && surroundings.in_function && version >= Version::V2_5),
-        (Flags::GENERATOR, yields && !awaits),
-        (Flags::COROUTINE, awaits),
-        (Flags::NOFREE, !has_cells && version >= Version::V2_3 && (is_function || !is_pypy)),
-        (Flags::KILL_DOCSTRING, is_pypy && has_docstring()),
-    ];
-    bits.into_iter().filter(|&(_, is_set)| is_set).fold(surroundings.futures, |flags, (bit, _)| flags | bit)
+    match (awaits, yields) {
+        // From 3.11 an `await` yields too.
+        (true, true) if (Version::V3_6..Version::V3_11).contains(&version) => Flags::ASYNC_GENERATOR,
+        (true, _) => Flags::COROUTINE,
+        _ if yields || delegates => Flags::GENERATOR,
+        _ if suspends => Flags::COROUTINE,
+        _ => 0,
+    }
 }
 
 /// Whether constant 0 is kept for the docstring, or `None` in its place.
-pub fn has_doc_slot(kind: Kind, name: &[u8]) -> bool {
-    kind == Kind::Function && !matches!(name, b"<genexpr>" | b"<listcomp>" | b"<setcomp>" | b"<dictcomp>")
+pub fn has_doc_slot(kind: Kind, name: &[u8], version: Version) -> bool {
+    kind == Kind::Function && !is_comprehension(name) && version < Version::V3_14
+}
+
+fn is_comprehension(name: &[u8]) -> bool {
+    matches!(name, b"<genexpr>" | b"<listcomp>" | b"<setcomp>" | b"<dictcomp>")
+}
+
+/// `co_qualname`, given the kind and the qualified name of the parent, if there is one.
+pub fn qualified_name(name: &[u8], parent: Option<(Kind, &[u8])>) -> Vec<u8> {
+    // Each child repeats its parent's name, which could make a text stand for quadratically many bytes.
+    const LONGEST_PARENT: usize = 1024;
+    match parent {
+        Some((Kind::Module, _)) | None => name.to_vec(),
+        Some((_, outer)) if outer.len() > LONGEST_PARENT => name.to_vec(),
+        Some((kind, outer)) => {
+            let own_name = outer.rsplit(|&byte| byte == b'.').next().unwrap_or(outer);
+            let has_locals = kind == Kind::Function && !is_comprehension(own_name);
+            [outer, if has_locals { b".<locals>." } else { b"." }, name].concat()
+        }
+    }
+}
+
+/// The variables of a code object as a text declares them.
+#[derive(Debug, Clone, Copy)]
+pub struct Variables<'a> {
+    /// The parameters, then the other local variables.
+    pub locals: &'a [Name],
+    /// The cell variables, those among the locals included.
+    pub cells: &'a [Name],
+    /// The free variables.
+    pub free: &'a [Name],
+}
+
+impl Variables<'_> {
+    /// `co_localsplusnames` and `co_localspluskinds`, from 3.11. Of `code`, only its counts and flags matter.
+    pub fn merged(self, code: &Code, kind: Kind, version: Version) -> (Vec<Name>, Vec<u8>) {
+        let mut other_cells: HashSet<&Name> = self.cells.iter().collect();
+        let is_hidden = kind != Kind::Function && version >= Version::V3_12;
+        let local_kind = |(index, name)| {
+            let role = if version >= Version::V3_14 { parameter_kind(code, index) } else { 0 };
+            let is_cell = !other_cells.is_empty() && other_cells.remove(name);
+            VariableKind::LOCAL
+                | role
+                | (u8::from(is_hidden) * VariableKind::HIDDEN)
+                | (u8::from(is_cell) * VariableKind::CELL)
+        };
+        let mut kinds: Vec<u8> = self.locals.iter().enumerate().map(local_kind).collect();
+        let mut names = self.locals.to_vec();
+        names.extend(self.cells.iter().filter(|name| other_cells.contains(name)).cloned());
+        kinds.resize(names.len(), VariableKind::CELL);
+        names.extend_from_slice(self.free);
+        kinds.resize(names.len(), VariableKind::FREE);
+        (names, kinds)
+    }
+}
+
+fn parameter_kind(code: &Code, index: usize) -> u8 {
+    let positional_end = i64::from(code.arg_count);
+    let keyword_end = positional_end + i64::from(code.keyword_only_count);
+    let rest_end = keyword_end + i64::from(code.flags & Flags::VARARGS != 0);
+    let ranges = [
+        (code.positional_only_count.into(), VariableKind::POSITIONAL),
+        (positional_end, VariableKind::POSITIONAL | VariableKind::KEYWORD),
+        (keyword_end, VariableKind::KEYWORD),
+        (rest_end, VariableKind::STARRED | VariableKind::POSITIONAL),
+        (rest_end + i64::from(code.flags & Flags::VARKEYWORDS != 0), VariableKind::STARRED | VariableKind::KEYWORD),
+    ];
+    ranges.into_iter().find(|&(end, _)| (index as i64) < end).map_or(0, |(_, kind)| kind)
 }
 
 /// `co_firstlineno`: the line at which the code stands in its parent, unless its own first mark comes sooner.
@@ -88,10 +186,10 @@ pub fn first_line(line_in_parent: Option<i32>, first_mark: Option<i32>) -> i32 {
 pub fn stack_size(code: &Code, flow: &Flow, version: Version) -> i32 {
     if flow.varying_depth().is_some() {
         flow.max_depth.saturating_add(STACK_ALLOWANCE)
-    } else if version == Version::V2_7 || version >= Version::V3_2 {
+    } else if version == Version::V2_7 || ((Version::V3_2..Version::V3_7).contains(&version) && !version.is_pypy()) {
         flow.max_depth.max(estimate_stack(code, &flow.layout, version).try_into().unwrap_or(0))
     } else {
-        flow.max_depth
+        flow.max_depth.max((version >= Version::V3_13).into())
     }
 }
 

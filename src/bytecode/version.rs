@@ -1,11 +1,11 @@
-//! The Python versions whose instructions are one byte, or one and two, and their magic numbers.
+//! The Python versions, their magic numbers, and how each lays out its instructions.
 
 use std::fmt;
 use std::str::FromStr;
 
 macro_rules! versions {
     ($($variant:ident $name:literal $magic:literal,)*) => {
-        /// A Python release. The order is that of age, with PyPy 2.7 between 2.7 and 3.0.
+        /// A Python release. The order is that of age, with each PyPy after the CPython whose format it builds on.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Version {
             $(#[doc = $name] $variant,)*
@@ -48,9 +48,67 @@ versions! {
     V3_0 "3.0" 3131,
     V3_1 "3.1" 3151,
     V3_2 "3.2" 3180,
+    PyPy3_2 "pypy3.2" 48,
     V3_3 "3.3" 3230,
+    PyPy3_3 "pypy3.3" 64,
     V3_4 "3.4" 3310,
     V3_5 "3.5" 3351,
+    PyPy3_5 "pypy3.5" 112,
+    V3_6 "3.6" 3379,
+    PyPy3_6 "pypy3.6" 192,
+    V3_7 "3.7" 3394,
+    PyPy3_7 "pypy3.7" 240,
+    V3_8 "3.8" 3413,
+    PyPy3_8 "pypy3.8" 256,
+    V3_9 "3.9" 3425,
+    PyPy3_9 "pypy3.9" 336,
+    V3_10 "3.10" 3439,
+    PyPy3_10 "pypy3.10" 384,
+    PyPy3_11 "pypy3.11" 416,
+    V3_11 "3.11" 3495,
+    V3_12 "3.12" 3531,
+    V3_13 "3.13" 3571,
+    V3_14 "3.14" 3627,
+    V3_15 "3.15" 3666,
+}
+
+/// How instructions are laid out as bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Encoding {
+    /// An opcode, and for some a 16-bit little-endian argument.
+    Classic,
+    /// From 3.6: an opcode and an 8-bit argument. From 3.11, some are followed by two-byte cache entries.
+    Wordcode,
+}
+
+impl Encoding {
+    /// How many bits of an argument the instruction itself holds, and each `EXTENDED_ARG` prefix adds.
+    pub const fn argument_bits(self) -> u32 {
+        match self {
+            Self::Classic => 16,
+            Self::Wordcode => 8,
+        }
+    }
+
+    /// The greatest argument that needs no prefix.
+    pub const fn max_short_argument(self) -> u32 {
+        (1 << self.argument_bits()) - 1
+    }
+
+    /// The size of an opcode with its argument, and so of a prefix.
+    pub const fn size_with_argument(self) -> usize {
+        1 + self.argument_bits() as usize / 8
+    }
+
+    /// How many prefixes an argument needs.
+    pub const fn prefixes_for(self, argument: u32) -> u8 {
+        ((argument | 1).ilog2() / self.argument_bits()) as u8
+    }
+
+    /// How many prefixes make up a 32-bit argument. Any more have no effect.
+    pub const fn max_prefixes(self) -> u8 {
+        self.prefixes_for(u32::MAX)
+    }
 }
 
 impl Version {
@@ -62,36 +120,94 @@ impl Version {
             62071..62151 => Some(Self::V2_5),
             62151..62171 => Some(Self::V2_6),
             62171..62311 => Some(Self::V2_7),
+            3187 => Some(Self::PyPy3_2),
             3000..3140 => Some(Self::V3_0),
             3140..3160 => Some(Self::V3_1),
             3160..3190 => Some(Self::V3_2),
             3190..3250 => Some(Self::V3_3),
             3250..3320 => Some(Self::V3_4),
-            3320..3360 => Some(Self::V3_5),
+            // The first alphas of 3.6 still had the classic encoding.
+            3320..3370 => Some(Self::V3_5),
+            3370..3390 => Some(Self::V3_6),
+            3390..3400 => Some(Self::V3_7),
+            3400..3420 => Some(Self::V3_8),
+            3420..3430 => Some(Self::V3_9),
+            3430..3450 => Some(Self::V3_10),
+            3450..3500 => Some(Self::V3_11),
+            3500..3550 => Some(Self::V3_12),
+            3550..3600 => Some(Self::V3_13),
+            3600..3650 => Some(Self::V3_14),
+            3650..3700 => Some(Self::V3_15),
+            // PyPy 3 counts in steps of 16.
+            128 | 144 => Some(Self::PyPy3_5),
+            160 | 176 | 208 => Some(Self::PyPy3_6),
+            224 => Some(Self::PyPy3_7),
+            272 | 288 | 304 | 320 | 352 => Some(Self::PyPy3_9),
+            368 => Some(Self::PyPy3_10),
+            400 | 432 => Some(Self::PyPy3_11),
             _ => None,
         };
         let with_magic = |magic| Self::ALL.iter().copied().rfind(|version| version.magic() == magic);
         with_magic(magic).or(near).or_else(|| with_magic(magic.wrapping_sub(1)))
     }
 
-    /// The name of the wordcode version (3.6 or later) that a magic number belongs to.
-    pub fn wordcode_name(magic: u16) -> Option<String> {
-        let minor = match magic {
-            3360..3390 => 6,
-            3390..3400 => 7,
-            3400..3420 => 8,
-            3420..3430 => 9,
-            3430..3450 => 10,
+    /// The interpreter that a magic number belongs to, if it is one whose files cannot be read.
+    pub fn unsupported_name(magic: u16) -> Option<String> {
+        let name = match magic {
+            1011 | 65226 => "Jython",
+            2657 | 22138 => "Pyston",
+            21000..21500 => "GraalPy",
+            12641 | 12897 | 13413 | 24881 => "RustPython",
+            62135 => "Dropbox's Python 2.5",
             // From 3.11 on, each version has fifty numbers.
-            3450..4000 => 11 + (magic - 3450) / 50,
+            3700..4000 => return Some(format!("Python 3.{}", 11 + (magic - 3450) / 50)),
             _ => return None,
         };
-        Some(format!("3.{minor}"))
+        Some(name.to_owned())
+    }
+
+    /// Whether this is `first` or comes after it. Unlike `>=`, it works in constants.
+    pub const fn is_since(self, first: Self) -> bool {
+        self as u8 >= first as u8
+    }
+
+    /// Whether it is a release of PyPy.
+    pub const fn is_pypy(self) -> bool {
+        use Version::*;
+        matches!(
+            self,
+            PyPy2_7 | PyPy3_2 | PyPy3_3 | PyPy3_5 | PyPy3_6 | PyPy3_7 | PyPy3_8 | PyPy3_9 | PyPy3_10 | PyPy3_11
+        )
+    }
+
+    /// How its instructions are laid out.
+    pub const fn encoding(self) -> Encoding {
+        if self.is_since(Self::V3_6) { Encoding::Wordcode } else { Encoding::Classic }
+    }
+
+    /// How many bytes each unit of a jump's argument stands for.
+    pub const fn jump_unit(self) -> usize {
+        if self.is_since(Self::V3_10) { 2 } else { 1 }
+    }
+
+    /// Whether handlers are listed in a table, not opened by instructions.
+    pub const fn has_exception_table(self) -> bool {
+        self.is_since(Self::V3_11)
+    }
+
+    /// Whether [`Code::locals`](crate::Code::locals) holds the cell and free variables too.
+    pub const fn has_merged_variables(self) -> bool {
+        self.is_since(Self::V3_11)
+    }
+
+    /// Whether a call's argument holds a count of keyword arguments in its second byte.
+    pub const fn counts_keywords_in_calls(self) -> bool {
+        !self.is_since(Self::V3_6) || matches!(self, Self::PyPy3_6)
     }
 
     /// Whether `str` is text, as it is from 3.0.
     pub const fn is_python3(self) -> bool {
-        self as u8 >= Self::V3_0 as u8
+        self.is_since(Self::V3_0)
     }
 }
 
@@ -108,12 +224,9 @@ impl FromStr for Version {
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.to_ascii_lowercase();
         let release = text.match_indices('.').nth(1).map_or(&*text, |(dot, _)| &text[..dot]);
-        if let Some(&version) = Self::ALL.iter().find(|version| version.name() == release) {
-            return Ok(version);
-        }
-        Err(match release.strip_prefix("3.").and_then(|minor| minor.parse::<u8>().ok()) {
-            Some(6..) => format!("Python {release} uses two-byte wordcode, which pyasm does not handle"),
-            _ => "the versions are 1.0 to 1.6, 2.0 to 2.7, 3.0 to 3.5 and pypy2.7".to_owned(),
+        let found = Self::ALL.iter().copied().find(|version| version.name() == release);
+        found.ok_or_else(|| {
+            "the versions are 1.0 to 1.6, 2.0 to 2.7, 3.0 to 3.15, pypy2.7, pypy3.2, pypy3.3 and pypy3.5 to pypy3.11".into()
         })
     }
 }

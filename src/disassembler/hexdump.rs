@@ -155,7 +155,7 @@ impl Observer for Collector {
             (Part::Field(field), Some(open)) => open.field = Some(field),
             (Part::Field(_), None) => {}
             (Part::Number(flags), Some(Open { field: Some(Field::Flags), .. })) => {
-                let names: Vec<_> = Flags::names(flags.cast_unsigned()).collect();
+                let names: Vec<_> = Flags::names(flags.cast_unsigned(), self.version).collect();
                 self.add(end, VALUE, format!("{flags:#x} {}", names.join(" | ")).trim_end());
             }
             (Part::Number(number), _) => self.add(end, VALUE, &number.to_string()),

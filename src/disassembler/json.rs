@@ -65,7 +65,7 @@ fn code_object(code: &Code, id: usize, opcodes: &Opcodes, ids: &Ids) -> Value {
         "nlocals": code.local_count,
         "stacksize": code.stack_size,
         "flags": code.flags,
-        "flag_names": Flags::names(code.flags).collect::<Value>(),
+        "flag_names": Flags::names(code.flags, opcodes.version()).collect::<Value>(),
         "consts": code.consts.iter().map(|object| constant(object, opcodes, ids)).collect::<Value>(),
         "names": names(&code.names),
         "varnames": names(&code.locals),

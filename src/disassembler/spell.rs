@@ -56,6 +56,7 @@ impl Speller<'_> {
             Object::List(_) => ("[", "]"),
             Object::Set(_) => ("set([", "])"),
             Object::FrozenSet(_) => ("frozenset([", "])"),
+            Object::Slice(_) => ("slice(", ")"),
             Object::Dict(_) => ("{", "}"),
         };
         out.push_str(opening);

@@ -37,7 +37,7 @@ fn bad_input_has_status_1_and_names_the_file_and_the_cause() {
 #[test]
 fn wrong_usage_has_status_2() {
     let scratch = Scratch::with(&[("lib/a.pyc", &pyc_of(ADD))]);
-    scratch.run(&["dis", "lib/a.pyc", "--python", "3.9"]).fails(2, "wordcode");
+    scratch.run(&["dis", "lib/a.pyc", "--python", "3.99"]).fails(2, "the versions are");
     scratch.run(&["dis", "lib"]).fails(2, "-o");
 }
 

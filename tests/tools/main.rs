@@ -3,6 +3,7 @@
 mod awkward;
 mod cli;
 mod compiler;
+mod graph;
 mod language;
 mod limits;
 mod pasted;

@@ -59,6 +59,7 @@ fn code(version: Version, constant: impl Strategy<Value = Object>) -> impl Strat
             name,
             first_line,
             line_table,
+            ..Code::default()
         }
     })
 }

@@ -12,6 +12,14 @@ pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The name and the bytes of each file that a real interpreter compiled.
+#[allow(dead_code)]
+pub fn real_files() -> Vec<(String, Vec<u8>)> {
+    let paths = std::fs::read_dir(in_repository("fixtures/versions")).unwrap().map(|entry| entry.unwrap().path());
+    let compiled = paths.filter(|path| path.extension().is_some_and(|extension| extension == "pyc"));
+    compiled.map(|path| (path.file_stem().unwrap().display().to_string(), std::fs::read(&path).unwrap())).collect()
+}
+
 pub fn pyc_of(text: impl AsRef<[u8]>) -> Vec<u8> {
     pyasm::assemble(text, "t.pyasm", &Target::default()).unwrap_or_else(|report| panic!("{report}")).bytes
 }

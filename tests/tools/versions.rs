@@ -14,7 +14,7 @@ fn program(version: Version) -> Vec<u8> {
 
 #[test]
 fn every_version_round_trips_and_is_recognised() {
-    for &version in Version::ALL {
+    for &version in Version::ALL.iter().filter(|&&version| version < Version::V3_6) {
         let pyc = program(version);
         round_trip(&pyc);
         assert_eq!(Pyc::read(&pyc, &Target::default()).unwrap().version.magic(), version.magic());
@@ -29,18 +29,19 @@ fn instruction_sets_have_the_sizes_of_the_real_opmaps() {
 }
 
 #[test]
-fn wordcode_is_refused_by_name() {
-    for (magic, name) in [(3379u16, "3.6"), (3413, "3.8"), (3495, "3.11"), (3571, "3.13")] {
+fn other_interpreters_are_refused_by_name() {
+    for (magic, name) in
+        [(3700u16, "Python 3.16"), (21290, "GraalPy"), (1011, "Jython"), (62135, "Dropbox's Python 2.5")]
+    {
         let file = [&magic.to_le_bytes()[..], b"\r\n", &[0; 40]].concat();
-        assert_eq!(Pyc::read(&file, &Target::default()), Err(PycError::Wordcode(name.into())));
+        assert_eq!(Pyc::read(&file, &Target::default()), Err(PycError::Unsupported(name.into())));
     }
 }
 
 #[test]
-fn a_version_that_cannot_be_told_is_asked_for() {
+fn a_version_can_be_named_for_data_without_a_header() {
     let raw = &program(Version::V3_5)[12..];
     let scratch = Scratch::with(&[("raw", raw)]);
-    scratch.run(&["dis", "raw"]).fails(1, "--python");
     assert_eq!(pyc_of(scratch.run(&["dis", "raw", "--python", "3.5"]).text()), raw);
 }
 

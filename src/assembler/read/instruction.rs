@@ -190,7 +190,9 @@ fn numeric_jump<'s>(input: &'s str, rest: &'s str, raw: u32, context: Context) -
     let at = &input[..input.len() - rest.len()];
     let Some(offset) = context.offset.map(|offset| offset as usize) else { return Ok((rest, Operand::Number(raw))) };
     let next = offset + bytecode::Instruction::SIZE_WITH_ARGUMENT;
-    let target = bytecode::Instruction { op: context.op, argument: raw, offset, next }.target().unwrap_or(0) as u32;
+    let target = bytecode::Instruction { op: context.op, argument: raw, offset, next, version: Version::V2_7 }
+        .target()
+        .unwrap_or(0) as u32;
     if stated.is_some_and(|stated| stated != target) {
         return fail(at, format!("the argument leads to offset {target}, which disagrees with the brackets"));
     }

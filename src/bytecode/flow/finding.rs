@@ -1,6 +1,5 @@
 //! What the verifier has to say.
 
-use crate::limits::MAX_BLOCK_DEPTH;
 use crate::{DecodeError, Op};
 
 /// A fault or a note, and the instruction that it is about.
@@ -12,6 +11,15 @@ pub struct Finding {
     pub problem: Problem,
 }
 
+/// The way that led to an underflow, or once round a loop that changes the depth.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Trail {
+    /// The offset of the finding.
+    pub offset: usize,
+    /// The offset of each instruction on the way, with the depth of the stack ahead of it. A long way lacks its start.
+    pub steps: Vec<(usize, i32)>,
+}
+
 /// Something wrong, or odd but sound. The message says which.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]
@@ -20,8 +28,8 @@ pub enum Problem {
     Undecodable(DecodeError),
     #[error("{} cannot be executed with the argument {argument}", .op.name())]
     BadArgument { op: Op, argument: u32 },
-    #[error("STOP_CODE cannot be executed")]
-    StopCode,
+    #[error("{} cannot be executed", .0.name())]
+    Reserved(Op),
     #[error("{} {index} is out of range: the {} table has {length} entries", .op.name(), .op.operand().noun())]
     BadIndex { op: Op, index: u32, length: usize },
     #[error("the jump to offset {target} leaves the code, which has {length} bytes")]
@@ -34,8 +42,14 @@ pub enum Problem {
     EndlessGrowth,
     #[error("block underflow: {} has no block to leave", .0.name())]
     BlockUnderflow(Op),
-    #[error("more than {MAX_BLOCK_DEPTH} blocks are open at once")]
-    BlockOverflow,
+    #[error("more than {0} blocks are open at once")]
+    BlockOverflow(usize),
+    #[error("the exception table is damaged, or its ranges are out of order")]
+    BadExceptionTable,
+    #[error("the handler keeps {kept} on the stack, which holds only {holds} here")]
+    HandlerTooDeep { kept: u32, holds: i32 },
+    #[error("FOR_ITER skips the {} at its target, and something else stands there", .0.name())]
+    MissingLoopEnd(Op),
 
     #[error("this loop changes the depth of the stack")]
     VaryingLoop,
@@ -47,6 +61,8 @@ pub enum Problem {
     Overlap(usize),
     #[error("junk that is never reached, up to offset {0}")]
     Junk(usize),
+    #[error("there is more to find in this code object, which is not listed")]
+    MoreFindings,
 }
 
 impl Problem {
@@ -54,7 +70,12 @@ impl Problem {
     pub fn is_fault(&self) -> bool {
         !matches!(
             self,
-            Self::VaryingLoop | Self::TooManyPaths | Self::SmallStack { .. } | Self::Overlap(_) | Self::Junk(_)
+            Self::VaryingLoop
+                | Self::TooManyPaths
+                | Self::SmallStack { .. }
+                | Self::Overlap(_)
+                | Self::Junk(_)
+                | Self::MoreFindings
         )
     }
 }

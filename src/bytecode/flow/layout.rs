@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::check::argument_problem;
 use super::{Finding, Problem};
-use crate::{Code, Instruction, Op, Opcodes};
+use crate::{Code, DecodeError, Instruction, Opcodes};
 
 /// A run of bytes in `co_code`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -52,7 +53,7 @@ impl Layout {
     ) -> Self {
         let length = code.bytecode.len();
         let live_at = |offset| is_reached(offset).then(|| opcodes.decode(&code.bytecode, offset).ok()).flatten();
-        let mut layout = Self { pieces: Vec::with_capacity(length / 2), overlapping: Vec::new() };
+        let mut layout = Self { pieces: Vec::with_capacity(length / 3), overlapping: Vec::new() };
         let (mut offset, mut overlap_end) = (0, 0);
         while offset < length {
             if let Some(instruction) = live_at(offset) {
@@ -63,6 +64,12 @@ impl Layout {
                 }
                 layout.pieces.push(Piece::Live(instruction));
                 offset = instruction.next;
+                continue;
+            }
+            if let Some(end) = after_unknown(code, opcodes, offset).filter(|_| is_reached(offset)) {
+                let end = (offset + 1..end).find(|&inner| live_at(inner).is_some()).unwrap_or(end);
+                layout.pieces.push(Piece::Bytes(offset..end));
+                offset = end;
                 continue;
             }
             let end = (offset + 1..length).find(|&offset| live_at(offset).is_some()).unwrap_or(length);
@@ -79,13 +86,16 @@ impl Layout {
     /// Adds a gap as instructions, if all of it makes sense as such.
     fn add_dead_code(&mut self, code: &Code, opcodes: &Opcodes, mut gap: Range<usize>) -> bool {
         let is_sensible = |instruction: &Instruction| {
-            let table = code.table_len(opcodes.operand(instruction.op));
-            instruction.op != Op::StopCode
-                && table.is_none_or(|length| (instruction.argument as usize) < length)
+            argument_problem(code, instruction).is_none()
                 && instruction.target().is_none_or(|target| target <= code.bytecode.len())
         };
         let count = self.pieces.len();
         while !gap.is_empty() {
+            if let Some(end) = after_unknown(code, opcodes, gap.start).filter(|&end| end <= gap.end) {
+                self.pieces.push(Piece::Bytes(gap.start..end));
+                gap.start = end;
+                continue;
+            }
             let Some(instruction) = opcodes.decode(&code.bytecode[..gap.end], gap.start).ok().filter(is_sensible)
             else {
                 self.pieces.truncate(count);
@@ -113,4 +123,10 @@ impl Layout {
     pub fn piece_at(&self, offset: usize) -> Option<&Piece> {
         self.pieces.get(self.pieces.partition_point(|piece| piece.range().end <= offset))
     }
+}
+
+/// Where the next instruction is taken to start, if the opcode at an offset is one that an opcode map lacks.
+pub(super) fn after_unknown(code: &Code, opcodes: &Opcodes, offset: usize) -> Option<usize> {
+    let Err(DecodeError::UnknownOpcode(number)) = opcodes.decode_raw(&code.bytecode, offset) else { return None };
+    Some(offset + opcodes.size_of_unknown(number)?).filter(|&end| end <= code.bytecode.len())
 }

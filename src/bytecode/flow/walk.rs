@@ -1,37 +1,61 @@
-//! Follows every path through a code object, depth first, keeping track of the value stack and the block stack.
+//! Follows every path through a code object, depth first, and decides which are worth following.
 
-use super::state::{Chain, Chains, Depth, Role, State};
-use super::{Edge, EdgeKind, Finding, Flow, Layout, Problem};
-use crate::limits::MAX_BLOCK_DEPTH;
-use crate::limits::MAX_STATES_PER_OFFSET;
-use crate::{Code, Control, DecodeError, Effect, Instruction, Object, Op, Opcodes, Operand, Version};
+use std::mem::{Discriminant, discriminant};
+
+use hashbrown::HashSet;
+
+use super::check::{argument_problem, is_in_epilogue};
+use super::execute::{is_plain, is_taken};
+use super::layout::after_unknown;
+use super::state::{Chain, Depth, Role, State, States};
+use super::{Edge, EdgeKind, Finding, Flow, Layout, Problem, Trail};
+use crate::exception_table::{self, Entry};
+use crate::limits::{MAX_STATES_PER_OFFSET, max_findings, max_visits};
+use crate::{Code, DecodeError, Effect, Instruction, Object, Op, Opcodes, Version};
 
 pub(super) fn walk(code: &Code, opcodes: &Opcodes) -> Flow {
     let length = code.bytecode.len();
-    let state = State { depth: Depth::Known(0), blocks: Chain::default(), raised: Chain::default() };
+    let depth = depth_on_entry(code, opcodes);
+    let state = State::with_depth(Depth::Known(depth));
+    let table = exception_table::decode(&code.exception_table);
     let mut walker = Walker {
         code,
         opcodes,
-        chains: Chains::default(),
+        progress: vec![EntryProgress::default(); table.len()],
+        table,
+        has_too_many_paths: false,
+        states: States::new(length),
         pending: vec![Step { offset: 0, state, constant: None, path_length: 0 }],
-        visits: Vec::with_capacity(length / 2),
-        last_visit: vec![None; length + 1],
-        path: Vec::with_capacity(length / 2),
+        path: Vec::with_capacity(length / 4),
         exits: Vec::new(),
         varying_loops: Vec::new(),
-        flow: Flow {
-            layout: Layout::default(),
-            findings: Vec::new(),
-            edges: Vec::with_capacity(length / 2),
-            handlers: Vec::new(),
-            max_depth: 0,
-        },
+        findings: Vec::new(),
+        reported: HashSet::new(),
+        trails: Vec::new(),
+        edges: Vec::with_capacity(length / 3),
+        goes_on: vec![false; length],
+        jumps: HashSet::new(),
+        handlers: Vec::new(),
+        max_depth: depth,
     };
+    if !exception_table::is_well_formed(&code.exception_table, &walker.table) {
+        walker.report(0, Problem::BadExceptionTable);
+    }
     while let Some(step) = walker.pending.pop() {
         let step = walker.skim(step);
         walker.take(step);
     }
     walker.finish()
+}
+
+/// Before 1.3 a function starts with its tuple of arguments on the stack, and in 3.10 a generator with `None`.
+fn depth_on_entry(code: &Code, opcodes: &Opcodes) -> i32 {
+    if opcodes.version() >= Version::V1_3 && opcodes.version() != Version::V3_10 {
+        return 0;
+    }
+    let mut ops = opcodes.instructions(&code.bytecode).map(|instruction| instruction.op);
+    let first = ops.find(|op| !matches!(op, Op::SetLineno | Op::ReserveFast | Op::Nop));
+    matches!(first, Some(Op::UnpackArg | Op::UnpackVararg | Op::GenStart)).into()
 }
 
 /// An offset that is still to be visited.
@@ -44,51 +68,59 @@ struct Step<'a> {
     path_length: usize,
 }
 
-struct Visit {
-    /// There is none if the visit followed only one way out, and so cannot stand for a later one.
-    state: Option<State>,
-    place_in_path: u32,
-    /// The visit before this one to the same offset.
-    earlier: Option<u32>,
+/// What has been done about an entry of the exception table.
+#[derive(Clone, Copy, Default)]
+struct EntryProgress {
+    is_followed: bool,
+    is_faulty: bool,
 }
 
-struct Walker<'a> {
-    code: &'a Code,
-    opcodes: &'a Opcodes,
-    chains: Chains,
+pub(super) struct Walker<'a> {
+    pub code: &'a Code,
+    pub opcodes: &'a Opcodes,
+    pub states: States,
+    /// The offsets at which control can leave the frame.
+    pub exits: Vec<usize>,
+    table: Vec<Entry>,
+    progress: Vec<EntryProgress>,
+    has_too_many_paths: bool,
     pending: Vec<Step<'a>>,
-    visits: Vec<Visit>,
-    /// By offset.
-    last_visit: Vec<Option<u32>>,
     /// The visits from the entry to the current one.
     path: Vec<u32>,
-    /// The offsets at which control can leave the frame.
-    exits: Vec<usize>,
     /// The heads of loops that change the depth, each with its fault should the loop never end.
     varying_loops: Vec<Finding>,
-    flow: Flow,
+    findings: Vec<Finding>,
+    reported: HashSet<(usize, Discriminant<Problem>)>,
+    trails: Vec<Trail>,
+    edges: Vec<Edge>,
+    /// By offset, whether the edge to the next instruction is listed.
+    goes_on: Vec<bool>,
+    /// The other edges that are listed, from instructions that were visited more than once.
+    jumps: HashSet<Edge>,
+    handlers: Vec<(usize, usize)>,
+    max_depth: i32,
 }
 
 impl<'a> Walker<'a> {
     /// Passes over new instructions that only move values and are in order, which is most of any code.
     fn skim(&mut self, mut step: Step<'a>) -> Step<'a> {
         let Depth::Known(mut depth) = step.state.depth else { return step };
-        if self.chains.top(step.state.raised).is_some() {
+        if self.states.chains.top(step.state.reasons).is_some() {
             return step;
         }
         self.path.truncate(step.path_length);
-        let handler = self.handler(step.state);
-        while self.last_visit[step.offset].is_none()
+        let handler = self.guard(step.state);
+        while !self.states.is_reached(step.offset)
             && let Ok(instruction) = self.opcodes.decode(&self.code.bytecode, step.offset)
-            && let Instruction { op, argument, offset, next } = instruction
+            && let Instruction { op, offset, next, .. } = instruction
             && is_plain(op)
             && next < self.code.bytecode.len()
-            && let Effect { pops, pushes } = op.effect(argument, self.opcodes.version())
+            && let Effect { pops, pushes } = instruction.effect()
             && let Some(Ok(after)) = (depth as u64).checked_sub(pops).map(|left| i32::try_from(left + pushes))
         {
-            self.check_argument(instruction);
-            self.record(offset, Some(step.state), handler);
-            self.flow.edges.push(Edge { from: offset, to: next, kind: EdgeKind::Next });
+            self.record(offset, step.state, false, handler);
+            self.check(instruction, step.state.depth);
+            self.list(Edge { from: offset, to: next, kind: EdgeKind::Next });
             depth = after;
             step.state.depth = Depth::Known(depth);
             self.measure(step.state.depth);
@@ -97,224 +129,112 @@ impl<'a> Walker<'a> {
         step
     }
 
-    #[inline]
-    fn record(&mut self, offset: usize, state: Option<State>, handler: Option<usize>) {
-        let visit = self.visits.len() as u32;
-        let earlier = self.last_visit[offset].replace(visit);
-        self.visits.push(Visit { state, place_in_path: self.path.len() as u32, earlier });
-        self.path.push(visit);
-        if let Some(handler) = handler {
-            self.flow.handlers.push((offset, handler));
-        }
-    }
-
-    fn loaded(&self, instruction: Instruction) -> Option<&'a Object> {
-        self.code.consts.get(instruction.argument as usize).filter(|_| instruction.op == Op::LoadConst)
-    }
-
     fn take(&mut self, Step { offset, state, constant, path_length }: Step<'a>) {
         self.path.truncate(path_length);
         let decoded = self.opcodes.decode(&self.code.bytecode, offset);
-        let taken = decoded.ok().zip(constant).and_then(|(instruction, value)| is_taken(instruction.op, value));
+        let taken = decoded.ok().zip(constant).and_then(|(found, value)| is_taken(found.op, value, found.version));
         let Some(state) = (if taken.is_some() { Some(state) } else { self.admit(offset, state) }) else { return };
-        self.record(offset, taken.is_none().then_some(state), self.handler(state));
+        self.record(offset, state, taken.is_some(), self.guard(state));
         match decoded {
             Ok(instruction) => self.execute(instruction, state, constant, taken),
-            Err(error) => self.stop(offset, Problem::Undecodable(error)),
+            Err(error) => {
+                self.stop(offset, Problem::Undecodable(error));
+                if let Some(to) = after_unknown(self.code, self.opcodes, offset) {
+                    let state = State { depth: Depth::Lost, ..state };
+                    self.follow(Edge { from: offset, to, kind: EdgeKind::Next }, state, None);
+                }
+            }
         }
     }
 
-    fn visits_to(&self, offset: usize) -> impl Iterator<Item = (u32, &Visit)> {
-        std::iter::successors(self.last_visit[offset], |&visit| self.visits[visit as usize].earlier)
-            .map(|visit| (visit, &self.visits[visit as usize]))
+    #[inline]
+    fn record(&mut self, offset: usize, state: State, is_one_way: bool, handler: Option<usize>) {
+        if let Some(handler) = handler.filter(|_| !self.states.is_reached(offset)) {
+            self.handlers.push((offset, handler));
+        }
+        let visit = self.states.add(offset, state, (!is_one_way).then_some(self.path.len()));
+        self.path.push(visit);
+    }
+
+    #[inline]
+    pub fn loaded(&self, instruction: Instruction) -> Option<&'a Object> {
+        self.code.consts.get(instruction.argument as usize).filter(|_| instruction.op == Op::LoadConst)
     }
 
     /// The state in which to visit an offset, unless that would show nothing new.
     fn admit(&mut self, offset: usize, state: State) -> Option<State> {
         let (mut count, mut round_before) = (0, None);
-        for (number, visit) in self.visits_to(offset) {
-            let Some(seen) = visit.state else { continue };
-            if seen == state {
+        for (number, visit) in self.states.visits_to(offset) {
+            let Some(place) = visit.place_in_path() else { continue };
+            if visit.state == state {
                 return None;
-            } else if seen.blocks == state.blocks && self.path.get(visit.place_in_path as usize) == Some(&number) {
-                round_before = round_before.or(Some(seen.depth));
+            } else if visit.state.blocks == state.blocks && self.path.get(place) == Some(&number) {
+                round_before = round_before.or(Some((visit.state.depth, place)));
             }
             count += 1;
         }
+        let most =
+            if self.states.visit_count() < max_visits(self.code.bytecode.len()) { MAX_STATES_PER_OFFSET } else { 1 };
         match (round_before, state.depth) {
-            (Some(Depth::Known(before)), Depth::Known(now)) if before != now => {
+            (Some((Depth::Known(before), place)), Depth::Known(now)) if before != now => {
                 let problem = if now > before { Problem::EndlessGrowth } else { Problem::EndlessShrinking };
+                self.keep_trail(offset, place);
                 self.varying_loops.push(Finding { offset, problem });
-                self.exits.extend(self.handler(state).map(|_| offset));
+                self.exits.extend(self.is_guarded(offset, state).then_some(offset));
             }
-            _ if count < MAX_STATES_PER_OFFSET => return Some(state),
-            (_, Depth::Known(_)) => self.report(offset, Problem::TooManyPaths),
-            _ => return (count < 2 * MAX_STATES_PER_OFFSET).then_some(state),
+            _ if count < most => return Some(state),
+            // One note stands for all.
+            (_, Depth::Known(_)) if !std::mem::replace(&mut self.has_too_many_paths, true) => {
+                self.findings.push(Finding { offset, problem: Problem::TooManyPaths });
+            }
+            (_, Depth::Known(_)) => {}
+            _ => return (count < 2 * most).then_some(state),
         }
-        self.admit(offset, State { depth: Depth::Varying, raised: Chain::default(), ..state })
+        self.admit(offset, State { depth: Depth::Varying, reasons: Chain::default(), ..state })
     }
 
-    fn handler(&self, state: State) -> Option<usize> {
-        self.chains.links(state.blocks).find_map(|link| if let Role::Guard(at) = link.role { Some(at) } else { None })
+    /// The handler of the innermost block that has one.
+    fn guard(&self, state: State) -> Option<usize> {
+        let mut roles = self.states.chains.links(state.blocks).map(|link| link.role);
+        roles.find_map(|role| if let Role::Guard(handler) = role { Some(handler as usize) } else { None })
     }
 
-    fn execute(&mut self, instruction: Instruction, mut state: State, constant: Option<&Object>, taken: Option<bool>) {
-        let Instruction { op, offset, next, .. } = instruction;
-        self.check_argument(instruction);
-        let raised = self
-            .chains
-            .top(state.raised)
-            .filter(|link| matches!(link.role, Role::Raised(top) if state.depth == Depth::Known(top)));
-        match (op, raised) {
-            (Op::EndFinally, Some(_)) => return self.exits.push(offset),
-            // Only the path on which `__exit__` silences the exception goes on, and it does so as if there were none.
-            (Op::WithCleanup | Op::WithCleanupStart, Some(exception)) => {
-                self.measure(state.depth.plus(self.extra_slots_in_cleanup(op)));
-                state = State { depth: exception.level.plus(1), raised: exception.outer, ..state };
-                if let Some(block) = self.chains.top(state.blocks).filter(|block| block.role == Role::Handling) {
-                    state.blocks = block.outer;
-                }
-            }
-            _ => {}
-        }
-        state.depth = self.apply_effect(instruction, state.depth, constant);
-        let target = instruction.target().unwrap_or(next);
-        match op.control() {
-            Control::Next if matches!(op, Op::PopBlock | Op::PopExcept) => self.pop_block(instruction, state),
-            Control::Next => {
-                self.exits.extend(matches!(op, Op::YieldValue | Op::YieldFrom).then_some(offset));
-                self.follow(Edge { from: offset, to: next, kind: EdgeKind::Next }, state, self.loaded(instruction));
-            }
-            Control::Jump => self.jump(offset, target, state),
-            Control::Branch(extra) => {
-                if taken != Some(false) {
-                    self.jump(offset, target, State { depth: state.depth.plus(extra.into()), ..state });
-                }
-                if taken != Some(true) {
-                    self.go_on(instruction, state);
-                }
-            }
-            Control::Setup => self.push_block(instruction, target, state),
-            Control::Unwind => self.unwind(instruction, target, state),
-            Control::Exit => self.exits.push(offset),
-        }
+    fn is_guarded(&self, offset: usize, state: State) -> bool {
+        self.guard(state).is_some() || exception_table::find(&self.table, offset).is_some()
     }
 
-    fn extra_slots_in_cleanup(&self, op: Op) -> i64 {
-        i64::from(self.opcodes.version().is_python3()) + i64::from(op == Op::WithCleanupStart)
-    }
-
+    /// Checks an instruction that has just been recorded, and follows its entry in the exception table.
     #[inline]
-    fn check_argument(&mut self, Instruction { op, argument, offset, .. }: Instruction) {
-        let length = match self.opcodes.operand(op) {
-            // The frame is sized by the count, whatever names there are.
-            Operand::Local => Some(self.code.local_count.max(0) as usize),
-            operand => self.code.table_len(operand),
-        };
-        let problem = match (op, length) {
-            (_, Some(length)) if argument as usize >= length => Problem::BadIndex { op, index: argument, length },
-            (Op::StopCode, _) => Problem::StopCode,
-            (Op::RaiseVarargs, _) if argument > 3 => Problem::BadArgument { op, argument },
-            (Op::DupTopx, _) if !(1..=5).contains(&argument) => Problem::BadArgument { op, argument },
-            _ => return,
-        };
-        self.report(offset, problem);
-    }
-
-    fn apply_effect(&mut self, instruction: Instruction, depth: Depth, constant: Option<&Object>) -> Depth {
-        let (op, version) = (instruction.op, self.opcodes.version());
-        let Effect { mut pops, pushes } = op.effect(instruction.argument, version);
-        // Before 2.5 the cells lie on the stack one by one, and only the code object knows how many there are.
-        if let (Op::MakeClosure, Some(Object::Code(inner)), true) = (op, constant, version < Version::V2_5) {
-            pops += inner.free_vars.len() as u64;
+    pub fn check(&mut self, instruction: Instruction, depth: Depth) {
+        if let Some(problem) = argument_problem(self.code, &instruction) {
+            self.report(instruction.offset, problem);
         }
-        match depth {
-            Depth::Known(holds) if (holds as u64) < pops => {
-                self.report(instruction.offset, Problem::StackUnderflow { op, needs: pops, holds });
-                Depth::Lost
-            }
-            _ => depth.plus(pushes as i64 - pops as i64),
+        if !self.table.is_empty()
+            && let Some(index) = exception_table::find(&self.table, instruction.opcode_offset())
+        {
+            self.follow_entry(index, instruction, depth);
         }
     }
 
-    fn push_block(&mut self, instruction: Instruction, target: usize, state: State) {
-        let Instruction { op, offset, .. } = instruction;
-        if self.chains.links(state.blocks).count() >= MAX_BLOCK_DEPTH {
-            return self.stop(offset, Problem::BlockOverflow);
+    fn follow_entry(&mut self, index: usize, Instruction { op, offset, .. }: Instruction, depth: Depth) {
+        let Entry { target, depth: kept, pushes_offset, .. } = self.table[index];
+        if self.states.visits_to(offset).nth(1).is_none() {
+            self.handlers.push((offset, target));
         }
-        // What `__enter__` gave lies above the block.
-        let level = state.depth.plus(-i64::from(matches!(op, Op::SetupWith | Op::SetupAsyncWith)));
-        let role = if op == Op::SetupLoop { Role::Loop(target) } else { Role::Guard(target) };
-        if op != Op::SetupLoop {
-            let entry = self.enter_handler(op, level, state);
-            self.follow(Edge { from: offset, to: target, kind: EdgeKind::Exception }, entry, None);
+        if let Depth::Known(holds) = depth
+            && (holds as u32) < kept
+            && !is_in_epilogue(op)
+            && !std::mem::replace(&mut self.progress[index].is_faulty, true)
+        {
+            self.report(offset, Problem::HandlerTooDeep { kept, holds });
         }
-        let blocks = self.chains.push(state.blocks, role, level);
-        self.go_on(instruction, State { blocks, ..state });
-    }
-
-    fn enter_handler(&mut self, setup: Op, level: Depth, mut state: State) -> State {
-        let version = self.opcodes.version();
-        state.depth = level.plus(match version {
-            Version::PyPy2_7 if setup != Op::SetupExcept => 1,
-            _ if version.is_python3() => 6,
-            _ => 3,
-        });
-        if version.is_python3() {
-            state.blocks = self.chains.push(state.blocks, Role::Handling, level);
-        }
-        if let Depth::Known(top) = state.depth {
-            state.raised = self.chains.push(state.raised, Role::Raised(top), level);
-        }
-        state
-    }
-
-    fn pop_block(&mut self, instruction: Instruction, state: State) {
-        let fits = |role| (role == Role::Handling) == (instruction.op == Op::PopExcept);
-        match self.chains.top(state.blocks).filter(|block| fits(block.role)) {
-            Some(block) => {
-                self.go_on(
-                    instruction,
-                    State { depth: state.depth.unwound_to(block.level), blocks: block.outer, ..state },
-                );
-            }
-            None => {
-                self.report(instruction.offset, Problem::BlockUnderflow(instruction.op));
-                self.go_on(instruction, state);
-            }
+        if !std::mem::replace(&mut self.progress[index].is_followed, true) {
+            let state = State::with_depth(Depth::Known(1).plus(i64::from(kept) + i64::from(pushes_offset)));
+            self.follow(Edge { from: offset, to: target, kind: EdgeKind::Exception }, state, None);
         }
     }
 
-    /// `break` and `continue`. The `finally` clauses on the way are checked from their own blocks.
-    fn unwind(&mut self, Instruction { op, offset, .. }: Instruction, target: usize, mut state: State) {
-        while let Some(block) = self.chains.top(state.blocks) {
-            if matches!(block.role, Role::Loop(_)) && op == Op::ContinueLoop {
-                return self.jump(offset, target, state);
-            }
-            state = State { depth: state.depth.unwound_to(block.level), blocks: block.outer, ..state };
-            match block.role {
-                Role::Loop(end) => return self.jump(offset, end, state),
-                Role::Guard(handler) if self.drops_exit_method(handler) => state.depth = state.depth.plus(-1),
-                _ => {}
-            }
-        }
-        self.stop(offset, Problem::BlockUnderflow(op));
-    }
-
-    fn drops_exit_method(&self, handler: usize) -> bool {
-        let first = self.opcodes.decode(&self.code.bytecode, handler);
-        first.is_ok_and(|first| matches!(first.op, Op::WithCleanup | Op::WithCleanupStart))
-    }
-
-    fn go_on(&mut self, instruction: Instruction, state: State) {
-        self.follow(Edge { from: instruction.offset, to: instruction.next, kind: EdgeKind::Next }, state, None);
-    }
-
-    fn jump(&mut self, from: usize, to: usize, state: State) {
-        self.follow(Edge { from, to, kind: EdgeKind::Jump }, state, None);
-    }
-
-    fn follow(&mut self, edge: Edge, mut state: State, constant: Option<&'a Object>) {
+    pub fn follow(&mut self, edge: Edge, mut state: State, constant: Option<&'a Object>) {
         self.measure(state.depth);
         let length = self.code.bytecode.len();
         if edge.to >= length {
@@ -324,66 +244,86 @@ impl<'a> Walker<'a> {
             };
             return self.stop(edge.from, problem);
         }
-        while let Some(exception) = self.chains.top(state.raised) {
-            match (exception.role, state.depth) {
-                (Role::Raised(top), Depth::Known(depth)) if top <= depth => break,
-                _ => state.raised = exception.outer,
+        while let Some(reason) = self.states.chains.top(state.reasons) {
+            match (reason.role.top(), state.depth) {
+                (Some(top), Depth::Known(depth)) if top <= depth => break,
+                _ => state.reasons = reason.outer,
             }
         }
-        self.flow.edges.push(edge);
+        self.list(edge);
         self.pending.push(Step { offset: edge.to, state, constant, path_length: self.path.len() });
     }
 
-    fn measure(&mut self, depth: Depth) {
-        if let Depth::Known(depth) = depth {
-            self.flow.max_depth = self.flow.max_depth.max(depth);
+    /// Lists an edge at most twice, however often it is taken.
+    #[inline]
+    fn list(&mut self, edge: Edge) {
+        let is_new = match edge.kind {
+            EdgeKind::Next => !std::mem::replace(&mut self.goes_on[edge.from], true),
+            _ => self.states.visits_to(edge.from).nth(1).is_none() || self.jumps.insert(edge),
+        };
+        if is_new {
+            self.edges.push(edge);
         }
     }
 
-    fn report(&mut self, offset: usize, problem: Problem) {
-        self.flow.findings.push(Finding { offset, problem });
+    #[inline]
+    pub fn measure(&mut self, depth: Depth) {
+        if let Depth::Known(depth) = depth {
+            self.max_depth = self.max_depth.max(depth);
+        }
+    }
+
+    /// Keeps the current path from this place on, to explain a finding at an offset.
+    pub fn keep_trail(&mut self, offset: usize, start: usize) {
+        const MOST_TRAILS: usize = 16;
+        const MOST_STEPS: usize = 4096;
+        if self.trails.len() < MOST_TRAILS && self.trails.iter().all(|trail| trail.offset != offset) {
+            let visits = &self.path[start.max(self.path.len().saturating_sub(MOST_STEPS))..];
+            self.trails.push(Trail { offset, steps: self.states.steps(visits) });
+        }
+    }
+
+    #[cold]
+    pub fn report(&mut self, offset: usize, problem: Problem) {
+        let has_room = self.findings.len() <= max_findings(self.code.bytecode.len());
+        if has_room && self.reported.insert((offset, discriminant(&problem))) {
+            self.findings.push(Finding { offset, problem });
+        }
     }
 
     /// Ends a path at a fault.
-    fn stop(&mut self, offset: usize, problem: Problem) {
+    pub fn stop(&mut self, offset: usize, problem: Problem) {
         self.exits.push(offset);
         self.report(offset, problem);
     }
 
-    fn finish(mut self) -> Flow {
-        let mut findings = std::mem::take(&mut self.flow.findings);
+    fn finish(self) -> Flow {
+        let Self { code, opcodes, states, exits, varying_loops, mut findings, trails, edges, handlers, .. } = self;
+        drop((self.path, self.pending));
+        let most = max_findings(code.bytecode.len());
+        let mut is_cut_short = findings.len() > most;
         // After a loop that changes the depth, the shortest way through may be one that the data never takes.
         findings.retain(|finding| {
-            let varies = |(_, visit): (u32, &Visit)| visit.state.is_some_and(|state| state.depth == Depth::Varying);
-            !matches!(finding.problem, Problem::StackUnderflow { .. }) || !self.visits_to(finding.offset).any(varies)
+            !matches!(finding.problem, Problem::StackUnderflow { .. })
+                || states.visits_to(finding.offset).all(|(_, visit)| visit.state.depth != Depth::Varying)
         });
-        if !self.varying_loops.is_empty() {
-            let can_end = leading_to(self.exits, self.flow.edges.clone(), self.last_visit.len());
-            findings.extend(self.varying_loops.into_iter().map(|head| match can_end[head.offset] {
+        if !varying_loops.is_empty() {
+            let can_end = leading_to(exits, edges.clone(), code.bytecode.len() + 1);
+            findings.extend(varying_loops.into_iter().take(most).map(|head| match can_end[head.offset] {
                 true => Finding { problem: Problem::VaryingLoop, ..head },
                 false => head,
             }));
         }
-        let layout = Layout::new(self.code, self.opcodes, |offset| self.last_visit[offset].is_some(), &mut findings);
+        let mut notes = Vec::new();
+        let layout = Layout::new(code, opcodes, |offset| states.is_reached(offset), &mut notes);
+        is_cut_short |= notes.len() > most;
+        findings.extend(notes.into_iter().take(most));
         findings.sort_by_key(|finding| (finding.offset, !finding.problem.is_fault()));
-        findings.dedup_by_key(|finding| (finding.offset, std::mem::discriminant(&finding.problem)));
-        Flow { layout, findings, ..self.flow }
-    }
-}
-
-/// Whether an instruction does no more than its row of the table says, and goes on.
-fn is_plain(op: Op) -> bool {
-    let is_special = matches!(op, Op::PopBlock | Op::PopExcept | Op::YieldValue | Op::YieldFrom | Op::MakeClosure);
-    op.control() == Control::Next && !is_special
-}
-
-/// Whether a conditional jump on a constant is taken. Obfuscators hide junk behind those that never are.
-fn is_taken(op: Op, constant: &Object) -> Option<bool> {
-    match (op, constant) {
-        (_, Object::List(_) | Object::Set(_) | Object::Dict(_)) => None,
-        (Op::PopJumpIfTrue | Op::JumpIfTrueOrPop | Op::JumpIfTrue, _) => Some(constant.is_true()),
-        (Op::PopJumpIfFalse | Op::JumpIfFalseOrPop | Op::JumpIfFalse, _) => Some(!constant.is_true()),
-        _ => None,
+        findings.dedup_by_key(|finding| (finding.offset, discriminant(&finding.problem)));
+        if let Some(&Finding { offset, .. }) = findings.last().filter(|_| is_cut_short) {
+            findings.push(Finding { offset, problem: Problem::MoreFindings });
+        }
+        Flow { layout, findings, trails, edges, handlers, max_depth: self.max_depth, states }
     }
 }
 

@@ -6,6 +6,8 @@ use crate::Version;
 pub(super) const REFERABLE: u8 = 0x80;
 /// A long is stored in digits of this many bits.
 pub(super) const LONG_DIGIT_BITS: usize = 15;
+/// What a lambda is called here. 1.0 writes `None` in its place.
+pub(super) const LAMBDA_NAME: &[u8] = b"<lambda>";
 
 /// A dialect of marshal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,7 +26,7 @@ impl From<Version> for Format {
 }
 
 macro_rules! type_codes {
-    ($($variant:ident $byte:literal $name:literal $first:ident..=$last:ident,)*) => {
+    ($($variant:ident $byte:literal $name:literal $first:ident..$($end:ident)?,)*) => {
         /// The byte that opens a marshalled object.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         pub enum TypeCode {
@@ -39,7 +41,9 @@ macro_rules! type_codes {
             #[inline]
             pub fn from_byte(byte: u8, version: Version) -> Option<Self> {
                 match byte {
-                    $($byte if (Version::$first..=Version::$last).contains(&version) => Some(Self::$variant),)*
+                    // These two dropped the type, and 3.6 took it back.
+                    b'I' if matches!(version, Version::V3_4 | Version::V3_5) => None,
+                    $($byte if (Version::$first..$(Version::$end)?).contains(&version) => Some(Self::$variant),)*
                     _ => None,
                 }
             }
@@ -58,37 +62,38 @@ macro_rules! type_codes {
 }
 
 type_codes! {
-    End b'0' "end" V1_0..=V3_5,
-    None b'N' "none" V1_0..=V3_5,
-    False b'F' "false" V2_3..=V3_5,
-    True b'T' "true" V2_3..=V3_5,
-    StopIteration b'S' "stop_iteration" V2_2..=V3_5,
-    Ellipsis b'.' "ellipsis" V1_4..=V3_5,
-    Int b'i' "int" V1_0..=V3_5,
-    Int64 b'I' "int64" V1_5..=V3_5,
-    Long b'l' "long" V1_0..=V3_5,
-    TextFloat b'f' "text_float" V1_0..=V3_5,
-    Float b'g' "float" V2_5..=V3_5,
-    TextComplex b'x' "text_complex" V1_4..=V3_5,
-    Complex b'y' "complex" V2_5..=V3_5,
-    String b's' "string" V1_0..=V3_5,
-    Interned b't' "interned" V2_4..=PyPy2_7,
-    StringReference b'R' "string_reference" V2_4..=PyPy2_7,
-    Unicode b'u' "unicode" V1_6..=V3_5,
-    InternedUnicode b't' "interned_unicode" V3_4..=V3_5,
-    Ascii b'a' "ascii" V3_4..=V3_5,
-    InternedAscii b'A' "interned_ascii" V3_4..=V3_5,
-    ShortAscii b'z' "short_ascii" V3_4..=V3_5,
-    InternedShortAscii b'Z' "interned_short_ascii" V3_4..=V3_5,
-    Tuple b'(' "tuple" V1_0..=V3_5,
-    ShortTuple b')' "short_tuple" V3_4..=V3_5,
-    List b'[' "list" V1_0..=V3_5,
-    Dict b'{' "dict" V1_0..=V3_5,
-    Set b'<' "set" V2_5..=V3_5,
-    FrozenSet b'>' "frozenset" V2_5..=V3_5,
-    OldCode b'C' "old_code" V1_0..=V1_2,
-    Code b'c' "code" V1_3..=V3_5,
-    Reference b'r' "reference" V3_4..=V3_5,
+    End b'0' "end" V1_0..,
+    None b'N' "none" V1_0..,
+    False b'F' "false" V2_3..,
+    True b'T' "true" V2_3..,
+    StopIteration b'S' "stop_iteration" V2_2..,
+    Ellipsis b'.' "ellipsis" V1_4..,
+    Int b'i' "int" V1_0..,
+    Int64 b'I' "int64" V1_5..,
+    Long b'l' "long" V1_0..,
+    TextFloat b'f' "text_float" V1_0..,
+    Float b'g' "float" V2_5..,
+    TextComplex b'x' "text_complex" V1_4..,
+    Complex b'y' "complex" V2_5..,
+    String b's' "string" V1_0..,
+    Interned b't' "interned" V2_4..V3_0,
+    StringReference b'R' "string_reference" V2_4..V3_0,
+    Unicode b'u' "unicode" V1_6..,
+    InternedUnicode b't' "interned_unicode" V3_4..,
+    Ascii b'a' "ascii" V3_4..,
+    InternedAscii b'A' "interned_ascii" V3_4..,
+    ShortAscii b'z' "short_ascii" V3_4..,
+    InternedShortAscii b'Z' "interned_short_ascii" V3_4..,
+    Tuple b'(' "tuple" V1_0..,
+    ShortTuple b')' "short_tuple" V3_4..,
+    List b'[' "list" V1_0..,
+    Dict b'{' "dict" V1_0..,
+    Set b'<' "set" V2_5..,
+    FrozenSet b'>' "frozenset" V2_5..,
+    Slice b':' "slice" V3_14..,
+    OldCode b'C' "old_code" V1_0..V1_3,
+    Code b'c' "code" V1_3..,
+    Reference b'r' "reference" V3_4..,
 }
 
 impl TypeCode {
@@ -126,7 +131,7 @@ impl TypeCode {
 }
 
 macro_rules! fields {
-    ($($variant:ident $name:literal $first:ident,)*) => {
+    ($($variant:ident $name:literal $first:ident..$($end:ident)?,)*) => {
         /// A field of a code object.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub enum Field {
@@ -141,10 +146,10 @@ macro_rules! fields {
 
             /// Whether a version's code objects have this field.
             pub fn exists_in(self, version: Version) -> bool {
-                match self { $(Self::$variant => version >= Version::$first,)* }
+                match self { $(Self::$variant => (Version::$first..$(Version::$end)?).contains(&version),)* }
             }
 
-            /// The attribute's name in Python.
+            /// The attribute's first name in Python.
             pub const fn name(self) -> &'static str {
                 match self { $(Self::$variant => $name,)* }
             }
@@ -153,24 +158,37 @@ macro_rules! fields {
 }
 
 fields! {
-    ArgCount "co_argcount" V1_3,
-    KeywordOnlyCount "co_kwonlyargcount" V3_0,
-    LocalCount "co_nlocals" V1_3,
-    StackSize "co_stacksize" V1_5,
-    Flags "co_flags" V1_3,
-    Bytecode "co_code" V1_0,
-    Consts "co_consts" V1_0,
-    Names "co_names" V1_0,
-    Locals "co_varnames" V1_3,
-    FreeVars "co_freevars" V2_1,
-    CellVars "co_cellvars" V2_1,
-    Filename "co_filename" V1_0,
-    Name "co_name" V1_0,
-    FirstLine "co_firstlineno" V1_5,
-    LineTable "co_lnotab" V1_5,
+    ArgCount "co_argcount" V1_3..,
+    PositionalOnlyCount "co_posonlyargcount" V3_8..,
+    KeywordOnlyCount "co_kwonlyargcount" V3_0..,
+    LocalCount "co_nlocals" V1_3..V3_11,
+    StackSize "co_stacksize" V1_5..,
+    Flags "co_flags" V1_3..,
+    Bytecode "co_code" V1_0..,
+    Consts "co_consts" V1_0..,
+    Names "co_names" V1_0..,
+    Locals "co_varnames" V1_3..,
+    LocalKinds "co_localspluskinds" V3_11..,
+    FreeVars "co_freevars" V2_1..V3_11,
+    CellVars "co_cellvars" V2_1..V3_11,
+    Filename "co_filename" V1_0..,
+    Name "co_name" V1_0..,
+    QualifiedName "co_qualname" PyPy3_11..,
+    FirstLine "co_firstlineno" V1_5..,
+    LineTable "co_lnotab" V1_5..,
+    ExceptionTable "co_exceptiontable" V3_11..,
 }
 
 impl Field {
+    /// The attribute's name in a version, for two were renamed.
+    pub fn name_in(self, version: Version) -> &'static str {
+        match self {
+            Self::Locals if version.has_merged_variables() => "co_localsplusnames",
+            Self::LineTable if version >= Version::V3_10 => "co_linetable",
+            _ => self.name(),
+        }
+    }
+
     /// Whether a version stores the number fields in 16 bits, not 32.
     pub fn numbers_are_short(version: Version) -> bool {
         version < Version::V2_3

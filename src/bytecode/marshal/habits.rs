@@ -1,5 +1,6 @@
 //! The choices that each interpreter makes when it marshals a freshly compiled module.
 
+use super::format::LAMBDA_NAME;
 use super::{Field, Format, TypeCode};
 use crate::{Object, Version};
 
@@ -54,6 +55,7 @@ impl Placed<'_> {
             Object::Set(_) => TypeCode::Set,
             Object::FrozenSet(_) => TypeCode::FrozenSet,
             Object::Dict(_) => TypeCode::Dict,
+            Object::Slice(_) => TypeCode::Slice,
             Object::Code(_) => pick(version < Version::V1_3, TypeCode::OldCode, TypeCode::Code),
         }
     }
@@ -98,6 +100,9 @@ impl Placed<'_> {
             (Object::Float(_), TypeCode::Float | TypeCode::TextFloat) => true,
             (Object::Complex(..), TypeCode::Complex | TypeCode::TextComplex) => true,
             (Object::Bytes(_), TypeCode::String | TypeCode::Interned) => true,
+            (Object::Bytes(name), TypeCode::None) => {
+                (version, self.field) == (Version::V1_0, Field::Name) && **name == *LAMBDA_NAME
+            }
             (Object::Unicode(_), TypeCode::Unicode | TypeCode::InternedUnicode) => true,
             (Object::Unicode(text), _) if type_code.is_ascii() => {
                 text.code_points().all(|point| point < 256) && is_short_enough(text.code_points().count())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use byteorder::{ByteOrder, LittleEndian};
 use dashu_int::{IBig, UBig};
 
-use super::format::LONG_DIGIT_BITS;
+use super::format::{LAMBDA_NAME, LONG_DIGIT_BITS};
 use super::{Field, TypeCode};
 use crate::limits::MAX_MARSHAL_DEPTH;
 use crate::limits::max_expansion;
@@ -201,6 +201,7 @@ impl<'a, Watcher: Observer> Reader<'a, Watcher> {
             TypeCode::List => return self.sequence(type_code, Object::List),
             TypeCode::Set => return self.sequence(type_code, Object::Set),
             TypeCode::FrozenSet => return self.sequence(type_code, Object::FrozenSet),
+            TypeCode::Slice => return self.container(type_code, None, Self::slice),
             TypeCode::Dict => return self.container(type_code, None, Self::dict),
             TypeCode::Code | TypeCode::OldCode => return self.container(type_code, None, Self::code),
         };
@@ -295,6 +296,10 @@ impl<'a, Watcher: Observer> Reader<'a, Watcher> {
         })
     }
 
+    fn slice(&mut self) -> Outcome<Object> {
+        Ok(Object::Slice([self.object()?, self.object()?, self.object()?].into()))
+    }
+
     fn dict(&mut self) -> Outcome<Object> {
         let mut pairs = Vec::new();
         while self.bytes.get(self.position) != Some(&TypeCode::End.byte()) {
@@ -310,6 +315,7 @@ impl<'a, Watcher: Observer> Reader<'a, Watcher> {
             self.observer.see(self.position, Part::Field(field));
             match field {
                 Field::ArgCount => code.arg_count = self.number()?,
+                Field::PositionalOnlyCount => code.positional_only_count = self.number()?,
                 Field::KeywordOnlyCount => code.keyword_only_count = self.number()?,
                 Field::LocalCount => code.local_count = self.number()?,
                 Field::StackSize => code.stack_size = self.number()?,
@@ -318,13 +324,19 @@ impl<'a, Watcher: Observer> Reader<'a, Watcher> {
                 Field::Consts => code.consts = self.field(field, as_table)?,
                 Field::Names => code.names = self.field(field, as_names)?,
                 Field::Locals => code.locals = self.field(field, as_names)?,
+                Field::LocalKinds => code.local_kinds = self.field(field, as_bytes)?,
                 Field::FreeVars => code.free_vars = self.field(field, as_names)?,
                 Field::CellVars => code.cell_vars = self.field(field, as_names)?,
                 Field::Filename => code.filename = self.field(field, as_name)?,
-                Field::Name => code.name = self.field(field, as_name)?,
+                Field::Name => code.name = self.field(field, as_code_name)?,
+                Field::QualifiedName => code.qualified_name = self.field(field, as_name)?,
                 Field::FirstLine => code.first_line = self.number()?,
                 Field::LineTable => code.line_table = self.field(field, as_bytes)?,
+                Field::ExceptionTable => code.exception_table = self.field(field, as_bytes)?,
             }
+        }
+        if self.version.has_merged_variables() {
+            code.local_count = code.locals.len() as i32;
         }
         Ok(Object::Code(code.into()))
     }
@@ -354,6 +366,13 @@ fn as_name(object: &Object, version: Version) -> Option<Name> {
     match (object, version.is_python3()) {
         (Object::Bytes(name), false) | (Object::Unicode(Unicode(name)), true) => Some(name.clone()),
         _ => None,
+    }
+}
+
+fn as_code_name(object: &Object, version: Version) -> Option<Name> {
+    match (object, version) {
+        (Object::None, Version::V1_0) => Some(LAMBDA_NAME.into()),
+        _ => as_name(object, version),
     }
 }
 

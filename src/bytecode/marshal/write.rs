@@ -291,7 +291,7 @@ impl<'a> Writer<'a> {
 
     fn content(&mut self, placed: Placed<'_>, type_code: TypeCode, digits: Option<&[u8]>) -> Result<(), WriteError> {
         match (placed.object, type_code) {
-            (Object::None | Object::Ellipsis | Object::StopIteration | Object::Bool(_), _) => {}
+            (Object::None | Object::Ellipsis | Object::StopIteration | Object::Bool(_), _) | (_, TypeCode::None) => {}
             (Object::Int(value), TypeCode::Int) => self.number(*value, 4),
             (Object::Int(value), TypeCode::Int64) => self.number(*value, 8),
             (Object::Int(value), _) => self.long(&IBig::from(*value))?,
@@ -322,6 +322,9 @@ impl<'a> Writer<'a> {
                 self.length(items.len(), type_code)?;
                 items.iter().try_for_each(|item| self.value(item, placed.field))?;
             }
+            (Object::Slice(parts), _) => {
+                (0..3).try_for_each(|index| self.value(parts.get(index).unwrap_or(&Object::None), placed.field))?;
+            }
             (Object::Dict(_), _) => {
                 placed.object.children().try_for_each(|child| self.value(child, placed.field))?;
                 self.out.push(TypeCode::End.byte());
@@ -345,6 +348,7 @@ impl<'a> Writer<'a> {
         };
         let object = match field {
             Field::ArgCount => return self.number_field(code.arg_count, field),
+            Field::PositionalOnlyCount => return self.number_field(code.positional_only_count, field),
             Field::KeywordOnlyCount => return self.number_field(code.keyword_only_count, field),
             Field::LocalCount => return self.number_field(code.local_count, field),
             Field::StackSize => return self.number_field(code.stack_size, field),
@@ -358,6 +362,9 @@ impl<'a> Writer<'a> {
             Field::CellVars => names(&code.cell_vars),
             Field::Filename => name(&code.filename),
             Field::Name => name(&code.name),
+            Field::QualifiedName => name(&code.qualified_name),
+            Field::LocalKinds => Object::Bytes(Arc::clone(&code.local_kinds)),
+            Field::ExceptionTable => Object::Bytes(Arc::clone(&code.exception_table)),
             Field::LineTable => Object::Bytes(Arc::clone(&code.line_table)),
         };
         self.object(Placed { object: &object, field, is_table: object.is_container() })

@@ -67,13 +67,13 @@ pub fn write(out: &mut String, code: &Code, opcodes: &Opcodes, place: &Place<'_>
         parameters: Parameters::of(code).unwrap_or_default(),
         margin: &SPACES[..INDENT * place.depth.min(DEEPEST_INDENT)],
         depth: place.depth,
-        surroundings_inside: place.surroundings.inside(kind, code.flags),
+        surroundings_inside: place.surroundings.inside(kind, code.flags, opcodes.version()),
         ids: &ids,
         written: HashSet::new(),
         last_line: None,
         jump_prefix_bytes: OnceCell::new(),
     };
-    let marks = line_marks(code, &flow.layout, opcodes.version());
+    let marks = line_marks(code, &flow.layout, opcodes);
     body.signature(place);
     body.fields(place, marks.as_deref());
     let plans = body.plans();

@@ -6,10 +6,10 @@ use super::body::{Body, Place};
 use super::bytes_directive;
 use crate::put;
 use bytecode::flow::Layout;
-use bytecode::line_table::{self, LineStart};
+use bytecode::line_table::LineStart;
 use bytecode::marshal::Field;
 use bytecode::usual::{self, Kind};
-use bytecode::{Code, Flags, Name, Version};
+use bytecode::{Code, Flags, Name};
 
 /// The parameters of a function. There are none if its counts and names do not add up.
 #[derive(Default)]
@@ -48,13 +48,16 @@ pub fn kind_of(code: &Code, is_outermost: bool) -> Kind {
 }
 
 /// The marks that give the line table, unless it has to be written as bytes.
-pub fn line_marks(code: &Code, layout: &Layout, version: Version) -> Option<Vec<LineStart>> {
+pub fn line_marks(code: &Code, layout: &Layout, opcodes: &bytecode::Opcodes) -> Option<Vec<LineStart>> {
     // The assembler limits how much table a few marks may stand for.
     const MOST_BYTES_PER_MARK: usize = 64;
-    if !Field::LineTable.exists_in(version) {
+    if !Field::LineTable.exists_in(opcodes.version()) {
         return Some(Vec::new());
     }
-    let mut marks = line_table::marks(&code.line_table, code.first_line)?;
+    let line_start =
+        |mark: bytecode::positions::Mark| Some(LineStart { offset: mark.offset, line: mark.position.line? });
+    let mut marks: Vec<_> =
+        bytecode::positions::exact_marks(code, opcodes)?.into_iter().filter_map(line_start).collect();
     if marks.first().is_none_or(|first| first.offset > 0) {
         marks.insert(0, LineStart { offset: 0, line: code.first_line });
     }
@@ -127,8 +130,8 @@ impl Body<'_> {
         let usual = starred | usual::flags(self.code, &self.flow.layout, self.kind, place.surroundings, version);
         if flags != usual && Field::Flags.exists_in(version) {
             self.begin_line(".flags");
-            Flags::names(flags & !usual).for_each(|name| put!(*self.out, " +{name}"));
-            Flags::names(usual & !flags).for_each(|name| put!(*self.out, " -{name}"));
+            Flags::names(flags & !usual, version).for_each(|name| put!(*self.out, " +{name}"));
+            Flags::names(usual & !flags, version).for_each(|name| put!(*self.out, " -{name}"));
             self.out.push('\n');
         }
     }

@@ -42,7 +42,7 @@ fn exact_speller<'a>(opcodes: &Opcodes, write_code: &'a dyn Fn(&mut String, &Arc
 
 fn write_wrapping(out: &mut String, pyc: &Pyc) {
     match Header::parse(&pyc.header, pyc.version) {
-        Some(Header { magic, timestamp, source_size }) => {
+        Some(Header { magic, timestamp, source_size, .. }) => {
             let usual_magic = pyc.version.magic().into();
             let fields =
                 [("magic", magic.into(), usual_magic), ("timestamp", timestamp, 0), ("source_size", source_size, 0)];

@@ -53,7 +53,7 @@ impl Body<'_> {
 
     fn has_usual_doc_slot(&self) -> bool {
         let is_usual = self.code.docstring().is_some() || self.code.consts.first() == Some(&Object::None);
-        is_usual && usual::has_doc_slot(self.kind, &self.code.name)
+        is_usual && usual::has_doc_slot(self.kind, &self.code.name, self.opcodes.version())
     }
 
     pub(super) fn opening_tables(&mut self) {
@@ -72,7 +72,8 @@ impl Body<'_> {
         let code = self.code;
         consts.declared.iter().for_each(|&index| self.nested_in(&code.consts[index]));
         // The assembler keeps slot 0 for a docstring, unless the text fills it or declares an empty table.
-        let must_claim_slot = usual::has_doc_slot(self.kind, &code.name) && !self.has_usual_doc_slot();
+        let must_claim_slot =
+            usual::has_doc_slot(self.kind, &code.name, self.opcodes.version()) && !self.has_usual_doc_slot();
         if must_claim_slot && consts.declared.is_empty() {
             self.begin_line(".consts\n");
         }

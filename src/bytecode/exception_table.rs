@@ -1,0 +1,74 @@
+//! `co_exceptiontable`, from 3.11: which handler guards which range of the code.
+//!
+//! An entry is four numbers. Each is written in groups of six bits, the highest first.
+
+/// Set in the first byte of an entry.
+const STARTS_ENTRY: u8 = 0x80;
+/// Set in every byte of a number but the last.
+const CONTINUES: u8 = 0x40;
+const BITS: u32 = 6;
+/// The most bytes that the interpreter writes for one number.
+const LONGEST_NUMBER: usize = 5;
+
+/// A range of the code, and where its exceptions go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Entry {
+    /// The first offset of the range.
+    pub start: usize,
+    /// The offset just past it.
+    pub end: usize,
+    /// The offset of the handler.
+    pub target: usize,
+    /// How many values the stack is cut back to, before the exception is pushed.
+    pub depth: u32,
+    /// Whether the offset of the instruction that raised is pushed under the exception. Python calls it `lasti`.
+    pub pushes_offset: bool,
+}
+
+impl Entry {
+    /// The greatest depth that an entry can hold.
+    pub const MAX_DEPTH: u32 = (1 << 29) - 1;
+}
+
+/// The entries of a table, up to any damage.
+pub fn decode(mut table: &[u8]) -> Vec<Entry> {
+    let mut number = || {
+        let length = table.iter().take(LONGEST_NUMBER).position(|byte| byte & CONTINUES == 0)? + 1;
+        Some(table.split_off(..length)?.iter().fold(0, |value, byte| value << BITS | usize::from(byte % CONTINUES)))
+    };
+    let entry = || {
+        let (start, length, target, last) = (number()?, number()?, number()?, number()?);
+        let (depth, pushes_offset) = ((last >> 1) as u32, last & 1 != 0);
+        Some(Entry { start: 2 * start, end: 2 * (start + length), target: 2 * target, depth, pushes_offset })
+    };
+    std::iter::from_fn(entry).collect()
+}
+
+/// The table for entries that are in order and do not overlap.
+pub fn encode(entries: &[Entry]) -> Vec<u8> {
+    let mut table = Vec::new();
+    for entry in entries {
+        let first_byte = table.len();
+        let last = (entry.depth as usize) << 1 | usize::from(entry.pushes_offset);
+        for number in [entry.start / 2, (entry.end - entry.start) / 2, entry.target / 2, last] {
+            for place in (0..=(number | 1).ilog2() / BITS).rev() {
+                let bits = (number >> (place * BITS)) as u8 % CONTINUES;
+                table.push(if place > 0 { bits | CONTINUES } else { bits });
+            }
+        }
+        table[first_byte] |= STARTS_ENTRY;
+    }
+    table
+}
+
+/// Whether these entries are all that a table holds, and are in order, so that any search finds the same one.
+pub fn is_well_formed(table: &[u8], entries: &[Entry]) -> bool {
+    entries.is_sorted_by(|one, next| one.end <= next.start) && encode(entries) == table
+}
+
+/// The index of the entry that guards an offset.
+#[inline]
+pub fn find(entries: &[Entry], offset: usize) -> Option<usize> {
+    let index = entries.partition_point(|entry| entry.end <= offset);
+    entries.get(index).filter(|entry| entry.start <= offset).map(|_| index)
+}

@@ -1,0 +1,64 @@
+//! The faults that an instruction has on every path: in its argument, and in what must stand beside it.
+
+use super::Problem;
+use crate::{Code, Instruction, Op, Opcodes, Operand, Version};
+
+/// What is wrong with an instruction's argument, or with running it at all.
+#[inline]
+pub(super) fn argument_problem(code: &Code, instruction: &Instruction) -> Option<Problem> {
+    let Instruction { op, argument, version, .. } = *instruction;
+    // The frame is sized by the count, whatever names there are.
+    let local_count = code.local_count.max(0) as usize;
+    let (index, length) = match instruction.operand() {
+        Operand::Const => (argument, code.consts.len()),
+        Operand::Name => (instruction.index(), code.names.len()),
+        Operand::Local => (argument, local_count),
+        Operand::LocalPair => (instruction.pair()[0].max(instruction.pair()[1]), local_count),
+        Operand::Cell => (argument, code.cell_vars.len() + code.free_vars.len()),
+        _ if is_reserved(op) => return Some(Problem::Reserved(op)),
+        _ => return (!can_run_with(op, argument, version)).then_some(Problem::BadArgument { op, argument }),
+    };
+    (index as usize >= length).then_some(Problem::BadIndex { op, index, length })
+}
+
+fn is_reserved(op: Op) -> bool {
+    matches!(op, Op::StopCode | Op::Cache | Op::Reserved | Op::InterpreterExit | Op::EnterExecutor | Op::TraceRecord)
+}
+
+#[inline]
+fn can_run_with(op: Op, argument: u32, version: Version) -> bool {
+    match op {
+        Op::RaiseVarargs => argument <= if version.is_python3() { 2 } else { 3 },
+        Op::DupTopx => (1..=5).contains(&argument),
+        Op::Copy | Op::Swap | Op::RotN => argument > 0,
+        Op::LoadSmallInt => argument <= u8::MAX.into(),
+        // The lower bits only speed the comparison up.
+        Op::CompareOp if version >= Version::V3_12 => argument >> (4 + u32::from(version >= Version::V3_13)) < 6,
+        Op::CompareOp
+        | Op::BinaryOp
+        | Op::CallIntrinsic1
+        | Op::CallIntrinsic2
+        | Op::ConvertValue
+        | Op::LoadCommonConstant
+        | Op::LoadSpecial
+        | Op::SetFunctionAttribute => op.choice(argument, version).is_some(),
+        _ => true,
+    }
+}
+
+/// From 3.12, `FOR_ITER` ends its loop by skipping what it expects at its target.
+pub(super) fn loop_end_problem(code: &Code, opcodes: &Opcodes, target: usize) -> Option<Problem> {
+    let expected: &[Op] = match opcodes.version() {
+        Version::V3_13 => &[Op::EndFor, Op::PopTop],
+        version if version >= Version::V3_12 => &[Op::EndFor],
+        _ => &[],
+    };
+    let found = |place: usize| code.bytecode.get(target + 2 * place).and_then(|&number| opcodes.op(number));
+    let missing = expected.iter().enumerate().find(|&(place, &op)| found(place) != Some(op));
+    missing.map(|(_, &op)| Problem::MissingLoopEnd(op))
+}
+
+/// Whether an instruction can be part of returning, which raises nothing. 3.15 guards that with too deep a handler.
+pub(super) fn is_in_epilogue(op: Op) -> bool {
+    matches!(op, Op::LoadCommonConstant | Op::LoadConst | Op::ReturnValue | Op::Nop)
+}
