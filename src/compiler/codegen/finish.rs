@@ -42,6 +42,7 @@ impl Generator<'_, '_> {
             name: scope.name.as_bytes().into(),
             first_line: first_line as i32,
             line_table: line_table::encode(built.lines, first_line as i32).into(),
+            ..Code::default()
         }
     }
 

@@ -38,7 +38,8 @@ impl Loader<'_> {
                 budget::reserve::<u32>(text.utf8().len())?;
                 text.code_points().collect::<Vec<_>>().into()
             }
-            Object::Tuple(items) => Tuple::new(self.all(items)?).into(),
+            // Only 3.14 and later marshal slices, and their code is never loaded.
+            Object::Tuple(items) | Object::Slice(items) => Tuple::new(self.all(items)?).into(),
             Object::List(items) => self.all(items)?.into(),
             Object::Set(items) => Set::of(&self.all(items)?.into())?.into(),
             Object::FrozenSet(items) => Set::of(&self.all(items)?.into()).inspect(|set| set.freeze())?.into(),
@@ -183,5 +184,6 @@ pub fn with_constants(code: &Code, consts: Arc<[Object]>) -> bytecode::Code {
         name: code.name[..].into(),
         first_line: code.first_line,
         line_table: code.line_table[..].into(),
+        ..bytecode::Code::default()
     }
 }
