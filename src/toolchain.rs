@@ -3,6 +3,7 @@
 use compiler::{self, CompileError, ErrorClass, Mode, Options, Origin};
 use semantics::ast::Part;
 use vm::hooks::{Compiled, Compiler, Container, Grammar, MayUse, Source, SourceError};
+use vm::inspect::{CodeMap, TextMap};
 
 /// The compiler of Python 2.7.
 pub const COMPILER: Compiler = Compiler { compile, parse, compile_tree };
@@ -58,4 +59,11 @@ fn exception(error: CompileError) -> SourceError {
 pub fn assemble(name: &str, text: &[u8]) -> Result<Vec<u8>, String> {
     let assembly = assembler::assemble(text, name, &bytecode::Target::default());
     assembly.map(|assembly| assembly.bytes).map_err(|report| report.to_string())
+}
+
+/// A [`Mapper`](vm::inspect::Mapper).
+pub fn map_text(text: &[u8], target: &bytecode::Target) -> TextMap {
+    let codes = assembler::source_maps(text, target).into_iter();
+    let codes = codes.map(|map| CodeMap { labels: map.labels, lines: map.lines });
+    TextMap::new(&encoding_rs::UTF_8.decode(text).0, codes.collect())
 }

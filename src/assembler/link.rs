@@ -68,6 +68,9 @@ pub(super) fn pyc<'s>(program: &Program<'s>, log: &mut Log<'s>) -> Option<Vec<u8
     if log.has_errors() {
         return None;
     }
+    if let Some(maps) = &mut log.maps {
+        maps.arrange_as(&code);
+    }
     let (version, wrapping) = (program.opcodes.version(), &program.wrapping);
     let magic = wrapping.magic.unwrap_or(version.magic());
     let header = Header { magic, flags: 0, timestamp: wrapping.timestamp, source_size: wrapping.source_size };

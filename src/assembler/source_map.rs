@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashMap;
 use nom::Offset;
 
 use super::encode::Encoded;
@@ -21,7 +22,7 @@ pub struct SourceMap {
     pub lines: Vec<(usize, i32)>,
 }
 
-/// A map for each code object, or none if the text does not assemble.
+/// A map for each code object in the order of [`Code::walk`], or none if the text does not assemble.
 pub fn source_maps(text: &[u8], target: &Target) -> Vec<SourceMap> {
     let (source, _, is_damaged) = encoding_rs::UTF_8.decode(text);
     if not_text(&source, is_damaged).is_some() {
@@ -47,5 +48,11 @@ impl Collector {
         let mut labels: Vec<_> = encoded.labels.iter().map(|&(offset, name)| (offset, name.to_owned())).collect();
         labels.sort();
         self.maps.push(SourceMap { name: code.name.clone(), bytecode: code.bytecode.clone(), labels, lines });
+    }
+
+    /// Two code objects may be equal, but each has bytes of its own.
+    pub fn arrange_as(&mut self, module: &Code) {
+        let by_bytes: HashMap<_, _> = self.maps.drain(..).map(|map| (map.bytecode.as_ptr(), map)).collect();
+        self.maps = module.walk().map(|code| by_bytes[&code.bytecode.as_ptr()].clone()).collect();
     }
 }

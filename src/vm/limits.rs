@@ -30,6 +30,15 @@ pub const MAX_DUMPED_SIZE: usize = 1 << 30;
 /// How many bytes of a value the trace and the debugger show.
 pub const MAX_SHOWN_LENGTH: usize = 160;
 
+/// How many bytes they show of a value that is asked for in full, and a watchpoint compares.
+pub const MAX_WHOLE_LENGTH: usize = 16 << 20;
+
+/// How many containers deep they look into a value.
+pub const MAX_SHOWN_NESTING: usize = 200;
+
+/// How many items a tuple or a list may hold in all for a breakpoint's condition to compare it.
+pub const MAX_COMPARED_ITEMS: usize = 100_000;
+
 /// How many values they show from the top of a stack.
 pub const MAX_SHOWN_STACK: usize = 256;
 

@@ -94,7 +94,7 @@ impl Run {
             });
         }
         let Err(error) = run.opcodes().and_then(|opcodes| {
-            let (host, observer) = self.watch.attach(opcodes, Box::new(sandbox));
+            let (host, observer) = self.watch.attach(&mut run, opcodes, Box::new(sandbox));
             run.execute_and_exit(host, observer, |ending| process::exit(conclude(ending).into()))
         });
         Err(Failure::in_file(self.launch.file(), error))
@@ -139,9 +139,15 @@ impl Launch {
         let reading = self.options.reading()?;
         let bytecode = Bytecode::of_program(self.file(), bytes.clone(), &reading)?;
         let mut run = vm::Run::new(bytecode.bytes);
-        run.source = bytecode.is_compiled_source.then_some(bytes);
+        if bytecode.is_compiled_source {
+            run.source = Some(bytes);
+        } else if run.pyc != bytes {
+            let name = files::display_name(self.file()).into_bytes();
+            run.text = Some(vm::inspect::Text::new(name, bytes, reading.target.clone(), toolchain::map_text));
+        }
         run.target = reading.target;
         run.assembler = Some(toolchain::assemble);
+        run.mapper = Some(toolchain::map_text);
         run.arguments = self.command.clone();
         run.import_path = self.import_path()?;
         run.limits =

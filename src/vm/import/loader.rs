@@ -6,6 +6,7 @@ use super::{add_module, imported};
 use crate::builtins::Builtins;
 use crate::cpu;
 use crate::host::{Request, ask};
+use crate::inspect::{Text, remember_origins};
 use crate::loading::{compilation, constants};
 use crate::output::sources;
 use crate::prelude::*;
@@ -101,7 +102,16 @@ pub fn load_bytes(name: &Str, path: &Str, format: Format, bytes: &[u8]) -> Resul
             let assemble =
                 settings().run.assembler.ok_or_else(|| IMPORT_ERROR.error("this VM was given no assembler"))?;
             let pyc = assemble(&printable(path), bytes).map_err(|report| IMPORT_ERROR.error(report))?;
-            compilation::load_standard(&*read_pyc(path, &pyc, &Target::default())?)?
+            let module = read_pyc(path, &pyc, &Target::default())?;
+            let loaded = compilation::load_standard(&module)?;
+            if let Some(mapper) = settings().run.mapper {
+                remember_origins(
+                    &Text::new(path.to_vec(), bytes.to_vec(), Target::default(), mapper),
+                    &module,
+                    &loaded,
+                );
+            }
+            loaded
         }
     };
     execute(name, &code, path)

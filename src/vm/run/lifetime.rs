@@ -4,7 +4,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use super::{Ending, settings};
 use crate::builtins::Builtins;
-use crate::inspect::Exception;
+use crate::inspect::{Crash, Exception, remember_origins};
 use crate::loading::{compilation, constants};
 use crate::memory::finalizer;
 use crate::object::file;
@@ -15,7 +15,9 @@ use crate::sys;
 use crate::{cpu, import};
 
 pub fn run_main(code: &bytecode::Code) -> Ending {
-    let mut status = execute_main(code).inspect_err(tell_observer).map_or_else(uncaught::report, |()| 0);
+    let outcome = execute_main(code).inspect_err(tell_observer);
+    let crash = outcome.as_ref().err().and_then(Crash::of);
+    let mut status = outcome.map_or_else(uncaught::report, |()| 0);
     finalizer::run_pending();
     if let Some(function) = sys::dict().remove_name(name!("exitfunc")).filter(|_| !budget::is_exhausted())
         && let Err(error) = function.call(&[])
@@ -33,6 +35,9 @@ pub fn run_main(code: &bytecode::Code) -> Ending {
     }
     if !file::flush_all() {
         status = status.max(1);
+    }
+    if let (Some(crash), Some(explainer)) = (crash, &settings().run.explainer) {
+        explainer.explain(&crash);
     }
     if budget::check_fuel().is_err() {
         return Ending::Stopped(crate::Stop::Fuel);
@@ -58,14 +63,17 @@ fn execute_main(code: &bytecode::Code) -> Result<()> {
     if let Some(path) = run.arguments.first() {
         globals.set_name(name!("__file__"), path.as_bytes().into());
     }
-    let code = match &run.source {
+    let loaded = match &run.source {
         Some(source) => {
             sources::remember_text(&code.filename, source.clone());
             compilation::load_standard(code)?
         }
         None => constants::load_code(code)?,
     };
-    let result = cpu::execute(&code, &globals, &globals.to_value())?;
+    if let Some(text) = &run.text {
+        remember_origins(text, code, &loaded);
+    }
+    let result = cpu::execute(&loaded, &globals, &globals.to_value())?;
     result.unless_none().map_or(Ok(()), printing::print_repr)
 }
 

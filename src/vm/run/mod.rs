@@ -15,7 +15,7 @@ use super::budget::{self, Limits, Stop};
 use super::cpu;
 use super::host::Host;
 use super::import::library::Library;
-use super::inspect::Observer;
+use super::inspect::{Explainer, Mapper, Observer, Text};
 use super::machine::vm;
 use super::worker;
 use bytecode::{Code, Opcodes, Pyc, PycError, Target, Version};
@@ -28,6 +28,8 @@ pub struct Run {
     pub pyc: Vec<u8>,
     /// The Python source that it was compiled from, for tracebacks to quote. No opcode map applies to such code.
     pub source: Option<Vec<u8>>,
+    /// The text that it was assembled from, for tracebacks and observers to point at.
+    pub text: Option<Arc<Text>>,
     /// `sys.argv`. The first is also the main module's `__file__`.
     pub arguments: Vec<OsString>,
     /// `sys.path`. The host decides which of the folders may be imported from.
@@ -55,6 +57,10 @@ pub struct Run {
     pub compiler: Option<Compiler>,
     /// Without one, no `.pyasm` file can be imported.
     pub assembler: Option<Assembler>,
+    /// Without one, nothing points at the text of an imported `.pyasm` file.
+    pub mapper: Option<Mapper>,
+    /// Is told where an uncaught exception or a limit ended code that has a text.
+    pub explainer: Option<Arc<dyn Explainer>>,
     /// The modules beyond `sys` and `__builtin__` that need no file.
     pub library: Library,
 }

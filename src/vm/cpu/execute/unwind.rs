@@ -74,9 +74,9 @@ pub fn raise(cpu: Cpu, mut error: Error) -> Flow {
 
 fn add_to_traceback(cpu: Cpu, error: &mut Error) {
     let frame = cpu.save();
+    let traceback = &mut error.raised_mut().traceback;
+    *traceback = Traceback::prepend(std::mem::take(traceback), frame.object(), cpu.uop().offset);
     if error.stop().is_none() {
-        let traceback = &mut error.raised_mut().traceback;
-        *traceback = Traceback::prepend(std::mem::take(traceback), frame.object(), cpu.uop().offset);
         step::report_exception(error);
     }
 }
