@@ -4,10 +4,12 @@ use std::io;
 
 use clap::{ArgGroup, Args, ValueEnum};
 
+use super::failure::tell;
+use crate::vm::Run;
 use crate::vm::host::Host;
-use crate::vm::inspect::Observer;
+use crate::vm::inspect::{Detail, Observer};
 use bytecode::Opcodes;
-use debugger::{Filter, Stats, Trace, TraceFormat};
+use debugger::{Filter, Postmortem, Stats, Trace, TraceFormat};
 
 /// The ways to watch a run without stopping it.
 #[derive(Args)]
@@ -16,38 +18,56 @@ pub struct Watch {
     /// Write each instruction and the stack after it to standard error
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
     #[arg(help_heading = "Watching")]
-    trace: Option<TraceView>,
+    trace: Option<Format>,
+    /// Show each value of the trace in full
+    #[arg(long, requires = "trace", help_heading = "Watching")]
+    whole_values: bool,
     /// Count the instructions by opcode and by code object
-    #[arg(long, help_heading = "Watching")]
-    stats: bool,
+    #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
+    #[arg(help_heading = "Watching")]
+    stats: Option<Format>,
     /// Trace or count only the code objects with this name, or from this file
     #[arg(long, value_name = "NAME", requires = "watching", help_heading = "Watching")]
     only: Vec<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum TraceView {
-    /// Columns, indented by call depth
+enum Format {
+    /// Columns to read
     Text,
     /// One object a line
     Json,
 }
 
+impl From<Format> for TraceFormat {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Text => Self::Text,
+            Format::Json => Self::Json,
+        }
+    }
+}
+
 impl Watch {
-    /// The observer that the options ask for, and the host to go with it.
-    pub fn attach(&self, opcodes: Opcodes, host: Box<dyn Host>) -> (Box<dyn Host>, Option<Box<dyn Observer>>) {
+    /// The observer that the options ask for, and the host to go with it. It also has a crash of `run` explained.
+    pub fn attach(
+        &self,
+        run: &mut Run,
+        opcodes: Opcodes,
+        host: Box<dyn Host>,
+    ) -> (Box<dyn Host>, Option<Box<dyn Observer>>) {
+        let host = Postmortem::attach(run, host, |message| tell(message));
         let filter = Filter(self.only.clone());
-        match self.trace {
-            Some(view) => {
-                let format = match view {
-                    TraceView::Text => TraceFormat::Text,
-                    TraceView::Json => TraceFormat::Json,
-                };
-                let trace = Trace::new(format, filter, opcodes, io::stderr());
+        match (self.trace, self.stats) {
+            (Some(format), _) => {
+                let detail = if self.whole_values { Detail::Whole } else { Detail::Brief };
+                let trace = Trace::new(format.into(), filter, opcodes, io::stderr()).with_detail(detail);
                 (trace.keep_ahead_of(host), Some(Box::new(trace)))
             }
-            None if self.stats => (host, Some(Box::new(Stats::new(filter, opcodes, io::stderr())))),
-            None => (host, None),
+            (_, Some(format)) => {
+                (host, Some(Box::new(Stats::new(filter, opcodes, io::stderr()).with_format(format.into()))))
+            }
+            _ => (host, None),
         }
     }
 }

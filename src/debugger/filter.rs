@@ -1,18 +1,69 @@
 //! Choosing code objects by name or by file.
 
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use bytecode::diagnostic::nearest;
+use bytecode::literal::printable;
 use vm::inspect::CodeView;
+
+/// How many names are kept to suggest one from.
+const MOST_CANDIDATES: usize = 1000;
 
 /// Names of code objects and of files. Without any, it lets all code through.
 #[derive(Clone, Debug, Default)]
 pub struct Filter(pub Vec<String>);
 
-impl Filter {
-    pub(super) fn admits(&self, code: &CodeView) -> bool {
-        self.0.is_empty() || self.0.iter().any(|name| *name == code.name || is_in_file(code, name))
+/// A filter at work, which knows the names that have matched nothing so far.
+pub(super) struct Sieve {
+    names: Vec<String>,
+    unmatched: Vec<String>,
+    /// The names of the code that has run.
+    candidates: BTreeSet<String>,
+    /// The last code that it was asked about, and the answer.
+    last: Option<(Arc<CodeView>, bool)>,
+}
+
+impl Sieve {
+    pub fn new(Filter(names): Filter) -> Self {
+        Self { unmatched: names.clone(), names, candidates: BTreeSet::new(), last: None }
+    }
+
+    pub fn admits(&mut self, code: &Arc<CodeView>) -> bool {
+        match &self.last {
+            _ if self.names.is_empty() => true,
+            Some((last, answer)) if Arc::ptr_eq(last, code) => *answer,
+            _ => {
+                let matches = |name: &String| {
+                    *name == code.name || ends_in(&code.fields.filename, name) || ends_in(code.file(), name)
+                };
+                self.unmatched.retain(|name| !matches(name));
+                if !self.unmatched.is_empty() && self.candidates.len() < MOST_CANDIDATES {
+                    self.candidates.insert(code.name.clone());
+                }
+                self.last.insert((code.clone(), self.names.iter().any(matches))).1
+            }
+        }
+    }
+
+    pub fn warn_of_unmatched(&self, out: &mut dyn Write) -> io::Result<()> {
+        for name in &self.unmatched {
+            let suggestion = nearest(name, self.candidates.iter().map(String::as_str));
+            let advice = suggestion.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
+            let name = printable(name.as_bytes());
+            writeln!(out, "warning: --only {name} matched nothing: no code of that name or file ran{advice}")?;
+        }
+        Ok(())
     }
 }
 
-/// Whether `co_filename` is that path, or ends in it.
-pub(super) fn is_in_file(code: &CodeView, path: &str) -> bool {
-    code.fields.filename.strip_suffix(path.as_bytes()).is_some_and(|rest| rest.is_empty() || rest.ends_with(b"/"))
+/// Whether a file's name is that path, or ends in it.
+pub(super) fn ends_in(file: &[u8], path: &str) -> bool {
+    file.strip_suffix(path.as_bytes()).is_some_and(|rest| matches!(rest.last(), None | Some(b'/' | b'\\')))
+}
+
+/// A file's name without its folders.
+pub(super) fn base_name(file: &[u8]) -> &[u8] {
+    file.rsplit(|&byte| byte == b'/').next().unwrap_or(file)
 }

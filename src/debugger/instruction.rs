@@ -1,5 +1,6 @@
 //! The bytes at an offset, and what they say.
 
+use bytecode::literal::printable;
 use bytecode::{DecodeError, Instruction, Opcodes, Operand};
 use disassembler::{describe_operand, hex};
 use vm::inspect::CodeView;
@@ -9,26 +10,37 @@ pub struct Fetched<'a> {
     code: &'a CodeView,
     opcodes: &'a Opcodes,
     offset: usize,
+    /// What the bytes decode to.
     pub instruction: Result<Instruction, DecodeError>,
 }
 
 impl<'a> Fetched<'a> {
+    /// Decodes with the opcode numbers of the run.
     pub fn at(code: &'a CodeView, opcodes: &'a Opcodes, offset: usize) -> Self {
         Self { code, opcodes, offset, instruction: opcodes.decode(&code.fields.bytecode, offset) }
     }
 
+    /// The offsets of its bytes.
     pub fn range(&self) -> std::ops::Range<usize> {
         self.offset..self.instruction.map_or(self.offset + 1, |instruction| instruction.next)
     }
 
+    /// Its bytes, as in `64 01 00`.
     pub fn hex(&self) -> String {
         hex(self.code.fields.bytecode.get(self.range()).unwrap_or_default())
     }
 
+    /// The name of its opcode.
     pub fn mnemonic(&self) -> Option<&'static str> {
         self.instruction.ok().map(|instruction| instruction.op.name())
     }
 
+    /// How many values it takes from the top of the stack, or looks at.
+    pub fn operand_count(&self) -> usize {
+        self.instruction.map_or(0, |it| it.op.effect(it.argument, self.opcodes.version()).pops as usize)
+    }
+
+    /// Its raw argument, if it takes one.
     pub fn argument(&self) -> Option<u32> {
         self.instruction.ok().filter(|it| it.op.operand() != Operand::None).map(|it| it.argument)
     }
@@ -38,6 +50,9 @@ impl<'a> Fetched<'a> {
         let instruction = self.instruction.ok()?;
         match self.opcodes.operand(instruction.op) {
             Operand::Const => self.code.constants.get(instruction.argument as usize).cloned(),
+            _ if let Some(label) = instruction.target().and_then(|target| self.code.map()?.label_at(target)) => {
+                Some(printable(label.as_bytes()))
+            }
             _ => describe_operand(&self.code.fields, self.opcodes, &instruction),
         }
     }

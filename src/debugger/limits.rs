@@ -11,3 +11,12 @@ pub const MAX_RECORDING_SIZE: usize = 1 << 30;
 
 /// How many bytes of a source file the debugger shows.
 pub const MAX_SHOWN_SOURCE: usize = 64 << 20;
+
+/// How many bytes an expression in a debugger's command may have.
+pub const MAX_EXPRESSION_LENGTH: usize = 256;
+
+/// How many bytes of the host's answers `run` keeps, to find the operands of a failed instruction by a replay.
+pub const MAX_POSTMORTEM_SIZE: usize = 4 << 20;
+
+/// How long that replay may take.
+pub const MAX_POSTMORTEM_TIME: std::time::Duration = std::time::Duration::from_secs(2);

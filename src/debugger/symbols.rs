@@ -1,25 +1,27 @@
 //! What people call the places in a program: labels, source lines and functions.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 
 use super::Breakpoint;
+use crate::filter::{base_name, ends_in};
 use crate::limits::MAX_SHOWN_SOURCE;
-use assembler::{self, SourceMap};
+use bytecode::diagnostic::nearest;
+use bytecode::flow::{Flow, Piece};
 use bytecode::literal::printable;
-use bytecode::{Code, Name, Pyc};
+use bytecode::{Code, Opcodes, Pyc};
+use vm::host::ask::as_path;
 use vm::host::{Host, Reply, Request};
-use vm::inspect::CodeView;
+use vm::inspect::{CodeView, Origin, Text};
 use vm::{Run, StartError};
 
-/// A file's name and lines, safe on a terminal.
-pub(super) struct Source {
+/// A file, safe on a terminal.
+pub struct Source {
+    /// Its name without the folders.
     pub name: String,
+    /// Its lines.
     pub lines: Vec<String>,
 }
 
@@ -27,17 +29,17 @@ impl Source {
     fn new(path: &[u8], text: &[u8]) -> Rc<Self> {
         let text = encoding_rs::UTF_8.decode(text).0.replace("\r\n", "\n").replace('\r', "\n");
         let lines = text.lines().map(|line| printable(line.replace('\t', "    ").as_bytes())).collect();
-        Rc::new(Self { name: printable(path.rsplit(|&byte| byte == b'/').next().unwrap_or(path)), lines })
+        Rc::new(Self { name: printable(base_name(path)), lines })
     }
 }
 
 /// The texts behind a program.
 pub struct Symbols {
     module: Arc<Code>,
-    /// For a program that was assembled: its text, and a map for each code object.
-    assembly: Option<Rc<Source>>,
-    maps: Vec<SourceMap>,
-    sources: HashMap<Name, Option<Rc<Source>>>,
+    opcodes: Opcodes,
+    /// What the main module was assembled from.
+    text: Option<Arc<Text>>,
+    sources: HashMap<Vec<u8>, Option<Rc<Source>>>,
     host: Box<dyn Host>,
 }
 
@@ -48,91 +50,126 @@ impl Symbols {
     /// If the run's bytes are no `.pyc` file.
     pub fn new(run: &Run, host: impl Host + 'static) -> Result<Self, StartError> {
         let module = Pyc::read(&run.pyc, &run.target)?.code;
-        let own = run.source.iter().map(|text| (module.filename.clone(), Some(Source::new(&module.filename, text))));
-        Ok(Self { sources: own.collect(), module, assembly: None, maps: Vec::new(), host: Box::new(host) })
+        let own = run.source.iter().map(|text| (module.filename.to_vec(), Some(Source::new(&module.filename, text))));
+        let (sources, opcodes) = (own.collect(), run.opcodes()?);
+        Ok(Self { module, opcodes, text: run.text.clone(), sources, host: Box::new(host) })
     }
 
-    /// Takes the labels and lines of the text that the run was assembled from. Any other file changes nothing.
-    pub fn read_assembly(&mut self, run: &Run, path: &Path, text: &[u8]) {
-        self.maps = assembler::source_maps(text, &run.target);
-        self.assembly = (!self.maps.is_empty()).then(|| Source::new(path.as_os_str().as_bytes(), text));
+    /// The file that [`CodeView::line_at`] counts in.
+    pub fn source_of(&mut self, code: &CodeView) -> Option<Rc<Source>> {
+        let load = || match &code.origin {
+            Some(origin) => Some(Source::new(code.file(), origin.text.map().source.as_bytes())),
+            None => Some(Source::new(code.file(), &read(&mut *self.host, code.file())?)),
+        };
+        self.sources.entry_ref(code.file()).or_insert_with(load).clone()
     }
 
-    pub(super) fn map_of(&self, code: &CodeView) -> Option<&SourceMap> {
-        self.maps.iter().find(|map| map.name == code.fields.name && map.bytecode == code.fields.bytecode)
-    }
-
-    /// The source line of an offset, if the code tells it.
-    pub(super) fn line_at(&self, code: &CodeView, offset: usize) -> Option<i32> {
-        match self.map_of(code) {
-            Some(map) => map.lines.iter().rfind(|&&(start, _)| start <= offset).map(|&(_, line)| line),
-            None => Some(code.fields.line_at(offset)),
+    /// The breakpoint that a user means by `PLACE` or `PLACE if CONDITION`, while looking at `code`.
+    ///
+    /// # Errors
+    /// What is wrong with the text.
+    pub fn locate(&self, text: &str, code: &CodeView) -> Result<Breakpoint, String> {
+        match text.split_once(" if ") {
+            Some((place, test)) => Ok(Breakpoint::When(Box::new(self.place(place.trim(), code)?), test.parse()?)),
+            None => self.place(text.trim(), code),
         }
     }
 
-    pub(super) fn source_of(&mut self, code: &CodeView) -> Option<Rc<Source>> {
-        if self.map_of(code).is_some() {
-            return self.assembly.clone();
-        }
-        let (file, host) = (&code.fields.filename, &mut *self.host);
-        self.sources.entry(file.clone()).or_insert_with(|| Some(Source::new(file, &read(host, file)?))).clone()
-    }
-
-    /// The breakpoint that a user means by a text, while looking at `code`.
-    pub(super) fn locate(&self, text: &str, code: &CodeView) -> Result<Breakpoint, String> {
+    fn place(&self, text: &str, code: &CodeView) -> Result<Breakpoint, String> {
         if let Some((name, number)) = text.rsplit_once('*') {
             let offset = number.parse().map_err(|_| format!("`{number}` is not an offset"))?;
             return if name.is_empty() { at_offset(code, offset) } else { Ok(Breakpoint::Named(name.into(), offset)) };
         }
         if let Ok(line) = text.parse() {
-            return match self.map_of(code) {
-                Some(_) => self.assembly_line(line),
-                None => self.source_line(&String::from_utf8_lossy(&code.fields.filename), line),
-            };
+            return self.line(&String::from_utf8_lossy(code.file()), line, code);
         }
         if let Some((file, number)) = text.rsplit_once(':') {
-            let line = number.parse().map_err(|_| format!("`{number}` is not a line number"))?;
-            let is_assembly = self.assembly.as_ref().is_some_and(|source| Path::new(file).ends_with(&source.name));
-            return if is_assembly { self.assembly_line(line) } else { self.source_line(file, line) };
+            return self.line(file, number.parse().map_err(|_| format!("`{number}` is not a line number"))?, code);
         }
-        let labelled = |map: &SourceMap| Some(in_map(map, map.labels.iter().find(|(_, label)| label == text)?.0));
-        if let Some(breakpoint) = self.map_of(code).into_iter().chain(&self.maps).find_map(labelled) {
+        if let Some(breakpoint) = self.label(text, code) {
             return Ok(breakpoint);
         }
         match text.strip_prefix('L').and_then(|offset| offset.parse().ok()) {
             Some(offset) => at_offset(code, offset),
+            None if text.contains(' ') => Err(format!("`{text}` is no place; a condition comes after `if`")),
             None => Ok(Breakpoint::Named(text.into(), 0)),
         }
     }
 
-    /// Whether a breakpoint is about code that the main file does not hold.
-    pub(super) fn is_elsewhere(&self, breakpoint: &Breakpoint) -> bool {
-        matches!(breakpoint, Breakpoint::Named(name, _) if self.module.walk().all(|code| printable(&code.name) != *name))
-    }
-
-    fn assembly_line(&self, line: i32) -> Result<Breakpoint, String> {
-        let all = self.maps.iter().flat_map(|map| map.lines.iter().map(move |&(offset, line)| (line, map, offset)));
-        let next = all.filter(|&(start, ..)| start >= line).min_by_key(|&(start, ..)| start);
-        next.map(|(_, map, offset)| in_map(map, offset)).ok_or_else(|| no_code_from(line))
-    }
-
-    /// In the main file, a line without code stands for the next one that has some.
-    fn source_line(&self, file: &str, line: i32) -> Result<Breakpoint, String> {
-        if !Path::new(OsStr::from_bytes(&self.module.filename)).ends_with(file) {
-            return Ok(Breakpoint::Line(file.into(), line));
+    /// The code that is shown comes first, then all of the main file.
+    fn label(&self, name: &str, code: &CodeView) -> Option<Breakpoint> {
+        let offset_in = |origin: &Origin| Some(origin.map()?.labels.iter().find(|(_, label)| label == name)?.0);
+        if let Some(offset) = code.origin.as_ref().and_then(offset_in) {
+            return Some(Breakpoint::at(code, offset));
         }
-        let lines = self.module.walk().flat_map(Code::line_starts).map(|start| start.line);
-        let next = lines.filter(|&start| start >= line).min();
-        next.map(|line| Breakpoint::Line(file.into(), line)).ok_or_else(|| no_code_from(line))
+        self.module.walk().enumerate().find_map(|(index, code)| {
+            let origin = Origin { text: self.text.clone()?, index };
+            offset_in(&origin).map(|offset| Breakpoint::Assembled(printable(&code.name), origin, offset))
+        })
     }
-}
 
-fn no_code_from(line: i32) -> String {
-    format!("there is no code from line {line} on; for an offset, write *{line}")
-}
+    /// In a file that is known, a line without code stands for the next one that has some.
+    fn line(&self, file: &str, line: i32, code: &CodeView) -> Result<Breakpoint, String> {
+        let Some(lines) = self.lines_of(file, code) else { return Ok(Breakpoint::Line(file.into(), line)) };
+        match lines.into_iter().filter(|&start| start >= line).min() {
+            Some(line) => Ok(Breakpoint::Line(file.into(), line)),
+            None => Err(format!("there is no code from line {line} on; for an offset, write *{line}")),
+        }
+    }
 
-fn in_map(map: &SourceMap, offset: usize) -> Breakpoint {
-    Breakpoint::Exact(printable(&map.name), map.bytecode.clone(), offset)
+    /// The lines that have code, if the file is the main one or the text of `code`.
+    fn lines_of(&self, file: &str, code: &CodeView) -> Option<Vec<i32>> {
+        let mut texts = self.text.iter().chain(code.origin.as_ref().map(|origin| &origin.text));
+        if let Some(text) = texts.find(|text| ends_in(&text.path, file)) {
+            return Some(text.map().codes.iter().flat_map(|map| &map.lines).map(|&(_, line)| line).collect());
+        }
+        let starts = self.module.walk().flat_map(Code::line_starts).map(|start| start.line);
+        ends_in(&self.module.filename, file).then(|| starts.collect())
+    }
+
+    /// Why a breakpoint may never stop the program, as far as the main file and `shown` tell.
+    pub fn doubt(&self, breakpoint: &Breakpoint, shown: &CodeView) -> Option<String> {
+        if let Breakpoint::When(place, _) = breakpoint {
+            return self.doubt(place, shown);
+        }
+        let main = self.module.walk().enumerate().map(|(index, code)| CodeView {
+            name: printable(&code.name),
+            fields: code.clone(),
+            constants: Vec::new(),
+            origin: self.text.clone().map(|text| Origin { text, index }),
+        });
+        let main: Vec<_> = main.collect();
+        let mut obstacle = None;
+        for code in main.iter().chain([shown]) {
+            for offset in breakpoint.offsets_in(code) {
+                // One place that control reaches is enough.
+                obstacle = Some(self.obstacle(&code.fields, offset)?);
+            }
+        }
+        match (obstacle, breakpoint) {
+            (Some(obstacle), _) => Some(format!("No code can reach {breakpoint}: {obstacle}")),
+            (None, Breakpoint::Named(name, _)) => Some(match nearest(name, main.iter().map(|code| &*code.name)) {
+                Some(nearest) => format!("This file has no `{name}`; did you mean `{nearest}`?"),
+                None => format!("This file has no `{name}`. Will stop if code of that name is loaded"),
+            }),
+            (None, Breakpoint::Line(file, _)) if self.lines_of(file, shown).is_none() => {
+                Some(format!("Will stop at {breakpoint} if that file is loaded and has code there"))
+            }
+            _ => None,
+        }
+    }
+
+    /// What keeps control from an offset.
+    fn obstacle(&self, code: &Code, offset: usize) -> Option<String> {
+        let layout = Flow::of(code, &self.opcodes).layout;
+        match layout.piece_at(offset) {
+            _ if layout.overlapping.iter().any(|inner| inner.offset == offset) => None,
+            Some(Piece::Live(instruction)) if instruction.offset == offset => None,
+            Some(Piece::Live(instruction)) => Some(format!("it is inside the instruction at {}", instruction.offset)),
+            Some(_) => Some("no path leads there".to_owned()),
+            None => Some(format!("the code has only {} bytes", code.bytecode.len())),
+        }
+    }
 }
 
 fn at_offset(code: &CodeView, offset: usize) -> Result<Breakpoint, String> {
@@ -143,7 +180,7 @@ fn at_offset(code: &CodeView, offset: usize) -> Result<Breakpoint, String> {
 }
 
 fn read(host: &mut dyn Host, path: &[u8]) -> Option<Vec<u8>> {
-    let path = Path::new(OsStr::from_bytes(path));
+    let path = as_path(path);
     let Ok(Reply::Status(status)) = host.answer(Request::FindCode(path)) else { return None };
     let size = usize::try_from(status.size).ok().filter(|&size| status.is_file() && size <= MAX_SHOWN_SOURCE)?;
     let Ok(Reply::Number(descriptor)) = host.answer(Request::OpenCode(path)) else { return None };

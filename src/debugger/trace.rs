@@ -6,22 +6,23 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::json;
 
-use super::instruction::Fetched;
-use super::{Filter, lock};
+use super::filter::Sieve;
+use super::{Fetched, Filter, lock};
 use bytecode::Opcodes;
+use bytecode::literal::printable;
 use vm::Ending;
 use vm::host::{Answer, Host, Request};
-use vm::inspect::{Call, Exception, Observer};
+use vm::inspect::{Call, CodeView, Detail, Exception, Observer};
 
 /// Deeper calls are indented no further, or a recursion would take quadratic room.
 const DEEPEST_INDENTATION: usize = 40;
 
-/// How the lines of a trace are written.
+/// How a trace or statistics are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TraceFormat {
-    /// Columns, indented by call depth
+    /// For people
     Text,
-    /// One object a line
+    /// For programs
     Json,
 }
 
@@ -30,7 +31,8 @@ type Output = Arc<Mutex<BufWriter<Box<dyn Write + Send>>>>;
 /// An observer that writes a trace. It cancels the run if the output fails.
 pub struct Trace {
     format: TraceFormat,
-    filter: Filter,
+    detail: Detail,
+    sieve: Sieve,
     opcodes: Opcodes,
     output: Output,
     has_failed: bool,
@@ -47,7 +49,13 @@ impl Trace {
     /// A trace of the code that `filter` admits, in a run with these opcode numbers.
     pub fn new(format: TraceFormat, filter: Filter, opcodes: Opcodes, output: impl Write + Send + 'static) -> Self {
         let output = Arc::new(Mutex::new(BufWriter::new(Box::new(output) as _)));
-        Self { format, filter, opcodes, output, has_failed: false, unfinished: Vec::new() }
+        let (detail, sieve) = (Detail::Brief, Sieve::new(filter));
+        Self { format, detail, sieve, opcodes, output, has_failed: false, unfinished: Vec::new() }
+    }
+
+    /// Chooses how much of each value is shown.
+    pub fn with_detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
     }
 
     /// Wraps the run's host, so that the trace is up to date whenever the program writes or waits.
@@ -61,40 +69,73 @@ impl Trace {
     }
 
     fn finish(&mut self, call: Call<'_>, stack: impl FnOnce() -> Vec<String>) {
-        if let Some(step) = self.slot(call).take() {
-            self.has_failed |= self.write(call, step, stack()).is_err();
-        }
+        let Some(Unfinished { offset, exception }) = self.slot(call).take() else { return };
+        let (code, depth) = (call.code(), call.depth());
+        let fetched = Fetched::at(code, &self.opcodes, offset);
+        let label = code.map().and_then(|map| map.label_at(offset)).map(|label| printable(label.as_bytes()));
+        let step = Step { code, depth, offset, fetched, label, stack: stack(), exception };
+        let written = match self.format {
+            TraceFormat::Text => step.write_text(&mut *lock(&self.output)),
+            TraceFormat::Json => step.write_json(&mut *lock(&self.output)),
+        };
+        self.has_failed |= written.is_err();
     }
+}
 
-    fn write(
-        &self,
-        call: Call<'_>,
-        Unfinished { offset, exception }: Unfinished,
-        stack: Vec<String>,
-    ) -> io::Result<()> {
-        let (name, fetched) = (&call.code().name, Fetched::at(call.code(), &self.opcodes, offset));
-        let (bytes, mut out) = (fetched.hex(), lock(&self.output));
-        if self.format == TraceFormat::Json {
-            let (name, op, arg, stack) =
-                (json!(name), json!(fetched.mnemonic()), json!(fetched.argument()), json!(stack));
-            return writeln!(
-                out,
-                r#"{{"code":{name},"offset":{offset},"bytes":"{bytes}","op":{op},"arg":{arg},"stack":{stack}}}"#
-            );
+/// An instruction that has finished.
+struct Step<'a> {
+    code: &'a CodeView,
+    depth: usize,
+    offset: usize,
+    fetched: Fetched<'a>,
+    label: Option<String>,
+    stack: Vec<String>,
+    exception: Option<String>,
+}
+
+impl Step<'_> {
+    fn write_text(self, out: &mut dyn Write) -> io::Result<()> {
+        let Self { code, depth, offset, fetched, label, stack, exception } = self;
+        write!(out, "{:1$}{2}", "", 2 * (depth - 1).min(DEEPEST_INDENTATION), code.name)?;
+        if let Some(line) = code.line_at(offset) {
+            write!(out, ":{line:<3}")?;
         }
-        let (indent, text) = (2 * (call.depth() - 1).min(DEEPEST_INDENTATION), fetched.text(fetched.meaning()));
-        write!(out, "{:indent$}{name} {offset:4}  {bytes:8}  {text:28} [{}]", "", stack.join(", "))?;
+        let text = label.map(|label| label + ": ").unwrap_or_default() + &fetched.text(fetched.meaning());
+        write!(out, " {offset:4}  {:8}  {text:28} [{}]", fetched.hex(), stack.join(", "))?;
         match exception {
             Some(exception) => writeln!(out, "  raised {exception}"),
             None => writeln!(out),
         }
     }
+
+    fn write_json(self, out: &mut dyn Write) -> io::Result<()> {
+        let Self { code, depth, offset, fetched, label, stack, exception } = self;
+        let members = [
+            ("code", json!(code.name)),
+            ("offset", json!(offset)),
+            ("bytes", json!(fetched.hex())),
+            ("op", json!(fetched.mnemonic())),
+            ("arg", json!(fetched.argument())),
+            ("stack", json!(stack)),
+            ("depth", json!(depth)),
+            ("file", json!(printable(code.file()))),
+            ("line", json!(code.line_at(offset))),
+            ("label", json!(label)),
+            ("exception", json!(exception)),
+        ];
+        // An object of serde_json would sort its keys.
+        for (index, (key, value)) in members.iter().enumerate() {
+            write!(out, "{}\"{key}\":{value}", if index == 0 { '{' } else { ',' })?;
+        }
+        writeln!(out, "}}")
+    }
 }
 
 impl Observer for Trace {
     fn before_instruction(&mut self, call: Call<'_>) -> ControlFlow<()> {
-        self.finish(call, || call.stack());
-        if self.filter.admits(call.code()) {
+        let detail = self.detail;
+        self.finish(call, || call.show_stack(detail));
+        if self.sieve.admits(call.code()) {
             *self.slot(call) = Some(Unfinished { offset: call.offset(), exception: None });
         }
         if self.has_failed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -111,7 +152,9 @@ impl Observer for Trace {
     }
 
     fn on_end(&mut self, _: Ending) {
-        _ = lock(&self.output).flush();
+        let mut out = lock(&self.output);
+        // With the output gone there is nobody left to tell.
+        _ = self.sieve.warn_of_unmatched(&mut *out).and_then(|()| out.flush());
     }
 }
 

@@ -1,7 +1,8 @@
 //! The commands that are typed after a colon.
 
 use super::{Debugger, Mode};
-use crate::{Command, Motion};
+use crate::{Command, Motion, Question};
+use vm::inspect::CodeView;
 
 impl Debugger {
     /// Carries out a line, or says what is wrong with it.
@@ -14,6 +15,8 @@ impl Debugger {
             "" => {}
             "b" | "break" if rest.is_empty() => self.toggle_breakpoint(),
             "b" | "break" => self.add_breakpoint(rest)?,
+            "p" | "print" => self.session.ask(self.selected, Question::Print(rest.parse()?)),
+            "w" | "watch" => self.session.ask(self.selected, Question::Watch(rest.parse()?)),
             "d" | "delete" if rest.is_empty() => self.session.breakpoints.clear(),
             "d" | "delete" => self.delete_breakpoint(number()?)?,
             "i" | "info" => self.list_breakpoints(),
@@ -30,15 +33,24 @@ impl Debugger {
         Ok(())
     }
 
-    pub(super) fn add_breakpoint(&mut self, place: &str) -> Result<(), String> {
-        let code = self.call().map(|call| &call.code).or(self.listing.as_ref().map(|listing| &listing.code));
-        let breakpoint = self.symbols.locate(place, code.ok_or("There is no code")?)?;
-        let caveat = if self.symbols.is_elsewhere(&breakpoint) { ", once code of that name is loaded" } else { "" };
-        self.notice = Some(format!("Will stop at {breakpoint}{caveat}"));
+    /// Sets a breakpoint at `PLACE` or `PLACE if CONDITION`.
+    ///
+    /// # Errors
+    /// What is wrong with the text.
+    pub fn add_breakpoint(&mut self, place: &str) -> Result<(), String> {
+        let code = self.shown_code().ok_or("There is no code")?;
+        let breakpoint = self.symbols.locate(place, code)?;
+        self.notice =
+            Some(self.symbols.doubt(&breakpoint, code).unwrap_or_else(|| format!("Will stop at {breakpoint}")));
         if !self.session.breakpoints.contains(&breakpoint) {
             self.session.breakpoints.push(breakpoint);
         }
         Ok(())
+    }
+
+    /// After the end, the code that was shown last.
+    fn shown_code(&self) -> Option<&CodeView> {
+        self.call().map(|call| &*call.code).or(self.listing.as_ref().map(|listing| &*listing.code))
     }
 
     fn delete_breakpoint(&mut self, number: u64) -> Result<(), String> {

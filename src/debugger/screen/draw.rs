@@ -1,4 +1,4 @@
-//! Where the panes go, and the two lines below them.
+//! The panes with their borders, and the two lines below them.
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -9,13 +9,10 @@ use ratatui::widgets::{Block, Borders, Paragraph, Wrap};
 
 use super::keys::HELP;
 use super::{Debugger, Mode, Pane, View};
-use crate::Activity;
-use crate::instruction::Fetched;
+use crate::{Activity, Fetched};
 use bytecode::literal::printable;
 use vm::{Ending, Stop};
 
-/// A window with fewer columns or rows shows the code and one other pane.
-const FULL_LAYOUT: (u16, u16) = (72, 20);
 /// How many rows stay in view on either side of the cursor.
 const MARGIN: usize = 2;
 const HINTS: &[(&str, &str)] = &[
@@ -33,8 +30,10 @@ impl Debugger {
     /// Draws the whole screen.
     pub fn draw(&mut self, frame: &mut Frame) {
         let [body, status, prompt] = Layout::vertical([Fill(1), Length(1), Length(1)]).areas(frame.area());
+        self.take_answer(status.width.into());
         match self.mode {
-            Mode::Help(top) => frame.render_widget(help().scroll((top, 0)), body),
+            Mode::Help(top) => self.mode = Mode::Help(draw_help(frame, top, body)),
+            Mode::Page(top) => self.mode = Mode::Page(draw_page(frame, &self.page, top, body)),
             _ => self.arrange(body).into_iter().for_each(|(pane, area)| self.draw_pane(frame, pane, area)),
         }
         let step = format!(" step {} ", self.session.step()).reversed();
@@ -43,31 +42,18 @@ impl Debugger {
     }
 
     /// Whether a move has left the state that the panes show.
-    fn is_behind(&self) -> bool {
+    pub(super) fn is_behind(&self) -> bool {
         self.session.step() != self.session.state().step
     }
 
-    fn arrange(&mut self, body: Rect) -> Vec<(Pane, Rect)> {
-        let is_reading = self.session.activity() == Activity::Reading;
-        // After the end, and while an instruction far from the last pause reads, only the output is up to date.
-        if self.session.state().ending.is_some() || (is_reading && self.is_behind()) {
-            return vec![(Pane::Output, body)];
+    /// Puts the answer to a question on the status line, or on a page if it would not fit there.
+    fn take_answer(&mut self, width: usize) {
+        let room = width.saturating_sub(format!(" step {}  ", self.session.step()).len());
+        match self.session.take_answer() {
+            Some(Ok(text)) if text.len() > room => (self.page, self.mode) = (printable(text.as_bytes()), Mode::Page(0)),
+            Some(Ok(text) | Err(text)) => self.notice = Some(text),
+            None => {}
         }
-        if self.is_zoomed {
-            return vec![(if is_reading { Pane::Output } else { self.focus }, body)];
-        }
-        if body.width < FULL_LAYOUT.0 || body.height + 2 < FULL_LAYOUT.1 {
-            let chosen = if self.focus == Pane::Code { Pane::Stack } else { self.focus };
-            let [code, other] = Layout::vertical([Fill(3), Fill(2)]).areas(body);
-            return vec![(Pane::Code, code), (if is_reading { Pane::Output } else { chosen }, other)];
-        }
-        let [upper, output] = Layout::vertical([Fill(1), Length((body.height / 6).max(4))]).areas(body);
-        let [left, right] = Layout::horizontal([Fill(5), Fill(3)]).spacing(2).areas(upper);
-        let source_height = if self.source().is_some() { (upper.height / 4).max(4) } else { 0 };
-        let [source, code, bytes] = Layout::vertical([Length(source_height), Fill(1), Length(4)]).areas(left);
-        let heights = [Fill(2), Fill(3), Length(3), Length((upper.height / 5).max(4))];
-        let [stack, variables, blocks, calls] = Layout::vertical(heights).areas(right);
-        Pane::ALL.into_iter().zip([code, stack, variables, calls, output, source, bytes, blocks]).collect()
     }
 
     fn draw_pane(&mut self, frame: &mut Frame, pane: Pane, area: Rect) {
@@ -116,6 +102,7 @@ impl Debugger {
                 format!("Ended: {}", self.session.failure().unwrap_or_default()).red()
             }
             (.., Some(Ending::Stopped(limit))) => format!("Ended: {limit}").red(),
+            _ if let Some(remark) = self.session.remark() => printable(remark.as_bytes()).yellow(),
             _ => match (self.session.uncaught(), &state.exception) {
                 (Some(exception), _) => format!("Uncaught {exception} is raised here").red(),
                 (None, Some(exception)) => format!("Raised {exception}").red(),
@@ -132,7 +119,7 @@ impl Debugger {
     fn prompt(&self) -> Line<'static> {
         let hints = match (self.mode, self.session.activity()) {
             (Mode::Prompt, _) => return Line::from_iter([format!(":{}", self.typed).into(), " ".reversed()]),
-            (Mode::Help(_), _) => &[("↑ ↓", "scroll"), ("any other key", "closes")][..],
+            (Mode::Help(_) | Mode::Page(_), _) => &[("↑ ↓", "scroll"), ("any other key", "closes")][..],
             (_, Activity::Running) => &[("Ctrl-C", "pause"), ("q", "quit")],
             (_, Activity::Reading) => &[("Enter", "send"), ("Ctrl-D", "end of input"), ("Esc", "pause")],
             (_, Activity::Paused) => HINTS,
@@ -149,7 +136,21 @@ fn draw_line(frame: &mut Frame, line: Line<'_>, row: Rect) {
     }
 }
 
-fn help() -> Paragraph<'static> {
-    let row = |&(keys, action): &(&str, &'static str)| Line::from_iter([format!(" {keys:20}").bold(), action.into()]);
-    Paragraph::new(HELP.iter().map(row).collect::<Vec<_>>())
+/// Gives the first row that is in view, which is `top` unless that lies too far down.
+fn draw_help(frame: &mut Frame, top: usize, area: Rect) -> usize {
+    let top = top.min(HELP.len().saturating_sub(area.height.into()));
+    let row = |&(keys, action): &(&str, &'static str)| Line::from_iter([format!(" {keys:23}").bold(), action.into()]);
+    frame.render_widget(Paragraph::new(HELP[top..].iter().map(row).collect::<Vec<_>>()), area);
+    top
+}
+
+/// The same for a text of one long line.
+fn draw_page(frame: &mut Frame, text: &str, top: usize, area: Rect) -> usize {
+    let width = usize::from(area.width).max(1);
+    let top = top.min(text.chars().count().div_ceil(width).saturating_sub(area.height.into()));
+    let mut rest = text.chars().skip(top * width);
+    for row in area.rows() {
+        frame.render_widget(String::from_iter(rest.by_ref().take(width)), row);
+    }
+    top
 }

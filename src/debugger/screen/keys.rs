@@ -6,6 +6,8 @@ use super::{Debugger, Mode, Pane};
 use crate::{Activity, Breakpoint, Command, Motion};
 
 const PAGE: isize = 10;
+/// More rows than any pane has.
+const FAR: isize = 1 << 28;
 
 pub const HELP: &[(&str, &str)] = &[
     ("s  →", "step one instruction"),
@@ -18,16 +20,36 @@ pub const HELP: &[(&str, &str)] = &[
     ("Ctrl-C  Esc", "pause"),
     ("b", "set or clear a breakpoint at the cursor"),
     ("u  d", "show the call above, or below"),
-    ("Tab", "go to the next pane"),
-    ("↑  ↓  PgUp  PgDn", "move the cursor in that pane"),
-    ("z", "zoom that pane, and wrap long values"),
+    ("Tab  ↑  ↓  z", "choose a pane, move its cursor, zoom it"),
     ("q", "quit"),
+    (":print a.b[0]", "show a value in full; $0 is the top of the stack"),
+    (":watch a.b[0]", "stop where it changes; C finds who last changed it"),
     (":break PLACE", "a function, a label, 12 (a line), *12 (an offset),"),
     ("", "file.py:12 or function*12"),
+    (":break PLACE if n > 3", "stop there only when that holds"),
     (":info  :delete [N]", "list the breakpoints; clear one, or all"),
     (":step N  :back N", "move by N instructions"),
     (":goto N", "move to step N"),
+    ("▸ $0", "marks a slot that the next instruction takes"),
+    ("#1", "marks slots and variables that hold the same object"),
 ];
+
+/// How many rows a key moves by.
+fn distance(key: KeyCode) -> Option<isize> {
+    Some(match key {
+        KeyCode::Up | KeyCode::Char('k') => -1,
+        KeyCode::Down | KeyCode::Char('j') => 1,
+        KeyCode::PageUp => -PAGE,
+        KeyCode::PageDown => PAGE,
+        KeyCode::Home => -FAR,
+        KeyCode::End => FAR,
+        _ => return None,
+    })
+}
+
+fn scrolled(top: usize, key: KeyCode) -> Option<usize> {
+    Some(top.saturating_add_signed(distance(key)?))
+}
 
 impl Debugger {
     /// Acts on a key. A move that it starts goes on in the background.
@@ -36,9 +58,8 @@ impl Debugger {
         let code = if is_control && key.code == KeyCode::Char('c') { KeyCode::Esc } else { key.code };
         self.notice = None;
         match (self.mode, self.session.activity(), code) {
-            (Mode::Help(top), _, KeyCode::Down) => self.mode = Mode::Help((top + 1).min(HELP.len() as u16 - 1)),
-            (Mode::Help(top), _, KeyCode::Up) => self.mode = Mode::Help(top.saturating_sub(1)),
-            (Mode::Help(_), ..) => self.mode = Mode::Keys,
+            (Mode::Help(top), ..) => self.mode = scrolled(top, code).map_or(Mode::Keys, Mode::Help),
+            (Mode::Page(top), ..) => self.mode = scrolled(top, code).map_or(Mode::Keys, Mode::Page),
             (.., KeyCode::Esc) => {
                 (self.mode, self.is_zoomed) = (Mode::Keys, false);
                 self.typed.clear();
@@ -95,14 +116,8 @@ impl Debugger {
     }
 
     fn look_around(&mut self, key: KeyCode) {
-        let shift = &mut self.views[self.focus as usize].shift;
         match key {
-            KeyCode::Up | KeyCode::Char('k') => *shift -= 1,
-            KeyCode::Down | KeyCode::Char('j') => *shift += 1,
-            KeyCode::PageUp => *shift -= PAGE,
-            KeyCode::PageDown => *shift += PAGE,
-            KeyCode::Home => *shift = i32::MIN as isize,
-            KeyCode::End => *shift = i32::MAX as isize,
+            _ if let Some(rows) = distance(key) => self.views[self.focus as usize].shift += rows,
             KeyCode::Tab => self.move_focus(1),
             KeyCode::BackTab => self.move_focus(Pane::ALL.len() - 1),
             KeyCode::Char('z') => self.is_zoomed ^= true,
@@ -130,7 +145,9 @@ impl Debugger {
         let (offset, _) = listing.rows[self.cursor(Pane::Code)];
         let breakpoints = &mut self.session.breakpoints;
         if breakpoints.extract_if(.., |known| known.offsets_in(&listing.code).contains(&offset)).count() == 0 {
-            breakpoints.push(Breakpoint::at(&listing.code, offset));
+            let breakpoint = Breakpoint::at(&listing.code, offset);
+            self.notice = self.symbols.doubt(&breakpoint, &listing.code);
+            breakpoints.push(breakpoint);
         }
     }
 }

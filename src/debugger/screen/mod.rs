@@ -3,14 +3,14 @@
 mod command;
 mod draw;
 mod keys;
-mod listing;
+mod layout;
 mod panes;
 mod terminal;
+mod values;
 
 use std::rc::Rc;
 
-use self::listing::Listing;
-use super::{Activity, CallState, Command, Session, Symbols};
+use super::{Activity, CallState, Command, Listing, Session, Symbols};
 use bytecode::Opcodes;
 
 /// A session with a screen and a keyboard.
@@ -30,6 +30,8 @@ pub struct Debugger {
     typed: String,
     /// The answer to the last key.
     notice: Option<String>,
+    /// An answer that is too long for that.
+    page: String,
     last_command: Option<Command>,
 }
 
@@ -38,7 +40,9 @@ enum Mode {
     Keys,
     Prompt,
     /// With the first line that is in view.
-    Help(u16),
+    Help(usize),
+    /// The same for a long answer.
+    Page(usize),
     Quit,
 }
 
@@ -52,12 +56,24 @@ enum Pane {
     Source,
     Bytes,
     Blocks,
+    Constants,
+    Names,
 }
 
 impl Pane {
     /// In the order in which Tab visits them.
-    const ALL: [Self; 8] =
-        [Self::Code, Self::Stack, Self::Variables, Self::Calls, Self::Output, Self::Source, Self::Bytes, Self::Blocks];
+    const ALL: [Self; 10] = [
+        Self::Code,
+        Self::Stack,
+        Self::Variables,
+        Self::Calls,
+        Self::Output,
+        Self::Source,
+        Self::Bytes,
+        Self::Blocks,
+        Self::Constants,
+        Self::Names,
+    ];
 }
 
 /// Which rows of a pane are in view.
@@ -83,6 +99,7 @@ impl Debugger {
             views: Default::default(),
             typed: String::new(),
             notice: None,
+            page: String::new(),
             last_command: None,
         }
     }
@@ -101,7 +118,8 @@ impl Debugger {
         self.views.iter_mut().for_each(|view| view.shift = 0);
     }
 
-    fn begin(&mut self, command: Command) {
+    /// Starts a move, as its key does.
+    pub fn begin(&mut self, command: Command) {
         self.select(0);
         self.last_command = Some(command);
         self.session.begin(command);
@@ -110,7 +128,7 @@ impl Debugger {
     fn listing(&mut self) -> Option<Rc<Listing>> {
         let call = self.session.state().calls.get(self.selected)?;
         self.listing.take_if(|listing| !listing.shows(call));
-        let make = || Rc::new(Listing::new(call, &self.opcodes, self.symbols.map_of(&call.code)));
+        let make = || Rc::new(Listing::new(call, &self.opcodes));
         Some(self.listing.get_or_insert_with(make).clone())
     }
 }

@@ -5,14 +5,10 @@ use std::rc::Rc;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
-use super::listing::{Reach, Row};
-use super::{Debugger, Pane};
-use crate::instruction::Fetched;
-use crate::symbols::Source;
-use crate::{Activity, CallState};
+use super::{Debugger, Pane, values};
+use crate::{Activity, CallState, Fetched, Reach, Row, Source};
 use bytecode::literal::printable;
 use disassembler::hex;
-use vm::inspect::{Block, BlockKind, Variable};
 
 /// How much of the end of the output can be scrolled through.
 const SCROLLBACK: usize = 32 << 10;
@@ -28,7 +24,7 @@ pub struct Content<'a> {
 }
 
 impl Content<'_> {
-    fn of(title: impl Into<String>, lines: Vec<Line<'static>>, anchor: usize) -> Self {
+    pub fn of(title: impl Into<String>, lines: Vec<Line<'static>>, anchor: usize) -> Self {
         Self { title: title.into(), len: lines.len(), anchor, row: Box::new(move |index| lines[index].clone()) }
     }
 
@@ -49,11 +45,17 @@ impl Debugger {
     }
 
     pub(super) fn content(&mut self, pane: Pane, width: usize) -> Content<'_> {
-        let rows = |rows: fn(&CallState) -> Vec<Line<'static>>| self.call().map(rows).unwrap_or_default();
+        let (call, opcodes) = (self.session.state().calls.get(self.selected), &self.opcodes);
+        let fetched = call.map(|call| Fetched::at(&call.code, opcodes, call.offset));
+        let next = fetched.as_ref().and_then(|fetched| fetched.instruction.ok());
+        // A call that waits has taken its operands already.
+        let taken = fetched.filter(|_| self.selected == 0).map_or(0, |fetched| fetched.operand_count());
         match pane {
-            Pane::Stack => Content::of("Stack", rows(stack), 0),
-            Pane::Blocks => Content::of("Blocks", rows(|call| call.blocks.iter().map(block).collect()), 0),
-            Pane::Variables => Content::of("Variables", rows(variables), 0),
+            Pane::Stack => Content::of("Stack", call.map(|call| values::stack(call, taken)).unwrap_or_default(), 0),
+            Pane::Blocks => Content::of("Blocks", call.map(values::blocks).unwrap_or_default(), 0),
+            Pane::Variables => Content::of("Variables", call.map(values::variables).unwrap_or_default(), 0),
+            Pane::Constants => values::constants(call.map(|call| call.code.clone()), next),
+            Pane::Names => values::names(call.map(|call| call.code.clone()), next),
             Pane::Calls => self.calls(),
             Pane::Output => self.output(width),
             Pane::Code => self.code().unwrap_or_else(|| Content::of("Code", Vec::new(), 0)),
@@ -111,7 +113,7 @@ impl Debugger {
 
     fn source_lines(&mut self) -> Option<Content<'_>> {
         let (source, call) = (self.source()?, self.call()?);
-        let index_of = |offset| usize::try_from(self.symbols.line_at(&call.code, offset)?).ok()?.checked_sub(1);
+        let index_of = |offset| usize::try_from(call.code.line_at(offset)?).ok()?.checked_sub(1);
         let stops = self.session.breakpoints.iter().flat_map(|it| it.offsets_in(&call.code));
         let (current, stops): (_, Vec<_>) = (index_of(call.offset), stops.filter_map(index_of).collect());
         let (title, len) = (format!("Source: {}", source.name), source.lines.len());
@@ -125,7 +127,7 @@ impl Debugger {
     fn calls(&self) -> Content<'_> {
         let state = self.session.state();
         let row = |(index, call): (usize, &CallState)| {
-            let line = self.symbols.line_at(&call.code, call.offset).map(|line| format!("  line {line}"));
+            let line = call.code.line_at(call.offset).map(|line| format!("  line {line}"));
             let place = format!("*{}{}", call.offset, line.unwrap_or_default());
             let marker = if index == self.selected { "▶ " } else { "  " };
             Line::from_iter([marker.yellow(), call.code.name.clone().into(), place.dim()])
@@ -173,31 +175,4 @@ fn marked(is_stop: bool, is_current: bool, spans: impl IntoIterator<Item = Span<
     let marks = [if is_stop { "●" } else { " " }.red(), if is_current { "▶" } else { " " }.into()];
     let spans = spans.into_iter().map(|span| if is_current { span.style(Style::new()) } else { span });
     Line::from_iter(marks.into_iter().chain(spans)).style(if is_current { CURRENT } else { Style::new() })
-}
-
-/// The top comes first.
-fn stack(call: &CallState) -> Vec<Line<'static>> {
-    let row = |(below, value): (usize, &String)| {
-        Line::from_iter([if below == 0 { "top " } else { "    " }.dim(), value.clone().green()])
-    };
-    call.stack.iter().rev().enumerate().map(row).collect()
-}
-
-fn block(block: &Block) -> Line<'static> {
-    let kind = match block.kind {
-        BlockKind::Loop => "loop",
-        BlockKind::Except => "except",
-        BlockKind::Finally => "finally",
-        BlockKind::With => "with",
-    };
-    Line::from_iter([kind.into(), format!("  to {}, stack depth {}", block.target, block.level).dim()])
-}
-
-fn variables(call: &CallState) -> Vec<Line<'static>> {
-    let row = |(name, value): &Variable| {
-        let value = value.clone().map_or("unbound".dim(), Stylize::green);
-        Line::from_iter([name.clone().into(), " = ".dim(), value])
-    };
-    let heading = (!call.globals.is_empty()).then(|| "globals:".dim().into());
-    call.locals.iter().map(row).chain(heading).chain(call.globals.iter().map(row)).collect()
 }

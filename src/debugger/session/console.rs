@@ -1,11 +1,10 @@
 //! The program's standard streams, which the debugger shows in a pane.
 
 use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::sync::{Arc, Mutex};
 
 use crate::lock;
-use sandbox::Streams;
 
 /// What the program has written, and what it is given to read. Clones share both.
 #[derive(Clone, Default)]
@@ -32,8 +31,19 @@ impl Console {
     }
 
     /// The streams for the session's sandbox.
-    pub fn streams(&self) -> Streams {
-        Streams::new(Keyboard(self.clone()), self.transcript.clone(), self.transcript.clone())
+    #[cfg(feature = "sandbox")]
+    pub fn streams(&self) -> sandbox::Streams {
+        sandbox::Streams::new(self.keyboard(), self.display(), self.display())
+    }
+
+    /// Standard input, for any host. A read that has to wait for the user fails as interrupted.
+    pub fn keyboard(&self) -> impl Read + Send + use<> {
+        Keyboard(self.clone())
+    }
+
+    /// Standard output and standard error, for any host.
+    pub fn display(&self) -> Arc<Mutex<dyn Write + Send>> {
+        self.transcript.clone()
     }
 
     /// Answers a program that waits for input. No bytes at all stand for the end of the input.

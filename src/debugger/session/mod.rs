@@ -4,20 +4,25 @@
 //! the step before. It keeps the last states that it was given, so that most steps back need no replay.
 
 mod console;
+mod driver;
 mod engine;
+mod lookout;
 mod recording;
 mod state;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use self::console::Console;
-use self::engine::{Arrival, Engine, Order, Report, Uncaught, Wanted};
+use self::driver::{Arrival, Message, Order, Report, Uncaught};
+use self::engine::{Engine, Replaying, Threaded};
+use self::lookout::{Hit, Wanted};
 use self::recording::Recording;
-pub use self::state::{CallState, State};
-use super::Breakpoint;
+pub(super) use self::recording::{kind_of, size_of_answer};
+pub use self::state::{Aliases, CallState, State};
+use super::{Breakpoint, Path};
 use crate::limits::MAX_KEPT_STATES;
 use vm::host::Host;
 use vm::{Run, StartError};
@@ -25,8 +30,6 @@ use vm::{Run, StartError};
 /// A replay brings one more earlier state for each so many steps, which adds little to its cost.
 const STEPS_PER_KEPT_STATE: u64 = 30_000;
 const FEWEST_KEPT_STATES: u64 = 16;
-/// How long a pause waits for the instruction in progress, before it goes back to the state before it.
-const PATIENCE: Duration = Duration::from_millis(300);
 const POLL: Duration = Duration::from_millis(50);
 
 /// A way to move through a run.
@@ -53,6 +56,15 @@ pub enum Command {
     GoTo(u64),
 }
 
+/// What a session can be asked about a call at the present step.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Question {
+    /// For a value in full.
+    Print(Path),
+    /// To add a [`Breakpoint::Change`] for a value.
+    Watch(Path),
+}
+
 /// What a session is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
@@ -65,13 +77,18 @@ pub enum Activity {
 }
 
 /// What follows when the engine has arrived.
-#[derive(Clone, Copy)]
+#[derive(Default)]
 enum Sequel {
+    #[default]
     Nothing,
     /// Going back to an uncaught exception, if it was raised after this step.
     Uncaught(u64),
     /// Going to the step that a search found.
     Found,
+    /// Going on to a step, or to one that is wanted before it.
+    Advance(u64, Wanted),
+    /// Putting a question about a call.
+    Ask(usize, Question),
 }
 
 /// A run under the debugger.
@@ -93,17 +110,17 @@ enum Sequel {
 pub struct Session {
     /// Where motions stop.
     pub breakpoints: Vec<Breakpoint>,
-    run: Run,
     recording: Arc<Recording>,
-    engine: Engine,
+    engine: Box<dyn Engine>,
     /// Consecutive states up to the one where the engine stands, and the index of the present one. Never empty.
     window: VecDeque<State>,
     present: usize,
     activity: Activity,
     sequel: Sequel,
     uncaught: Option<Uncaught>,
-    timeout: Option<Duration>,
-    pause_at: Option<Instant>,
+    /// What ended the last motion.
+    hit: Option<Hit>,
+    answer: Option<Result<String, String>>,
     failure: Option<StartError>,
 }
 
@@ -115,23 +132,50 @@ impl Session {
     /// # Errors
     /// If the program cannot be started.
     pub fn new(run: impl Into<Run>, host: impl Host + 'static, console: Console) -> Result<Self, StartError> {
-        let mut run = run.into();
+        let start = |mut run: Run, recording| {
+            let timeout = run.limits.timeout.take();
+            Threaded::new(run, recording, timeout)
+        };
+        Self::with_engine(run.into(), Box::new(host), console, start)
+    }
+
+    /// Like [`new`](Self::new), for where there are no threads to keep a run waiting, as in a browser.
+    ///
+    /// Each command replays the run while the caller waits. Nothing can pause it, so a motion ends after `stride` steps.
+    ///
+    /// # Errors
+    /// If the program cannot be started.
+    pub fn replaying(
+        run: impl Into<Run>,
+        host: impl Host + 'static,
+        console: Console,
+        stride: u64,
+    ) -> Result<Self, StartError> {
+        Self::with_engine(run.into(), Box::new(host), console, |run, recording| Replaying::new(run, recording, stride))
+    }
+
+    fn with_engine<E: Engine + 'static>(
+        mut run: Run,
+        host: Box<dyn Host>,
+        console: Console,
+        engine: impl FnOnce(Run, Arc<Recording>) -> E,
+    ) -> Result<Self, StartError> {
         (run.is_replayable, run.unbuffered) = (true, true);
-        let (timeout, recording) = (run.limits.timeout.take(), Arc::new(Recording::new(Box::new(host), console)));
+        let recording = Arc::new(Recording::new(host, console));
         let mut session = Self {
             breakpoints: Vec::new(),
-            engine: Engine::start(&run, &recording, Order::default()),
-            run,
+            engine: Box::new(engine(run, recording.clone())),
             recording,
             window: [State::default()].into(),
             present: 0,
             activity: Activity::Running,
             sequel: Sequel::Nothing,
             uncaught: None,
-            timeout,
-            pause_at: None,
+            hit: None,
+            answer: None,
             failure: None,
         };
+        session.engine.restart(Order::default());
         session.settle();
         session.failure.take().map_or(Ok(session), Err)
     }
@@ -148,14 +192,14 @@ impl Session {
 
     /// The number of the step that it shows, or that a command in progress has reached.
     pub fn step(&self) -> u64 {
-        if self.activity == Activity::Paused { self.state().step } else { self.engine.link.step.load(Relaxed) }
+        if self.activity == Activity::Paused { self.state().step } else { self.engine.link().step.load(Relaxed) }
     }
 
     /// Reads what the console holds at that step.
     pub fn read_console<T>(&self, read: impl FnOnce(&[u8]) -> T) -> T {
         let length = match self.activity {
             Activity::Paused => self.state().console_length,
-            _ => self.engine.link.console_length.load(Relaxed),
+            _ => self.engine.link().console_length.load(Relaxed),
         };
         self.recording.console.read(length, read)
     }
@@ -163,6 +207,11 @@ impl Session {
     /// The exception that the next instruction raises, if it is known to end the program.
     pub fn uncaught(&self) -> Option<&str> {
         self.uncaught.as_ref().filter(|it| it.step == self.state().step).map(|it| &*it.description)
+    }
+
+    /// What a watchpoint or a condition that has ended a motion at this step has to say.
+    pub fn remark(&self) -> Option<&str> {
+        self.hit.as_ref().filter(|hit| hit.step == self.state().step)?.remark.as_deref()
     }
 
     /// Why the debugger has had to end the program, if it has.
@@ -184,9 +233,12 @@ impl Session {
 
     /// Starts on a command, if it is paused. [`wait`](Self::wait) carries it on.
     pub fn begin(&mut self, command: Command) {
+        if self.activity != Activity::Paused {
+            return;
+        }
         let now = self.state().step;
+        self.hit = None;
         match command {
-            _ if self.activity != Activity::Paused => {}
             Command::GoTo(step) => self.go_to(step),
             Command::Back(Motion::Step(count)) => self.go_to(now.saturating_sub(count)),
             Command::Back(motion) => self.search_back(self.wanted(motion)),
@@ -195,31 +247,49 @@ impl Session {
         }
     }
 
+    /// Starts on a question about a call, counted from the innermost, if it is paused. It may take a replay.
+    pub fn ask(&mut self, call: usize, question: Question) {
+        match self.activity {
+            Activity::Paused if self.state().calls.is_empty() => self.answer = Some(Err("the run is over".into())),
+            Activity::Paused if self.is_behind_engine() => self.catch_up(Sequel::Ask(call, question)),
+            Activity::Paused => self.send(Message::Ask(call, question), Sequel::Nothing),
+            _ => {}
+        }
+    }
+
+    /// The answer to the last question or why there is none, once the session is paused again.
+    pub fn take_answer(&mut self) -> Option<Result<String, String>> {
+        self.answer.take()
+    }
+
     /// Gives the command in progress up to so much time.
     pub fn wait(&mut self, time: Duration) -> Activity {
         if self.activity != Activity::Running {
             return self.activity;
         }
-        let overdue = self.pause_at.and_then(|moment| Instant::now().checked_duration_since(moment));
-        if overdue.is_some() {
-            self.engine.link.should_pause.store(true, Relaxed);
-            self.sequel = Sequel::Nothing;
-        }
-        match self.engine.reports.recv_timeout(time) {
-            Ok(Report::Arrived(arrival)) => self.arrive(arrival),
-            Ok(Report::WantsInput) => self.activity = Activity::Reading,
-            Ok(Report::Failed(error)) => (self.failure, self.activity) = (Some(error), Activity::Paused),
-            Err(_) if overdue > Some(PATIENCE) => self.abandon_instruction(),
-            Err(_) => {}
+        match self.engine.wait(time) {
+            Some(Report::Arrived(arrival)) => self.arrive(arrival),
+            Some(Report::Answered(answer)) => {
+                let answer = answer.map(|(text, watchpoint)| {
+                    let new = watchpoint.map(Breakpoint::Change).filter(|new| !self.breakpoints.contains(new));
+                    self.breakpoints.extend(new);
+                    text
+                });
+                (self.answer, self.activity) = (Some(answer), Activity::Paused);
+            }
+            Some(Report::WantsInput) => self.activity = Activity::Reading,
+            Some(Report::Stuck) => self.abandon_instruction(),
+            Some(Report::Failed(error)) => (self.failure, self.activity) = (Some(error), Activity::Paused),
+            None => {}
         }
         self.activity
     }
 
-    /// Ends the command in progress early.
+    /// Ends the command in progress early. An instruction that takes long is left, for the state before it.
     pub fn pause(&mut self) {
         match self.activity {
             Activity::Paused => {}
-            Activity::Running => self.pause_at = self.pause_at.into_iter().chain([Instant::now()]).min(),
+            Activity::Running => self.engine.pause(),
             Activity::Reading => self.abandon_instruction(),
         }
     }
@@ -228,7 +298,8 @@ impl Session {
     pub fn type_in(&mut self, bytes: &[u8]) {
         if self.activity == Activity::Reading {
             self.recording.console.type_in(bytes);
-            self.await_engine(self.sequel);
+            self.engine.resume();
+            self.activity = Activity::Running;
         }
     }
 
@@ -246,16 +317,24 @@ impl Session {
         &self.window[self.window.len() - 1]
     }
 
-    fn await_engine(&mut self, sequel: Sequel) {
-        (self.activity, self.sequel) = (Activity::Running, sequel);
-        self.pause_at = self.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+    /// Whether the present state is one that was kept, while the run stands at a later one.
+    fn is_behind_engine(&self) -> bool {
+        self.present + 1 < self.window.len()
     }
 
-    /// A replay repeats what has been done within the timeout once, so that does not apply.
+    fn send(&mut self, message: Message, sequel: Sequel) {
+        self.engine.send(message);
+        (self.activity, self.sequel) = (Activity::Running, sequel);
+    }
+
     fn replay(&mut self, order: Order, sequel: Sequel) {
-        self.engine.link.cancelled.store(true, Relaxed);
-        self.engine = Engine::start(&self.run, &self.recording, order);
-        (self.activity, self.sequel, self.pause_at) = (Activity::Running, sequel, None);
+        self.engine.restart(order);
+        (self.activity, self.sequel) = (Activity::Running, sequel);
+    }
+
+    /// Brings a run to the present step, for what needs the program's objects.
+    fn catch_up(&mut self, sequel: Sequel) {
+        self.replay(Self::order_for(self.state().step), sequel);
     }
 
     fn order_for(step: u64) -> Order {
@@ -279,8 +358,7 @@ impl Session {
         if self.newest().ending.is_some() || self.failure.is_some() {
             self.present = self.window.len() - 1;
         } else {
-            self.engine.send(order);
-            self.await_engine(sequel);
+            self.send(Message::Run(order), sequel);
         }
     }
 
@@ -289,6 +367,9 @@ impl Session {
     }
 
     fn advance(&mut self, last_step: u64, wanted: Wanted) {
+        if wanted.needs_objects() && self.is_behind_engine() {
+            return self.catch_up(Sequel::Advance(last_step, wanted));
+        }
         let now = self.state().step;
         let last_step = last_step.min(self.uncaught_after(now).unwrap_or(u64::MAX));
         let is_goal = |state: &State| state.step >= last_step || (state.step > now && wanted.includes(state));
@@ -299,29 +380,35 @@ impl Session {
     }
 
     fn search_back(&mut self, wanted: Wanted) {
-        let last_step = self.window[0].step;
-        match self.window.range(..self.present).rposition(|state| wanted.includes(state)) {
+        // The kept states can tell for their own steps, and a replay has to for those before them.
+        let first_told = if wanted.needs_objects() { self.present } else { 0 };
+        let last_step = self.window[first_told].step;
+        match self.window.range(first_told..self.present).rposition(|state| wanted.includes(state)) {
             Some(index) => self.present = index,
             None if last_step == 0 || (wanted.depth == 0 && wanted.breakpoints.is_empty()) => self.go_to(0),
             None => self.replay(Order { last_step, lead_in: 0, wanted, is_search: true }, Sequel::Found),
         }
     }
 
-    fn arrive(&mut self, Arrival { states, last_wanted, uncaught }: Arrival) {
+    fn arrive(&mut self, Arrival { states, hit, uncaught, is_early }: Arrival) {
         if states.first().is_some_and(|first| first.step != self.newest().step + 1) {
             self.window.clear();
         }
         self.window.extend(states);
         self.window.drain(..self.window.len().saturating_sub(MAX_KEPT_STATES));
         (self.present, self.activity) = (self.window.len() - 1, Activity::Paused);
-        self.uncaught = uncaught.or(self.uncaught.take());
-        let destination = match self.sequel {
-            Sequel::Nothing => None,
-            Sequel::Uncaught(start) => self.uncaught_after(start).filter(|&step| step < self.state().step),
-            Sequel::Found => Some(last_wanted.unwrap_or(0)),
-        };
-        if let Some(step) = destination {
-            self.go_to(step);
+        (self.hit, self.uncaught) = (hit.or(self.hit.take()), uncaught.or(self.uncaught.take()));
+        match std::mem::take(&mut self.sequel) {
+            _ if is_early => {}
+            Sequel::Nothing => {}
+            Sequel::Uncaught(start) => {
+                if let Some(step) = self.uncaught_after(start).filter(|&step| step < self.state().step) {
+                    self.go_to(step);
+                }
+            }
+            Sequel::Found => self.go_to(self.hit.as_ref().map_or(0, |hit| hit.step)),
+            Sequel::Advance(last_step, wanted) => self.advance(last_step, wanted),
+            Sequel::Ask(call, question) => self.ask(call, question),
         }
     }
 }

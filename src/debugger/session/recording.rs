@@ -3,21 +3,21 @@
 //! Each run of a session takes these from the recording for as long as it lasts, and then adds to it.
 
 use std::hash::BuildHasher;
+use std::io;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use super::Console;
-use super::engine::{Link, Report};
+use super::driver::{Link, Report};
 use crate::limits::MAX_RECORDING_SIZE;
 use crate::lock;
-use vm::host::{Answer, Fault, Host, Reply, Request};
+use vm::host::{Answer, Host, Reply, Request};
 use vm::inspect::uncounted;
 
 /// How often a program that waits for input looks whether there is some.
 const INPUT_POLL: Duration = Duration::from_millis(10);
-const DISCONNECTED: Answer = Err(Fault::System(libc::EBADF));
 
 pub struct Recording {
     pub console: Console,
@@ -64,7 +64,7 @@ impl Player {
     fn give_up(&self, reason: &'static str) -> Option<Answer> {
         self.recording.failure.get_or_init(|| reason);
         self.link.cancelled.store(true, Relaxed);
-        Some(DISCONNECTED)
+        Some(disconnected())
     }
 
     /// `None` if the user has to type something first.
@@ -72,9 +72,9 @@ impl Player {
         let (console, mut journal) = (&self.recording.console, lock(&self.recording.journal));
         // A run that was left behind closes its files as it ends, and they are still in use.
         if self.link.cancelled.load(Relaxed) {
-            return Some(DISCONNECTED);
+            return Some(disconnected());
         }
-        let kind = foldhash::fast::FixedState::default().hash_one(std::mem::discriminant(&request));
+        let kind = kind_of(request);
         if self.position == journal.entries.len() {
             if journal.size + console.length() > MAX_RECORDING_SIZE {
                 return self.give_up("the recording of its input and output is full");
@@ -83,7 +83,7 @@ impl Player {
                 let answer = journal.host.answer(request);
                 (!console.take_awaited()).then(|| Entry { kind, answer, console_length: console.length() })
             })?;
-            journal.size += size_of::<Entry>() + content_size(&entry.answer);
+            journal.size += size_of_answer(&entry.answer);
             uncounted(|| journal.entries.push(entry));
         }
         let entry = &journal.entries[self.position];
@@ -95,13 +95,24 @@ impl Player {
     }
 }
 
-fn content_size(answer: &Answer) -> usize {
-    match answer {
+fn disconnected() -> Answer {
+    Err(io::Error::from(io::ErrorKind::Other).into())
+}
+
+/// A number by which a replay can tell that it asks for something else than the recorded run did.
+pub fn kind_of(request: Request<'_>) -> u64 {
+    foldhash::fast::FixedState::default().hash_one(std::mem::discriminant(&request))
+}
+
+/// The bytes that it takes to record an answer.
+pub fn size_of_answer(answer: &Answer) -> usize {
+    let content = match answer {
         Ok(Reply::Bytes(bytes)) => bytes.capacity(),
         Ok(Reply::Names(names)) => names.iter().map(|name| size_of_val(name) + name.len()).sum(),
         Ok(Reply::Status(status)) => size_of_val(&**status),
         _ => 0,
-    }
+    };
+    size_of::<Entry>() + content
 }
 
 impl Host for Player {
@@ -118,7 +129,10 @@ impl Host for Player {
             if !std::mem::replace(&mut has_asked, true) {
                 self.link.report(Report::WantsInput);
             }
-            std::thread::sleep(INPUT_POLL);
+            match self.link.can_wait {
+                true => std::thread::sleep(INPUT_POLL),
+                false => self.link.cancelled.store(true, Relaxed),
+            }
         }
     }
 }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashMap;
+
 use crate::limits::MAX_SHOWN_CALLS;
 use vm::Ending;
-use vm::inspect::{Block, Call, CodeView, Variable};
+use vm::inspect::{Block, Call, CodeView, Detail, Object, Variable};
 
 /// All that the debugger shows between two instructions.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,22 +40,72 @@ pub struct CallState {
     pub locals: Vec<Variable>,
     /// Those of its module.
     pub globals: Arc<[Variable]>,
+    /// Which of all these hold one object.
+    pub aliases: Aliases,
+}
+
+/// For each slot of a call, a number that it has in common with the other slots that hold its object, if any do.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Aliases {
+    /// By the index into [`CallState::stack`].
+    pub stack: Vec<Option<usize>>,
+    /// By the index into [`CallState::locals`].
+    pub locals: Vec<Option<usize>>,
+    /// By the index into [`CallState::globals`].
+    pub globals: Vec<Option<usize>>,
+}
+
+/// The address of the object in each slot.
+type Addresses = Vec<Option<usize>>;
+
+impl Aliases {
+    /// The slots that change least are numbered first, so that a number stays from step to step.
+    fn of(globals: &Addresses, locals: &Addresses, stack: &Addresses) -> Self {
+        let mut holders: HashMap<usize, usize> = HashMap::new();
+        for &address in [globals, locals, stack].into_iter().flatten().flatten() {
+            *holders.entry(address).or_default() += 1;
+        }
+        let mut numbers = HashMap::new();
+        let mut number = |slot: &Option<usize>| {
+            let next = numbers.len() + 1;
+            slot.filter(|address| holders[address] > 1).map(|address| *numbers.entry(address).or_insert(next))
+        };
+        let [globals, locals, stack] = [globals, locals, stack].map(|slots| slots.iter().map(&mut number).collect());
+        Self { stack, locals, globals }
+    }
+}
+
+fn capture_variables(objects: Vec<(String, Option<Object<'_>>)>) -> (Vec<Variable>, Addresses) {
+    let capture = |(name, object): (String, Option<Object<'_>>)| {
+        let address = object.as_ref().and_then(Object::address);
+        ((name, object.map(|object| object.show(Detail::Brief))), address)
+    };
+    objects.into_iter().map(capture).unzip()
 }
 
 pub(super) fn capture_calls(innermost: Call<'_>) -> Vec<CallState> {
-    let mut last: Option<(Call<'_>, Arc<[Variable]>)> = None;
+    let mut last: Option<(Call<'_>, Arc<[Variable]>, Addresses)> = None;
     let calls = std::iter::successors(Some(innermost), Call::caller).take(MAX_SHOWN_CALLS);
     calls
         .map(|call| {
-            last.take_if(|(callee, _)| !callee.shares_globals(&call));
-            let (_, globals) = last.get_or_insert_with(|| (call, call.globals().into()));
+            last.take_if(|(callee, ..)| !callee.shares_globals(&call));
+            let (_, globals, in_globals) = last.get_or_insert_with(|| {
+                let (globals, addresses) = capture_variables(call.global_objects());
+                (call, globals.into(), addresses)
+            });
+            let (stack, (locals, in_locals)) = (call.stack(), capture_variables(call.local_objects()));
+            let mut in_stack: Addresses = call.stack_objects().iter().map(Object::address).collect();
+            if in_stack.len() < stack.len() {
+                in_stack.insert(0, None);
+            }
             CallState {
                 code: call.code().clone(),
                 offset: call.offset(),
-                stack: call.stack(),
+                stack,
                 blocks: call.blocks(),
-                locals: call.locals(),
+                locals,
                 globals: globals.clone(),
+                aliases: Aliases::of(in_globals, &in_locals, &in_stack),
             }
         })
         .collect()

@@ -1,9 +1,10 @@
 //! A code object as plain data, which outlives the run.
 
-use super::show::{self, show};
+use super::show::{self, Detail, show};
+use super::text::{CodeMap, Origin, origin_of};
 use crate::loading::constants;
 use crate::prelude::*;
-use bytecode::{self, Object};
+use bytecode::{self, Object, usual};
 
 /// A code object that a run has executed.
 #[derive(Debug, PartialEq, Eq)]
@@ -14,12 +15,34 @@ pub struct CodeView {
     pub fields: bytecode::Code,
     /// The constants as text.
     pub constants: Vec<String>,
+    /// The text that it was assembled from for this run.
+    pub origin: Option<Origin>,
 }
 
 impl CodeView {
     pub(crate) fn of(code: &Code) -> Self {
         let fields = constants::with_constants(code, code.consts.iter().map(stand_in).collect());
-        Self { name: show::name(&code.name), fields, constants: code.consts.iter().map(show).collect() }
+        let constants = code.consts.iter().map(|constant| show(constant, Detail::Brief)).collect();
+        Self { name: show::name(&code.name), fields, constants, origin: origin_of(code) }
+    }
+
+    /// Its labels and lines, if it has an origin.
+    pub fn map(&self) -> Option<&CodeMap> {
+        self.origin.as_ref()?.map()
+    }
+
+    /// The `.pyasm` file that it was assembled from, or else its `co_filename`.
+    pub fn file(&self) -> &[u8] {
+        self.origin.as_ref().map_or(&self.fields.filename, |origin| &origin.text.path)
+    }
+
+    /// The line of an instruction in that file, unless the code tells of neither.
+    pub fn line_at(&self, offset: usize) -> Option<i32> {
+        match self.map() {
+            Some(map) => map.line_at(offset),
+            None if *self.fields.filename == *usual::FILENAME && self.fields.line_table.is_empty() => None,
+            None => Some(self.fields.line_at(offset)),
+        }
     }
 }
 

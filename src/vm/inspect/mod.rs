@@ -1,24 +1,33 @@
 //! Watching a run, one instruction at a time.
 //!
-//! Looking changes nothing that the program can see, and runs none of its code. Values come as text that is short and
+//! Looking changes nothing that the program can see, and runs none of its code. Values come as text that is
 //! safe on a terminal.
 
 mod code;
+mod crash;
+mod object;
 mod show;
+mod text;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub use self::code::CodeView;
-use self::show::{show, show_exception};
+pub use self::crash::{Cause, Crash, Explainer};
+pub use self::object::{Object, Unreadable, order};
+pub use self::show::Detail;
+use self::show::show_exception;
+pub use self::text::{CodeMap, Mapper, Origin, Text, TextMap};
+pub(crate) use self::text::{origin_of, remember_origins};
 use super::Ending;
 use super::cpu::{self, FrameView};
 pub use super::cpu::{Block, BlockKind};
 use super::error::Raised;
 pub use super::memory::allocator::uncounted;
 use super::prelude::*;
-use crate::limits::MAX_SHOWN_STACK;
-use crate::limits::MAX_SHOWN_VARIABLES;
+use crate::limits::{MAX_SHOWN_STACK, MAX_SHOWN_VARIABLES};
+use crate::object::module::dict_of;
+use crate::sys;
 use bytecode::Flags;
 
 /// Is told of each step of a run. See [`Run::observe`](super::Run::observe).
@@ -75,9 +84,20 @@ impl<'a> Call<'a> {
 
     /// The value stack, bottom first. `...` stands for the bottom of a very deep one.
     pub fn stack(&self) -> Vec<String> {
-        let (hidden, shown) = self.0.stack().split_at(self.0.stack().len().saturating_sub(MAX_SHOWN_STACK));
-        let gap = hidden.first().map(|_| "...".to_owned());
-        gap.into_iter().chain(shown.iter().filter(|value| !value.is_unbound()).map(show)).collect()
+        self.show_stack(Detail::Brief)
+    }
+
+    /// The same with a choice of detail.
+    pub fn show_stack(&self, detail: Detail) -> Vec<String> {
+        let gap = (self.0.stack().len() > MAX_SHOWN_STACK).then(|| "...".to_owned());
+        gap.into_iter().chain(self.stack_objects().iter().map(|object| object.show(detail))).collect()
+    }
+
+    /// The values of the stack that are shown, bottom first.
+    pub fn stack_objects(&self) -> Vec<Object<'a>> {
+        let stack = self.0.stack();
+        let shown = stack.iter().skip(stack.len().saturating_sub(MAX_SHOWN_STACK));
+        shown.filter(|value| !value.is_unbound()).cloned().map(Object::new).collect()
     }
 
     /// The block stack, innermost first.
@@ -86,17 +106,55 @@ impl<'a> Call<'a> {
     }
 
     /// A function's variables in the order of its tables, then the names that a class body or `exec` has defined.
-    pub fn locals(&self) -> Vec<Variable> {
+    pub fn local_objects(&self) -> Vec<(String, Option<Object<'a>>)> {
         let slots = self.0.variables().into_iter().take(MAX_SHOWN_VARIABLES);
-        let slots = slots.map(|(name, value)| (show::name(&name), value.bound().as_ref().map(show)));
-        // In an optimized function it is only the copy that `locals()` made.
-        let namespace = self.0.namespace().filter(|_| !self.0.code().has(Flags::OPTIMIZED));
-        slots.chain(namespace.as_ref().and_then(Value::get).into_iter().flat_map(entries)).collect()
+        let slots = slots.map(|(name, value)| (show::name(&name), value.bound().map(Object::new)));
+        slots.chain(self.namespace().as_deref().into_iter().flat_map(entries)).collect()
     }
 
     /// The module's variables by name, without those such as `__name__`.
-    pub fn globals(&self) -> Vec<Variable> {
+    pub fn global_objects(&self) -> Vec<(String, Option<Object<'a>>)> {
         entries(self.0.globals())
+    }
+
+    /// [`local_objects`](Self::local_objects) as text.
+    pub fn locals(&self) -> Vec<Variable> {
+        shown(self.local_objects())
+    }
+
+    /// [`global_objects`](Self::global_objects) as text.
+    pub fn globals(&self) -> Vec<Variable> {
+        shown(self.global_objects())
+    }
+
+    /// If it has a variable of this name, the value, unless that is unbound.
+    pub fn local(&self, name: &str) -> Option<Option<Object<'a>>> {
+        match self.0.variables().into_iter().find(|(own, _)| ***own == *name.as_bytes()) {
+            Some((_, value)) => Some(value.bound().map(Object::new)),
+            None => entry(&*self.namespace()?, name).map(Some),
+        }
+    }
+
+    /// A variable of its module.
+    pub fn global(&self, name: &str) -> Option<Object<'a>> {
+        entry(self.0.globals(), name)
+    }
+
+    /// The name in `sys.modules` of the module whose globals it has.
+    pub fn module_name(&self) -> Option<String> {
+        let name = self.0.globals().get_name(name!("__name__"))?.exact_ref::<Str>()?;
+        let globals = dict_of(&sys::modules().get_name(&name)?)?;
+        String::from_utf8(name.to_vec()).ok().filter(|_| std::ptr::eq(&*globals, self.0.globals()))
+    }
+
+    /// A variable of any module in `sys.modules`.
+    pub fn in_module(&self, module: &str, name: &str) -> Option<Object<'a>> {
+        entry(&*dict_of(&sys::modules().get_name(&Str::new(module.as_bytes()))?)?, name)
+    }
+
+    /// In an optimized function it would be only the copy that `locals()` made.
+    fn namespace(&self) -> Option<Ref<Dict>> {
+        self.0.namespace().filter(|_| !self.0.code().has(Flags::OPTIMIZED))?.get_ref()
     }
 
     /// Whether both calls have the same globals.
@@ -105,13 +163,21 @@ impl<'a> Call<'a> {
     }
 }
 
-fn entries(namespace: &Dict) -> Vec<Variable> {
+fn shown(variables: Vec<(String, Option<Object<'_>>)>) -> Vec<Variable> {
+    variables.into_iter().map(|(name, object)| (name, object.map(|object| object.show(Detail::Brief)))).collect()
+}
+
+fn entry<'a>(namespace: &Dict, name: &str) -> Option<Object<'a>> {
+    namespace.get_name(&Str::new(name.as_bytes())).map(Object::new)
+}
+
+fn entries<'a>(namespace: &Dict) -> Vec<(String, Option<Object<'a>>)> {
     let is_special =
         |name: &Str, value: &Value| name.starts_with(b"__") && name.ends_with(b"__") && !value.holds::<Function>();
     let named = namespace.items().filter_map(|(name, value)| Some((name.exact_ref::<Str>()?, value)));
     let chosen = named.filter(|(name, value)| !is_special(name, value)).take(MAX_SHOWN_VARIABLES);
-    let mut entries: Vec<_> = chosen.map(|(name, value)| (show::name(&name), Some(show(&value)))).collect();
-    entries.sort();
+    let mut entries: Vec<_> = chosen.map(|(name, value)| (show::name(&name), Some(Object::new(value)))).collect();
+    entries.sort_by(|(left, _), (right, _)| left.cmp(right));
     entries
 }
 

@@ -1,14 +1,16 @@
-//! A value as short text: the `repr` of plain data, and for other objects what can be told without asking them.
+//! A value as text: the `repr` of plain data, and for other objects what can be told without asking them.
 //!
 //! It reads payloads and calls no method. Addresses are left out, so that two runs show the same text.
 
 use std::fmt::{self, Write};
 
 use dashu_int::ops::BitTest;
+use hashbrown::HashSet;
 
 use crate::cpu::Generator;
-use crate::limits::MAX_SHOWN_LENGTH;
+use crate::limits::{MAX_SHOWN_LENGTH, MAX_SHOWN_NESTING, MAX_WHOLE_LENGTH};
 use crate::object::ClosureCell;
+use crate::object::class::descriptor::Member;
 use crate::object::exception::ARGS_SLOT;
 use crate::object::mapping::Set;
 use crate::object::module::MODULE;
@@ -19,57 +21,80 @@ use crate::prelude::*;
 use crate::protocol::Buffer;
 use bytecode::literal;
 
-pub fn show(value: &Value) -> String {
-    Brief::of(|out| out.value(value))
+/// How much of a value is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// About a line, with the attributes of the outermost object only.
+    Brief,
+    /// All of it up to a far limit, with the attributes of each object once.
+    Whole,
+}
+
+pub fn show(value: &Value, detail: Detail) -> String {
+    Printer::of(detail, |out| out.value(value))
 }
 
 pub fn name(name: &[u8]) -> String {
-    Brief::of(|out| out.name(name))
+    Printer::of(Detail::Brief, |out| out.name(name))
 }
 
 /// `value` is the instance, or what it will be made from.
 pub fn show_exception(class: &Value, value: &Value) -> String {
-    Brief::of(|out| match (class.exact::<Type>(), value.exact::<Instance>()) {
+    Printer::of(Detail::Brief, |out| match (class.exact::<Type>(), value.exact::<Instance>()) {
         (Some(class), instance) if !instance.is_some_and(|it| it.own_class().is_subtype_of(class)) => {
             out.class_name(class)?;
             match value.tag() {
                 Tag::None => out.write_str("()"),
                 Tag::Tuple => out.value(value),
-                _ => out.list("(", [value], ",)", Brief::value),
+                _ => out.list("(", [value], ",)", Printer::value),
             }
         }
         _ => out.value(value),
     })
 }
 
-fn start<T>(units: &[T]) -> &[T] {
-    &units[..units.len().min(MAX_SHOWN_LENGTH + 1)]
+/// The first of a string's units: one more than can be shown.
+fn start<T>(units: &[T], room: usize) -> &[T] {
+    &units[..units.len().min(room + 1)]
 }
 
-/// Text that refuses to grow past the limit, which ends the walk through a large or deep value.
-#[derive(Default)]
-struct Brief {
+/// Text that refuses to grow past its limit, which ends the walk through a large or deep value.
+struct Printer {
+    detail: Detail,
     text: String,
     /// The objects that are being shown, outermost first.
     open: Vec<Value>,
+    /// The addresses of the instances whose attributes have been shown.
+    opened: HashSet<usize>,
 }
 
-impl Write for Brief {
+impl Write for Printer {
     fn write_str(&mut self, more: &str) -> fmt::Result {
-        let fitting = more.floor_char_boundary(MAX_SHOWN_LENGTH - self.text.len());
+        let fitting = more.floor_char_boundary(self.room());
         self.text.push_str(&more[..fitting]);
         if fitting == more.len() { Ok(()) } else { Err(fmt::Error) }
     }
 }
 
-impl Brief {
-    fn of(write: impl FnOnce(&mut Self) -> fmt::Result) -> String {
-        let mut brief = Self::default();
-        if write(&mut brief).is_ok() { brief.text } else { brief.text + "..." }
+impl Printer {
+    fn of(detail: Detail, write: impl FnOnce(&mut Self) -> fmt::Result) -> String {
+        let mut printer = Self { detail, text: String::new(), open: Vec::new(), opened: HashSet::new() };
+        if write(&mut printer).is_ok() { printer.text } else { printer.text + "..." }
+    }
+
+    fn limit(&self) -> usize {
+        match self.detail {
+            Detail::Brief => MAX_SHOWN_LENGTH,
+            Detail::Whole => MAX_WHOLE_LENGTH,
+        }
+    }
+
+    fn room(&self) -> usize {
+        self.limit() - self.text.len()
     }
 
     fn name(&mut self, name: &[u8]) -> fmt::Result {
-        self.write_str(&literal::printable(start(name)))
+        self.write_str(&literal::printable(start(name, self.room())))
     }
 
     fn class_name(&mut self, class: &Type) -> fmt::Result {
@@ -101,10 +126,10 @@ impl Brief {
     }
 
     fn value(&mut self, value: &Value) -> fmt::Result {
-        if let Some(text) = plain_data(value) {
+        if let Some(text) = plain_data(value, self.limit()) {
             return self.write_str(&text);
         }
-        if self.open.iter().any(|outer| outer.is(value)) {
+        if self.open.len() >= MAX_SHOWN_NESTING || self.open.iter().any(|outer| outer.is(value)) {
             return self.write_str(match value.tag() {
                 Tag::List => "[...]",
                 Tag::Tuple => "(...)",
@@ -132,7 +157,7 @@ impl Brief {
         } else if let Some(set) = value.exact::<Set>() {
             let opening = if set.is_frozen() { "frozenset([" } else { "set([" };
             self.list(opening, set.members().ok()?, "])", |out, member| out.value(&member))
-        } else if let Some((name, items)) = native_container(value) {
+        } else if let Some((name, items)) = native_container(value, self.room()) {
             self.list(&format!("{name}(["), items.iter(), "])", Self::value)
         } else if let Some(slice) = value.exact::<Slice>() {
             self.list("slice(", [&slice.start, &slice.stop, &slice.step], ")", Self::value)
@@ -197,8 +222,13 @@ impl Brief {
         self.write_str("<")?;
         self.class_name(class)?;
         self.write_str(if instance.is_classic() { " instance" } else { " object" })?;
-        // Only the outermost object shows its attributes, or one link would bring in a whole graph.
-        if self.open.len() == 1 {
+        // One link would bring in a whole graph, and each node of that once for every path to it.
+        let is_opened = match self.detail {
+            Detail::Brief => self.open.len() == 1,
+            Detail::Whole => self.opened.insert(std::ptr::from_ref(instance).addr()),
+        };
+        if is_opened {
+            self.attributes(slots(instance).into_iter())?;
             match instance.existing_dict() {
                 Some(dict) => {
                     self.attributes(dict.items().filter_map(|(key, value)| Some((key.exact_ref()?, value))))?
@@ -222,8 +252,24 @@ impl Brief {
     }
 }
 
+/// The attributes that `__slots__` has declared and that are bound.
+fn slots(instance: &Instance) -> Vec<(Ref<Str>, Value)> {
+    let mut slots = Vec::new();
+    for class in instance.own_class().mro().iter().filter(|class| class.layout.slots > 0 && !class.is_builtin()) {
+        for (_, descriptor) in class.dict().items() {
+            if let Some(member) = descriptor.exact::<Member>()
+                && let Some(value) = instance.slot(member.slot).and_then(|field| field.get().bound())
+            {
+                slots.push((member.slot, member.name.clone(), value));
+            }
+        }
+    }
+    slots.sort_by_key(|&(slot, ..)| slot);
+    slots.into_iter().map(|(_, name, value)| (name, value)).collect()
+}
+
 /// The `repr` of a value that holds no others, or enough of it to fill the limit.
-fn plain_data(value: &Value) -> Option<String> {
+fn plain_data(value: &Value, limit: usize) -> Option<String> {
     Some(match value.tag() {
         Tag::Unbound => "<unbound>".into(),
         Tag::None => "None".into(),
@@ -232,10 +278,10 @@ fn plain_data(value: &Value) -> Option<String> {
         Tag::Bool => if value.as_bool()? { "True" } else { "False" }.into(),
         Tag::Int => value.exact_int()?.to_string(),
         Tag::Float => literal::float_repr(value.exact_float()?),
-        Tag::Str => literal::str_repr(start(value.exact::<Str>()?)),
-        Tag::Unicode => literal::unicode_repr(start(value.exact::<Unicode>()?)),
+        Tag::Str => literal::str_repr(start(value.exact::<Str>()?, limit)),
+        Tag::Unicode => literal::unicode_repr(start(value.exact::<Unicode>()?, limit)),
         Tag::Long => match &value.exact::<Long>()?.0 {
-            huge if huge.bit_len() > 4 * MAX_SHOWN_LENGTH => format!("<long of {} bits>", huge.bit_len()),
+            huge if huge.bit_len() > 4 * limit => format!("<long of {} bits>", huge.bit_len()),
             number => format!("{number}L"),
         },
         _ if let Some(number) = value.exact::<Complex>() => literal::complex_repr(number.real, number.imaginary),
@@ -243,14 +289,14 @@ fn plain_data(value: &Value) -> Option<String> {
         _ => {
             let mut text = String::new();
             let array = value.exact::<ByteArray>()?;
-            array.read(&mut |bytes| text = format!("bytearray(b{})", literal::str_repr(start(bytes))));
+            array.read(&mut |bytes| text = format!("bytearray(b{})", literal::str_repr(start(bytes, limit))));
             text
         }
     })
 }
 
 /// The type's name and the first items of a container that a native module defines.
-fn native_container(value: &Value) -> Option<(&'static str, Vec<Value>)> {
+fn native_container(value: &Value, count: usize) -> Option<(&'static str, Vec<Value>)> {
     let definition = value.class().definition?;
-    Some((definition.short_name(), definition.first_items?(value, MAX_SHOWN_LENGTH)?))
+    Some((definition.short_name(), definition.first_items?(value, count)?))
 }

@@ -2,6 +2,7 @@
 
 pub mod printing;
 pub mod sources;
+pub mod traceback;
 pub mod uncaught;
 pub mod unraisable;
 pub mod warning;

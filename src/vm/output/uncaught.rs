@@ -1,15 +1,11 @@
 //! What becomes of an exception that nothing caught.
 
 use super::printing::{self, write_error};
-use super::sources;
+use super::traceback;
 use crate::error::Raised;
 use crate::prelude::*;
-use crate::sys;
-use crate::{cpu, import};
+use crate::{import, sys};
 use bytecode::literal::printable;
-
-/// How many entries of a traceback are shown unless `sys.tracebacklimit` says otherwise.
-const TRACEBACK_LIMIT: i64 = 1000;
 
 /// Tells the user of an error through `sys.excepthook`, and gives the exit status.
 pub fn report(mut error: Error) -> u8 {
@@ -63,8 +59,7 @@ fn exit_status(exit: &Value) -> u8 {
 pub fn display(raised: &Raised) {
     printing::end_line();
     printing::flush_output();
-    let mut out = Vec::new();
-    write_traceback(&mut out, &raised.traceback);
+    let mut out = traceback::format(&raised.traceback);
     let message = write_syntax_error_place(&mut out, &raised.value).unwrap_or_else(|| raised.value.clone());
     out.extend(escaped(&class_name(&raised.class)));
     if !message.is_none() {
@@ -86,25 +81,6 @@ pub fn class_name(class: &Value) -> Vec<u8> {
     match class.attribute(name!("__module__")).ok().and_then(|module| module.get_ref::<Str>()) {
         Some(module) if **module != *b"exceptions" => [&module[..], b".", &name].concat(),
         _ => name.to_vec(),
-    }
-}
-
-fn write_traceback(out: &mut Vec<u8>, traceback: &Value) {
-    let limit = sys::dict().get_name(name!("tracebacklimit")).and_then(|limit| limit.as_int());
-    let entries = cpu::traceback_entries(traceback);
-    let shown = &entries[entries.len().saturating_sub(limit.unwrap_or(TRACEBACK_LIMIT).max(0) as usize)..];
-    if !shown.is_empty() {
-        out.extend(b"Traceback (most recent call last):\n");
-    }
-    for run in shown.chunk_by(|(first, _), (second, _)| first.filename.is(&second.filename)) {
-        let source = sources::text(&run[0].0.filename).unwrap_or_default();
-        for (code, line) in run {
-            let (file, name) = (escaped(&code.filename), escaped(&code.name));
-            out.extend([b"  File \"", &file[..], format!("\", line {line}, in ").as_bytes(), &name, b"\n"].concat());
-            if let Some(text) = sources::line(&source, (*line).into()) {
-                out.extend([b"    ", &escaped(text)[..], b"\n"].concat());
-            }
-        }
     }
 }
 

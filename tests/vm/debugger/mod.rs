@@ -1,9 +1,10 @@
-//! The trace, the statistics, the debugger and the tutorial that shows them.
+//! The trace, the statistics, the debugger and the reports on crashes.
 
+mod crashes;
 mod history;
 mod screen;
 mod trace;
-mod tutorial;
+mod values;
 
 use pyasm::bytecode::{Pyc, Version};
 use pyasm::compiler::{Options, compile};

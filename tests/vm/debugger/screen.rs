@@ -1,8 +1,7 @@
 //! What the debugger's screen shows after some keys. `SNAPSHOTS=overwrite` records the screens anew.
 
-use std::path::Path;
-
 use pyasm::debugger::{Console, Debugger, Session, Symbols};
+use pyasm::vm::inspect::Text;
 use pyasm::vm::{Run, Sandbox};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -38,21 +37,31 @@ start:
     RETURN_VALUE
 ";
 
-fn debugger(run: Run, assembly: &[u8]) -> Debugger {
+/// Piles up values, some of which are one list.
+const DEEP: &str = "\
+BUILD_LIST 0\nDUP_TOP\nBUILD_LIST 0\nLOAD_CONST 'a'\nLOAD_CONST (1)\nLOAD_CONST (2)\nLOAD_CONST (3)\nLOAD_CONST (4)
+LOAD_NAME max\nLOAD_CONST (5)\nLOAD_CONST (6)\nLOAD_CONST (7)\nCALL_FUNCTION 3\nBUILD_TUPLE 9\nRETURN_VALUE";
+
+fn debugger(run: Run) -> Debugger {
     let console = Console::default();
-    let mut symbols = Symbols::new(&run, Sandbox::new(console.streams())).unwrap();
-    symbols.read_assembly(&run, Path::new("t.pyasm"), assembly);
+    let symbols = Symbols::new(&run, Sandbox::new(console.streams())).unwrap();
     let opcodes = run.opcodes().unwrap();
     Debugger::new(Session::new(run, Sandbox::new(console.streams()), console).unwrap(), symbols, opcodes)
 }
 
+fn assembled(text: &[u8]) -> Debugger {
+    let mut run = Run::new(pyc_of(text));
+    run.text = Some(Text::new(b"t.pyasm".into(), text.into(), Default::default(), pyasm::toolchain::map_text));
+    debugger(run)
+}
+
 fn greeter() -> Debugger {
-    debugger(run_of(GREETER), b"")
+    debugger(run_of(GREETER))
 }
 
 fn countdown() -> Debugger {
     let text = std::fs::read(in_repository("asm/countdown.pyasm")).unwrap();
-    debugger(Run::new(pyc_of(&text)), &text)
+    assembled(&text)
 }
 
 /// The screen is drawn after each key, as on a terminal.
@@ -80,7 +89,10 @@ fn screens_match_their_snapshots() {
         ("uncaught", greeter(), (80, 24), "cAda\n"),
         ("ended", greeter(), (80, 12), "cAda\nc"),
         ("small", greeter(), (40, 12), ":b greet\ncAda\nss\t\t"),
-        ("tangled", debugger(Run::new(pyc_of(TANGLED)), b""), (80, 24), "ssss"),
+        ("tangled", debugger(Run::new(pyc_of(TANGLED))), (80, 24), "ssss"),
+        ("deep", assembled(DEEP.as_bytes()), (80, 24), ":step 12\n"),
+        ("wide", greeter(), (160, 50), ":b 4\ncAda\n:watch times\ncC"),
+        ("page", debugger(run_of("a = range(200)\npass")), (40, 12), "ssss:p a\njj"),
         ("help", greeter(), (80, 24), "?"),
     ];
     for (name, debugger, size, keys) in cases {
@@ -106,7 +118,14 @@ fn a_wrong_command_is_explained() {
     let cases = [
         (":b 99\n", "no code from line 99"),
         (":b *99\n", "<module> has only"),
-        (":b gret\n", "once code of that name is loaded"),
+        (":b gret\n", "no `gret`; did you mean `greet`?"),
+        (":b helper\n", "if code of that name is loaded"),
+        (":b other.py:3\n", "if that file is loaded"),
+        (":b greet*1\n", "No code can reach greet*1: it is inside the instruction at 0"),
+        (":b greet*500\n", "the code has only"),
+        (":b 4 if turn = 1\n", "cannot read `= 1`"),
+        (":b 4 turn\n", "a condition comes after `if`"),
+        (":p nobody\n", "no variable `nobody`"),
         (":goto x\n", "`goto` needs a number"),
         (":delete 1\n", "no breakpoint 1"),
         (":jump\n", "no command `jump`"),
@@ -117,16 +136,24 @@ fn a_wrong_command_is_explained() {
 }
 
 #[test]
+fn a_breakpoint_in_dead_code_is_pointed_out() {
+    let text = b"LOAD_CONST None\nRETURN_VALUE\nlost: LOAD_CONST None\nRETURN_VALUE";
+    for keys in [":b lost\n", ":b 4\n", "jjb"] {
+        assert!(screen(assembled(text), (80, 24), keys).contains("no path leads there"), "{keys}");
+    }
+}
+
+#[test]
 fn any_window_size_and_any_pane_can_be_drawn() {
     for size in [(1, 1), (5, 3), (20, 6), (72, 20), (300, 90)] {
-        let shown = screen(greeter(), size, &format!("cAda\nu{}?qcbjuS", "jzkz\t".repeat(8)));
+        let shown = screen(greeter(), size, &format!("cAda\nu{}?qcbjuS", "jzkz\t".repeat(10)));
         assert_eq!(shown.lines().count(), usize::from(size.1));
     }
 }
 
 #[test]
 fn output_cannot_control_the_terminal() {
-    assert!(screen(debugger(run_of("print '\\x1b[2J'"), b""), (80, 24), "c").contains("\\x1b[2J"));
+    assert!(screen(debugger(run_of("print '\\x1b[2J'")), (80, 24), "c").contains("\\x1b[2J"));
 }
 
 #[test]

@@ -22,12 +22,17 @@ fn shown(setup: &str, expression: &str) -> String {
 fn each_instruction_comes_with_the_stack_after_it() {
     let scratch = Scratch::with(&[("a.pyasm", b"LOAD_CONST (6)\nLOAD_CONST (7)\nBINARY_MULTIPLY\nRETURN_VALUE")]);
     let ran = scratch.run(&["run", "--trace=json", "a.pyasm"]);
-    let step = |offset: u8, bytes: &str, op: &str, arg: Option<u8>, stack: &[&str]| json!({ "code": "<module>", "offset": offset, "bytes": bytes, "op": op, "arg": arg, "stack": stack });
+    let step = |line: u8, offset: u8, bytes: &str, op: &str, arg: Option<u8>, stack: &[&str]| {
+        json!({
+            "code": "<module>", "offset": offset, "bytes": bytes, "op": op, "arg": arg, "stack": stack,
+            "depth": 1, "file": "a.pyasm", "line": line, "label": null, "exception": null,
+        })
+    };
     let expected = [
-        step(0, "64 00 00", "LOAD_CONST", Some(0), &["6"]),
-        step(3, "64 01 00", "LOAD_CONST", Some(1), &["6", "7"]),
-        step(6, "14", "BINARY_MULTIPLY", None, &["42"]),
-        step(7, "53", "RETURN_VALUE", None, &[]),
+        step(1, 0, "64 00 00", "LOAD_CONST", Some(0), &["6"]),
+        step(2, 3, "64 01 00", "LOAD_CONST", Some(1), &["6", "7"]),
+        step(3, 6, "14", "BINARY_MULTIPLY", None, &["42"]),
+        step(4, 7, "53", "RETURN_VALUE", None, &[]),
     ];
     assert_eq!(steps(&ran.err), expected);
     assert_eq!(ran.out, b"42\n");
@@ -36,8 +41,35 @@ fn each_instruction_comes_with_the_stack_after_it() {
 #[test]
 fn the_filter_takes_names_and_files() {
     let count = |only: &str| steps(&script(&format!("--trace=json {only}"), CALLS).err).len();
-    assert_eq!([count(""), count("--only double"), count("--only main.py"), count("--only ain.py")], [14, 4, 14, 0]);
+    assert_eq!([count(""), count("--only double"), count("--only main.py")], [14, 4, 14]);
     script("--only double", CALLS).fails(2, "--trace");
+}
+
+#[test]
+fn a_filter_that_matches_nothing_says_so() {
+    for option in ["--trace", "--stats"] {
+        let errors = script(&format!("{option} --only ain.py --only double --only duble"), CALLS).err;
+        assert_eq!(errors.matches("warning").count(), 2, "{errors}");
+        assert!(errors.contains("--only ain.py matched nothing") && errors.contains("did you mean `double`?"));
+    }
+}
+
+#[test]
+fn the_trace_has_lines_and_labels() {
+    let scratch = Scratch::with(&[("a.pyasm", b"JUMP_FORWARD end\n\nend:\nLOAD_CONST None\nRETURN_VALUE")]);
+    let trace = scratch.run(&["run", "--trace", "a.pyasm"]).err;
+    let rows: Vec<_> = trace.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    assert_eq!(rows[0], "<module>:1 0 6e 00 00 JUMP_FORWARD 0 (end) []");
+    assert_eq!(rows[1], "<module>:4 3 64 00 00 end: LOAD_CONST 0 (None) [None]");
+}
+
+#[test]
+fn the_json_has_the_depth_the_exception_and_on_request_whole_values() {
+    let source = "def f(v):\n    return -v\ntry: f(range(999))\nexcept TypeError: pass";
+    let steps = steps(&script("--trace=json --whole-values --only f", source).err);
+    assert_eq!(steps[0]["stack"][0], format!("{:?}", Vec::from_iter(0..999)));
+    assert_eq!((&steps[1]["depth"], &steps[1]["line"]), (&json!(2), &json!(2)));
+    assert_eq!(steps[1]["exception"], "TypeError(\"bad operand type for unary -: 'list'\",)");
 }
 
 #[test]
@@ -89,4 +121,11 @@ fn statistics_count_by_opcode_and_by_code_object() {
         assert!(rows.iter().any(|row| row.starts_with(start)), "{start}\n{}", ran.err);
     }
     assert_eq!(ran.out, b"8\n");
+}
+
+#[test]
+fn statistics_come_as_json_too() {
+    let counts = &steps(&script("--stats=json", CALLS).err)[0];
+    assert_eq!((&counts["instructions"], &counts["opcodes"]["LOAD_FAST"]), (&json!(14), &json!(2)));
+    assert_eq!(counts["code"][1], json!({ "name": "double", "file": "app/main.py", "line": 1, "instructions": 4 }));
 }

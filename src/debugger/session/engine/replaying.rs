@@ -1,0 +1,67 @@
+//! No run is kept waiting. For each message, one is replayed up to the present step while the caller waits.
+
+use std::sync::Arc;
+use std::sync::mpsc::channel;
+use std::time::Duration;
+
+use super::Engine;
+use crate::session::driver::{Link, Message, Order, Report, drive};
+use crate::session::recording::Recording;
+use vm::Run;
+
+pub struct Replaying {
+    run: Run,
+    recording: Arc<Recording>,
+    link: Arc<Link>,
+    /// The most steps that one order goes on by, since nobody can pause it.
+    stride: u64,
+    /// Where the last run stood when it was left.
+    step: u64,
+    /// The next run's first order, and what it is told once it is there.
+    order: Order,
+    message: Option<Message>,
+}
+
+impl Replaying {
+    pub fn new(run: Run, recording: Arc<Recording>, stride: u64) -> Self {
+        Self { run, recording, link: Link::new(false).0, stride, step: 0, order: Order::default(), message: None }
+    }
+}
+
+impl Engine for Replaying {
+    fn restart(&mut self, order: Order) {
+        (self.order, self.message) = (order, None);
+    }
+
+    fn send(&mut self, mut message: Message) {
+        if let Message::Run(order) = &mut message {
+            order.last_step = order.last_step.min(self.step.saturating_add(self.stride));
+        }
+        (self.order, self.message) = (Order { last_step: self.step, ..Order::default() }, Some(message));
+    }
+
+    fn resume(&mut self) {}
+
+    fn pause(&mut self) {}
+
+    fn wait(&mut self, _: Duration) -> Option<Report> {
+        let ((link, reports), (sender, messages)) = (Link::new(false), channel());
+        if let Some(message) = self.message.clone() {
+            _ = sender.send(message);
+        }
+        // With no sender left, the run ends where it would wait.
+        drop(sender);
+        drive(self.run.clone(), self.recording.clone(), link.clone(), self.order.clone(), messages);
+        self.link = link;
+        // The first report on a message is of the return to the present step, unless the replay failed before it.
+        let report = reports.try_iter().take(1 + usize::from(self.message.is_some())).last()?;
+        if let Report::Arrived(arrival) = &report {
+            self.step = arrival.states.last()?.step;
+        }
+        Some(report)
+    }
+
+    fn link(&self) -> &Link {
+        &self.link
+    }
+}
