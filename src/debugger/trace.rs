@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::filter::Sieve;
 use super::{Fetched, Filter, lock};
-use bytecode::Opcodes;
 use bytecode::literal::printable;
+use bytecode::{Op, Opcodes};
 use vm::Ending;
 use vm::host::{Answer, Host, Request};
 use vm::inspect::{Call, CodeView, Detail, Exception, Observer};
@@ -43,6 +43,8 @@ pub struct Trace {
 struct Unfinished {
     offset: usize,
     exception: Option<String>,
+    /// What stays on the stack if it suspends its call.
+    kept: Vec<String>,
 }
 
 impl Trace {
@@ -68,12 +70,13 @@ impl Trace {
         &mut self.unfinished[call.depth() - 1]
     }
 
-    fn finish(&mut self, call: Call<'_>, stack: impl FnOnce() -> Vec<String>) {
-        let Some(Unfinished { offset, exception }) = self.slot(call).take() else { return };
+    fn finish(&mut self, call: Call<'_>, is_leaving: bool) {
+        let Some(Unfinished { offset, exception, kept }) = self.slot(call).take() else { return };
         let (code, depth) = (call.code(), call.depth());
         let fetched = Fetched::at(code, &self.opcodes, offset);
         let label = code.map().and_then(|map| map.label_at(offset)).map(|label| printable(label.as_bytes()));
-        let step = Step { code, depth, offset, fetched, label, stack: stack(), exception };
+        let stack = if is_leaving { kept } else { call.show_stack(self.detail) };
+        let step = Step { code, depth, offset, fetched, label, stack, exception };
         let written = match self.format {
             TraceFormat::Text => step.write_text(&mut *lock(&self.output)),
             TraceFormat::Json => step.write_json(&mut *lock(&self.output)),
@@ -133,10 +136,13 @@ impl Step<'_> {
 
 impl Observer for Trace {
     fn before_instruction(&mut self, call: Call<'_>) -> ControlFlow<()> {
-        let detail = self.detail;
-        self.finish(call, || call.show_stack(detail));
+        self.finish(call, false);
         if self.sieve.admits(call.code()) {
-            *self.slot(call) = Some(Unfinished { offset: call.offset(), exception: None });
+            let next = Fetched::at(call.code(), &self.opcodes, call.offset()).instruction;
+            let mut kept =
+                if next.is_ok_and(|it| it.op == Op::YieldValue) { call.show_stack(self.detail) } else { Vec::new() };
+            kept.pop();
+            *self.slot(call) = Some(Unfinished { offset: call.offset(), exception: None, kept });
         }
         if self.has_failed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
@@ -148,7 +154,7 @@ impl Observer for Trace {
     }
 
     fn on_exit(&mut self, call: Call<'_>) {
-        self.finish(call, Vec::new);
+        self.finish(call, true);
     }
 
     fn on_end(&mut self, _: Ending) {

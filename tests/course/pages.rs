@@ -48,3 +48,14 @@ fn follow(page: &Path, scratch: &Scratch) {
 fn every_command_prints_what_the_tutorial_shows() {
     follow(&in_repository("docs/tutorial.md"), &Scratch::with(&[]));
 }
+
+#[test]
+fn every_command_prints_what_the_course_shows() {
+    for page in in_repository("docs/course").read_dir().unwrap() {
+        let scratch = Scratch::with(&[]);
+        assert!(
+            Command::new("cp").arg("-R").args([in_repository("asm"), scratch.path("")]).status().unwrap().success()
+        );
+        follow(&page.unwrap().path(), &scratch);
+    }
+}
