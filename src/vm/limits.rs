@@ -18,9 +18,6 @@ pub const REGISTER_STACK: usize = 256 << 20;
 /// How many values one call may have on its stack, beyond one for each byte of its code.
 pub const MAX_STACK_DEPTH: usize = 1 << 16;
 
-/// The 64-bit words of the largest integers that are multiplied or divided between two looks at the budget.
-pub const BIG_INTEGER_STEP: usize = 1 << 19;
-
 /// How many files `--dump-code` writes in one run.
 pub const MAX_DUMPED_FILES: usize = 10_000;
 

@@ -12,5 +12,5 @@ pub use super::object::Payload;
 pub use super::object::exception::classes::*;
 pub use super::object::text::intern::name;
 pub use super::object::{Code, Dict, Function, Instance, List, Long, Method, Slice, Str, Tuple, Type, Unicode};
-pub use super::protocol::{BinaryOp, Comparison, UnaryOp};
+pub use super::protocol::{BinaryOp, Comparison, OperatorMethods, UnaryOp};
 pub use crate::{contents, payload};

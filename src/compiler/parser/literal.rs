@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use dashu_int::IBig;
-use encoding_rs::Encoding;
 use memchr::memchr;
+use semantics::codec::Encoding;
 
 use super::input::{Input, Parsed};
 use super::list::Gathered;
 use crate::error::{CompileError, ErrorClass, Result};
-use crate::source::Coding;
+use crate::source::{Coding, first_non_ascii};
 use crate::token::{Kind, Place};
 use crate::tree::{Expression, ExpressionKind, Literal};
 use bytecode::literal::{self, EscapeError};
@@ -61,19 +61,17 @@ pub fn strings(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
 }
 
 fn join<'a>(input: Input<'a>, pieces: &[Piece<'a>]) -> Result<Literal<'a>> {
-    let coding = input.context.source.coding;
+    let coding = &input.context.source.coding;
     let is_unicode = pieces.iter().any(|piece| piece.is_unicode);
     let mut joined = Cow::Borrowed(&[][..]);
     for piece in pieces {
         let piece = Piece { place: Place { line: input.place().line, ..piece.place }, ..*piece };
         let value = if piece.is_unicode { piece.unicode(coding)? } else { piece.bytes(coding)? };
-        if is_unicode && !piece.is_unicode && !value.is_ascii() {
-            return Err(piece.undecodable(
-                "ascii",
-                &value,
-                Encoding::ascii_valid_up_to(&value),
-                "ordinal not in range(128)",
-            ));
+        if is_unicode
+            && !piece.is_unicode
+            && let Some(offset) = first_non_ascii(&value)
+        {
+            return Err(piece.undecodable("ascii", &value, offset, "ordinal not in range(128)"));
         }
         if joined.is_empty() { joined = value } else { joined.to_mut().extend_from_slice(&value) }
     }
@@ -108,38 +106,48 @@ impl<'a> Piece<'a> {
         }
     }
 
-    fn bytes(self, coding: Coding) -> Result<Cow<'a, [u8]>> {
-        let body = match coding {
-            Coding::Recoded(encoding) if !self.body.is_ascii() => Cow::Owned(self.encoded(encoding)),
+    fn bytes(self, coding: &Coding) -> Result<Cow<'a, [u8]>> {
+        let has_escapes = !self.is_raw && memchr(b'\\', self.body).is_some();
+        Ok(match coding {
+            Coding::Recoded(encoding) if has_escapes => Cow::Owned(self.unescaped_and_encoded(encoding)?),
+            Coding::Recoded(encoding) => Cow::Owned(self.encoded(self.body, encoding)?),
+            _ if has_escapes => Cow::Owned(self.unescaped(self.body)?),
             _ => Cow::Borrowed(self.body),
-        };
-        if self.is_raw || memchr(b'\\', &body).is_none() {
-            return Ok(body);
-        }
-        let invalid = |error: EscapeError| CompileError::other(ErrorClass::ValueError, error.reason, self.place);
-        literal::unescape_str(&body).map(Cow::Owned).map_err(invalid)
+        })
     }
 
-    /// The body in the encoding of the file. A backslash that is half of a wider character starts no escape.
-    fn encoded(self, encoding: &'static Encoding) -> Vec<u8> {
-        let mut encoded = Vec::with_capacity(self.body.len());
+    fn unescaped(self, text: &[u8]) -> Result<Vec<u8>> {
+        literal::unescape_str(text)
+            .map_err(|error| CompileError::other(ErrorClass::ValueError, error.reason, self.place))
+    }
+
+    fn encoded(self, utf8: &[u8], encoding: &Encoding) -> Result<Vec<u8>> {
+        let points: Vec<u32> = literal::code_points(utf8).collect();
+        encoding.encode(&points).map_err(|error| self.unicode_error(&error.to_string()))
+    }
+
+    /// Beside escapes only what is not ASCII is encoded, so a backslash that is half of a character starts none.
+    fn unescaped_and_encoded(self, encoding: &Encoding) -> Result<Vec<u8>> {
+        let mut value = Vec::with_capacity(self.body.len());
         for run in self.body.chunk_by(|left, right| left.is_ascii() == right.is_ascii()) {
-            for &byte in encoding.encode(&String::from_utf8_lossy(run)).0.iter() {
-                let is_escaped = byte == b'\\' && !self.is_raw && !run[0].is_ascii();
-                encoded.extend(std::iter::repeat_n(byte, 1 + usize::from(is_escaped)));
+            if run.is_ascii() {
+                // The space stands in for the next character, after which a last backslash is plain text.
+                value.extend(self.unescaped(&[run, b" "].concat())?);
+                value.pop();
+            } else {
+                value.extend(self.encoded(run, encoding)?);
             }
         }
-        encoded
+        Ok(value)
     }
 
     /// The value as UTF-8.
-    fn unicode(self, coding: Coding) -> Result<Cow<'a, [u8]>> {
+    fn unicode(self, coding: &Coding) -> Result<Cow<'a, [u8]>> {
         if self.body.is_ascii() && memchr(b'\\', self.body).is_none() {
             return Ok(Cow::Borrowed(self.body));
         }
         let points: Vec<u32> = match (coding, str::from_utf8(self.body)) {
             (Coding::Latin1, _) => self.body.iter().map(|&byte| byte.into()).collect(),
-            (Coding::CodePage(page), _) => page.decode_string_lossy(self.body).chars().map(u32::from).collect(),
             (_, Err(error)) if !literal::is_utf8(self.body) => {
                 let run = &self.body[error.valid_up_to()..];
                 let reason = match run {
@@ -154,7 +162,7 @@ impl<'a> Piece<'a> {
         let (codec, unescaped) = if self.is_raw {
             ("rawunicodeescape", literal::unescape_raw_unicode(&points))
         } else {
-            ("unicodeescape", literal::unescape_unicode(&points, |name| unicode_names2::character(name).map(u32::from)))
+            ("unicodeescape", literal::unescape_unicode(&points, semantics::unicode::named))
         };
         let unescaped = unescaped.map_err(|EscapeError { span, reason }| {
             let (first, last) = (span.start, span.end - 1);

@@ -5,65 +5,54 @@ use crate::object::number;
 use crate::object::text::shortcuts;
 use crate::prelude::*;
 
-macro_rules! binary_ops {
-    ($($op:ident $stem:literal $symbol:literal,)*) => {
-        #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-        pub enum BinaryOp {
-            $($op),*
-        }
+/// The special methods behind an operator.
+pub trait OperatorMethods {
+    /// The method, its reflection and its form for augmented assignment.
+    fn methods(self) -> [&'static str; 3];
+    fn name(self) -> &'static Str;
+    fn reflected_name(self) -> &'static Str;
+    fn in_place_name(self) -> &'static Str;
+}
 
-        impl BinaryOp {
-            pub const ALL: &[Self] = &[$(Self::$op),*];
-
-            /// The method, its reflection and its form for augmented assignment.
-            pub fn methods(self) -> [&'static str; 3] {
+macro_rules! operator_methods {
+    ($($op:ident $stem:literal,)*) => {
+        impl OperatorMethods for BinaryOp {
+            fn methods(self) -> [&'static str; 3] {
                 match self {
                     $(Self::$op => [concat!("__", $stem, "__"), concat!("__r", $stem, "__"), concat!("__i", $stem, "__")]),*
                 }
             }
 
-            pub fn name(self) -> &'static Str {
+            fn name(self) -> &'static Str {
                 match self { $(Self::$op => name!(concat!("__", $stem, "__"))),* }
             }
 
-            pub fn reflected_name(self) -> &'static Str {
+            fn reflected_name(self) -> &'static Str {
                 match self { $(Self::$op => name!(concat!("__r", $stem, "__"))),* }
             }
 
-            pub fn in_place_name(self) -> &'static Str {
+            fn in_place_name(self) -> &'static Str {
                 match self { $(Self::$op => name!(concat!("__i", $stem, "__"))),* }
-            }
-
-            pub fn symbol(self) -> &'static str {
-                match self { $(Self::$op => $symbol),* }
             }
         }
     };
 }
 
-binary_ops! {
-    Add "add" "+",
-    Subtract "sub" "-",
-    Multiply "mul" "*",
-    Divide "div" "/",
-    TrueDivide "truediv" "/",
-    FloorDivide "floordiv" "//",
-    Modulo "mod" "%",
-    Divmod "divmod" "divmod()",
-    Power "pow" "** or pow()",
-    LeftShift "lshift" "<<",
-    RightShift "rshift" ">>",
-    And "and" "&",
-    Xor "xor" "^",
-    Or "or" "|",
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum UnaryOp {
-    Negative,
-    Positive,
-    Invert,
-    Absolute,
+operator_methods! {
+    Add "add",
+    Subtract "sub",
+    Multiply "mul",
+    Divide "div",
+    TrueDivide "truediv",
+    FloorDivide "floordiv",
+    Modulo "mod",
+    Divmod "divmod",
+    Power "pow",
+    LeftShift "lshift",
+    RightShift "rshift",
+    And "and",
+    Xor "xor",
+    Or "or",
 }
 
 impl Value {
