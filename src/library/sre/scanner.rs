@@ -23,13 +23,12 @@ pub enum Start {
 /// Where a match and its groups lie.
 #[derive(Default)]
 pub struct Spans {
-    /// A group that took no part has a reversed range.
     ranges: SmallVec<[Range<usize>; 4]>,
     pub last_group: Option<usize>,
 }
 
 impl Spans {
-    const ABSENT: Range<usize> = Range { start: 1, end: 0 };
+    const ABSENT: Range<usize> = Range { start: usize::MAX, end: usize::MAX };
 
     #[inline]
     pub fn whole(&self) -> Range<usize> {

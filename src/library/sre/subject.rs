@@ -62,6 +62,7 @@ impl Subject {
 
     #[inline]
     pub fn slice(&self, span: Range<usize>) -> Result<Value> {
+        let span = span.start.min(span.end)..span.end;
         budget::charge_bytes(span.len())?;
         let is_whole = span.len() == self.len;
         match (self.value.exact::<Str>(), self.value.exact::<Unicode>()) {

@@ -1,6 +1,7 @@
 //! Checks `_sre` code words and turns them into instructions.
 
 use super::class::{Class, Member, Unicode};
+use super::marks::Hazards;
 use super::program::{Address, Anchor, Bounds, ClassId, Instruction, Register};
 use crate::limits::MAX_REGEX_GROUPS;
 use crate::limits::MAX_REGEX_NESTING;
@@ -93,15 +94,23 @@ pub(super) struct Decoded {
     pub classes: Vec<Class>,
     pub registers: Register,
     pub shortest_match: usize,
+    pub hazards: Hazards,
 }
 
-pub(super) fn decode(code: &[u32], groups: usize, lowercase: fn(u32) -> u32, unicode: &Unicode) -> Result<Decoded> {
+/// With `uses_marks`, groups are kept as [`super::marks`] describes.
+pub(super) fn decode(
+    code: &[u32],
+    groups: usize,
+    uses_marks: bool,
+    lowercase: fn(u32) -> u32,
+    unicode: &Unicode,
+) -> Result<Decoded> {
     if code.len() > MAX_REGEX_WORDS || groups > MAX_REGEX_GROUPS {
         return Err(InvalidCode::TooLarge);
     }
     let groups = groups as u32;
     let output = Decoded { registers: 2 * groups + 2, ..Decoded::default() };
-    let mut decoder = Decoder { output, groups, lowercase, unicode, depth: 0 };
+    let mut decoder = Decoder { output, groups, lowercase, unicode, uses_marks, depth: 0, loops: 0, looks: 0 };
     let mut words = Words(code).ending_with(SUCCESS)?;
     if let [INFO, _, _, shortest, ..] = code {
         decoder.output.shortest_match = *shortest as usize;
@@ -120,7 +129,11 @@ struct Decoder<'host> {
     groups: u32,
     lowercase: fn(u32) -> u32,
     unicode: &'host Unicode,
+    uses_marks: bool,
     depth: usize,
+    /// How many repetitions of more than one character lie around the next word, and how many looks.
+    loops: usize,
+    looks: usize,
 }
 
 impl Decoder<'_> {
@@ -139,6 +152,23 @@ impl Decoder<'_> {
 
     fn patch(&mut self, address: Address, instruction: Instruction) {
         self.output.instructions[address as usize] = instruction;
+    }
+
+    fn checkpoint(&mut self, marks: bool) {
+        if self.uses_marks {
+            self.emit(Instruction::Checkpoint { marks });
+        }
+    }
+
+    fn mark(&mut self, mark: u32) -> Result<Instruction> {
+        self.output.hazards.group_in_loop |= self.loops > 0;
+        self.output.hazards.group_in_look |= self.looks > 0;
+        let group = self.group(mark / 2)?;
+        Ok(match mark % 2 {
+            end if self.uses_marks => Instruction::Mark(2 * group + end),
+            0 => Instruction::OpenGroup(group),
+            _ => Instruction::CloseGroup(group),
+        })
     }
 
     fn add_class(&mut self, class: Class) -> ClassId {
@@ -176,6 +206,7 @@ impl Decoder<'_> {
 
     fn item(&mut self, words: &mut Words) -> Result<Advances> {
         let operation = words.next()?;
+        self.output.hazards.reads_group |= matches!(operation, GROUPREF | GROUPREF_IGNORE | GROUPREF_EXISTS);
         let instruction = match operation {
             BRANCH => return self.alternatives(words),
             REPEAT | REPEAT_ONE | MIN_REPEAT_ONE => return self.repeat(operation, words),
@@ -185,10 +216,7 @@ impl Decoder<'_> {
             FAILURE => Instruction::Fail,
             LITERAL => Instruction::Literal(words.next()?),
             AT => Instruction::Anchor(self.anchor(words.next()?)?),
-            MARK => match words.next()? {
-                mark if mark % 2 == 0 => Instruction::OpenGroup(self.group(mark / 2)?),
-                mark => Instruction::CloseGroup(self.group(mark / 2)?),
-            },
+            MARK => self.mark(words.next()?)?,
             GROUPREF | GROUPREF_IGNORE => Instruction::SameAsGroup {
                 group: self.group(words.next()?)?,
                 ignore_case: operation == GROUPREF_IGNORE,
@@ -274,6 +302,7 @@ impl Decoder<'_> {
             // Each alternative ends with a jump past the last one.
             body.last()?;
             let fork = (words.0.first() != Some(&0)).then(|| self.reserve());
+            self.checkpoint(self.loops > 0);
             advances &= self.whole_sequence(body.ending_with(JUMP)?)?;
             if let Some(fork) = fork {
                 exits.push(self.reserve());
@@ -299,10 +328,33 @@ impl Decoder<'_> {
             body = body.ending_with(SUCCESS)?;
             operation == REPEAT_ONE
         };
-        let head = self.reserve();
+        let (head, bounds, is_loop) = (self.reserve(), Bounds { min, max, greedy }, operation == REPEAT);
+        self.output.hazards.lazy_loop |= is_loop && !greedy;
+        if is_loop && greedy {
+            self.checkpoint(true);
+        }
+        let first_round = self.here();
+        self.loops += usize::from(is_loop);
         let advances = self.whole_sequence(body)?;
-        self.close_loop(head, Bounds { min, max, greedy }, advances);
+        self.loops -= usize::from(is_loop);
+        if is_loop && self.uses_marks {
+            let entry = self.counted_loop(bounds, first_round, head + 1);
+            self.patch(head, entry);
+        } else {
+            self.close_loop(head, bounds, advances);
+        }
+        if !(is_loop && greedy) {
+            self.checkpoint(false);
+        }
         Ok(advances && min > 0)
+    }
+
+    /// Ends a loop of the most general kind, and gives the instruction that enters it.
+    fn counted_loop(&mut self, bounds: Bounds, required_round: Address, optional_round: Address) -> Instruction {
+        let counter = self.register_pair();
+        let test = self.emit(Instruction::TestLoop { counter, bounds, body: required_round });
+        self.emit(Instruction::NextRound { counter, body: optional_round });
+        Instruction::EnterLoop { counter, test }
     }
 
     /// Makes the cheapest loop that fits around the instructions after `head`.
@@ -321,10 +373,7 @@ impl Decoder<'_> {
             self.emit(again);
             if bounds.min == 0 { again } else { Instruction::Jump(body) }
         } else {
-            let counter = self.register_pair();
-            let test = self.emit(Instruction::TestLoop { counter, bounds, body });
-            self.emit(Instruction::NextRound { counter, body });
-            Instruction::EnterLoop { counter, test }
+            self.counted_loop(bounds, body, body)
         };
         self.patch(head, entry);
     }
@@ -369,7 +418,9 @@ impl Decoder<'_> {
         let behind = body.next()?;
         let saved = self.register_pair();
         let start = self.reserve();
+        self.looks += 1;
         self.whole_sequence(body)?;
+        self.looks -= 1;
         let exit = self.emit(Instruction::EndLook { saved, negated }) + 1;
         self.patch(start, Instruction::Look { saved, behind, negated, exit });
         Ok(false)

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::class::{Class, Symbols};
-use super::program::{Address, Anchor, Instruction, LAST_GROUP, Program, Register};
+use super::program::{Address, Anchor, Instruction, LAST_GROUP, LAST_MARK, Program, Register};
 use super::text::{Character, code_at, run_length, symbol_at};
 
 /// Called with the number of steps taken since the last call. An error ends the search.
@@ -12,6 +12,8 @@ pub type Poll<'host, E> = &'host mut dyn FnMut(usize) -> Result<(), E>;
 const STEPS_BETWEEN_POLLS: usize = 4096;
 const CHOICES_KEPT: usize = 4096;
 const UNSET: usize = usize::MAX;
+/// The register for the start of group 1.
+const FIRST_MARK: usize = 2;
 const NEWLINE: Option<u32> = Some(b'\n' as u32);
 
 /// What to do when the path being tried fails.
@@ -22,6 +24,11 @@ enum Choice {
         position: usize,
     },
     Restore {
+        register: Register,
+        value: usize,
+    },
+    /// Unlike `Restore`, this is forgotten at the end of a look ahead or behind.
+    RestoreMark {
         register: Register,
         value: usize,
     },
@@ -48,11 +55,11 @@ pub struct Matcher {
 }
 
 impl Matcher {
-    /// The span of a group from 1 up, if it took part in the last match.
+    /// The span of a group from 1 up, if it took part in the last match. A stale start may lie after the end.
     #[inline]
     pub fn group(&self, group: usize) -> Option<Range<usize>> {
         let (start, end) = (self.registers[2 * group], self.registers[2 * group + 1]);
-        (start <= end && end != UNSET).then_some(start..end)
+        (start != UNSET && end != UNSET && 2 * group < self.registers[LAST_MARK as usize]).then_some(start..end)
     }
 
     /// The group that closed last in the last match.
@@ -76,9 +83,28 @@ impl Matcher {
         start: usize,
         poll: Poll<E>,
     ) -> Result<Option<usize>, E> {
-        self.choices.clear();
+        self.reset(program);
+        self.attempt(program, text, start, poll)
+    }
+
+    #[inline]
+    pub(super) fn reset(&mut self, program: &Program) {
         self.registers.clear();
         self.registers.resize(program.registers, UNSET);
+        if program.has_marks {
+            self.registers[LAST_MARK as usize] = FIRST_MARK - 1;
+        }
+    }
+
+    /// The same with the registers as they are.
+    pub(super) fn attempt<C: Character, E>(
+        &mut self,
+        program: &Program,
+        text: &[C],
+        start: usize,
+        poll: Poll<E>,
+    ) -> Result<Option<usize>, E> {
+        self.choices.clear();
         let (mut address, mut position) = (0, start);
         loop {
             self.steps += 1;
@@ -123,8 +149,16 @@ impl Matcher {
                 self.set(LAST_GROUP, group as usize);
                 go_to(next)
             }
+            Instruction::Mark(register) => {
+                self.mark(register as usize, position);
+                go_to(next)
+            }
+            Instruction::Checkpoint { marks } => {
+                self.checkpoint(marks);
+                go_to(next)
+            }
             Instruction::SameAsGroup { group, ignore_case } => {
-                let earlier = &text[self.group(group as usize)?];
+                let earlier = text.get(self.group(group as usize)?)?;
                 let here = text.get(position..position + earlier.len())?;
                 self.steps += here.len();
                 let lower = |&character: &C| (program.lowercase)(character.into());
@@ -133,7 +167,7 @@ impl Matcher {
                 same.then_some((next, position + here.len()))
             }
             Instruction::JumpUnlessGroup { group, target } => {
-                go_to(if self.group(group as usize).is_some() { next } else { target })
+                go_to(if self.group(group as usize).is_some_and(|span| span.start <= span.end) { next } else { target })
             }
             Instruction::Jump(target) => go_to(target),
             Instruction::Fork { first, second } => go_to(self.fork(program, text, first, second, position)?),
@@ -199,6 +233,27 @@ impl Matcher {
         if !self.choices.is_empty() && earlier != value {
             self.choices.push(Choice::Restore { register, value: earlier });
         }
+    }
+
+    fn mark(&mut self, register: usize, position: usize) {
+        if register % 2 == 1 {
+            self.registers[LAST_GROUP as usize] = register / 2;
+        }
+        let last = self.registers[LAST_MARK as usize];
+        if register > last {
+            self.registers[last + 1..register].fill(UNSET);
+            self.registers[LAST_MARK as usize] = register;
+        }
+        self.registers[register] = position;
+    }
+
+    fn checkpoint(&mut self, marks: bool) {
+        let last = self.registers[LAST_MARK as usize];
+        // CPython does not save the first mark while it is the only one.
+        let last_saved = if marks && last > FIRST_MARK { last as Register } else { LAST_MARK };
+        self.steps += last_saved as usize;
+        let save = |register| Choice::RestoreMark { register, value: self.registers[register as usize] };
+        self.choices.extend((LAST_GROUP..=last_saved).map(save));
     }
 
     /// Forgets the paths not yet tried among all but the oldest `kept` choices.
@@ -273,7 +328,7 @@ impl Matcher {
     fn backtrack<C: Character>(&mut self, program: &Program, text: &[C]) -> Option<(Address, usize)> {
         loop {
             let (address, position) = match self.choices.pop()? {
-                Choice::Restore { register, value } => {
+                Choice::Restore { register, value } | Choice::RestoreMark { register, value } => {
                     self.registers[register as usize] = value;
                     continue;
                 }

@@ -8,6 +8,7 @@ mod analysis;
 mod class;
 mod decode;
 mod leading;
+mod marks;
 mod matcher;
 mod program;
 mod search;

@@ -10,10 +10,11 @@ pub(super) type Address = u32;
 /// The index of a [`Class`].
 pub(super) type ClassId = u32;
 /// The index of one of the matcher's registers. Register 0 holds the group that closed last,
-/// registers `2n` and `2n + 1` the span of group `n`, and the rest belong to instructions.
+/// register 1 the number of the last valid [`Instruction::Mark`], registers `2n` and `2n + 1` the span of group `n`, and the rest belong to instructions.
 pub(super) type Register = u32;
 
 pub(super) const LAST_GROUP: Register = 0;
+pub(super) const LAST_MARK: Register = 1;
 
 #[derive(Clone, Copy)]
 pub(super) enum Anchor {
@@ -52,6 +53,12 @@ pub(super) enum Instruction {
     Anchor(Anchor),
     OpenGroup(u32),
     CloseGroup(u32),
+    /// Opens or closes a group in a way that only a [`Self::Checkpoint`] undoes; see [`super::marks`].
+    Mark(Register),
+    /// Has backtracking restore which marks are valid, and with `marks` also their values.
+    Checkpoint {
+        marks: bool,
+    },
     SameAsGroup {
         group: u32,
         ignore_case: bool,
@@ -104,7 +111,9 @@ impl Instruction {
     /// Where an instruction that takes no character can go on. A look ahead or behind is passed over.
     pub fn ways_on(self, address: Address) -> [Option<Address>; 2] {
         match self {
-            Self::Anchor(_) | Self::OpenGroup(_) | Self::CloseGroup(_) => [Some(address + 1), None],
+            Self::Anchor(_) | Self::OpenGroup(_) | Self::CloseGroup(_) | Self::Mark(_) | Self::Checkpoint { .. } => {
+                [Some(address + 1), None]
+            }
             Self::Jump(target)
             | Self::NextRound { body: target, .. }
             | Self::EnterLoop { test: target, .. }
@@ -125,6 +134,7 @@ pub struct Program {
     pub(super) viable: Vec<Symbols>,
     pub(super) opening: Opening,
     pub(super) registers: usize,
+    pub(super) has_marks: bool,
     pub(super) shortest_match: usize,
     pub(super) lowercase: fn(u32) -> u32,
 }
@@ -133,11 +143,21 @@ impl Program {
     /// Checks and decodes the arguments of `_sre.compile`. `groups` does not count group 0.
     pub fn new(code: &[u32], flags: u32, groups: usize, unicode: &Unicode) -> Result<Self, InvalidCode> {
         let lowercase = lowercase_rule(flags, unicode);
-        let mut decoded = decode(code, groups, lowercase, unicode)?;
-        let viable = analysis::viable_symbols(&decoded.instructions, &decoded.classes);
-        analysis::mark_possessive_runs(&mut decoded.instructions, &decoded.classes, &viable);
+        let mut decoded = decode(code, groups, false, lowercase, unicode)?;
+        let has_marks = decoded.hazards.can_leave_stale_marks();
+        let (viable, opening) = if has_marks {
+            decoded = decode(code, groups, true, lowercase, unicode)?;
+            // Even a hopeless path must be tried, for the marks that it leaves.
+            (vec![Symbols::ALL; decoded.instructions.len()], Opening::literal(&decoded.instructions))
+        } else {
+            let viable = analysis::viable_symbols(&decoded.instructions, &decoded.classes);
+            analysis::mark_possessive_runs(&mut decoded.instructions, &decoded.classes, &viable);
+            let opening = Opening::of(&decoded.instructions, &decoded.classes, &viable[0]);
+            (viable, opening)
+        };
         Ok(Self {
-            opening: Opening::of(&decoded.instructions, &decoded.classes, &viable[0]),
+            opening,
+            has_marks,
             instructions: decoded.instructions,
             classes: decoded.classes,
             viable,

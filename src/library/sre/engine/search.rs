@@ -24,33 +24,41 @@ pub(super) struct Opening {
 
 impl Opening {
     pub fn of(instructions: &[Instruction], classes: &[Class], first_symbols: &Symbols) -> Self {
-        let steps = instructions
-            .iter()
-            .filter(|instruction| !matches!(instruction, Instruction::OpenGroup(_) | Instruction::CloseGroup(_)));
-        let prefix: Vec<u8> = steps
-            .clone()
+        let reads_groups = instructions.iter().any(|instruction| {
+            matches!(instruction, Instruction::SameAsGroup { .. } | Instruction::JumpUnlessGroup { .. })
+        });
+        let run = match steps(instructions).next() {
+            Some(Instruction::Run { class, bounds, .. }) if bounds.is_open() && !reads_groups => Some(class),
+            _ => None,
+        };
+        let (first_bytes, leading) = (first_symbols.few_bytes(), Leading::of(instructions, classes));
+        Self { first_bytes, leading, run, ..Self::literal(instructions) }
+    }
+
+    /// Only what comes before any choice.
+    pub fn literal(instructions: &[Instruction]) -> Self {
+        let prefix: Vec<u8> = steps(instructions)
             .filter(|instruction| !matches!(instruction, Instruction::Anchor(_)))
             .map_while(|instruction| match instruction {
-                Instruction::Literal(code) => u8::try_from(*code).ok(),
+                Instruction::Literal(code) => u8::try_from(code).ok(),
                 _ => None,
             })
             .collect();
-        let reads_groups = steps.clone().any(|instruction| {
-            matches!(instruction, Instruction::SameAsGroup { .. } | Instruction::JumpUnlessGroup { .. })
-        });
-        let (anchor, run) = match steps.copied().next() {
-            Some(Instruction::Anchor(anchor)) => (Some(anchor), None),
-            Some(Instruction::Run { class, bounds, .. }) if bounds.is_open() && !reads_groups => (None, Some(class)),
-            _ => (None, None),
+        let anchor = match steps(instructions).next() {
+            Some(Instruction::Anchor(anchor)) => Some(anchor),
+            _ => None,
         };
-        Self {
-            anchor,
-            prefix: (prefix.len() > 1).then(|| Box::new(Finder::new(&prefix).into_owned())),
-            first_bytes: first_symbols.few_bytes(),
-            leading: Leading::of(instructions, classes),
-            run,
-        }
+        let first_bytes = prefix.first().map(|&byte| FewBytes::One(byte));
+        let prefix = (prefix.len() > 1).then(|| Box::new(Finder::new(&prefix).into_owned()));
+        Self { anchor, prefix, first_bytes, leading: None, run: None }
     }
+}
+
+/// The instructions apart from those that open and close groups.
+fn steps(instructions: &[Instruction]) -> impl Iterator<Item = Instruction> {
+    let is_about_groups =
+        |it: &_| matches!(it, Instruction::OpenGroup(_) | Instruction::CloseGroup(_) | Instruction::Mark(_));
+    instructions.iter().copied().filter(move |instruction| !is_about_groups(instruction))
 }
 
 impl Program {
@@ -89,6 +97,7 @@ impl Matcher {
         mut start: usize,
         poll: Poll<E>,
     ) -> Result<Option<Range<usize>>, E> {
+        self.reset(program);
         while let Some(candidate) = program.candidate(text, start) {
             if text.len() - candidate < program.shortest_match {
                 break;
@@ -98,7 +107,10 @@ impl Matcher {
                 start = candidate + 1;
                 continue;
             }
-            if let Some(end) = self.match_at(program, text, candidate, poll)? {
+            if !program.has_marks {
+                self.reset(program);
+            }
+            if let Some(end) = self.attempt(program, text, candidate, poll)? {
                 return Ok(Some(candidate..end));
             }
             let run = program.opening.run.map(|class| &program.classes[class as usize]);
