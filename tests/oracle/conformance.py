@@ -1,20 +1,32 @@
-"""Runs modules of CPython 2.7's regression suite on pyasm, and counts the tests that CPython passes and pyasm too.
+"""Runs modules of CPython 2.7's regression suite on pyasm, and fails on any unexpected verdict.
 
-Usage: conformance.py PYASM_BINARY [test_NAME ...]
+A test counts if CPython passes it. fixtures/conformance/expected_failures.txt lists those that
+pyasm does not, and a listed test that passes is unexpected too. Options that this script does not
+know, such as --no-cache or --jit-after 0, go on to `pyasm run`.
 """
 
+import argparse
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from os import cpu_count
 from pathlib import Path
 
 from peers import ROOT, library_of, peer
 
 FIXTURES = ROOT / "fixtures" / "conformance"
-LOWEST_SCORE = 0.95
 SECONDS_PER_MODULE = 120
+
+
+@dataclass
+class Score:
+    passed: list[str]
+    missed: dict[str, str]
+    """What pyasm made of each test that it did not pass."""
+    is_sound: bool
+    """Whether the module has tests, and pyasm neither crashed nor hung on it."""
 
 
 def verdicts(interpreter: list[str | Path], module: str) -> tuple[dict[str, str], bool]:
@@ -36,43 +48,50 @@ def verdicts(interpreter: list[str | Path], module: str) -> tuple[dict[str, str]
     }, done.returncode in (0, 1)
 
 
-def score(binary: Path, module: str) -> tuple[int, list[str], bool]:
-    """How many tests CPython passes, what pyasm makes of those that it misses, and whether it ended by itself."""
+def score(pyasm: list[str | Path], module: str) -> Score:
     library = library_of("cpython27")
-    grants: list[str | Path] = [
-        "--path",
-        library,
-        "--allow-read",
-        library,
-        "--allow-read",
-        ".",
-        "--allow-write",
-        ".",
-    ]
+    grants: list[str | Path] = ["--path", library, "--allow-read", library]
+    grants += ["--allow-read", ".", "--allow-write", "."]
     expected, _ = verdicts([peer("cpython27"), "-B"], module)
-    actual, has_ended = verdicts([binary, "run", *grants], module)
-    counted = [test for test, verdict in expected.items() if verdict == "passed"]
-    missed = [
-        f"{test}: {actual.get(test, 'not run')}" for test in counted if actual.get(test) != "passed"
-    ]
-    return len(counted), missed, has_ended
+    actual, has_ended = verdicts(pyasm + grants, module)
+    counted = {test: actual.get(test, "not run") for test in expected if expected[test] == "passed"}
+    return Score(
+        [test for test, verdict in counted.items() if verdict == "passed"],
+        {test: verdict for test, verdict in counted.items() if verdict != "passed"},
+        bool(counted) and has_ended,
+    )
+
+
+def listed(file: str) -> list[str]:
+    lines = (FIXTURES / file).read_text().splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
 
 
 def main() -> int:
-    binary = Path(sys.argv[1]).resolve()
-    modules = sys.argv[2:] or (FIXTURES / "modules.txt").read_text().split()
+    parser = argparse.ArgumentParser(
+        description=__doc__, usage="%(prog)s PYASM [RUN_OPTION ...] [test_NAME ...]"
+    )
+    parser.add_argument("pyasm", type=Path)
+    parser.add_argument("words", nargs=argparse.REMAINDER, help="default: all of modules.txt")
+    options = parser.parse_args()
+    modules = [word for word in options.words if word.startswith("test_")]
+    pyasm = [options.pyasm.resolve(), "run", *(w for w in options.words if w not in modules)]
+    modules = modules or listed("modules.txt")
     with ThreadPoolExecutor(cpu_count()) as pool:
-        scores = list(pool.map(lambda module: score(binary, module), modules))
-    missed = [line for _, lines, _ in scores for line in lines]
-    broken = [
-        module
-        for module, (count, _, has_ended) in zip(modules, scores, strict=True)
-        if not (count and has_ended)
+        scores = list(pool.map(lambda module: score(pyasm, module), modules))
+
+    expected_failures = set(listed("expected_failures.txt"))
+    passed = [test for each in scores for test in each.passed]
+    missed = {test: verdict for each in scores for test, verdict in each.missed.items()}
+    surprises = [f"{test}: {why}" for test, why in missed.items() if test not in expected_failures]
+    surprises += [f"{test}: passes, but is listed" for test in passed if test in expected_failures]
+    surprises += [
+        f"{module}: crashed, hung or has no tests"
+        for module, each in zip(modules, scores, strict=True)
+        if not each.is_sound
     ]
-    total = sum(count for count, _, _ in scores)
-    print(*missed, *(f"{module}: crashed, hung or has no tests" for module in broken), sep="\n")
-    print(f"{total - len(missed)} of {total} tests pass")
-    return int(bool(broken) or total - len(missed) < LOWEST_SCORE * total)
+    print(*surprises, f"{len(passed)} of {len(passed) + len(missed)} tests pass", sep="\n")
+    return 1 if surprises else 0
 
 
 if __name__ == "__main__":
