@@ -3,27 +3,23 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use encoding_rs::Encoding;
 use memchr::{memchr, memchr_iter, memchr2_iter, memmem};
-use oem_cp::code_table::DECODING_TABLE_CP_MAP;
-use oem_cp::code_table_type::TableType;
+use semantics::codec::{Encoding, standard_name};
 
 use super::error::{CompileError, ErrorClass, Result, Warning};
 use super::token::Place;
 use super::{Mode, Options, Origin};
 use crate::limits::MAX_SOURCE_SIZE;
+use bytecode::literal::push_utf8;
 
 pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// How the bytes in a string literal are to be understood.
-#[derive(Clone, Copy)]
 pub enum Coding {
     Latin1,
-    /// A DOS code page.
-    CodePage(&'static TableType),
     Utf8,
     /// The text was turned into UTF-8 from this encoding, and `str` literals are turned back.
-    Recoded(&'static Encoding),
+    Recoded(Encoding),
 }
 
 /// Source whose lines end in a line feed, and in which no byte of a wider character looks like ASCII.
@@ -39,7 +35,8 @@ impl<'a> Source<'a> {
         check_null_bytes(bytes, options.origin)?;
         let body = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
         let mut text = with_line_feeds(body);
-        if options.mode == Mode::Exec && !text.ends_with(b"\n") {
+        let needs_line_end = |text: &[u8]| options.mode == Mode::Exec && !text.ends_with(b"\n");
+        if needs_line_end(&text) && options.origin != Origin::File {
             end_last_line(text.to_mut());
         }
         let mut source = Self { text, coding: Coding::Latin1, origin: options.origin };
@@ -47,6 +44,9 @@ impl<'a> Source<'a> {
             error.span = original_span(bytes, &source.text, &error.span);
             error
         })?;
+        if needs_line_end(&source.text) {
+            end_last_line(source.text.to_mut());
+        }
         Ok(source)
     }
 
@@ -75,7 +75,7 @@ impl<'a> Source<'a> {
         let is =
             |family: &str| spelling.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
         let is_latin1 = is("latin-1") || is("iso-8859-1") || is("iso-latin-1");
-        self.coding = match spelling.as_str() {
+        self.coding = match () {
             _ if options.origin == Origin::Unicode => {
                 return Err(refuse("encoding declaration in Unicode string".into(), place));
             }
@@ -85,21 +85,31 @@ impl<'a> Source<'a> {
                 return Err(refuse(format!("encoding problem: {name} with BOM"), place));
             }
             _ if is_latin1 => Coding::Latin1,
-            "latin1" | "latin" | "l1" | "iso8859-1" | "8859" | "cp819" => Coding::Latin1,
-            "ascii" | "us-ascii" | "646" => {
-                let Some(offset) = first_non_ascii(&self.text) else { return Ok(()) };
-                let cause = format!("byte {:#x} in position {offset}: ordinal not in range(128)", self.text[offset]);
-                return Err(refuse(format!("'ascii' codec can't decode {cause}"), place_of_byte(&self.text, offset)));
-            }
-            other if let Some(page) = find_code_page(other) => Coding::CodePage(page),
-            other if let Some(encoding) = find_encoding(other) => {
-                let undecodable = |line| refuse(format!("'{name}' codec can't decode this line"), line);
-                self.text = Cow::Owned(to_utf8(&self.text, encoding).map_err(undecodable)?);
+            _ if let Some(encoding) = Encoding::load(&standard_name(&name)) => {
+                // A file's reader changes over after the declaration, while a string is decoded as a whole.
+                let start = match options.origin {
+                    Origin::File => end_of_line(&self.text, place.start as usize),
+                    _ => 0,
+                };
+                self.recode(start, &encoding).map_err(|(message, line)| refuse(message, line))?;
                 Coding::Recoded(encoding)
             }
             _ if options.origin == Origin::File => return Err(refuse(format!("encoding problem: {name}"), place)),
             _ => return Err(refuse(format!("unknown encoding: {name}"), place)),
         };
+        Ok(())
+    }
+
+    /// Turns the text from `start` on into UTF-8. The error is a message, and the first line that is not in the encoding.
+    fn recode(&mut self, start: usize, encoding: &Encoding) -> std::result::Result<(), (String, Place)> {
+        let points = encoding.decode(&self.text[start..]).map_err(|error| {
+            let offset = start + error.span.start;
+            let end = self.text[..end_of_line(&self.text, offset)].trim_ascii_end().len().max(offset + 1);
+            (error.to_string(), Place { end: end as u32, ..place_of_byte(&self.text, offset) })
+        })?;
+        let mut text = self.text[..start].to_vec();
+        points.into_iter().for_each(|point| push_utf8(&mut text, point));
+        self.text = Cow::Owned(text);
         Ok(())
     }
 
@@ -142,20 +152,13 @@ fn check_null_bytes(bytes: &[u8], origin: Origin) -> Result<()> {
     Err(error.with_hint("if this is text saved as UTF-16, save it as UTF-8"))
 }
 
-/// The error is the place of the first line that is not in this encoding.
-fn to_utf8(text: &[u8], encoding: &'static Encoding) -> std::result::Result<Vec<u8>, Place> {
-    let (mut utf8, mut start) = (Vec::with_capacity(text.len()), 0);
-    for line in text.split_inclusive(|&byte| byte == b'\n') {
-        let place = || Place { end: (start + line.trim_ascii_end().len()) as u32, ..place_of_byte(text, start) };
-        let decoded = encoding.decode_without_bom_handling_and_without_replacement(line).ok_or_else(place)?;
-        utf8.extend_from_slice(decoded.as_bytes());
-        start += line.len();
-    }
-    Ok(utf8)
+/// Where the line after the one at `offset` starts.
+fn end_of_line(text: &[u8], offset: usize) -> usize {
+    memchr(b'\n', &text[offset..]).map_or(text.len(), |len| offset + len + 1)
 }
 
-fn first_non_ascii(text: &[u8]) -> Option<usize> {
-    Some(Encoding::ascii_valid_up_to(text)).filter(|&offset| offset < text.len())
+pub fn first_non_ascii(text: &[u8]) -> Option<usize> {
+    if text.is_ascii() { None } else { text.iter().position(|byte| !byte.is_ascii()) }
 }
 
 fn place_of_byte(text: &[u8], offset: usize) -> Place {
@@ -200,28 +203,6 @@ fn declaration(text: &[u8]) -> Option<Place> {
         line_start += content.len();
     }
     None
-}
-
-fn find_code_page(name: &str) -> Option<&'static TableType> {
-    DECODING_TABLE_CP_MAP.get(&name.trim_start_matches("cp").trim_start_matches("ibm").parse().ok()?)
-}
-
-/// The encoding for one of Python's names, written in lower case with hyphens.
-fn find_encoding(name: &str) -> Option<&'static Encoding> {
-    let label = match name {
-        "u8" | "utf" => "utf-8",
-        "cp932" | "shift-jis" | "shiftjis" | "s-jis" => "shift_jis",
-        "eucjp" | "ujis" => "euc-jp",
-        "cp936" | "euc-cn" => "gbk",
-        "cp949" | "euckr" => "euc-kr",
-        "cp950" => "big5",
-        "mac-roman" | "macroman" => "macintosh",
-        "mac-cyrillic" | "maccyrillic" => "x-mac-cyrillic",
-        "latin9" | "latin-9" => "iso-8859-15",
-        "latin-2" => "iso-8859-2",
-        _ => name,
-    };
-    Encoding::for_label(label.as_bytes()).filter(|encoding| encoding.is_ascii_compatible())
 }
 
 /// The span in `original` at the lines and columns that `span` has in `text`, which was made from it.

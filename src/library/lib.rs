@@ -2,6 +2,7 @@
 
 mod binascii;
 mod bisect;
+mod bz2;
 mod calendar;
 mod cmath;
 mod codecs;
@@ -49,6 +50,12 @@ pub const LIBRARY: Library =
 const NATIVE_MODULES: &[(&str, Define)] = &[
     // Text
     ("_codecs", codecs::define),
+    ("_codecs_cn", codecs::define_east_asian),
+    ("_codecs_hk", codecs::define_east_asian),
+    ("_codecs_iso2022", codecs::define_east_asian),
+    ("_codecs_jp", codecs::define_east_asian),
+    ("_codecs_kr", codecs::define_east_asian),
+    ("_codecs_tw", codecs::define_east_asian),
     ("cStringIO", string_io::define),
     ("unicodedata", unicodedata::define),
     // Numbers
@@ -58,6 +65,7 @@ const NATIVE_MODULES: &[(&str, Define)] = &[
     ("array", array::define),
     ("binascii", binascii::define),
     ("zlib", zlib::define),
+    ("_bz2", bz2::define),
     ("_md5", digest::define_md5),
     ("_sha", digest::define_sha1),
     ("_sha256", digest::define_sha256),

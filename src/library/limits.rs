@@ -9,8 +9,5 @@ pub const MAX_REGEX_GROUPS: usize = 1 << 12;
 /// How deeply the parts of a regular expression may nest.
 pub const MAX_REGEX_NESTING: usize = 1000;
 
-/// The bytes of input after which a `zlib` stream object can no longer be copied.
-pub const MAX_COPYABLE_ZLIB_INPUT: usize = 16 << 20;
-
 /// How often a thread other than the main one may sleep. No other thread runs meanwhile.
 pub const MAX_THREAD_SLEEPS: usize = 1000;

@@ -22,7 +22,7 @@ pub fn define(members: &mut Members) {
     });
     members.function("localeconv", conventions);
     members.function("nl_langinfo", |item: i32| match item {
-        libc::CODESET => Ok("ANSI_X3.4-1968"),
+        libc::CODESET => Ok("UTF-8"),
         _ => Err(value_error!("unsupported langinfo constant")),
     });
     members.function("strxfrm", |text: Name| text);

@@ -1,6 +1,7 @@
 //! `cStringIO`: files in memory. One made from a string can only be read.
 
 use std::cell::{Cell, RefCell, RefMut};
+use std::ops::Deref;
 
 use vm::prelude::*;
 
@@ -15,9 +16,27 @@ pub struct StringFile {
 }
 
 struct Contents {
-    bytes: Vec<u8>,
+    bytes: Storage,
     /// May lie beyond the end.
     position: usize,
+}
+
+enum Storage {
+    /// So many bytes from the start of the string that it was made from.
+    Shared(Ref<Str>, usize),
+    Own(Vec<u8>),
+}
+
+impl Deref for Storage {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Shared(text, len) => &text[..*len],
+            Self::Own(bytes) => bytes,
+        }
+    }
 }
 
 payload!(StringFile: OUTPUT, iterator, {
@@ -33,10 +52,12 @@ pub fn define(members: &mut Members) {
 }
 
 fn new(initial: Option<&Value>) -> Result<Value> {
-    let mut bytes = Vec::new();
+    let mut bytes = Storage::Own(Vec::new());
     if let Some(initial) = initial {
         let wrong = || type_error!("StringIO() argument 1 must be string or buffer, not {}", initial.type_name());
-        vm::object::text::append(&mut bytes, &initial.to_bytes()?.ok_or_else(wrong)?)?;
+        let text = initial.to_bytes()?.ok_or_else(wrong)?;
+        let len = text.len();
+        bytes = Storage::Shared(text, len);
     }
     let contents = Some(Contents { bytes, position: 0 }).into();
     Ok(Value::new(StringFile { contents, is_writable: initial.is_none(), soft_space: Cell::new(0) }))
@@ -95,7 +116,9 @@ impl StringFile {
     }
 
     fn write(&self, new: &[u8]) -> Result<()> {
-        let Contents { bytes, position } = &mut *self.open()?;
+        let Contents { bytes: Storage::Own(bytes), position } = &mut *self.open()? else {
+            return Err(type_error!("a StringI cannot be written to"));
+        };
         budget::reserve::<u8>(position.saturating_sub(bytes.len()) + new.len())?;
         if *position > bytes.len() {
             bytes.resize(*position, 0);
@@ -121,7 +144,11 @@ impl StringFile {
     fn truncate(&self, len: Option<i64>) -> Result<()> {
         let Contents { bytes, position } = &mut *self.open()?;
         let len = len.map_or(Ok(*position), usize::try_from);
-        bytes.truncate(len.map_err(|_| Error::new(IO_ERROR.value(), (libc::EINVAL, "Invalid argument").into()))?);
+        let len = len.map_err(|_| Error::new(IO_ERROR.value(), (libc::EINVAL, "Invalid argument").into()))?;
+        match bytes {
+            Storage::Shared(_, shared) => *shared = len.min(*shared),
+            Storage::Own(bytes) => bytes.truncate(len),
+        }
         *position = bytes.len();
         Ok(())
     }

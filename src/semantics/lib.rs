@@ -2,3 +2,10 @@
 
 pub mod arithmetic;
 pub mod ast;
+mod budget;
+pub mod codec;
+pub mod format;
+pub mod limits;
+pub mod unicode;
+
+pub use budget::{Budget, Failure};

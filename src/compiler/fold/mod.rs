@@ -8,6 +8,8 @@ use dashu_int::ops::BitTest;
 use super::with_stack;
 use crate::limits::max_folded_size;
 use bytecode::{Object, Op, Unicode};
+use semantics::arithmetic::{BinaryOp, UnaryOp};
+use semantics::{Budget, Failure};
 
 /// CPython keeps no string or tuple from a binary operation if it is longer than this.
 const MAX_LENGTH: usize = 20;
@@ -22,12 +24,8 @@ impl Folder {
         Self { bytes_left: max_folded_size(size) }
     }
 
-    /// `BINARY_DIVIDE` is missing because its meaning depends on an option of the interpreter.
     pub fn folds_binary(op: Op) -> bool {
-        use Op::*;
-        matches!(op, BinaryAdd | BinarySubtract | BinaryMultiply | BinaryPower | BinarySubscr)
-            || matches!(op, BinaryTrueDivide | BinaryFloorDivide | BinaryModulo)
-            || matches!(op, BinaryLshift | BinaryRshift | BinaryAnd | BinaryXor | BinaryOr)
+        op == Op::BinarySubscr || operator(op).is_some()
     }
 
     pub fn fold(&mut self, op: Op, operands: Vec<Object>) -> Option<Object> {
@@ -39,8 +37,9 @@ impl Folder {
             [operand] if op == Op::UnaryConvert => Object::Bytes(format::repr(operand)?.as_bytes().into()),
             // CPython leaves `-0.0` for the run, and with it the negation of any zero.
             [operand] if op == Op::UnaryNegative && !operand.is_true() => return None,
-            [operand] => number::unary(op, operand)?,
-            [left, right] => binary(op, left, right, self.bytes_left.saturating_mul(8))
+            [operand] if op == Op::UnaryNegative => number::unary(UnaryOp::Negative, operand)?,
+            [operand] => number::unary(UnaryOp::Invert, operand)?,
+            [left, right] => binary(&Allowance(self.bytes_left), op, left, right)
                 .filter(|result| length(result).is_none_or(|length| length <= MAX_LENGTH))?,
             _ => return None,
         };
@@ -60,6 +59,50 @@ impl Folder {
     }
 }
 
+/// The most bytes that one operation may allocate at once.
+struct Allowance(usize);
+
+/// The operation would raise an exception, or its result would be too large.
+struct NotFolded;
+
+impl From<Failure> for NotFolded {
+    fn from(_: Failure) -> Self {
+        Self
+    }
+}
+
+impl Budget for Allowance {
+    type Error = NotFolded;
+
+    /// The size of the operands bounds the time.
+    fn charge(&self, _: usize) -> Result<(), NotFolded> {
+        Ok(())
+    }
+
+    fn reserve<T>(&self, count: usize) -> Result<(), NotFolded> {
+        if count.saturating_mul(size_of::<T>()) <= self.0 { Ok(()) } else { Err(NotFolded) }
+    }
+}
+
+/// `BINARY_DIVIDE` is missing because its meaning depends on an option of the interpreter.
+fn operator(op: Op) -> Option<BinaryOp> {
+    Some(match op {
+        Op::BinaryAdd => BinaryOp::Add,
+        Op::BinarySubtract => BinaryOp::Subtract,
+        Op::BinaryMultiply => BinaryOp::Multiply,
+        Op::BinaryTrueDivide => BinaryOp::TrueDivide,
+        Op::BinaryFloorDivide => BinaryOp::FloorDivide,
+        Op::BinaryModulo => BinaryOp::Modulo,
+        Op::BinaryPower => BinaryOp::Power,
+        Op::BinaryLshift => BinaryOp::LeftShift,
+        Op::BinaryRshift => BinaryOp::RightShift,
+        Op::BinaryAnd => BinaryOp::And,
+        Op::BinaryXor => BinaryOp::Xor,
+        Op::BinaryOr => BinaryOp::Or,
+        _ => return None,
+    })
+}
+
 fn length(value: &Object) -> Option<usize> {
     match value {
         Object::Bytes(bytes) => Some(bytes.len()),
@@ -69,9 +112,9 @@ fn length(value: &Object) -> Option<usize> {
     }
 }
 
-fn binary(op: Op, left: &Object, right: &Object, max_bits: usize) -> Option<Object> {
+fn binary(allowance: &Allowance, op: Op, left: &Object, right: &Object) -> Option<Object> {
     match (op, length(left), length(right)) {
-        (_, None, None) => number::binary(op, left, right, max_bits),
+        (_, None, None) => number::binary(allowance, left, operator(op)?, right),
         (Op::BinaryAdd, ..) => concatenate(left, right),
         (Op::BinaryMultiply, Some(length), None) => repeat(left, length, right),
         (Op::BinaryMultiply, None, Some(length)) => repeat(right, length, left),

@@ -1,13 +1,45 @@
-//! Arithmetic on constants, with Python's types and rounding.
+//! Numeric constants as operands and results of the shared arithmetic.
 
 use std::sync::Arc;
 
 use dashu_int::IBig;
-use dashu_int::ops::{Abs, BitTest, DivRem};
 
-use bytecode::{Object, Op};
-use semantics::arithmetic::integer::{floored, true_divide};
-use semantics::arithmetic::{self, Complex};
+use super::Allowance;
+use bytecode::Object;
+use semantics::arithmetic::operate::{self, Number};
+use semantics::arithmetic::{BinaryOp, Complex, UnaryOp};
+
+struct Constant(Object);
+
+impl From<i64> for Constant {
+    fn from(number: i64) -> Self {
+        Self(Object::Int(number))
+    }
+}
+
+impl From<IBig> for Constant {
+    fn from(number: IBig) -> Self {
+        Self(Object::Long(Arc::new(number)))
+    }
+}
+
+impl From<f64> for Constant {
+    fn from(number: f64) -> Self {
+        Self(Object::Float(number))
+    }
+}
+
+impl From<Complex> for Constant {
+    fn from(number: Complex) -> Self {
+        Self(Object::Complex(number.real, number.imaginary))
+    }
+}
+
+impl Number for Constant {
+    fn pair(quotient: Self, remainder: Self) -> Self {
+        Self(Object::Tuple([quotient.0, remainder.0].into()))
+    }
+}
 
 pub fn integer(value: &Object) -> Option<IBig> {
     match value {
@@ -24,7 +56,7 @@ pub fn index(value: &Object) -> Option<i64> {
 pub fn float(value: &Object) -> Option<f64> {
     match value {
         Object::Float(value) => Some(*value),
-        _ => Some(integer(value)?.to_f64().value()).filter(|value| value.is_finite()),
+        _ => operate::to_float(&integer(value)?).ok(),
     }
 }
 
@@ -35,94 +67,26 @@ fn complex(value: &Object) -> Option<Complex> {
     }
 }
 
-/// An `int` if it fits and no operand was a `long`.
-fn integer_object(value: IBig, is_long: bool) -> Object {
-    match i64::try_from(&value) {
-        Ok(value) if !is_long => Object::Int(value),
-        _ => Object::Long(Arc::new(value)),
-    }
+pub fn unary(op: UnaryOp, operand: &Object) -> Option<Object> {
+    let Constant(result) = match operand {
+        Object::Int(number) => operate::on_int(op, *number),
+        Object::Long(number) => operate::on_long(op, number).into(),
+        Object::Float(number) => operate::on_float(op, *number)?.into(),
+        _ => operate::on_complex(op, complex(operand)?)?.ok()?,
+    };
+    Some(result)
 }
 
-pub fn unary(op: Op, operand: &Object) -> Option<Object> {
-    let is_long = matches!(operand, Object::Long(_));
-    Some(match (op, operand) {
-        (Op::UnaryNegative, Object::Float(value)) => Object::Float(-value),
-        (Op::UnaryNegative, Object::Complex(real, imaginary)) => Object::Complex(-real, -imaginary),
-        (Op::UnaryNegative, _) => integer_object(-integer(operand)?, is_long),
-        _ => integer_object(!integer(operand)?, is_long),
-    })
-}
-
-/// No integer of more than `max_bits` is computed.
-pub fn binary(op: Op, left: &Object, right: &Object, max_bits: usize) -> Option<Object> {
-    if matches!(left, Object::Complex(..)) || matches!(right, Object::Complex(..)) {
-        let Complex { real, imaginary } = complex_operation(op, complex(left)?, complex(right)?)?;
-        return Some(Object::Complex(real, imaginary));
-    }
-    match (integer(left), integer(right)) {
-        (Some(left), Some(right)) if op == Op::BinaryTrueDivide => true_divide(&left, &right).map(Object::Float),
-        (Some(a), Some(b)) if op != Op::BinaryPower || b >= IBig::ZERO => {
-            // CPython turns to `long` before it divides the lowest `int` by -1.
-            let overflows = op == Op::BinaryModulo && (left, right) == (&Object::Int(i64::MIN), &Object::Int(-1));
-            let is_long = overflows || matches!(left, Object::Long(_)) || matches!(right, Object::Long(_));
-            Some(integer_object(integer_operation(op, a, b, max_bits)?, is_long))
+pub fn binary(allowance: &Allowance, left: &Object, op: BinaryOp, right: &Object) -> Option<Object> {
+    let Constant(result) = match (left, right) {
+        (Object::Complex(..), _) | (_, Object::Complex(..)) => {
+            operate::on_complexes(complex(left)?, op, complex(right)?).ok()?
         }
-        _ => float_operation(op, float(left)?, float(right)?).map(Object::Float),
-    }
-}
-
-fn integer_operation(op: Op, left: IBig, right: IBig, max_bits: usize) -> Option<IBig> {
-    let count = || usize::try_from(i64::try_from(&right).ok()?).ok();
-    Some(match op {
-        Op::BinaryAdd => left + right,
-        Op::BinarySubtract => left - right,
-        Op::BinaryMultiply => left * right,
-        Op::BinaryAnd => left & right,
-        Op::BinaryXor => left ^ right,
-        Op::BinaryOr => left | right,
-        Op::BinaryFloorDivide => floor_divide(left, &right)?.0,
-        Op::BinaryModulo => floor_divide(left, &right)?.1,
-        Op::BinaryRshift => left >> count()?,
-        Op::BinaryLshift if left == IBig::ZERO => count().map(|_| left)?,
-        Op::BinaryLshift => left << count().filter(|&count| count <= max_bits)?,
-        // The powers of 0, 1 and -1 repeat with a period of two.
-        Op::BinaryPower if (&left).abs() <= IBig::ONE && right > IBig::ZERO => left.pow(2 - usize::from(right.bit(0))),
-        Op::BinaryPower => left.pow(count().filter(|count| count.saturating_mul(left.bit_len()) <= max_bits)?),
-        _ => return None,
-    })
-}
-
-fn floor_divide(left: IBig, right: &IBig) -> Option<(IBig, IBig)> {
-    (!right.is_zero()).then(|| floored(left.div_rem(right), right))
-}
-
-fn float_operation(op: Op, left: f64, right: f64) -> Option<f64> {
-    Some(match op {
-        Op::BinaryAdd => left + right,
-        Op::BinarySubtract => left - right,
-        Op::BinaryMultiply => left * right,
-        Op::BinaryPower => {
-            let power = left.powf(right);
-            let had_no_result = left.is_finite() && right.is_finite() && !power.is_finite();
-            return (!had_no_result).then_some(power);
+        (Object::Float(_), _) | (_, Object::Float(_)) => operate::on_floats(float(left)?, op, float(right)?).ok()?,
+        (&Object::Int(left), &Object::Int(right)) if let Some(result) = operate::on_ints(left, op, right).ok()? => {
+            result
         }
-        _ if right == 0.0 => return None,
-        Op::BinaryTrueDivide => left / right,
-        Op::BinaryFloorDivide => arithmetic::float::floor_divide(left, right).0,
-        Op::BinaryModulo => arithmetic::float::floor_divide(left, right).1,
-        _ => return None,
-    })
-}
-
-fn complex_operation(op: Op, left: Complex, right: Complex) -> Option<Complex> {
-    match op {
-        Op::BinaryAdd => Some(left + right),
-        Op::BinarySubtract => Some(left - right),
-        Op::BinaryMultiply => Some(left * right),
-        Op::BinaryTrueDivide => left.divide(right),
-        Op::BinaryFloorDivide => Some(left.floor_divide(right)?.0),
-        Op::BinaryModulo => Some(left.floor_divide(right)?.1),
-        Op::BinaryPower => left.power(right).filter(|power| !power.is_infinite()),
-        _ => None,
-    }
+        _ => operate::on_longs(allowance, &integer(left)?, op, &integer(right)?).ok()?,
+    };
+    Some(result)
 }

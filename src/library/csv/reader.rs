@@ -134,6 +134,7 @@ impl Row<'_> {
     }
 
     fn end_field(&mut self) -> Result<()> {
+        budget::reserve::<Value>(if self.fields.len() == self.fields.capacity() { self.fields.len() } else { 1 })?;
         let is_number = std::mem::take(&mut self.is_number);
         self.fields.push(if is_number { parse::float(&self.field)?.into() } else { self.field[..].into() });
         self.field.clear();

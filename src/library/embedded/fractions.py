@@ -1,7 +1,9 @@
 """Exact ratios of integers."""
 
+import math
 import operator
-from numbers import Rational
+import sys
+from numbers import Complex, Integral, Rational, Real
 
 __all__ = ['Fraction', 'gcd']
 
@@ -25,37 +27,60 @@ def _parse(text):
     return int(sign + whole + decimals) * 10 ** max(shift, 0), int(divisor or 10 ** max(-shift, 0))
 
 
+def _is_decimal(value):
+    """No value can be one before the module has been imported."""
+    return isinstance(value, getattr(sys.modules.get('decimal'), 'Decimal', ()))
+
+
 def _ratio(value):
     if isinstance(value, Rational):
         return value.numerator, value.denominator
     if isinstance(value, basestring):
         return _parse(value)
     if isinstance(value, float):
+        if value - value != 0:
+            raise TypeError('Cannot convert %r to Fraction.' % value)
         return value.as_integer_ratio()
+    if _is_decimal(value):
+        if not value.is_finite():
+            raise TypeError('Cannot convert %s to Fraction.' % value)
+        return _parse(str(value))
     raise TypeError('argument should be a string or a Rational instance')
 
 
 def _arithmetic(exact, inexact):
     """An operator and its reflection. `exact` takes the parts of a/b and c/d."""
 
-    def apply(left, right):
-        if isinstance(left, _EXACT) and isinstance(right, _EXACT):
-            return exact(left.numerator, left.denominator, right.numerator, right.denominator)
-        if isinstance(left, (float, complex)):
-            return inexact(left, float(right))
-        return inexact(float(left), right) if isinstance(right, (float, complex)) else NotImplemented
+    def of_ratios(left, right):
+        return exact(left.numerator, left.denominator, right.numerator, right.denominator)
 
-    return apply, lambda self, other: apply(other, self)
+    def forward(self, other):
+        if isinstance(other, (int, long, Fraction)):
+            return of_ratios(self, other)
+        if isinstance(other, float):
+            return inexact(float(self), other)
+        return inexact(complex(self), other) if isinstance(other, complex) else NotImplemented
+
+    def reflected(self, other):
+        if isinstance(other, Rational):
+            return of_ratios(other, self)
+        if isinstance(other, Real):
+            return inexact(float(other), float(self))
+        return inexact(complex(other), complex(self)) if isinstance(other, Complex) else NotImplemented
+
+    return forward, reflected
 
 
-def _power(a, b, c, d):
-    if d != 1:
-        return operator.truediv(a, b) ** operator.truediv(c, d)
-    return Fraction(a ** c, b ** c) if c >= 0 else Fraction(b ** -c, a ** -c)
+def _floor(quotient):
+    return quotient.numerator // quotient.denominator if isinstance(quotient, Rational) else math.floor(quotient)
 
 
 def _comparison(test):
     def compare(self, other):
+        if isinstance(other, complex) and test is not operator.eq:
+            raise TypeError('no ordering relation is defined for complex numbers')
+        if isinstance(other, Complex) and not isinstance(other, Real) and other.imag == 0 and test is operator.eq:
+            other = other.real
         if isinstance(other, float) and other - other != 0:
             return test(0, other)
         if not isinstance(other, (float, Rational)):
@@ -86,7 +111,16 @@ class Fraction(Rational):
 
     @classmethod
     def from_float(cls, f):
-        return cls(f)
+        if not isinstance(f, (Integral, float)):
+            raise TypeError('%s.from_float() only takes floats, not %r (%s)' % (cls.__name__, f, type(f).__name__))
+        return cls(*_ratio(f))
+
+    @classmethod
+    def from_decimal(cls, dec):
+        if not isinstance(dec, Integral) and not _is_decimal(dec):
+            raise TypeError(
+                '%s.from_decimal() only takes Decimals, not %r (%s)' % (cls.__name__, dec, type(dec).__name__))
+        return cls(*_ratio(dec))
 
     numerator = property(operator.attrgetter('_numerator'))
     denominator = property(operator.attrgetter('_denominator'))
@@ -111,16 +145,35 @@ class Fraction(Rational):
     __mul__, __rmul__ = _arithmetic(lambda a, b, c, d: Fraction(a * c, b * d), operator.mul)
     __div__, __rdiv__ = _arithmetic(lambda a, b, c, d: Fraction(a * d, b * c), operator.truediv)
     __truediv__, __rtruediv__ = __div__, __rdiv__
-    __floordiv__, __rfloordiv__ = _arithmetic(lambda a, b, c, d: a * d // (b * c), operator.floordiv)
-    __mod__, __rmod__ = _arithmetic(lambda a, b, c, d: Fraction(a * d % (b * c), b * d), operator.mod)
-    __pow__, _reflected_power = _arithmetic(_power, operator.pow)
     __lt__, __le__, __eq__ = map(_comparison, [operator.lt, operator.le, operator.eq])
     __gt__, __ge__ = map(_comparison, [operator.gt, operator.ge])
+
+    def __floordiv__(self, other):
+        return _floor(operator.truediv(self, other))
+
+    def __rfloordiv__(self, other):
+        return _floor(operator.truediv(other, self))
+
+    def __mod__(self, other):
+        return self - other * (self // other)
+
+    def __rmod__(self, other):
+        return other - self * (other // self)
+
+    def __pow__(self, exponent):
+        if not isinstance(exponent, Rational):
+            return float(self) ** exponent
+        if exponent.denominator != 1:
+            return float(self) ** float(exponent)
+        top, bottom = _ratio(self) if exponent >= 0 else _ratio(self)[::-1]
+        return Fraction(top ** abs(exponent.numerator), bottom ** abs(exponent.numerator))
 
     def __rpow__(self, base):
         if self.denominator == 1 and self.numerator >= 0:
             return base ** self.numerator
-        return self._reflected_power(base)
+        if isinstance(base, Rational):
+            return Fraction(base) ** self
+        return base ** (self.numerator if self.denominator == 1 else float(self))
 
     def __pos__(self):
         return Fraction(self)
@@ -148,5 +201,8 @@ class Fraction(Rational):
     def __reduce__(self):
         return type(self), (str(self),)
 
+    def __copy__(self):
+        return self if type(self) is Fraction else type(self)(self.numerator, self.denominator)
 
-_EXACT = int, long, Fraction
+    def __deepcopy__(self, memo):
+        return self.__copy__()

@@ -10,9 +10,10 @@ macro_rules! sources {
 
 /// Each file's name without `.py`, its path and its text.
 static SOURCES: &[(&str, &str, &str)] = sources! {
-    "StringIO" "UserDict" "__future__" "_codec_builder" "_east_asian" "_strptime" "abc" "ast" "atexit" "base64" "bisect"
-    "codecs" "collections/__init__" "collections/_abstract" "collections/_ordered" "contextlib" "copy" "copy_reg"
-    "ctypes/__init__" "ctypes/util" "dis" "encodings/__init__" "encodings/_tables" "encodings/_transforms" "fnmatch"
+    "StringIO" "UserDict" "__future__" "_multibytecodec" "_strptime" "abc" "ast" "atexit" "base64" "bisect"
+    "bz2" "codecs" "collections/__init__" "collections/_abstract" "collections/_ordered" "contextlib" "copy" "copy_reg"
+    "ctypes/__init__" "ctypes/util" "dis" "encodings/__init__" "encodings/_builder" "encodings/_east_asian"
+    "encodings/_transforms" "encodings/aliases" "fnmatch"
     "fractions" "functools" "future_builtins" "getopt" "getpass" "glob" "hashlib" "heapq" "hmac" "io" "json/__init__"
     "json/decoder" "json/encoder" "keyword" "linecache" "md5" "new" "numbers" "opcode" "os" "pickle" "posixpath"
     "pprint" "pyexpat/__init__" "pyexpat/_syntax" "pyexpat/errors" "random" "re/__init__" "re/_compiler" "sha" "stat"

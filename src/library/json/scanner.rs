@@ -199,7 +199,7 @@ impl<U: Unit> Reader<'_, U> {
         let is_float = has_fraction || has_exponent;
         let parser = if is_float { self.options.parse_float.get() } else { self.options.parse_int.get() };
         if is_float && parser.is(&FLOAT.value()) {
-            parse::float(&numeral).map(Value::float)
+            parse::float(&numeral).map(Value::from)
         } else if !is_float && parser.is(&INT.value()) {
             parse::integer(Integer::Int, &numeral, 10)
         } else {

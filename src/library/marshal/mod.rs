@@ -2,8 +2,8 @@
 
 mod data;
 
+use bytecode::Version;
 use bytecode::marshal::{Format, ReadError, ReadErrorKind};
-use bytecode::{Object, Version};
 use vm::loading::{constants, dump};
 use vm::object::file::File;
 use vm::prelude::*;
@@ -17,7 +17,7 @@ pub fn define(members: &mut Members) {
         let file = file.get::<File>().ok_or_else(|| type_error!("marshal.dump() 2nd arg must be file"))?;
         file.write(&to_bytes(value, level)?)
     });
-    members.function("loads", |data: Bytes| load(&constants::unmarshal(&data, 0)?.map_err(exception)?.0));
+    members.function("loads", |data: Bytes| load(&constants::read(&data, 0)?.map_err(exception)?));
     members.function("load", load_from_file);
 }
 
@@ -29,20 +29,20 @@ fn to_bytes(value: &Value, level: Option<i32>) -> Result<Vec<u8>> {
 fn load_from_file(file: &Value) -> Result<Value> {
     let file = file.get::<File>().ok_or_else(|| type_error!("marshal.load() arg must be file"))?;
     let mut stream = file.reader()?;
-    let object = loop {
-        match constants::unmarshal(stream.unread(), 0)? {
-            Ok((object, len)) => break stream.read(len, false).map(|_| object)?,
+    let data = loop {
+        match constants::read(stream.unread(), 0)? {
+            Ok(data) => break stream.read(data.end, false).map(|_| data)?,
             Err(error) if error.kind == ReadErrorKind::CutShort && stream.read_ahead()? => {}
             Err(error) => return Err(exception(error)),
         }
     };
     drop(stream);
-    load(&object)
+    load(&data)
 }
 
-fn load(object: &Object) -> Result<Value> {
-    let value = constants::Loader::default().value(object)?;
-    dump::save_all_in(object, "unmarshalled")?;
+fn load(data: &constants::Unmarshalled) -> Result<Value> {
+    let value = data.value()?;
+    dump::save_all_in(&data.object, "unmarshalled")?;
     Ok(value)
 }
 

@@ -9,9 +9,10 @@ use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 
 pub use self::special::asinh;
+use semantics::arithmetic::big;
 use semantics::arithmetic::float::{scale, split};
 use semantics::arithmetic::integer::true_divide;
-use vm::object::number::{big, float_to_integer};
+use vm::object::number::{RunBudget, float_to_integer};
 use vm::prelude::*;
 
 type RealFunction = fn(f64) -> f64;
@@ -116,7 +117,8 @@ fn logarithm(x: &Value, function: RealFunction) -> Result<f64> {
         && number.to_f64().value().is_infinite()
     {
         let bits = number.bit_len();
-        let (fraction, carry) = split(true_divide(number, &big::shift_left(&IBig::ONE, bits)?).unwrap_or(0.0));
+        let (fraction, carry) =
+            split(true_divide(number, &big::shift_left(&RunBudget, &IBig::ONE, bits)?).unwrap_or(0.0));
         return checked(function(fraction) + function(2.0) * (bits as i64 + carry) as f64, &[], domain_error);
     }
     let x = x.get::<Long>().map_or_else(|| x.to_f64(), |number| Ok(number.0.to_f64().value()))?;
@@ -150,5 +152,5 @@ fn product(start: u64, stop: u64) -> Result<IBig> {
         return Ok((start..stop).fold(IBig::ONE, |product, factor| product * factor));
     }
     let middle = start.midpoint(stop);
-    big::multiply(&product(start, middle)?, &product(middle, stop)?)
+    big::multiply(&RunBudget, &product(start, middle)?, &product(middle, stop)?)
 }

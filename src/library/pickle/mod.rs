@@ -1,4 +1,4 @@
-//! The module `cPickle`. It writes the same bytes as CPython's.
+//! The module `cPickle`. It writes the same bytes as CPython's, and does the work of the embedded `pickle` too.
 
 mod opcode;
 mod pickler;
@@ -40,6 +40,10 @@ pub fn define(members: &mut Members) {
         pickler.dump(object).map(|()| pickler.pending.take())
     };
     members.function("dumps", dumps).keywords(&["obj", "protocol"]);
+    members.function("_python_pickler", |file: &Value, protocol: i32| {
+        Pickler::in_python_manner(file, protocol).map(Value::new)
+    });
+    members.function("_string_unpickler", |pickle: Ref<Str>| Value::new(Unpickler::of_bytes(pickle)));
     members.function("Unpickler", |file: &Value| Unpickler::of_file(file).map(Value::new));
     members.function("load", |file: &Value| Unpickler::of_file(file)?.load(true));
     members.function("loads", |pickle: Ref<Str>| Unpickler::of_bytes(pickle).load(true));

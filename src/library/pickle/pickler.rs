@@ -8,8 +8,18 @@ use vm::prelude::*;
 
 static PICKLER: TypeDef = TypeDef::new("cPickle.Pickler", define);
 
+/// CPython's two modules write different bytes for one object.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Manner {
+    /// `cPickle` numbers from 1, and only the objects that can turn up again.
+    C,
+    /// `pickle` numbers every object, from 0.
+    Python,
+}
+
 pub struct Pickler {
     pub protocol: u8,
+    pub manner: Manner,
     /// The file's `write`. Without one the bytes gather in `pending`.
     write: Option<Value>,
     pub pending: RefCell<Vec<u8>>,
@@ -37,6 +47,7 @@ impl Pickler {
         });
         Ok(Self {
             protocol: protocol.try_into().unwrap_or(HIGHEST_PROTOCOL),
+            manner: Manner::C,
             write: write.transpose()?,
             pending: RefCell::default(),
             memo: Dict::new().into(),
@@ -44,6 +55,10 @@ impl Pickler {
             persistent_id: Field::default(),
             instance_persistent_id: Field::default(),
         })
+    }
+
+    pub fn in_python_manner(file: &Value, protocol: i32) -> Result<Self> {
+        Ok(Self { manner: Manner::Python, ..Self::new(Some(file), Some(protocol))? })
     }
 
     pub fn dump(&self, object: &Value) -> Result<()> {

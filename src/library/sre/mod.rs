@@ -12,7 +12,7 @@ use dashu_int::IBig;
 
 use self::engine::{InvalidCode, Program, lowercase_rule};
 use self::pattern::Pattern;
-use vm::object::text::{Character, database};
+use vm::object::text::Character;
 use vm::prelude::*;
 
 /// The revision of the code words, which `sre_compile` checks.
@@ -20,7 +20,7 @@ const MAGIC: i64 = 20_031_017;
 
 const PROPERTIES: engine::Unicode = engine::Unicode {
     to_lowercase: u32::to_lower,
-    is_decimal: |code| database::decimal(code).is_some(),
+    is_decimal: |code| semantics::unicode::decimal(code).is_some(),
     is_space: u32::is_space,
     is_alphanumeric: u32::is_alphanumeric,
     is_line_break: u32::is_line_break,

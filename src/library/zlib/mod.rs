@@ -1,12 +1,12 @@
 //! The module `zlib`, on zlib itself, since no other compressor gives CPython's bytes.
 
+mod engine;
 mod stream;
 
 use std::cell::RefCell;
 
-use flate2::FlushCompress;
-
-use self::stream::{Failure, Outcome, Settings, Stream};
+use self::engine::{Compression, Z_BUF_ERROR, Z_FINISH, Z_NO_FLUSH, Z_SYNC_FLUSH};
+use self::stream::{Failure, Outcome, Stream};
 use super::binascii::{crc32, in_pieces};
 use vm::object::number::to_masked;
 use vm::prelude::*;
@@ -17,7 +17,8 @@ static DECOMPRESSOR: TypeDef = TypeDef::new("zlib.Decompress", define_decompress
 
 const DEFLATED: i32 = 8;
 const MAX_WINDOW_BITS: i32 = 15;
-const FINISH: i32 = 4;
+const USUAL: Compression =
+    Compression { level: -1, method: DEFLATED, window_bits: MAX_WINDOW_BITS, memory_level: 8, strategy: 0 };
 const UNLIMITED: usize = usize::MAX;
 
 const CONSTANTS: &[(&str, i32)] = &[
@@ -33,12 +34,12 @@ const CONSTANTS: &[(&str, i32)] = &[
     ("Z_NO_FLUSH", 0),
     ("Z_SYNC_FLUSH", 2),
     ("Z_FULL_FLUSH", 3),
-    ("Z_FINISH", FINISH),
+    ("Z_FINISH", Z_FINISH),
 ];
 
 pub fn define(members: &mut Members) {
     CONSTANTS.iter().for_each(|&(name, number)| members.constant(name, number));
-    members.constant("ZLIB_VERSION", "1.4");
+    members.constant("ZLIB_VERSION", engine::version());
     members.constant("__version__", "1.0");
     members.class(&ERROR);
     members.function("adler32", adler32);
@@ -62,18 +63,17 @@ fn output_of(outcome: Outcome, activity: &str) -> Result<Vec<u8>> {
 }
 
 fn compress(data: Bytes, level: Option<i32>) -> Result<Vec<u8>> {
-    let settings = Settings::for_compressing(level.unwrap_or(-1), MAX_WINDOW_BITS);
-    let mut stream = Stream::new(settings.ok_or_else(|| ERROR.error("Bad compression level"))?);
-    output_of(stream.run(&data.0, FlushCompress::Finish, UNLIMITED)?, "compressing data")
+    let stream = Stream::compressor(Compression { level: level.unwrap_or(USUAL.level), ..USUAL });
+    let mut stream = stream.ok_or_else(|| ERROR.error("Bad compression level"))?;
+    output_of(stream.run(&data, Z_FINISH, UNLIMITED)?, "compressing data")
 }
 
 fn decompress(data: Bytes, window: Option<i32>, _buffer_size: Option<i64>) -> Result<Vec<u8>> {
-    let settings = Settings::for_decompressing(window.unwrap_or(MAX_WINDOW_BITS));
-    let mut stream =
-        Stream::new(settings.ok_or_else(|| Failure::inconsistent().error("preparing to decompress data"))?);
-    let mut outcome = stream.run(&data.0, FlushCompress::None, UNLIMITED)?;
+    let stream = Stream::decompressor(window.unwrap_or(MAX_WINDOW_BITS));
+    let mut stream = stream.ok_or_else(|| Failure::INCONSISTENT.error("preparing to decompress data"))?;
+    let mut outcome = stream.run(&data, Z_FINISH, UNLIMITED)?;
     if !stream.has_ended {
-        outcome.failure.get_or_insert_with(|| Failure(-5, "incomplete or truncated stream".to_owned()));
+        outcome.failure.get_or_insert(Failure(Z_BUF_ERROR, None));
     }
     output_of(outcome, "decompressing data")
 }
@@ -82,13 +82,13 @@ fn decompress(data: Bytes, window: Option<i32>, _buffer_size: Option<i64>) -> Re
 struct OpenStream(RefCell<Option<Stream>>);
 
 impl OpenStream {
-    fn new(settings: Option<Settings>) -> Result<Self> {
-        let settings = settings.ok_or_else(|| value_error!("Invalid initialization option"))?;
-        Ok(Self(Some(Stream::new(settings)).into()))
+    fn new(stream: Option<Stream>) -> Result<Self> {
+        budget::check()?;
+        Ok(Self(Some(stream.ok_or_else(|| value_error!("Invalid initialization option"))?).into()))
     }
 
-    fn run(&self, input: &Str, flush: FlushCompress, most_output: usize) -> Result<Outcome> {
-        let closed = || Ok(Outcome { failure: Some(Failure::inconsistent()), ..Outcome::default() });
+    fn run(&self, input: &[u8], flush: i32, most_output: usize) -> Result<Outcome> {
+        let closed = || Ok(Outcome { failure: Some(Failure::INCONSISTENT), ..Outcome::default() });
         self.0.borrow_mut().as_mut().map_or_else(closed, |stream| stream.run(input, flush, most_output))
     }
 
@@ -111,7 +111,6 @@ struct Compressor(OpenStream);
 payload!(Compressor: COMPRESSOR);
 
 impl Compressor {
-    /// The memory level and the strategy only tune the compression, and the library takes neither.
     fn create(
         level: Option<i32>,
         method: Option<i32>,
@@ -119,26 +118,25 @@ impl Compressor {
         memory_level: Option<i32>,
         strategy: Option<i32>,
     ) -> Result<Value> {
-        let is_valid =
-            matches!((method, memory_level, strategy), (None | Some(DEFLATED), None | Some(1..=9), None | Some(0..=4)));
-        let settings = Settings::for_compressing(level.unwrap_or(-1), window.unwrap_or(MAX_WINDOW_BITS));
-        Ok(Value::new(Self(OpenStream::new(settings.filter(|_| is_valid))?)))
+        let stream = Stream::compressor(Compression {
+            level: level.unwrap_or(USUAL.level),
+            method: method.unwrap_or(USUAL.method),
+            window_bits: window.unwrap_or(USUAL.window_bits),
+            memory_level: memory_level.unwrap_or(USUAL.memory_level),
+            strategy: strategy.unwrap_or(USUAL.strategy),
+        });
+        Ok(Value::new(Self(OpenStream::new(stream)?)))
     }
 
     fn compress(&self, data: Bytes) -> Result<Vec<u8>> {
-        output_of(self.0.run(&data.0, FlushCompress::None, UNLIMITED)?, "compressing")
+        output_of(self.0.run(&data, Z_NO_FLUSH, UNLIMITED)?, "compressing")
     }
 
     fn flush(&self, mode: Option<i32>) -> Result<Vec<u8>> {
-        let flush = match mode.unwrap_or(FINISH) {
-            0 => return Ok(Vec::new()),
-            1 | 5 => FlushCompress::Partial,
-            2 => FlushCompress::Sync,
-            3 => FlushCompress::Full,
-            FINISH => FlushCompress::Finish,
-            _ => return Err(Failure::inconsistent().error("flushing")),
-        };
-        let outcome = self.0.run(name!(""), flush, UNLIMITED)?;
+        if mode == Some(Z_NO_FLUSH) {
+            return Ok(Vec::new());
+        }
+        let outcome = self.0.run(&[], mode.unwrap_or(Z_FINISH), UNLIMITED)?;
         self.0.close_if_ended();
         output_of(outcome, "flushing")
     }
@@ -162,12 +160,12 @@ payload!(Decompressor: DECOMPRESSOR);
 
 impl Decompressor {
     fn create(window: Option<i32>) -> Result<Value> {
-        let stream = OpenStream::new(Settings::for_decompressing(window.unwrap_or(MAX_WINDOW_BITS)))?;
+        let stream = OpenStream::new(Stream::decompressor(window.unwrap_or(MAX_WINDOW_BITS)))?;
         Ok(Value::new(Self { stream, unused: Str::new(&[]).into(), unconsumed: Str::new(&[]).into() }))
     }
 
     fn run(&self, input: &Str, most_output: usize) -> Result<Outcome> {
-        let outcome = self.stream.run(input, FlushCompress::None, most_output)?;
+        let outcome = self.stream.run(input, Z_SYNC_FLUSH, most_output)?;
         let mut rest = &input[outcome.consumed..];
         budget::reserve::<u8>(rest.len() + self.unused.get().len())?;
         if self.stream.has_ended() {

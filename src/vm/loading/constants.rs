@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashSet;
+
 use crate::object::function::CodeParts;
 use crate::object::mapping::Set;
-use crate::object::number::Complex;
+use crate::object::number::{Complex, nan};
 use crate::prelude::*;
 use bytecode::limits::MAX_MARSHAL_DEPTH;
-use bytecode::marshal::{self, Observer, Part, ReadError};
+use bytecode::marshal::{self, Observer, Part, ReadError, TypeCode};
 use bytecode::{self, Object, Version};
 
 /// Makes values of constants.
@@ -17,8 +19,48 @@ pub struct Loader<'a> {
     pub filename: Option<&'a Str>,
 }
 
-impl Loader<'_> {
+/// The strings that some marshal data marks as interned, by their addresses.
+#[derive(Default)]
+struct Interned(HashSet<*const u8>);
+
+/// What marshal data holds.
+pub struct Unmarshalled {
+    pub object: Object,
+    interned: Interned,
+    /// The offset of its end.
+    pub end: usize,
+}
+
+impl Unmarshalled {
+    pub fn value(&self) -> Result<Value> {
+        Walk { filename: None, interned: Some(&self.interned), is_in_code: false }.value(&self.object)
+    }
+}
+
+impl<'a> Loader<'a> {
     pub fn value(self, object: &Object) -> Result<Value> {
+        self.walk().value(object)
+    }
+
+    pub fn code(self, code: &bytecode::Code) -> Result<Ref<Code>> {
+        self.walk().code(code)
+    }
+
+    fn walk(self) -> Walk<'a> {
+        Walk { filename: self.filename, interned: None, is_in_code: true }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Walk<'a> {
+    filename: Option<&'a Str>,
+    /// Without it, those strings are interned that CPython's compiler interns.
+    interned: Option<&'a Interned>,
+    is_in_code: bool,
+}
+
+impl Walk<'_> {
+    fn value(self, object: &Object) -> Result<Value> {
         budget::charge(1)?;
         Ok(match object {
             Object::None => Value::NONE,
@@ -27,13 +69,11 @@ impl Loader<'_> {
             Object::Bool(truth) => Value::bool(*truth),
             Object::Int(number) => Value::int(*number),
             Object::Long(number) => (**number).clone().into(),
-            Object::Float(number) => Value::float(*number),
+            Object::Float(number) => Value::from(*number),
             &Object::Complex(real, imaginary) => Value::new(Complex { real, imaginary }),
-            Object::Bytes(bytes) if is_like_a_name(bytes) => Str::intern(bytes).into(),
-            Object::Bytes(bytes) => {
-                budget::reserve::<u8>(bytes.len())?;
-                bytes[..].into()
-            }
+            Object::Bytes(bytes) if self.is_in_code && is_like_a_name(bytes) => Str::intern(bytes).into(),
+            // The compiler takes a character that needs no escape from the table of short strings.
+            Object::Bytes(bytes) => self.string(bytes, matches!(**bytes, [b' '..=b'[' | b']'..=b'~']))?.into(),
             Object::Unicode(text) => {
                 budget::reserve::<u32>(text.utf8().len())?;
                 text.code_points().collect::<Vec<_>>().into()
@@ -52,30 +92,42 @@ impl Loader<'_> {
         })
     }
 
+    /// `is_usually_interned` says what the compiler makes of the string.
+    fn string(self, bytes: &[u8], is_usually_interned: bool) -> Result<Ref<Str>> {
+        budget::reserve::<u8>(bytes.len())?;
+        let is_interned = self.interned.map_or(is_usually_interned, |interned| interned.0.contains(&bytes.as_ptr()));
+        Ok(if is_interned || bytes.is_empty() { Str::intern(bytes) } else { Str::concat(&[bytes]) })
+    }
+
     fn all(self, objects: &[Object]) -> Result<Vec<Value>> {
         budget::check_stack()?;
         objects.iter().map(|object| self.value(object)).collect()
     }
 
-    pub fn code(self, code: &bytecode::Code) -> Result<Ref<Code>> {
+    fn code(self, code: &bytecode::Code) -> Result<Ref<Code>> {
         let names = |names: &[bytecode::Name]| names.iter().map(|name| Str::intern(name)).collect();
         let count =
             |count: i32| u32::try_from(count).map_err(|_| value_error!("bad marshal data (negative count in code)"));
+        let filename = match self.filename {
+            Some(filename) => filename.to_ref(),
+            None => self.string(&code.filename, code.filename.len() == 1)?,
+        };
+        let is_comprehension = matches!(&*code.name, b"<genexpr>" | b"<setcomp>" | b"<dictcomp>");
         Ok(Code::new(CodeParts {
             arg_count: count(code.arg_count)?,
             local_count: count(code.local_count)?,
             stack_size: code.stack_size,
             flags: code.flags,
-            bytecode: Str::new(&code.bytecode),
-            consts: Tuple::new(self.all(&code.consts)?),
+            bytecode: self.string(&code.bytecode, false)?,
+            consts: Tuple::new(Self { is_in_code: true, ..self }.all(&code.consts)?),
             names: names(&code.names),
             locals: names(&code.locals),
             free_vars: names(&code.free_vars),
             cell_vars: names(&code.cell_vars),
-            filename: self.filename.map_or_else(|| Str::intern(&code.filename), Str::to_ref),
-            name: Str::intern(&code.name),
+            filename,
+            name: self.string(&code.name, !is_comprehension)?,
             first_line: code.first_line,
-            line_table: Str::new(&code.line_table),
+            line_table: self.string(&code.line_table, false)?,
         }))
     }
 }
@@ -85,11 +137,15 @@ pub fn load_code(code: &bytecode::Code) -> Result<Ref<Code>> {
 }
 
 /// Reads marshal data within the budget: one byte of it may stand for a whole object.
-pub fn unmarshal(data: &[u8], start: usize) -> Result<Result<(Object, usize), ReadError>> {
-    struct Meter(Result<()>);
+pub fn read(data: &[u8], start: usize) -> Result<Result<Unmarshalled, ReadError>> {
+    struct Meter(Result<()>, Interned);
 
     impl Observer for Meter {
-        fn see(&mut self, _: usize, _: Part<'_>) {}
+        fn see(&mut self, _: usize, part: Part<'_>) {
+            if let Part::Leaf(TypeCode::Interned, Object::Bytes(bytes)) = part {
+                self.1.0.insert(bytes.as_ptr());
+            }
+        }
 
         fn wants_more(&mut self) -> bool {
             self.0 = budget::charge(1);
@@ -98,9 +154,15 @@ pub fn unmarshal(data: &[u8], start: usize) -> Result<Result<(Object, usize), Re
     }
 
     budget::reserve::<u8>(data.len())?;
-    let mut meter = Meter(Ok(()));
+    let mut meter = Meter(Ok(()), Interned::default());
     let outcome = marshal::read_observed(data, start, Version::V2_7, &mut meter);
-    meter.0.map(|()| outcome)
+    let Meter(verdict, interned) = meter;
+    verdict.map(|()| outcome.map(|(object, end)| Unmarshalled { object, interned, end }))
+}
+
+/// The same without what it says of interning.
+pub fn unmarshal(data: &[u8], start: usize) -> Result<Result<(Object, usize), ReadError>> {
+    Ok(read(data, start)?.map(|data| (data.object, data.end)))
 }
 
 /// CPython interns such constants, so programs can see two of them as one object.
@@ -121,7 +183,7 @@ pub fn store(value: &Value, depth: usize) -> Result<Object> {
         Tag::Ellipsis => Object::Ellipsis,
         Tag::Bool => Object::Bool(value.is_true()?),
         Tag::Int => Object::Int(value.to_i64()?),
-        Tag::Float => Object::Float(value.to_f64()?),
+        Tag::Float => Object::Float(nan::without_serial(value.to_f64()?)),
         Tag::Long => Object::Long(Arc::new(value.as_big_integer().unwrap_or_default())),
         Tag::Tuple => Object::Tuple(items()?),
         Tag::List => Object::List(items()?),
@@ -142,7 +204,7 @@ fn store_object(value: &Value, depth: usize) -> Result<Object> {
         budget::reserve::<u32>(text.len())?;
         Ok(Object::Unicode(text.iter().copied().collect()))
     } else if let Some(number) = value.exact::<Complex>() {
-        Ok(Object::Complex(number.real, number.imaginary))
+        Ok(Object::Complex(nan::without_serial(number.real), nan::without_serial(number.imaginary)))
     } else if let Some(dict) = value.exact::<Dict>() {
         let pairs = dict.items().map(|(key, value)| Ok((store(&key, depth + 1)?, store(&value, depth + 1)?)));
         pairs.collect::<Result<_>>().map(Object::Dict)

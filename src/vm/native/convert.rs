@@ -2,6 +2,7 @@
 
 use dashu_int::IBig;
 
+use crate::object::number::nan;
 use crate::prelude::*;
 
 macro_rules! conversions {
@@ -24,7 +25,7 @@ conversions! {
     u8 => |number| Value::int(number.into()),
     u64 => |number| i64::try_from(number).map_or_else(|_| IBig::from(number).into(), Value::int),
     usize => |number| (number as u64).into(),
-    f64 => |number| Value::float(number),
+    f64 => |number| Value::float(nan::renewed(number)),
     IBig => |number| Value::new(Long(number)),
     &Value => |value| value.clone(),
     &[u8] => |bytes| Str::new(bytes).into(),

@@ -287,10 +287,15 @@ fn order_by_cmp(left: &Value, right: &Value) -> Result<Ordering> {
     Ok(order_arbitrarily(left, right))
 }
 
-/// `None`, then numbers, then the rest, each by the names of their types, and by address within a type.
+/// `None`, then numbers, then the rest by the names of their types, and by address within a type.
 fn order_arbitrarily(left: &Value, right: &Value) -> Ordering {
+    /// CPython orders the types of numbers by their addresses, which on Linux lie so. Classes come before these.
+    const NUMBER_TYPES: [&str; 7] = ["bool", "instance", "complex", "float", "int", "long", "weakproxy"];
     let key = |value: &Value| {
-        (!value.is_none(), !value.is_number(), value.type_name().to_vec(), value.class().to_value().id())
+        let (class, name) = (value.class(), value.type_name());
+        let is_number = value.is_number();
+        let rank = NUMBER_TYPES.iter().position(|known| class.is_builtin() && known.as_bytes() == &**name);
+        (!value.is_none(), (!is_number).then(|| name.to_vec()), rank, class.to_value().id())
     };
     if std::ptr::eq(left.class(), right.class()) { left.id().cmp(&right.id()) } else { key(left).cmp(&key(right)) }
 }

@@ -1,4 +1,4 @@
-"""The codecs that are not character sets: hex, base64, zlib, rot13 and string_escape."""
+"""The codecs that are not character sets: they turn bytes into other bytes."""
 
 import _codecs
 
@@ -10,28 +10,16 @@ def _through(module, function):
     return convert
 
 
-def _rot13_table():
-    table = range(256)
-    for first in ord('A'), ord('a'):
-        table[first:first + 26] = table[first + 13:first + 26] + table[first:first + 13]
-    return str(bytearray(table))
-
-
-_ROT13 = _rot13_table()
-
-
-def _rot13_encode(text, errors='strict'):
-    return unicode(text).encode('latin-1', errors).translate(_ROT13), len(text)
-
-
-def _rot13_decode(data, errors='strict'):
-    return str(data).translate(_ROT13).decode('latin-1'), len(data)
+def _quote(data, errors='strict'):
+    import binascii
+    return binascii.b2a_qp(data, quotetabs=True), len(data)
 
 
 CODECS = {
-    'hex': (_through('binascii', 'hexlify'), _through('binascii', 'unhexlify')),
-    'base64': (_through('base64', 'encodestring'), _through('binascii', 'a2b_base64')),
-    'zlib': (_through('zlib', 'compress'), _through('zlib', 'decompress')),
-    'rot_13': (_rot13_encode, _rot13_decode),
+    'hex_codec': (_through('binascii', 'hexlify'), _through('binascii', 'unhexlify')),
+    'base64_codec': (_through('base64', 'encodestring'), _through('binascii', 'a2b_base64')),
+    'zlib_codec': (_through('zlib', 'compress'), _through('zlib', 'decompress')),
+    'bz2_codec': (_through('bz2', 'compress'), _through('bz2', 'decompress')),
+    'quopri_codec': (_quote, _through('binascii', 'a2b_qp')),
     'string_escape': (_codecs.escape_encode, _codecs.escape_decode),
 }

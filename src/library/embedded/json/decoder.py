@@ -2,6 +2,8 @@
 
 from _json import make_scanner, scanstring
 
+_CONSTANTS = {name: float(name) for name in ('NaN', 'Infinity', '-Infinity')}
+
 
 def _after_spaces(text, position):
     if not isinstance(text, basestring):
@@ -22,7 +24,7 @@ class JSONDecoder(object):
         self.encoding, self.strict = encoding, strict
         self.object_hook, self.object_pairs_hook = object_hook, object_pairs_hook
         self.parse_float, self.parse_int = parse_float or float, parse_int or int
-        self.parse_constant = parse_constant or float
+        self.parse_constant = parse_constant or _CONSTANTS.__getitem__
         self.scan_once = make_scanner(self)
 
     def decode(self, s):

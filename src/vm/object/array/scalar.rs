@@ -2,6 +2,8 @@
 
 use byteorder::{BigEndian, ByteOrder, LittleEndian};
 
+use crate::object::number::nan;
+
 pub const IS_BIG_ENDIAN: bool = cfg!(target_endian = "big");
 
 /// The unsigned number in one to eight bytes.
@@ -55,5 +57,5 @@ pub fn float_from_bits(bits: u64, size: usize) -> f64 {
 
 #[inline(always)]
 pub fn float_to_bits(number: f64, size: usize) -> u64 {
-    if size == size_of::<f32>() { (number as f32).to_bits().into() } else { number.to_bits() }
+    if size == size_of::<f32>() { (number as f32).to_bits().into() } else { nan::without_serial(number).to_bits() }
 }

@@ -1,10 +1,11 @@
 //! The methods of `complex`.
 
 use super::convert::complex_by_method;
-use super::{Complex, coerced, define_arithmetic, float, is_bitwise, parse, to_float};
+use super::{Complex, coerced, define_arithmetic, float, parse, to_float};
 use crate::output::warning::warn;
 use crate::prelude::*;
 use bytecode::literal::{complex_repr, complex_str};
+use semantics::arithmetic::operate::on_complexes;
 
 #[inline]
 fn operand(number: &Value) -> Result<Option<Complex>> {
@@ -15,45 +16,14 @@ fn operand(number: &Value) -> Result<Option<Complex>> {
 }
 
 pub fn operate(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
-    if is_bitwise(op) {
+    if op.is_bitwise() {
         return Ok(Value::NOT_IMPLEMENTED);
     }
     let (Some(left), Some(right)) = (operand(left)?, operand(right)?) else { return Ok(Value::NOT_IMPLEMENTED) };
-    let floor_divide = |failure: &str| {
+    if matches!(op, BinaryOp::FloorDivide | BinaryOp::Modulo | BinaryOp::Divmod) {
         warn(&DEPRECATION_WARNING, "complex divmod(), // and % are deprecated")?;
-        left.floor_divide(right).ok_or_else(|| ZERO_DIVISION_ERROR.error(failure))
-    };
-    let number = match op {
-        BinaryOp::Add => left + right,
-        BinaryOp::Subtract => left - right,
-        BinaryOp::Multiply => left * right,
-        BinaryOp::Power => power(left, right)?,
-        BinaryOp::FloorDivide => floor_divide("complex divmod()")?.0,
-        BinaryOp::Modulo => floor_divide("complex remainder")?.1,
-        BinaryOp::Divmod => return floor_divide("complex divmod()").map(Value::from),
-        _ => left.divide(right).ok_or_else(|| ZERO_DIVISION_ERROR.error("complex division by zero"))?,
-    };
-    Ok(number.into())
-}
-
-fn power(base: Complex, exponent: Complex) -> Result<Complex> {
-    match base.power(exponent) {
-        None => Err(ZERO_DIVISION_ERROR.error("0.0 to a negative or complex power")),
-        Some(power) if power.is_infinite() => Err(overflow_error!("complex exponentiation")),
-        Some(power) => Ok(power),
     }
-}
-
-pub fn unary(op: UnaryOp, number: Complex) -> Option<Result<Value>> {
-    Some(match op {
-        UnaryOp::Negative => Ok((-number).into()),
-        UnaryOp::Positive => Ok(number.into()),
-        UnaryOp::Absolute => match number.radius() {
-            f64::INFINITY if number.is_finite() => Err(overflow_error!("absolute value too large")),
-            radius => Ok(radius.into()),
-        },
-        UnaryOp::Invert => return None,
-    })
+    Ok(on_complexes(left, op, right)?)
 }
 
 pub fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value> {

@@ -74,13 +74,13 @@ pub fn to_float(source: &Value) -> Result<Value> {
     if source.is_plain_number()
         && let Some(number) = float::operand(source)?
     {
-        return Ok(number.into());
+        return Ok(Value::float(number));
     }
     match source.call_special(name!("__float__"), &[])? {
         Some(number) if number.as_float().is_some() => Ok(number),
         Some(other) => Err(type_error!("__float__ returned non-float (type {})", other.type_name())),
         None => match parse::numeral(source)? {
-            Some(text) => parse::float(&text).map(Value::float),
+            Some(text) => parse::float(&text).map(Value::from),
             None => Err(type_error!("float() argument must be a string or a number")),
         },
     }

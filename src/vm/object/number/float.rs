@@ -5,64 +5,30 @@ use std::cmp::Ordering;
 use dashu_int::IBig;
 
 use super::{
-    FLOAT, coerced, define_arithmetic, define_real_parts, float_format, float_to_integer, hexadecimal, is_bitwise,
-    long, to_float, to_long,
+    FLOAT, coerced, define_arithmetic, define_real_parts, float_format, float_to_integer, hexadecimal, long, to_float,
+    to_long,
 };
 use crate::prelude::*;
 use crate::protocol::hash::valid;
-use crate::protocol::machine;
 use bytecode::literal::{float_repr, float_str};
-use semantics::arithmetic::float::{floor_divide, ratio, split};
+use semantics::arithmetic::float::{ratio, split};
+use semantics::arithmetic::operate;
 
 /// A `float`, an `int` or a `long` as a float.
 #[inline]
 pub fn operand(number: &Value) -> Result<Option<f64>> {
-    match number.get::<Long>().map(|Long(number)| number.to_f64().value()) {
-        Some(converted) if converted.is_infinite() => Err(overflow_error!("long int too large to convert to float")),
-        converted => Ok(converted.or_else(|| number.as_float()).or_else(|| Some(number.as_int()? as f64))),
+    match number.get::<Long>() {
+        Some(Long(number)) => Ok(Some(operate::to_float(number)?)),
+        None => Ok(number.as_float().or_else(|| Some(number.as_int()? as f64))),
     }
 }
 
 pub fn operate(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
-    if is_bitwise(op) {
+    if op.is_bitwise() {
         return Ok(Value::NOT_IMPLEMENTED);
     }
     let (Some(left), Some(right)) = (operand(left)?, operand(right)?) else { return Ok(Value::NOT_IMPLEMENTED) };
-    if let Some(number) = machine::on_floats(op, left, right) {
-        return Ok(number.into());
-    }
-    let failure = match op {
-        BinaryOp::Power => return power(left, right).map(Value::float),
-        BinaryOp::FloorDivide if right != 0.0 => return Ok(floor_divide(left, right).0.into()),
-        BinaryOp::Modulo if right != 0.0 => return Ok(floor_divide(left, right).1.into()),
-        BinaryOp::Divmod if right != 0.0 => return Ok(floor_divide(left, right).into()),
-        BinaryOp::FloorDivide | BinaryOp::Divmod => "float divmod()",
-        BinaryOp::Modulo => "float modulo",
-        _ => "float division by zero",
-    };
-    Err(ZERO_DIVISION_ERROR.error(failure))
-}
-
-fn power(base: f64, exponent: f64) -> Result<f64> {
-    let power = base.powf(exponent);
-    if power.is_finite() || !base.is_finite() || !exponent.is_finite() {
-        Ok(power)
-    } else if base == 0.0 {
-        Err(ZERO_DIVISION_ERROR.error("0.0 cannot be raised to a negative power"))
-    } else if power.is_nan() {
-        Err(value_error!("negative number cannot be raised to a fractional power"))
-    } else {
-        Err(Error::new(OVERFLOW_ERROR.value(), (libc::ERANGE, "Numerical result out of range").into()))
-    }
-}
-
-pub fn unary(op: UnaryOp, number: f64) -> Option<f64> {
-    match op {
-        UnaryOp::Negative => Some(-number),
-        UnaryOp::Positive => Some(number),
-        UnaryOp::Absolute => Some(number.abs()),
-        UnaryOp::Invert => None,
-    }
+    Ok(operate::on_floats(left, op, right)?)
 }
 
 pub fn hash(number: f64) -> i64 {
@@ -117,7 +83,7 @@ fn from_hex(class: &Value, text: &Value) -> Result<Value> {
     let text =
         text.to_name()?.ok_or_else(|| type_error!("expected string or Unicode object, {} found", text.type_name()))?;
     budget::charge_bytes(text.len())?;
-    let number = Value::float(hexadecimal::parse(&text)?);
+    let number = Value::from(hexadecimal::parse(&text)?);
     if class.is(&FLOAT.value()) { Ok(number) } else { class.call(&[number]) }
 }
 

@@ -4,58 +4,22 @@ use dashu_int::IBig;
 
 use super::{INT, coerced, define_integer, define_real_parts, long, parse, to_int, wrong_comparand};
 use crate::prelude::*;
-use crate::protocol::machine;
+use semantics::arithmetic::machine;
+use semantics::arithmetic::operate::{int_power, on_ints};
 
 pub fn operate(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
-    use BinaryOp::*;
     let (Some(a), Some(b)) = (left.as_int(), right.as_int()) else { return Ok(Value::NOT_IMPLEMENTED) };
-    let is_exact_as_float = |number: i64| number.unsigned_abs() >> f64::MANTISSA_DIGITS == 0;
-    let outcome = match op {
-        Divide | FloorDivide | Modulo | Divmod if b == 0 => {
-            return Err(ZERO_DIVISION_ERROR.error("integer division or modulo by zero"));
-        }
-        Divmod => machine::divide(a, b).map(Value::from),
-        TrueDivide if b != 0 && is_exact_as_float(a) && is_exact_as_float(b) => Some((a as f64 / b as f64).into()),
-        LeftShift if a == 0 && b >= 0 => Some(Value::int(0)),
-        Power if b >= 0 => power(a, b, |product| product).map(Value::int),
-        _ => machine::on_ints(op, a, b).map(Value::int),
-    };
-    outcome.map_or_else(|| long::operate(left, op, right), Ok)
-}
-
-/// `None` if any step overflows, which is when CPython's result is a `long`.
-#[inline]
-fn power(mut square: i64, mut exponent: i64, reduce: impl Fn(i64) -> i64) -> Option<i64> {
-    let mut product = 1i64;
-    loop {
-        if exponent & 1 == 1 {
-            product = product.checked_mul(square)?;
-        }
-        exponent >>= 1;
-        if exponent == 0 {
-            return Some(product);
-        }
-        (product, square) = (reduce(product), reduce(square.checked_mul(square)?));
-    }
+    on_ints(a, op, b)?.map_or_else(|| long::operate(left, op, right), Ok)
 }
 
 pub fn modular_power(base: &Value, exponent: &Value, modulus: &Value) -> Result<Value> {
     let (Some(a), Some(b), Some(m)) = (base.as_int(), exponent.as_int(), modulus.as_int()) else {
         return Ok(Value::NOT_IMPLEMENTED);
     };
-    let product = if b >= 0 && m != 0 { power(a, b, |product| product.wrapping_rem(m)) } else { None };
+    let product = if b >= 0 && m != 0 { int_power(a, b, |product| product.wrapping_rem(m)) } else { None };
     match product.and_then(|product| machine::divide(product, m)) {
         Some((_, remainder)) => Ok(remainder.into()),
         None => long::modular_power(base, exponent, modulus),
-    }
-}
-
-pub fn unary(op: UnaryOp, number: i64) -> Value {
-    match op {
-        UnaryOp::Invert => Value::int(!number),
-        UnaryOp::Positive => number.into(),
-        UnaryOp::Absolute if number >= 0 => number.into(),
-        _ => number.checked_neg().map_or_else(|| (-IBig::from(number)).into(), Value::int),
     }
 }
 

@@ -1,14 +1,14 @@
 //! The methods of `long`.
 
-use dashu_int::ops::{Abs, BitTest};
+use dashu_int::ops::BitTest;
 use dashu_int::{IBig, Sign};
 
-use super::{big, coerced, define_integer, define_real_parts, float, parse, to_long, wrong_comparand};
+use super::{RunBudget, coerced, define_integer, define_real_parts, parse, to_long, wrong_comparand};
 use crate::prelude::*;
 use crate::protocol::BinaryOp::*;
 use crate::protocol::hash::valid;
-use crate::protocol::machine;
-use semantics::arithmetic::integer::true_divide;
+use semantics::arithmetic::{big, machine, operate};
+use semantics::format::digits;
 
 pub fn operate(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
     on_small_longs(left, op, right).map_or_else(|| operate_on_any_size(left, op, right), Ok)
@@ -62,35 +62,7 @@ pub fn operate_on_any_size(left: &Value, op: BinaryOp, right: &Value) -> Result<
     };
     let (a, b) = (&*a, &*b);
     budget::charge_bytes(big::size(a).max(big::size(b)))?;
-    let number = match op {
-        Add => a + b,
-        Subtract => a - b,
-        Multiply => big::multiply(a, b)?,
-        TrueDivide if b.is_zero() => return Err(ZERO_DIVISION_ERROR.error("division by zero")),
-        TrueDivide => {
-            let too_large = || overflow_error!("integer division result too large for a float");
-            return true_divide(a, b).map(Value::float).ok_or_else(too_large);
-        }
-        Divide | FloorDivide | Modulo | Divmod if b.is_zero() => {
-            return Err(ZERO_DIVISION_ERROR.error("long division or modulo by zero"));
-        }
-        Divide | FloorDivide => big::floor_divide(a, b)?.0,
-        Modulo => big::modulo(a, b)?,
-        Divmod => return big::floor_divide(a, b).map(Value::from),
-        Power if b.sign() == Sign::Negative => return float::operate(left, op, right),
-        Power => big::power(a, b)?,
-        LeftShift => big::shift_left(a, shift_count(b)?)?,
-        RightShift => a >> shift_count(b)?.min(a.bit_len()),
-        And => a & b,
-        Xor => a ^ b,
-        Or => a | b,
-    };
-    Ok(number.into())
-}
-
-fn shift_count(count: &IBig) -> Result<usize> {
-    let count = i64::try_from(count).map_err(|_| overflow_error!("long int too large to convert to int"))?;
-    count.try_into().map_err(|_| value_error!("negative shift count"))
+    operate::on_longs(&RunBudget, a, op, b)
 }
 
 pub fn modular_power(base: &Value, exponent: &Value, modulus: &Value) -> Result<Value> {
@@ -103,17 +75,12 @@ pub fn modular_power(base: &Value, exponent: &Value, modulus: &Value) -> Result<
     if modulus.is_zero() {
         return Err(value_error!("pow() 3rd argument cannot be 0"));
     }
-    big::modular_power(&base, exponent, &modulus).map(Value::from)
+    big::modular_power(&RunBudget, &base, exponent, &modulus).map(Value::from)
 }
 
 pub fn unary(op: UnaryOp, number: &IBig) -> Result<Value> {
     budget::charge_bytes(big::size(number))?;
-    Ok(Value::from(match op {
-        UnaryOp::Negative => -number,
-        UnaryOp::Positive => number.clone(),
-        UnaryOp::Invert => !number,
-        UnaryOp::Absolute => number.abs(),
-    }))
+    Ok(operate::on_long(op, number).into())
 }
 
 /// The magnitude modulo `2 ** 64 - 1`, with the sign.
@@ -139,19 +106,9 @@ pub fn spell_with_prefix(number: &IBig, radix: u8, suffix: &str) -> Result<Ref<S
     let spell = |digits: &[u8]| Str::concat(&[sign, prefix, digits, suffix.as_bytes()]);
     Ok(match number.as_sign_words().1 {
         [word] if radix == 10 => spell(itoa::Buffer::new().format(*word).as_bytes()),
-        [word] => spell(binary_digits(*word, radix.ilog2(), &mut [0; 64])),
-        _ => spell(big::digits(number, radix)?.as_bytes()),
+        [word] => spell(digits::of_word(*word, radix.ilog2(), &mut [0; 64])),
+        _ => spell(big::digits(&RunBudget, number, radix)?.as_bytes()),
     })
-}
-
-/// The digits of a word in a base of that many bits.
-pub fn binary_digits(mut word: u64, bits: u32, room: &mut [u8; 64]) -> &[u8] {
-    let digits = &mut room[..=(word.checked_ilog2().unwrap_or(0) / bits) as usize];
-    for digit in digits.iter_mut().rev() {
-        *digit = b"0123456789abcdef"[word as usize & ((1 << bits) - 1) & 15];
-        word >>= bits;
-    }
-    digits
 }
 
 fn new(source: Option<&Value>, base: Option<i32>) -> Result<Value> {

@@ -1,6 +1,5 @@
 //! `int`, `bool`, `long`, `float` and `complex`.
 
-pub mod big;
 mod bool;
 mod complex;
 mod convert;
@@ -9,6 +8,7 @@ pub mod float_format;
 mod hexadecimal;
 mod int;
 mod long;
+pub mod nan;
 pub mod parse;
 
 use std::borrow::Cow;
@@ -16,9 +16,11 @@ use std::borrow::Cow;
 use dashu_int::IBig;
 
 pub use self::convert::{float_to_integer, to_complex, to_float, to_int, to_long, to_masked, to_unsigned};
-pub use self::long::{binary_digits, on_small_longs, spell_with_prefix};
+pub use self::long::{on_small_longs, spell_with_prefix};
 use crate::prelude::*;
 pub use semantics::arithmetic::Complex;
+use semantics::arithmetic::{big, operate};
+use semantics::{Budget, Failure};
 
 pub static INT: TypeDef = TypeDef::new("int", int::define).subclassable();
 pub static BOOL: TypeDef = TypeDef::new("bool", bool::define).base(&INT);
@@ -36,6 +38,43 @@ impl From<Complex> for Value {
     #[inline]
     fn from(number: Complex) -> Self {
         Value::new(number)
+    }
+}
+
+impl operate::Number for Value {
+    fn pair(quotient: Self, remainder: Self) -> Self {
+        (quotient, remainder).into()
+    }
+}
+
+/// The run's limits, for the operations that the VM shares with the compiler.
+pub struct RunBudget;
+
+impl Budget for RunBudget {
+    type Error = Error;
+
+    #[inline]
+    fn charge(&self, fuel: usize) -> Result<()> {
+        budget::charge(fuel)
+    }
+
+    #[inline]
+    fn reserve<T>(&self, count: usize) -> Result<()> {
+        budget::reserve::<T>(count)
+    }
+}
+
+impl From<Failure> for Error {
+    #[cold]
+    fn from(failure: Failure) -> Self {
+        const ERANGE: i32 = 34;
+        match failure {
+            Failure::ZeroDivision(message) => ZERO_DIVISION_ERROR.error(message),
+            Failure::Overflow(message) => OVERFLOW_ERROR.error(message),
+            Failure::OutOfRange => Error::new(OVERFLOW_ERROR.value(), (ERANGE, "Numerical result out of range").into()),
+            Failure::Type(message) => TYPE_ERROR.error(message),
+            Failure::Value(message) => VALUE_ERROR.error(message),
+        }
     }
 }
 
@@ -100,10 +139,10 @@ pub fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Va
 /// `None` if the number's type lacks the operator.
 pub fn unary(op: UnaryOp, number: &Value) -> Option<Result<Value>> {
     match number.unwrapped().tag() {
-        Tag::Int | Tag::Bool => Some(Ok(int::unary(op, number.as_int()?))),
+        Tag::Int | Tag::Bool => Some(Ok(operate::on_int(op, number.as_int()?))),
         Tag::Long => Some(long::unary(op, &number.get::<Long>()?.0)),
-        Tag::Float => float::unary(op, number.as_float()?).map(|number| Ok(number.into())),
-        _ => complex::unary(op, *number.get()?),
+        Tag::Float => operate::on_float(op, number.as_float()?).map(|number| Ok(number.into())),
+        _ => Some(operate::on_complex(op, *number.get()?)?.map_err(Error::from)),
     }
 }
 
@@ -133,10 +172,6 @@ pub fn modular_power(judge: &Value, base: &Value, exponent: &Value, modulus: &Va
 
 type Operate = fn(&Value, BinaryOp, &Value) -> Result<Value>;
 
-fn is_bitwise(op: BinaryOp) -> bool {
-    matches!(op, BinaryOp::LeftShift | BinaryOp::RightShift | BinaryOp::And | BinaryOp::Xor | BinaryOp::Or)
-}
-
 fn define_operator(members: &mut Members, op: BinaryOp, operate: Operate) {
     let [forward, reflected, _] = op.methods();
     if op != BinaryOp::Power {
@@ -157,7 +192,7 @@ fn define_operator(members: &mut Members, op: BinaryOp, operate: Operate) {
 
 /// The methods that every number type has. Only the integers have the bitwise operators.
 fn define_arithmetic(members: &mut Members, operate: Operate, is_integer: bool) {
-    for &op in BinaryOp::ALL.iter().filter(|&&op| is_integer || !is_bitwise(op)) {
+    for &op in BinaryOp::ALL.iter().filter(|&&op| is_integer || !op.is_bitwise()) {
         define_operator(members, op, operate);
     }
     let signs = [("__neg__", UnaryOp::Negative), ("__pos__", UnaryOp::Positive), ("__abs__", UnaryOp::Absolute)];

@@ -4,8 +4,8 @@ use std::fmt;
 
 use dashu_int::IBig;
 
-use super::{Complex, big};
-use crate::object::text::{Character, database};
+use super::{Complex, RunBudget, big};
+use crate::object::text::Character;
 use crate::prelude::*;
 
 /// How much of a bad literal its error quotes.
@@ -71,7 +71,7 @@ pub fn numeral(source: &Value) -> Result<Option<Ref<Str>>> {
 }
 
 fn numeral_byte(point: u32) -> Option<u8> {
-    match database::decimal(point) {
+    match semantics::unicode::decimal(point) {
         Some(digit) => Some(b'0' + digit),
         None if point.is_space() => Some(b' '),
         None => u8::try_from(point).ok().filter(|&byte| byte != 0),
@@ -116,7 +116,7 @@ pub fn integer(kind: Integer, text: &[u8], base: u32) -> Result<Value> {
     let number = match i64::from_str_radix(digits, radix) {
         Ok(magnitude) if kind == Integer::Int => return Ok(Value::int(sign * magnitude)),
         Ok(magnitude) => IBig::from(sign * magnitude),
-        Err(_) => big::from_digits(digits, radix)? * sign,
+        Err(_) => big::from_digits(&RunBudget, digits, radix)? * sign,
     };
     Ok(if kind == Integer::Int { Value::integer(number) } else { number.into() })
 }

@@ -4,6 +4,7 @@ use std::cell::{self, Cell, RefCell, RefMut};
 use std::ops::Range;
 
 use super::{Subject, Units, codec, methods, str};
+use crate::object::array::Array;
 use crate::object::sequence::{position, span};
 use crate::prelude::*;
 use crate::protocol::Buffer;
@@ -191,7 +192,7 @@ fn define_changes(members: &mut Members) {
 
 /// A buffer's contents that keep no `bytearray` borrowed, since it may be the one to change.
 fn snapshot(value: &Value) -> Result<Option<Ref<Str>>> {
-    if value.holds::<Unicode>() { Ok(None) } else { value.to_bytes() }
+    if value.holds::<Unicode>() || value.holds::<Array>() { Ok(None) } else { value.to_bytes() }
 }
 
 #[inline]

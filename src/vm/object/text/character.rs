@@ -1,7 +1,9 @@
 //! What string methods need to know about a byte or a code point.
 
+use semantics::unicode;
+
+use super::Unit;
 use super::subject::Units;
-use super::{Unit, database};
 
 /// Bytes follow the C locale, and code points Unicode 5.2.
 pub trait Character: Unit {
@@ -74,11 +76,11 @@ impl Character for u8 {
 
 /// Answers for ASCII as for a byte, and asks the database about the rest.
 macro_rules! from_database {
-    ($($method:ident -> $outcome:ty;)*) => {
-        forward! {$(
-            $method(point) -> $outcome =
-                if point < 0x80 { (point as u8).$method().into() } else { database::record(point).$method() };
-        )*}
+    (properties: $($test:ident)*; mappings: $($map:ident)*;) => {
+        forward! {
+            $($test(point) -> bool = if point < 0x80 { (point as u8).$test() } else { unicode::record(point).$test() };)*
+            $($map(point) -> u32 = if point < 0x80 { (point as u8).$map().into() } else { unicode::$map(point) };)*
+        }
     };
 }
 
@@ -92,15 +94,8 @@ impl Character for u32 {
     }
 
     from_database! {
-        is_alpha -> bool;
-        is_digit -> bool;
-        is_alphanumeric -> bool;
-        is_lower -> bool;
-        is_upper -> bool;
-        is_title -> bool;
-        to_lower -> u32;
-        to_upper -> u32;
-        to_title -> u32;
+        properties: is_alpha is_digit is_alphanumeric is_lower is_upper is_title;
+        mappings: to_lower to_upper to_title;
     }
 
     #[inline(always)]

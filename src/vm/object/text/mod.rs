@@ -4,7 +4,6 @@ mod buffer;
 mod bytearray;
 mod character;
 pub mod codec;
-pub mod database;
 pub mod format;
 pub mod intern;
 mod memoryview;

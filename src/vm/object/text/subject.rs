@@ -5,6 +5,7 @@ use std::ops::Deref;
 
 use super::{ByteArray, Character, Text, codec, memoryview, unicode};
 use crate::native::FromValue;
+use crate::object::array::Array;
 use crate::prelude::*;
 
 /// The contents of a string. While they are borrowed from a `bytearray`, changing it raises `BufferError`.
@@ -28,8 +29,13 @@ impl<U: Character> Deref for Units<'_, U> {
 }
 
 impl<'a> Units<'a, u8> {
-    /// The contents of a `str` or of any object with a buffer, but not of a `unicode`.
+    /// The contents of a `str` or of any object with a buffer, but not of a `unicode`, nor of an `array`, which in
+    /// CPython 2.7 has only the older kind of buffer.
     pub fn of_buffer(value: &'a Value) -> Option<Self> {
+        if value.holds::<Array>() { None } else { Self::of_any_buffer(value) }
+    }
+
+    fn of_any_buffer(value: &'a Value) -> Option<Self> {
         if let Some(text) = value.get::<Str>() {
             return Some(Units::Text(text));
         } else if let Some(array) = value.get::<ByteArray>() {
@@ -47,7 +53,7 @@ impl<'a> Units<'a, u8> {
 
     /// An argument of a method of `str`.
     pub fn for_str(value: &'a Value) -> Result<Self> {
-        let units = Self::of_buffer(value).filter(|_| !value.holds::<memoryview::MemoryView>());
+        let units = Self::of_any_buffer(value).filter(|_| !value.holds::<memoryview::MemoryView>());
         units.ok_or_else(|| type_error!("expected a string or other character buffer object"))
     }
 }

@@ -1,6 +1,6 @@
 //! What `unicode` does not share with `str`, and the conversions to it.
 
-use super::{ByteArray, Subject, Units, codec, database, methods};
+use super::{ByteArray, Subject, Units, codec, methods};
 use crate::output::warning::warn;
 use crate::prelude::*;
 use bytecode::literal;
@@ -15,8 +15,12 @@ pub fn define(members: &mut Members) {
         budget::reserve::<[u8; 10]>(text.len()).map(|()| literal::unicode_repr(text))
     });
     members.method("translate", translate);
-    members.method("isdecimal", |this: Subject<u32>| this.consists_of(|point| database::decimal(point).is_some()));
-    members.method("isnumeric", |this: Subject<u32>| this.consists_of(|point| database::record(point).is_numeric()));
+    members.method("isdecimal", |this: Subject<u32>| {
+        this.consists_of(|point| semantics::unicode::decimal(point).is_some())
+    });
+    members.method("isnumeric", |this: Subject<u32>| {
+        this.consists_of(|point| semantics::unicode::record(point).numeric.is_some())
+    });
     members.comparisons(compare);
 }
 

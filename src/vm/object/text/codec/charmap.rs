@@ -6,7 +6,7 @@ use crate::object::text::unicode::{look_up, mapped_point};
 use crate::prelude::*;
 
 /// Marks a gap in a decoding table.
-const UNDEFINED: u32 = 0xfffe;
+pub const UNDEFINED: u32 = 0xfffe;
 const NO_MAPPING: &str = "character maps to <undefined>";
 
 pub fn encode_below(limit: u32, encoder: Encoder) -> Result<Ref<Str>> {

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::{escape, registry};
+use bytecode::literal::push_hex_escape;
+use semantics::codec::Malformed;
+
+use super::registry;
 use crate::object::text::append;
 use crate::prelude::*;
 
@@ -38,7 +41,7 @@ impl Remedy {
                 Self::Ignore => {}
                 Self::Replace => out.push(b'?'),
                 Self::XmlReference => out.extend([b"&#", itoa::Buffer::new().format(point).as_bytes(), b";"].concat()),
-                Self::Backslash => escape::push_hex_escape(&mut out, point),
+                Self::Backslash => push_hex_escape(point, |byte| out.push(byte)),
             }
         }
         super::widen(&out)
@@ -120,7 +123,7 @@ impl Recovery<'_> {
             _ => None,
         }
         .ok_or_else(|| type_error!("{verb} error handler must return (unicode, int) tuple"))?;
-        let index = index.to_i64()?;
+        let index = index.to_i64().catch(&OVERFLOW_ERROR)?.unwrap_or(i64::MAX);
         let position = if index < 0 { index + len as i64 } else { index };
         if !(0..=len as i64).contains(&position) {
             return Err(index_error!("position {position} from error handler out of bounds"));
@@ -142,7 +145,7 @@ impl<'a> Encoder<'a> {
 
     /// Encodes one character at a time. `write` appends a character's bytes, or says that it has none.
     pub fn run(mut self, reason: &str, mut write: impl FnMut(&mut Vec<u8>, u32) -> Result<bool>) -> Result<Ref<Str>> {
-        let (encoding, text) = (self.encoding, self.text);
+        let text = self.text;
         budget::reserve::<u8>(text.len())?;
         let (mut out, mut position) = (Vec::with_capacity(text.len()), 0);
         while let Some(&point) = text.get(position) {
@@ -155,21 +158,27 @@ impl<'a> Encoder<'a> {
                 span.end += 1;
             }
             out.truncate(written);
-            budget::charge(span.len())?;
-            let error = || codec_error(&UNICODE_ENCODE_ERROR, encoding, text.to_value(), span.clone(), reason);
             let replacement;
-            (replacement, position) = match self.recovery.remedy() {
-                Some(remedy) => (remedy.substitute(&text[span.clone()])?, span.end),
-                None => self.recovery.ask(error, span.clone(), reason, ("encoding", text.len()))?,
-            };
+            (replacement, position) = self.recover(span.clone(), reason)?;
             budget::reserve::<u8>(replacement.len())?;
             for &point in replacement.iter() {
                 if !write(&mut out, point)? {
-                    return Err(error());
+                    return Err(codec_error(&UNICODE_ENCODE_ERROR, self.encoding, text.to_value(), span, reason));
                 }
             }
         }
         Ok(Str::new(&out))
+    }
+
+    /// Gives what stands for characters that cannot be encoded, and where to go on.
+    pub fn recover(&mut self, span: Range<usize>, reason: &str) -> Result<(Ref<Unicode>, usize)> {
+        budget::charge(span.len())?;
+        let (encoding, text) = (self.encoding, self.text);
+        let error = || codec_error(&UNICODE_ENCODE_ERROR, encoding, text.to_value(), span.clone(), reason);
+        match self.recovery.remedy() {
+            Some(remedy) => Ok((remedy.substitute(&text[span.clone()])?, span.end)),
+            None => self.recovery.ask(error, span.clone(), reason, ("encoding", text.len())),
+        }
     }
 }
 
@@ -196,6 +205,27 @@ impl<'a> Decoder<'a> {
         Ok((Unicode::new(&self.out), self.position))
     }
 
+    /// The same for a `decode` that goes as far as the first fault, and says how many bytes it took.
+    pub fn run_in_stretches(
+        self,
+        decode: impl Fn(&[u8], bool, &mut Vec<u32>) -> Result<usize, Malformed>,
+    ) -> Result<(Ref<Unicode>, usize)> {
+        self.run(|this| {
+            loop {
+                match decode(this.rest(), this.is_final, &mut this.out) {
+                    Ok(len) => {
+                        this.position += len;
+                        return Ok(());
+                    }
+                    Err(Malformed { span, reason }) => {
+                        this.position += span.start;
+                        this.fail(span.len(), reason)?;
+                    }
+                }
+            }
+        })
+    }
+
     #[inline(always)]
     pub fn rest(&self) -> &'a [u8] {
         &self.input[self.position..]
@@ -213,10 +243,11 @@ impl<'a> Decoder<'a> {
     pub fn fail(&mut self, len: usize, reason: &str) -> Result<()> {
         budget::charge(1)?;
         let (encoding, input) = (self.encoding, self.input);
-        let span = self.position..input.len().min(self.position + len);
+        let span = self.position..self.position + len;
+        let len = len.min(self.rest().len());
         match self.recovery.remedy() {
-            Some(Remedy::Ignore) => self.position = span.end,
-            Some(Remedy::Replace) => self.emit(REPLACEMENT, span.len()),
+            Some(Remedy::Ignore) => self.position += len,
+            Some(Remedy::Replace) => self.emit(REPLACEMENT, len),
             _ => {
                 let error = || codec_error(&UNICODE_DECODE_ERROR, encoding, input.into(), span.clone(), reason);
                 let replacement;

@@ -4,13 +4,13 @@ pub mod charmap;
 pub mod errors;
 pub mod escape;
 pub mod registry;
-pub mod utf7;
-pub mod utf8;
 pub mod wide;
 
 pub use errors::{Decoder, Encoder};
 pub use registry::{default_encoding, look_up, set_default_encoding};
 pub use wide::internal_bytes;
+
+use semantics::codec::{utf7, utf8};
 
 use self::wide::{Order, Width};
 use super::unicode;
@@ -65,8 +65,8 @@ impl Codec {
         match self {
             Self::Ascii => charmap::encode_below(0x80, Encoder::new("ascii", text, errors)),
             Self::Latin1 => charmap::encode_below(0x100, Encoder::new("latin-1", text, errors)),
-            Self::Utf7 => utf7::encode(text),
-            Self::Utf8 => utf8::encode(text),
+            Self::Utf7 => budget::reserve::<[u8; 16]>(text.len()).map(|()| Str::new(&utf7::encode(text))),
+            Self::Utf8 => encode_utf8(text),
             Self::Wide(width, order) => wide::encode(text, width, order),
             Self::UnicodeEscape => escape::encode(text, false),
             Self::RawUnicodeEscape => escape::encode(text, true),
@@ -80,13 +80,22 @@ impl Codec {
             Self::Latin1 => Ok((widen(bytes)?, bytes.len())),
             Self::Ascii | Self::Utf8 if bytes.is_ascii() => Ok((widen(bytes)?, bytes.len())),
             Self::Ascii => decoder("ascii").run(charmap::decode_ascii),
-            Self::Utf7 => decoder("utf7").run(utf7::decode),
-            Self::Utf8 => decoder("utf8").run(utf8::decode),
+            Self::Utf7 => decoder("utf7").run_in_stretches(utf7::decode),
+            Self::Utf8 => decoder("utf8").run_in_stretches(utf8::decode),
             Self::Wide(width, mut order) => wide::decode(bytes, errors, is_final, width, &mut order),
             Self::UnicodeEscape => decoder("unicodeescape").run(|decoder| escape::decode(decoder, false)),
             Self::RawUnicodeEscape => decoder("rawunicodeescape").run(|decoder| escape::decode(decoder, true)),
         }
     }
+}
+
+pub fn encode_utf8(text: &[u32]) -> Result<Ref<Str>> {
+    if let Some(ascii) = narrow(text, 0x80) {
+        return ascii;
+    }
+    let mut len = 0;
+    let encoded = Str::build(utf8::longest_len(text), |room| len = utf8::encode(text, room))?;
+    Ok(if len == encoded.len() { encoded } else { Str::new(&encoded[..len]) })
 }
 
 /// Each byte as the code point of the same number.

@@ -64,10 +64,8 @@ pub fn look_up(encoding: &Str) -> Result<Value> {
     if let Some(codec) = registry.found.get(&key)? {
         return Ok(codec);
     }
-    // A real library has these encodings only with native code, so they come last whichever `encodings` is in use.
-    let east_asian = std::iter::once_with(|| import_module("_east_asian")?.attribute(name!("search_function")));
-    for search in registry.search_functions.to_vec().into_iter().map(Ok).chain(east_asian) {
-        let codec = search?.call(std::slice::from_ref(&key))?;
+    for search in registry.search_functions.to_vec() {
+        let codec = search.call(std::slice::from_ref(&key))?;
         if codec.get::<Tuple>().is_some_and(|parts| parts.len() == 4) {
             return registry.found.set(key, codec.clone()).map(|()| codec);
         } else if !codec.is_none() {

@@ -1,5 +1,7 @@
 //! UTF-16, UTF-32, and the four bytes for each character that a wide build holds inside.
 
+use semantics::codec::utf16::{for_each_unit, is_high_surrogate, join_surrogates};
+
 use super::Decoder;
 use crate::object::text::unicode::MAX_CODE_POINT;
 use crate::prelude::*;
@@ -46,26 +48,6 @@ impl Order {
     }
 }
 
-#[inline]
-pub fn is_high_surrogate(unit: u32) -> bool {
-    (0xd800..0xdc00).contains(&unit)
-}
-
-#[inline]
-pub fn join_surrogates(high: u32, low: u32) -> Option<u32> {
-    (is_high_surrogate(high) && (0xdc00..0xe000).contains(&low))
-        .then(|| 0x1_0000 + ((high & 0x3ff) << 10 | low & 0x3ff))
-}
-
-/// Visits the one or two UTF-16 units of a code point.
-#[inline]
-pub fn for_each_utf16_unit(point: u32, mut visit: impl FnMut(u32)) {
-    match point.checked_sub(0x1_0000) {
-        Some(offset) => [0xd800 | offset >> 10, 0xdc00 | offset & 0x3ff].into_iter().for_each(visit),
-        None => visit(point),
-    }
-}
-
 pub fn encode(text: &[u32], width: Width, order: Option<Order>) -> Result<Ref<Str>> {
     budget::reserve::<[u32; 2]>(text.len())?;
     let mut out = Vec::with_capacity((text.len() + 1) * width as usize);
@@ -74,7 +56,7 @@ pub fn encode(text: &[u32], width: Width, order: Option<Order>) -> Result<Ref<St
         write(BYTE_ORDER_MARK);
     }
     match width {
-        Width::Two => text.iter().for_each(|&point| for_each_utf16_unit(point, &mut write)),
+        Width::Two => text.iter().for_each(|&point| for_each_unit(point, &mut write)),
         Width::Four => text.iter().copied().for_each(write),
     }
     Ok(Str::new(&out))

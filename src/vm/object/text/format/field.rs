@@ -1,9 +1,9 @@
 //! The syntax of `str.format`: literal text, replacement fields, and the names in them.
 
 use super::spec::TOO_MANY_DIGITS;
-use super::take_number;
 use crate::object::text::{Character, Text};
 use crate::prelude::*;
+use semantics::format::take_number;
 
 /// `{name!conversion:spec}`
 pub struct Replacement<'a, U> {

@@ -1,9 +1,10 @@
 //! `__format__` of `int`, `long`, `float` and `complex`.
 
-use super::append_ascii;
-use super::digits;
+use semantics::format::{append_ascii, digits};
+
+use super::as_integer;
 use super::spec::Spec;
-use crate::object::number::Complex;
+use crate::object::number::{Complex, RunBudget};
 use crate::object::text::Character;
 use crate::prelude::*;
 use bytecode::literal::{Digits, FloatStyle};
@@ -36,8 +37,7 @@ fn format_with(number: &Value, spec: &Value, write: fn(&mut Vec<u8>, &Value, &[u
 
 pub fn write_integer<U: Character>(out: &mut Vec<U>, number: &Value, spec: &[U]) -> Result<()> {
     if let (Some(number), []) = (number.exact_int(), spec) {
-        append_ascii(out, itoa::Buffer::new().format(number).as_bytes());
-        return Ok(());
+        return append_ascii(&RunBudget, out, itoa::Buffer::new().format(number).as_bytes());
     }
     let spec = Spec::parse(spec, Some(b'd'))?;
     let kind = spec.kind.unwrap_or(0).saturated();
@@ -52,7 +52,8 @@ pub fn write_integer<U: Character>(out: &mut Vec<U>, number: &Value, spec: &[U])
         }
         _ => {
             let mut digits = Digits::new();
-            let is_negative = digits::write_integer(&mut digits, number, kind)?;
+            let integer = as_integer(number).ok_or_else(|| type_error!("an integer is required"))?;
+            let is_negative = digits::write_integer(&RunBudget, &mut digits, integer, kind)?;
             let prefix: &[u8] = if spec.is_alternate && !matches!(kind, b'd' | b'n') { &[b'0', kind] } else { &[] };
             lay_out(out, &spec, is_negative, prefix, &digits)
         }
@@ -85,7 +86,7 @@ fn write_real<U: Character>(out: &mut Vec<U>, number: &Value, spec: Spec) -> Res
     let is_percentage = spec.kind == Some(b'%'.into());
     let mut digits = Digits::new();
     let scale = if is_percentage { 100.0 } else { 1.0 };
-    let is_negative = digits::write_float(&mut digits, number.to_f64()? * scale, style)?;
+    let is_negative = digits::write_float(&RunBudget, &mut digits, number.to_f64()? * scale, style)?;
     digits.extend(is_percentage.then_some(b'%'));
     lay_out(out, &spec, is_negative, &[], &digits)
 }
@@ -105,7 +106,7 @@ fn write_complex(out: &mut Vec<u8>, number: &Value, spec: &[u8]) -> Result<()> {
     let mut text = Vec::from_iter(has_brackets.then_some(b'('));
     let mut write_part = |part, sign| {
         let mut digits = Digits::new();
-        let is_negative = digits::write_float(&mut digits, part, style)?;
+        let is_negative = digits::write_float(&RunBudget, &mut digits, part, style)?;
         lay_out(&mut text, &Spec { sign, width: 0, ..spec }, is_negative, &[], &digits)
     };
     if has_real {
@@ -131,9 +132,9 @@ fn lay_out<U: Character>(out: &mut Vec<U>, spec: &Spec, is_negative: bool, prefi
     let [before, inside, after] = spec.margins(lead + digits.len(), b'>');
     spec.write_fill(out, before)?;
     out.extend(sign.map(U::from));
-    append_ascii(out, prefix);
+    append_ascii(&RunBudget, out, prefix)?;
     spec.write_fill(out, inside)?;
-    append_ascii(out, digits);
+    append_ascii(&RunBudget, out, digits)?;
     spec.write_fill(out, after)
 }
 
@@ -141,7 +142,8 @@ fn lay_out<U: Character>(out: &mut Vec<U>, spec: &Spec, is_negative: bool, prefi
 fn group(digits: &[u8], width: usize) -> Result<Vec<u8>> {
     budget::reserve::<u8>(width.max(digits.len() * 2))?;
     let (mut whole, rest) = digits.split_at(digits.iter().take_while(|digit| digit.is_ascii_digit()).count());
-    let mut reversed: Vec<u8> = rest.iter().rev().copied().collect();
+    let mut reversed = Vec::with_capacity(width.max(digits.len() * 2) + 1);
+    reversed.extend(rest.iter().rev());
     while !whole.is_empty() || reversed.len() < width {
         reversed.extend(((reversed.len() - rest.len()) % 4 == 3).then_some(b','));
         reversed.push(whole.split_off_last().copied().unwrap_or(b'0'));

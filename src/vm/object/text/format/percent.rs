@@ -1,13 +1,14 @@
 //! `template % values`.
 
-use super::digits;
+use semantics::format::{Conversion, append_ascii, skip};
+
+use super::as_integer;
 use super::field::closing_position;
-use super::{append_ascii, append_fill, skip, take_number};
-use crate::object::number::{INT, LONG};
+use crate::object::number::{INT, LONG, RunBudget};
 use crate::object::text::unicode::MAX_CODE_POINT;
 use crate::object::text::{Character, Text, append, codec, search};
 use crate::prelude::*;
-use bytecode::literal::{Digits, FloatStyle};
+use bytecode::literal::Digits;
 
 /// The right operand, and how much of it has been used.
 #[derive(Clone)]
@@ -36,17 +37,6 @@ impl Operands<'_> {
     }
 }
 
-#[derive(Default)]
-struct Conversion {
-    is_left: bool,
-    is_zero_filled: bool,
-    is_alternate: bool,
-    /// What stands before a number that is not negative.
-    positive_sign: Option<u8>,
-    width: usize,
-    precision: Option<usize>,
-}
-
 pub fn interpolate<U: Character>(template: &[U], values: &Value) -> Result<Value> {
     let unused = values.get::<Tuple>().map_or(std::slice::from_ref(values), |items| items);
     budget::reserve::<U>(template.len())?;
@@ -68,24 +58,25 @@ fn fill_in<U: Character>(mut out: Vec<U>, template: &[U], mut operands: Operands
         if skip(&mut rest, b'(') {
             look_up(&mut rest, &mut operands)?;
         }
-        let conversion = Conversion::parse(&mut rest, &mut operands)?;
-        let kind = *rest.split_off_first().ok_or_else(|| value_error!("incomplete format"))?;
-        let value = if kind.is(b'%') { Value::NONE } else { operands.next()? };
-        match kind.saturated() {
-            b'%' => conversion.write_text(&mut out, &[kind])?,
-            b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => conversion.write_integer(&mut out, &value, kind.saturated())?,
-            b'e' | b'E' | b'f' | b'F' | b'g' | b'G' => conversion.write_float(&mut out, &value, kind.saturated())?,
+        let conversion = Conversion::parse(&mut rest, || operands.next_star())?;
+        let letter = conversion.letter();
+        let value = if letter == b'%' { Value::NONE } else { operands.next()? };
+        match letter {
+            b'%' => conversion.write_text(&RunBudget, &mut out, &[letter.into()])?,
+            b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => write_integer(&conversion, &mut out, &value)?,
+            b'e' | b'E' | b'f' | b'F' | b'g' | b'G' => {
+                conversion.write_float(&RunBudget, &mut out, to_float(&value, U::IS_WIDE)?)?;
+            }
             b's' | b'r' | b'c' => {
-                let text = to_text::<U>(value, kind.saturated())?;
+                let text = to_text::<U>(value, letter)?;
                 let Some(text) = text.get::<Text<U>>() else {
                     // A `unicode` turns the whole result into one.
                     let widen = |units| codec::decode_default(U::as_bytes(units).unwrap_or_default());
                     return fill_in(widen(&out)?.to_vec(), &widen(directive)?, Operands { unused, ..operands });
                 };
-                let most = conversion.precision.filter(|_| !kind.is(b'c')).unwrap_or(usize::MAX);
-                conversion.write_text(&mut out, &text[..text.len().min(most)])?;
+                conversion.write_text(&RunBudget, &mut out, text)?;
             }
-            _ => return Err(unsupported(kind.into(), U::IS_WIDE, template.len() - rest.len() - 1)),
+            _ => return Err(unsupported(conversion.kind, U::IS_WIDE, template.len() - rest.len() - 1)),
         }
     }
     if !operands.unused.is_empty() && !operands.is_mapping() {
@@ -99,7 +90,7 @@ fn fill_in<U: Character>(mut out: Vec<U>, template: &[U], mut operands: Operands
 fn write_plainly<U: Character>(out: &mut Vec<U>, kind: U, value: &Value) -> Result<bool> {
     match (kind.saturated(), value.exact::<Text<U>>(), value.exact_int()) {
         (b's', Some(text), _) => append(out, text)?,
-        (b's' | b'd', _, Some(number)) => append_ascii(out, itoa::Buffer::new().format(number).as_bytes()),
+        (b's' | b'd', _, Some(number)) => append_ascii(&RunBudget, out, itoa::Buffer::new().format(number).as_bytes())?,
         _ => return Ok(false),
     }
     Ok(true)
@@ -199,107 +190,23 @@ fn write_own_digits(out: &mut Digits, number: &Value, kind: u8) -> Result<bool> 
     Ok(is_negative)
 }
 
-impl Conversion {
-    #[inline]
-    fn parse<U: Character>(rest: &mut &[U], operands: &mut Operands) -> Result<Self> {
-        let mut this = Self::default();
-        while let Some(flag) = rest.first() {
-            match flag.saturated() {
-                b's' | b'd' => return Ok(this),
-                b'-' => this.is_left = true,
-                b'0' => this.is_zero_filled = true,
-                b'#' => this.is_alternate = true,
-                b'+' => this.positive_sign = Some(b'+'),
-                b' ' => this.positive_sign = this.positive_sign.or(Some(b' ')),
-                _ => break,
-            }
-            *rest = &rest[1..];
-        }
-        if skip(rest, b'*') {
-            let width = operands.next_star()?;
-            (this.is_left, this.width) = (this.is_left || width < 0, width.unsigned_abs() as usize);
-        } else {
-            this.width = take_number(rest, isize::MAX as usize, "width too big")?.unwrap_or(0);
-        }
-        if skip(rest, b'.') {
-            this.precision = Some(match skip(rest, b'*') {
-                true => i32::try_from(operands.next_star()?)
-                    .map_err(|_| overflow_error!("Python int too large to convert to C int"))?
-                    .max(0) as usize,
-                false => take_number(rest, i32::MAX as usize, "prec too big")?.unwrap_or(0),
-            });
-        }
-        let _is_sized = skip(rest, b'l') || skip(rest, b'h') || skip(rest, b'L');
-        Ok(this)
-    }
-
-    #[inline]
-    fn write_text<U: Character>(&self, out: &mut Vec<U>, text: &[U]) -> Result<()> {
-        let margin = self.width.saturating_sub(text.len());
-        append_fill(out, b' '.into(), if self.is_left { 0 } else { margin })?;
-        append(out, text)?;
-        append_fill(out, b' '.into(), if self.is_left { margin } else { 0 })
-    }
-
-    fn write_integer<U: Character>(&self, out: &mut Vec<U>, value: &Value, kind: u8) -> Result<()> {
-        if !value.is_integer() {
-            return self.write_integer(out, &to_integer(value, kind)?, kind);
-        } else if self.precision > Some(116) && value.as_int().is_some() {
-            return Err(overflow_error!("formatted integer is too long (precision too large?)"));
-        }
+fn write_integer<U: Character>(conversion: &Conversion, out: &mut Vec<U>, value: &Value) -> Result<()> {
+    if value.tag() == Tag::Instance && value.holds::<Long>() {
         let mut digits = Digits::new();
-        let write = if value.tag() == Tag::Instance && value.holds::<Long>() {
-            write_own_digits
-        } else {
-            digits::write_integer
-        };
-        let is_negative = write(&mut digits, value, kind)?;
-        if self.precision == Some(0) && value.as_int() == Some(0) {
-            digits.clear();
-        }
-        let mut zeros = self.precision.unwrap_or(0).saturating_sub(digits.len());
-        if self.is_alternate && kind == b'o' && digits.first() != Some(&b'0') {
-            zeros = zeros.max(1);
-        }
-        let prefix: &[u8] = if self.is_alternate && matches!(kind, b'x' | b'X') { &[b'0', kind] } else { &[] };
-        self.write_number(out, is_negative, prefix, zeros, &digits)
+        let is_negative = write_own_digits(&mut digits, value, conversion.letter())?;
+        return conversion.write_integer_digits(&RunBudget, out, is_negative, &digits);
     }
-
-    fn write_float<U: Character>(&self, out: &mut Vec<U>, value: &Value, kind: u8) -> Result<()> {
-        let number = match value.to_f64() {
-            Err(error) if !U::IS_WIDE && error.is(&EXCEPTION) => {
-                return Err(type_error!("float argument required, not {}", value.type_name()));
-            }
-            number => number?,
-        };
-        let (precision, is_alternate) = (self.precision.unwrap_or(6), self.is_alternate);
-        let mut digits = Digits::new();
-        let style = FloatStyle { kind, precision, is_alternate, marks_whole: false };
-        let is_negative = digits::write_float(&mut digits, number, style)?;
-        self.write_number(out, is_negative, &[], 0, &digits)
+    match as_integer(value) {
+        Some(integer) => conversion.write_integer(&RunBudget, out, integer),
+        None => write_integer(conversion, out, &to_integer(value, conversion.letter())?),
     }
+}
 
-    #[inline]
-    fn write_number<U: Character>(
-        &self,
-        out: &mut Vec<U>,
-        is_negative: bool,
-        prefix: &[u8],
-        zeros: usize,
-        digits: &[u8],
-    ) -> Result<()> {
-        let sign = if is_negative { Some(b'-') } else { self.positive_sign };
-        let margin = self.width.saturating_sub(usize::from(sign.is_some()) + prefix.len() + zeros + digits.len());
-        let [before, inside, after] = match () {
-            () if self.is_left => [0, 0, margin],
-            () if self.is_zero_filled => [0, margin, 0],
-            () => [margin, 0, 0],
-        };
-        append_fill(out, b' '.into(), before)?;
-        out.extend(sign.map(U::from));
-        append_ascii(out, prefix);
-        append_fill(out, b'0'.into(), zeros + inside)?;
-        append_ascii(out, digits);
-        append_fill(out, b' '.into(), after)
+fn to_float(value: &Value, is_wide: bool) -> Result<f64> {
+    match value.to_f64() {
+        Err(error) if !is_wide && error.is(&EXCEPTION) => {
+            Err(type_error!("float argument required, not {}", value.type_name()))
+        }
+        number => number,
     }
 }

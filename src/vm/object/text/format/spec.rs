@@ -1,7 +1,10 @@
 //! The language of format specifications, and `format` itself.
 
-use super::{append_fill, number, skip, take_number};
+use semantics::format::{append_fill, skip, take_number};
+
+use super::number;
 use crate::object::class::OBJECT;
+use crate::object::number::RunBudget;
 use crate::object::text::{Character, Text, append, unicode};
 use crate::prelude::*;
 
@@ -69,7 +72,7 @@ impl Spec {
     }
 
     pub fn write_fill<U: Character>(&self, out: &mut Vec<U>, count: usize) -> Result<()> {
-        append_fill(out, U::try_from(self.fill).unwrap_or_default(), count)
+        append_fill(&RunBudget, out, U::try_from(self.fill).unwrap_or_default(), count)
     }
 
     pub fn write_padded<U: Character>(&self, out: &mut Vec<U>, text: &[U], default_align: u8) -> Result<()> {

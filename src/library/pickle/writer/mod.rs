@@ -1,25 +1,26 @@
 //! Turns one object into a pickle.
 
-use dashu_int::IBig;
-use hashbrown::HashSet;
-
-use super::opcode::*;
-use super::pickler::Pickler;
-use super::{PICKLING_ERROR, import, registry};
-use bytecode::literal::{float_with_precision, push_utf8, str_repr};
-use vm::import::import_module;
-use vm::native::Role;
-use vm::prelude::*;
-use vm::protocol::class_of;
-
-/// How many items one instruction adds to a list or dict.
-const BATCH: usize = 1000;
-
 macro_rules! pickling_error {
     ($($message:tt)*) => {
         PICKLING_ERROR.formatted_error(format_args!($($message)*))
     };
 }
+
+mod objects;
+
+use dashu_int::IBig;
+use hashbrown::HashSet;
+
+use super::PICKLING_ERROR;
+use super::opcode::*;
+use super::pickler::{Manner, Pickler};
+use bytecode::literal::{float_with_precision, str_repr};
+use vm::object::number;
+use vm::object::text::codec::encode_utf8;
+use vm::prelude::*;
+
+/// How many items one instruction adds to a list or dict.
+const BATCH: usize = 1000;
 
 /// Whether anything else refers to it. Only such an object can turn up again, so CPython memoizes no other.
 fn is_shared(object: &Value) -> bool {
@@ -29,6 +30,7 @@ fn is_shared(object: &Value) -> bool {
 pub struct Writer<'a> {
     pickler: &'a Pickler,
     is_binary: bool,
+    is_python: bool,
     out: Vec<u8>,
     /// The lists and dicts being written, where there is no memo to end a cycle.
     open: HashSet<i64>,
@@ -39,7 +41,8 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn write(pickler: &'a Pickler, object: &Value) -> Result<Vec<u8>> {
         let out = if pickler.protocol >= 2 { vec![PROTO, pickler.protocol] } else { Vec::new() };
-        let mut writer = Self { pickler, is_binary: pickler.protocol > 0, out, open: HashSet::new(), tables: None };
+        let (is_binary, is_python) = (pickler.protocol > 0, pickler.manner == Manner::Python);
+        let mut writer = Self { pickler, is_binary, is_python, out, open: HashSet::new(), tables: None };
         writer.save(object)?;
         writer.out.push(STOP);
         Ok(writer.out)
@@ -75,9 +78,9 @@ impl<'a> Writer<'a> {
     }
 
     fn memoize(&mut self, object: &Value, is_needed: bool) -> Result<()> {
-        if is_needed && !self.pickler.is_fast.get() {
+        if (is_needed || self.is_python) && !self.pickler.is_fast.get() {
             let memo = self.pickler.memo.get();
-            let number = memo.len() as i64 + 1;
+            let number = memo.len() as i64 + i64::from(!self.is_python);
             memo.set(object.id().into(), (number, object).into())?;
             self.emit_number([PUT, PUT1, PUT4], number);
         }
@@ -113,6 +116,8 @@ impl<'a> Writer<'a> {
         if self.is_binary {
             budget::recurse(" while pickling an object", || self.save_itself(&id, is_shared(&id)))?;
             self.out.push(BINARY_PERSISTENT_ID);
+        } else if self.is_python {
+            self.emit_line(PERSISTENT_ID, &id.str()?);
         } else {
             let id = id.get::<Str>().ok_or_else(|| pickling_error!("persistent id must be string"))?;
             self.emit_line(PERSISTENT_ID, id);
@@ -123,9 +128,11 @@ impl<'a> Writer<'a> {
     fn save_itself(&mut self, object: &Value, is_shared: bool) -> Result<()> {
         if self.save_number(object)? {
             return Ok(());
-        } else if let Some(text) = object.exact::<Str>().filter(|text| text.len() < 2) {
+        } else if let Some(text) = object.exact::<Str>().filter(|text| text.len() < 2 && !self.is_python) {
             return self.save_str(text);
-        } else if is_shared && let Some(number) = self.memo_number(object)? {
+        } else if (is_shared || self.is_python)
+            && let Some(number) = self.memo_number(object)?
+        {
             self.recall(number);
             return Ok(());
         }
@@ -162,7 +169,8 @@ impl<'a> Writer<'a> {
             }
         } else if let Some(number) = object.exact_float() {
             match self.is_binary {
-                true => self.emit(BINARY_FLOAT, &number.to_be_bytes()),
+                true => self.emit(BINARY_FLOAT, &number::nan::without_serial(number).to_be_bytes()),
+                false if self.is_python => self.emit_line(FLOAT, &object.repr()?),
                 false => self.emit_line(FLOAT, float_with_precision(number, 17).trim_end_matches(".0").as_bytes()),
             }
         } else if let Some(Long(number)) = object.exact() {
@@ -187,11 +195,10 @@ impl<'a> Writer<'a> {
 
     fn save_unicode(&mut self, text: &[u32]) -> Result<()> {
         budget::reserve::<u32>(text.len())?;
-        let mut bytes = Vec::with_capacity(text.len());
         if self.is_binary {
-            text.iter().for_each(|&point| push_utf8(&mut bytes, point));
-            return self.emit_counted(None, UNICODE4, &bytes);
+            return self.emit_counted(None, UNICODE4, &encode_utf8(text)?);
         }
+        let mut bytes = Vec::with_capacity(text.len());
         for &point in text {
             match u8::try_from(point) {
                 Ok(byte) if byte != b'\\' && byte != b'\n' => bytes.push(byte),
@@ -241,7 +248,7 @@ impl<'a> Writer<'a> {
         }
         self.memoize(container, is_shared || container.len()? > 0)?;
         match dict {
-            Some(dict) if self.is_binary => self.save_dict_items(dict)?,
+            Some(dict) if self.is_binary && !self.is_python => self.save_dict_items(dict)?,
             Some(_) => self.save_pairs(&container.call_method(name!("iteritems"), &[])?)?,
             None => self.save_items(container)?,
         }
@@ -297,168 +304,6 @@ impl<'a> Writer<'a> {
         }
         Ok(())
     }
-
-    fn tables(&mut self) -> Result<[Ref<Dict>; 2]> {
-        let table = |name| registry(name)?.get_ref().ok_or_else(|| type_error!("copy_reg.{name} must be a dict"));
-        let tables = match self.tables.take() {
-            Some(tables) => tables,
-            None => [table(name!("dispatch_table"))?, table(name!("_extension_registry"))?],
-        };
-        Ok(self.tables.insert(tables).clone())
-    }
-
-    fn save_object(&mut self, object: &Value, is_shared: bool) -> Result<()> {
-        if object.is_classic_instance() {
-            return self.save_classic_instance(object, is_shared);
-        }
-        let is_function =
-            object.holds::<Function>() || object.exact::<Native>().is_some_and(|it| it.role == Role::Function);
-        if is_function || object.exact::<Type>().is_some_and(|class| class.metaclass().is_none()) {
-            return self.save_global(object, None);
-        } else if self.save_persistent(&self.pickler.instance_persistent_id, object)? {
-            return Ok(());
-        }
-        let [reducers, _] = self.tables()?;
-        let (reducer, argument) = match reducers.get(&object.class().into())? {
-            Some(reducer) => (reducer, Some(object.clone())),
-            None if object.holds::<Type>() => return self.save_global(object, None),
-            None => match object.optional_attribute(name!("__reduce_ex__"))? {
-                Some(reducer) => (reducer, Some(self.pickler.protocol.into())),
-                None => (object.attribute(name!("__reduce__"))?, None),
-            },
-        };
-        let recipe = reducer.call(argument.as_slice())?;
-        if recipe.holds::<Str>() {
-            return self.save_global(object, Some(recipe));
-        }
-        match Recipe::parse(&recipe) {
-            Ok(recipe) => self.save_recipe(object, recipe),
-            Err((part, demand)) => Err(pickling_error!("{part} returned by {} must {demand}", reducer.str()?)),
-        }
-    }
-
-    fn save_recipe(&mut self, object: &Value, recipe: Recipe) -> Result<()> {
-        let Recipe { callable, arguments, listed, state, items, pairs } = recipe;
-        if self.pickler.protocol >= 2
-            && callable.optional_attribute(name!("__name__"))?.is_some_and(|name| name.spells("__newobj__"))
-        {
-            self.save_new_object(object, listed)?;
-        } else {
-            self.save(callable)?;
-            self.save(arguments)?;
-            self.out.push(REDUCE);
-        }
-        match self.memo_number(object)? {
-            Some(number) => {
-                self.out.push(POP);
-                self.recall(number);
-            }
-            None => self.memoize(object, is_shared(object) || state.is_some_and(|state| !state.holds::<Dict>()))?,
-        }
-        items.map_or(Ok(()), |items| self.save_items(items))?;
-        pairs.map_or(Ok(()), |pairs| self.save_pairs(pairs))?;
-        state.map_or(Ok(()), |state| self.save(state).map(|()| self.out.push(BUILD)))
-    }
-
-    fn save_new_object(&mut self, object: &Value, arguments: &[Value]) -> Result<()> {
-        let (class, arguments) =
-            arguments.split_first().ok_or_else(|| pickling_error!("__newobj__ arglist is empty"))?;
-        if class.optional_attribute(name!("__new__"))?.is_none() {
-            return Err(pickling_error!("args[0] from __newobj__ args has no __new__"));
-        } else if !object.optional_attribute(name!("__class__"))?.is_some_and(|own| own.is(class)) {
-            return Err(pickling_error!("args[0] from __newobj__ args has the wrong class"));
-        }
-        self.save(class)?;
-        self.save(&Tuple::from_slice(arguments).into())?;
-        self.out.push(NEW_OBJECT);
-        Ok(())
-    }
-
-    fn save_classic_instance(&mut self, object: &Value, is_shared: bool) -> Result<()> {
-        let class = class_of(object);
-        self.out.push(MARK);
-        if self.is_binary {
-            self.save(&class.to_value())?;
-        }
-        if let Some(method) = object.optional_attribute(name!("__getinitargs__"))? {
-            let arguments = method.call(&[])?;
-            arguments.iter()?.try_for_each(|argument| self.save(&argument?))?;
-        }
-        if self.is_binary {
-            self.out.push(OBJECT);
-        } else {
-            self.emit_name(INSTANCE, &module_of(&class.to_value())?, &class.name.get().into())?;
-        }
-        let state = match object.optional_attribute(name!("__getstate__"))? {
-            Some(method) => method.call(&[])?,
-            None => object.attribute(name!("__dict__"))?,
-        };
-        self.memoize(object, is_shared || !state.holds::<Dict>())?;
-        self.save(&state).map(|()| self.out.push(BUILD))
-    }
-
-    fn emit_name(&mut self, opcode: u8, module: &Value, name: &Value) -> Result<()> {
-        self.emit_line(opcode, &Str::concat(&[&module.str()?, b"\n", &name.str()?]));
-        Ok(())
-    }
-
-    fn save_global(&mut self, object: &Value, name: Option<Value>) -> Result<()> {
-        let name = name.map_or_else(|| object.attribute(name!("__name__")), Ok)?;
-        let (module, text) = (module_of(object)?, name.str()?);
-        let found = import(&module).catch(&EXCEPTION)?.map(|module| module.optional_attribute(&text)).transpose()?;
-        let problem = match found {
-            None => Some(format!("import of module {} failed", module.str()?)),
-            Some(None) => Some(format!("attribute lookup {}.{text} failed", module.str()?)),
-            Some(Some(found)) if found.is(object) => None,
-            Some(Some(_)) => Some(format!("it's not the same object as {}.{text}", module.str()?)),
-        };
-        if let Some(problem) = problem {
-            return Err(pickling_error!("Can't pickle {}: {problem}", object.str()?));
-        }
-        let code = if self.pickler.protocol >= 2 { self.tables()?[1].get(&(&module, &name).into())? } else { None };
-        match code.map(|code| code.to_i32()).transpose()? {
-            Some(code @ 1..=0xff) => self.emit(EXTENSION1, &code.to_le_bytes()[..1]),
-            Some(code @ 1..=0xffff) => self.emit(EXTENSION2, &code.to_le_bytes()[..2]),
-            Some(code @ 1..) => self.emit(EXTENSION4, &code.to_le_bytes()),
-            Some(code) => {
-                return Err(pickling_error!("Can't pickle {}: extension code {code} is out of range", object.str()?));
-            }
-            None => {
-                self.emit_name(GLOBAL, &module, &name)?;
-                self.memoize(object, true)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// What `__reduce__` gives.
-struct Recipe<'a> {
-    callable: &'a Value,
-    arguments: &'a Value,
-    /// The items of `arguments`.
-    listed: &'a [Value],
-    state: Option<&'a Value>,
-    items: Option<&'a Value>,
-    pairs: Option<&'a Value>,
-}
-
-impl<'a> Recipe<'a> {
-    /// The error is the part that is wrong, and what it must be.
-    fn parse(recipe: &'a Value) -> Result<Self, (&'static str, String)> {
-        let parts = recipe.get::<Tuple>().ok_or_else(|| ("Value", "be string or tuple".to_owned()))?;
-        let ([callable, arguments, rest @ ..], ..=5) = (&**parts, parts.len()) else {
-            return Err(("tuple", "contain 2 through 5 elements".to_owned()));
-        };
-        let listed = arguments.get::<Tuple>().ok_or_else(|| ("Second element of tuple", "be a tuple".to_owned()))?;
-        let [state, items, pairs] = [0, 1, 2].map(|position| rest.get(position).and_then(Value::unless_none));
-        for (title, part) in [("Fourth element of tuple", items), ("Fifth element of tuple", pairs)] {
-            if let Some(part) = part.filter(|part| !part.is_iterator()) {
-                return Err((title, format!("be an iterator, not {}", part.type_name())));
-            }
-        }
-        Ok(Self { callable, arguments, listed, state, items, pairs })
-    }
 }
 
 fn twos_complement(number: &IBig) -> Result<Box<[u8]>> {
@@ -469,21 +314,4 @@ fn twos_complement(number: &IBig) -> Result<Box<[u8]>> {
         needed = &needed[..needed.len() - 1];
     }
     Ok(needed.into())
-}
-
-/// Its `__module__`, or else a module that has it under its name.
-fn module_of(object: &Value) -> Result<Value> {
-    if let Some(module) = object.optional_attribute(name!("__module__"))?.filter(|module| !module.is_none()) {
-        return Ok(module);
-    }
-    let modules = import_module("sys")?.attribute(name!("modules"))?;
-    let name = object.optional_attribute(name!("__name__"))?.and_then(|name| name.get_ref::<Str>());
-    if let (Some(modules), Some(name)) = (modules.get::<Dict>(), name) {
-        for (key, module) in modules.items().filter(|(key, _)| !key.spells("__main__")) {
-            if module.optional_attribute(&name)?.is_some_and(|found| found.is(object)) {
-                return Ok(key);
-            }
-        }
-    }
-    Ok("__main__".into())
 }

@@ -1,7 +1,9 @@
 //! `_codecs`: the registry, and the native codecs as functions that give a result and the length of their input.
 
-use encoding_rs::Encoding;
+mod tables;
 
+pub use self::tables::define_east_asian;
+use semantics::codec::{aliases, standard_name};
 use vm::native::FromValue;
 use vm::object::text::codec::wide::{self, Order, Width};
 use vm::object::text::codec::{self, Codec, charmap, escape, registry};
@@ -59,8 +61,9 @@ pub fn define(members: &mut Members) {
     members.function("decode", |object: &Value, encoding: Option<Name>, errors: Option<Name>| {
         codec::decode(object, encoding.as_deref(), errors.as_deref())
     });
-    members.function("_web_decode", web_decode);
-    members.function("_web_encode", web_encode);
+    members.function("_standard_name", |name: String| standard_name(&name));
+    members.function("_aliases", || aliases().map(Value::from).collect::<Vec<_>>());
+    members.function("_charmaps", tables::charmaps);
     for (encoder, decoder, codec) in CODECS {
         define_encoder(members, encoder, codec);
         members.function(decoder, move |bytes: Bytes, errors: Option<Errors>, is_final: Option<i32>| {
@@ -131,25 +134,4 @@ fn define_byte_codecs(members: &mut Members) {
             None => wide::decode_internal(&Units::for_str(object)?, handler(&errors)),
         }
     });
-}
-
-/// An encoding as browsers have it, about to convert so many units.
-fn web_encoding(label: &Str, len: usize) -> Result<&'static Encoding> {
-    budget::charge(len)?;
-    budget::reserve::<[u32; 4]>(len)?;
-    Encoding::for_label(label).ok_or_else(|| LOOKUP_ERROR.error(format!("unknown encoding: {label}")))
-}
-
-/// `None` unless all of the bytes are valid.
-fn web_decode(label: Name, bytes: Bytes) -> Result<Option<Vec<u32>>> {
-    let text = web_encoding(&label, bytes.len())?.decode_without_bom_handling_and_without_replacement(&bytes);
-    Ok(text.map(|text| text.chars().map(u32::from).collect()))
-}
-
-/// `None` unless the encoding has all of the characters.
-fn web_encode(label: Name, points: &Unicode) -> Result<Option<Vec<u8>>> {
-    let encoding = web_encoding(&label, points.len())?;
-    let text: Option<String> = points.iter().copied().map(char::from_u32).collect();
-    let encoded = text.as_deref().map(|text| encoding.encode(text));
-    Ok(encoded.and_then(|(bytes, _, has_gaps)| (!has_gaps).then(|| bytes.into_owned())))
 }
