@@ -56,7 +56,7 @@ fn command(program: &Path, options: &[&str]) -> Result<Command, Failed> {
     let typed = File::open(program.with_extension("in"));
     let mut command = Command::new(env!("CARGO_BIN_EXE_pyasm"));
     command
-        .args(["run", "--timeout", "600", "--allow-read", "."])
+        .args(["run", "--timeout", "600", "--allow-read", ".", "--allow-env"])
         .args(options)
         .arg(file_name(program))
         .current_dir(program.parent().ok_or("a program is in a folder")?)

@@ -12,7 +12,6 @@ use bytecode::diagnostic::nearest;
 use bytecode::flow::{Flow, Piece};
 use bytecode::literal::printable;
 use bytecode::{Code, Opcodes, Pyc};
-use vm::host::ask::as_path;
 use vm::host::{Host, Reply, Request};
 use vm::inspect::{CodeView, Origin, Text};
 use vm::{Run, StartError};
@@ -180,7 +179,6 @@ fn at_offset(code: &CodeView, offset: usize) -> Result<Breakpoint, String> {
 }
 
 fn read(host: &mut dyn Host, path: &[u8]) -> Option<Vec<u8>> {
-    let path = as_path(path);
     let Ok(Reply::Status(status)) = host.answer(Request::FindCode(path)) else { return None };
     let size = usize::try_from(status.size).ok().filter(|&size| status.is_file() && size <= MAX_SHOWN_SOURCE)?;
     let Ok(Reply::Number(descriptor)) = host.answer(Request::OpenCode(path)) else { return None };

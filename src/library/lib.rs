@@ -87,6 +87,7 @@ const NATIVE_MODULES: &[(&str, Define)] = &[
     // System
     ("_io", io::define),
     ("_locale", locale::define),
+    ("_sandbox", posix::stand_ins::define),
     ("_warnings", vm::output::warning::define),
     ("errno", errno::define),
     ("imp", imp::define),

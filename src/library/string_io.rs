@@ -144,7 +144,8 @@ impl StringFile {
     fn truncate(&self, len: Option<i64>) -> Result<()> {
         let Contents { bytes, position } = &mut *self.open()?;
         let len = len.map_or(Ok(*position), usize::try_from);
-        let len = len.map_err(|_| Error::new(IO_ERROR.value(), (libc::EINVAL, "Invalid argument").into()))?;
+        let len =
+            len.map_err(|_| Error::new(IO_ERROR.value(), (vm::guest::errno::EINVAL, "Invalid argument").into()))?;
         match bytes {
             Storage::Shared(_, shared) => *shared = len.min(*shared),
             Storage::Own(bytes) => bytes.truncate(len),

@@ -11,9 +11,9 @@ use std::time::Duration;
 use crate::error::{Error, Result, runtime_error};
 use crate::machine::vm;
 use crate::memory::{allocator, finalizer, safepoint};
-use crate::object::exception::{KEYBOARD_INTERRUPT, MEMORY_ERROR};
+use crate::object::exception::MEMORY_ERROR;
 use crate::run::{Run, settings};
-use crate::{cpu, garbage, limits};
+use crate::{cpu, garbage, limits, signal};
 
 /// The instructions between two safepoints, and the units of native work between two looks at the limits.
 pub(crate) const SLICE: u64 = 10_000;
@@ -23,8 +23,6 @@ const ADDRESS_SPACE: u64 = 1 << 47;
 const BYTES_PER_FUEL: usize = 64;
 /// Native stack kept free for the work between two checks: a slice of handlers, should none end in a jump.
 pub const STACK_MARGIN: usize = 16 << 20;
-const SIGINT: i32 = 2;
-const SIGALRM: i32 = 14;
 
 /// What a run may use. A program cannot catch reaching one.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +50,8 @@ pub enum Stop {
     Time,
     /// The memory limit was reached.
     Memory,
+    /// The program wrote more than it may.
+    Output,
     /// The embedder, such as the debugger, ended the run.
     Cancelled,
     /// Nobody reads the output any more, as after `| head`.
@@ -64,14 +64,12 @@ impl fmt::Display for Stop {
             Stop::Fuel => "the program ran out of fuel (--fuel)",
             Stop::Time => "the program ran out of time (--timeout)",
             Stop::Memory => "the program reached the memory limit (--max-memory)",
+            Stop::Output => "the program reached the limit on output (--max-output)",
             Stop::ClosedPipe => "the output was closed",
             Stop::Cancelled => "the run was cancelled",
         })
     }
 }
-
-/// Takes the number of a signal.
-pub type InterruptHandler = fn(i32) -> Result<()>;
 
 pub(crate) struct Budget {
     /// How many more calls may be in progress.
@@ -85,11 +83,9 @@ pub(crate) struct Budget {
     fuel: Cell<u64>,
     memory: Cell<usize>,
     recursion_limit: Cell<i64>,
-    /// Both by the host's monotonic clock.
+    /// By the host's monotonic clock.
     deadline: Cell<Option<Duration>>,
-    alarm: Cell<Option<Duration>>,
     stopped: Cell<Option<Stop>>,
-    on_interrupt: Cell<Option<InterruptHandler>>,
 }
 
 impl Budget {
@@ -104,9 +100,7 @@ impl Budget {
             memory: Cell::new(limits::DEFAULT_MEMORY),
             recursion_limit: Cell::new(0),
             deadline: Cell::new(None),
-            alarm: Cell::new(None),
             stopped: Cell::new(None),
-            on_interrupt: Cell::new(None),
         }
     }
 }
@@ -122,7 +116,7 @@ fn stack_position() -> usize {
     (&raw const marker).addr()
 }
 
-fn now() -> Duration {
+pub(crate) fn now() -> Duration {
     vm().host.borrow_mut().as_mut().map_or(Duration::ZERO, |host| host.monotonic_time())
 }
 
@@ -139,17 +133,20 @@ pub(crate) fn start(run: &Run) {
     for counter in [&budget.instructions_issued, &budget.work_issued, &budget.work_left] {
         counter.set(0);
     }
-    budget.fuel.set(run.limits.fuel.unwrap_or(u64::MAX));
-    budget.deadline.set(run.limits.timeout.and_then(|timeout| now().checked_add(timeout)));
-    budget.alarm.set(None);
+    renew(run.limits);
     budget.stopped.set(None);
-    budget.on_interrupt.set(None);
     // The rest is for the stacks, and for a table that doubles before the limit is next looked at.
     budget.memory.set(run.limits.memory.min(run.address_space.unwrap_or(usize::MAX) / 3));
     budget.stack_floor.set(stack_position().saturating_sub(native_stack(run) - STACK_MARGIN));
     budget.recursion_limit.set(limits::DEFAULT_RECURSION);
     budget.depth_left.set(limits::DEFAULT_RECURSION);
     garbage::schedule_next(false);
+}
+
+/// Grants the fuel and the time of the limits from this moment on.
+pub(crate) fn renew(limits: Limits) {
+    budget().fuel.set(limits.fuel.map_or(u64::MAX, |fuel| fuel.saturating_add(fuel_used())));
+    budget().deadline.set(limits.timeout.and_then(|timeout| now().checked_add(timeout)));
 }
 
 /// The instructions that have been paid for. Each CPU counts the same ones, though not at the same moments.
@@ -237,7 +234,7 @@ pub fn check_fuel() -> Result<()> {
 /// Looks at every limit and for an interrupt, now. Runs no Python code.
 #[cold]
 pub fn check() -> Result<()> {
-    let (budget, run) = (budget(), &settings().run);
+    let run = &settings().run;
     check_fuel()?;
     if let Some(reason) = stopped() {
         return Err(stop(reason));
@@ -248,21 +245,7 @@ pub fn check() -> Result<()> {
     } else if run.cancelled.load(Ordering::Relaxed) {
         return Err(stop(Stop::Cancelled));
     }
-    if run.interrupted.load(Ordering::Relaxed) && run.interrupted.swap(false, Ordering::Relaxed) {
-        return interrupt(SIGINT);
-    }
-    if budget.alarm.get().is_some_and(|moment| moment <= now()) {
-        budget.alarm.set(None);
-        return interrupt(SIGALRM);
-    }
-    Ok(())
-}
-
-fn interrupt(signal: i32) -> Result<()> {
-    match budget().on_interrupt.get() {
-        Some(handler) => handler(signal),
-        None => Err(KEYBOARD_INTERRUPT.bare_error()),
-    }
+    signal::look()
 }
 
 /// Does what has waited for a moment between instructions: finalizers, the collector and the limits. If the slice of
@@ -290,17 +273,6 @@ pub(crate) fn reach_safepoint(slice: u64) -> Result<()> {
 pub fn request_interrupt() {
     settings().run.interrupted.store(true, Ordering::Relaxed);
     safepoint::request();
-}
-
-/// Sets what an interrupt does in place of raising `KeyboardInterrupt`. The handler must run no Python code.
-pub fn on_interrupt(handler: InterruptHandler) {
-    budget().on_interrupt.set(Some(handler));
-}
-
-/// Has the program interrupted with `SIGALRM` after `delay`, or never. Gives what was left of the last delay.
-pub fn set_alarm(delay: Option<Duration>) -> Option<Duration> {
-    let now = now();
-    budget().alarm.replace(delay.and_then(|delay| now.checked_add(delay))).map(|moment| moment.saturating_sub(now))
 }
 
 pub fn time_left() -> Option<Duration> {

@@ -6,6 +6,7 @@
 use std::cell::Cell;
 
 use crate::memory::{Weak, allocator, collector, finalizer};
+use crate::object::file::abandoned;
 use crate::prelude::*;
 
 const SMALLEST_GROWTH: usize = 1 << 20;
@@ -48,7 +49,11 @@ pub fn collect() -> usize {
         return 0;
     }
     let before = allocator::bytes_in_use();
-    let collected = collector::collect();
+    let mut collected = collector::collect(abandoned::is_stream);
+    while !collected.to_finalize.is_empty() && !budget::is_exhausted() {
+        abandoned::close(collected.to_finalize);
+        collected = collector::collect(abandoned::is_stream);
+    }
     schedule_next(before.saturating_sub(allocator::bytes_in_use()) > before / 16);
     finalizer::run_pending();
     for survivor in collected.uncollectable.iter().filter_map(Weak::upgrade) {

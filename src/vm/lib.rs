@@ -8,6 +8,7 @@ pub mod builtins;
 pub mod cpu;
 pub mod error;
 pub mod garbage;
+pub mod guest;
 pub mod host;
 pub mod import;
 pub mod inspect;
@@ -27,4 +28,4 @@ pub mod thread;
 mod worker;
 
 pub use budget::{Limits, Stop};
-pub use run::{Ending, Run, StartError, hooks};
+pub use run::{CallError, Ending, Program, Run, StartError, hooks, report};

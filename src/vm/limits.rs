@@ -41,3 +41,9 @@ pub const MAX_SHOWN_STACK: usize = 256;
 
 /// How many variables of one scope the debugger shows.
 pub const MAX_SHOWN_VARIABLES: usize = 1000;
+
+/// How many different refusals a run lists. The rest are only counted.
+pub const MAX_LISTED_REFUSALS: usize = 1000;
+
+/// How many bytes of a path, a command line or an address a listed refusal keeps.
+pub const MAX_REFUSAL_LENGTH: usize = 4096;

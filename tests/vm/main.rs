@@ -1,7 +1,10 @@
 //! Tests of the VM as a user runs it.
 
+mod calls;
 mod debugger;
+mod dumping;
 mod endings;
+mod files;
 mod hostile;
 mod imports;
 mod limits;
@@ -16,4 +19,5 @@ mod seeded;
 mod support;
 #[path = "../fuzz_targets/machine/mod.rs"]
 mod targets;
+mod terminal;
 mod trees;

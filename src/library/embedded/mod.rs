@@ -35,8 +35,7 @@ fn find_stand_in(name: &str) -> Option<EmbeddedModule> {
 }
 
 pub fn find(name: &str) -> Option<EmbeddedModule> {
-    let has_library = vm::run::settings().run.import_path.len() > 1;
-    find_source(name).or_else(|| find_stand_in(name).filter(|_| has_library))
+    find_source(name).or_else(|| find_stand_in(name))
 }
 
 fn find_source(dotted_name: &str) -> Option<EmbeddedModule> {

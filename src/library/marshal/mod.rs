@@ -17,7 +17,7 @@ pub fn define(members: &mut Members) {
         let file = file.get::<File>().ok_or_else(|| type_error!("marshal.dump() 2nd arg must be file"))?;
         file.write(&to_bytes(value, level)?)
     });
-    members.function("loads", |data: Bytes| load(&constants::read(&data, 0)?.map_err(exception)?));
+    members.function("loads", |data: Bytes| load(&constants::read(&data, 0)?.map_err(|error| failure(error, &data))?));
     members.function("load", load_from_file);
 }
 
@@ -33,7 +33,11 @@ fn load_from_file(file: &Value) -> Result<Value> {
         match constants::read(stream.unread(), 0)? {
             Ok(data) => break stream.read(data.end, false).map(|_| data)?,
             Err(error) if error.kind == ReadErrorKind::CutShort && stream.read_ahead()? => {}
-            Err(error) => return Err(exception(error)),
+            Err(error) => {
+                let data = stream.unread().to_vec();
+                drop(stream);
+                return Err(failure(error, &data));
+            }
         }
     };
     drop(stream);
@@ -43,10 +47,14 @@ fn load_from_file(file: &Value) -> Result<Value> {
 fn load(data: &constants::Unmarshalled) -> Result<Value> {
     let value = data.value()?;
     dump::save_all_in(&data.object, "unmarshalled")?;
+    if let Some(code) = value.exact_ref() {
+        vm::report::note_code(&code);
+    }
     Ok(value)
 }
 
-fn exception(error: ReadError) -> Error {
+fn failure(error: ReadError, data: &[u8]) -> Error {
+    dump::save_other_version(data);
     match error.kind {
         ReadErrorKind::CutShort => EOF_ERROR.error("EOF read where object expected"),
         ReadErrorKind::UnknownType(_) => value_error!("bad marshal data (unknown type code)"),

@@ -1,7 +1,7 @@
 //! The built-in functions that run code, and the `exec` statement.
 
 use super::Builtins;
-use crate::host::{Request, ask};
+use crate::host::Request;
 use crate::loading::{compilation, dump};
 use crate::object::file::{File, FileName};
 use crate::object::syntax_tree::{self as ast, ONLY_SYNTAX_TREE};
@@ -78,9 +78,9 @@ fn source_text(source: &Value) -> Result<Option<(Ref<Str>, Container)>> {
 }
 
 fn compile_and_dump(source: Source) -> Result<Ref<Code>> {
-    let code = compilation::compile(source)?;
-    dump::save_new(&code, "compiled")?;
-    Ok(code)
+    let compiled = compilation::compile(source);
+    dump::save_compiled(source, compiled.as_ref().ok())?;
+    compiled
 }
 
 /// The code for the string that `exec` or `eval` was given.
@@ -153,7 +153,7 @@ fn execute_file(name: FileName, globals: Option<This<Dict>>, locals: Option<Valu
         return Err(type_error!("locals must be a mapping"));
     }
     let scope = Scope::new(globals.map_or(&Value::NONE, |globals| globals.value), &locals)?;
-    let text = sources::read_file(Request::OpenCode(ask::as_path(&path)))?;
+    let text = sources::read_file(Request::OpenCode(&path))?;
     sources::remember_file(&path);
     scope.run(&compile_file(&text, &path)?, "execfile()").map(drop)
 }

@@ -13,23 +13,34 @@ pub struct Collected {
     pub unreachable: usize,
     /// Those that have finalizers, and so were left whole. One that only hung from a cycle has died with it.
     pub uncollectable: Vec<Weak>,
+    /// Garbage with finalizers that are safe in any order. If there is any, nothing was freed: finalize it, and collect
+    /// again.
+    pub to_finalize: Vec<Value>,
 }
 
-/// Frees unreachable cycles.
-pub(crate) fn collect() -> Collected {
+/// Frees unreachable cycles. `is_safe` says whether an object's finalizer may run though the object is in one.
+pub(crate) fn collect(is_safe: fn(&Value) -> bool) -> Collected {
     let unreachable = find_unreachable();
     let count = unreachable.len();
-    // SAFETY: the list keeps each object alive, and the operations are its own.
-    let has_finalizer =
-        |value: &&Value| value.object().is_some_and(|it| unsafe { (it.as_ref().kind().needs_finalizer)(it) });
-    let uncollectable: Vec<Value> = unreachable.iter().filter(has_finalizer).cloned().collect();
+    let has_finalizer = |value: &&Value| {
+        // SAFETY: the list keeps each object alive, and the operations are its own.
+        let needs_one = value.object().is_some_and(|it| unsafe { (it.as_ref().kind().needs_finalizer)(it) });
+        needs_one && value.header().is_some_and(|header| !header.has(flag::FINALIZED))
+    };
+    let uncollectable: Vec<Value> =
+        unreachable.iter().filter(has_finalizer).filter(|it| !is_safe(it)).cloned().collect();
     let garbage = without_reachable(unreachable, &uncollectable);
+    let to_finalize: Vec<Value> = garbage.iter().filter(has_finalizer).cloned().collect();
+    if !to_finalize.is_empty() {
+        to_finalize.iter().filter_map(Value::header).for_each(|header| header.set(flag::FINALIZED, true));
+        return Collected { unreachable: count, uncollectable: Vec::new(), to_finalize };
+    }
     // All are severed before any watcher is told, so that a watcher which is itself garbage stays silent.
     let weakly_held = garbage.iter().filter_map(Value::header).filter(|header| header.has(flag::WEAKLY_HELD));
     let watchers: Vec<_> = weakly_held.flat_map(weak::sever).collect();
     watchers.iter().for_each(weak::notify);
     break_up(garbage);
-    Collected { unreachable: count, uncollectable: uncollectable.iter().filter_map(Weak::new).collect() }
+    Collected { unreachable: count, uncollectable: uncollectable.iter().filter_map(Weak::new).collect(), to_finalize }
 }
 
 /// Empties the containers, which frees those that only the others kept alive.

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 
 use hashbrown::HashMap;
 
+use crate::guest::flags::{O_RDONLY, R_OK};
 use crate::host::{Request, ask};
 use crate::prelude::*;
 
@@ -39,12 +40,13 @@ pub fn read_file(open: Request) -> Result<Vec<u8>> {
 
 /// The source under a `co_filename`, which is untrusted.
 pub fn text(filename: &[u8]) -> Option<Vec<u8>> {
-    let (loaded, path) = (state::<Sources>().borrow().get(filename).cloned(), ask::as_path(filename));
+    let loaded = state::<Sources>().borrow().get(filename).cloned();
     match loaded {
         Some(Loaded::Text(text)) => Some(text.into_owned()),
-        Some(Loaded::File) => read_file(Request::OpenCode(path)).ok(),
+        Some(Loaded::File) => read_file(Request::OpenCode(filename)).ok(),
         None => {
-            Request::Status(path).attempt().ok().and_then(|_| read_file(Request::Open(path, libc::O_RDONLY, 0)).ok())
+            Request::Access(filename, R_OK).probe().ok()?;
+            read_file(Request::Open(filename, O_RDONLY, 0)).ok()
         }
     }
 }

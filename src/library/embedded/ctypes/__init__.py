@@ -1,5 +1,6 @@
 """C's numbers, which wrap around, and arrays of them. The sandbox has no native code and no raw memory."""
 
+import _sandbox
 import errno as _errno
 import struct as _struct
 
@@ -131,6 +132,7 @@ class CDLL(object):
 
     def __init__(self, name, *args, **options):
         if name is not None:
+            _sandbox.note_refusal('load', str(name))
             _refuse()
         self.opendir = self.readdir_r = self.closedir = lambda *args: _refuse()
 
