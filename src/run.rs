@@ -3,8 +3,8 @@
 use std::convert::Infallible;
 use std::ops::{Deref, DerefMut};
 
-pub use ::vm::{Ending, Limits, StartError, Stop, hooks, host, inspect};
-pub use sandbox::{Right, Sandbox, Streams};
+pub use ::vm::{CallError, Ending, Limits, Program, StartError, Stop, guest, hooks, host, inspect, report};
+pub use sandbox::{Right, Sandbox, Streams, path_for_program};
 
 use self::host::Host;
 use self::inspect::Observer;
@@ -46,6 +46,28 @@ impl Run {
     /// If the program cannot be started. What goes wrong later is an [`Ending`].
     pub fn execute(self, host: impl Host + 'static) -> Result<Ending, StartError> {
         self.0.execute(host)
+    }
+
+    /// Imports the program as a module on a thread of its own, so that its functions can be called with plain values.
+    ///
+    /// ```
+    /// use std::sync::{Arc, Mutex};
+    ///
+    /// use pyasm::bytecode::{Object, Pyc, Version};
+    /// use pyasm::vm::{Run, Sandbox, Streams};
+    ///
+    /// let code = pyasm::compiler::compile(b"def add(a, b): return a + b", &Default::default())?.code;
+    /// let output = Arc::new(Mutex::new(Vec::new()));
+    /// let sandbox = Sandbox::new(Streams::new(std::io::empty(), output.clone(), output));
+    /// let mut program = Run::new(Pyc::new(code, Version::V2_7).to_bytes()?).load(sandbox)?;
+    /// assert_eq!(program.call("add", &[Object::Int(7), Object::Int(5)])?, Object::Int(12));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it cannot be started, or the import raises an exception or reaches a limit.
+    pub fn load(self, host: impl Host + 'static) -> Result<Program, CallError> {
+        self.0.load(host)
     }
 
     /// Like [`execute`](Self::execute), one instruction at a time under the eyes of an observer.

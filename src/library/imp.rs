@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use bytecode::{Header, Version};
-use vm::host::{Request, ask};
+use vm::host::Request;
 use vm::import::finder::{self, Format, Found};
 use vm::import::{self, loader};
 use vm::object::file::{File, FileName};
@@ -82,7 +82,7 @@ fn find_module(name: Name, search_path: Option<&Value>) -> Result<Value> {
     let without_file = |path: &[u8], kind| Ok(((), path, ("", "", kind)).into());
     match finder::search(&name, &name, search_path.and_then(Value::unless_none), false)? {
         Some(Found::File(path, format)) => {
-            let descriptor = Request::OpenCode(ask::as_path(&path)).ask(&IO_ERROR)?.number() as i32;
+            let descriptor = Request::OpenCode(&path).ask(&IO_ERROR)?.number() as i32;
             let mode = if format == Format::Compiled { name!("rb") } else { name!("U") };
             Ok((File::adopt(descriptor, path.to_value(), mode, -1)?, path, description(format)).into())
         }

@@ -1,41 +1,76 @@
-//! The module `signal`. Ctrl-C and its own alarm reach a program; other handlers are kept and never called.
+//! The module `signal`.
 
 use std::time::Duration;
 
-use super::posix::c_constants;
-use vm::host::ask;
+use vm::guest::errno::EINVAL;
+use vm::guest::signals::{self, NSIG, SIGALRM, SIGINT, SIGKILL, SIGPIPE, SIGSTOP, SIGXFSZ};
+use vm::host::{Fault, ask};
 use vm::prelude::*;
-use vm::run::settings;
-use vm::signal::{DEFAULT, IGNORE, SIGNAL_COUNT, handle_interrupt, handler, set_handler};
+use vm::signal::{self, DEFAULT, IGNORE, TIMERS};
+
+static TIMER_ERROR: TypeDef = exception_class("signal.ItimerError", &IO_ERROR);
 
 pub fn define(members: &mut Members) {
-    c_constants!(members: SIGHUP SIGINT SIGQUIT SIGILL SIGTRAP SIGABRT SIGBUS SIGFPE SIGKILL SIGUSR1 SIGSEGV SIGUSR2 SIGPIPE
-        SIGALRM SIGTERM SIGCHLD SIGCONT SIGSTOP SIGTSTP SIGTTIN SIGTTOU SIGURG SIGXCPU SIGXFSZ SIGVTALRM SIGPROF SIGWINCH
-        SIGIO SIGSYS);
-    members.constant("SIGCLD", libc::SIGCHLD);
-    members.constant("NSIG", SIGNAL_COUNT);
+    signals::ALL.iter().for_each(|&(name, number)| members.constant(name, number));
     members.constant("SIG_DFL", DEFAULT);
     members.constant("SIG_IGN", IGNORE);
     let raise = members.function("default_int_handler", |_: &[Value]| Err::<(), _>(KEYBOARD_INTERRUPT.bare_error()));
-    _ = set_handler(libc::SIGINT, raise.into());
-    budget::on_interrupt(handle_interrupt);
+    signal::set_handler(SIGINT, raise.into());
     members.function("getsignal", handler);
-    members.function("signal", |number: i32, new: Value| {
-        handler(number)?;
-        if !new.is_callable() && !matches!(new.exact_int(), Some(DEFAULT | IGNORE)) {
-            return Err(type_error!("signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object"));
-        }
-        if [libc::SIGKILL, libc::SIGSTOP].contains(&number) {
-            return Err(Error::new(RUNTIME_ERROR.value(), (libc::EINVAL, "Invalid argument").into()));
-        }
-        set_handler(number, new)
-    });
+    members.function("signal", set_handler);
+    members.function("siginterrupt", |number: i32, _interrupts: i32| handler(number).map(drop));
     members.function("pause", || ask::sleep(Duration::MAX));
     members.function("alarm", alarm);
+
+    members.class(&TIMER_ERROR);
+    for (which, name) in ["ITIMER_REAL", "ITIMER_VIRTUAL", "ITIMER_PROF"].into_iter().enumerate() {
+        members.constant(name, dashu_int::IBig::from(which));
+    }
+    members.function("getitimer", |which: i32| signal_of_timer(which).map(timer));
+    members.function("setitimer", set_timer);
+}
+
+fn handler(number: i32) -> Result<Value> {
+    if !(1..NSIG).contains(&number) {
+        return Err(value_error!("signal number out of range"));
+    }
+    let at_start = if [SIGPIPE, SIGXFSZ].contains(&number) { IGNORE } else { DEFAULT };
+    Ok(signal::handler(number).unwrap_or_else(|| at_start.into()))
+}
+
+fn set_handler(number: i32, new: Value) -> Result<Value> {
+    let old = handler(number)?;
+    if !new.is_callable() && !matches!(new.exact_int(), Some(DEFAULT | IGNORE)) {
+        return Err(type_error!("signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object"));
+    } else if [SIGKILL, SIGSTOP].contains(&number) {
+        return Err(Fault::System(EINVAL).raise(&RUNTIME_ERROR, None));
+    }
+    signal::set_handler(number, new);
+    Ok(old)
 }
 
 fn alarm(seconds: i32) -> i64 {
-    // A debugger stops for as long as it likes, and has to find the same run when it replays it.
-    let delay = (seconds > 0 && !settings().run.is_replayable).then(|| Duration::from_secs(seconds as u64));
-    budget::set_alarm(delay).map_or(0, |left| left.as_secs_f64().round().max(1.0) as i64)
+    let left = signal::time_to_alarm();
+    signal::set_timer(SIGALRM, Duration::from_secs(seconds.cast_unsigned().into()), Duration::ZERO);
+    left.map_or(0, |left| left.as_secs_f64().round().max(1.0) as i64)
+}
+
+fn invalid_timer() -> Error {
+    Fault::System(EINVAL).raise(&TIMER_ERROR, None)
+}
+
+fn signal_of_timer(which: i32) -> Result<i32> {
+    TIMERS.get(which as usize).copied().ok_or_else(invalid_timer)
+}
+
+fn timer(number: i32) -> (f64, f64) {
+    signal::timer(number).unwrap_or_default().map(|time| time.as_micros() as f64 / 1e6).into()
+}
+
+fn set_timer(which: i32, delay: f64, interval: Option<f64>) -> Result<(f64, f64)> {
+    let duration = |seconds| Duration::try_from_secs_f64(seconds).map_err(|_| invalid_timer());
+    let number = signal_of_timer(which)?;
+    let old = timer(number);
+    signal::set_timer(number, duration(delay)?, duration(interval.unwrap_or(0.0))?);
+    Ok(old)
 }

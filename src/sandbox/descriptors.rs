@@ -1,29 +1,29 @@
 //! A program's open files. Its descriptors are numbers of the sandbox's own, and reach no other file of the process.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Seek, SeekFrom, Write};
-use std::os::fd::{AsFd, BorrowedFd};
-use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io::{Read, Write};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use vm::guest::errno::{EAGAIN, EBADF, EINTR, EMFILE};
+use vm::guest::flags::{O_ACCMODE, O_APPEND, O_NONBLOCK, O_RDONLY, O_WRONLY};
+use vm::host::{Descriptor, Direction};
 
-use super::files;
+use crate::channel::{self, Channel, Reader, Writer, lock};
+use crate::error::{Error, Result};
 use crate::limits::MAX_OPEN_FILES;
-use vm::host::{Answer, Descriptor, Fault, Reply, Status};
+use crate::system;
 
 /// How long a request waits for a pipe or a terminal before the VM gets to look at its limits.
-const PATIENCE: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
-const NOT_OPEN: Fault = Fault::System(libc::EBADF);
+const PATIENCE: Duration = Duration::from_millis(50);
+const NOT_OPEN: Error = Error::guest(EBADF);
 
 /// A program's standard input, output and error.
-pub struct Streams([Option<Channel>; 3]);
+pub struct Streams([Option<Box<dyn Channel>>; 3]);
 
 impl Streams {
-    /// Those of this process.
+    /// Those of this process. On a terminal, control sequences other than colours and cursor movement are shown as text.
     pub fn inherited() -> Self {
-        let copy = |stream: BorrowedFd| Some(Channel::File(Arc::new(stream.try_clone_to_owned().ok()?.into())));
-        Self([copy(io::stdin().as_fd()), copy(io::stdout().as_fd()), copy(io::stderr().as_fd())])
+        Self(system::standard_streams())
     }
 
     /// Any reader, and two writers that the embedder can keep a hold of.
@@ -32,114 +32,89 @@ impl Streams {
         output: Arc<Mutex<dyn Write + Send>>,
         errors: Arc<Mutex<dyn Write + Send>>,
     ) -> Self {
-        Self([Channel::Reader(Arc::new(Mutex::new(input))), Channel::Writer(output), Channel::Writer(errors)].map(Some))
+        Self([Some(Box::new(Reader(input))), Some(Box::new(Writer(output))), Some(Box::new(Writer(errors)))])
     }
-}
-
-#[derive(Clone)]
-enum Channel {
-    File(Arc<File>),
-    Reader(Arc<Mutex<dyn Read + Send>>),
-    Writer(Arc<Mutex<dyn Write + Send>>),
 }
 
 /// The descriptor behind a path such as `/dev/stdin`.
-pub fn standard_stream(path: &Path) -> Option<Descriptor> {
-    (0..).zip(["/dev/stdin", "/dev/stdout", "/dev/stderr"]).find_map(|(number, name)| (path == name).then_some(number))
+pub fn standard_stream(path: &[u8]) -> Option<Descriptor> {
+    let names = ["/dev/stdin", "/dev/stdout", "/dev/stderr"];
+    (0..).zip(names).find_map(|(number, name)| (path == name.as_bytes()).then_some(number))
 }
 
-pub struct Descriptors(Vec<Option<Channel>>);
+/// What a descriptor shares with its duplicates.
+pub struct OpenFile {
+    pub channel: Box<dyn Channel>,
+    flags: i32,
+}
+
+type Shared = Arc<Mutex<OpenFile>>;
+
+impl OpenFile {
+    fn shared(channel: Box<dyn Channel>, flags: i32) -> Shared {
+        Arc::new(Mutex::new(Self { channel, flags: flags & (O_ACCMODE | O_APPEND | O_NONBLOCK) }))
+    }
+
+    /// C's `F_GETFL`, after an `F_SETFL` if there are new ones. Only `O_NONBLOCK` can change.
+    pub fn flags(&mut self, new: Option<i32>) -> i32 {
+        self.flags = self.flags & !O_NONBLOCK | new.unwrap_or(self.flags) & O_NONBLOCK;
+        self.flags
+    }
+
+    /// Reads or writes once the channel is ready. If that takes long, the VM is told to ask again.
+    pub fn transfer<T>(&mut self, direction: Direction, act: impl FnOnce(&mut dyn Channel) -> Result<T>) -> Result<T> {
+        let (patience, not_ready) =
+            if self.flags & O_NONBLOCK == 0 { (PATIENCE, EINTR) } else { (Duration::ZERO, EAGAIN) };
+        if !self.channel.is_ready(direction, patience)? {
+            return Err(Error::guest(not_ready));
+        }
+        act(&mut *self.channel).map_err(|error| if error.is(EAGAIN) { Error::guest(not_ready) } else { error })
+    }
+}
+
+pub struct Descriptors(Vec<Option<Shared>>);
 
 impl Descriptors {
     pub fn new(streams: Streams) -> Self {
-        Self(streams.0.into())
+        let streams = streams.0.into_iter().zip([O_RDONLY, O_WRONLY, O_WRONLY]);
+        Self(streams.map(|(channel, flags)| Some(OpenFile::shared(channel?, flags))).collect())
     }
 
-    fn channel(&self, descriptor: Descriptor) -> Result<&Channel, Fault> {
+    fn shared(&self, descriptor: Descriptor) -> Result<&Shared> {
         self.0.get(descriptor as usize).and_then(Option::as_ref).ok_or(NOT_OPEN)
     }
 
-    pub fn file(&self, descriptor: Descriptor) -> Result<&File, Fault> {
-        match self.channel(descriptor)? {
-            Channel::File(file) => Ok(file),
-            _ => Err(Fault::System(libc::ESPIPE)),
-        }
+    pub fn get(&self, descriptor: Descriptor) -> Result<MutexGuard<'_, OpenFile>> {
+        self.shared(descriptor).map(|file| lock(file))
     }
 
-    fn place(&mut self, channel: Channel, wanted: Option<Descriptor>) -> Answer {
+    fn place(&mut self, file: Shared, wanted: Option<Descriptor>) -> Result<Descriptor> {
         let free = || self.0.iter().position(Option::is_none).unwrap_or(self.0.len());
         let place = wanted.map_or_else(free, |descriptor| descriptor as usize);
         if place >= MAX_OPEN_FILES {
-            return Err(if wanted.is_some() { NOT_OPEN } else { Fault::System(libc::EMFILE) });
+            return Err(if wanted.is_some() { NOT_OPEN } else { Error::guest(EMFILE) });
         }
         self.0.resize(self.0.len().max(place + 1), None);
-        self.0[place] = Some(channel);
-        Ok(Reply::Number(place as i64))
+        self.0[place] = Some(file);
+        Ok(place as Descriptor)
     }
 
-    pub fn add(&mut self, file: File) -> Answer {
-        self.place(Channel::File(Arc::new(file)), None)
+    pub fn add(&mut self, channel: Box<dyn Channel>, flags: i32) -> Result<Descriptor> {
+        self.place(OpenFile::shared(channel, flags), None)
     }
 
-    pub fn duplicate(&mut self, descriptor: Descriptor, copy: Option<Descriptor>) -> Answer {
-        self.place(self.channel(descriptor)?.clone(), copy)
+    pub fn add_pipe(&mut self) -> Result<[Descriptor; 2]> {
+        let [reading, writing] = channel::pipe();
+        let first = self.add(Box::new(reading), O_RDONLY)?;
+        let second = self.add(Box::new(writing), O_WRONLY).inspect_err(|_| self.0[first as usize] = None)?;
+        Ok([first, second])
     }
 
-    pub fn close(&mut self, descriptor: Descriptor) -> Answer {
-        self.0.get_mut(descriptor as usize).and_then(Option::take).map(|_| Reply::Done).ok_or(NOT_OPEN)
+    pub fn duplicate(&mut self, descriptor: Descriptor, copy: Option<Descriptor>) -> Result<Descriptor> {
+        self.place(self.shared(descriptor)?.clone(), copy)
     }
 
-    pub fn read(&self, descriptor: Descriptor, len: usize) -> Answer {
-        let mut bytes = Vec::with_capacity(len);
-        match self.channel(descriptor)? {
-            Channel::File(file) => {
-                await_ready(file, PollFlags::IN)?;
-                rustix::io::read(file, rustix::buffer::spare_capacity(&mut bytes)).map_err(io::Error::from)?;
-            }
-            Channel::Reader(reader) => {
-                bytes.resize(len, 0);
-                let count = reader.lock().unwrap_or_else(PoisonError::into_inner).read(&mut bytes)?;
-                bytes.truncate(count);
-            }
-            Channel::Writer(_) => return Err(NOT_OPEN),
-        }
-        Ok(Reply::Bytes(bytes))
-    }
-
-    pub fn write(&self, descriptor: Descriptor, bytes: &[u8]) -> Answer {
-        let count = match self.channel(descriptor)? {
-            Channel::File(file) => match (&**file).write(bytes) {
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                    await_ready(file, PollFlags::OUT)?;
-                    return Err(Fault::System(libc::EINTR));
-                }
-                count => count?,
-            },
-            Channel::Writer(writer) => writer.lock().unwrap_or_else(PoisonError::into_inner).write(bytes)?,
-            Channel::Reader(_) => return Err(NOT_OPEN),
-        };
-        Ok(Reply::Number(count as i64))
-    }
-
-    pub fn seek(&self, descriptor: Descriptor, position: SeekFrom) -> Answer {
-        Ok(Reply::Number(self.file(descriptor)?.seek(position)? as i64))
-    }
-
-    pub fn is_terminal(&self, descriptor: Descriptor) -> bool {
-        self.file(descriptor).is_ok_and(IsTerminal::is_terminal)
-    }
-
-    pub fn describe(&self, descriptor: Descriptor) -> Answer {
-        Ok(match self.channel(descriptor)? {
-            Channel::File(file) => files::describe(&cap_std::fs::Metadata::from_file(file)?),
-            _ => Reply::Status(Box::new(Status { mode: libc::S_IFIFO | 0o600, ..Status::default() })),
-        })
-    }
-}
-
-fn await_ready(file: &File, event: PollFlags) -> Result<(), Fault> {
-    match poll(&mut [PollFd::new(file, event)], Some(&PATIENCE)).map_err(io::Error::from)? {
-        0 => Err(Fault::System(libc::EINTR)),
-        _ => Ok(()),
+    pub fn close(&mut self, descriptor: Descriptor) -> Result<()> {
+        self.0.get_mut(descriptor as usize).and_then(Option::take).map(drop).ok_or(NOT_OPEN)
     }
 }

@@ -1,163 +1,220 @@
 //! The requests that name a path, each under the right that it needs.
 
+use std::collections::HashSet;
 use std::fs::{File, FileTimes};
 use std::io;
-use std::os::unix::ffi::OsStringExt;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
-use cap_std::fs::{Dir, DirBuilder, DirBuilderExt, Metadata, MetadataExt};
-use cap_std::fs::{OpenOptions, OpenOptionsExt, Permissions, PermissionsExt};
+use cap_std::fs::{Dir, Metadata};
+use vm::guest::errno::{EACCES, EEXIST, EINVAL, EISDIR, ENOENT, EPERM};
+use vm::guest::flags::*;
+use vm::guest::kind::S_IFDIR;
+use vm::host::{Fault, Status};
 
-use super::grants::{Grants, LOOK, Right};
-use vm::host::{Answer, Fault, Reply, Status};
+use crate::code;
+use crate::error::{Error, Result};
+use crate::grants::{Exposure, Grants, LOOK, READ, Right, WRITE};
+use crate::system::{self, Identity};
 
-const READ: &[Right] = &[Right::Read];
-const WRITE: &[Right] = &[Right::Write];
 /// A program sets no set-user-ID, set-group-ID or sticky bit.
 const PLAIN_PERMISSIONS: u32 = 0o777;
 
-/// The rights that allow importing a path: any file where reading is granted, and otherwise only code.
-fn code_rights(path: &Path) -> &'static [Right] {
-    let is_code = path.extension().is_some_and(|found| ["py", "pyc", "pyasm"].iter().any(|known| found == *known));
-    if is_code { &[Right::Import, Right::Read] } else { READ }
+/// A way to give a file another name.
+type Relink = fn(&Dir, &Path, &Dir, &Path) -> io::Result<()>;
+
+pub struct Files {
+    pub grants: Grants,
+    /// The permissions that new files lack, once the program has chosen them in place of the process's own.
+    creation_mask: Option<u32>,
+    /// The files that the program has made or emptied. They hold nothing that it does not know.
+    written: HashSet<Identity>,
 }
 
-pub fn open(grants: &Grants, path: &Path, flags: i32, permissions: u32) -> Result<File, Fault> {
-    let has = |flag| flags & flag != 0;
-    let (reads, writes) = (flags & libc::O_ACCMODE != libc::O_WRONLY, has(libc::O_ACCMODE));
-    if path == Path::new("/dev/null") || (!writes && path == Path::new("/dev/urandom")) {
-        return Ok(File::options().read(reads).write(writes).open(path)?);
+impl Files {
+    pub fn new() -> Self {
+        Self { grants: Grants::new(), creation_mask: None, written: HashSet::new() }
     }
-    let changes = writes || has(libc::O_CREAT | libc::O_TRUNC);
-    if reads && changes {
-        permit(grants, READ, path)?;
+
+    fn within<T>(&self, rights: &[Right], path: &[u8], action: impl Fn(&Dir, &Path) -> io::Result<T>) -> Result<T> {
+        self.grants.within(rights, &self.grants.resolve(path)?, |folder, path| Ok(action(folder, path)?))
     }
-    let passed = libc::O_CREAT | libc::O_EXCL | libc::O_TRUNC | libc::O_APPEND | libc::O_NOFOLLOW | libc::O_DIRECTORY;
-    let mut options = OpenOptions::new();
-    // Without `O_NONBLOCK`, opening a named pipe would wait beyond any limit.
-    options.read(reads).write(writes).custom_flags(flags & passed | libc::O_NONBLOCK | libc::O_NOCTTY);
-    options.create(writes && has(libc::O_CREAT)).mode(permissions & PLAIN_PERMISSIONS);
-    let rights = if changes { WRITE } else { READ };
-    Ok(grants.within(rights, path, |folder, path| folder.open_with(path, &options))?.into_std())
-}
 
-/// Fails unless the path lies under one of the rights, whether or not a file is there.
-fn permit(grants: &Grants, rights: &[Right], path: &Path) -> Result<(), Fault> {
-    match grants.within(rights, path, |folder, path| folder.metadata(path)) {
-        Ok(_) | Err(Fault::System(libc::ENOENT)) => Ok(()),
-        Err(fault) => Err(fault),
-    }
-}
-
-pub fn open_code(grants: &Grants, path: &Path) -> Result<File, Fault> {
-    let mut options = OpenOptions::new();
-    options.read(true).custom_flags(libc::O_NONBLOCK);
-    Ok(grants.within(code_rights(path), path, |folder, path| folder.open_with(path, &options))?.into_std())
-}
-
-pub fn find_code(grants: &Grants, path: &Path) -> Answer {
-    let metadata = grants.within(&[Right::Import, Right::Read], path, |folder, path| folder.metadata(path))?;
-    if !metadata.is_dir() && code_rights(path) == READ {
-        permit(grants, READ, path)?;
-    }
-    Ok(describe(&metadata))
-}
-
-pub fn describe(metadata: &Metadata) -> Reply {
-    let seconds = |whole: i64, nanoseconds: i64| whole as f64 + nanoseconds as f64 * 1e-9;
-    Reply::Status(Box::new(Status {
-        mode: metadata.mode(),
-        size: metadata.size(),
-        times: [
-            seconds(metadata.atime(), metadata.atime_nsec()),
-            seconds(metadata.mtime(), metadata.mtime_nsec()),
-            seconds(metadata.ctime(), metadata.ctime_nsec()),
-        ],
-        identity: [metadata.ino(), metadata.dev(), metadata.nlink(), metadata.uid().into(), metadata.gid().into()],
-        storage: [metadata.blksize(), metadata.blocks(), metadata.rdev()],
-    }))
-}
-
-pub fn status(grants: &Grants, path: &Path, follows_link: bool) -> Answer {
-    let look =
-        |folder: &Dir, path: &Path| if follows_link { folder.metadata(path) } else { folder.symlink_metadata(path) };
-    Ok(describe(&grants.within(LOOK, path, look)?))
-}
-
-pub fn access(grants: &Grants, path: &Path, uses: u32) -> Answer {
-    let metadata = grants.within(LOOK, path, |folder, path| folder.metadata(path))?;
-    for (wanted, rights) in [(libc::R_OK, READ), (libc::W_OK, WRITE)] {
-        if uses & wanted as u32 != 0 {
-            permit(grants, rights, path)?;
+    /// Fails unless the path lies under one of the rights, whether or not a file is there.
+    fn permit(&self, rights: &[Right], path: &[u8]) -> Result<()> {
+        match self.within(rights, path, |folder, path| folder.metadata(path)) {
+            Err(error) if !error.is(ENOENT) => Err(error),
+            _ => Ok(()),
         }
     }
-    let is_own = metadata.uid() == rustix::process::getuid().as_raw();
-    let allowed = metadata.mode() >> if is_own { 6 } else { 0 };
-    if uses & !allowed & 0o7 == 0 { Ok(Reply::Done) } else { Err(Fault::System(libc::EACCES)) }
-}
 
-pub fn list(grants: &Grants, path: &Path) -> Answer {
-    let names =
-        |folder: &Dir, path: &Path| folder.read_dir(path)?.map(|entry| Ok(entry?.file_name().into_vec())).collect();
-    grants.within(READ, path, names).map(Reply::Names)
-}
-
-pub fn read_link(grants: &Grants, path: &Path) -> Answer {
-    let target = grants.within(READ, path, |folder, path| folder.read_link_contents(path))?;
-    Ok(Reply::Bytes(target.into_os_string().into_vec()))
-}
-
-pub fn change(grants: &Grants, path: &Path, action: impl FnMut(&Dir, &Path) -> io::Result<()>) -> Answer {
-    grants.within(WRITE, path, action).map(|()| Reply::Done)
-}
-
-pub fn make_folder(grants: &Grants, path: &Path, permissions: u32) -> Answer {
-    change(grants, path, |folder, path| {
-        folder.create_dir_with(path, DirBuilder::new().mode(permissions & PLAIN_PERMISSIONS))
-    })
-}
-
-/// Gives a file a new name, unless that would let the program read what it could only write.
-pub fn relink(
-    grants: &Grants,
-    from: &Path,
-    to: &Path,
-    action: fn(&Dir, &Path, &Dir, &Path) -> io::Result<()>,
-) -> Answer {
-    let is_readable = |path: &Path| permit(grants, READ, &path.with_file_name(".")).is_ok();
-    if is_readable(to) && !is_readable(from) {
-        return Err(Fault::ReadRefused);
+    /// Falls back on the right to import for a file that an import has found.
+    fn or_as_code<T>(&self, outcome: Result<T>, path: &[u8], as_code: fn(&Grants, &Path) -> Result<T>) -> Result<T> {
+        let Err(Error::Guest(Fault::ReadRefused)) = outcome else { return outcome };
+        let path = self.grants.resolve(path)?;
+        if self.grants.is_found_code(&path) { as_code(&self.grants, &path) } else { outcome }
     }
-    change(grants, from, |source, from| {
-        grants.within(WRITE, to, |target, to| action(source, from, target, to)).map_err(|fault| match fault {
-            Fault::System(number) => io::Error::from_raw_os_error(number),
-            _ => io::ErrorKind::PermissionDenied.into(),
+
+    pub fn open(&mut self, path: &[u8], flags: i32, permissions: u32) -> Result<File> {
+        if flags & (O_ACCMODE | O_CREAT | O_TRUNC) == 0 {
+            let opened =
+                self.grants.within(READ, &self.grants.resolve(path)?, |folder, path| open(folder, path, flags, 0));
+            return self.or_as_code(opened, path, code::open);
+        }
+        let file = self.grants.within(WRITE, &self.grants.resolve(path)?, |folder, path| {
+            if flags & O_ACCMODE != O_WRONLY
+                && self.exposure_of(folder, &followed(folder, path)?)? < Exposure::Everything
+            {
+                return Err(Fault::ReadRefused.into());
+            }
+            self.open_or_create(folder, path, flags, permissions & PLAIN_PERMISSIONS)
+        })?;
+        let metadata = Metadata::from_file(&file)?;
+        if metadata.is_file() && metadata.len() == 0 {
+            self.written.insert(system::identity(&metadata));
+        }
+        Ok(file)
+    }
+
+    fn open_or_create(&self, folder: &Dir, path: &Path, flags: i32, permissions: u32) -> Result<File> {
+        let Some(mask) = self.creation_mask.filter(|_| flags & O_CREAT != 0) else {
+            return open(folder, path, flags, permissions);
+        };
+        // The process's own mask is not the program's to change, so a new file gets its permissions afterwards.
+        match open(folder, path, flags | O_EXCL, permissions & !mask) {
+            Ok(file) => Ok(system::set_file_permissions(&file, permissions & !mask).map(|()| file)?),
+            Err(error) if error.is(EEXIST) => open(folder, path, flags, permissions & !mask),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Gives the mask that held before.
+    pub fn set_creation_mask(&mut self, mask: u32) -> u32 {
+        self.creation_mask.replace(mask & PLAIN_PERMISSIONS).unwrap_or_else(system::creation_mask)
+    }
+
+    pub fn find_code(&mut self, path: &[u8]) -> Result<Status> {
+        let path = self.grants.resolve(path)?;
+        let metadata = code::find(&self.grants, &path)?;
+        if metadata.is_file() {
+            self.grants.note_found_code(&path);
+        }
+        Ok(system::status(&metadata))
+    }
+
+    pub fn open_code(&self, path: &[u8]) -> Result<File> {
+        code::open(&self.grants, &self.grants.resolve(path)?)
+    }
+
+    pub fn status(&self, path: &[u8], follows_link: bool) -> Result<Status> {
+        let look = |folder: &Dir, path: &Path| {
+            if follows_link { folder.metadata(path) } else { folder.symlink_metadata(path) }
+        };
+        match self.or_as_code(self.within(LOOK, path, look), path, code::find) {
+            // `os.path.realpath` and `os.makedirs` ask about each folder on the way, and learn nothing new from this.
+            Err(Error::Guest(Fault::ReadRefused)) if self.grants.is_known_folder(&self.grants.resolve(path)?) => {
+                Ok(Status { mode: S_IFDIR | 0o111, ..Status::default() })
+            }
+            metadata => Ok(system::status(&metadata?)),
+        }
+    }
+
+    pub fn access(&self, path: &[u8], uses: i32) -> Result<()> {
+        let status = self.status(path, true)?;
+        if uses & R_OK != 0 {
+            self.or_as_code(self.permit(READ, path), path, |_, _| Ok(()))?;
+        }
+        if uses & W_OK != 0 {
+            self.permit(WRITE, path)?;
+        }
+        let [.., owner, _] = status.identity;
+        let allowed = status.mode >> if owner == system::user() { 6 } else { 0 };
+        if uses as u32 & !allowed & 0o7 == 0 { Ok(()) } else { Err(Error::guest(EACCES)) }
+    }
+
+    pub fn list(&self, path: &[u8]) -> Result<Vec<Vec<u8>>> {
+        self.within(READ, path, |folder, path| {
+            folder.read_dir(path)?.map(|entry| Ok(entry?.file_name().into_encoded_bytes())).collect()
         })
-    })
-}
-
-/// A link may only point downwards: wherever it is moved to, it then leads no other program out of the folder.
-pub fn symbolic_link(grants: &Grants, target: &Path, link: &Path) -> Answer {
-    if target.components().any(|component| matches!(component, Component::RootDir | Component::ParentDir)) {
-        return Err(Fault::System(libc::EPERM));
     }
-    change(grants, link, |folder, link| folder.symlink(target, link))
+
+    pub fn read_link(&self, path: &[u8]) -> Result<Vec<u8>> {
+        self.within(READ, path, |folder, path| folder.read_link_contents(path))
+            .map(|target| system::guest_path(&target))
+    }
+
+    pub fn change(&self, path: &[u8], action: impl Fn(&Dir, &Path) -> io::Result<()>) -> Result<()> {
+        self.within(WRITE, path, action)
+    }
+
+    pub fn make_folder(&self, path: &[u8], permissions: u32) -> Result<()> {
+        let permissions = permissions & PLAIN_PERMISSIONS & !self.creation_mask.unwrap_or(0);
+        self.change(path, |folder, path| {
+            system::make_folder(folder, path, permissions)?;
+            if self.creation_mask.is_some() { system::set_permissions(folder, path, permissions) } else { Ok(()) }
+        })
+    }
+
+    /// What the grants show of the folder that holds a path.
+    fn exposure_of(&self, folder: &Dir, path: &Path) -> Result<Exposure> {
+        let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
+        self.grants.exposure(folder.open_dir(parent.unwrap_or(Path::new(".")))?)
+    }
+
+    /// Gives a file a new name, unless that would let the program read what it could only write.
+    pub fn relink(&self, from: &[u8], to: &[u8], action: Relink) -> Result<()> {
+        let to = self.grants.resolve(to)?;
+        self.grants.within(WRITE, &self.grants.resolve(from)?, |source, from| {
+            let (moved, before) = (source.symlink_metadata(from)?, self.exposure_of(source, from)?);
+            let was_known = before.shows(from) || self.written.contains(&system::identity(&moved));
+            self.grants.within(WRITE, &to, |target, to| {
+                let after = self.exposure_of(target, to)?;
+                let shows_more = if moved.is_dir() { after > before } else { !was_known && after.shows(to) };
+                if shows_more { Err(Fault::ReadRefused.into()) } else { Ok(action(source, from, target, to)?) }
+            })
+        })
+    }
+
+    /// A link may only point downwards: wherever it is moved to, it then leads no other program out of the folder.
+    pub fn symbolic_link(&self, target: &[u8], link: &[u8]) -> Result<()> {
+        let target = system::host_path(Path::new(""), target)?;
+        let leads_up = |part| !matches!(part, Component::Normal(_) | Component::CurDir);
+        if target.components().any(leads_up) {
+            return Err(Error::guest(EPERM));
+        }
+        self.change(link, |folder, link| system::symbolic_link(folder, &target, link))
+    }
+
+    pub fn set_permissions(&self, path: &[u8], permissions: u32) -> Result<()> {
+        self.change(path, |folder, path| system::set_permissions(folder, path, permissions & PLAIN_PERMISSIONS))
+    }
+
+    pub fn set_times(&self, path: &[u8], [accessed, modified]: [f64; 2]) -> Result<()> {
+        let moment = |seconds: f64| {
+            let distance = Duration::try_from_secs_f64(seconds.abs()).ok()?;
+            if seconds < 0.0 { UNIX_EPOCH.checked_sub(distance) } else { UNIX_EPOCH.checked_add(distance) }
+        };
+        let (accessed, modified) = moment(accessed).zip(moment(modified)).ok_or(Error::guest(EINVAL))?;
+        let times = FileTimes::new().set_accessed(accessed).set_modified(modified);
+        self.change(path, |folder, path| {
+            folder.open_with(path, &system::options_for_times())?.into_std().set_times(times)
+        })
+    }
 }
 
-pub fn set_permissions(grants: &Grants, path: &Path, permissions: u32) -> Answer {
-    let permissions = Permissions::from_mode(permissions & PLAIN_PERMISSIONS);
-    change(grants, path, |folder, path| folder.set_permissions(path, permissions.clone()))
+fn open(folder: &Dir, path: &Path, flags: i32, permissions: u32) -> Result<File> {
+    match folder.open_with(path, &system::open_options(flags, permissions)).map_err(Error::from) {
+        Ok(file) => Ok(file.into_std()),
+        // That is how Windows refuses to open a folder.
+        Err(error) if error.is(EACCES) && !error.leads_outside() && folder.is_dir(path) => Err(Error::guest(EISDIR)),
+        Err(error) => Err(error),
+    }
 }
 
-pub fn set_times(grants: &Grants, path: &Path, [accessed, modified]: [f64; 2]) -> Answer {
-    let moment = |seconds: f64| {
-        let distance = Duration::try_from_secs_f64(seconds.abs()).ok()?;
-        if seconds < 0.0 { UNIX_EPOCH.checked_sub(distance) } else { UNIX_EPOCH.checked_add(distance) }
-    };
-    let (accessed, modified) = moment(accessed).zip(moment(modified)).ok_or(Fault::System(libc::EINVAL))?;
-    let times = FileTimes::new().set_accessed(accessed).set_modified(modified);
-    let mut options = OpenOptions::new();
-    options.read(true).custom_flags(libc::O_NONBLOCK);
-    change(grants, path, |folder, path| folder.open_with(path, &options)?.into_std().set_times(times))
+/// The path with its links followed, or as it is for a file that is yet to be made.
+fn followed(folder: &Dir, path: &Path) -> io::Result<PathBuf> {
+    match folder.canonicalize(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(path.to_owned()),
+        outcome => outcome,
+    }
 }

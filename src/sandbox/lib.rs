@@ -1,44 +1,59 @@
 //! The real host: the one place where the VM reaches the operating system.
+//!
+//! A program sees the same system everywhere, [`vm::guest`]. Only the module `system` knows which one it runs on.
 
-mod address_space;
+mod channel;
 mod clock;
+mod code;
 mod descriptors;
+mod error;
 mod files;
 mod grants;
 pub mod limits;
+mod saving;
+mod signals;
+mod system;
 
-use std::fs::File;
-use std::io::{self, Write};
-use std::os::unix::ffi::OsStringExt;
+use std::io;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
-pub use self::address_space::address_space;
+use vm::guest::flags::O_RDONLY;
+use vm::host::{Answer, Descriptor, Direction, Fault, Host, Reply, Request, Status};
+
+use self::channel::{Channel, Device};
+use self::clock::Clock;
 use self::descriptors::Descriptors;
 pub use self::descriptors::Streams;
-use self::grants::Grants;
+use self::error::Result;
+use self::files::Files;
 pub use self::grants::Right;
-use vm::host::{Answer, Host, Reply, Request};
+use self::saving::CodeFolder;
+use self::signals::Signals;
+pub use self::system::{address_space, path_for_program};
 
 /// A host that gives a program its standard streams, the clock and random bytes, and beyond that only what is granted.
 pub struct Sandbox {
-    grants: Grants,
+    files: Files,
     descriptors: Descriptors,
-    clock: clock::Clock,
+    clock: Clock,
     shows_environment: bool,
-    code_folder: Option<cap_std::fs::Dir>,
-    saved_count: usize,
+    code_folder: Option<CodeFolder>,
+    signals: Option<Signals>,
 }
 
 impl Sandbox {
     /// A sandbox with no grants.
     pub fn new(streams: Streams) -> Self {
         Self {
-            grants: Grants::new(),
+            files: Files::new(),
             descriptors: Descriptors::new(streams),
-            clock: clock::Clock::default(),
+            clock: Clock::default(),
             shows_environment: false,
             code_folder: None,
-            saved_count: 0,
+            signals: None,
         }
     }
 
@@ -47,7 +62,15 @@ impl Sandbox {
     /// # Errors
     /// If the folder cannot be opened.
     pub fn grant(&mut self, right: Right, folder: &Path) -> io::Result<()> {
-        self.grants.add(right, folder)
+        self.files.grants.add_folder(right, folder)
+    }
+
+    /// Lets the program read one file, such as its own.
+    ///
+    /// # Errors
+    /// If there is no such file.
+    pub fn grant_file(&mut self, file: &Path) -> io::Result<()> {
+        self.files.grants.add_readable_file(file)
     }
 
     /// Lets the program see the environment variables.
@@ -55,91 +78,107 @@ impl Sandbox {
         self.shows_environment = true;
     }
 
-    /// Names the folder for the code that a run with [`dumps_code`](super::Run::dumps_code) saves.
+    /// Names the folder for the code that a run with [`dumps_code`](vm::Run::dumps_code) saves.
     ///
     /// # Errors
     /// If the folder cannot be made or opened.
     pub fn save_code_in(&mut self, folder: &Path) -> io::Result<()> {
-        std::fs::create_dir_all(folder)?;
-        self.code_folder = Some(cap_std::fs::Dir::from_std_file(File::open(folder)?));
+        self.code_folder = Some(CodeFolder::create(folder)?);
         Ok(())
     }
 
-    /// Numbers the files in the order of saving, and overwrites none.
-    fn save_code(&mut self, label: &str, pyc: &[u8]) -> Answer {
-        let Some(folder) = &self.code_folder else { return Ok(Reply::Done) };
-        loop {
-            self.saved_count += 1;
-            let name = format!("{:04}-{label}.pyc", self.saved_count);
-            match folder.open_with(name, cap_std::fs::OpenOptions::new().write(true).create_new(true)) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-                file => return done(file?.write_all(pyc)),
-            }
-        }
+    /// Hands the program this process's signals, for good: Ctrl-C through the run's
+    /// [`interrupted`](vm::Run::interrupted), and others such as `SIGTERM` once it sets a handler for them.
+    pub fn forward_signals(&mut self, interrupted: &Arc<AtomicBool>) {
+        self.signals = Some(Signals::new(interrupted));
     }
 
-    fn environment(&self) -> Reply {
-        let variables = self.shows_environment.then(std::env::vars_os).into_iter().flatten();
-        Reply::Names(variables.map(|(key, value)| [key.into_vec(), value.into_vec()].join(&b'=')).collect())
+    fn open(&mut self, path: &[u8], flags: i32, permissions: u32) -> Result<Descriptor> {
+        if let Some(stream) = descriptors::standard_stream(path) {
+            return self.descriptors.duplicate(stream, None);
+        }
+        let channel = match Device::named(path) {
+            Some(device) => Box::new(device),
+            None => system::channel(self.files.open(path, flags, permissions)?),
+        };
+        self.descriptors.add(channel, flags)
+    }
+
+    fn status(&self, path: &[u8], follows_link: bool) -> Result<Status> {
+        Device::named(path).map_or_else(|| self.files.status(path, follows_link), |device| device.status())
+    }
+
+    fn environment(&self) -> Result<Vec<Vec<u8>>> {
+        if !self.shows_environment {
+            return Err(Fault::ReadRefused.into());
+        }
+        let variables = std::env::vars_os().map(|(key, value)| [key, value].map(|text| text.into_encoded_bytes()));
+        Ok(variables.map(|variable| variable.join(&b'=')).collect())
+    }
+
+    fn carry_out(&mut self, request: Request<'_>) -> Result<Reply> {
+        use Request::*;
+        let (files, open) = (&mut self.files, &mut self.descriptors);
+        Ok(match request {
+            Open(path, flags, permissions) => self.open(path, flags, permissions)?.into(),
+            OpenCode(path) => open.add(system::channel(files.open_code(path)?), O_RDONLY)?.into(),
+            FindCode(path) => files.find_code(path)?.into(),
+            SaveCode(layer) => self.code_folder.as_mut().map_or(Ok(Vec::new()), |folder| folder.save(layer))?.into(),
+
+            Pipe => Reply::Pipe(open.add_pipe()?),
+            Read(file, len) => open.get(file)?.transfer(Direction::Read, |channel| channel.read(len))?.into(),
+            Write(file, bytes) => {
+                Reply::Number(open.get(file)?.transfer(Direction::Write, |channel| channel.write(bytes))? as i64)
+            }
+            IsReady(file, direction) => open.get(file)?.channel.is_ready(direction, Duration::ZERO)?.into(),
+            Flags(file, new) => open.get(file)?.flags(new).into(),
+            Seek(file, position) => Reply::Number(open.get(file)?.channel.seek(position)? as i64),
+            Truncate(file, len) => open.get(file)?.channel.file()?.set_len(len)?.into(),
+            Sync(file) => open.get(file)?.channel.file()?.sync_all()?.into(),
+            Duplicate(file, copy) => open.duplicate(file, copy)?.into(),
+            Close(file) => open.close(file)?.into(),
+            IsTerminal(file) => open.get(file).is_ok_and(|file| file.channel.is_terminal()).into(),
+            Describe(file) => open.get(file)?.channel.status()?.into(),
+
+            Status(path) => self.status(path, true)?.into(),
+            LinkStatus(path) => self.status(path, false)?.into(),
+            Access(path, _) if Device::named(path).is_some() => Reply::Done,
+            Access(path, uses) => files.access(path, uses)?.into(),
+            List(path) => files.list(path)?.into(),
+            MakeFolder(path, permissions) => files.make_folder(path, permissions)?.into(),
+            RemoveFolder(path) => files.change(path, |folder, path| folder.remove_dir(path))?.into(),
+            Remove(path) => files.change(path, |folder, path| folder.remove_file(path))?.into(),
+            Rename(from, to) => files.relink(from, to, |a, from, b, to| a.rename(from, b, to))?.into(),
+            HardLink(from, to) => files.relink(from, to, |a, from, b, to| a.hard_link(from, b, to))?.into(),
+            SymbolicLink(target, link) => files.symbolic_link(target, link)?.into(),
+            ReadLink(path) => files.read_link(path)?.into(),
+            SetPermissions(path, permissions) => files.set_permissions(path, permissions)?.into(),
+            SetTimes(path, times) => files.set_times(path, times)?.into(),
+            SetCreationMask(mask) => Reply::Number(files.set_creation_mask(mask).into()),
+            WorkingFolder => system::guest_path(files.grants.working_folder()).into(),
+            ChangeFolder(path) => files.grants.change_folder(&files.grants.resolve(path)?)?.into(),
+
+            Environment => self.environment()?.into(),
+            Time => clock::now().into(),
+            ProcessorTime => system::processor_time().into(),
+            Zone(seconds) => Reply::Zone(self.clock.zone_at(seconds)),
+            SetZone(name) => {
+                self.clock.set_zone(name);
+                Reply::Done
+            }
+            Sleep(duration) => {
+                std::thread::sleep(duration);
+                Reply::Done
+            }
+            Random(len) => Device::Random.read(len)?.into(),
+            CatchSignal(number) => self.signals.as_mut().map_or(Ok(()), |signals| signals.catch(number))?.into(),
+            NextSignal => self.signals.as_ref().and_then(Signals::take_next).unwrap_or(0).into(),
+        })
     }
 }
 
 impl Host for Sandbox {
     fn answer(&mut self, request: Request<'_>) -> Answer {
-        let (grants, descriptors) = (&mut self.grants, &mut self.descriptors);
-        match request {
-            Request::Open(path, flags, permissions) => match descriptors::standard_stream(path) {
-                Some(stream) => descriptors.duplicate(stream, None),
-                None => descriptors.add(files::open(grants, path, flags, permissions)?),
-            },
-            Request::OpenCode(path) => descriptors.add(files::open_code(grants, path)?),
-            Request::FindCode(path) => files::find_code(grants, path),
-            Request::SaveCode(label, pyc) => self.save_code(label, pyc),
-            Request::Read(descriptor, len) => descriptors.read(descriptor, len),
-            Request::Write(descriptor, bytes) => descriptors.write(descriptor, bytes),
-            Request::Seek(descriptor, position) => descriptors.seek(descriptor, position),
-            Request::Truncate(descriptor, len) => done(descriptors.file(descriptor)?.set_len(len)),
-            Request::Sync(descriptor) => done(descriptors.file(descriptor)?.sync_all()),
-            Request::Duplicate(descriptor, copy) => descriptors.duplicate(descriptor, copy),
-            Request::Close(descriptor) => descriptors.close(descriptor),
-            Request::IsTerminal(descriptor) => Ok(Reply::Number(descriptors.is_terminal(descriptor).into())),
-            Request::Describe(descriptor) => descriptors.describe(descriptor),
-            Request::Status(path) => files::status(grants, path, true),
-            Request::LinkStatus(path) => files::status(grants, path, false),
-            Request::Access(path, uses) => files::access(grants, path, uses),
-            Request::List(path) => files::list(grants, path),
-            Request::MakeFolder(path, permissions) => files::make_folder(grants, path, permissions),
-            Request::RemoveFolder(path) => files::change(grants, path, |folder, path| folder.remove_dir(path)),
-            Request::Remove(path) => files::change(grants, path, |folder, path| folder.remove_file(path)),
-            Request::Rename(from, to) => files::relink(grants, from, to, |a, from, b, to| a.rename(from, b, to)),
-            Request::HardLink(from, to) => files::relink(grants, from, to, |a, from, b, to| a.hard_link(from, b, to)),
-            Request::SymbolicLink(target, link) => files::symbolic_link(grants, target, link),
-            Request::ReadLink(path) => files::read_link(grants, path),
-            Request::SetPermissions(path, permissions) => files::set_permissions(grants, path, permissions),
-            Request::SetTimes(path, times) => files::set_times(grants, path, times),
-            Request::WorkingFolder => Ok(Reply::Bytes(grants.working_folder().as_os_str().to_owned().into_vec())),
-            Request::ChangeFolder(path) => grants.change_folder(path).map(|()| Reply::Done),
-            Request::Environment => Ok(self.environment()),
-            Request::Time => Ok(clock::time()),
-            Request::ProcessorTime => Ok(clock::processor_time()),
-            Request::Zone(seconds) => Ok(self.clock.zone_at(seconds)),
-            Request::Sleep(duration) => {
-                std::thread::sleep(duration);
-                Ok(Reply::Done)
-            }
-            Request::Random(len) => random_bytes(len),
-        }
+        self.carry_out(request).map_err(|error| error.fault())
     }
-}
-
-fn done(outcome: io::Result<()>) -> Answer {
-    outcome?;
-    Ok(Reply::Done)
-}
-
-fn random_bytes(len: usize) -> Answer {
-    let mut bytes = vec![0; len];
-    let filled = rustix::rand::getrandom(&mut bytes[..], rustix::rand::GetRandomFlags::empty());
-    bytes.truncate(filled.map_err(io::Error::from)?);
-    Ok(Reply::Bytes(bytes))
 }

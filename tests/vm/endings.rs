@@ -1,6 +1,7 @@
 //! How a run starts and ends: arguments, exit status, teardown, Ctrl-C and closed pipes.
 
 use std::io::{BufRead, BufReader};
+use std::os::unix::process::ExitStatusExt;
 use std::process::Output;
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -52,23 +53,22 @@ fn a_traceback_cannot_steer_the_terminal() {
     ran.fails(1, "  File \"\\x1b[1m\\n\", line 1, in <module>\nValueError: \\x1b[2J\n");
 }
 
-/// Starts a script, waits for its first line, and then closes its output or sends it Ctrl-C.
-fn disturbed(source: &str, closes_output: bool) -> Output {
+/// Starts a script, waits for its first line, and then sends it a signal or else closes its output.
+fn disturbed(source: &str, signal: Option<Signal>) -> Output {
     let scratch = Scratch::with(&[("main.py", format!("import sys\n{source}").as_bytes())]);
     let mut child = scratch.command(&["run", "--timeout", "60", "main.py"]).spawn().unwrap();
     let _open_input = child.stdin.take();
     BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-    if closes_output {
-        child.stdout = None;
-    } else {
-        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    match signal {
+        Some(signal) => kill_process(Pid::from_child(&child), signal).unwrap(),
+        None => child.stdout = None,
     }
     child.wait_with_output().unwrap()
 }
 
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
-    let output = disturbed("while True: print 'y'", true);
+    let output = disturbed("while True: print 'y'", None);
     assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
 }
 
@@ -79,26 +79,44 @@ fn ctrl_c_raises_keyboard_interrupt_or_calls_the_handler() {
         for (setup, status) in [("", 4), (handler, 5)] {
             let source =
                 format!("{setup}\ntry:\n print; sys.stdout.flush()\n {wait}\nexcept KeyboardInterrupt: sys.exit(4)");
-            assert_eq!(disturbed(&source, false).status.code(), Some(status), "{source}");
+            assert_eq!(disturbed(&source, Some(Signal::INT)).status.code(), Some(status), "{source}");
         }
     }
 }
 
 #[test]
-fn code_that_the_program_makes_is_saved_once_and_runs() {
-    let (scratch, source) = (
-        Scratch::with(&[]),
-        "import marshal, collections
-collections.namedtuple('Point', 'x y')
-c = compile('print 12', 'layer', 'exec')
-built = type(c)(0, 0, 1, 64, c.co_code, (13, None), (), (), 'f', '../a/b', 1, '')
-marshal.loads(marshal.dumps([c]).replace('layer', 'other'))
-marshal.loads(marshal.dumps(built))",
-    );
-    assert_eq!(scratch.script("--dump-code out", source).text(), "");
-    let saved = [("0001-compiled-module", "12\n"), ("0002-built-ab", "13\n"), ("0003-unmarshalled-module", "12\n")];
-    for (name, output) in saved {
-        assert_eq!(scratch.run(&["run", &format!("out/{name}.pyc")]).text(), output);
+fn other_signals_call_their_handlers_or_end_the_process() {
+    for (signal, name, number) in
+        [(Signal::TERM, "SIGTERM", 15), (Signal::HUP, "SIGHUP", 1), (Signal::USR1, "SIGUSR1", 10)]
+    {
+        let setup = format!("import signal; signal.signal(signal.{name}, lambda number, frame: sys.exit(40 + number))");
+        for wait in ["while True: pass", "raw_input()", "signal.pause()"] {
+            let source = format!("{setup}\nprint; sys.stdout.flush()\n{wait}");
+            assert_eq!(disturbed(&source, Some(signal)).status.code(), Some(40 + number), "{source}");
+        }
+        let unhandled = disturbed("print; sys.stdout.flush()\nwhile True: pass", Some(signal));
+        assert_eq!(unhandled.status.signal(), Some(signal.as_raw()));
     }
-    assert_eq!(scratch.path("out").read_dir().unwrap().count(), saved.len());
+}
+
+#[test]
+fn an_option_after_the_file_that_the_program_never_reads_is_pointed_out() {
+    let scratch = Scratch::with(&[
+        ("deaf.py", b"import os, sys"),
+        ("direct.py", b"def main(): return __import__('sys').argv"),
+        ("indirect.py", b"import direct"),
+        ("packed.py", b"exec 'from sys import ' + 'vgra'[::-1]"),
+    ]);
+    let notice = "--trace went to the program, which never reads its arguments; options for pyasm go before deaf.py";
+    scratch.run(&["run", "deaf.py", "data", "--trace"]).fails(0, notice);
+    assert_eq!(scratch.run(&["run", "deaf.py", "data", "-5"]).text(), "");
+    for reader in ["direct.py", "indirect.py", "packed.py"] {
+        assert_eq!(scratch.run(&["run", reader, "--trace"]).text(), "");
+    }
+}
+
+#[test]
+fn a_file_of_python_3_names_its_interpreter() {
+    let file = crate::support::in_repository("fixtures/versions/cpython312.pyc");
+    Scratch::with(&[]).run(&["run", file.to_str().unwrap()]).fails(1, "run it with python3.12");
 }

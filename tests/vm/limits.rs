@@ -114,3 +114,49 @@ fn malformed_limits_are_wrong_usage() {
     script("--max-memory lots", "").fails(2, "such as 512K, 64M or 2G");
     script("--timeout nan", "").fails(2, "a number of seconds");
 }
+
+#[test]
+fn time_runs_out_though_nobody_reads_the_output() {
+    let floods = [
+        ("", "import sys\nwhile True: sys.stderr.write('x' * 9999)"),
+        ("", "while True: print 'x' * 9999"),
+        ("", "raise Exception('x' * 1000000)"),
+        ("--trace", "while True: pass"),
+    ];
+    for (option, source) in floods {
+        let scratch = Scratch::with(&[("main.py", source.as_bytes())]);
+        let arguments = format!("run --timeout 0.2 {option} main.py");
+        let mut child = scratch.command(&arguments.split_whitespace().collect::<Vec<_>>()).spawn().unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(3), "{source}");
+    }
+}
+
+#[test]
+fn buffered_output_arrives_at_a_limit() {
+    let source = "import io
+plain, layered = open('plain', 'wb'), io.open('layered', 'w')
+def spin():
+    local = io.open('local', 'wb')
+    plain.write('data'); layered.write(u'data'); local.write('data')
+    while True: pass
+spin()";
+    let scratch = Scratch::with(&[]);
+    scratch.script("--allow-write . --fuel 500000", source).fails(3, "--fuel");
+    assert_eq!(["plain", "layered", "local"].map(|name| scratch.read(name)), [b"data"; 3]);
+}
+
+#[test]
+fn output_runs_out() {
+    let scratch = Scratch::with(&[]);
+    let source = "import os
+os.write(1, 'x' * 600)
+log = open('log', 'w')
+while True:
+    try: log.write('y' * 100)
+    except: os.write(2, 'caught')";
+    let ran = scratch.script("--allow-write . --max-output 1K", source);
+    assert_eq!((ran.out.len(), scratch.read("log").len()), (600, 424));
+    assert_eq!((ran.status, &*ran.err), (3, "error: the program reached the limit on output (--max-output)\n"));
+    assert_eq!(script("--max-output 4", "print 'abc'").text(), "abc\n");
+    script("--max-output 3", "print 'abc'").fails(3, "--max-output");
+}

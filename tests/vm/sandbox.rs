@@ -17,7 +17,7 @@ fn folders() -> Scratch {
     scratch
 }
 
-/// Each statement must fail with an error that names the option, and leave the files as they were.
+/// Each statement must fail with an error that names the option, be listed, and leave the files as they were.
 #[track_caller]
 fn refuses(options: &str, needed: &str, statements: &[&str]) {
     let scratch = folders();
@@ -25,7 +25,10 @@ fn refuses(options: &str, needed: &str, statements: &[&str]) {
         let source =
             format!("import os, io\ntry: {statement}\nexcept EnvironmentError as e: print e.errno, e.strerror");
         let expected = format!("13 Permission denied by the sandbox (grant the folder with {needed})\n");
-        assert_eq!(scratch.script(options, &source).text(), expected, "{statement}");
+        let ran = scratch.script(options, &source);
+        assert_eq!(String::from_utf8_lossy(&ran.out), expected, "{statement}");
+        assert_eq!(ran.err.lines().count(), 1, "{statement}: {}", ran.err);
+        ran.fails(0, &format!("({needed})\n"));
     }
     assert_eq!([scratch.read("secret.txt"), scratch.read("data/a.txt")], [b"secret.txt", b"data/a.txt"]);
     assert!(!scratch.path("new").exists());
@@ -37,7 +40,6 @@ fn nothing_is_read_by_default() {
         "open('secret.txt')",
         "open('missing.txt')",
         "open('app/own.txt')",
-        "open(__file__)",
         "io.open('secret.txt')",
         "os.open('secret.txt', os.O_RDONLY)",
         "os.listdir('.')",
@@ -103,8 +105,8 @@ fn granted_files_are_read_by_any_path_inside() {
 for path in 'data/sub/../a.txt', os.path.abspath('data/a.txt'), 'app/../data/a.txt', 'data/down':
     print open(path).read()
 os.chdir('data/sub')
-print os.listdir('.'), os.path.getsize('../a.txt'), os.path.exists('../../secret.txt')";
-    let expected = "data/a.txt\ndata/a.txt\ndata/a.txt\ndata/sub/b.txt\n['b.txt'] 10 False\n";
+print os.listdir('.'), os.path.getsize('../a.txt'), os.path.realpath('b.txt') == os.path.abspath('b.txt')";
+    let expected = "data/a.txt\ndata/a.txt\ndata/a.txt\ndata/sub/b.txt\n['b.txt'] 10 True\n";
     assert_eq!(folders().script("--allow-read data", source).text(), expected);
     folders().script(BOTH, "open('data/missing')").fails(1, "[Errno 2] No such file or directory: 'data/missing'");
 }
@@ -137,17 +139,17 @@ fn a_grant_must_be_a_folder() {
 #[test]
 fn the_environment_is_empty_unless_granted() {
     assert_eq!(script("", "import os; print os.environ").text(), "{}\n");
+    assert_eq!(script("", "import os; os.environ['A'] = 'b'; print os.getenv('A')").text(), "b\n");
     assert_eq!(script("--allow-env", "import os; print os.getenv('CARGO_PKG_NAME')").text(), "pyasm\n");
 }
 
 #[test]
 fn there_are_no_processes_sockets_or_foreign_descriptors() {
     script("", "import os; os.system('true')").fails(1, "the sandbox has no processes");
-    script("", "import _socket").fails(1, "No module named _socket");
-    script("--path .", "import _socket; _socket.socket()").fails(1, "the sandbox has no network");
-    script("--path .", "import _multiprocessing as m; m.SemLock(1, 1, 1)").fails(1, "the sandbox has no processes");
-    script("--path .", "import termios; termios.tcgetattr(0)").fails(1, "no control of the terminal");
-    script("--path .", "import mmap; mmap.mmap(-1, 1)").fails(1, "the sandbox maps no file");
+    script("", "import _socket; _socket.socket().listen(1)").fails(1, "the sandbox has no network");
+    script("", "import _multiprocessing as m; m.SemLock(1, 1, 1)").fails(1, "the sandbox has no processes");
+    script("", "import termios; termios.tcgetattr(0)").fails(1, "no control of the terminal");
+    script("", "import mmap; mmap.mmap(-1, 1)").fails(1, "the sandbox maps no file");
     script("", "import ctypes; ctypes.CDLL('libm.so')").fails(1, "the sandbox has no native code");
     script("", "import os; os.fstat(3)").fails(1, "Bad file descriptor");
 }
@@ -164,4 +166,89 @@ fn a_traceback_quotes_only_loaded_or_granted_files() {
     let source = "exec compile('1 / 0', 'secret.txt', 'exec')";
     let quoted = |options| folders().script(options, source).err.contains("\n    secret.txt\n");
     assert_eq!([quoted(""), quoted("--allow-read .")], [false, true]);
+}
+
+#[test]
+fn no_new_name_turns_a_write_grant_into_a_read_grant() {
+    let as_module = ["os.link('app/own.txt', 'app/peek.py')", "os.rename('app/own.txt', 'app/peek.pyc')"];
+    refuses("--allow-write app", "--allow-read", &as_module);
+    refuses("--allow-write .", "--allow-read", &["os.rename('data', 'app/package')"]);
+    refuses("--allow-write app", "--allow-read", &["os.symlink('own.txt', 'app/peek.py'); execfile('app/peek.py')"]);
+    let statements = [
+        "os.symlink('sub', 'data/door'); os.link('data/a.txt', 'data/door/x')",
+        "os.rename('data/sub', 'data/old'); os.rename('data2', 'data/sub'); open('data/sub/c.txt', 'r+')",
+        "os.rename('data/a.txt', 'data/old/a.txt')",
+    ];
+    let scratch = folders();
+    for statement in statements {
+        std::fs::create_dir_all(scratch.path("data/old")).unwrap();
+        let readable = if statement.contains("old/a.txt") { "data/old" } else { "data/sub" };
+        let options = format!("--allow-write . --allow-read {readable}");
+        scratch.script(&options, &format!("import os; {statement}")).fails(1, "grant the folder with --allow-read");
+    }
+}
+
+#[test]
+fn a_link_with_the_name_of_a_module_shows_only_code() {
+    let scratch = Scratch::with(&[("app/notes.txt", b"print 'private'"), ("app/real.py", b"print 'code'")]);
+    symlink("notes.txt", scratch.path("app/peek.py")).unwrap();
+    symlink("real.py", scratch.path("app/alias.py")).unwrap();
+    scratch.script("", "import peek").fails(1, "No module named peek");
+    assert_eq!(scratch.script("", "import alias").text(), "code\n");
+}
+
+#[test]
+fn a_program_may_give_any_name_to_what_it_wrote() {
+    let source =
+        "import os; open('app/draft', 'w').write('print 12'); os.rename('app/draft', 'app/made.py'); import made";
+    assert_eq!(folders().script("--allow-write app", source).text(), "12\n");
+}
+
+#[test]
+fn a_program_reads_its_own_file_and_its_modules() {
+    let source = "import m, os; print len(open(__file__).read()) == os.path.getsize(__file__), open(m.__file__).read()";
+    let scratch = Scratch::with(&[("app/m.py", b"pass"), ("app/puzzle", source.as_bytes()), ("app/other.py", b"")]);
+    assert_eq!(scratch.script("", source).text(), "True pass\n");
+    scratch.script("", "open('app/other.py')").fails(1, "--allow-read");
+    let swap = "import os; os.rename('app/secret', __file__); open(__file__)";
+    let scratch = Scratch::with(&[("app/puzzle.txt", swap.as_bytes()), ("app/secret", b"")]);
+    scratch.run(&["run", "--allow-write", "app", "app/puzzle.txt"]).fails(1, "--allow-read");
+}
+
+#[test]
+fn each_refusal_is_listed_once_though_the_program_swallows_it() {
+    let source = r"import _socket, ctypes, os
+def quietly(attempt, *args):
+    try: attempt(*args)
+    except Exception: pass
+for again in range(2):
+    quietly(open, 'wallet.dat')
+    quietly(open, '\x1b[2J', 'w')
+    quietly(os.system, 'echo hello')
+    quietly(os.execv, '/bin/ls', ['ls', '-l'])
+    quietly(os.rename, 'a', 'b')
+    quietly(_socket.socket().connect, ('host.example', 80))
+    quietly(ctypes.CDLL, 'libm.so')
+    print os.path.exists('settings.ini'), os.environ.get('MODE')";
+    let expected = [
+        "read wallet.dat (--allow-read)",
+        r"write \x1b[2J (--allow-write)",
+        "run echo hello (no option grants it)",
+        "run ls -l (no option grants it)",
+        "rename a to b (--allow-write)",
+        "connect to host.example:80 (no option grants it)",
+        "load libm.so (no option grants it)",
+        "look for settings.ini (--allow-read)",
+        "read the variable MODE (--allow-env)",
+    ];
+    let ran = script("", source);
+    assert_eq!((ran.status, &*ran.out), (0, &b"False None\nFalse None\n"[..]));
+    assert_eq!(ran.err, expected.map(|refusal| format!("warning: the sandbox refused to {refusal}\n")).concat());
+}
+
+#[test]
+fn a_flood_of_refusals_is_counted() {
+    let ran = script("", "import os\nfor n in range(1005): os.path.exists(str(n))");
+    assert_eq!(ran.err.lines().count(), 1001);
+    ran.fails(0, "refused 5 more requests");
 }

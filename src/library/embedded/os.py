@@ -15,8 +15,49 @@ linesep = '\n'
 SEEK_SET, SEEK_CUR, SEEK_END = range(3)
 
 
+class _Environ(type(environ)):
+    """Passes each change on, so that a new TZ takes effect."""
+
+    def __setitem__(self, key, value):
+        putenv(key, value)
+        dict.__setitem__(self, key, value)
+
+    def __delitem__(self, key):
+        dict.__delitem__(self, key)
+        unsetenv(key)
+
+    def pop(self, key, *default):
+        unsetenv(key)
+        return dict.pop(self, key, *default)
+
+    def clear(self):
+        for key in dict.keys(self):
+            del self[key]
+
+    def setdefault(self, key, value=None):
+        if key not in self:
+            self[key] = value
+        return self[key]
+
+    def update(self, *args, **kwargs):
+        for key, value in dict(*args, **kwargs).items():
+            self[key] = value
+
+
+environ = sys.modules['posix'].environ = _Environ(dict.items(environ))
+
+
 def getenv(key, default=None):
     return environ.get(key, default)
+
+
+# Each way to start a process leads to one that the sandbox refuses and lists.
+P_WAIT, P_NOWAIT = 0, 1
+execvp, execvpe = execv, execve
+execl = execlp = lambda file, *args: execv(file, args)
+spawnl = spawnlp = lambda mode, file, *args: execv(file, args)
+spawnv = spawnvp = spawnve = spawnvpe = lambda mode, file, args, env=None: execv(file, args)
+popen2 = popen3 = popen4 = popen
 
 
 def _parent(folder):

@@ -3,12 +3,21 @@
 //! The raw stream may be the program's own, so no buffer is borrowed while it is called.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use super::base::{self, BUFFERED_BASE};
+use super::output::Output;
 use super::raw::RawFile;
 use super::{BLOCKING_ERROR, BUFFER_SIZE, Layer, Underlying, is_closed, limit, name_for_repr, next_line, plain};
+use vm::guest::errno::EAGAIN;
+use vm::guest::whence::SEEK_CUR;
 use vm::object::text::{MEMORYVIEW, append};
+use vm::output::warning;
 use vm::prelude::*;
+use vm::signal;
+
+/// CPython makes the whole buffer at once, and no machine has room for one larger than this.
+const LARGEST_BUFFER: usize = isize::MAX as usize / 2;
 
 pub static READER: TypeDef = class("_io.BufferedReader", |members| define(members, true, false));
 pub static WRITER: TypeDef = class("_io.BufferedWriter", |members| define(members, false, true));
@@ -24,7 +33,7 @@ pub struct Buffer {
     size: Cell<usize>,
     input: RefCell<Vec<u8>>,
     consumed: Cell<usize>,
-    output: RefCell<Vec<u8>>,
+    output: Rc<Output>,
 }
 
 payload!(Buffer: READER, traces(raw));
@@ -39,7 +48,8 @@ impl Layer for Buffer {
 
 fn define(members: &mut Members, reads: bool, writes: bool) {
     members.constructor(|_: Args| Value::new(Buffer::default()));
-    let init = move |buffer: &Buffer, raw: Value, size: Option<i64>, _: Option<i64>| {
+    let init = move |buffer: &Buffer, raw: Value, size: Option<i64>, most: Option<i64>| {
+        warn_of_most(most)?;
         let needs = [("seekable", reads && writes), ("readable", reads), ("writable", writes)];
         needs.iter().filter(|(_, is_needed)| *is_needed).try_for_each(|(quality, _)| base::require(&raw, quality))?;
         buffer.attach(raw, size)
@@ -53,8 +63,8 @@ fn define(members: &mut Members, reads: bool, writes: bool) {
     members.getter("mode", |buffer: &Buffer| buffer.below()?.attribute(name!("mode")));
     members.method("seek", Buffer::seek);
     members.method("tell", |buffer: &Buffer| {
-        let position = buffer.below()?.call_method(name!("tell"), &[])?.to_index()?;
-        Ok::<_, Error>(position.saturating_add(buffer.output.borrow().len() as i64 - buffer.unread_len() as i64))
+        let position = checked_position(&buffer.below()?.call_method(name!("tell"), &[])?)?;
+        Ok::<_, Error>(position.saturating_add(buffer.output.len() as i64 - buffer.unread_len() as i64))
     });
     members.method("truncate", |buffer: &Buffer, size: Option<Value>| {
         buffer.settle()?.call_method(name!("truncate"), &[size.unwrap_or_default()])
@@ -67,6 +77,18 @@ fn define(members: &mut Members, reads: bool, writes: bool) {
     }
     if reads {
         define_reading(members);
+    }
+}
+
+/// The last argument of a writer's constructor has no effect.
+pub fn warn_of_most(most: Option<i64>) -> Result<()> {
+    most.map_or(Ok(()), |_| warning::warn(&DEPRECATION_WARNING, "max_buffer_size is deprecated"))
+}
+
+fn checked_position(position: &Value) -> Result<i64> {
+    match position.to_index()? {
+        negative @ ..0 => Err(IO_ERROR.error(format!("Raw stream returned invalid position {negative}"))),
+        position => Ok(position),
     }
 }
 
@@ -96,8 +118,11 @@ impl Buffer {
         self.raw.stream.set(None);
         let size = size.map_or(Some(BUFFER_SIZE), |size| size.try_into().ok()).filter(|&size| size > 0);
         self.size.set(size.ok_or_else(|| value_error!("buffer size must be strictly positive"))?);
+        if self.size.get() > LARGEST_BUFFER {
+            return Err(MEMORY_ERROR.bare_error());
+        }
+        self.output.restart(plain::<RawFile>(&raw));
         self.raw.stream.set(Some(raw));
-        self.output.take();
         self.replace_input(Vec::new());
         Ok(())
     }
@@ -123,8 +148,9 @@ impl Buffer {
         if self.unread_len() == 0 {
             self.pass_on(raw)?;
             let size = wanted.max(self.size.get()).min(LARGEST_READ);
-            let input = plain::<RawFile>(raw)
-                .map_or_else(|| base::read_through_buffer(raw, size), |file| file.read(size).map(Some))?;
+            let input = signal::retrying(|| {
+                plain::<RawFile>(raw).map_or_else(|| base::read_through_buffer(raw, size), |file| file.read(size))
+            })?;
             let Some(input) = input else { return Ok(None) };
             self.replace_input(input);
         }
@@ -160,43 +186,40 @@ impl Buffer {
     }
 
     pub fn write(&self, bytes: Bytes) -> Result<usize> {
-        let raw = self.open_raw("write to")?;
+        let (raw, size) = (self.open_raw("write to")?, self.size.get());
         self.give_back_input(&raw)?;
-        if self.output.borrow().len() + bytes.len() > self.size.get() {
-            self.pass_on(&raw)?;
+        let mut rest = &bytes[..];
+        if self.output.len() + rest.len() > size && self.empty_output(&raw)? {
+            while rest.len() > size
+                && let Some(count) = write_raw(&raw, rest)?
+            {
+                rest = &rest[count..];
+                signal::run_due_handler()?;
+            }
         }
-        append(&mut self.output.borrow_mut(), &bytes)?;
-        if self.output.borrow().len() > self.size.get() {
-            self.pass_on(&raw)?;
-        }
-        Ok(bytes.len())
+        // Only if the raw stream would have to wait can more be left than fits.
+        let (kept, refused) = rest.split_at(rest.len().min(size.saturating_sub(self.output.len())));
+        append(&mut self.output.bytes.borrow_mut(), kept)?;
+        if refused.is_empty() { Ok(bytes.len()) } else { Err(blocked(bytes.len() - refused.len())) }
     }
 
-    /// Writes the output to the raw stream. What that does not take stays here.
-    fn pass_on(&self, raw: &Value) -> Result<()> {
-        while !self.output.borrow().is_empty() {
-            if let Some(file) = plain::<RawFile>(raw) {
-                return file.write(&self.output.take());
+    /// Writes the output to the raw stream, and says whether that took all of it. The rest stays here.
+    fn empty_output(&self, raw: &Value) -> Result<bool> {
+        while self.output.len() > 0 {
+            let pending = self.output.bytes.take();
+            let outcome = write_raw(raw, &pending);
+            let taken = if let Ok(Some(count)) = outcome { count } else { 0 };
+            // A signal's handler or another thread may have added more meanwhile.
+            self.output.bytes.borrow_mut().splice(..0, pending[taken..].iter().copied());
+            if outcome?.is_none() {
+                return Ok(false);
             }
-            budget::charge_bytes(self.output.borrow().len())?;
-            let pending = Str::new(&self.output.borrow());
-            let count = raw.call_method(name!("write"), &[MEMORYVIEW.value().call(&[pending.to_value()])?])?;
-            let blocked = || {
-                Error::new(
-                    BLOCKING_ERROR.value(),
-                    (libc::EAGAIN, "write could not complete without blocking", 0).into(),
-                )
-            };
-            let (count, len) = (count.unless_none().ok_or_else(blocked)?.to_index()?, pending.len());
-            let wrong = || {
-                IO_ERROR.error(format!(
-                    "raw write() returned invalid length {count} (should have been between 0 and {len})"
-                ))
-            };
-            self.output.replace(pending.get(count as usize..).ok_or_else(wrong)?.to_vec());
-            budget::charge(1)?;
         }
-        Ok(())
+        Ok(true)
+    }
+
+    fn pass_on(&self, raw: &Value) -> Result<()> {
+        if self.empty_output(raw)? { Ok(()) } else { Err(blocked(0)) }
     }
 
     /// Moves the raw stream back over what was read ahead.
@@ -222,9 +245,30 @@ impl Buffer {
         }
         let (raw, offset) = (self.open_raw("seek of")?, offset.to_index()?);
         self.pass_on(&raw)?;
-        let read_ahead = if whence == libc::SEEK_CUR { self.unread_len() as i64 } else { 0 };
+        let read_ahead = if whence == SEEK_CUR { self.unread_len() as i64 } else { 0 };
         let position = raw.call_method(name!("seek"), &[offset.saturating_sub(read_ahead).into(), whence.into()])?;
+        checked_position(&position)?;
         self.replace_input(Vec::new());
         Ok(position)
     }
+}
+
+/// One write: how many bytes the raw stream took, or `None` if it would have to wait.
+fn write_raw(raw: &Value, bytes: &[u8]) -> Result<Option<usize>> {
+    if let Some(file) = plain::<RawFile>(raw) {
+        return signal::retrying(|| file.write(bytes));
+    }
+    budget::reserve::<u8>(bytes.len())?;
+    let (view, len) = (MEMORYVIEW.value().call(&[bytes.into()])?, bytes.len());
+    let count = signal::retrying(|| raw.call_method(name!("write"), std::slice::from_ref(&view)))?;
+    let Some(count) = count.unless_none().map(Value::to_index).transpose()? else { return Ok(None) };
+    budget::charge(1)?;
+    let wrong = || {
+        IO_ERROR.error(format!("raw write() returned invalid length {count} (should have been between 0 and {len})"))
+    };
+    usize::try_from(count).ok().filter(|&count| count <= len).map(Some).ok_or_else(wrong)
+}
+
+fn blocked(written: usize) -> Error {
+    Error::new(BLOCKING_ERROR.value(), (EAGAIN, "write could not complete without blocking", written).into())
 }

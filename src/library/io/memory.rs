@@ -110,7 +110,8 @@ fn restore<U: Unit>(memory: This<Memory<U>>, state: &Value) -> Result<()> {
     if U::IS_WIDE {
         memory.newline.set(Newline::from_argument(&parts[1])?);
     }
-    memory.start_with(parts[0].get::<Text<U>>().ok_or_else(wrong)?)?;
+    let contents = if U::IS_WIDE { parts[0].clone() } else { bytes_of(&parts[0])?.into() };
+    memory.start_with(contents.get::<Text<U>>().ok_or_else(wrong)?)?;
     memory.position.set(position.try_into().map_err(|_| value_error!("position value cannot be negative"))?);
     match (attributes.unless_none(), memory.value.exact::<Instance>()) {
         (Some(attributes), Some(instance)) => instance.dict().merge(attributes.get().ok_or_else(wrong)?),

@@ -4,6 +4,7 @@ mod base;
 mod buffered;
 mod memory;
 mod newlines;
+mod output;
 mod pair;
 mod raw;
 mod text;

@@ -20,7 +20,8 @@ fn half(stream: &Field) -> Result<Value> {
 
 fn define(members: &mut Members) {
     members.constructor(|_: Args| Value::new(Pair::default()));
-    members.method("__init__", |pair: &Pair, reader: Value, writer: Value, size: Option<Value>, _: Option<i64>| {
+    members.method("__init__", |pair: &Pair, reader: Value, writer: Value, size: Option<Value>, most: Option<i64>| {
+        buffered::warn_of_most(most)?;
         base::require(&reader, "readable")?;
         base::require(&writer, "writable")?;
         let size = size.unwrap_or_else(|| BUFFER_SIZE.into());

@@ -2,18 +2,22 @@
 
 use std::cell::Cell;
 use std::io::SeekFrom;
+use std::rc::Rc;
 
 use super::base::{self, RAW_BASE};
 use super::{closed_file, limit, name_for_repr};
+use vm::guest::errno::EAGAIN;
 use vm::host::{Descriptor, Request, ask};
 use vm::object::file::{self, Mode, read_into};
 use vm::prelude::*;
+use vm::signal;
 
 pub static FILE_IO: TypeDef = TypeDef::new("_io.FileIO", define).base(&RAW_BASE).subclassable();
 
 #[derive(Default)]
 pub struct RawFile {
-    descriptor: Cell<Option<Descriptor>>,
+    /// A buffer above shares it, to deliver its output when a limit ends the run.
+    pub descriptor: Rc<Cell<Option<Descriptor>>>,
     mode: Cell<Mode>,
     owns_descriptor: Cell<bool>,
 }
@@ -24,16 +28,26 @@ fn define(members: &mut Members) {
     members.constructor(|_: Args| Value::new(RawFile::default()));
     members.method("__init__", open).keywords(&["file", "mode", "closefd"]);
     members.method("__repr__", |file: This<RawFile>| match file.descriptor.get() {
-        Some(_) => name_for_repr(file.value).map(|name| format!("<_io.FileIO{name} mode='{}'>", file.mode_text())),
+        Some(descriptor) => name_for_repr(file.value).map(|name| {
+            let name = if name.is_empty() { format!(" fd={descriptor}") } else { name };
+            format!("<_io.FileIO{name} mode='{}'>", file.mode_text())
+        }),
         None => Ok("<_io.FileIO [closed]>".to_owned()),
     });
     members.method("read", |file: &RawFile, size: Option<&Value>| file.read(limit(size)?));
     members.method("readall", |file: &RawFile| file.read(usize::MAX));
-    members
-        .method("readinto", |file: &RawFile, target: &Value| read_into(target, |room| Ok(Str::new(&file.read(room)?))));
-    members.method("write", |file: &RawFile, bytes: Bytes| file.write(&bytes).map(|()| bytes.len()));
-    members.method("seek", |file: &RawFile, offset: i64, whence: Option<i32>| {
-        file.seek(ask::position(offset, whence.unwrap_or(0), &IO_ERROR)?)
+    members.method("readinto", |file: &RawFile, target: Option<&Value>| {
+        let mut would_wait = false;
+        let count = read_into(file.required(target)?, |room| {
+            let bytes = file.read(room)?;
+            would_wait = bytes.is_none();
+            Ok(Str::new(&bytes.unwrap_or_default()))
+        })?;
+        Ok::<_, Error>((!would_wait).then_some(count))
+    });
+    members.method("write", |file: &RawFile, bytes: Option<Bytes>| file.write(&file.required(bytes)?));
+    members.method("seek", |file: &RawFile, offset: Option<i64>, whence: Option<i32>| {
+        file.seek(ask::position(file.required(offset)?, whence.unwrap_or(0), &IO_ERROR)?)
     });
     members.method("tell", |file: &RawFile| file.seek(SeekFrom::Current(0)));
     members.method("truncate", |file: &RawFile, size: Option<&Value>| {
@@ -82,7 +96,12 @@ fn open(raw: This<RawFile>, name: &Value, mode: Option<Name>, closes: Option<boo
     raw.descriptor.set(Some(descriptor));
     raw.mode.set(mode);
     raw.owns_descriptor.set(closes);
-    raw.value.set_attribute(name!("name"), name.clone())
+    let named = raw.value.set_attribute(name!("name"), name.clone());
+    if named.is_err() && name.is_number() {
+        // The descriptor is still the caller's.
+        raw.descriptor.set(None);
+    }
+    named
 }
 
 impl RawFile {
@@ -92,6 +111,12 @@ impl RawFile {
 
     fn descriptor(&self) -> Result<Descriptor> {
         self.descriptor.get().ok_or_else(closed_file)
+    }
+
+    /// An argument that must be given. CPython looks first whether the file is closed.
+    fn required<T>(&self, argument: Option<T>) -> Result<T> {
+        self.descriptor()?;
+        argument.ok_or_else(|| type_error!("function takes at least 1 argument (0 given)"))
     }
 
     fn writable_descriptor(&self) -> Result<Descriptor> {
@@ -109,20 +134,22 @@ impl RawFile {
         }
     }
 
-    /// One read, or with no limit as many as it takes to reach the end.
-    pub fn read(&self, limit: usize) -> Result<Vec<u8>> {
+    /// One read, or with no limit as many as it takes to reach the end. `None` if it would have to wait.
+    pub fn read(&self, limit: usize) -> Result<Option<Vec<u8>>> {
         let (descriptor, mut bytes) = (self.descriptor()?, Vec::new());
         if !self.mode.get().reads() {
             return Err(value_error!("File not open for reading"));
         } else if limit != usize::MAX {
-            return ask::read(descriptor, limit, &IO_ERROR);
+            return unless_blocked(signal::interruptible(|| ask::read(descriptor, limit, &IO_ERROR)));
         }
-        ask::read_rest(descriptor, &mut bytes).map(|()| bytes)
+        let reached_end = unless_blocked(ask::read_rest(descriptor, &mut bytes))?.is_some();
+        Ok((reached_end || !bytes.is_empty()).then_some(bytes))
     }
 
-    pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        budget::charge_bytes(bytes.len())?;
-        ask::write_all(self.writable_descriptor()?, bytes, &IO_ERROR)
+    /// How many bytes were taken. `None` if it would have to wait.
+    pub fn write(&self, bytes: &[u8]) -> Result<Option<usize>> {
+        let descriptor = self.writable_descriptor()?;
+        unless_blocked(signal::interruptible(|| ask::write(descriptor, bytes, &IO_ERROR)))
     }
 
     fn seek(&self, position: SeekFrom) -> Result<i64> {
@@ -132,5 +159,12 @@ impl RawFile {
     fn close(&self) -> Result<()> {
         let owned = self.descriptor.take().filter(|_| self.owns_descriptor.get());
         owned.map_or(Ok(()), |descriptor| Request::Close(descriptor).ask(&IO_ERROR).map(drop))
+    }
+}
+
+fn unless_blocked<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if ask::has_number(&error, EAGAIN) => Ok(None),
+        outcome => outcome.map(Some),
     }
 }

@@ -28,6 +28,8 @@ pub struct Wrapper {
     newline: Cell<Newline>,
     flushes_lines: Cell<bool>,
     pub is_seekable: Cell<bool>,
+    /// Whether a loop is reading its lines. CPython then keeps no track of the position.
+    pub is_iterating: Cell<bool>,
     chunk_size: Cell<usize>,
     /// The text of the last chunk, and how much of it has been read.
     pub decoded: RefCell<Vec<u32>>,
@@ -56,16 +58,25 @@ fn define(members: &mut Members) {
     ]);
     Wrapper::define_layer(members);
     members.method("__repr__", |wrapper: This<Wrapper>| {
+        if !wrapper.buffer.is_detached.get() {
+            wrapper.below()?;
+        }
         let (name, encoding) = (name_for_repr(wrapper.value)?, wrapper.encoding.get().repr()?);
         Ok::<_, Error>(format!("<_io.TextIOWrapper{name} encoding={encoding}>"))
     });
     members.method("read", |wrapper: &Wrapper, size: Option<&Value>| wrapper.read(limit(size)?, false));
     members.method("readline", |wrapper: &Wrapper, size: Option<&Value>| wrapper.read(limit(size)?, true));
     members.method("next", |wrapper: This<Wrapper>| {
-        next_line(wrapper, |wrapper| wrapper.read(usize::MAX, true).map(Value::from))
+        let own = wrapper.payload;
+        let line = next_line(wrapper, |wrapper| wrapper.read(usize::MAX, true).map(Value::from));
+        own.is_iterating.set(line.is_ok());
+        line
     });
     members.method("write", Wrapper::write);
-    members.method("flush", |wrapper: &Wrapper| wrapper.open_buffer()?.call_method(name!("flush"), &[]));
+    members.method("flush", |wrapper: &Wrapper| {
+        wrapper.is_iterating.set(false);
+        wrapper.open_buffer()?.call_method(name!("flush"), &[])
+    });
     members.method("tell", text_position::tell);
     members.method("seek", text_position::seek);
     members.method("truncate", |wrapper: This<Wrapper>, size: Option<Value>| {
@@ -80,7 +91,8 @@ fn define(members: &mut Members) {
     members.property(
         "_CHUNK_SIZE",
         |wrapper: &Wrapper| wrapper.chunk_size.get(),
-        |wrapper: &Wrapper, size: i64| {
+        |wrapper: &Wrapper, size: Option<i64>| {
+            let size = size.ok_or_else(|| attribute_error!("cannot delete attribute"))?;
             let size = usize::try_from(size).ok().filter(|&size| size > 0);
             size.map(|size| wrapper.chunk_size.set(size))
                 .ok_or_else(|| value_error!("a strictly positive integer is required"))
@@ -119,8 +131,11 @@ impl Wrapper {
         self.native_encoder
             .set(Codec::named(&encoding).filter(|codec| matches!(codec, Codec::Ascii | Codec::Latin1 | Codec::Utf8)));
         self.is_seekable.set(is(&buffer, name!("seekable"))?);
-        if self.is_seekable.get() && !self.encoder.get().is_none() {
-            self.restart_encoder(!buffer.call_method(name!("tell"), &[])?.is_true()?)?;
+        if self.is_seekable.get()
+            && !self.encoder.get().is_none()
+            && buffer.call_method(name!("tell"), &[])?.is_true()?
+        {
+            self.restart_encoder(false)?;
         }
         self.encoding.set(encoding.into());
         self.errors.set(Some(errors));
@@ -195,8 +210,8 @@ impl Wrapper {
             drop(decoded);
             if limit == usize::MAX && !one_line {
                 self.forget_input();
-                let rest =
-                    self.decode(&bytes_from(&buffer, name!("read"), &[])?.unwrap_or_else(|| Str::new(b"")), true)?;
+                let input = buffer.call_method(name!("read"), &[])?;
+                let rest = newlines::decoded(&self.decoder.get().call_method(name!("decode"), &[input, true.into()])?)?;
                 budget::reserve::<u32>(text.len() + rest.len())?;
                 return Ok(if text.is_empty() { rest } else { Unicode::concat(&[&text, &rest]) });
             }
@@ -217,6 +232,9 @@ impl Wrapper {
             Some(codec) => codec.encode(&translated, self.errors.get().as_deref())?.into(),
             None => encoder.call_method(name!("encode"), &[translated.into()])?,
         };
+        if !bytes.holds::<Str>() {
+            return Err(type_error!("encoder should return a string, not '{}'", bytes.type_name()));
+        }
         match plain::<Buffer>(&buffer).zip(bytes.exact_ref()) {
             Some((buffer, bytes)) => _ = buffer.write(Bytes(bytes))?,
             None => _ = buffer.call_method(name!("write"), &[bytes])?,

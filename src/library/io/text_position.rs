@@ -51,6 +51,9 @@ fn restart_decoder(wrapper: &Wrapper, offset: i64, flags: i64) -> Result<()> {
 }
 
 pub fn tell(wrapper: This<Wrapper>) -> Result<Value> {
+    if wrapper.is_iterating.get() {
+        return Err(IO_ERROR.error("telling position disabled by next() call"));
+    }
     let end = flushed_buffer(&wrapper)?.call_method(name!("tell"), &[])?.to_i64()?;
     let (snapshot, used) = (wrapper.snapshot.borrow().clone(), wrapper.used.get());
     let start = end.saturating_sub(snapshot.input.len() as i64);

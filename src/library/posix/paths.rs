@@ -1,6 +1,6 @@
 //! The functions of `posix` that take a path.
 
-use super::{perform, permissions_for_new_file, stat_result};
+use super::{perform, stat_result};
 use vm::host::{Request, ask};
 use vm::object::file::FileName;
 use vm::object::text::codec;
@@ -9,7 +9,7 @@ use vm::prelude::*;
 pub fn define(members: &mut Members) {
     members.function("stat", |name: FileName| stat_result(Request::Status(name.path())));
     members.function("lstat", |name: FileName| stat_result(Request::LinkStatus(name.path())));
-    members.function("access", |name: FileName, uses: i32| Request::Access(name.path(), uses as u32).attempt().is_ok());
+    members.function("access", |name: FileName, uses: i32| Request::Access(name.path(), uses).attempt().is_ok());
     members.function("listdir", |name: FileName| {
         let names = Request::List(name.path()).ask(&OS_ERROR)?.names();
         names.into_iter().map(|entry| as_text(entry, name.is_unicode)).collect::<Result<Vec<_>>>()
@@ -22,7 +22,7 @@ pub fn define(members: &mut Members) {
     }
     members.function("chdir", |name: FileName| perform(Request::ChangeFolder(name.path())));
     members.function("mkdir", |name: FileName, mode: Option<i32>| {
-        perform(Request::MakeFolder(name.path(), permissions_for_new_file(mode.unwrap_or(0o777) as u32)))
+        perform(Request::MakeFolder(name.path(), mode.unwrap_or(0o777) as u32))
     });
     members.function("rmdir", |name: FileName| perform(Request::RemoveFolder(name.path())));
     for name in ["remove", "unlink"] {

@@ -7,8 +7,10 @@ use std::time::Duration;
 
 use self::moment::Moment;
 use super::calendar::SECONDS_PER_DAY;
+use vm::guest::errno::{EINVAL, EOVERFLOW};
 use vm::host::{Fault, Request, Zone, ask};
 use vm::import::import_module;
+use vm::object::module::dict_of;
 use vm::object::record::{as_tuple, record};
 use vm::prelude::*;
 
@@ -40,7 +42,17 @@ pub fn define(members: &mut Members) {
     members.function("strptime", |arguments: &[Value]| {
         import_module("_strptime")?.call_method(name!("_strptime_time"), arguments)
     });
+    // A change of `TZ` takes effect at once, as in C. Only the module's constants wait for this call.
+    members.function("tzset", || {
+        if let Some(dict) = dict_of(&import_module("time")?) {
+            define_zone(&mut Members::of_module("time", dict));
+        }
+        Ok::<_, Error>(())
+    });
+    define_zone(members);
+}
 
+fn define_zone(members: &mut Members) {
     let year = moment_at(None, ask::zone_at).map_or(1970, |now| now.year);
     let [standard, summer] = [false, true].map(|is_summer| zone_of(year, is_summer));
     members.constant("timezone", -standard.offset);
@@ -51,7 +63,7 @@ pub fn define(members: &mut Members) {
 
 fn sleep(seconds: f64) -> Result<()> {
     if seconds < 0.0 || seconds.is_nan() {
-        return Err(Fault::System(libc::EINVAL).raise(&IO_ERROR, None));
+        return Err(Fault::System(EINVAL).raise(&IO_ERROR, None));
     }
     super::thread::note_sleep()?;
     ask::sleep(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
@@ -82,7 +94,7 @@ fn moment_at(seconds: Option<&Value>, zone_at: fn(i64) -> Zone) -> Result<Moment
     if seconds.is_nan() || seconds.abs() >= i64::MAX as f64 {
         return Err(value_error!("timestamp out of range for platform time_t"));
     } else if seconds.abs() >= LATEST {
-        return Err(Fault::System(libc::EOVERFLOW).raise(&VALUE_ERROR, None));
+        return Err(Fault::System(EOVERFLOW).raise(&VALUE_ERROR, None));
     }
     Ok(Moment::at(seconds as i64, &zone_at(seconds as i64)))
 }

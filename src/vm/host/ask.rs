@@ -1,16 +1,17 @@
 //! The VM's side of a request: waiting within the limits, and failures as exceptions.
 
-use std::ffi::OsStr;
+use std::cell::Cell;
 use std::io::SeekFrom;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use super::{Answer, Descriptor, Fault, Reply, Request, Status, Zone};
-use crate::Stop;
+use super::{Answer, Descriptor, Fault, Reply, Request, Zone, refusal};
+use crate::guest::errno::{EAGAIN, EBADF, EFBIG, EINTR, EINVAL, EIO, EPIPE};
+use crate::guest::whence::{SEEK_CUR, SEEK_END, SEEK_SET};
 use crate::machine::vm;
 use crate::prelude::*;
-use crate::signal;
+use crate::run::settings;
+use crate::{Stop, signal};
 
 /// A request costs as much fuel as this many instructions.
 const REQUEST_FUEL: usize = 50;
@@ -19,31 +20,52 @@ pub const LARGEST_TRANSFER: usize = 4 << 20;
 /// The longest that one request sleeps.
 const NAP: Duration = Duration::from_millis(50);
 
-pub fn as_path(bytes: &[u8]) -> &Path {
-    OsStr::from_bytes(bytes).as_ref()
+/// How many bytes the program has written to streams and files.
+#[derive(Default)]
+struct Written(Cell<u64>);
+
+pub fn bytes_written() -> u64 {
+    state::<Written>().0.get()
 }
 
 impl Request<'_> {
+    /// Puts the request to the host once, for the VM's own purposes: a refusal is not listed.
+    pub fn probe(self) -> Answer {
+        vm().host.borrow_mut().as_mut().map_or(Err(Fault::System(EBADF)), |host| host.answer(self))
+    }
+
     /// Puts the request to the host once.
     pub fn attempt(self) -> Answer {
-        vm().host.borrow_mut().as_mut().map_or(Err(Fault::System(libc::EBADF)), |host| host.answer(self))
+        let answer = match self {
+            Self::Write(descriptor, bytes) => write_within_limit(descriptor, bytes),
+            _ => self.probe(),
+        };
+        if let Err(fault) = answer {
+            refusal::note_failure(self, fault);
+        }
+        answer
     }
 
     /// Puts the request until it has an answer. A failure raises `class`, which is `IOError` or `OSError`.
+    ///
+    /// A read gives up with `EINTR` when the handler of a signal is due.
     pub fn ask(self, class: &'static TypeDef) -> Result<Reply> {
+        self.insist(matches!(self, Self::Read(..)))?.map_err(|fault| fault.raise(class, self.named_file()))
+    }
+
+    /// Puts the request until the host no longer says to wait, or a limit ends the run.
+    fn insist(self, yields_to_signals: bool) -> Result<Answer> {
         // What the program wrote is still delivered after a limit has ended it.
         if !matches!(self, Self::Write(..) | Self::Close(_)) {
             budget::charge(REQUEST_FUEL)?;
         }
         loop {
             match (self.attempt(), self) {
-                (Ok(reply), _) => return Ok(reply),
-                (Err(fault @ Fault::System(libc::EINTR)), Self::Read(..)) if signal::is_handler_due() => {
-                    return Err(fault.raise(class, None));
-                }
-                (Err(Fault::System(libc::EINTR)), _) => budget::check()?,
-                (Err(Fault::System(libc::EPIPE)), Self::Write(1 | 2, _)) => return Err(budget::stop(Stop::ClosedPipe)),
-                (Err(fault), _) => return Err(fault.raise(class, self.named_file())),
+                (Err(Fault::System(EINTR)), Self::Write(1 | 2, _)) if budget::is_exhausted() && may_linger() => {}
+                (Err(Fault::System(EINTR)), _) if !(yields_to_signals && signal::is_handler_due()) => budget::check()?,
+                (Err(Fault::System(EPIPE)), Self::Write(1 | 2, _)) => return Err(budget::stop(Stop::ClosedPipe)),
+                (Err(_), Self::Write(..)) if budget::stopped() == Some(Stop::Output) => return Err(Error::stopped()),
+                (answer, _) => return Ok(answer),
             }
         }
     }
@@ -63,7 +85,7 @@ impl Request<'_> {
             | ReadLink(path)
             | SetPermissions(path, _)
             | SetTimes(path, _)
-            | ChangeFolder(path) => Some(path.as_os_str().as_bytes().into()),
+            | ChangeFolder(path) => Some(path.into()),
             _ => None,
         }
     }
@@ -76,23 +98,35 @@ impl Fault {
     }
 }
 
-/// Each gives the content of one kind of reply, and something empty for any other.
-impl Reply {
-    pub fn number(self) -> i64 {
-        if let Self::Number(number) = self { number } else { 0 }
-    }
+/// Whether an exception is an `IOError` or `OSError` with this `errno`.
+pub fn has_number(error: &Error, number: i32) -> bool {
+    let value = &error.raised().value;
+    let found = match value.get::<Tuple>() {
+        Some(arguments) => arguments.first().cloned(),
+        None => value.attribute(name!("errno")).ok(),
+    };
+    error.is(&ENVIRONMENT_ERROR) && found.and_then(|found| found.as_int()) == Some(number.into())
+}
 
-    pub fn bytes(self) -> Vec<u8> {
-        if let Self::Bytes(bytes) = self { bytes } else { Vec::new() }
+/// Takes the bytes that still fit under the limit on output. The first one beyond it ends the run.
+fn write_within_limit(descriptor: Descriptor, bytes: &[u8]) -> Answer {
+    let written = state::<Written>();
+    let room = settings().run.max_output.map_or(u64::MAX, |limit| limit.saturating_sub(written.0.get()));
+    if room == 0 {
+        budget::stop(Stop::Output);
+        return Err(Fault::System(EFBIG));
     }
+    let len = bytes.len().min(LARGEST_TRANSFER).min(room.try_into().unwrap_or(usize::MAX));
+    let answer = Request::Write(descriptor, &bytes[..len]).probe();
+    if let Ok(Reply::Number(count)) = answer {
+        written.0.update(|written| written.saturating_add(count as u64));
+    }
+    answer
+}
 
-    pub fn names(self) -> Vec<Vec<u8>> {
-        if let Self::Names(names) = self { names } else { Vec::new() }
-    }
-
-    pub fn status(self) -> Status {
-        if let Self::Status(status) = self { *status } else { Status::default() }
-    }
+/// Whether there is time left to wait for a slow reader.
+fn may_linger() -> bool {
+    budget::time_left() != Some(Duration::ZERO) && !settings().run.cancelled.load(Ordering::Relaxed)
 }
 
 pub fn is_terminal(descriptor: Descriptor) -> bool {
@@ -109,7 +143,7 @@ pub fn read(descriptor: Descriptor, len: usize, class: &'static TypeDef) -> Resu
 /// Reads on to the end of the file.
 pub fn read_rest(descriptor: Descriptor, out: &mut Vec<u8>) -> Result<()> {
     loop {
-        let part = read(descriptor, out.len().max(1 << 16), &IO_ERROR)?;
+        let part = signal::retrying(|| read(descriptor, out.len().max(1 << 16), &IO_ERROR))?;
         if part.is_empty() {
             return Ok(());
         }
@@ -118,13 +152,42 @@ pub fn read_rest(descriptor: Descriptor, out: &mut Vec<u8>) -> Result<()> {
     }
 }
 
+/// C's `write`: it takes all the bytes, unless a signal comes or a nonblocking pipe fills up first.
+pub fn write(descriptor: Descriptor, bytes: &[u8], class: &'static TypeDef) -> Result<usize> {
+    budget::charge_bytes(bytes.len())?;
+    let mut taken = 0;
+    while taken < bytes.len() {
+        match Request::Write(descriptor, &bytes[taken..]).insist(true)?.and_then(count_of) {
+            Ok(count) => taken += count,
+            Err(Fault::System(EINTR | EAGAIN)) if taken > 0 => break,
+            Err(fault) => return Err(fault.raise(class, None)),
+        }
+    }
+    Ok(taken.min(bytes.len()))
+}
+
 pub fn write_all(descriptor: Descriptor, mut bytes: &[u8], class: &'static TypeDef) -> Result<()> {
     while !bytes.is_empty() {
-        let written = Request::Write(descriptor, &bytes[..bytes.len().min(LARGEST_TRANSFER)]).ask(class)?.number();
-        let rest = bytes.get(written as usize..).filter(|_| written > 0);
-        bytes = rest.ok_or_else(|| Fault::System(libc::EIO).raise(class, None))?;
+        let count = Request::Write(descriptor, bytes).insist(false)?.and_then(count_of);
+        bytes = bytes.get(count.map_err(|fault| fault.raise(class, None))?..).unwrap_or_default();
     }
     Ok(())
+}
+
+/// Like [`write_all`] for a destructor, where no exception can be made.
+pub fn write_quietly(descriptor: Descriptor, mut bytes: &[u8]) {
+    while !bytes.is_empty() {
+        match Request::Write(descriptor, bytes).attempt().and_then(count_of) {
+            Ok(count) => bytes = bytes.get(count..).unwrap_or_default(),
+            Err(Fault::System(EINTR)) if !budget::is_exhausted() && may_linger() => {}
+            Err(_) => return,
+        }
+    }
+}
+
+/// A write that takes nothing would be repeated for ever.
+fn count_of(reply: Reply) -> Result<usize, Fault> {
+    usize::try_from(reply.number()).ok().filter(|&count| count > 0).ok_or(Fault::System(EIO))
 }
 
 /// Seconds since 1970.
@@ -140,8 +203,9 @@ pub fn zone_at(seconds: i64) -> Zone {
 /// Sleeps in naps, between which the limits and Ctrl-C are looked at.
 pub fn sleep(mut left: Duration) -> Result<()> {
     while !left.is_zero() && !signal::is_handler_due() {
-        let nap = left.min(NAP);
+        let nap = left.min(NAP).min(signal::time_to_alarm().unwrap_or(NAP));
         Request::Sleep(nap).ask(&IO_ERROR)?;
+        signal::note_sleep(nap);
         budget::check()?;
         left -= nap;
     }
@@ -161,9 +225,9 @@ pub fn random_bytes(len: usize) -> Result<Vec<u8>> {
 /// The place that C's `offset` and `whence` stand for.
 pub fn position(offset: i64, whence: i32, class: &'static TypeDef) -> Result<SeekFrom> {
     match whence {
-        libc::SEEK_SET if offset >= 0 => Ok(SeekFrom::Start(offset as u64)),
-        libc::SEEK_CUR => Ok(SeekFrom::Current(offset)),
-        libc::SEEK_END => Ok(SeekFrom::End(offset)),
-        _ => Err(Fault::System(libc::EINVAL).raise(class, None)),
+        SEEK_SET if offset >= 0 => Ok(SeekFrom::Start(offset as u64)),
+        SEEK_CUR => Ok(SeekFrom::Current(offset)),
+        SEEK_END => Ok(SeekFrom::End(offset)),
+        _ => Err(Fault::System(EINVAL).raise(class, None)),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::library::EmbeddedModule;
 use super::native_names;
-use crate::host::{Request, Status, ask};
+use crate::host::{Request, Status};
 use crate::object::file::FileName;
 use crate::prelude::*;
 use crate::run::settings;
@@ -112,7 +112,7 @@ fn path_importer(entry: &Value) -> Result<Option<Value>> {
 }
 
 pub fn status(path: &[u8]) -> Option<Status> {
-    Request::FindCode(ask::as_path(path)).attempt().ok().map(|reply| reply.status())
+    Request::FindCode(path).probe().ok().map(|reply| reply.status())
 }
 
 fn find_in_folder(folder: &[u8], stem: &[u8]) -> Option<Found> {

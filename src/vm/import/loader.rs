@@ -5,13 +5,13 @@ use super::library::EmbeddedModule;
 use super::{add_module, imported};
 use crate::builtins::Builtins;
 use crate::cpu;
-use crate::host::{Request, ask};
+use crate::host::Request;
 use crate::inspect::{Text, remember_origins};
 use crate::loading::{compilation, constants};
 use crate::output::sources;
 use crate::prelude::*;
 use crate::run::hooks::{Container, Grammar, Source};
-use crate::run::{read_code, settings};
+use crate::run::{read_code, report, settings};
 use crate::sys;
 use bytecode::literal::printable;
 use bytecode::{Header, Object, Target, Version};
@@ -118,7 +118,7 @@ pub fn load_bytes(name: &Str, path: &Str, format: Format, bytes: &[u8]) -> Resul
 }
 
 fn read(path: &[u8]) -> Result<Vec<u8>> {
-    sources::read_file(Request::OpenCode(ask::as_path(path)))
+    sources::read_file(Request::OpenCode(path))
 }
 
 fn read_pyc(path: &Str, pyc: &[u8], target: &Target) -> Result<std::sync::Arc<bytecode::Code>> {
@@ -156,6 +156,10 @@ fn execute(name: &Str, code: &Ref<Code>, path: &[u8]) -> Result<Value> {
     globals.set_name(name!("__file__"), path.into());
     if globals.get_name(name!("__package__")).is_none() {
         globals.set_name(name!("__package__"), Value::NONE);
+    }
+    // `warnings` only takes the program's name from `sys.argv`, and nearly every library module imports it.
+    if !path.starts_with(finder::EMBEDDED) && **name != *b"warnings" {
+        report::note_code(code);
     }
     cpu::execute(code, &globals, &globals.to_value()).inspect_err(|_| _ = sys::modules().remove_name(name))?;
     imported(name).ok_or_else(|| IMPORT_ERROR.error(format!("Loaded module {name} not found in sys.modules")))

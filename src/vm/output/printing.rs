@@ -43,7 +43,13 @@ pub fn print_newline(file: &Value) -> Result<()> {
 /// Prints the `repr` of a value on a line of its own.
 pub fn print_repr(value: &Value) -> Result<()> {
     end_line();
-    print_item(&Value::NONE, &value.repr()?.into())?;
+    print_line(&*value.repr()?)
+}
+
+/// Prints text on a line of its own.
+pub fn print_line(text: &Str) -> Result<()> {
+    end_line();
+    print_item(&Value::NONE, &text.into())?;
     print_newline(&Value::NONE)
 }
 

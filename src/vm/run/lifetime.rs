@@ -1,23 +1,24 @@
 //! A program from its first instruction to the teardown of its modules.
 
-use std::os::unix::ffi::OsStrExt;
-
-use super::{Ending, settings};
+use super::hooks::{Container, Grammar, Source};
+use super::{Ending, report, settings};
 use crate::builtins::Builtins;
 use crate::inspect::{Crash, Exception, remember_origins};
 use crate::loading::{compilation, constants};
 use crate::memory::finalizer;
-use crate::object::file;
+use crate::object::file::held;
 use crate::object::module::dict_of;
 use crate::output::{printing, sources, uncaught};
 use crate::prelude::*;
 use crate::sys;
 use crate::{cpu, import};
 
-pub fn run_main(code: &bytecode::Code) -> Ending {
-    let outcome = execute_main(code).inspect_err(tell_observer);
+/// Runs `main`, and then all that follows a program's last statement.
+pub fn live(main: impl FnOnce() -> Result<()>) -> Ending {
+    report::begin();
+    let outcome = main();
     let crash = outcome.as_ref().err().and_then(Crash::of);
-    let mut status = outcome.map_or_else(uncaught::report, |()| 0);
+    let mut status = outcome.map_or_else(conclude_failure, |()| 0);
     finalizer::run_pending();
     if let Some(function) = sys::dict().remove_name(name!("exitfunc")).filter(|_| !budget::is_exhausted())
         && let Err(error) = function.call(&[])
@@ -33,9 +34,10 @@ pub fn run_main(code: &bytecode::Code) -> Ending {
         printing::end_line();
         tear_down_modules();
     }
-    if !file::flush_all() {
+    if !held::deliver_all() {
         status = status.max(1);
     }
+    report::count();
     if let (Some(crash), Some(explainer)) = (crash, &settings().run.explainer) {
         explainer.explain(&crash);
     }
@@ -48,33 +50,71 @@ pub fn run_main(code: &bytecode::Code) -> Ending {
     }
 }
 
-fn tell_observer(error: &Error) {
+/// Gives the exit status.
+fn conclude_failure(mut error: Error) -> u8 {
     if error.stop().is_none() && !error.is(&SYSTEM_EXIT) {
         cpu::observe(|observer| observer.on_uncaught(Exception(error.raised())));
     }
+    report::note_failure(&mut error);
+    uncaught::report(error)
 }
 
-fn execute_main(code: &bytecode::Code) -> Result<()> {
+/// Runs the program as `__main__`, or imports it to print the run's expressions.
+pub fn run_main(code: &bytecode::Code) -> Result<()> {
+    let expressions = &settings().run.expressions;
+    if expressions.is_empty() {
+        let (_, result) = execute_module(name!("__main__"), code)?;
+        return result.unless_none().map_or(Ok(()), printing::print_repr);
+    }
+    let globals = import_main(code)?;
+    for expression in expressions {
+        let shown = evaluate(expression, &globals)?.repr()?;
+        printing::print_line(&shown)?;
+        report::update(|report| report.results.push(shown.to_vec()));
+    }
+    Ok(())
+}
+
+/// Imports the program under the name of its file, and gives its globals.
+pub fn import_main(code: &bytecode::Code) -> Result<Ref<Dict>> {
+    let settings = settings();
+    let file = settings.run.main_file().unwrap_or_default().rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+    let stem = Str::intern(file.split(|&byte| byte == b'.').next().unwrap_or_default());
+    let is_usable = !matches!(&**stem, b"" | b"-") && !import::is_native(&stem.to_value());
+    import::add_module(name!("__main__"));
+    execute_module(if is_usable { &stem } else { name!("program") }, code).map(|(globals, _)| globals)
+}
+
+pub fn evaluate(expression: &str, globals: &Ref<Dict>) -> Result<Value> {
+    let (text, filename) = (expression.trim().as_bytes(), &b"<call>"[..]);
+    let source = Source { text, filename, grammar: Grammar::Expression, container: Container::Unicode, flags: 0 };
+    sources::remember_text(filename, text.to_vec());
+    cpu::execute(&compilation::compile(source)?, globals, &globals.to_value())
+}
+
+/// Gives the module's globals, and what its code returned.
+fn execute_module(name: &Str, module: &bytecode::Code) -> Result<(Ref<Dict>, Value)> {
     let settings = settings();
     let run = &settings.run;
-    let (_, globals) = import::add_module(name!("__main__"));
+    let (_, globals) = import::add_module(name);
     globals.set_name(name!("__package__"), Value::NONE);
     globals.set_name(name!("__builtins__"), state::<Builtins>().module.clone());
-    if let Some(path) = run.arguments.first() {
-        globals.set_name(name!("__file__"), path.as_bytes().into());
+    if let Some(path) = run.main_file() {
+        globals.set_name(name!("__file__"), path.into());
     }
     let loaded = match &run.source {
         Some(source) => {
-            sources::remember_text(&code.filename, source.clone());
-            compilation::load_standard(code)?
+            sources::remember_text(&module.filename, source.clone());
+            compilation::load_standard(module)?
         }
-        None => constants::load_code(code)?,
+        None => constants::load_code(module)?,
     };
     if let Some(text) = &run.text {
-        remember_origins(text, code, &loaded);
+        remember_origins(text, module, &loaded);
     }
+    report::note_code(&loaded);
     let result = cpu::execute(&loaded, &globals, &globals.to_value())?;
-    result.unless_none().map_or(Ok(()), printing::print_repr)
+    Ok((globals, result))
 }
 
 /// Empties the modules in CPython's order, so that `__del__` methods run and find what they would find there.

@@ -2,6 +2,8 @@
 
 pub mod hooks;
 mod lifetime;
+mod program;
+pub mod report;
 
 use std::convert::Infallible;
 use std::ffi::OsString;
@@ -11,6 +13,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use self::hooks::{Assembler, Compiler};
+pub use self::program::{CallError, Program};
+use self::report::Reporter;
 use super::budget::{self, Limits, Stop};
 use super::cpu;
 use super::host::Host;
@@ -30,18 +34,24 @@ pub struct Run {
     pub source: Option<Vec<u8>>,
     /// The text that it was assembled from, for tracebacks and observers to point at.
     pub text: Option<Arc<Text>>,
-    /// `sys.argv`. The first is also the main module's `__file__`.
+    /// `sys.argv`.
     pub arguments: Vec<OsString>,
+    /// The main module's `__file__`, if that is not the first argument.
+    pub file: Option<OsString>,
+    /// With any, the program is imported as a module, and the `repr` of each in its globals is printed.
+    pub expressions: Vec<String>,
     /// `sys.path`. The host decides which of the folders may be imported from.
     pub import_path: Vec<PathBuf>,
     /// What the run may use up.
     pub limits: Limits,
+    /// How many bytes it may write to streams and files together.
+    pub max_output: Option<u64>,
     /// The version and the opcode numbers, where the file does not tell them.
     pub target: Target,
     /// Whether each instruction is decoded from its bytes every time, with no cache.
     pub step_mode: bool,
     /// Whether the same answers from the host must give the same run: `id` then numbers objects in the order in which
-    /// it meets them, and `signal.alarm` never rings.
+    /// it meets them, timers count only the time slept, and no signal but an interrupt comes from outside.
     pub is_replayable: bool,
     /// Whether each write to standard output reaches the host at once.
     pub unbuffered: bool,
@@ -53,6 +63,8 @@ pub struct Run {
     pub address_space: Option<usize>,
     /// Whether the host is handed each code object that the program unmarshals, compiles or builds.
     pub dumps_code: bool,
+    /// Takes what there is to tell about the run beyond its ending. Clones of this value share it.
+    pub reporter: Reporter,
     /// Without one, no source can be run or imported, the embedded modules included.
     pub compiler: Option<Compiler>,
     /// Without one, no `.pyasm` file can be imported.
@@ -81,11 +93,20 @@ pub enum StartError {
     #[error(transparent)]
     Unreadable(#[from] PycError),
     /// The bytecode is not that of 2.7.
-    #[error("this is bytecode of Python {}, and the VM runs only 2.7", .0.name())]
+    #[error("this is bytecode of Python {}, and the VM runs only 2.7{}", .0.name(), advice(*.0))]
     OtherVersion(Version),
     /// The system has no thread or stack to spare.
     #[error("cannot start the VM: {0}")]
     Thread(#[from] std::io::Error),
+}
+
+/// Names the interpreter for a version that people have.
+pub(crate) fn advice(version: Version) -> String {
+    match version.name() {
+        name if name.starts_with("pypy3") => format!("; run it with {name}"),
+        name if name.starts_with('3') => format!("; run it with python{name}"),
+        _ => String::new(),
+    }
 }
 
 impl Run {
@@ -110,6 +131,11 @@ impl Run {
         self.execute_on_new_thread(Box::new(host), Some(Box::new(observer)))
     }
 
+    /// The main module's `__file__`.
+    pub(crate) fn main_file(&self) -> Option<&[u8]> {
+        self.file.as_ref().or(self.arguments.first()).map(|path| path.as_encoded_bytes())
+    }
+
     /// The opcode numbers that it runs with.
     ///
     /// # Errors
@@ -129,7 +155,7 @@ impl Run {
         exit: fn(Ending) -> !,
     ) -> Result<Infallible, StartError> {
         let stack_size = budget::native_stack(&self);
-        exit(stacker::grow(stack_size, self.prepare(host, observer, Some(exit))?))
+        exit(stacker::grow(stack_size, self.prepare(host, observer, Some(exit), lifetime::run_main)?))
     }
 
     fn execute_on_new_thread(
@@ -138,7 +164,7 @@ impl Run {
         observer: Option<Box<dyn Observer>>,
     ) -> Result<Ending, StartError> {
         let stack_size = budget::native_stack(&self);
-        Ok(worker::run(stack_size, self.prepare(host, observer, None)?)?)
+        Ok(worker::run(stack_size, self.prepare(host, observer, None, lifetime::run_main)?)?)
     }
 
     /// The whole run, for a thread that has no other. `exit` is called before anything is freed.
@@ -147,12 +173,13 @@ impl Run {
         host: Box<dyn Host>,
         observer: Option<Box<dyn Observer>>,
         exit: Option<fn(Ending) -> !>,
+        main: impl FnOnce(&Code) -> crate::error::Result<()> + Send + 'static,
     ) -> Result<impl FnOnce() -> Ending + Send + 'static, StartError> {
         let (code, opcodes) = (read_code(&self.pyc, &self.target)?, self.opcodes()?);
         Ok(move || {
             vm().begin(Settings { run: self, opcodes }, host);
             cpu::begin(observer);
-            let ending = lifetime::run_main(&code);
+            let ending = lifetime::live(|| main(&code));
             cpu::observe(|observer| observer.on_end(ending));
             if let Some(exit) = exit {
                 exit(ending);

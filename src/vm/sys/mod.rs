@@ -3,7 +3,6 @@
 mod facts;
 
 use std::cell::Cell;
-use std::os::unix::ffi::OsStrExt;
 
 use crate::builtins::Builtins;
 use crate::error::Raised;
@@ -14,6 +13,7 @@ use crate::object::module::new_module;
 use crate::object::text::codec;
 use crate::output::{printing, sources, uncaught};
 use crate::prelude::*;
+use crate::run::report::{self, Cause};
 use crate::run::settings;
 use crate::{Stop, cpu};
 
@@ -39,12 +39,13 @@ impl Default for System {
             members.constant(name, file.clone());
             members.constant(original, file.clone());
         }
-        let mut arguments: Vec<Value> = run.arguments.iter().map(|argument| argument.as_bytes().into()).collect();
+        let mut arguments: Vec<Value> =
+            run.arguments.iter().map(|argument| argument.as_encoded_bytes().into()).collect();
         arguments.resize(arguments.len().max(1), "".into());
         members.constant("argv", arguments);
         members.constant(
             "path",
-            run.import_path.iter().map(|path| path.as_os_str().as_bytes().into()).collect::<Vec<Value>>(),
+            run.import_path.iter().map(|path| path.as_os_str().as_encoded_bytes().into()).collect::<Vec<Value>>(),
         );
         members.constant("__package__", Value::NONE);
         members.constant("modules", modules.clone());
@@ -105,7 +106,8 @@ pub fn required(name: &Str) -> Result<Value> {
 /// Ends the run with no handler, finalizer or flush, as `os._exit` does.
 pub fn exit_immediately(status: u8) -> Error {
     state::<System>().immediate_exit_status.set(Some(status));
-    file::discard_all_output();
+    report::update(|report| report.cause = Cause::Exit);
+    file::held::discard_all();
     budget::stop(Stop::Cancelled)
 }
 

@@ -1,5 +1,6 @@
 """Lets a real library's `socket`, and so `urllib` and `email`, be imported. It reaches no network."""
 
+import _sandbox
 import errno as _errno
 import struct as _struct
 
@@ -16,21 +17,70 @@ herror, gaierror, timeout = [type(_name, (error,), {'__module__': 'socket'})
 _default_timeout = None
 
 
-def _refuse(*args, **kwargs):
+def _refuse(action, address):
+    if isinstance(address, tuple):
+        address = ':'.join('%s' % (part,) for part in address[:2] if part is not None)
+    _sandbox.note_refusal(action, address.encode('utf-8') if isinstance(address, unicode) else str(address))
     raise error(_errno.EPERM, 'Operation not permitted: the sandbox has no network, and no option grants one')
 
 
-getaddrinfo = gethostbyaddr = gethostbyname = gethostbyname_ex = getnameinfo = getservbyname = _refuse
+def getaddrinfo(host, port, *args):
+    _refuse('look up', (host, port))
+
+
+def gethostbyname(host, *args):
+    _refuse('look up', host)
+
+
+gethostbyaddr = gethostbyname_ex = getnameinfo = getservbyname = gethostbyname
 
 
 class socket(object):
-    __init__ = _refuse
+    """It can be made and set up, so that the refusal comes with an address."""
+
+    def __init__(self, family=AF_INET, type=SOCK_STREAM, proto=0):
+        self.family, self.type, self.proto, self.timeout = family, type, proto, _default_timeout
+        self._options = {}
+
+    def connect(self, address):
+        _refuse('connect to', address)
+
+    connect_ex = connect
+
+    def bind(self, address):
+        _refuse('listen on', address)
+
+    def listen(self, backlog):
+        _refuse('listen on', 'any port')
+
+    def sendto(self, data, *flags_and_address):
+        _refuse('send to', flags_and_address[-1])
+
+    def _unconnected(self, *args):
+        raise error(_errno.ENOTCONN, 'Transport endpoint is not connected')
+
+    accept = fileno = getpeername = getsockname = recv = recv_into = recvfrom = recvfrom_into = _unconnected
+    send = sendall = shutdown = _unconnected
+
+    def close(self):
+        """There is nothing to give up."""
+
+    def gettimeout(self):
+        return self.timeout
+
+    def settimeout(self, seconds):
+        self.timeout = seconds if seconds is None else float(seconds)
+
+    def setblocking(self, blocks):
+        self.timeout = None if blocks else 0.0
+
+    def getsockopt(self, level, option, *size):
+        return self._options.get((level, option), 0)
+
+    def setsockopt(self, level, option, value):
+        self._options[level, option] = value
 
 
-# The library wraps each of these as it is imported.
-for _name in ('accept bind close connect connect_ex fileno getpeername getsockname getsockopt gettimeout listen '
-              'sendall setblocking setsockopt settimeout shutdown').split():
-    setattr(socket, _name, _refuse)
 SocketType = socket
 
 

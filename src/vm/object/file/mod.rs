@@ -1,18 +1,20 @@
 //! The `file` type.
 
-pub mod mask;
+pub(crate) mod abandoned;
+pub mod held;
 mod methods;
 mod name;
 mod opening;
 mod stream;
 
 use std::cell::{Cell, RefCell, RefMut};
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 pub use self::methods::read_into;
 pub use self::name::FileName;
 pub use self::opening::{Mode, open, prepare};
 pub use self::stream::{Buffering, SeenNewlines, Stream};
+use crate::guest::flags::{O_RDONLY, O_WRONLY};
 use crate::host::{Descriptor, ask};
 use crate::prelude::*;
 use crate::run::settings;
@@ -21,10 +23,6 @@ use crate::{signal, sys};
 pub static FILE: TypeDef = TypeDef::new("file", methods::define).subclassable().weak();
 
 type SharedStream = RefCell<Option<Stream>>;
-
-/// The stream of every file, so that all can be flushed at the end of the run.
-#[derive(Default)]
-struct AllStreams(RefCell<Vec<Weak<SharedStream>>>);
 
 pub struct File {
     /// Empty once the file is closed.
@@ -44,14 +42,8 @@ payload!(File: FILE, traces(name), iterator);
 impl File {
     /// One that is not open yet.
     fn new() -> Ref<Self> {
-        let streams = state::<AllStreams>();
-        let (stream, mut all) = (Rc::default(), streams.0.borrow_mut());
-        if all.len() == all.capacity() {
-            all.retain(|stream| stream.strong_count() > 0);
-            let living = all.len();
-            all.reserve(living);
-        }
-        all.push(Rc::downgrade(&stream));
+        let stream = Rc::default();
+        held::register::<SharedStream>(&stream);
         let [name, mode] = [(); 2].map(|()| Field::new(name!("<uninitialized file>").into()));
         let (access, last_newlines, encoding, errors, soft_space) = Default::default();
         Ref::new(Self { stream, access, last_newlines, name, mode, encoding, errors, soft_space })
@@ -74,7 +66,7 @@ impl File {
             _ if is_terminal => Buffering::Lines,
             _ => Buffering::Blocks,
         };
-        let (mode, flags) = if descriptor == 0 { ("r", libc::O_RDONLY) } else { ("w", libc::O_WRONLY) };
+        let (mode, flags) = if descriptor == 0 { ("r", O_RDONLY) } else { ("w", O_WRONLY) };
         file.stream.borrow_mut().insert(Stream::new(descriptor, buffering)).owns_descriptor = false;
         file.access.set(Mode { flags, ..Mode::default() });
         file.name.set(name.into());
@@ -139,8 +131,9 @@ impl File {
 
     /// Reads at most `limit` bytes, and with `one_line` no further than a line's end.
     pub fn read(&self, limit: usize, one_line: bool) -> Result<Ref<Str>> {
-        let outcome = self.reader()?.read(limit, one_line);
-        outcome.or_else(|error| signal::run_due_handler().and(Err(error)))
+        // What was read before a signal's handler ran is kept.
+        let mut start = Vec::new();
+        signal::retrying(|| self.reader()?.read_after(&mut start, limit, one_line))
     }
 
     pub fn flush(&self) -> Result<()> {
@@ -169,27 +162,15 @@ impl File {
     }
 }
 
-fn for_each_stream(mut action: impl FnMut(&mut Stream)) {
-    let streams: Vec<_> = state::<AllStreams>().0.borrow().iter().filter_map(Weak::upgrade).collect();
-    streams.iter().for_each(|stream| _ = stream.borrow_mut().as_mut().map(&mut action));
-}
+impl held::HeldOutput for SharedStream {
+    fn deliver(&self) -> Result<()> {
+        // A stream that is borrowed is in the middle of a transfer.
+        self.try_borrow_mut().map_or(Ok(()), |mut stream| stream.as_mut().map_or(Ok(()), Stream::flush))
+    }
 
-/// Passes on what every file holds back, and says whether all of it arrived.
-pub fn flush_all() -> bool {
-    let mut is_complete = true;
-    for_each_stream(|stream| {
-        if let Err(error) = stream.flush()
-            && let Some([_, reason]) = error.raised().value.get::<Tuple>().map(|arguments| &arguments[..])
-            && let Some(reason) = reason.get::<Str>()
-        {
-            is_complete = false;
-            _ = ask::write_all(2, format!("close failed at exit: {reason}\n").as_bytes(), &IO_ERROR);
+    fn discard(&self) {
+        if let Ok(Some(stream)) = self.try_borrow_mut().as_deref_mut() {
+            stream.discard_output();
         }
-    });
-    is_complete
-}
-
-/// Drops what every file holds back, as `os._exit` does.
-pub fn discard_all_output() {
-    for_each_stream(Stream::discard_output);
+    }
 }

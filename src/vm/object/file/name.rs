@@ -1,8 +1,5 @@
 //! The name of a file as an argument.
 
-use std::path::Path;
-
-use crate::host::ask;
 use crate::native::FromValue;
 use crate::object::text::codec;
 use crate::prelude::*;
@@ -25,8 +22,8 @@ impl FileName {
         }
     }
 
-    pub fn path(&self) -> &Path {
-        ask::as_path(&self.bytes)
+    pub fn path(&self) -> &[u8] {
+        &self.bytes
     }
 }
 

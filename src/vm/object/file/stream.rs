@@ -129,7 +129,13 @@ impl Stream {
 
     /// Reads `limit` bytes, or fewer at the end of the file or, with `one_line`, of the line.
     pub fn read(&mut self, limit: usize, one_line: bool) -> Result<Ref<Str>> {
+        self.read_after(&mut Vec::new(), limit, one_line)
+    }
+
+    /// The same when `out` has been read already. After an error it holds all that has been read.
+    pub fn read_after(&mut self, out: &mut Vec<u8>, limit: usize, one_line: bool) -> Result<Ref<Str>> {
         if one_line
+            && out.is_empty()
             && !self.is_universal
             && let Some(end) = memchr(b'\n', self.unread()).filter(|&end| end < limit)
         {
@@ -137,7 +143,6 @@ impl Stream {
             self.consumed += end + 1;
             return Ok(line);
         }
-        let mut out = Vec::new();
         while out.len() < limit && !(one_line && out.ends_with(b"\n")) {
             let room = limit - out.len();
             if !self.fill(if one_line { 1 } else { room.min(out.len().max(BUFFER_SIZE)) })? {
@@ -146,10 +151,10 @@ impl Stream {
                 }
                 break;
             }
-            self.take_some(&mut out, room, one_line);
+            self.take_some(out, room, one_line);
         }
         budget::reserve::<u8>(out.len())?;
-        Ok(Str::new(&out))
+        Ok(Str::new(out))
     }
 
     /// Moves bytes from the buffer to `out`, up to the first line end that matters.
@@ -210,11 +215,7 @@ impl Stream {
 impl Drop for Stream {
     fn drop(&mut self) {
         // An exception cannot be made here: the heap may be in the middle of being freed.
-        let mut rest = &self.output[..];
-        while !rest.is_empty() {
-            let Ok(written) = Request::Write(self.descriptor, rest).attempt() else { break };
-            rest = rest.get(written.number().max(1) as usize..).unwrap_or_default();
-        }
+        ask::write_quietly(self.descriptor, &self.output);
         if self.owns_descriptor {
             _ = Request::Close(self.descriptor).attempt();
         }
