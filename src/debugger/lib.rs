@@ -7,7 +7,6 @@ mod expression;
 mod filter;
 mod instruction;
 pub mod limits;
-mod listing;
 mod postmortem;
 #[cfg(feature = "screen")]
 mod screen;
@@ -21,7 +20,6 @@ pub use breakpoint::Breakpoint;
 pub use expression::{Condition, Path};
 pub use filter::Filter;
 pub use instruction::Fetched;
-pub use listing::{Listing, Reach, Row};
 pub use postmortem::Postmortem;
 #[cfg(feature = "screen")]
 pub use screen::Debugger;

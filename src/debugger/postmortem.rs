@@ -10,6 +10,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use crate::limits::{MAX_POSTMORTEM_SIZE, MAX_POSTMORTEM_TIME};
 use crate::session::{kind_of, size_of_answer};
@@ -48,7 +49,9 @@ impl Postmortem {
     /// `None` if the replay does not come to the same crash in time.
     fn operands(&self, crash: &Crash, count: usize) -> Option<Vec<String>> {
         let (mut run, (found, findings)) = (self.run.clone(), channel());
-        run.cancelled = Arc::default();
+        // What the clone shares with the real run must not hear of the replay.
+        (run.cancelled, run.reporter) = Default::default();
+        run.reporter.describes_exception = self.run.reporter.describes_exception;
         run.limits.timeout = Some(budget::time_left().unwrap_or(MAX_POSTMORTEM_TIME).min(MAX_POSTMORTEM_TIME));
         let answers = std::mem::take(&mut *lock(&self.answers)).into_iter();
         let host = Player { answers, cancelled: run.cancelled.clone() };
@@ -61,7 +64,8 @@ impl Postmortem {
         let fetched = Fetched::at(&crash.code, &self.opcodes, crash.offset);
         let (name, mnemonic) = (&crash.code.name, fetched.mnemonic().unwrap_or("the instruction"));
         let arguments = self.run.arguments.iter().map(|argument| quoted(&argument.to_string_lossy()));
-        let program = arguments.collect::<Vec<_>>().join(" ");
+        let calls = self.run.expressions.iter().map(|expression| format!("--call {}", quoted(expression)));
+        let program = calls.chain(arguments).collect::<Vec<_>>().join(" ");
         if let Cause::Limit(_) = crash.cause {
             let place = quoted(&format!("{}:{line}", String::from_utf8_lossy(crash.code.file())));
             return Diagnostic::error(span, format!("a limit ended the run in `{name}`"))
@@ -140,6 +144,10 @@ impl Host for Recorder {
             uncounted(|| lock(&self.answers).push((kind_of(request), answer.clone())));
         }
         answer
+    }
+
+    fn monotonic_time(&mut self) -> Duration {
+        self.host.monotonic_time()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use serde_json::json;
 
@@ -176,5 +177,9 @@ impl Host for Flushing {
             _ = lock(&self.output).flush();
         }
         self.host.answer(request)
+    }
+
+    fn monotonic_time(&mut self) -> Duration {
+        self.host.monotonic_time()
     }
 }

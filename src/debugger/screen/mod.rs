@@ -4,13 +4,15 @@ mod command;
 mod draw;
 mod keys;
 mod layout;
+mod listing;
 mod panes;
 mod terminal;
 mod values;
 
 use std::rc::Rc;
 
-use super::{Activity, CallState, Command, Listing, Session, Symbols};
+use self::listing::Listing;
+use super::{Activity, CallState, Command, Session, Symbols};
 use bytecode::Opcodes;
 
 /// A session with a screen and a keyboard.

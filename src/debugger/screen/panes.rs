@@ -5,8 +5,9 @@ use std::rc::Rc;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 
+use super::listing::{Reach, Row};
 use super::{Debugger, Pane, values};
-use crate::{Activity, CallState, Fetched, Reach, Row, Source};
+use crate::{Activity, CallState, Fetched, Source};
 use bytecode::literal::printable;
 use disassembler::hex;
 

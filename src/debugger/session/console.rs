@@ -1,7 +1,7 @@
 //! The program's standard streams, which the debugger shows in a pane.
 
 use std::collections::VecDeque;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::sync::{Arc, Mutex};
 
 use crate::lock;
@@ -33,7 +33,7 @@ impl Console {
     /// The streams for the session's sandbox.
     #[cfg(feature = "sandbox")]
     pub fn streams(&self) -> sandbox::Streams {
-        sandbox::Streams::new(self.keyboard(), self.display(), self.display())
+        sandbox::Streams::new(self.keyboard(), self.transcript.clone(), self.transcript.clone())
     }
 
     /// Standard input, for any host. A read that has to wait for the user fails as interrupted.
@@ -41,9 +41,9 @@ impl Console {
         Keyboard(self.clone())
     }
 
-    /// Standard output and standard error, for any host.
-    pub fn display(&self) -> Arc<Mutex<dyn Write + Send>> {
-        self.transcript.clone()
+    /// Adds to the output, for any host.
+    pub fn write(&self, bytes: &[u8]) {
+        lock(&self.transcript).extend(bytes);
     }
 
     /// Answers a program that waits for input. No bytes at all stand for the end of the input.
@@ -82,7 +82,7 @@ impl Read for Keyboard {
             return Err(io::ErrorKind::Interrupted.into());
         }
         let count = input.unread.read(buffer)?;
-        lock(&self.0.transcript).extend(&buffer[..count]);
+        self.0.write(&buffer[..count]);
         Ok(count)
     }
 }

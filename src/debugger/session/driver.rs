@@ -196,6 +196,9 @@ impl Driver {
 
 impl Observer for Driver {
     fn before_instruction(&mut self, call: Call<'_>) -> ControlFlow<()> {
+        if self.link.cancelled.load(Relaxed) {
+            return ControlFlow::Break(());
+        }
         self.link.step.store(self.step, Relaxed);
         self.lookout.enter(call, self.step);
         let is_wanted = self.look(call);

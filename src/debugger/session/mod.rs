@@ -120,6 +120,7 @@ pub struct Session {
     uncaught: Option<Uncaught>,
     /// What ended the last motion.
     hit: Option<Hit>,
+    is_cut_short: bool,
     answer: Option<Result<String, String>>,
     failure: Option<StartError>,
 }
@@ -172,6 +173,7 @@ impl Session {
             sequel: Sequel::Nothing,
             uncaught: None,
             hit: None,
+            is_cut_short: false,
             answer: None,
             failure: None,
         };
@@ -183,6 +185,16 @@ impl Session {
     /// The state at which it last paused.
     pub fn state(&self) -> &State {
         &self.window[self.present]
+    }
+
+    /// The state of the step before, if that has been kept.
+    pub fn previous_state(&self) -> Option<&State> {
+        self.window.get(self.present.checked_sub(1)?)
+    }
+
+    /// Whether the last command was paused on its way: by [`pause`](Self::pause), the timeout or the stride.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_cut_short
     }
 
     /// What it is doing.
@@ -237,7 +249,7 @@ impl Session {
             return;
         }
         let now = self.state().step;
-        self.hit = None;
+        (self.hit, self.is_cut_short) = (None, false);
         match command {
             Command::GoTo(step) => self.go_to(step),
             Command::Back(Motion::Step(count)) => self.go_to(now.saturating_sub(count)),
@@ -343,6 +355,7 @@ impl Session {
     }
 
     fn abandon_instruction(&mut self) {
+        self.is_cut_short = true;
         self.replay(Self::order_for(self.step()), Sequel::Nothing);
     }
 
@@ -399,7 +412,7 @@ impl Session {
         (self.present, self.activity) = (self.window.len() - 1, Activity::Paused);
         (self.hit, self.uncaught) = (hit.or(self.hit.take()), uncaught.or(self.uncaught.take()));
         match std::mem::take(&mut self.sequel) {
-            _ if is_early => {}
+            _ if is_early => self.is_cut_short = true,
             Sequel::Nothing => {}
             Sequel::Uncaught(start) => {
                 if let Some(step) = self.uncaught_after(start).filter(|&step| step < self.state().step) {

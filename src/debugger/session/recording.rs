@@ -135,6 +135,11 @@ impl Host for Player {
             }
         }
     }
+
+    /// Nothing in a replayable run depends on it, so it is not recorded.
+    fn monotonic_time(&mut self) -> Duration {
+        lock(&self.recording.journal).host.monotonic_time()
+    }
 }
 
 /// When the collector runs in one run.

@@ -244,5 +244,6 @@ fn a_session_without_threads_takes_input_and_pauses_an_endless_loop() {
     assert_eq!(session.perform(Forward(Continue)), Activity::Reading);
     session.type_in(b"hi\n");
     assert_eq!((session.settle(), session.step()), (Activity::Paused, 100_000));
+    assert!(session.is_cut_short());
     assert_eq!(session.read_console(<[u8]>::to_vec), b"? hi\nhi\n");
 }

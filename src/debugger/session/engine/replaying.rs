@@ -33,10 +33,7 @@ impl Engine for Replaying {
         (self.order, self.message) = (order, None);
     }
 
-    fn send(&mut self, mut message: Message) {
-        if let Message::Run(order) = &mut message {
-            order.last_step = order.last_step.min(self.step.saturating_add(self.stride));
-        }
+    fn send(&mut self, message: Message) {
         (self.order, self.message) = (Order { last_step: self.step, ..Order::default() }, Some(message));
     }
 
@@ -46,7 +43,12 @@ impl Engine for Replaying {
 
     fn wait(&mut self, _: Duration) -> Option<Report> {
         let ((link, reports), (sender, messages)) = (Link::new(false), channel());
-        if let Some(message) = self.message.clone() {
+        let (stride_end, mut is_capped) = (self.step.saturating_add(self.stride), false);
+        if let Some(mut message) = self.message.clone() {
+            if let Message::Run(order) = &mut message {
+                is_capped = order.last_step > stride_end;
+                order.last_step = order.last_step.min(stride_end);
+            }
             _ = sender.send(message);
         }
         // With no sender left, the run ends where it would wait.
@@ -54,9 +56,11 @@ impl Engine for Replaying {
         drive(self.run.clone(), self.recording.clone(), link.clone(), self.order.clone(), messages);
         self.link = link;
         // The first report on a message is of the return to the present step, unless the replay failed before it.
-        let report = reports.try_iter().take(1 + usize::from(self.message.is_some())).last()?;
-        if let Report::Arrived(arrival) = &report {
-            self.step = arrival.states.last()?.step;
+        let mut report = reports.try_iter().take(1 + usize::from(self.message.is_some())).last()?;
+        if let Report::Arrived(arrival) = &mut report {
+            let last = arrival.states.last()?;
+            self.step = last.step;
+            arrival.is_early = is_capped && last.step == stride_end && last.ending.is_none() && arrival.hit.is_none();
         }
         Some(report)
     }

@@ -12,39 +12,28 @@ use vm::inspect::CodeView;
 
 const JUNK_PER_ROW: usize = 3;
 
-/// A line of a listing.
 pub enum Row {
-    /// The label of the row below.
     Label,
-    /// An instruction.
     Instruction(Reach),
-    /// Bytes that are none.
     Junk(Range<usize>),
 }
 
-/// How control comes to an instruction.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
-    /// Some path leads to it.
     Live,
-    /// None does.
     Dead,
     /// It starts inside the row above.
     Overlapping,
 }
 
-/// A code object as the debugger lists it.
 pub struct Listing {
-    /// What is listed.
     pub code: Arc<CodeView>,
     /// Each with its offset, in order.
     pub rows: Vec<(usize, Row)>,
-    /// By offset: those of the text, and one for each other target of a jump.
     pub labels: BTreeMap<usize, String>,
 }
 
 impl Listing {
-    /// The listing of what a call runs.
     pub fn new(call: &CallState, opcodes: &Opcodes) -> Self {
         let layout = Flow::of(&call.code.fields, opcodes).layout;
         let targets = layout.instructions().chain(&layout.overlapping).filter_map(Instruction::target);
@@ -79,7 +68,6 @@ impl Listing {
         matches!(self.rows[index], (start, Row::Instruction(_)) if start == offset).then_some(index)
     }
 
-    /// Whether it has a row for the next instruction of a call.
     pub fn shows(&self, call: &CallState) -> bool {
         Arc::ptr_eq(&self.code, &call.code) && self.row_of(call.offset).is_some()
     }
