@@ -109,6 +109,13 @@ impl Archive {
         &rest[..rest.partition_point(|member| member.name.starts_with(&prefix))]
     }
 
+    /// The scripts that a PyInstaller or py2exe program runs, in their order. Those that set Python up come first.
+    pub fn scripts(&self) -> Vec<&Member> {
+        let mut scripts: Vec<_> = self.members.iter().filter(|member| member.is_script).collect();
+        scripts.sort_by_key(|member| member.slot);
+        scripts
+    }
+
     /// A member's content. Bytecode that the container keeps without a header gets one, so that it is a `.pyc` file.
     pub fn read(&self, name: &str) -> Result<Vec<u8>, Error> {
         self.member(name).ok_or(Error::NoSuchMember)?.read(&self.bytes)

@@ -12,6 +12,8 @@ use crate::packing::Packed;
 pub struct Member {
     pub(crate) name: String,
     pub(crate) slot: Slot,
+    pub(crate) modified: Option<[u16; 2]>,
+    pub(crate) is_script: bool,
     content: Content,
 }
 
@@ -43,7 +45,7 @@ pub struct Change {
 
 impl Member {
     pub(crate) fn new(name: &[u8], slot: Slot, content: Content) -> Self {
-        Self { name: make_safe(name), slot, content }
+        Self { name: make_safe(name), slot, modified: None, is_script: false, content }
     }
 
     /// A relative path with `/` between its parts, which no other member has. It cannot lead out of a folder: `..`,
@@ -59,6 +61,16 @@ impl Member {
             Content::Script(pyc) => Some(pyc.len() as u64),
             Content::Module(..) | Content::Unreadable(_) => None,
         }
+    }
+
+    /// When a zip file's member was last changed, as a date and a time in the format of MS-DOS.
+    pub fn modified(&self) -> Option<[u16; 2]> {
+        self.modified
+    }
+
+    /// Whether it is one of the [scripts](crate::Archive::scripts) that a program runs.
+    pub fn is_script(&self) -> bool {
+        self.is_script
     }
 
     pub(crate) fn read(&self, container: &[u8]) -> Result<Vec<u8>, Error> {

@@ -32,7 +32,9 @@ pub fn scripts(bytes: &[u8], modules: &[Member]) -> Result<Vec<Member>, Damage> 
     let script = |(index, object): (usize, &Object)| {
         let Object::Code(code) = object else { return Err(damage("a script is not a code object".to_owned())) };
         let pyc = Pyc::new(code.clone(), version).to_bytes().map_err(|error| damage(error.to_string()))?;
-        Ok(Member::new(&file_name(&code.filename), Slot { table: 1, entry: index }, Content::Script(pyc)))
+        let mut member = Member::new(&file_name(&code.filename), Slot { table: 1, entry: index }, Content::Script(pyc));
+        member.is_script = true;
+        Ok(member)
     };
     list.children().enumerate().map(script).collect()
 }

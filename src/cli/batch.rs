@@ -1,17 +1,16 @@
 //! Commands that take a file or a whole folder.
 
 use std::collections::HashSet;
-use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
 use super::failure::{Failure, Outcome};
-use super::files;
+use super::files::{self, containers};
+pub use super::files::{find_files, is_folder};
 
 /// The extensions of compiled Python.
 pub const BYTECODE_EXTENSIONS: &[&str] = &["pyc", "pyo"];
@@ -34,25 +33,51 @@ impl Conversion<'_> {
         output: Option<&Path>,
         convert: impl Fn(&Path, Vec<u8>) -> Result<Vec<u8>, Failure> + Sync,
     ) -> Outcome {
-        if !is_folder(input) {
-            let output = self.output_of_file(input, output)?;
-            let converted = convert(input, files::read(input)?).map_err(|failure| self.redirect(input, failure))?;
-            files::write(&output, &converted, input)?;
-            return Ok(ExitCode::SUCCESS);
+        if is_folder(input) {
+            return self.run_on_folder(input, output, convert);
         }
-        let output = output.or((!self.makes_text).then_some(input)).filter(|output| !files::is_pipe(output));
+        let output = self.output_of_file(input, output)?;
+        let converted = convert(input, files::read(input)?).map_err(|failure| self.redirect(input, failure))?;
+        files::write(&output, &converted, input)?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn run_on_folder(
+        &self,
+        folder: &Path,
+        output: Option<&Path>,
+        convert: impl Fn(&Path, Vec<u8>) -> Result<Vec<u8>, Failure> + Sync,
+    ) -> Outcome {
+        let output = output.or((!self.makes_text).then_some(folder)).filter(|output| !files::is_pipe(output));
         let output = output.ok_or_else(|| Failure::Usage("a folder needs an output folder; name it with -o".into()))?;
-        let (inputs, unreadable) = find_files(input, self.takes);
-        let jobs = self.mirror(inputs, input, output);
-        let results = in_parallel(&jobs, |(input, output)| {
+        // A copy of a container is made by mirroring it onto itself, and writing the result elsewhere.
+        let makes_copy = !self.makes_text && names_copy(folder, output);
+        let tree = if makes_copy { folder } else { output };
+        let (inputs, mut failures) = find_files(folder, self.takes);
+        inputs.iter().for_each(|input| files::protect(input));
+
+        let results = in_parallel(&self.mirror(inputs, folder, tree), |(input, output)| {
             let bytes = convert(input, files::read(input)?)?;
-            let folder = output.parent().unwrap_or(output);
-            if !folder.is_dir() {
-                fs::create_dir_all(folder).map_err(|error| Failure::in_file(folder, error))?;
+            if containers::entry_at(output)?.is_some() {
+                return Ok(Some((output.clone(), bytes)));
             }
-            files::write(output, &bytes, input)
+            files::check_derived_name(output, Some(tree))?;
+            files::make_folder(output.parent().unwrap_or(tree))?;
+            files::write(output, &bytes, input).map(|()| None)
         });
-        let failures: Vec<_> = unreadable.into_iter().chain(results.into_iter().filter_map(Result::err)).collect();
+        let mut members = Vec::new();
+        for result in results {
+            match result {
+                Ok(member) => members.extend(member),
+                Err(failure) => failures.push(failure),
+            }
+        }
+        let written = if makes_copy && !members.is_empty() {
+            containers::with_members(members).and_then(|bytes| files::write_copy(output, &bytes, folder))
+        } else {
+            containers::write(members)
+        };
+        failures.extend(written.err());
         Ok(failures.iter().map(Failure::report).fold(ExitCode::SUCCESS, |_, status| status))
     }
 
@@ -69,14 +94,23 @@ impl Conversion<'_> {
         Failure::in_file(input, advice)
     }
 
-    fn output_of_file(&self, input: &Path, output: Option<&Path>) -> Result<PathBuf, Failure> {
+    fn output_of_file(&self, input: &Path, named: Option<&Path>) -> Result<PathBuf, Failure> {
         let beside = input.with_extension(self.makes);
-        let output = match (output, beside.file_name()) {
-            (Some(folder), Some(name)) if is_folder(folder) && !files::is_pipe(input) => folder.join(name),
+        let output = match (named, beside.file_name()) {
+            (Some(folder), Some(name)) if ends_in_separator(folder) || is_folder(folder) => {
+                if files::is_pipe(input) {
+                    return Err(Failure::Usage("standard input has no name; name a file with -o, not a folder".into()));
+                }
+                files::make_folder(folder)?;
+                folder.join(name)
+            }
             (Some(output), _) => output.to_owned(),
             (None, _) if self.makes_text || files::is_pipe(input) => "-".into(),
             (None, _) => beside,
         };
+        if named != Some(&output) && !files::is_pipe(&output) {
+            files::check_derived_name(&output, None)?;
+        }
         if files::is_pipe(&output) && !self.makes_text && io::stdout().is_terminal() {
             return Err(Failure::Usage("bytecode is not written to a terminal; name a file with -o".into()));
         }
@@ -98,33 +132,14 @@ impl Conversion<'_> {
     }
 }
 
-/// Whether the path names a folder.
-pub fn is_folder(path: &Path) -> bool {
-    !files::is_pipe(path) && path.is_dir()
+fn ends_in_separator(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(std::path::is_separator)
 }
 
-/// The files under a folder that have one of the extensions, sorted, and a failure for each part that cannot be read.
-pub fn find_files(folder: &Path, extensions: &[&str]) -> (Vec<PathBuf>, Vec<Failure>) {
-    let is_wanted = |path: &Path| {
-        path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
-    };
-    let (mut found, mut failures) = (Vec::new(), Vec::new());
-    for entry in WalkDir::new(folder).sort_by_file_name() {
-        match entry {
-            Ok(entry) if is_wanted(entry.path()) && (entry.file_type().is_file() || entry.path().is_file()) => {
-                found.push(entry.into_path());
-            }
-            Ok(_) => {}
-            Err(error) => {
-                let cause = error.io_error().map_or_else(String::new, io::Error::to_string);
-                failures.push(Failure::in_file(error.path().unwrap_or(folder), cause));
-            }
-        }
-    }
-    if found.is_empty() && failures.is_empty() {
-        failures.push(Failure::in_file(folder, format_args!("the folder holds no .{} file", extensions.join(" or ."))));
-    }
-    (found, failures)
+/// Whether the output is a new file with the extension of the container that is the input, as in `a.zip -o b.zip`.
+fn names_copy(input: &Path, output: &Path) -> bool {
+    let has_same_extension = input.extension().is_some() && input.extension() == output.extension();
+    has_same_extension && input.is_file() && !output.exists() && !ends_in_separator(output)
 }
 
 /// Does the jobs on all cores, with a progress bar on a terminal. The results keep the order of the jobs.

@@ -8,7 +8,8 @@ use super::batch::BYTECODE_EXTENSIONS;
 use super::failure::{Failure, tell};
 use super::files;
 use super::source::compile::{self, CompilerOptions};
-use bytecode::{Target, Version};
+use archive::Archive;
+use bytecode::{Pyc, Target, Version};
 use compiler::Origin;
 
 /// The options that say what a file's own bytes do not.
@@ -90,6 +91,9 @@ impl Bytecode {
             Some("pyasm") => true,
             Some("py" | "pyw") => false,
             Some(known) if is_text && !BYTECODE_EXTENSIONS.contains(&known) => assembler::is_assembly(&bytes),
+            _ if archive::is_container(&bytes) && Pyc::read(&bytes, target).is_err() => {
+                return Err(Failure::in_file(path, describe_container(bytes)));
+            }
             _ => return Ok(Self { bytes, target: target.clone(), is_compiled_source: false }),
         };
         match target.version {
@@ -102,6 +106,14 @@ impl Bytecode {
             }
             Some(other) => Err(Failure::in_file(path, format_args!("source is compiled as Python 2.7, not {other}"))),
         }
+    }
+}
+
+/// Why a container will not do where one module is needed.
+fn describe_container(bytes: Vec<u8>) -> String {
+    match Archive::open(bytes) {
+        Ok(archive) => format!("this is a {}; name a member as FILE/MEMBER, which `pyasm list` shows", archive.kind()),
+        Err(error) => error.to_string(),
     }
 }
 

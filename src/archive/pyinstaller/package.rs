@@ -184,6 +184,8 @@ impl Entry {
             Some(interpreter) => Content::Module(packed, interpreter),
             None => Content::File(packed),
         };
-        Some(Member::new(&name, slot, content))
+        let mut member = Member::new(&name, slot, content);
+        member.is_script = self.type_code == b's';
+        Some(member)
     }
 }

@@ -50,8 +50,9 @@ impl Pyz {
         let interpreter = Interpreter::of_magic((get(MAGIC)? as u32).to_be_bytes(), stated);
         let table_start = get(TABLE_OFFSET)?;
         let damage = |cause| Damage::at(range.start + table_start, format!("the table of modules {cause}"));
-        let (object, size) = marshal::read(slice(file, range.start + table_start..range.end)?, table_format(interpreter))
-            .map_err(|error| damage(format!("cannot be read: {}", error.kind)))?;
+        let (object, size) =
+            marshal::read(slice(file, range.start + table_start..range.end)?, table_format(interpreter))
+                .map_err(|error| damage(format!("cannot be read: {}", error.kind)))?;
         let entries = entries_of(&object).ok_or_else(|| damage("is not a list of names and places".to_owned()))?;
 
         let is_encrypted = get(CIPHER)? == 1;

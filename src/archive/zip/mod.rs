@@ -30,6 +30,8 @@ mod central {
     pub const SIGNATURE: &[u8] = b"PK\x01\x02";
     pub const FLAGS: Field = Field::little(8, 2);
     pub const METHOD: Field = Field::little(10, 2);
+    pub const TIME: Field = Field::little(12, 2);
+    pub const DATE: Field = Field::little(14, 2);
     pub const CRC: Field = Field::little(16, 4);
     pub const PACKED_SIZE: Field = Field::little(20, 4);
     pub const SIZE: Field = Field::little(24, 4);

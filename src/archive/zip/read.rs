@@ -30,7 +30,10 @@ impl Zip {
             let name = slice(bytes, name)?;
             if !name.ends_with(b"/") {
                 let content = zip.packed(bytes, &record).map_or_else(Content::Unreadable, Content::File);
-                members.push(Member::new(name, Slot { table: 0, entry: zip.records.len() }, content));
+                let mut member = Member::new(name, Slot { table: 0, entry: zip.records.len() }, content);
+                let (date, time) = (central::DATE.of(start).get(bytes)?, central::TIME.of(start).get(bytes)?);
+                member.modified = Some([date as u16, time as u16]);
+                members.push(member);
             }
             zip.records.push(record);
             start = extra.end + central::COMMENT_LENGTH.of(start).get(bytes)?;

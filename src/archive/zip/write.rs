@@ -13,8 +13,10 @@ const DESCRIPTOR_SIGNATURE: &[u8] = b"PK\x07\x08";
 
 impl Zip {
     pub fn rewrite(&self, bytes: &[u8], changes: Vec<Change>, added: &[(&str, &[u8])]) -> Result<Vec<u8>, Error> {
-        let mut splices = changes.iter().map(|change| self.replacement(bytes, change)).collect::<Result<Vec<_>, _>>()?;
-        let entries: Vec<_> = added.iter().map(|(name, content)| NewEntry::new(name, content)).collect::<Result<_, _>>()?;
+        let mut splices =
+            changes.iter().map(|change| self.replacement(bytes, change)).collect::<Result<Vec<_>, _>>()?;
+        let entries: Vec<_> =
+            added.iter().map(|(name, content)| NewEntry::new(name, content)).collect::<Result<_, _>>()?;
         let locals: Vec<u8> = entries.iter().flat_map(|entry| &entry.local).copied().collect();
         let records: Vec<u8> = entries.iter().flat_map(|entry| &entry.record).copied().collect();
         let (locals_size, records_size) = (locals.len() as u64, records.len() as u64);
@@ -38,7 +40,13 @@ impl Zip {
             header += entry.local.len() as u64;
             record += entry.record.len() as u64;
         }
-        self.update_ends(bytes, &mut edit, (self.records.len() + added.len()) as u64, directory_offset, directory_size)?;
+        self.update_ends(
+            bytes,
+            &mut edit,
+            (self.records.len() + added.len()) as u64,
+            directory_offset,
+            directory_size,
+        )?;
         executable::finish(bytes, edit)
     }
 
@@ -72,8 +80,12 @@ impl Zip {
     fn update_ends(&self, bytes: &[u8], edit: &mut Edit, count: u64, offset: u64, size: u64) -> Result<(), Error> {
         for end in self.wide_end.iter().chain([&self.end]) {
             let [count_here, count_in_all] = end.counts;
-            let values =
-                [(count_here, count), (count_in_all, count), (end.directory_size, size), (end.directory_offset, offset)];
+            let values = [
+                (count_here, count),
+                (count_in_all, count),
+                (end.directory_size, size),
+                (end.directory_offset, offset),
+            ];
             for (field, value) in values {
                 // With Zip64, a narrow field that is full refers to the wide one.
                 if self.wide_end.is_none() {
