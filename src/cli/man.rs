@@ -1,7 +1,7 @@
 //! `pyasm man`.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory};
@@ -24,11 +24,23 @@ pub struct Man {
 impl Man {
     pub fn run(self) -> Outcome {
         match self.output {
-            Some(folder) => std::fs::create_dir_all(&folder)
-                .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
-                .map_err(|error| Failure::in_file(&folder, error))?,
+            Some(folder) => {
+                let mut command = Cli::command().disable_help_subcommand(true);
+                command.build();
+                files::make_folder(&folder)?;
+                for command in command.get_subcommands().chain([&command]) {
+                    write_page(&clap_mangen::Man::new(command.clone()), &folder)?;
+                }
+            }
             None => files::print_with(io::stdout().lock(), |out| clap_mangen::Man::new(Cli::command()).render(out))?,
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn write_page(page: &clap_mangen::Man, folder: &Path) -> Result<(), Failure> {
+    let (path, mut text) = (folder.join(page.get_filename()), Vec::new());
+    page.render(&mut text).map_err(|error| Failure::in_file(&path, error))?;
+    files::check_derived_name(&path, Some(folder))?;
+    files::write(&path, &text, folder)
 }
