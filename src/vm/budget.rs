@@ -16,7 +16,9 @@ use crate::run::{Run, settings};
 use crate::{cpu, garbage, limits, signal};
 
 /// The instructions between two safepoints, and the units of native work between two looks at the limits.
-pub(crate) const SLICE: u64 = 10_000;
+pub const SLICE: u64 = 10_000;
+/// Machine code gets through this many in a fraction of a millisecond.
+const MOST_SPARE_SLICES: u64 = 64;
 /// No machine has this much memory, so asking for it is a `MemoryError` as on CPython, whatever the limit.
 const ADDRESS_SPACE: u64 = 1 << 47;
 /// Native work on this many bytes costs as much fuel as one instruction.
@@ -77,7 +79,9 @@ pub(crate) struct Budget {
     /// The address below which the native stack counts as full.
     pub stack_floor: Cell<usize>,
     /// The instructions of all slices so far. What is left of the last one is in the countdown to the safepoint.
-    instructions_issued: Cell<i64>,
+    pub instructions_issued: Cell<i64>,
+    /// How many further slices machine code may take without coming to a safepoint.
+    pub spare_slices: Cell<i64>,
     work_issued: Cell<i64>,
     work_left: Cell<i64>,
     fuel: Cell<u64>,
@@ -94,6 +98,7 @@ impl Budget {
             depth_left: Cell::new(0),
             stack_floor: Cell::new(0),
             instructions_issued: Cell::new(0),
+            spare_slices: Cell::new(0),
             work_issued: Cell::new(0),
             work_left: Cell::new(0),
             fuel: Cell::new(u64::MAX),
@@ -130,7 +135,7 @@ pub(crate) fn start(run: &Run) {
     let budget = budget();
     safepoint::take_request();
     safepoint::count(safepoint::instructions_left());
-    for counter in [&budget.instructions_issued, &budget.work_issued, &budget.work_left] {
+    for counter in [&budget.instructions_issued, &budget.spare_slices, &budget.work_issued, &budget.work_left] {
         counter.set(0);
     }
     renew(run.limits);
@@ -196,6 +201,11 @@ pub fn charge_bytes(bytes: usize) -> Result<()> {
     charge(bytes / BYTES_PER_FUEL)
 }
 
+#[inline]
+pub fn charge_bytes_later(bytes: usize) {
+    charge_later(bytes / BYTES_PER_FUEL);
+}
+
 /// Call before allocating and filling `count` items whose number the program chose.
 #[inline]
 pub fn reserve<T>(count: usize) -> Result<()> {
@@ -248,16 +258,20 @@ pub fn check() -> Result<()> {
     signal::look()
 }
 
-/// Does what has waited for a moment between instructions: finalizers, the collector and the limits. If the slice of
-/// instructions has ended, the next has up to `slice` of them.
+/// Gives the CPU a new slice of instructions. The caller, or the native code around it, looks at the limits.
+pub(crate) fn begin_slice() {
+    budget().spare_slices.set(next_slice(SLICE * MOST_SPARE_SLICES) / SLICE as i64 - 1);
+    let added = next_slice(SLICE) - safepoint::instructions_left();
+    budget().instructions_issued.update(|issued| issued + added);
+    safepoint::count(-added);
+}
+
+/// Does what has waited for a moment between instructions: finalizers, the collector and the limits.
 #[cold]
-pub(crate) fn reach_safepoint(slice: u64) -> Result<()> {
+pub(crate) fn reach_safepoint() -> Result<()> {
     let was_requested = safepoint::take_request();
-    let left = safepoint::instructions_left();
-    if left < 0 {
-        let added = next_slice(slice) - left;
-        budget().instructions_issued.update(|issued| issued + added);
-        safepoint::count(-added);
+    if safepoint::instructions_left() < 0 {
+        begin_slice();
     }
     if was_requested {
         finalizer::run_pending();
@@ -291,6 +305,7 @@ pub fn recursion_limit() -> i64 {
 pub fn set_recursion_limit(limit: i64) {
     let [new, old] = [limit, budget().recursion_limit.replace(limit)].map(|limit| limit.min(deepest_recursion()));
     budget().depth_left.update(|left| left + new - old);
+    cpu::tiering::invalidate_all();
 }
 
 /// The depth that no recursion limit lifts. Frames are not counted as memory in use, so it shrinks with that limit.

@@ -12,6 +12,7 @@ pub mod guest;
 pub mod host;
 pub mod import;
 pub mod inspect;
+pub mod invalidation;
 pub mod limits;
 pub mod loading;
 mod machine;

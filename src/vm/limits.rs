@@ -10,7 +10,7 @@ pub const DEFAULT_RECURSION: i64 = 1000;
 pub const MAX_RECURSION: i64 = 1 << 20;
 
 /// The native stack of a run, in bytes. Recursion through native code that would pass it is a `RuntimeError`.
-pub const NATIVE_STACK: usize = 256 << 20;
+pub const NATIVE_STACK: usize = 512 << 20;
 
 /// The bytes for the variables and value stacks of all calls in progress. Past them a call is a `RuntimeError`.
 pub const REGISTER_STACK: usize = 256 << 20;

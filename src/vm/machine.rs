@@ -3,21 +3,37 @@
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
+use std::ptr::NonNull;
 use std::rc::Rc;
 
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 
 use crate::budget::{self, Budget};
+use crate::cpu::frame::CallStack;
+use crate::cpu::tiering::Tiering;
 use crate::host::Host;
-use crate::memory::{allocator, collector, finalizer, identity};
+use crate::inspect::Observer;
+use crate::invalidation::Versions;
+use crate::memory::{Value, allocator, collector, finalizer, heap, identity};
 use crate::native::BuiltinTypes;
+use crate::object::class::NameCache;
+use crate::protocol::location::Location;
 use crate::run::Settings;
 
 /// Everything that belongs to one run. The thread's heap, its interned strings and its built-in types outlive it.
 pub(crate) struct Vm {
     pub budget: Budget,
+    pub calls: CallStack,
+    pub versions: Versions,
+    /// Where a class has an attribute, by the class's version.
+    pub class_attributes: NameCache<Option<NonNull<Value>>>,
+    /// Where any object has one, by the version of its shape.
+    pub attributes: NameCache<Location>,
     pub types: BuiltinTypes,
+    pub observer: RefCell<Option<Box<dyn Observer>>>,
+    /// What turns hot code into machine code.
+    pub tiering: Tiering,
     pub host: RefCell<Option<Box<dyn Host>>>,
     pub settings: RefCell<Option<Rc<Settings>>>,
     /// What the builtins and the native modules keep, by its type.
@@ -29,7 +45,13 @@ thread_local! {
     static VM: ManuallyDrop<Vm> = const {
         ManuallyDrop::new(Vm {
             budget: Budget::new(),
+            calls: CallStack::new(),
+            versions: Versions::new(),
+            class_attributes: NameCache::new(),
+            attributes: NameCache::new(),
             types: BuiltinTypes::new(),
+            observer: RefCell::new(None),
+            tiering: Tiering::new(),
             host: RefCell::new(None),
             settings: RefCell::new(None),
             states: RefCell::new(HashMap::with_hasher(FixedState::with_seed(0))),
@@ -68,6 +90,7 @@ impl Vm {
         self.host.replace(Some(host));
         self.settings.replace(Some(settings.clone()));
         allocator::restart();
+        heap::set_ordered(settings.run.is_replayable);
         identity::restart(settings.run.is_replayable);
         finalizer::set_enabled(true);
         budget::start(&settings.run);
@@ -76,6 +99,7 @@ impl Vm {
     /// Frees all that the run has made, and leaves the thread ready for another.
     pub fn end(&self) {
         finalizer::set_enabled(false);
+        crate::cpu::end();
         // Freeing an object can make a state again, as when a file closes itself.
         loop {
             drop(self.states.take());
@@ -86,7 +110,8 @@ impl Vm {
                 break;
             }
         }
-        crate::cpu::begin(None);
+        self.class_attributes.clear();
+        self.attributes.clear();
         allocator::restart();
         self.settings.take();
         self.host.take();

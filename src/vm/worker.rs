@@ -1,9 +1,35 @@
-//! The threads on which runs take place.
+//! The threads on which runs take place. They are kept for further runs, because each has built-in types and interned
+//! names that are never freed.
 
 use std::io;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Mutex, PoisonError};
 
-/// Runs a job on a thread other than the caller's, and waits for it.
+/// Says whether its thread may take another.
+type Job = Box<dyn FnOnce() -> bool + Send>;
+
+static IDLE: Mutex<Vec<Sender<Job>>> = Mutex::new(Vec::new());
+
+/// Runs a job on a new stack, on a thread other than the caller's, and waits for it.
 pub fn run<T: Send + 'static>(stack_size: usize, job: impl FnOnce() -> T + Send + 'static) -> io::Result<T> {
-    let thread = std::thread::Builder::new().name("vm".into()).stack_size(stack_size).spawn(job)?;
-    Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    let idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner).pop();
+    let worker = idle.map_or_else(spawn, Ok)?;
+    let (report, outcome) = mpsc::channel();
+    let job = move || {
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| stacker::grow(stack_size, job)));
+        let is_reusable = outcome.is_ok();
+        report.send(outcome).is_ok() && is_reusable
+    };
+    let gone = || io::Error::other("its thread has ended");
+    worker.send(Box::new(job)).map_err(|_| gone())?;
+    let result = outcome.recv().map_err(|_| gone())?.unwrap_or_else(|panic| panic::resume_unwind(panic));
+    IDLE.lock().unwrap_or_else(PoisonError::into_inner).push(worker);
+    Ok(result)
+}
+
+fn spawn() -> io::Result<Sender<Job>> {
+    let (worker, jobs) = mpsc::channel::<Job>();
+    std::thread::Builder::new().name("vm".into()).spawn(move || while jobs.recv().is_ok_and(|job| job()) {})?;
+    Ok(worker)
 }

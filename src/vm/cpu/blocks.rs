@@ -1,16 +1,13 @@
-//! The block stack. It is known at each instruction as it is decoded, so opening and closing a block costs nothing.
+//! The block stack: the loops, `try` and `with` statements that are open, and where control goes as it leaves them.
 
-use indexmap::IndexSet;
+use smallvec::{SmallVec, smallvec};
 
-use bytecode::limits::MAX_BLOCK_DEPTH;
+use crate::prelude::*;
 
-/// A whole block stack, as an index into a [`BlockTable`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Blocks(u32);
-
-impl Blocks {
-    pub const NONE: Self = Self(u32::MAX);
-}
+/// The numbers by which CPython tells a `finally` clause why it runs.
+pub(super) const WHY_RETURN: i64 = 0x08;
+pub(super) const WHY_BREAK: i64 = 0x10;
+pub(super) const WHY_CONTINUE: i64 = 0x20;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum BlockKind {
@@ -28,7 +25,6 @@ pub struct Block {
     pub target: u32,
     /// The depth to which leaving it cuts the value stack.
     pub level: u32,
-    pub(super) outer: Blocks,
 }
 
 impl Block {
@@ -36,37 +32,57 @@ impl Block {
     pub fn always_runs(&self) -> bool {
         matches!(self.kind, BlockKind::Finally | BlockKind::With)
     }
+
+    /// Whether an exception stops at it.
+    pub fn has_handler(&self) -> bool {
+        self.kind != BlockKind::Loop
+    }
 }
 
-/// The blocks that one code object has been seen to open.
-#[derive(Default)]
-pub struct BlockTable(IndexSet<Block, foldhash::fast::FixedState>);
+/// A way out of a block other than an exception.
+pub(super) enum Departure {
+    Return(Value),
+    Break,
+    Continue(u32),
+}
 
-impl BlockTable {
-    pub fn innermost(&self, blocks: Blocks) -> Option<Block> {
-        self.0.get_index(blocks.0 as usize).copied()
+/// Where control goes on, once blocks have been left.
+pub(super) struct Landing {
+    /// How many blocks to close.
+    pub closed: usize,
+    /// The depth to cut the value stack to, and what to push then.
+    pub level: u32,
+    pub pushed: SmallVec<[Value; 3]>,
+    pub offset: u32,
+}
+
+impl Landing {
+    /// At the target of the block that lies under `inner` others. Hand-written code may have taken the stack down to a
+    /// `depth` below its level.
+    pub fn at(block: Block, inner: usize, depth: u32, pushed: SmallVec<[Value; 3]>) -> Self {
+        Self { closed: inner + 1, level: block.level.min(depth), pushed, offset: block.target }
     }
+}
 
-    /// From the innermost outwards.
-    pub fn walk(&self, blocks: Blocks) -> impl Iterator<Item = Block> {
-        std::iter::successors(self.innermost(blocks), |block| self.innermost(block.outer))
-    }
-
-    /// The stack up to the innermost loop, and the level of the block just inside that loop.
-    pub fn innermost_loop(&self, blocks: Blocks) -> (Blocks, Option<u32>) {
-        let inside = self.walk(blocks).take_while(|block| block.kind != BlockKind::Loop).last();
-        inside.map_or((blocks, None), |block| (block.outer, Some(block.level)))
-    }
-
-    /// `None` if too many are open.
-    pub fn open(&mut self, block: Block) -> Option<Blocks> {
-        (self.walk(block.outer).count() < MAX_BLOCK_DEPTH).then(|| Blocks(self.0.insert_full(block).0 as u32))
-    }
-
-    /// The same blocks for an instruction that takes the value stack down to `depth`, below where some were opened.
-    pub fn lowered(&mut self, blocks: Blocks, depth: u32) -> Blocks {
-        let Some(block) = self.innermost(blocks) else { return blocks };
-        let outer = self.lowered(block.outer, depth);
-        Blocks(self.0.insert_full(Block { level: block.level.min(depth), outer, ..block }).0 as u32)
+impl Departure {
+    /// Finds the block that stops it, among `blocks` from the innermost outwards. Gives itself back if none does.
+    pub fn land(self, blocks: impl Iterator<Item = Block>, mut depth: u32) -> Result<Landing, Self> {
+        for (inner, block) in blocks.enumerate() {
+            let pushed = match (block.kind, &self) {
+                (BlockKind::Except, _) | (BlockKind::Loop, Self::Return(_)) => {
+                    depth = depth.min(block.level);
+                    continue;
+                }
+                (BlockKind::Loop, &Self::Continue(offset)) => {
+                    return Ok(Landing { closed: inner, level: depth, pushed: SmallVec::new(), offset });
+                }
+                (BlockKind::Loop, Self::Break) => SmallVec::new(),
+                (_, Self::Return(result)) => smallvec![result.clone(), WHY_RETURN.into()],
+                (_, Self::Break) => smallvec![WHY_BREAK.into()],
+                (_, &Self::Continue(offset)) => smallvec![offset.into(), WHY_CONTINUE.into()],
+            };
+            return Ok(Landing::at(block, inner, depth, pushed));
+        }
+        Err(self)
     }
 }

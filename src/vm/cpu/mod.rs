@@ -1,99 +1,80 @@
-//! The CPU: it fetches raw bytes from `co_code`, decodes them and executes the result.
+//! The CPUs, which fetch raw bytes from `co_code`, decode them and execute the result.
 //!
-//! [`decode`] turns instructions into [`uop`]s, which a code object's [`cache`] keeps. [`execute`] holds their handlers,
-//! written with the steps of [`machine`]. [`step`] is the mode that decodes one instruction at a time.
+//! [`plain`] does just that, and is the one to read first. [`cached`] decodes each instruction once, and [`tiering`]
+//! hands its hot code to a compiler. What an instruction means is in [`operations`] and the object library, for all
+//! of them. They also share the [`frame`]s and the rules for [`blocks`].
 
-mod arguments;
-mod blocks;
-mod cache;
-mod decode;
-mod execute;
-mod frame;
-mod machine;
-mod namespace;
+pub mod blocks;
+pub mod cached;
+mod faults;
+pub mod frame;
 mod objects;
-mod step;
-mod uop;
-
-use std::cell::RefCell;
+mod observer;
+pub mod operations;
+mod plain;
+pub mod tiering;
 
 pub use blocks::{Block, BlockKind};
-pub use cache::CodeCache;
-pub use frame::keep_running_code;
+pub use cached::CodeCache;
+pub(crate) use frame::keep_builtins;
+pub use frame::{call, execute, keep_running_code};
 pub use objects::{FRAME, GENERATOR, Generator, TRACEBACK};
-pub use step::{FrameView, begin, is_observed, observe};
+pub use observer::{FrameView, is_observed, observe};
 
-use super::error::Raised;
-use super::object::Packed;
-use super::prelude::*;
-use execute::call::{self, Started};
-use frame::{Exit, Frame};
-use objects::Traceback;
+use self::frame::Frame;
+use self::objects::Traceback;
+use crate::error::Raised;
+use crate::inspect::Observer;
+use crate::machine::vm;
+use crate::prelude::*;
+use crate::run::settings;
 
-/// What `sys.exc_info()` gives.
-#[derive(Default)]
-struct Handled(RefCell<Raised>);
-
-/// Calls a Python function, with `first` ahead of the arguments.
-#[inline(always)]
-pub fn call(function: &Function, first: Option<&Value>, args: Args) -> Result<Value> {
-    call_packed(function, first, args.positional, args.keywords).result()
+/// Prepares the CPUs for a run. An observer needs the plain one.
+pub(crate) fn begin(observer: Option<Box<dyn Observer>>) {
+    let run = &settings().run;
+    let is_plain = run.step_mode || observer.is_some();
+    vm().calls.restart();
+    vm().calls.use_plain_cpu(is_plain);
+    vm().tiering.begin(run.jit.filter(|_| !is_plain));
+    observer::set(observer);
 }
 
-fn call_packed(function: &Function, first: Option<&Value>, positional: &[Value], keywords: &[[Value; 2]]) -> Packed {
-    let (registers, count) = (frame::free_registers(), usize::from(first.is_some()) + positional.len());
-    let window = budget::check_stack().and_then(|()| budget::charge(1)).and_then(|()| frame::window(registers, count));
-    let (head, tail) = match window {
-        Ok(window) => window.split_at_mut(first.is_some().into()),
-        Err(error) => return Packed::error(error),
-    };
-    let place = |(register, argument): (&mut Value, &Value)| register.overwrite(argument.clone());
-    head.iter_mut().zip(first).for_each(place);
-    tail.iter_mut().zip(positional).for_each(place);
-    finish(call::start(function.to_ref(), registers, count, keywords, Exit::Native))
-}
-
-/// Runs a module's code, or what `exec` and `eval` were given. `locals` is any mapping.
-pub fn execute(code: &Ref<Code>, globals: &Ref<Dict>, locals: &Value) -> Result<Value> {
-    budget::check_stack()?;
-    let function = Function::new(code.clone(), globals.clone(), None);
-    finish(call::start_with(function, frame::free_registers(), 0, &[], Exit::Native, Some(locals))).result()
-}
-
-#[inline(always)]
-fn finish(started: Result<Started>) -> Packed {
-    match started {
-        Ok(Started::Running(cpu)) => execute::exit::run_to_exit(cpu.pause()),
-        Ok(Started::Generator(generator)) => Packed::value(generator),
-        Err(error) => Packed::error(error),
-    }
+pub(crate) fn end() {
+    observer::set(None);
+    vm().tiering.end();
+    vm().calls.restart();
 }
 
 /// The frame object `depth` calls above the running Python code.
 pub fn frame_at(depth: usize) -> Option<Value> {
-    frame::all().nth(depth).map(|frame| frame.object().into())
+    frame::with_frame(depth, |frame| frame.object().into())
 }
 
 pub fn current_code() -> Option<Ref<Code>> {
-    frame::all().next().map(|frame| frame.code())
+    frame::with_frame(0, |frame| frame.code().to_ref())
 }
 
 pub fn current_globals() -> Option<Ref<Dict>> {
-    frame::all().next().map(|frame| frame.function.globals.clone())
+    frame::with_frame(0, |frame| frame.globals().to_ref())
+}
+
+/// Where the running Python code finds its built-in names.
+pub fn current_builtins() -> Option<Ref<Dict>> {
+    frame::with_frame(0, Frame::builtins)
 }
 
 /// What `locals()` gives.
 pub fn current_locals() -> Result<Option<Value>> {
-    frame::all().next().map(Frame::locals).transpose()
+    frame::with_frame(0, Frame::locals).transpose()
 }
 
 /// What `sys.exc_info()` gives.
 pub fn handled_exception() -> Raised {
-    state::<Handled>().0.borrow().clone()
+    vm().calls.handled.borrow().clone()
 }
 
 pub fn clear_handled_exception() {
-    state::<Handled>().0.take();
+    vm().calls.handled.take();
 }
 
 /// The code and line of each entry of a traceback object, outermost first.

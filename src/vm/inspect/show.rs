@@ -183,7 +183,7 @@ impl Printer {
         } else if let Some(code) = value.exact::<Code>() {
             self.named("code object", &code.name)
         } else if let Some(generator) = value.exact::<Generator>() {
-            self.named("generator object", &generator.code.name)
+            self.named("generator object", &generator.code().name)
         } else {
             self.write_str("<")?;
             self.class_name(value.class())?;

@@ -71,12 +71,16 @@ struct FreeCell {
 struct BlockPrefix {
     bytes: usize,
     position: usize,
+    /// How many blocks were made before it.
+    serial: u64,
 }
 
 pub(super) struct Heap {
     free: [Cell<*mut FreeCell>; LARGEST_CELL / GRAIN + 1],
     chunks: RefCell<Vec<Chunk>>,
     blocks: RefCell<Vec<*mut BlockPrefix>>,
+    blocks_made: Cell<u64>,
+    is_ordered: Cell<bool>,
     release_depth: Cell<u32>,
     any_postponed: Cell<bool>,
     postponed: RefCell<Vec<NonNull<Header>>>,
@@ -88,6 +92,8 @@ impl Heap {
             free: [const { Cell::new(ptr::null_mut()) }; LARGEST_CELL / GRAIN + 1],
             chunks: RefCell::new(Vec::new()),
             blocks: RefCell::new(Vec::new()),
+            blocks_made: Cell::new(0),
+            is_ordered: Cell::new(false),
             release_depth: Cell::new(0),
             any_postponed: Cell::new(false),
             postponed: RefCell::new(Vec::new()),
@@ -145,20 +151,22 @@ fn block_layout(bytes: usize) -> Layout {
     Layout::from_size_align(bytes + size_of::<BlockPrefix>(), GRAIN).expect("sizes are checked against the budget")
 }
 
-#[cold]
+/// Gives one of its cells, and lists the others as free.
 fn add_chunk(grains: usize) -> *mut FreeCell {
     let chunk = Chunk { start: allocate_raw(CHUNK), grains };
     heap().chunks.borrow_mut().push(chunk);
+    let first = chunk.start.cast();
     // SAFETY: the chunk is new.
-    chunk.cells().rev().for_each(|cell| unsafe { push_free(cell, grains) });
-    heap().free[grains].get()
+    chunk.cells().rev().filter(|&cell| cell != first).for_each(|cell| unsafe { push_free(cell, grains) });
+    first
 }
 
 fn add_block(bytes: usize) -> *mut Header {
     let prefix = allocate_raw(block_layout(bytes)).cast::<BlockPrefix>();
     let mut blocks = heap().blocks.borrow_mut();
     // SAFETY: the layout has room for the prefix.
-    unsafe { prefix.write(BlockPrefix { bytes, position: blocks.len() }) };
+    unsafe { prefix.write(BlockPrefix { bytes, position: blocks.len(), serial: heap().blocks_made.get() }) };
+    heap().blocks_made.update(|count| count + 1);
     blocks.push(prefix);
     prefix.wrapping_add(1).cast()
 }
@@ -171,25 +179,38 @@ fn add_block(bytes: usize) -> *mut Header {
 pub unsafe fn allocate(payload_bytes: usize, tag: Tag, kind: NonNull<Kind>, flags: u16) -> NonNull<Header> {
     let bytes = size_of::<Header>() + payload_bytes;
     let grains = if bytes <= LARGEST_CELL { bytes.div_ceil(GRAIN) } else { 0 };
-    // SAFETY: a free list holds unused cells of its size, and is not empty after `add_chunk`.
+    let list = &heap().free[grains];
+    // A free list holds unused cells of its size. That for single blocks is always empty.
     unsafe {
-        let header = if grains == 0 {
-            add_block(bytes)
-        } else {
-            let list = &heap().free[grains];
-            let cell = if list.get().is_null() { add_chunk(grains) } else { list.get() };
-            list.set((*cell).next);
-            cell.cast()
+        let (place, grains) = match NonNull::new(list.get()) {
+            Some(cell) => {
+                list.set(cell.as_ref().next);
+                (cell.cast(), grains)
+            }
+            None => find_room(bytes, grains),
         };
-        header.write(Header {
-            count: Cell::new(1),
-            flags: Cell::new(flags),
-            grains: grains as u8,
-            tag: tag as u8,
-            kind,
-        });
-        NonNull::new_unchecked(header)
+        let (count, flags) = (Cell::new(1), Cell::new(flags));
+        place.write(Header { count, flags, grains: grains as u8, tag: tag as u8, kind });
+        place
     }
+}
+
+/// A cell of a new chunk or else a single block, and its size in grains.
+#[cold]
+#[inline(never)]
+fn find_room(bytes: usize, grains: usize) -> (NonNull<Header>, usize) {
+    let (place, grains) = match grains {
+        1.. if !heap().is_ordered.get() => (add_chunk(grains).cast(), grains),
+        _ => (add_block(bytes), 0),
+    };
+    (NonNull::new(place).expect("a failed allocation has ended the process"), grains)
+}
+
+/// Says whether [`objects`] has to give the same order whenever the same objects are made, whatever the heap held
+/// before. Each new object is then a single block, with a serial number.
+pub fn set_ordered(is_ordered: bool) {
+    heap().is_ordered.set(is_ordered);
+    tidy();
 }
 
 /// How many payload bytes the object has room for.
@@ -222,7 +243,7 @@ pub unsafe fn deallocate(object: NonNull<Header>) {
 unsafe fn remove_block(prefix: *mut BlockPrefix) {
     let mut blocks = heap().blocks.borrow_mut();
     unsafe {
-        let BlockPrefix { bytes, position } = prefix.read();
+        let BlockPrefix { bytes, position, .. } = prefix.read();
         blocks.swap_remove(position);
         if let Some(&moved) = blocks.get(position) {
             (*moved).position = position;
@@ -284,7 +305,11 @@ fn free_postponed() {
 
 /// Every object that has all of `flags`. None may be freed while the list is in use.
 pub fn objects(flags: u16) -> Vec<NonNull<Header>> {
-    let (chunks, blocks) = (heap().chunks.borrow(), heap().blocks.borrow());
+    let (chunks, mut blocks) = (heap().chunks.borrow(), heap().blocks.borrow().clone());
+    if heap().is_ordered.get() {
+        // SAFETY: the blocks are alive.
+        blocks.sort_unstable_by_key(|&prefix| unsafe { (*prefix).serial });
+    }
     // SAFETY: an occupied cell starts with a header, and one follows each block's prefix.
     unsafe {
         let cells = chunks.iter().flat_map(|chunk| chunk.cells()).filter(|&cell| is_occupied(cell));
@@ -305,10 +330,10 @@ pub fn tidy() {
     // SAFETY: the free lists are empty, so each unoccupied cell enters one once, or goes with its chunk.
     heap().chunks.borrow_mut().retain(|chunk| unsafe {
         let in_use = chunk.cells().any(|cell| is_occupied(cell));
-        if in_use {
-            chunk.cells().rev().filter(|&cell| !is_occupied(cell)).for_each(|cell| push_free(cell, chunk.grains));
-        } else {
+        if !in_use {
             free_raw(chunk.start, CHUNK);
+        } else if !heap().is_ordered.get() {
+            chunk.cells().rev().filter(|&cell| !is_occupied(cell)).for_each(|cell| push_free(cell, chunk.grains));
         }
         in_use
     });

@@ -39,6 +39,18 @@ pub enum Tag {
     Other,
 }
 
+impl Tag {
+    /// In the order of their numbers.
+    #[rustfmt::skip]
+    pub const ALL: [Self; Self::Other as usize + 1] = {
+        use Tag::*;
+        [
+            Unbound, None, NotImplemented, Ellipsis, Bool, Int, Float, Str, Unicode, Long, Tuple, List, Dict, Instance,
+            Type, Function, Method, Native, Cell, Generator, PositionIterator, RangeIterator, Other,
+        ]
+    };
+}
+
 #[repr(C)]
 pub struct Value {
     tag: Tag,

@@ -7,6 +7,12 @@ use crate::memory::{Ref, Tag, Value};
 use crate::protocol::Buffer;
 
 impl Value {
+    /// Whether it is an immediate or of one of the core built-in types, none of which is a descriptor.
+    #[inline(always)]
+    pub fn is_core_data(&self) -> bool {
+        self.tag() <= Tag::Dict
+    }
+
     /// Puts a payload on the heap.
     #[inline]
     pub fn new<T: Payload>(payload: T) -> Self {

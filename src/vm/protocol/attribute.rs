@@ -119,7 +119,7 @@ impl Value {
     /// What this attribute of `class` gives when reached through `instance`, or through the class itself.
     pub fn bind(&self, instance: Option<&Value>, class: &Type) -> Result<Value> {
         let bound = |receiver, class| Ok(Value::new(Method { function: self.clone(), receiver, class }));
-        if self.tag() <= Tag::Dict {
+        if self.is_core_data() {
             Ok(self.clone())
         } else if self.tag() == Tag::Function {
             bound(instance.cloned().unwrap_or(Value::UNBOUND), class.to_value())
@@ -198,10 +198,8 @@ impl Value {
         } else if let Some(instance) = self.exact::<Instance>().filter(|it| it.own_class().layout.has_dict) {
             match value {
                 Some(value) => {
-                    return {
-                        let _: () = instance.set(name, value);
-                        Ok(())
-                    };
+                    instance.set(name, value);
+                    return Ok(());
                 }
                 None if !instance.has_attributes() => return Err(missing_attribute(self, name)),
                 None => instance.remove(name),
@@ -222,7 +220,7 @@ impl Value {
     /// Whether, found in a class, it handles assignments to the attribute.
     #[inline]
     pub fn intercepts_writes(&self) -> bool {
-        self.tag() > Tag::Dict && self.class().traits().intercepts
+        !self.is_core_data() && self.class().traits().intercepts
     }
 
     fn write_through(&self, object: &Value, value: Option<Value>) -> Result<()> {

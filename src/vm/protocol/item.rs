@@ -111,6 +111,12 @@ impl Value {
     pub fn set_item(&self, key: &Value, value: Value) -> Result<()> {
         if let Some(dict) = self.exact().or_else(|| self.inherited_dict(name!("__setitem__"))) {
             return dict.set(key.clone(), value);
+        } else if let (Some(list), Some(index)) = (self.exact::<List>(), key.plain_i64())
+            && let Some(mut place) = list.place_at(index)
+        {
+            let old = place.exchange(value);
+            drop((place, old));
+            return Ok(());
         } else if let (Some(array), Some(index)) = (self.exact::<Array>(), key.plain_i64()) {
             return array.set_at(index, &value);
         } else if let (Some(bytes), Some(index), Some(byte @ 0..256)) =

@@ -10,6 +10,7 @@ mod convert;
 pub mod hash;
 mod item;
 mod iterate;
+pub mod location;
 mod number;
 mod subclass;
 mod text;

@@ -148,9 +148,14 @@ impl Value {
                 }
             }
         }
+        Err(self.unsupported(op, other, is_in_place))
+    }
+
+    #[cold]
+    pub fn unsupported(&self, op: BinaryOp, other: &Value, is_in_place: bool) -> Error {
         let (left, right) = (self.type_name(), other.type_name());
         let assignment = if is_in_place && op != BinaryOp::Power { "=" } else { "" };
-        Err(type_error!("unsupported operand type(s) for {}{assignment}: '{left}' and '{right}'", op.symbol()))
+        type_error!("unsupported operand type(s) for {}{assignment}: '{left}' and '{right}'", op.symbol())
     }
 
     pub fn unary(&self, op: UnaryOp) -> Result<Value> {
@@ -184,5 +189,18 @@ impl Value {
     /// Whether its type has `__int__` or `__float__`: CPython's test for a number.
     pub fn is_number(&self) -> bool {
         self.class().has(name!("__int__")) || self.class().has(name!("__float__"))
+    }
+}
+
+impl Type {
+    /// The Python function that alone decides an operator between an instance of this class and another one or a
+    /// machine number. If it gives `NotImplemented`, the operands are unsupported.
+    #[inline]
+    pub fn sole_operator(&self, op: BinaryOp, is_in_place: bool, is_reflected: bool) -> Option<Ref<Function>> {
+        let is_plain = !self.is_classic() && self.layout.payload.is_none();
+        if !is_plain || is_in_place && !is_reflected && self.has(op.in_place_name()) {
+            return None;
+        }
+        self.lookup(if is_reflected { op.reflected_name() } else { op.name() })?.into_exact().ok()
     }
 }

@@ -48,8 +48,10 @@ pub struct Run {
     pub max_output: Option<u64>,
     /// The version and the opcode numbers, where the file does not tell them.
     pub target: Target,
-    /// Whether each instruction is decoded from its bytes every time, with no cache.
+    /// Whether it runs on the plain CPU, which decodes each instruction from its bytes every time.
     pub step_mode: bool,
+    /// Without one, hot code stays on the cached CPU.
+    pub jit: Option<cpu::tiering::Jit>,
     /// Whether the same answers from the host must give the same run: `id` then numbers objects in the order in which
     /// it meets them, timers count only the time slept, and no signal but an interrupt comes from outside.
     pub is_replayable: bool,
@@ -180,6 +182,7 @@ impl Run {
             vm().begin(Settings { run: self, opcodes }, host);
             cpu::begin(observer);
             let ending = lifetime::live(|| main(&code));
+            cpu::tiering::finish();
             cpu::observe(|observer| observer.on_end(ending));
             if let Some(exit) = exit {
                 exit(ending);

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use crate::builtins::Builtins;
 use crate::error::Raised;
 use crate::memory::collector;
-use crate::object::class::{OBJECT, version};
+use crate::object::class::OBJECT;
 use crate::object::file::{self, File};
 use crate::object::module::new_module;
 use crate::object::text::codec;
@@ -149,7 +149,7 @@ fn define_functions(members: &mut Members) {
         let frames = Dict::new();
         frames.set(crate::thread::identity().into(), cpu::frame_at(0).into()).map(|()| frames)
     });
-    members.function("_clear_type_cache", version::invalidate_all);
+    members.function("_clear_type_cache", || ());
     members.function("call_tracing", |function: &Value, arguments: &Tuple| function.call(arguments));
     members.function("_source", |filename: Name| sources::text(&filename));
     members.function("getrecursionlimit", budget::recursion_limit);

@@ -141,6 +141,7 @@ impl Writer<'_> {
                 self.starts.iter().rev().nth(back).map_or(0, |&start| start)
             }
             Operand::Name if self.below(4) < 3 => self.below(COMMON_NAMES),
+            Operand::Compare => self.below(pyasm::bytecode::COMPARISONS.len()),
             table => self.below(self.code.table_len(table).unwrap()),
         }
     }

@@ -41,9 +41,8 @@ pub fn run(pyc: &[u8], input: &[u8], step_mode: bool) -> Option<(Ending, String)
     run.compiler = Some(pyasm::toolchain::COMPILER);
     let (output, written) = mpsc::channel();
     let ending = run.execute(Console { input: Cursor::new(input.to_vec()), output }).ok()?;
-    // Cached mode makes no list for a `range` that is iterated at once, and hand-written code can see the iterator.
     let text: String = written.try_iter().flatten().map(char::from).collect();
-    Some((ending, text.replace("rangeiterator", "listiterator")))
+    Some((ending, text))
 }
 
 pub fn compare_modes(pyc: &[u8], input: &[u8]) {

@@ -1,15 +1,17 @@
 //! A generator: a frame that is put aside, with its registers, between one `yield` and the next.
+#![allow(unsafe_code, reason = "moves a frame and its registers on and off the stacks")]
 
 use std::cell::{Cell, RefCell};
 
 use super::Traceback;
-use crate::cpu::execute::{call, exit};
+use crate::cpu::blocks::Block;
+use crate::cpu::cached::{self, Cpu};
 use crate::cpu::frame::{self, Exit, Frame};
-use crate::cpu::machine::Cpu;
-use crate::cpu::{cache::Place, step};
-use crate::error::{Raised, is_exception_class};
+use crate::cpu::operations::exceptions::normalize;
+use crate::cpu::plain::Resumption;
+use crate::error::Raised;
+use crate::machine::vm;
 use crate::prelude::*;
-use crate::protocol::class_of;
 
 pub static GENERATOR: TypeDef = TypeDef::new("generator", define).weak();
 
@@ -17,12 +19,11 @@ pub struct Generator {
     /// `None` while it runs, and after it has ended.
     frame: RefCell<Option<Frame>>,
     registers: RefCell<Vec<Value>>,
-    /// How many frames there are up to its own while it runs, and 0 otherwise.
-    running_at: Cell<usize>,
-    pub code: Ref<Code>,
+    is_running: Cell<bool>,
+    /// It keeps the frame's code alive, whatever becomes of the function's.
+    code: Ref<Code>,
 }
 
-#[allow(unsafe_code)]
 // SAFETY: the tag is its own, and it visits only what it owns.
 unsafe impl Contents for Generator {
     const TAG: Tag = Tag::Generator;
@@ -32,9 +33,7 @@ unsafe impl Contents for Generator {
         self.code.trace(visitor);
         self.registers.trace(visitor);
         if let Ok(Some(frame)) = self.frame.try_borrow().as_deref() {
-            frame.function.trace(visitor);
-            frame.extras.get().inspect(|extras| extras.object.trace(visitor));
-            frame.extras.get().inspect(|extras| extras.namespace.trace(visitor));
+            frame.trace(visitor);
         }
     }
 
@@ -44,9 +43,13 @@ unsafe impl Contents for Generator {
 }
 
 payload!(impl Generator: GENERATOR, iterator, {
+    /// Whether a handler would see `GeneratorExit`.
     #[inline]
     fn needs_finalizer(&self) -> bool {
-        self.frame.borrow().as_ref().and_then(Frame::uop).is_some_and(|suspension| suspension.variant.get() != 0)
+        self.frame.borrow().as_ref().is_some_and(|frame| match frame.plain_state() {
+            Some(state) => state.blocks.borrow().iter().any(Block::has_handler),
+            None => frame.uop().is_some_and(cached::Uop::has_handlers),
+        })
     }
 
     fn finalize(this: &Ref<Self>) {
@@ -56,7 +59,7 @@ payload!(impl Generator: GENERATOR, iterator, {
 
 impl Drop for Generator {
     fn drop(&mut self) {
-        self.frame.get_mut().as_ref().inspect(|frame| frame.announce_move(std::ptr::null()));
+        self.abandon();
     }
 }
 
@@ -67,101 +70,144 @@ fn transfer(from: &mut [Value], to: &mut [Value]) {
 }
 
 impl Generator {
+    pub fn code(&self) -> &Ref<Code> {
+        &self.code
+    }
+
+    /// # Safety
+    /// As for [`suspend`](Self::suspend).
     #[inline(always)]
-    pub fn create(frame: Frame, variables: &mut [Value]) -> Value {
+    pub(in crate::cpu) unsafe fn create(frame: Frame, live: usize) -> Value {
         // Room for the iterators of two loops.
-        let registers = RefCell::new(Vec::with_capacity(variables.len() + 2));
-        let generator =
-            Ref::new(Self { frame: RefCell::new(None), registers, running_at: Cell::new(0), code: frame.code() });
-        generator.suspend(frame, variables);
+        let (registers, code) = (RefCell::new(Vec::with_capacity(live + 2)), frame.code().to_ref());
+        let generator = Ref::new(Self { frame: RefCell::new(None), registers, is_running: Cell::new(false), code });
+        unsafe { generator.suspend(frame, live) };
         generator.into()
     }
 
+    /// # Safety
+    /// The frame is its own and has just been popped. The first `live` registers hold all its values.
     #[inline(always)]
-    pub fn suspend(&self, frame: Frame, live: &mut [Value]) {
+    pub(in crate::cpu) unsafe fn suspend(&self, frame: Frame, live: usize) {
         let (mut slot, mut registers) = (self.frame.borrow_mut(), self.registers.borrow_mut());
-        if registers.len() != live.len() {
-            registers.resize(live.len(), Value::UNBOUND);
+        if registers.len() != live {
+            registers.resize(live, Value::UNBOUND);
         }
-        transfer(live, &mut registers);
-        std::mem::forget(slot.replace(frame.moved(registers.as_mut_ptr(), Exit::Caller)));
-        slot.as_ref().inspect(|&frame| frame.announce_move(frame));
-        self.running_at.set(0);
+        unsafe {
+            transfer(std::slice::from_raw_parts_mut(frame.registers(), live), &mut registers);
+            std::mem::forget(slot.replace(frame.moved(registers.as_mut_ptr(), Exit::Caller)));
+        }
+        if let Some(frame) = &*slot {
+            frame.announce_move();
+        }
+        self.is_running.set(false);
     }
 
-    /// Notes that its frame is ending.
-    pub fn finish(&self) {
-        self.running_at.set(0);
-        self.registers.take();
+    /// Notes that its frame, which is on the stack, is ending.
+    pub(in crate::cpu) fn finish(&self) {
+        if self.is_running.take() {
+            self.registers.take();
+        }
     }
 
+    /// Ends it where it stands, without running its code.
     fn abandon(&self) {
         if let Some(frame) = self.frame.take() {
-            frame.announce_move(std::ptr::null());
-            self.finish();
+            // SAFETY: the frame is dropped here.
+            unsafe { frame.retire_object() };
+            drop(frame);
+            self.registers.take();
         }
     }
 
-    /// Makes its frame the current one. `None` if it has ended.
+    /// Whether it is to go on on the plain CPU. A frame stays with the CPU that it began on.
     #[inline(always)]
-    fn reinstate<'a>(&self, exit: Exit) -> Result<Option<&'a Frame>> {
+    pub(in crate::cpu) fn needs_plain_cpu(&self) -> bool {
+        self.frame.borrow().as_ref().is_some_and(|frame| {
+            frame.uop().is_none() && (frame.plain_state().is_some() || vm().calls.uses_plain_cpu())
+        })
+    }
+
+    /// Makes its frame the innermost, and says whether it has one.
+    ///
+    /// # Safety
+    /// The exit names this generator, which lives until the caller has run the frame to its next exit.
+    #[inline(always)]
+    unsafe fn reinstate(&self, exit: Exit) -> Result<bool> {
         let mut slot = self.frame.borrow_mut();
-        let Some(frame) = slot.as_ref() else {
-            return if self.running_at.get() == 0 {
-                Ok(None)
-            } else {
-                Err(value_error!("generator already executing"))
-            };
-        };
-        let window = frame::window(frame::free_registers(), frame.code.cache.register_limit)?;
-        if !budget::descend() {
+        if slot.is_none() {
+            return if self.is_running.get() { Err(value_error!("generator already executing")) } else { Ok(false) };
+        }
+        let (first, mut saved) = (frame::free_registers(), self.registers.borrow_mut());
+        if !frame::has_room(first, self.code.cache.register_limit as usize) || !budget::descend() {
             return Err(budget::too_deep(""));
         }
-        transfer(&mut self.registers.borrow_mut(), window);
-        let frame = slot.take().map(|frame| frame::push(frame.moved(window.as_mut_ptr(), exit)));
-        frame.inspect(|&frame| frame.announce_move(frame));
-        self.running_at.set(frame::depth());
-        Ok(frame)
+        unsafe {
+            let len = saved.len();
+            transfer(&mut saved, std::slice::from_raw_parts_mut(first, len));
+            if let Some(frame) = slot.take() {
+                frame::push(frame.moved(first, exit)).announce_move();
+            }
+        }
+        self.is_running.set(true);
+        Ok(true)
     }
 
-    /// The state in which it goes on with `sent` as the value of its `yield`. `None` if it has ended.
+    /// The state in which the cached CPU goes on with `sent` as the value of its `yield`. `None` if it has ended.
+    ///
+    /// # Safety
+    /// As for [`reinstate`](Self::reinstate), and it does not need the plain CPU.
     #[inline(always)]
-    pub fn resume(&self, sent: Value, exit: Exit) -> Result<Option<Cpu>> {
-        Ok(self.reinstate(exit)?.map(|frame| {
-            if frame.uop().is_none() {
-                return call::beginning(frame);
+    pub(in crate::cpu) unsafe fn resume(&self, sent: Value, exit: Exit) -> Result<Option<Cpu>> {
+        unsafe {
+            if !self.reinstate(exit)? {
+                return Ok(None);
+            } else if frame::current().uop().is_none() {
+                return Ok(Some(cached::beginning(frame::current())));
             }
-            let suspension = Cpu::saved_in(frame);
+            let suspension = Cpu::saved();
             drop(suspension.deliver(sent));
-            suspension.advance()
-        }))
+            Ok(Some(suspension.advance()))
+        }
     }
 
     #[inline(always)]
     fn send(&self, sent: Value) -> Result<Option<Value>> {
         budget::check_stack()?;
-        self.resume(sent, Exit::Resumer(self))?.map_or(Ok(None), |cpu| exit::run_to_exit(cpu.pause()).unpack())
+        // SAFETY: the caller's borrow keeps the generator alive, and its frame is run at once.
+        unsafe {
+            if self.needs_plain_cpu() {
+                self.reinstate(Exit::Resumer(self))?;
+                return frame::run_plain(Resumption::Send(sent)).unpack();
+            }
+            match self.resume(sent, Exit::Resumer(self))? {
+                Some(cpu) => cached::run_to_exit(cpu.pause()).unpack(),
+                None => Ok(None),
+            }
+        }
     }
 
     #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
-        match self.send(Value::NONE) {
-            Ok(item) => Ok(item),
-            Err(error) if error.is(&STOP_ITERATION) => Ok(None),
-            Err(error) => Err(error),
-        }
+        self.send(Value::NONE)
     }
 
     fn throw(&self, error: Error) -> Result<Option<Value>> {
         budget::check_stack()?;
-        let Some(frame) = self.reinstate(Exit::Resumer(self))? else { return Err(error) };
-        // One that has not started must not be inside the block that its first instruction opens.
-        let cpu = if frame.uop().is_none() { step::arrive_at(frame, Place::START) } else { Cpu::saved_in(frame) };
-        exit::run_to_exit(cpu.raise(error)).unpack()
+        // SAFETY: the caller's borrow keeps the generator alive, and its frame is run at once.
+        unsafe {
+            if !self.reinstate(Exit::Resumer(self))? {
+                Err(error)
+            } else if frame::current().uop().is_none() {
+                frame::run_plain(Resumption::Throw(error)).unpack()
+            } else {
+                cached::run_to_exit(Cpu::saved().raise_at_yield(error)).unpack()
+            }
+        }
     }
 
     fn close(&self) -> Result<()> {
-        if self.running_at.get() == 0 && !self.needs_finalizer() {
+        if !self.is_running.get() && !self.needs_finalizer() {
             self.abandon();
             return Ok(());
         }
@@ -172,8 +218,15 @@ impl Generator {
     }
 
     fn frame_object(&self) -> Value {
-        let running = || frame::all().nth(frame::depth() - self.running_at.get()).map(Frame::object);
-        self.frame.borrow().as_ref().map(Frame::object).or_else(running).into()
+        let mut object = self.frame.borrow().as_ref().map(Frame::object);
+        if self.is_running.get() {
+            frame::for_each_frame(|frame| {
+                if frame.generator().is_some_and(|generator| std::ptr::eq(generator, self)) {
+                    object = Some(frame.object());
+                }
+            });
+        }
+        object.into()
     }
 }
 
@@ -183,18 +236,10 @@ fn or_stop(item: Result<Option<Value>>) -> Result<Value> {
 
 fn thrown(class: Value, value: Value, traceback: Value) -> Result<Error> {
     if !traceback.is_none() && !traceback.holds::<Traceback>() {
-        Err(type_error!("throw() third argument must be a traceback object"))
-    } else if is_exception_class(&class) {
-        let mut error = Error::from(Raised { class, value, traceback });
-        error.instance();
-        Ok(error)
-    } else if !is_exception_class(&class_of(&class).into()) {
-        Err(type_error!("exceptions must be classes, or instances, not {}", class.type_name()))
-    } else if value.is_none() {
-        Ok(Raised { class: class_of(&class).into(), value: class, traceback }.into())
-    } else {
-        Err(type_error!("instance exception may not have a separate value"))
+        return Err(type_error!("throw() third argument must be a traceback object"));
     }
+    let unfit = |name| type_error!("exceptions must be classes, or instances, not {name}");
+    normalize(Raised { class, value, traceback }, unfit)
 }
 
 fn define(members: &mut Members) {
@@ -203,7 +248,7 @@ fn define(members: &mut Members) {
         .method("next", |this: &Generator| or_stop(this.send(Value::NONE)))
         .doc("Runs the generator up to its next yield, and gives that value.");
     members.method("send", |this: &Generator, sent: Value| {
-        if !sent.is_none() && this.frame.borrow().as_ref().is_some_and(|frame| frame.uop().is_none()) {
+        if !sent.is_none() && this.frame.borrow().as_ref().is_some_and(|frame| frame.offset().is_none()) {
             return Err(type_error!("can't send non-None value to a just-started generator"));
         }
         or_stop(this.send(sent))
@@ -218,6 +263,6 @@ fn define(members: &mut Members) {
     });
     members.getter("__name__", |this: &Generator| this.code.name.clone());
     members.read_only("gi_code", |this: &Generator| this.code.clone());
-    members.read_only("gi_running", |this: &Generator| i64::from(this.running_at.get() != 0));
+    members.read_only("gi_running", |this: &Generator| i64::from(this.is_running.get()));
     members.read_only("gi_frame", Generator::frame_object);
 }

@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::{TYPE, version};
+use super::TYPE;
 use crate::memory::Weak;
 use crate::prelude::*;
 
@@ -183,7 +183,7 @@ pub fn rebase(class: &Type, bases: Ref<Tuple>, base: Option<Ref<Type>>) -> Resul
         old.subclasses.borrow_mut().retain(|subclass| subclass.upgrade().is_some_and(|subclass| !subclass.is(&this)));
     }
     classes(&bases).for_each(|base| base.add_subclass(class));
-    version::invalidate_all();
+    class.invalidate();
     outcome
 }
 

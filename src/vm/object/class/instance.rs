@@ -5,7 +5,7 @@
 #![allow(unsafe_code, reason = "slots and attributes lie after the payload")]
 
 use std::cell::Cell;
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, offset_of};
 use std::rc::Rc;
 
 use super::{CLASSIC_INSTANCE, OBJECT, Shape, former_classes};
@@ -81,7 +81,9 @@ impl Instance {
 
     pub(super) fn wrapping(class: &Type, value: Value) -> Ref<Self> {
         let instance = Self::allocate(class, class.layout.payload.is_some());
-        instance.all_slots().first().inspect(|slot| slot.set(value));
+        if let Some(slot) = instance.all_slots().first() {
+            slot.set(value);
+        }
         instance
     }
 
@@ -118,11 +120,13 @@ impl Instance {
 
     /// The new class has the same style and layout.
     pub fn set_class(&self, class: Ref<Type>) {
+        assert!(class.layout == self.own_class().layout, "the slots and attributes would not fit");
         let shape = if class.layout.has_dict { &class.dict_shape } else { &class.empty_shape };
         if class.layout.has_dict {
             self.dict();
         }
         self.shape.set(Rc::as_ptr(shape));
+        self.own_class().cache.lose_instance();
         former_classes::keep(self, self.class.replace(class));
     }
 
@@ -134,7 +138,7 @@ impl Instance {
     /// Whether its class is already known to have neither `__nonzero__` nor `__len__`.
     #[inline(always)]
     pub fn is_known_to_be_true(&self) -> bool {
-        !self.is_classic && self.own_class().empty_shape.traits.get().always_true
+        !self.is_classic && self.own_class().cache.traits.get().is_some_and(|traits| traits.always_true)
     }
 
     /// The built-in value, in an instance of a subclass of a built-in type.
@@ -162,9 +166,15 @@ impl Instance {
     }
 
     #[inline(always)]
-    pub(crate) fn shape(&self) -> &Shape {
+    pub fn shape(&self) -> &Shape {
         // SAFETY: the class keeps its shapes alive.
         unsafe { &*self.shape.get() }
+    }
+
+    /// A number that stands for its shape and its class as they are now.
+    #[inline(always)]
+    pub(crate) fn shape_version(&self) -> u64 {
+        self.own_class().version_of(self.shape())
     }
 
     /// # Safety
@@ -195,13 +205,17 @@ impl Instance {
     #[cold]
     fn grow(&self) {
         let len = self.len.get();
-        self.own_class().usual_attributes.update(|usual| usual.max(len + 1));
-        let room = Box::into_raw(Box::<[Value]>::new_uninit_slice(usize::from(len) + 1)).cast::<Value>();
+        // By one for each instance, so that a single wide one does not make all later ones wide.
+        if !self.is_spilled.get() {
+            self.own_class().usual_attributes.update(|usual| usual.max(len + 1));
+        }
+        let capacity = len + len / 2 + 2;
+        let room = Box::into_raw(Box::<[Value]>::new_uninit_slice(capacity.into())).cast::<Value>();
         // SAFETY: the values move to the new room, which is larger.
         unsafe { room.copy_from_nonoverlapping(self.attributes.get(), len.into()) };
         self.free_spill();
         self.attributes.set(room);
-        self.capacity.set(len + 1);
+        self.capacity.set(capacity);
         self.is_spilled.set(true);
     }
 
@@ -310,4 +324,18 @@ impl Drop for Instance {
             former_classes::release(self);
         }
     }
+}
+
+/// Where machine code finds the fields of an instance, from the start of its payload.
+pub struct InstanceLayout;
+
+impl InstanceLayout {
+    pub const SHAPE: usize = offset_of!(Instance, shape);
+    pub const ATTRIBUTES: usize = offset_of!(Instance, attributes);
+    pub const CLASS: usize = offset_of!(Instance, class);
+    pub const SLOT_COUNT: usize = offset_of!(Instance, slots);
+    pub const LEN: usize = offset_of!(Instance, len);
+    pub const CAPACITY: usize = offset_of!(Instance, capacity);
+    pub const IS_CLASSIC: usize = offset_of!(Instance, is_classic);
+    pub const TAIL: usize = size_of::<Instance>();
 }

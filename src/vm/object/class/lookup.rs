@@ -3,14 +3,10 @@
 
 use std::ptr::NonNull;
 
-use super::NameCache;
 use super::descriptor::Accessor;
 use super::{CLASSIC_INSTANCE, OBJECT, TYPE};
+use crate::machine::vm;
 use crate::prelude::*;
-
-thread_local! {
-    static CACHE: NameCache<Option<NonNull<Value>>> = const { NameCache::new() };
-}
 
 /// What a class overrides, for the operations that would otherwise have to look it up each time.
 #[derive(Clone, Copy, Default)]
@@ -44,6 +40,13 @@ pub struct Traits {
     pub plain_exception: bool,
 }
 
+impl Traits {
+    /// Whether an instance, found in a class, has a say in getting or setting the attribute.
+    pub fn is_descriptor(self) -> bool {
+        self.binds || self.intercepts
+    }
+}
+
 impl Type {
     /// The attribute as it is stored, with no descriptor applied. It runs no Python code.
     #[inline]
@@ -62,35 +65,34 @@ impl Type {
         self.lookup(name).is_some_and(|found| found.exact::<Native>().is_some_and(|own| own.owner == Some(owner)))
     }
 
-    /// Where the attribute is stored, for as long as the shapes of this class keep their versions.
+    /// Where the attribute is stored, for as long as the class keeps its version.
     #[inline]
     pub(crate) fn address_of(&self, name: &Str) -> Option<NonNull<Value>> {
-        let version = self.empty_shape.current_version();
-        CACHE.with(|cache| cache.get(version, name)).unwrap_or_else(|| self.search(name))
+        vm().class_attributes.get(self.cache.current_version(), name).unwrap_or_else(|| self.search(name))
     }
 
     #[inline(never)]
     fn search(&self, name: &Str) -> Option<NonNull<Value>> {
         let in_class = |class: &Ref<Type>| {
             let dict = class.dict();
-            dict.table.watch();
             NonNull::new(dict.table.address(dict.table.position_of_name(name)?))
         };
         let found = self.mro.borrow().iter().find_map(in_class);
-        CACHE.with(|cache| cache.set(self.empty_shape.version(), name, found));
+        vm().class_attributes.set(self.version(), name, found);
         found
     }
 
     #[inline(always)]
     pub fn traits(&self) -> Traits {
-        if !self.empty_shape.has_traits.get() {
-            self.find_traits();
+        match self.cache.traits.get() {
+            Some(traits) => traits,
+            None => self.find_traits(),
         }
-        self.empty_shape.traits.get()
     }
 
     #[cold]
-    fn find_traits(&self) {
+    #[inline(never)]
+    fn find_traits(&self) -> Traits {
         let overrides = |name| self.has(name) && !self.inherits(name, &OBJECT);
         let get = name!("__getattribute__");
         let custom_get = !self.is_classic() && overrides(get) && !self.inherits(get, &TYPE);
@@ -120,8 +122,8 @@ impl Type {
                 && self.lookup(name!("__new__")).is_some_and(makes_exception),
             has_finalizer: self.has(name!("__del__")),
         };
-        self.empty_shape.version();
-        self.empty_shape.traits.set(traits);
-        self.empty_shape.has_traits.set(true);
+        self.version();
+        self.cache.traits.set(Some(traits));
+        traits
     }
 }

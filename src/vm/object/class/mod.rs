@@ -1,5 +1,6 @@
 //! Classes of both styles, their instances, and descriptors.
 
+mod class_cache;
 mod classic;
 mod classic_instance;
 mod creation;
@@ -19,14 +20,14 @@ mod shape;
 mod super_object;
 mod type_methods;
 mod type_object;
-pub mod version;
 
+pub use class_cache::ClassCache;
 pub use classic_instance::compare_classic;
 pub use creation::build_class;
-pub use instance::Instance;
+pub use instance::{Instance, InstanceLayout};
 pub use layout::Layout;
 pub use lookup::Traits;
-pub use name_cache::NameCache;
+pub(crate) use name_cache::NameCache;
 pub use object_methods::attribute_name;
 pub use shape::Shape;
 pub use super_object::{SUPER, Super};

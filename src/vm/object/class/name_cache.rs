@@ -1,8 +1,7 @@
 //! A cache of what a name means under a version, with room for two entries at each index. It grows while it misses.
-#![allow(unsafe_code, reason = "a thread-local with no destructor points at entries that the run's state owns")]
+#![allow(unsafe_code, reason = "a borrow flag would cost each lookup two writes")]
 
 use std::cell::{Cell, RefCell};
-use std::mem::MaybeUninit;
 use std::ptr;
 
 use crate::prelude::*;
@@ -12,29 +11,14 @@ const MOST_PAIRS: usize = 4096;
 
 struct Entry<T> {
     version: u64,
-    /// It holds a count, so that no other name can take its address. `None` while the entry is empty.
-    name: Option<Ref<Str>>,
-    meaning: MaybeUninit<T>,
+    /// It holds a count, so that no other name can take its address.
+    name: Ref<Str>,
+    meaning: T,
 }
 
-impl<T> Default for Entry<T> {
-    fn default() -> Self {
-        Self { version: 0, name: None, meaning: MaybeUninit::uninit() }
-    }
-}
-
-struct Pairs<T>(RefCell<Vec<[Entry<T>; 2]>>);
-
-impl<T> Default for Pairs<T> {
-    fn default() -> Self {
-        Self(RefCell::default())
-    }
-}
-
-/// There is one for each `T`.
 pub struct NameCache<T> {
-    /// The contents of its [`Pairs`], to read without a search. Their number is a power of two, or 0.
-    pairs: Cell<*const [[Entry<T>; 2]]>,
+    /// Their number is a power of two, or 0.
+    pairs: RefCell<Vec<[Option<Entry<T>>; 2]>>,
     misses: Cell<usize>,
 }
 
@@ -43,31 +27,32 @@ fn index(version: u64, name: &Str, pairs: usize) -> usize {
     ((version.rotate_left(2) as usize).wrapping_mul(61) ^ (ptr::from_ref(name).addr() >> 4)) & pairs.wrapping_sub(1)
 }
 
-impl<T: Copy + 'static> NameCache<T> {
-    pub(crate) const fn new() -> Self {
-        Self { pairs: Cell::new(ptr::slice_from_raw_parts(ptr::dangling(), 0)), misses: Cell::new(0) }
+impl<T: Copy> NameCache<T> {
+    pub const fn new() -> Self {
+        Self { pairs: RefCell::new(Vec::new()), misses: Cell::new(0) }
     }
 
     #[inline(always)]
     pub fn get(&self, version: u64, name: &Str) -> Option<T> {
-        // SAFETY: `set` renews the pointer whenever it writes.
-        let pairs = unsafe { &*self.pairs.get() };
-        let is_wanted =
-            |entry: &&Entry<T>| entry.version == version && entry.name.as_ref().is_some_and(|own| own.is(name));
-        let entry = pairs.get(index(version, name, pairs.len()))?.iter().find(is_wanted)?;
-        // SAFETY: an entry with a name has a meaning.
-        Some(unsafe { entry.meaning.assume_init() })
+        // SAFETY: the borrow ends here, and `set` calls nothing that could lead here.
+        let pairs = unsafe { &*self.pairs.as_ptr() };
+        let mut entries = pairs.get(index(version, name, pairs.len()))?.iter().flatten();
+        entries.find(|entry| entry.version == version && entry.name.is(name)).map(|entry| entry.meaning)
     }
 
     pub fn set(&self, version: u64, name: &Str, meaning: T) {
-        let pairs = state::<Pairs<T>>();
-        let mut pairs = pairs.0.borrow_mut();
-        if self.misses.replace(self.misses.get() + 1) >= 4 * pairs.len() && pairs.len() < MOST_PAIRS {
-            *pairs = (0..(4 * pairs.len()).max(FEWEST_PAIRS)).map(|_| Default::default()).collect();
+        let mut pairs = self.pairs.borrow_mut();
+        self.misses.update(|misses| misses + 1);
+        if self.misses.get() > 4 * pairs.len() && pairs.len() < MOST_PAIRS {
+            *pairs = (0..(4 * pairs.len()).max(FEWEST_PAIRS)).map(|_| [None, None]).collect();
         }
         let index = index(version, name, pairs.len());
         pairs[index].swap(0, 1);
-        pairs[index][0] = Entry { version, name: Some(name.to_ref()), meaning: MaybeUninit::new(meaning) };
-        self.pairs.set(pairs.as_slice());
+        pairs[index][0] = Some(Entry { version, name: name.to_ref(), meaning });
+    }
+
+    pub fn clear(&self) {
+        self.pairs.take();
+        self.misses.set(0);
     }
 }

@@ -1,6 +1,6 @@
 //! The methods of `object`.
 
-use super::{OBJECT, hierarchy, reduction, version};
+use super::{OBJECT, hierarchy, reduction};
 use crate::object::mapping::Set;
 use crate::output::warning::warn;
 use crate::prelude::*;
@@ -104,7 +104,6 @@ fn set_class(object: &Value, class: &Value) -> Result<()> {
     if let Some(instance) = object.exact::<Instance>() {
         instance.set_class(new);
     } else if let Some(class) = object.exact::<Type>() {
-        version::invalidate_all();
         class.set_metaclass(Some(new));
     }
     Ok(())

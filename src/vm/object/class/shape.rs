@@ -3,20 +3,15 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::{Traits, version};
 use crate::prelude::*;
 
 /// Past these, an instance keeps its attributes in a dict.
 const MOST_ATTRIBUTES: usize = 64;
 const MOST_SUCCESSORS: usize = 16;
 
-#[derive(Default)]
 pub struct Shape {
-    /// 0 unless a cache depends on it.
-    version: Cell<u64>,
-    /// Of a class's first shape: what is known of the class while the version lasts.
-    pub(super) traits: Cell<Traits>,
-    pub(super) has_traits: Cell<bool>,
+    /// 0 unless a cache rests on it. Its class gives it one, and takes it away.
+    pub(super) version: Cell<u64>,
     /// Interned.
     names: Box<[Ref<Str>]>,
     successors: RefCell<Vec<Rc<Shape>>>,
@@ -25,16 +20,7 @@ pub struct Shape {
 
 impl Shape {
     pub(super) fn new(names: Box<[Ref<Str>]>) -> Rc<Self> {
-        Rc::new_cyclic(|this| Self { names, this: this.clone(), ..Self::default() })
-    }
-
-    /// A number that stands for this shape together with the present contents of its class.
-    #[inline(always)]
-    pub fn version(&self) -> u64 {
-        if self.version.get() == 0 {
-            self.assign_version();
-        }
-        self.version.get()
+        Rc::new_cyclic(|this| Self { version: Cell::new(0), names, successors: RefCell::default(), this: this.clone() })
     }
 
     /// The version, or 0 if no cache depends on it.
@@ -43,16 +29,8 @@ impl Shape {
         self.version.get()
     }
 
-    #[cold]
-    fn assign_version(&self) {
-        self.version.set(version::fresh());
-        version::register_shape(self.this.upgrade().expect("a shape in use is alive"));
-    }
-
-    pub(super) fn forget_version(&self) {
-        self.version.set(0);
-        self.traits.take();
-        self.has_traits.set(false);
+    pub fn to_rc(&self) -> Rc<Self> {
+        self.this.upgrade().expect("a shape in use is alive")
     }
 
     pub fn names(&self) -> &[Ref<Str>] {

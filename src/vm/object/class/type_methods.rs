@@ -3,7 +3,7 @@
 use super::descriptor::{Accessor, Member};
 use super::dict_proxy::DictProxy;
 use super::object_methods::{attribute_name, define_getattribute};
-use super::{creation, hierarchy, version};
+use super::{creation, hierarchy};
 use crate::prelude::*;
 
 /// The bits of `__flags__` that programs test.
@@ -73,7 +73,7 @@ fn define_attributes(members: &mut Members) {
         assignable(class, "__abstractmethods__", Some(()))?;
         class.store(name!("__abstractmethods__"), names);
         class.is_abstract.set(is_abstract);
-        version::invalidate_all();
+        class.invalidate();
         Ok::<_, Error>(())
     });
 }

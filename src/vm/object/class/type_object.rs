@@ -5,8 +5,9 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::descriptor::Member;
-use super::{CLASSIC_CLASS, Layout, OBJECT, Shape, TYPE, Traits, version};
+use super::{CLASSIC_CLASS, ClassCache, Layout, OBJECT, Shape, TYPE};
 use crate::memory::Weak;
+use crate::memory::heap::flag;
 use crate::memory::weak::push_pruning;
 use crate::prelude::*;
 
@@ -26,8 +27,9 @@ pub struct Type {
     pub is_abstract: Cell<bool>,
     /// What [`Members::constructor`] was given.
     pub constructor: Field<Option<Ref<Native>>>,
+    pub(crate) cache: Rc<ClassCache>,
     /// The shapes of an instance with no attributes, and of one that keeps them in a dict.
-    pub(crate) empty_shape: Rc<Shape>,
+    pub empty_shape: Rc<Shape>,
     pub(super) dict_shape: Rc<Shape>,
     /// How many attributes to make room for in a new instance.
     pub(super) usual_attributes: Cell<u8>,
@@ -87,6 +89,7 @@ impl Type {
             definition: None,
             is_abstract: Cell::new(false),
             constructor: Field::default(),
+            cache: Rc::default(),
             empty_shape: Shape::new(Box::default()),
             dict_shape: Shape::new(Box::default()),
             usual_attributes: Cell::new(0),
@@ -121,6 +124,8 @@ impl Type {
 
     /// Links a built-in type with its base, at its first use in a run.
     pub(crate) fn join_hierarchy(&self) {
+        self.header().set(flag::TRACED, true);
+        self.cache.is_builtin.set(true);
         let definition = self.definition.filter(|&definition| *definition != OBJECT);
         let base = definition.map(|definition| definition.base.unwrap_or(&OBJECT).get());
         self.base.set(base.map(Type::to_ref));
@@ -134,11 +139,14 @@ impl Type {
     /// Makes a built-in type as it was before its first use.
     pub(crate) fn retire(&self) {
         self.set_mro(Vec::new());
+        self.header().set(flag::TRACED, false);
+        self.base.set(None);
+        self.bases.set(Tuple::empty());
         self.subclasses.take();
         self.constructor.set(None);
         self.is_defined.set(false);
         self.usual_attributes.set(0);
-        self.dict.set(Dict::new());
+        self.replace_dict(Dict::new());
     }
 
     /// `None` stands for `type`, or for `classobj`.
@@ -148,6 +156,8 @@ impl Type {
     }
 
     pub fn set_metaclass(&self, metaclass: Option<Ref<Type>>) {
+        Payload::class(self).cache.lose_instance();
+        self.cache.invalidate();
         let Some(former) = self.metaclass.replace(metaclass) else { return };
         let mut kept = self.former_metaclasses.borrow_mut();
         if !kept.iter().any(|class| class.is(&former)) {
@@ -192,7 +202,7 @@ impl Type {
     }
 
     pub fn set_mro(&self, mro: Vec<Ref<Type>>) {
-        self.invalidate();
+        self.cache.invalidate();
         self.mro.replace(mro);
     }
 
@@ -201,7 +211,7 @@ impl Type {
         std::ptr::eq(self, ancestor) || self.mro.borrow().iter().any(|class| class.is(ancestor))
     }
 
-    /// Its own attributes. Change them through [`store`](Self::store), unless the class is old-style.
+    /// Its own attributes.
     pub fn dict(&self) -> Ref<Dict> {
         self.define();
         self.dict.get()
@@ -233,29 +243,32 @@ impl Type {
         }
     }
 
+    /// Its own attributes, without those that a built-in type has yet to define.
+    pub(super) fn dict_so_far(&self) -> Ref<Dict> {
+        self.dict.get()
+    }
+
     pub fn replace_dict(&self, dict: Ref<Dict>) {
-        version::invalidate_all();
+        self.invalidate();
         self.dict.set(dict);
     }
 
     /// Sets one of its own attributes or, given `None`, deletes it. Gives the old value.
     pub fn store(&self, name: &Str, value: Option<Value>) -> Option<Value> {
-        let Some(value) = value else { return self.dict().remove_name(name) };
-        // Caches read the value in place, so a counter on a class needs no invalidation.
-        let is_descriptor = |traits: Traits| traits.binds || traits.intercepts;
-        let is_data = |value: &Value| !name.starts_with(b"__") && !is_descriptor(value.class().traits());
-        let stays_data = is_data(&value);
-        let old = self.dict().table.insert_name(name, value);
-        if old.as_ref().is_some_and(|old| !(stays_data && is_data(old))) {
-            version::invalidate_all();
+        match value {
+            Some(value) => self.dict().table.insert_name(name, value),
+            None => self.dict().remove_name(name),
         }
-        old
     }
 
-    fn invalidate(&self) {
-        if !self.mro.borrow().is_empty() || self.empty_shape.current_version() != 0 {
-            version::invalidate_all();
-        }
+    /// Whether an instance with this shape keeps its attributes in a dict.
+    pub fn is_dict_shape(&self, shape: &Shape) -> bool {
+        std::ptr::eq(shape, &*self.dict_shape)
+    }
+
+    /// How many attributes a new instance has room for.
+    pub fn attribute_capacity(&self) -> u8 {
+        self.usual_attributes.get()
     }
 
     /// The nearest ancestor that is built in.

@@ -86,8 +86,7 @@ fn set_code(function: &Function, code: Option<&Value>) -> Result<()> {
             function.name.get()
         ));
     }
-    crate::cpu::keep_running_code(function);
-    function.code.set(code);
+    function.set_code(code);
     Ok(())
 }
 

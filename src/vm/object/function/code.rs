@@ -30,11 +30,15 @@ pub struct CodeParts {
 
 pub struct Code {
     parts: CodeParts,
-    pub(crate) cache: cpu::CodeCache,
+    pub cache: cpu::CodeCache,
 }
 
 traced!(CodeParts: consts);
 payload!(Code: CODE, traces(parts));
+
+// SAFETY: a field is private, and the constructor returns a `Ref`.
+#[allow(unsafe_code, reason = "a code object exists only on the heap")]
+unsafe impl HeapOnly for Code {}
 
 impl Code {
     pub fn new(parts: CodeParts) -> Ref<Self> {

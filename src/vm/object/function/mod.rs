@@ -5,6 +5,8 @@ mod code;
 mod code_attributes;
 pub mod native_attributes;
 
+use std::mem::offset_of;
+
 pub use code::{CODE, Code, CodeParts};
 
 use crate::native::BUILTIN_FUNCTION;
@@ -15,9 +17,8 @@ pub static METHOD: TypeDef = TypeDef::new("instancemethod", attributes::define_m
 pub static METHOD_WRAPPER: TypeDef = TypeDef::new("method-wrapper", native_attributes::define_method_wrapper);
 pub static CELL: TypeDef = TypeDef::new("cell", attributes::define_cell);
 
-#[expect(clippy::manual_non_exhaustive, reason = "no other module may make one outside the heap")]
 pub struct Function {
-    pub code: Field<Ref<Code>>,
+    code: Field<Ref<Code>>,
     pub globals: Ref<Dict>,
     pub defaults: Field<Option<Ref<Tuple>>>,
     /// Nothing checks that it holds cells, or enough of them, before a call.
@@ -26,7 +27,6 @@ pub struct Function {
     pub doc: Field,
     pub module: Field,
     pub dict: Field<Option<Ref<Dict>>>,
-    _on_heap: (),
 }
 
 contents!(for Function, unsafe(Tag::Function), traces(code, globals, defaults, closure, doc, module, dict));
@@ -38,6 +38,7 @@ unsafe impl HeapOnly for Function {}
 
 impl Function {
     pub fn new(code: Ref<Code>, globals: Ref<Dict>, closure: Option<Ref<Tuple>>) -> Ref<Self> {
+        globals.table.serve_as_globals();
         let doc = code.consts.first().filter(|first| first.is_string()).cloned();
         Ref::new(Self {
             name: code.name.clone().into(),
@@ -48,8 +49,25 @@ impl Function {
             defaults: Field::default(),
             closure,
             dict: Field::default(),
-            _on_heap: (),
         })
+    }
+
+    #[inline]
+    pub fn code(&self) -> Ref<Code> {
+        self.code.get()
+    }
+
+    /// # Safety
+    /// It gets no other code while the borrow lasts.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "each call would otherwise count a reference")]
+    pub(crate) unsafe fn peek_code(&self) -> &Ref<Code> {
+        unsafe { self.code.peek() }
+    }
+
+    pub fn set_code(&self, code: Ref<Code>) {
+        crate::cpu::keep_running_code(self);
+        self.code.set(code);
     }
 
     /// Whether its code has any of these flags.
@@ -63,6 +81,16 @@ impl Function {
         self.dict.set(Some(dict.clone()));
         dict
     }
+}
+
+/// Where machine code finds the fields of a function, from the start of its payload.
+pub struct FunctionLayout;
+
+impl FunctionLayout {
+    pub const CODE: usize = offset_of!(Function, code);
+    pub const GLOBALS: usize = offset_of!(Function, globals);
+    pub const DEFAULTS: usize = offset_of!(Function, defaults);
+    pub const CLOSURE: usize = offset_of!(Function, closure);
 }
 
 /// A callable with its first argument. It serves for `instancemethod`, and for the bound methods of built-in types.

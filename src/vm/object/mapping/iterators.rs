@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::table::Stored;
+use super::entry::Stored;
 use super::{Part, Set, Table};
 use crate::prelude::*;
 

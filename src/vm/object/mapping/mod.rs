@@ -2,6 +2,7 @@
 
 mod dict;
 mod dict_methods;
+mod entry;
 mod iterators;
 mod set;
 mod set_methods;
@@ -11,8 +12,9 @@ mod views;
 
 pub use dict::{DICT, Dict};
 pub use dict_methods::{repr as dict_repr, update as update_dict};
+pub use entry::{Entry, Part};
 pub use set::{FROZENSET, SET, Set};
-pub use table::{Entry, Part, Table};
+pub use table::Table;
 
 use crate::prelude::*;
 

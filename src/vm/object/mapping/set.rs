@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 
-use super::table::Stored;
+use super::entry::Stored;
 use super::{Entry, Table, all, set_methods};
 use crate::prelude::*;
 

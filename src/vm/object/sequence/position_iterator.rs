@@ -3,9 +3,10 @@
 
 use std::cell::Cell;
 
+use super::RangeIterator;
 use crate::prelude::*;
 
-static LIST_ITERATOR: TypeDef = TypeDef::new("listiterator", define);
+pub(super) static LIST_ITERATOR: TypeDef = TypeDef::new("listiterator", define);
 static TUPLE_ITERATOR: TypeDef = TypeDef::new("tupleiterator", define);
 static ITERATOR: TypeDef = TypeDef::new("iterator", define);
 
@@ -71,8 +72,11 @@ impl PositionIterator {
 
 fn define(members: &mut Members) {
     members.iterator();
-    members.method("__length_hint__", |iterator: &PositionIterator| {
-        let len = iterator.sequence.get().unless_none().map_or(Ok(0), Value::len);
-        len.map(|len| len.saturating_sub(iterator.next.get() as usize))
+    members.method("__length_hint__", |iterator: &Value| match iterator.exact::<PositionIterator>() {
+        Some(iterator) => {
+            let len = iterator.sequence.get().unless_none().map_or(Ok(0), Value::len);
+            len.map(|len| len.saturating_sub(iterator.next.get() as usize))
+        }
+        None => Ok(iterator.exact().map_or(0, RangeIterator::left)),
     });
 }

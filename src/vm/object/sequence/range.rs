@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use super::position_iterator::LIST_ITERATOR;
 use crate::prelude::*;
 
 static RANGE_ITERATOR: TypeDef = TypeDef::new("rangeiterator", |members| {
@@ -13,15 +14,25 @@ pub struct RangeIterator {
     next: Cell<i64>,
     step: i64,
     left: Cell<usize>,
+    /// Whether it stands for the iterator over a list from `range`, which was never made.
+    passes_for_list: bool,
 }
 
 contents!(for RangeIterator, unsafe(Tag::RangeIterator));
-payload!(impl RangeIterator: RANGE_ITERATOR, iterator);
+payload!(impl RangeIterator: RANGE_ITERATOR, iterator, {
+    fn class(&self) -> &Type {
+        if self.passes_for_list { &LIST_ITERATOR } else { &RANGE_ITERATOR }.get()
+    }
+});
 
 impl RangeIterator {
     #[inline]
     pub fn over(start: i64, step: i64, len: usize) -> Value {
-        Value::new(Self { next: Cell::new(start), step, left: Cell::new(len) })
+        Value::new(Self { next: Cell::new(start), step, left: Cell::new(len), passes_for_list: false })
+    }
+
+    pub(super) fn left(&self) -> usize {
+        self.left.get()
     }
 
     #[inline(always)]
@@ -89,6 +100,23 @@ impl Range {
     #[inline]
     pub fn iterator(&self) -> Value {
         RangeIterator::over(self.start, self.step, self.len)
+    }
+
+    /// What a loop gets from `xrange`, or from `range` without the list and for the same fuel. `None` if that fails.
+    #[inline]
+    pub fn loop_iterator(start: i64, stop: i64, step: i64, is_list: bool) -> Option<Value> {
+        let range = (step != 0).then(|| Self::new(start, stop, step))?;
+        if is_list { range.list_iterator() } else { i64::try_from(range.len).ok().map(|_| range.iterator()) }
+    }
+
+    #[inline]
+    fn list_iterator(&self) -> Option<Value> {
+        if self.len > budget::memory_limit() / size_of::<Value>() {
+            return None;
+        }
+        budget::charge_bytes_later(self.len * size_of::<Value>());
+        let (next, left) = (Cell::new(self.start), Cell::new(self.len));
+        Some(Value::new(RangeIterator { next, step: self.step, left, passes_for_list: true }))
     }
 
     /// The start, stop and step that make it.

@@ -1,0 +1,94 @@
+//! The probes of profiled code, and the labels at which it enters machine code. Each has the address of its site.
+
+use super::{Cpu, Flow, STRIDE, exit, jump};
+use crate::cpu::cached::micro_op::{Call, MicroOp, Operand, Register};
+use crate::cpu::cached::profile::Site;
+use crate::cpu::tiering::RETURNED;
+use crate::machine::vm;
+use crate::memory::safepoint;
+use crate::object::sequence::PositionIterator;
+use crate::prelude::*;
+
+#[inline(always)]
+unsafe fn site<'a>(cpu: Cpu) -> &'a Site {
+    &*cpu.uop().cached_address()
+}
+
+#[inline(always)]
+unsafe fn value_in<'a>(cpu: Cpu, register: Register) -> &'a Value {
+    cpu.get(register.0 * STRIDE)
+}
+
+pub unsafe fn enter(cpu: Cpu) -> Flow {
+    let site = site(cpu);
+    if let Some(native) = site.entry.native() {
+        let pc = native(cpu.address(0));
+        return if pc == RETURNED { exit::finish_native_return(cpu) } else { Flow::at(pc) };
+    }
+    site.count.update(|count| count.saturating_add(1));
+    if site.entry.pass() { visit(cpu) } else { cpu.next() }
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn visit(cpu: Cpu) -> Flow {
+    let (frame, site) = (cpu.save(), site(cpu));
+    if frame.code().cache.is_profiled() {
+        vm().tiering.visit(frame, site);
+    }
+    match site.step.op {
+        _ if site.entry.native().is_some() => cpu.pause(),
+        // The compiler has given up on this code.
+        MicroOp::Label { place } if !frame.code().cache.is_profiled() && site.is_decoded_label() => {
+            safepoint::count(site.step.cost.into());
+            jump::arrive_at(frame, place).pause()
+        }
+        _ => cpu.advance().pause(),
+    }
+}
+
+pub unsafe fn record_operands(cpu: Cpu) -> Flow {
+    let site = site(cpu);
+    site.count.update(|count| count.saturating_add(1));
+    if let MicroOp::Call(call) = site.step.op {
+        record_call(cpu, call);
+        return cpu.next();
+    }
+    for (operand, seen) in site.step.op.operands().into_iter().zip(&site.operands) {
+        if let Some(Operand::Owned(register) | Operand::Borrowed(register)) = operand {
+            seen.record(value_in(cpu, register));
+        }
+    }
+    match site.step.op {
+        MicroOp::NextItem { iterator, .. } => {
+            if let Some(iterator) = value_in(cpu, iterator).exact::<PositionIterator>() {
+                site.operands[1].record_tag(iterator.sequence_tag());
+            }
+        }
+        MicroOp::OnStack { first, count, .. } => {
+            for (index, seen) in (0..count).zip(&site.operands) {
+                seen.record_tag(value_in(cpu, first.plus(index)).tag());
+            }
+        }
+        _ => {}
+    }
+    cpu.next()
+}
+
+unsafe fn record_call(cpu: Cpu, call: Call) {
+    // In a pair, an unbound value or a class comes before a callable that takes no receiver.
+    let is_shifted = call.is_method && matches!(value_in(cpu, call.callee).tag(), Tag::Unbound | Tag::Type);
+    let callee = call.callee.plus(is_shifted.into());
+    let count = 1 + u32::from(call.positional) + u32::from(call.is_method && !is_shifted);
+    for (index, seen) in (0..count).zip(&site(cpu).operands) {
+        seen.record(value_in(cpu, callee.plus(index)));
+    }
+}
+
+pub unsafe fn record_result(cpu: Cpu) -> Flow {
+    let site = site(cpu);
+    if let Some(register) = site.step.op.result() {
+        site.result.update(|tags| tags.with(value_in(cpu, register).tag()));
+    }
+    cpu.next()
+}

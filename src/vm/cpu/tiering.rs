@@ -1,0 +1,244 @@
+//! Finds the hot code, and hands it to a compiler to machine code. The VM itself has none.
+//!
+//! Each slice of fuel ends in some code object, and one in which a few have ended is hot. It is then profiled, and an
+//! entry point that it passes often enough is compiled.
+#![allow(unsafe_code, reason = "machine code is entered through a bare address")]
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::cached::profile::Site;
+use super::cached::{Cpu, Flow, Uop};
+use super::frame::{self, Frame};
+use crate::machine::vm;
+use crate::memory::safepoint;
+use crate::prelude::*;
+
+/// How many slices of fuel have to end in a code object before it is profiled.
+const HOT: u32 = 8;
+/// How often profiled code passes an entry point before that is compiled, unless the run says otherwise.
+const PASSES: u32 = 300;
+
+/// Runs the innermost frame from an entry point, given its registers. Gives the micro-operation at which the cached CPU
+/// is to go on, in whichever frame is innermost then, or [`RETURNED`].
+pub type NativeCode = unsafe extern "C" fn(*mut Value) -> *const Uop;
+
+/// The function has released its variables and left its result in the first register. Its frame, which has no extras,
+/// is yet to be popped.
+pub const RETURNED: *const Uop = std::ptr::without_provenance(1);
+
+/// How a run gets machine code.
+#[derive(Clone, Copy, Debug)]
+pub struct Jit {
+    /// Makes the run's compiler, if this machine can have one.
+    pub start: fn(Jit) -> Option<Rc<dyn Compiler>>,
+    /// With a number, all code is profiled from the start, and compiled on the spot once it has been passed that often.
+    pub after: Option<u32>,
+    /// Gets the compiler's account of the run, as that ends.
+    pub report: Option<fn(&str)>,
+}
+
+pub trait Compiler {
+    /// The innermost frame has come to a hot entry point. The compiler may give that machine code, now or at a later
+    /// visit, and says when it wants the next. Runs no Python code.
+    fn visit(&self, frame: &Frame, site: &Site);
+
+    /// Called now and then, between two instructions.
+    fn poll(&self);
+
+    /// Makes all machine code stop at its next chance.
+    fn invalidate_all(&self);
+
+    /// The program has ended.
+    fn finish(&self);
+}
+
+/// A label at which machine code may take over: a function's start, a loop's head, a handler, or the end of a `yield`.
+#[derive(Default)]
+pub struct EntryPoint {
+    native: Cell<Option<NativeCode>>,
+    is_active: Cell<bool>,
+    is_start: Cell<bool>,
+    /// How often it has been passed since the compiler's last visit, and how often that wants it to be.
+    passes: Cell<u32>,
+    wanted: Cell<Option<u32>>,
+}
+
+impl EntryPoint {
+    pub(super) fn activate(&self) {
+        self.is_active.set(true);
+    }
+
+    pub(super) fn mark_as_start(&self) {
+        self.activate();
+        self.is_start.set(true);
+    }
+
+    /// Whether calls of the function begin here.
+    pub fn is_start(&self) -> bool {
+        self.is_start.get()
+    }
+
+    #[inline(always)]
+    pub fn native(&self) -> Option<NativeCode> {
+        self.native.get()
+    }
+
+    /// # Safety
+    /// The code does what the micro-operations from here on do, and stays in place until it is taken away again.
+    pub unsafe fn set_native(&self, code: Option<NativeCode>) {
+        self.native.set(code);
+    }
+
+    /// Asks for the next visit after so many passes.
+    pub fn visit_after(&self, passes: u32) {
+        self.passes.set(0);
+        self.wanted.set(Some(passes));
+    }
+
+    /// Counts a pass, and says whether the compiler is due.
+    #[inline]
+    pub(super) fn pass(&self) -> bool {
+        self.passes.update(|passes| passes.saturating_add(1));
+        self.is_active.get() && self.passes.get() > self.wanted.get().unwrap_or_else(|| vm().tiering.passes())
+    }
+}
+
+pub(crate) struct Tiering {
+    jit: Cell<Option<Jit>>,
+    /// Made once some code is hot, so that a short run never pays for it.
+    compiler: RefCell<Option<Rc<dyn Compiler>>>,
+}
+
+impl Tiering {
+    pub const fn new() -> Self {
+        Self { jit: Cell::new(None), compiler: RefCell::new(None) }
+    }
+
+    pub fn begin(&self, jit: Option<Jit>) {
+        self.jit.set(jit);
+    }
+
+    pub fn end(&self) {
+        self.jit.set(None);
+        self.compiler.take();
+    }
+
+    pub fn profiles_all(&self) -> bool {
+        self.jit.get().is_some_and(|jit| jit.after.is_some())
+    }
+
+    fn passes(&self) -> u32 {
+        self.jit.get().and_then(|jit| jit.after).unwrap_or(PASSES)
+    }
+
+    fn existing_compiler(&self) -> Option<Rc<dyn Compiler>> {
+        self.compiler.borrow().clone()
+    }
+
+    fn compiler(&self) -> Option<Rc<dyn Compiler>> {
+        if self.compiler.borrow().is_none() {
+            let started = self.jit.get().and_then(|jit| (jit.start)(jit));
+            self.jit.update(|jit| jit.filter(|_| started.is_some()));
+            self.compiler.replace(started);
+        }
+        self.existing_compiler()
+    }
+
+    /// Notes that a slice of fuel has ended in a code object.
+    pub fn sample(&self, code: &Code) {
+        if self.jit.get().is_none() {
+            return;
+        }
+        code.cache.heat.update(|heat| heat.saturating_add(1));
+        if code.cache.heat.get() == HOT {
+            code.cache.set_profiled(true);
+        }
+        if let Some(compiler) = self.existing_compiler() {
+            compiler.poll();
+        }
+    }
+
+    pub fn visit(&self, frame: &Frame, site: &Site) {
+        match self.compiler() {
+            Some(compiler) => compiler.visit(frame, site),
+            None => frame.code().cache.set_profiled(false),
+        }
+    }
+}
+
+/// Stops all machine code, for a change that it does not look for, such as to the recursion limit.
+pub fn invalidate_all() {
+    if let Some(compiler) = vm().tiering.existing_compiler() {
+        compiler.invalidate_all();
+    }
+}
+
+/// Lets the compiler give its account, if the run asks for one.
+pub(crate) fn finish() {
+    let tiering = &vm().tiering;
+    if tiering.jit.get().is_some_and(|jit| jit.report.is_some())
+        && let Some(compiler) = tiering.compiler()
+    {
+        compiler.finish();
+    }
+}
+
+/// Stands in for the machine code of a function that has none.
+///
+/// # Safety
+/// The innermost frame has just been pushed, for a function with locals of its own.
+pub unsafe extern "C" fn start_interpreting(_registers: *mut Value) -> *const Uop {
+    unsafe { frame::current() }.code().function_start()
+}
+
+/// Has the cached CPU go on from `pc` for as long as frames above `frame` are running, and gives where it has got to.
+///
+/// # Safety
+/// `pc` is what machine code or a handler has just given. `frame` is on the stack, or was until an exception.
+#[inline(always)]
+pub unsafe extern "C" fn run_callees(mut pc: *const Uop, frame: *const Frame) -> *const Uop {
+    let before = vm().budget.instructions_issued.get();
+    unsafe {
+        while !pc.is_null() && frame::Layout::current().read().cast_const() > frame {
+            pc = Flow::at(pc).step().pc();
+        }
+    }
+    unwind_after_new_slice(before);
+    pc
+}
+
+/// Has the cached CPU execute a [`Detached`](super::cached::Detached) micro-operation with all that it calls.
+///
+/// # Safety
+/// It was made for the innermost frame, all of whose values are in its registers.
+pub unsafe extern "C" fn execute_detached(start: *const Uop) -> *const Uop {
+    unsafe {
+        let (frame, mut pc): (*const Frame, _) = (frame::current(), start);
+        // A handler that specializes itself has yet to execute the micro-operation.
+        while pc == start && (frame::Layout::current().read().cast_const() == frame) {
+            pc = Cpu::new(pc, (*frame).registers()).execute().pc();
+            if frame::Layout::current().read().cast_const() > frame {
+                pc = run_callees(pc, frame);
+            }
+        }
+        pc
+    }
+}
+
+/// Gives where the cached CPU goes on from `pc`, once any safepoint that is due there has been reached.
+///
+/// # Safety
+/// The innermost frame can go on at `pc`.
+pub unsafe fn resume_at(pc: *const Uop) -> *const Uop {
+    if safepoint::count(0) { unsafe { Cpu::new(pc, frame::current().registers()).safepoint().pc() } } else { pc }
+}
+
+/// A chain of handlers may lie on the native stack below a nested loop, and only the end of a slice unwinds it. So if
+/// the nested loop has begun a new slice since `issued_before`, the chain has to stop too.
+#[inline(always)]
+pub(super) fn unwind_after_new_slice(issued_before: i64) {
+    if vm().budget.instructions_issued.get() != issued_before {
+        safepoint::request();
+    }
+}
