@@ -1,133 +1,268 @@
 //! Hands a code object's items to the builder, and checks its labels.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::link::Linker;
 use super::syntax::{Anchor, Destination, Instruction, Item, Operand, Unit};
-use bytecode::line_table::LineStart;
-use bytecode::{self, Argument, Builder, Built, Label, MAX_SHORT_ARGUMENT, Op};
+use super::tables::Arguments;
+use bytecode::positions::{Format, Mark, Position};
+use bytecode::{self, Argument, Builder, Built, Code, Label, Op, usual};
 
 /// The instructions of one code object as bytes.
 pub struct Encoded<'s> {
     pub bytecode: Vec<u8>,
-    /// The line marks, each with its text.
-    pub lines: Vec<(LineStart, &'s str)>,
-    /// The offset and the text of each instruction and `.byte`.
-    pub places: Vec<(usize, &'s str)>,
-    /// The offset and the name of each label.
-    pub labels: Vec<(usize, &'s str)>,
+    /// The marks of lines and columns, each with its text.
+    pub marks: Vec<(Mark, &'s str)>,
+    /// Each instruction and `.byte`, in order.
+    pub places: Vec<Place<'s>>,
+    /// The offset of each anchor that is defined, and the text that defines it.
+    pub anchors: HashMap<Anchor<'s>, (usize, &'s str)>,
+    /// The offset that each `.hidden` counts from.
+    pub hosts: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Place<'s, Offset = usize> {
+    pub offset: Offset,
+    pub at: &'s str,
+    /// Whether `.faulty` stands ahead of it.
+    pub is_faulty: bool,
 }
 
 impl<'s> Encoded<'s> {
-    /// The text that gave the byte at an offset.
-    pub fn text_at(&self, offset: usize) -> Option<&'s str> {
-        self.places[..self.places.partition_point(|&(start, _)| start <= offset)].last().map(|&(_, at)| at)
+    /// The line that gave the byte at an offset.
+    pub fn place_at(&self, offset: usize) -> Option<&Place<'s>> {
+        self.places[..self.places.partition_point(|place| place.offset <= offset)].last()
+    }
+
+    /// The offset that a destination stands for, if its label is defined.
+    pub fn offset_of(&self, destination: Destination<'s>) -> Option<usize> {
+        Some(self.anchors.get(&destination.anchor)?.0 + destination.displacement as usize)
+    }
+
+    /// The offset and the name of each label.
+    pub fn labels(&self) -> impl Iterator<Item = (usize, &'s str)> {
+        self.anchors.iter().filter(|(anchor, _)| matches!(anchor, Anchor::Label(_))).map(|(_, &place)| place)
     }
 }
 
-/// The builder's label for each anchor, and the text that defines it.
-type Anchors<'s> = HashMap<Anchor<'s>, (Label, Option<&'s str>)>;
+/// The builder, and the labels by which offsets are found once it has finished.
+struct Draft<'s, 'b> {
+    builder: Builder<'b>,
+    /// The label for each anchor, and the text that defines it.
+    anchors: HashMap<Anchor<'s>, (Label, Option<&'s str>)>,
+    places: Vec<Place<'s, Label>>,
+    marks: Vec<(Label, Position, &'s str)>,
+    hosts: Vec<Label>,
+}
+
+impl<'s> Draft<'s, '_> {
+    fn start(&mut self, at: &'s str, is_faulty: bool) -> Label {
+        let offset = self.builder.here();
+        self.places.push(Place { offset, at, is_faulty });
+        offset
+    }
+
+    fn mark(&mut self, position: Position, at: &'s str) {
+        self.marks.push((self.builder.here(), position, at));
+    }
+}
 
 impl<'s> Linker<'s, '_> {
-    pub(super) fn encode(&mut self, unit: &Unit<'s>, arguments: Vec<u32>) -> Encoded<'s> {
-        let mut builder = Builder::new(&self.program.opcodes);
-        let mut anchors = Anchors::new();
-        for destination in unit.instructions().filter_map(destination) {
-            anchors.entry(destination.anchor).or_insert_with(|| (builder.label(), None));
+    /// `code` has its tables already.
+    pub(super) fn encode(&mut self, unit: &Unit<'s>, code: &Code, arguments: Vec<Arguments>) -> Encoded<'s> {
+        let opcodes = &self.program.opcodes;
+        let (places, marks) = (Vec::with_capacity(unit.items.len()), Vec::with_capacity(unit.items.len() / 2));
+        let mut draft =
+            Draft { builder: Builder::new(opcodes), anchors: HashMap::new(), places, marks, hosts: Vec::new() };
+        for destination in unit.destinations() {
+            draft.anchors.entry(destination.anchor).or_insert_with(|| (draft.builder.label(), None));
         }
-        let mut arguments = arguments.into_iter();
-        let (mut places, mut marks, mut jumps) = (Vec::with_capacity(unit.items.len()), Vec::new(), Vec::new());
+        for (op, argument) in prologue(unit, code, opcodes.version()) {
+            draft.start(unit.at, false);
+            self.emit(&mut draft, op, Argument::Raw(argument), 0, unit.at);
+        }
+        let sets_lines = Format::of(opcodes.version()) == Format::Instructions
+            && unit.instructions().all(|instruction| instruction.op != Op::SetLineno);
+        let (mut arguments, mut jumps, mut line) = (arguments.into_iter(), Vec::new(), None);
         for item in &unit.items {
-            match item {
-                Item::Label(name) => self.define(&mut builder, &mut anchors, Anchor::Label(name), name),
+            match *item {
+                Item::Label(name) => self.define(&mut draft, Anchor::Label(name), name),
                 // An offset that no jump names may be anything, as on a line that was copied.
-                Item::Offset(offset, _) if !anchors.contains_key(&Anchor::Offset(*offset)) => {}
-                Item::Offset(offset, at) => self.define(&mut builder, &mut anchors, Anchor::Offset(*offset), at),
-                Item::Line(line, at) => {
-                    builder.line(*line);
-                    marks.push(*at);
+                Item::Offset(offset, _) if !draft.anchors.contains_key(&Anchor::Offset(offset)) => {}
+                Item::Offset(offset, at) => self.define(&mut draft, Anchor::Offset(offset), at),
+                Item::Line(Some(line), at) if sets_lines => {
+                    draft.start(at, false);
+                    self.emit(&mut draft, Op::SetLineno, Argument::Raw(line.cast_unsigned()), 0, at);
                 }
-                Item::Bytes(bytes, at) => {
-                    places.push((builder.here(), *at));
-                    builder.bytes(bytes);
+                Item::Line(new_line, at) => {
+                    line = new_line;
+                    draft.mark(Position { line, ..Position::default() }, at);
                 }
-                Item::Instruction(instruction) => {
-                    let (start, raw) = (builder.here(), arguments.next().unwrap_or_default());
-                    places.push((start, instruction.at));
-                    jumps.extend(destination(instruction).map(|destination| (start, instruction, destination)));
-                    let target = |to: Destination<'s>| Argument::Target(anchors[&to.anchor].0, to.displacement);
-                    let argument = destination(instruction).map_or(Argument::Raw(raw), target);
-                    if raw > MAX_SHORT_ARGUMENT {
-                        self.need_prefix(instruction.at);
-                    }
-                    builder.instruction(instruction.op, argument, instruction.is_extended);
+                Item::Columns(columns, at) => draft.mark(Position { line, columns }, at),
+                Item::Hidden => draft.hosts.push(draft.builder.here()),
+                Item::Bytes(ref bytes, is_faulty, at) => {
+                    draft.start(at, is_faulty);
+                    draft.builder.bytes(bytes);
+                }
+                Item::Instruction(ref instruction) => {
+                    let start = draft.start(instruction.at, instruction.is_faulty);
+                    jumps.extend(instruction.destination().map(|destination| (start, instruction, destination)));
+                    self.instruction(&mut draft, instruction, arguments.next().unwrap_or_default());
                 }
             }
         }
-        let built = builder.finish();
+        self.define(&mut draft, Anchor::End, unit.at);
+
+        let built = draft.builder.finish();
+        let defined = |(anchor, (label, at)): (_, (Label, Option<&'s str>))| Some((anchor, (built.offset(label), at?)));
+        let place = |Place { offset, at, is_faulty }| Place { offset: built.offset(offset), at, is_faulty };
+        let mark = |(label, position, at)| (Mark { offset: built.offset(label), position }, at);
+        let mut encoded = Encoded {
+            bytecode: Vec::new(),
+            marks: draft.marks.into_iter().map(mark).collect(),
+            places: draft.places.into_iter().map(place).collect(),
+            anchors: draft.anchors.into_iter().filter_map(defined).collect(),
+            hosts: draft.hosts.into_iter().map(|label| built.offset(label)).collect(),
+        };
+        self.check_anchors(unit, &encoded);
         for (start, instruction, destination) in jumps {
-            self.check_jump(unit, &built, &anchors, built.offset(start), instruction, destination);
+            self.check_jump(&built, built.offset(start), instruction, destination, encoded.offset_of(destination));
         }
-        let places = places.into_iter().map(|(label, at)| (built.offset(label), at)).collect();
-        let named = anchors.iter().filter(|(anchor, _)| matches!(anchor, Anchor::Label(_)));
-        let labels = named.filter_map(|(_, &(label, name))| Some((built.offset(label), name?))).collect();
-        Encoded { labels, bytecode: built.bytecode, lines: built.lines.into_iter().zip(marks).collect(), places }
+        encoded.bytecode = built.bytecode;
+        encoded
     }
 
-    fn define(&mut self, builder: &mut Builder<'_>, anchors: &mut Anchors<'s>, anchor: Anchor<'s>, at: &'s str) {
-        let (label, definition) = anchors.entry(anchor).or_insert_with(|| (builder.label(), None));
+    fn instruction(&mut self, draft: &mut Draft<'s, '_>, instruction: &Instruction<'s>, [first, second]: Arguments) {
+        let &Instruction { op, prefixes, at, .. } = instruction;
+        let argument = match instruction.operand {
+            Operand::Jump(to) => Argument::Target(draft.anchors[&to.anchor].0, to.displacement),
+            Operand::Pair(_) if second < 16 && (first < 16 || prefixes > 0) => Argument::Raw(first << 4 | second),
+            // An edit has moved a variable out of reach of four bits.
+            Operand::Pair(_) => {
+                let [one, other] = halves(op);
+                self.emit(draft, one, Argument::Raw(first), 0, at);
+                return self.emit(draft, other, Argument::Raw(second), 0, at);
+            }
+            _ => Argument::Raw(first),
+        };
+        self.emit(draft, op, argument, prefixes, at);
+    }
+
+    fn emit(&mut self, draft: &mut Draft<'s, '_>, op: Op, argument: Argument, prefixes: u8, at: &str) {
+        if self.program.opcodes.number(op).is_none() {
+            return self.log.error(at, format!("this needs {}, which the opcode map lacks", op.name()));
+        } else if let Argument::Raw(raw) = argument {
+            self.check_size(raw as usize, at);
+        }
+        draft.builder.instruction(op, argument, prefixes);
+    }
+
+    fn define(&mut self, draft: &mut Draft<'s, '_>, anchor: Anchor<'s>, at: &'s str) {
+        let (label, definition) = draft.anchors.entry(anchor).or_insert_with(|| (draft.builder.label(), None));
         match (*definition, anchor) {
             (Some(first), Anchor::Label(_)) => self.log.repeated(at, first, format!("duplicate label `{at}`")),
             (Some(first), _) => self.log.repeated(at, first, format!("a jump names offset {at}, which two lines have")),
             (None, _) => {
                 *definition = Some(at);
-                builder.bind(*label);
+                draft.builder.bind(*label);
             }
         }
     }
 
-    fn need_prefix(&mut self, at: &str) {
-        let opcodes = &self.program.opcodes;
-        if opcodes.number(Op::ExtendedArg).is_none() {
-            self.log
-                .error(at, format!("the argument is out of range: Python {} has no EXTENDED_ARG", opcodes.version()));
+    fn check_size(&mut self, argument: usize, at: &str) {
+        let (opcodes, version) = (&self.program.opcodes, self.program.opcodes.version());
+        if argument > version.encoding().max_short_argument() as usize && opcodes.number(Op::ExtendedArg).is_none() {
+            self.log.error(at, format!("the argument is out of range: Python {version} has no EXTENDED_ARG"));
+        }
+    }
+
+    /// Reports each anchor that is named and not defined, once.
+    fn check_anchors(&mut self, unit: &Unit<'s>, encoded: &Encoded<'s>) {
+        let mut reported = HashSet::new();
+        for Destination { anchor, at, .. } in unit.destinations() {
+            if encoded.anchors.contains_key(&anchor) || self.log.is_full() || !reported.insert(anchor) {
+                continue;
+            }
+            match anchor {
+                Anchor::Label(name) => {
+                    let is_elsewhere = self.program.units.iter().flat_map(Unit::labels).any(|label| label == name);
+                    let help = match is_elsewhere {
+                        true => "another code object has it, but a jump cannot leave its own".to_owned(),
+                        false => format!("write `{name}:` ahead of the instruction to jump to"),
+                    };
+                    let explain = |error: bytecode::diagnostic::Diagnostic| {
+                        error.with_help(help).with_suggestion(name, unit.labels())
+                    };
+                    self.log.error_with(name, format!("undefined label `{name}`"), explain);
+                }
+                Anchor::Offset(offset) if !unit.is_incomplete => {
+                    self.log.error(at, format!("the jump leads to offset {offset}, and the listing has no such line"));
+                }
+                _ => {}
+            }
         }
     }
 
     fn check_jump(
         &mut self,
-        unit: &Unit<'s>,
         built: &Built,
-        anchors: &Anchors<'s>,
         offset: usize,
         instruction: &Instruction<'s>,
-        Destination { anchor, displacement, at }: Destination<'s>,
+        to: Destination<'s>,
+        target: Option<usize>,
     ) {
-        let (label, definition) = anchors[&anchor];
-        let target = built.offset(label) + displacement as usize;
-        let is_relative = instruction.op.operand() == bytecode::Operand::Relative;
-        let base = if is_relative { offset + bytecode::Instruction::SIZE_WITH_ARGUMENT } else { 0 };
-        match (definition, anchor) {
-            (None, Anchor::Label(name)) => {
-                let labels =
-                    unit.items.iter().filter_map(|item| if let Item::Label(name) = item { Some(*name) } else { None });
+        let (opcodes, op) = (&self.program.opcodes, instruction.op);
+        let Some(target) = target else { return };
+        let version = opcodes.version();
+        let next = opcodes.decode(&built.bytecode, offset).map_or(offset + opcodes.size(op), |found| found.next);
+        let (distance, wrong_way) = match opcodes.operand(op) {
+            bytecode::Operand::Relative => {
+                (target.checked_sub(next), "can only jump forward, and its target lies behind it")
+            }
+            bytecode::Operand::Backward => {
+                (next.checked_sub(target), "can only jump back, and its target lies ahead of it")
+            }
+            _ => (Some(target), ""),
+        };
+        match distance {
+            None if instruction.prefixes < version.encoding().max_prefixes() => {
+                let help = match (op.reversed(version), opcodes.number(Op::JumpAbsolute)) {
+                    (Some(Op::JumpAbsolute), _) => "JUMP_ABSOLUTE goes either way".to_owned(),
+                    (Some(reversed), _) => format!("write `{}`", reversed.name()),
+                    (None, Some(_)) => {
+                        "let it lead to a `JUMP_ABSOLUTE` further down, which goes either way".to_owned()
+                    }
+                    (None, None) => "let it lead to a `JUMP_BACKWARD` further down".to_owned(),
+                };
+                self.log.error_with(to.at, format!("{} {wrong_way}", op.name()), |error| error.with_help(help));
+            }
+            _ if !(target.abs_diff(offset)).is_multiple_of(version.jump_unit())
+                || !offset.is_multiple_of(version.jump_unit()) =>
+            {
                 self.log
-                    .error_with(name, format!("undefined label `{name}`"), |error| error.with_suggestion(name, labels));
+                    .error(to.at, "a jump counts in words of two bytes, and so cannot start or end at an odd offset");
             }
-            (None, Anchor::Offset(_)) if unit.is_incomplete => {}
-            (None, Anchor::Offset(offset)) => {
-                self.log.error(at, format!("the jump leads to offset {offset}, and the listing has no such line"));
-            }
-            _ if target < base && !instruction.is_extended => {
-                let message = format!("{} can only jump forward, and its target lies behind it", instruction.op.name());
-                self.log.error_with(at, message, |error| error.with_help("JUMP_ABSOLUTE goes either way"));
-            }
-            _ if target.saturating_sub(base) > MAX_SHORT_ARGUMENT as usize => self.need_prefix(at),
-            _ => {}
+            _ => self.check_size(distance.unwrap_or(0), to.at),
         }
     }
 }
 
-fn destination<'s>(instruction: &Instruction<'s>) -> Option<Destination<'s>> {
-    if let Operand::Jump(destination) = instruction.operand { Some(destination) } else { None }
+/// The two instructions that one with a pair of variables stands for.
+fn halves(op: Op) -> [Op; 2] {
+    match op {
+        Op::StoreFastLoadFast => [Op::StoreFast, Op::LoadFast],
+        Op::StoreFastStoreFast => [Op::StoreFast; 2],
+        Op::LoadFastBorrowLoadFastBorrow => [Op::LoadFastBorrow; 2],
+        _ => [Op::LoadFast; 2],
+    }
+}
+
+/// The instructions that must open the code, if the text leaves all of them out.
+fn prologue(unit: &Unit<'_>, code: &Code, version: bytecode::Version) -> Vec<(Op, u32)> {
+    let raw = |instruction: &Instruction<'_>| if let Operand::Number(raw) = instruction.operand { raw } else { 0 };
+    if unit.settings.has_no_prologue || unit.instructions().next().is_none() {
+        return Vec::new();
+    }
+    usual::missing_prologue(unit.instructions().map(|found| (found.op, raw(found))), code, version)
 }

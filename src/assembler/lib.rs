@@ -1,17 +1,25 @@
 //! `.pyasm` text to `.pyc` bytes. `docs/language.md` describes the text.
 //!
-//! `read` parses the lines into a `syntax::Program`. `link` takes its code objects innermost first, and for each has
-//! `tables` find the indexes, `encode` lay out the bytes and `fields` work out and verify the rest.
+//! `read` parses the lines into a `syntax::Program`, to which `infer` and `definitions` add what the text leaves
+//! out. `link` takes its code objects innermost first, and for each has `tables` find the indexes, `encode` lay out the
+//! bytes and `fields` work out the rest. `findings`, `lints` and `hidden` then check the result.
 
+mod definitions;
 mod encode;
 mod fields;
+mod findings;
+mod handlers;
+mod hidden;
+mod infer;
 pub mod limits;
 mod link;
+mod lints;
 mod read;
 mod source_map;
 mod syntax;
 mod table;
 mod tables;
+mod variables;
 
 use nom::Offset;
 
@@ -106,9 +114,19 @@ impl Log<'_> {
     }
 
     fn warning(&mut self, at: &str, message: impl Into<String>) {
+        self.warning_with(at, message, |warning| warning);
+    }
+
+    fn warning_with(&mut self, at: &str, message: impl Into<String>, explain: impl FnOnce(Diagnostic) -> Diagnostic) {
         // Warnings leave room for the errors.
         if self.diagnostics.len() < MAX_DIAGNOSTICS / 2 {
-            self.diagnostics.push(Diagnostic::warning(self.span(at), message));
+            self.diagnostics.push(explain(Diagnostic::warning(self.span(at), message)));
+        }
+    }
+
+    fn add(&mut self, error: Diagnostic) {
+        if !self.is_full() {
+            self.diagnostics.push(error);
         }
     }
 

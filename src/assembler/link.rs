@@ -5,18 +5,20 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::Log;
-use super::syntax::{CodeReference, Entry, Instruction, Item, MODULE, Name, Operand, Program, Unit, Value};
+use super::syntax::{CodeReference, MODULE, Parameters, Program, Unit, Value, addressed_id};
 use crate::limits::MAX_CODE_DEPTH;
 use crate::limits::max_filler;
 use bytecode::limits::MAX_MARSHAL_DEPTH;
 use bytecode::limits::max_expansion;
 use bytecode::literal::printable;
+use bytecode::marshal::Field;
 use bytecode::usual::{self, Surroundings};
-use bytecode::{self, Code, Constant, Header, Object, Op, Pyc, descend};
+use bytecode::{self, Code, Constant, Header, Object, Pyc, descend};
 
 /// What a code object takes from those around it in the text.
 pub struct Inherited {
     pub filename: bytecode::Name,
+    pub qualified_name: bytecode::Name,
     pub surroundings: Surroundings,
 }
 
@@ -73,7 +75,8 @@ pub(super) fn pyc<'s>(program: &Program<'s>, log: &mut Log<'s>) -> Option<Vec<u8
     }
     let (version, wrapping) = (program.opcodes.version(), &program.wrapping);
     let magic = wrapping.magic.unwrap_or(version.magic());
-    let header = Header { magic, flags: 0, timestamp: wrapping.timestamp, source_size: wrapping.source_size };
+    let header =
+        Header { magic, flags: wrapping.flags, timestamp: wrapping.timestamp, source_size: wrapping.source_size };
     let header = wrapping.raw_header.clone().unwrap_or_else(|| header.to_bytes(version));
     let written = Pyc { version, header, code, trailer: wrapping.trailer.clone() }.to_bytes_with(&program.details);
     written.map_err(|error| log.error(program.units[MODULE].at, error.to_string())).ok()
@@ -89,9 +92,19 @@ fn inheritance(units: &[Unit<'_>], version: bytecode::Version) -> Vec<Inherited>
             (None, None) => usual::FILENAME.into(),
         };
         let surroundings = parent.map_or_else(Surroundings::default, |(parent, Inherited { surroundings, .. })| {
-            surroundings.inside(parent.kind(), parent.settings.flags.applied_to(surroundings.futures()), version)
+            let first_parameter = parent.parameters.iter().flat_map(Parameters::all).next();
+            let kind = usual::true_kind(parent.kind(), first_parameter.map(|entry| &entry.value[..]), version);
+            surroundings.inside(kind, parent.settings.flags.applied_to(surroundings.futures()), version)
         });
-        all.push(Inherited { filename, surroundings });
+        let qualified_name = match &unit.settings.qualified_name {
+            _ if !Field::QualifiedName.exists_in(version) => bytecode::Name::default(),
+            Some(own) => own[..].into(),
+            None => {
+                usual::qualified_name(&unit.name, parent.map(|(parent, outer)| (parent.kind(), &*outer.qualified_name)))
+                    .into()
+            }
+        };
+        all.push(Inherited { filename, qualified_name, surroundings });
     }
     all
 }
@@ -101,7 +114,7 @@ fn children<'a>(program: &'a Program<'_>, log: &mut Log<'_>) -> HashMap<(usize, 
     for (index, unit) in program.units.iter().enumerate() {
         let Some(parent) = unit.parent else { continue };
         let namesakes = children.entry((parent, &unit.id[..])).or_default();
-        if let Some(&first) = namesakes.first().filter(|_| !program.is_xasm) {
+        if let Some(&first) = namesakes.first().filter(|_| !program.is_xasm && !unit.is_section) {
             let message = format!("two code objects here are called `{}`; tell them apart with `as`", unit.at);
             log.repeated(unit.at, program.units[first].at, message);
         }
@@ -113,47 +126,17 @@ fn children<'a>(program: &'a Program<'_>, log: &mut Log<'_>) -> HashMap<(usize, 
 impl<'s> Linker<'s, '_> {
     fn module(&mut self) -> Arc<Code> {
         let units = &self.program.units;
-        let module = &units[MODULE];
-        let has_no_code = !module.items.iter().any(|item| matches!(item, Item::Instruction(_) | Item::Bytes(..)));
-        let code = match has_no_code && units.len() > 1 && !module.settings.is_unchecked && !module.is_incomplete {
-            true => self.build_unit(MODULE, &self.definitions()),
-            false => self.build_unit(MODULE, module),
-        };
+        let code = self.build_unit(MODULE, &units[MODULE]);
         for (index, unit) in units.iter().enumerate() {
             if matches!(self.progress[index], Progress::Waiting) {
-                if !self.log.has_errors() {
+                // A listing also shows code that only dead instructions had named.
+                if !self.log.has_errors() && !unit.is_section {
                     self.log.warning(unit.at, format!("this code object is left out, as nothing names `@{}`", unit.at));
                 }
                 self.build_unit(index, unit);
             }
         }
         code
-    }
-
-    /// The module of a text that has only `.code` blocks. It defines each as a function, as `def` would.
-    fn definitions(&self) -> Unit<'s> {
-        let module = &self.program.units[MODULE];
-        let mut items = Vec::new();
-        let mut add =
-            |op, operand, at| items.push(Item::Instruction(Instruction { op, operand, is_extended: false, at }));
-        let constant = |value, at| Operand::Const(Entry { index: None, value, at });
-        let version = self.program.opcodes.version();
-        for Unit { id, name, at, .. } in self.program.units.iter().filter(|unit| unit.parent == Some(MODULE)) {
-            add(Op::LoadConst, constant(Value::Code(CodeReference { id: id.clone(), address: None, at }), at), at);
-            if version >= bytecode::Version::V3_3 {
-                let qualified_name = Object::Unicode(bytecode::Unicode::from_valid(name[..].into()));
-                add(Op::LoadConst, constant(Value::Plain(qualified_name), at), at);
-            }
-            add(
-                if version < bytecode::Version::V1_3 { Op::BuildFunction } else { Op::MakeFunction },
-                Operand::Number(0),
-                at,
-            );
-            add(Op::StoreName, Operand::Name(Entry { index: None, value: name.clone(), at }), at);
-        }
-        add(Op::LoadConst, constant(Value::Plain(Object::None), module.at), module.at);
-        add(Op::ReturnValue, Operand::Number(0), module.at);
-        Unit { at: module.at, name: module.name.clone(), items, ..Unit::default() }
     }
 
     fn build_unit(&mut self, index: usize, unit: &Unit<'s>) -> Arc<Code> {
@@ -168,7 +151,9 @@ impl<'s> Linker<'s, '_> {
 
     /// Takes from the allowance for entries that the text does not spell out, if there is enough.
     pub(super) fn use_spare(&mut self, count: usize) -> bool {
-        self.spare.checked_sub(count).inspect(|&left| self.spare = left).is_some()
+        let is_enough = count <= self.spare;
+        self.spare -= if is_enough { count } else { 0 };
+        is_enough
     }
 
     /// The constant that a value in the unit being built stands for.
@@ -223,11 +208,8 @@ impl<'s> Linker<'s, '_> {
             let before = namesakes.partition_point(|&unit| units[unit].at.as_ptr() < units[user].at.as_ptr());
             namesakes.get(before.saturating_sub(1)).copied()
         };
-        let renamed = |address: &str| -> Name<'_> {
-            let word = reference.id.iter().copied().filter(|byte| !b"<>".contains(byte));
-            word.chain(*b"_").chain(address.bytes()).collect()
-        };
-        let found = lookup(&reference.id).or_else(|| lookup(&renamed(reference.address?)));
+        let by_address = reference.address.and_then(|address| lookup(&addressed_id(&reference.id, address)));
+        let found = by_address.or_else(|| lookup(&reference.id));
         if found.is_none() {
             let name = printable(&reference.id);
             let known = units.iter().filter(|unit| unit.parent.is_some()).map(|unit| unit.at);

@@ -44,8 +44,8 @@ pub(super) struct Collector {
 impl Collector {
     pub fn add(&mut self, code: &Code, encoded: &Encoded<'_>, source: &str) {
         let line_of = |part: &str| self.line_ends.partition_point(|&end| end < source.offset(part)) as i32 + 1;
-        let lines = encoded.places.iter().map(|&(offset, part)| (offset, line_of(part))).collect();
-        let mut labels: Vec<_> = encoded.labels.iter().map(|&(offset, name)| (offset, name.to_owned())).collect();
+        let lines = encoded.places.iter().map(|place| (place.offset, line_of(place.at))).collect();
+        let mut labels: Vec<_> = encoded.labels().map(|(offset, name)| (offset, name.to_owned())).collect();
         labels.sort();
         self.maps.push(SourceMap { name: code.name.clone(), bytecode: code.bytecode.clone(), labels, lines });
     }

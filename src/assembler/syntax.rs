@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use bytecode::marshal::Detail;
+use bytecode::positions::Columns;
 use bytecode::usual::Kind;
 use bytecode::{Object, Op, Opcodes};
 
@@ -26,6 +27,7 @@ pub struct Program<'s> {
 #[derive(Default)]
 pub struct Wrapping {
     pub magic: Option<u16>,
+    pub flags: u32,
     pub timestamp: u32,
     pub source_size: u32,
     pub raw_header: Option<Vec<u8>>,
@@ -50,6 +52,9 @@ pub struct Unit<'s> {
     pub cells: Option<Vec<Entry<'s, Name<'s>>>>,
     pub free: Option<Vec<Entry<'s, Name<'s>>>>,
     pub items: Vec<Item<'s>>,
+    pub handlers: Vec<Handler<'s>>,
+    /// One for each [`Item::Hidden`].
+    pub hidden: Vec<Hidden<'s>>,
     /// The parent's last line mark ahead of it.
     pub line_in_parent: Option<i32>,
     /// Its own last line mark so far.
@@ -58,6 +63,10 @@ pub struct Unit<'s> {
     pub text_size: usize,
     /// Whether a line could not be read, so that checks of the whole would mislead.
     pub is_incomplete: bool,
+    /// Whether it has lines of a pasted listing.
+    pub is_listed: bool,
+    /// Whether a heading of a listing opened it, which does not say what kind of code it is.
+    pub is_section: bool,
 }
 
 impl<'s> Unit<'s> {
@@ -69,19 +78,54 @@ impl<'s> Unit<'s> {
         }
     }
 
-    pub fn instructions(&self) -> impl Iterator<Item = &Instruction<'s>> {
+    pub fn instructions(&self) -> impl DoubleEndedIterator<Item = &Instruction<'s>> + Clone {
         self.items.iter().filter_map(|item| if let Item::Instruction(found) = item { Some(found) } else { None })
     }
 
-    pub fn mark_line(&mut self, line: i32, at: &'s str) {
-        self.items.push(Item::Line(line, at));
-        self.last_line = Some(line);
+    pub fn labels(&self) -> impl Iterator<Item = &'s str> {
+        self.items.iter().filter_map(|item| if let Item::Label(name) = item { Some(*name) } else { None })
     }
+
+    /// Every place that a jump, a handler or a hidden instruction names.
+    pub fn destinations(&self) -> impl Iterator<Item = Destination<'s>> {
+        let hidden = self.hidden.iter().filter_map(|hidden| hidden.operand.destination());
+        let handlers = self.handlers.iter().flat_map(|handler| handler.places);
+        self.instructions().filter_map(Instruction::destination).chain(handlers).chain(hidden)
+    }
+
+    pub fn mark_line(&mut self, line: Option<i32>, at: &'s str) {
+        self.items.push(Item::Line(line, at));
+        self.last_line = line.or(self.last_line);
+    }
+}
+
+/// What `@` calls a code object that a listing knows by its address. pydisasm renames namesakes in this way.
+pub fn addressed_id<'s>(name: &[u8], address: &str) -> Name<'s> {
+    name.iter().copied().filter(|byte| !b"<>".contains(byte)).chain(*b"_").chain(address.bytes()).collect()
+}
+
+/// A `.handler` line, or a row of a listing's exception table.
+pub struct Handler<'s> {
+    /// The start of the range, its end, and the handler.
+    pub places: [Destination<'s>; 3],
+    pub depth: Option<u32>,
+    pub pushes_offset: bool,
+    pub at: &'s str,
+}
+
+/// A `.hidden` line: what the bytes must run as, from so far into the next instruction.
+pub struct Hidden<'s> {
+    pub displacement: u32,
+    pub op: Op,
+    /// A number or a jump.
+    pub operand: Operand<'s>,
+    pub at: &'s str,
 }
 
 #[derive(Default)]
 pub struct Parameters<'s> {
     pub positional: Vec<Entry<'s, Name<'s>>>,
+    pub positional_only_count: usize,
     pub keyword_only: Vec<Entry<'s, Name<'s>>>,
     pub rest: Option<Entry<'s, Name<'s>>>,
     pub keywords: Option<Entry<'s, Name<'s>>>,
@@ -98,14 +142,19 @@ impl<'s> Parameters<'s> {
 #[derive(Default)]
 pub struct Settings<'s> {
     pub filename: Option<Name<'s>>,
+    pub qualified_name: Option<Name<'s>>,
     pub doc: Option<Entry<'s, Value<'s>>>,
     pub first_line: Option<i32>,
     pub arg_count: Option<i32>,
+    pub positional_only_count: Option<i32>,
     pub keyword_only_count: Option<i32>,
     pub local_count: Option<i32>,
     pub stack: Option<StackSize>,
     pub flags: FlagChanges,
     pub line_table: Option<Vec<u8>>,
+    pub exception_table: Option<Vec<u8>>,
+    pub local_kinds: Option<Vec<u8>>,
+    pub has_no_prologue: bool,
     pub is_unchecked: bool,
     /// The directives that may be given only once, and were.
     pub given: Vec<&'s str>,
@@ -149,7 +198,7 @@ pub enum Value<'s> {
 #[derive(Clone)]
 pub struct CodeReference<'s> {
     pub id: Name<'s>,
-    /// The `0x…` of a pasted `<code object …>`.
+    /// The address in a pasted `<code object …>`.
     pub address: Option<&'s str>,
     pub at: &'s str,
 }
@@ -158,25 +207,54 @@ pub enum Item<'s> {
     Label(&'s str),
     /// The offset that a pasted listing gives to the next instruction.
     Offset(u32, &'s str),
-    Line(i32, &'s str),
-    Bytes(Vec<u8>, &'s str),
+    Line(Option<i32>, &'s str),
+    Columns(Columns, &'s str),
+    Hidden,
+    /// With whether `.faulty` stands ahead of them.
+    Bytes(Vec<u8>, bool, &'s str),
     Instruction(Instruction<'s>),
 }
 
 pub struct Instruction<'s> {
     pub op: Op,
     pub operand: Operand<'s>,
-    /// Whether the text puts an `EXTENDED_ARG` ahead of it.
-    pub is_extended: bool,
+    /// The bits that go below the index of a name.
+    pub flags: u8,
+    /// How many `EXTENDED_ARG` lines the text puts ahead of it.
+    pub prefixes: u8,
+    /// Whether `.faulty` stands ahead of it.
+    pub is_faulty: bool,
     pub at: &'s str,
 }
 
+impl<'s> Instruction<'s> {
+    pub fn destination(&self) -> Option<Destination<'s>> {
+        self.operand.destination()
+    }
+
+    /// The names that its operand spells out.
+    pub fn variables(&self) -> impl Iterator<Item = &Entry<'s, Name<'s>>> {
+        match &self.operand {
+            Operand::Name(entry) => std::slice::from_ref(entry).iter(),
+            Operand::Pair(pair) => pair.iter(),
+            _ => [].iter(),
+        }
+    }
+}
+
 pub enum Operand<'s> {
-    /// The raw argument, which is 0 if the instruction takes none.
+    /// The raw argument, which is usually 0 if the instruction takes none.
     Number(u32),
     Const(Entry<'s, Value<'s>>),
     Name(Entry<'s, Name<'s>>),
+    Pair(Box<[Entry<'s, Name<'s>>; 2]>),
     Jump(Destination<'s>),
+}
+
+impl<'s> Operand<'s> {
+    fn destination(&self) -> Option<Destination<'s>> {
+        if let Self::Jump(destination) = *self { Some(destination) } else { None }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -192,4 +270,6 @@ pub enum Anchor<'s> {
     Label(&'s str),
     /// The line of a pasted listing that has this offset.
     Offset(u32),
+    /// The end of the code.
+    End,
 }

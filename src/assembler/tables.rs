@@ -2,28 +2,29 @@
 
 use std::hash::Hash;
 
-use hashbrown::HashSet;
-
 use super::link::Linker;
 use super::syntax::{Entry, Instruction, Name, Operand, Parameters, Unit, Value};
 use super::table::Table;
-use bytecode::literal::printable;
-use bytecode::usual::{self, Kind};
+use super::variables::Cells;
+use bytecode::usual;
 use bytecode::{self, Code, Constant, Object, Op};
+
+/// The argument of an instruction, or the two indexes of a pair.
+pub type Arguments = [u32; 2];
 
 struct Tables<'s> {
     consts: Table<'s, Constant>,
     names: Table<'s, Name<'s>>,
     locals: Table<'s, Name<'s>>,
-    /// The cell variables, then the free ones.
+    /// Up to 3.10: the cell variables, then the free ones.
     cells: Table<'s, Name<'s>>,
-    cell_count: usize,
+    declared_cells: Cells<'s>,
 }
 
 impl<'s> Tables<'s> {
     fn of_names(&mut self, kind: bytecode::Operand) -> &mut Table<'s, Name<'s>> {
         match kind {
-            bytecode::Operand::Local => &mut self.locals,
+            bytecode::Operand::Local | bytecode::Operand::LocalPair => &mut self.locals,
             bytecode::Operand::Cell => &mut self.cells,
             _ => &mut self.names,
         }
@@ -31,38 +32,44 @@ impl<'s> Tables<'s> {
 }
 
 impl<'s> Linker<'s, '_> {
-    /// A code object with only its tables, and the argument of each instruction that is not a jump to a label.
-    pub(super) fn fill_tables(&mut self, unit: &Unit<'s>) -> (Code, Vec<u32>) {
+    /// Gives `code` its tables, and finds the argument of each instruction that is not a jump to a label.
+    pub(super) fn fill_tables(&mut self, unit: &Unit<'s>, code: &mut Code) -> Vec<Arguments> {
+        let version = self.program.opcodes.version();
         let mut tables = self.declared_tables(unit);
         // Indexes that instructions give are honoured before any value takes a free slot.
         for instruction in unit.instructions() {
             self.place_operand(unit, &mut tables, instruction);
         }
-        let declares_no_consts = unit.consts.as_ref().is_some_and(Vec::is_empty);
-        let arguments_checked = !unit.settings.is_unchecked && !unit.is_incomplete;
-        for instruction in unit.instructions().filter(|_| arguments_checked) {
-            self.check_bare_index(&mut tables, instruction);
+        if !unit.settings.is_unchecked && !unit.is_incomplete {
+            self.check_bare_indexes(unit, &tables);
         }
-        if usual::has_doc_slot(unit.kind(), &unit.name, self.program.opcodes.version()) && !declares_no_consts {
+        let declares_no_consts = unit.consts.as_ref().is_some_and(Vec::is_empty);
+        if usual::has_doc_slot(unit.kind(), &unit.name, version) && !declares_no_consts {
             // If the text has put something else there, that stays.
             let _ = tables.consts.place(0, Constant(Object::None), unit.at);
         }
-        let arguments = unit.instructions().map(|instruction| self.argument(&mut tables, instruction)).collect();
+        let mut arguments = Vec::with_capacity(unit.items.len());
+        arguments.extend(unit.instructions().map(|instruction| self.arguments(&mut tables, instruction)));
 
-        let consts = self.finish(tables.consts, |_| Constant(Object::None));
+        code.consts =
+            self.finish(tables.consts, |_| Constant(Object::None)).into_iter().map(|constant| constant.0).collect();
         let mut names = |table| -> Vec<bytecode::Name> {
             let unused = |index| Name::from(format!("_unused_{index}").into_bytes());
             self.finish(table, unused).into_iter().map(|name| name.into()).collect()
         };
-        let (names, locals, mut cell_vars) = (names(tables.names), names(tables.locals), names(tables.cells));
-        let free_vars = cell_vars.split_off(tables.cell_count.min(cell_vars.len()));
-        let consts = consts.into_iter().map(|constant| constant.0).collect();
-        (Code { consts, names, locals, cell_vars, free_vars, ..Code::default() }, arguments)
+        (code.names, code.locals) = (names(tables.names), names(tables.locals));
+        if version.has_merged_variables() {
+            self.merge_variables(unit, &tables.declared_cells, code, &mut arguments);
+        } else {
+            code.cell_vars = names(tables.cells);
+            code.free_vars = code.cell_vars.split_off(tables.declared_cells.cells.len().min(code.cell_vars.len()));
+        }
+        arguments
     }
 
     fn declared_tables(&mut self, unit: &Unit<'s>) -> Tables<'s> {
         let (consts, names, locals, cells) = (Table::new(), Table::new(), Table::new(), Table::new());
-        let mut tables = Tables { consts, names, locals, cells, cell_count: 0 };
+        let mut tables = Tables { consts, names, locals, cells, declared_cells: self.cells(unit) };
         let constant = |linker: &mut Self, value: &Value<'s>| linker.constant(value);
         let name = |_: &mut Self, name: &Name<'s>| name.clone();
         let after_doc = self.declare(&mut tables.consts, 0, &unit.settings.doc, constant);
@@ -78,12 +85,10 @@ impl<'s> Linker<'s, '_> {
             next = self.declare(&mut tables.locals, next, [entry], name);
         }
 
-        let (cells, free) = match (&unit.cells, &unit.free) {
-            (None, None) => self.infer_cells(unit),
-            (cells, free) => (cells.clone().unwrap_or_default(), free.clone().unwrap_or_default()),
-        };
-        tables.cell_count = cells.len();
-        self.declare(&mut tables.cells, 0, cells.iter().chain(&free), name);
+        if !self.program.opcodes.version().has_merged_variables() {
+            let Cells { cells, free, .. } = &tables.declared_cells;
+            self.declare(&mut tables.cells, 0, cells.iter().chain(free), name);
+        }
         tables
     }
 
@@ -107,56 +112,20 @@ impl<'s> Linker<'s, '_> {
         next
     }
 
-    /// A variable is this code's own if it is a parameter or is stored here, and otherwise comes from outside.
-    fn infer_cells(&mut self, unit: &Unit<'s>) -> (Vec<Entry<'s, Name<'s>>>, Vec<Entry<'s, Name<'s>>>) {
-        let uses = unit.instructions().filter_map(|instruction| match &instruction.operand {
-            Operand::Name(entry) if instruction.op.operand() == bytecode::Operand::Cell => {
-                Some((instruction.op, entry))
-            }
-            _ => None,
-        });
-        let mut uses: Vec<_> = uses.collect();
-        uses.sort_by_key(|(_, entry)| entry.index.unwrap_or(u32::MAX));
-        let stored = uses.iter().filter(|(op, _)| *op == Op::StoreDeref).map(|&(_, entry)| entry);
-        let parameters = unit.parameters.iter().flat_map(Parameters::all).filter(|_| !uses.is_empty());
-        let own: HashSet<_> = stored.chain(parameters).map(|entry| &entry.value).collect();
-        let mut seen = HashSet::new();
-        let distinct = uses.iter().filter(|(_, entry)| seen.insert(&entry.value));
-        let (cells, free): (Vec<_>, Vec<_>) = distinct
-            .map(|&(_, entry)| Entry { index: None, ..entry.clone() })
-            .partition(|entry| own.contains(&entry.value));
-        if let Some(entry) = free.first().filter(|_| unit.kind() == Kind::Module) {
-            let name = printable(&entry.value);
-            self.log.error(entry.at, format!("`{name}` is a variable of an enclosing function, which the text lacks"));
-        }
-        (cells, free)
-    }
-
     fn place_operand(&mut self, unit: &Unit<'s>, tables: &mut Tables<'s>, instruction: &Instruction<'s>) {
-        match instruction.operand {
-            Operand::Const(Entry { index: Some(index), ref value, at }) => {
-                let constant = self.constant(value);
-                self.place(&mut tables.consts, index, constant, at, unit.consts.is_some());
-            }
-            Operand::Name(Entry { index: Some(index), ref value, at }) => {
-                let is_declared = match instruction.op.operand() {
-                    bytecode::Operand::Name => unit.names.is_some(),
-                    bytecode::Operand::Local => unit.locals.is_some(),
-                    _ => true,
-                };
-                // Listed from a function, a local that is read before any store is most likely a parameter.
-                let is_new = instruction.op == Op::LoadFast && tables.locals.placed_at(index).is_none();
-                if is_new && !is_declared && unit.kind() == Kind::Module && !unit.settings.is_unchecked {
-                    let message = format!(
-                        "`{}` is read before it is set: the listing lacks its function's parameters",
-                        printable(value)
-                    );
-                    let help = "put it between `.code NAME(PARAMETERS)` and `.end`, or declare `.locals`";
-                    self.log.error_with(at, message, |error| error.with_help(help));
-                }
-                self.place(tables.of_names(instruction.op.operand()), index, value.clone(), at, is_declared);
-            }
-            _ => {}
+        if let Operand::Const(Entry { index: Some(index), ref value, at }) = instruction.operand {
+            let constant = self.constant(value);
+            self.place(&mut tables.consts, index, constant, at, unit.consts.is_some());
+        }
+        let kind = self.program.opcodes.operand(instruction.op);
+        for &Entry { index, ref value, at } in instruction.variables() {
+            let Some(index) = index.filter(|_| !tables.declared_cells.is_merged(kind, value)) else { continue };
+            let is_declared = match kind {
+                bytecode::Operand::Name => unit.names.is_some(),
+                bytecode::Operand::Cell => true,
+                _ => unit.locals.is_some(),
+            };
+            self.place(tables.of_names(kind), index, value.clone(), at, is_declared);
         }
     }
 
@@ -175,45 +144,58 @@ impl<'s> Linker<'s, '_> {
         }
     }
 
-    fn check_bare_index(
-        &mut self,
-        tables: &mut Tables<'s>,
-        &Instruction { op, ref operand, at, .. }: &Instruction<'s>,
-    ) {
-        let &Operand::Number(index) = operand else { return };
-        let (entry, directive) = match self.program.opcodes.operand(op) {
-            bytecode::Operand::Const => (tables.consts.placed_at(index), ".consts"),
-            bytecode::Operand::Name => (tables.names.placed_at(index), ".names"),
-            bytecode::Operand::Local => (tables.locals.placed_at(index), ".locals"),
-            bytecode::Operand::Cell => (tables.cells.placed_at(index), ".cells` or `.free"),
-            _ => return,
-        };
-        if entry.is_none() {
-            let (mnemonic, noun) = (op.name(), op.operand().noun());
-            let help = match op {
-                Op::LoadConst => format!("to load the number itself, write `LOAD_CONST ({index})`"),
-                _ => format!("write the name itself, as in `{mnemonic} total`"),
+    /// Reports the first index into each table that names no entry.
+    fn check_bare_indexes(&mut self, unit: &Unit<'s>, tables: &Tables<'s>) {
+        let mut reported = Vec::new();
+        for &Instruction { op, ref operand, is_faulty, at, .. } in unit.instructions() {
+            let (&Operand::Number(raw), false) = (operand, is_faulty) else { continue };
+            let (kind, version) = (self.program.opcodes.operand(op), self.program.opcodes.version());
+            let index = raw >> op.name_flags(version).len();
+            let (entry, directive) = match kind {
+                bytecode::Operand::Const => (tables.consts.placed_at(index), ".consts"),
+                bytecode::Operand::Name => (tables.names.placed_at(index), ".names"),
+                // The merged table is not complete yet, and the verifier will look.
+                bytecode::Operand::Local if tables.declared_cells.are_merged() => continue,
+                bytecode::Operand::Local => (tables.locals.placed_at(index), ".locals"),
+                bytecode::Operand::Cell => (tables.cells.placed_at(index), ".cells` or `.free"),
+                _ => continue,
             };
-            let message = format!("index {index} is out of range: no `{directive}` declares {noun} {index}");
-            self.log.error_with(at, message, |error| error.with_help(help));
+            // Without any table, each number was meant as a value and has its own cure.
+            let is_repeat = reported.contains(&kind) && (kind != bytecode::Operand::Const || unit.consts.is_some());
+            if entry.is_none() && !is_repeat && !self.log.is_full() {
+                reported.push(kind);
+                let message =
+                    format!("index {index} is out of range: no `{directive}` declares {} {index}", kind.noun());
+                self.log.error_with(at, message, |error| error.with_help(bare_index_help(unit, op, kind, index)));
+            }
         }
     }
 
-    fn argument(&mut self, tables: &mut Tables<'s>, instruction: &Instruction<'s>) -> u32 {
+    fn arguments(&mut self, tables: &mut Tables<'s>, instruction: &Instruction<'s>) -> Arguments {
+        let (op, opcodes) = (instruction.op, &self.program.opcodes);
         match &instruction.operand {
-            Operand::Number(raw) => *raw,
-            Operand::Jump(_) => 0,
-            Operand::Const(Entry { index: Some(index), .. }) | Operand::Name(Entry { index: Some(index), .. }) => {
-                *index
+            Operand::Number(raw) => [*raw, 0],
+            Operand::Jump(_) => [0, 0],
+            Operand::Const(Entry { index: Some(index), .. }) => [*index, 0],
+            Operand::Const(entry) => [tables.consts.find_or_add(&self.constant(&entry.value)), 0],
+            Operand::Name(entry) => {
+                let index = self.index_of(tables, opcodes.operand(op), entry);
+                [index << op.name_flags(opcodes.version()).len() | u32::from(instruction.flags), 0]
             }
-            Operand::Const(entry) => tables.consts.find_or_add(&self.constant(&entry.value)),
-            Operand::Name(entry) if instruction.op.operand() == bytecode::Operand::Cell => {
-                tables.cells.find(&entry.value).unwrap_or_else(|| {
-                    self.log.error(entry.at, "this name is in neither `.cells` nor `.free`");
-                    0
-                })
-            }
-            Operand::Name(entry) => tables.of_names(instruction.op.operand()).find_or_add(&entry.value),
+            Operand::Pair(pair) => pair.each_ref().map(|entry| self.index_of(tables, bytecode::Operand::Local, entry)),
+        }
+    }
+
+    fn index_of(&mut self, tables: &mut Tables<'s>, kind: bytecode::Operand, entry: &Entry<'s, Name<'s>>) -> u32 {
+        match (entry.index, kind) {
+            // Its place is known only when all locals are.
+            _ if tables.declared_cells.is_merged(kind, &entry.value) => 0,
+            (Some(index), _) => index,
+            (None, bytecode::Operand::Cell) => tables.cells.find(&entry.value).unwrap_or_else(|| {
+                self.log.error(entry.at, "this name is in neither `.cells` nor `.free`");
+                0
+            }),
+            (None, _) => tables.of_names(kind).find_or_add(&entry.value),
         }
     }
 
@@ -223,5 +205,24 @@ impl<'s> Linker<'s, '_> {
             return Vec::new();
         }
         table.finish(filler)
+    }
+}
+
+fn bare_index_help(unit: &Unit<'_>, op: Op, kind: bytecode::Operand, index: u32) -> String {
+    match (kind, unit.consts.as_deref()) {
+        (
+            bytecode::Operand::Const,
+            Some([Entry { value: Value::Plain(Object::Tuple(items) | Object::List(items)), at, .. }]),
+        ) if (index as usize) < items.len() => {
+            format!("the brackets make one constant of all; drop them: `.consts {}`", &at[1..at.len() - 1])
+        }
+        (bytecode::Operand::Const, Some(declared)) if index as usize == declared.len() => {
+            format!("indexes count from 0; to load the number itself, write `{} ({index})`", op.name())
+        }
+        (bytecode::Operand::Const, _) if unit.is_listed && op == Op::KwNames => {
+            "the listing lacks the names; add them in brackets".to_owned()
+        }
+        (bytecode::Operand::Const, _) => format!("to load the number itself, write `{} ({index})`", op.name()),
+        _ => format!("write the name itself, as in `{} total`", op.name()),
     }
 }

@@ -48,6 +48,11 @@ impl Op {
         }
     }
 
+    /// Whether the variable that it names must be a cell or a free one.
+    pub const fn needs_cell(self) -> bool {
+        matches!(self.operand(), Operand::Cell) || matches!(self, MakeCell | LoadFromDictOrDeref)
+    }
+
     /// Whether a conditional jump is taken when the value that it tests is true, or else when it is false.
     pub const fn jumps_if(self) -> Option<bool> {
         match self {

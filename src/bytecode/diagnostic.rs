@@ -20,7 +20,7 @@ struct Content {
     span: Span,
     message: String,
     label: Option<String>,
-    related: Option<(Span, String)>,
+    related: Vec<(Span, String)>,
     help: Option<String>,
 }
 
@@ -32,7 +32,7 @@ impl Diagnostic {
             span,
             message: message.into(),
             label: None,
-            related: None,
+            related: Vec::new(),
             help: None,
         }))
     }
@@ -56,9 +56,9 @@ impl Diagnostic {
         self
     }
 
-    /// Points at a second place, such as an earlier definition.
+    /// Points at another place, such as an earlier definition.
     pub fn with_related(mut self, span: Span, label: impl Into<String>) -> Self {
-        self.0.related = Some((span, label.into()));
+        self.0.related.push((span, label.into()));
         self
     }
 

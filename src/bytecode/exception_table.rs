@@ -31,17 +31,23 @@ impl Entry {
 }
 
 /// The entries of a table, up to any damage.
-pub fn decode(mut table: &[u8]) -> Vec<Entry> {
-    let mut number = || {
-        let length = table.iter().take(LONGEST_NUMBER).position(|byte| byte & CONTINUES == 0)? + 1;
-        Some(table.split_off(..length)?.iter().fold(0, |value, byte| value << BITS | usize::from(byte % CONTINUES)))
-    };
-    let entry = || {
+pub fn decode(table: &[u8]) -> Vec<Entry> {
+    entries_with_sizes(table).map(|(entry, _)| entry).collect()
+}
+
+/// The same, each with the bytes of the table that it takes.
+pub fn entries_with_sizes(mut table: &[u8]) -> impl Iterator<Item = (Entry, usize)> {
+    std::iter::from_fn(move || {
+        let size_before = table.len();
+        let mut number = || {
+            let length = table.iter().take(LONGEST_NUMBER).position(|byte| byte & CONTINUES == 0)? + 1;
+            Some(table.split_off(..length)?.iter().fold(0, |value, byte| value << BITS | usize::from(byte % CONTINUES)))
+        };
         let (start, length, target, last) = (number()?, number()?, number()?, number()?);
         let (depth, pushes_offset) = ((last >> 1) as u32, last & 1 != 0);
-        Some(Entry { start: 2 * start, end: 2 * (start + length), target: 2 * target, depth, pushes_offset })
-    };
-    std::iter::from_fn(entry).collect()
+        let entry = Entry { start: 2 * start, end: 2 * (start + length), target: 2 * target, depth, pushes_offset };
+        Some((entry, size_before - table.len()))
+    })
 }
 
 /// The table for entries that are in order and do not overlap.

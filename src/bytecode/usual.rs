@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 use hashbrown::HashSet;
 
 use super::flow::{Flow, Layout};
+use super::positions::Mark;
 use super::{Code, Control, Effect, Flags, Instruction, Name, Object, Op, VariableKind, Version};
 
 /// The name of a module's code.
@@ -55,16 +56,18 @@ pub fn flags(code: &Code, layout: &Layout, kind: Kind, surroundings: Surrounding
         let mut ops = layout.instructions().map(|instruction| instruction.op);
         ops.any(|op| matches!(op, Op::LoadName | Op::StoreName | Op::DeleteName | Op::ImportStar))
     };
+    let kind = true_kind(kind, code.locals.first().map(|name| &name[..]), version);
     let (is_function, is_pypy) = (kind == Kind::Function, version.is_pypy());
     let has_cells = !code.cell_vars.is_empty() || !code.free_vars.is_empty();
     let has_docstring = || match kind {
         Kind::Function => has_doc_slot(kind, &code.name, version) && code.docstring().is_some(),
         _ => code.names.iter().take(4 - usize::from(!version.is_python3())).any(|name| **name == *b"__doc__"),
     };
-    let has_no_free_flag = (Version::V2_3..Version::V3_11).contains(&version) && (is_function || !is_pypy);
+    let has_no_free_flag = (Version::V2_3..Version::V3_11).contains(&version)
+        && (is_function || !is_pypy || (kind == Kind::Module && version.is_python3()));
     let bits = [
         (Flags::OPTIMIZED, is_function && !has_dynamic_locals()),
-        (Flags::NEWLOCALS, is_function || (kind == Kind::Class && (version < Version::V3_4 || is_pypy))),
+        (Flags::NEWLOCALS, is_function || (kind == Kind::Class && version < Version::V3_4)),
         (Flags::NESTED, is_function && surroundings.in_function && version >= Version::V2_5),
         (Flags::NOFREE, !has_cells && has_no_free_flag),
         (Flags::METHOD, is_function && surroundings.in_class && version >= Version::V3_14),
@@ -74,6 +77,11 @@ pub fn flags(code: &Code, layout: &Layout, kind: Kind, surroundings: Surrounding
     bits.into_iter()
         .filter(|&(_, is_set)| is_set)
         .fold(surroundings.futures | suspension, |flags, (bit, _)| flags | bit)
+}
+
+/// In PyPy 3 a class body takes one parameter, and so is written like a function.
+pub fn true_kind(kind: Kind, first_local: Option<&[u8]>, version: Version) -> Kind {
+    if version.is_pypy() && version.is_python3() && first_local == Some(b"__locals__") { Kind::Class } else { kind }
 }
 
 /// The flag of a generator, a coroutine or an asynchronous generator, if code with these instructions is one.
@@ -103,6 +111,47 @@ pub fn suspension_flag(instructions: impl Iterator<Item = (Op, u32)>, version: V
         _ if suspends => Flags::COROUTINE,
         _ => 0,
     }
+}
+
+/// The flag that tells of a docstring, from 3.14.
+pub fn docstring_flag(has_docstring: bool, version: Version) -> u32 {
+    if has_docstring && version >= Version::V3_14 { Flags::HAS_DOCSTRING } else { 0 }
+}
+
+/// The instructions that must come ahead of these, if these hold none of them. From 3.10 a frame that lacks them
+/// crashes, or is missing from tracebacks. Of `code`, only the kinds of its variables matter.
+pub fn missing_prologue(
+    instructions: impl Iterator<Item = (Op, u32)> + Clone,
+    code: &Code,
+    version: Version,
+) -> Vec<(Op, u32)> {
+    let is_of_prologue = |(op, argument): (Op, u32)| match op {
+        Op::Resume => argument % 4 == 0,
+        _ => matches!(op, Op::GenStart | Op::CopyFreeVars | Op::MakeCell | Op::ReturnGenerator),
+    };
+    if version < Version::V3_10 || version.is_pypy() || instructions.clone().any(is_of_prologue) {
+        return Vec::new();
+    }
+    let suspension = suspension_flag(instructions, version);
+    if version == Version::V3_10 {
+        let kinds = [Flags::GENERATOR, Flags::COROUTINE, Flags::ASYNC_GENERATOR];
+        return kinds
+            .into_iter()
+            .zip(0..)
+            .filter(|&(flag, _)| flag == suspension)
+            .map(|(_, kind)| (Op::GenStart, kind))
+            .collect();
+    }
+    let of_kind =
+        |bit| code.local_kinds.iter().zip(0..).filter(move |&(kind, _)| kind & bit != 0).map(|(_, index)| index);
+    let free_count = of_kind(VariableKind::FREE).count() as u32;
+    let mut prologue = Vec::from_iter((free_count > 0).then_some((Op::CopyFreeVars, free_count)));
+    prologue.extend(of_kind(VariableKind::CELL).map(|index| (Op::MakeCell, index)));
+    if suspension != 0 {
+        prologue.extend([(Op::ReturnGenerator, 0), (Op::PopTop, 0)]);
+    }
+    prologue.push((Op::Resume, 0));
+    prologue
 }
 
 /// Whether constant 0 is kept for the docstring, or `None` in its place.
@@ -178,7 +227,9 @@ fn parameter_kind(code: &Code, index: usize) -> u8 {
 }
 
 /// `co_firstlineno`: the line at which the code stands in its parent, unless its own first mark comes sooner.
-pub fn first_line(line_in_parent: Option<i32>, first_mark: Option<i32>) -> i32 {
+pub fn first_line<'a>(line_in_parent: Option<i32>, marks: impl Iterator<Item = &'a Mark>, version: Version) -> i32 {
+    // From 3.11 a module opens with an instruction on line 0.
+    let first_mark = marks.filter_map(|mark| mark.position.line).find(|&line| line != 0 || version < Version::V3_11);
     line_in_parent.into_iter().chain(first_mark).min().unwrap_or(1)
 }
 

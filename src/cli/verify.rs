@@ -21,7 +21,7 @@ Examples:
 
 A fault gives exit status 1. What is odd but sound is a note.")]
 pub struct Verify {
-    /// .pyc, .pyasm or .py files, folders of .pyc files, or - for standard input
+    /// .pyc, .pyasm or .py files, folders of .pyc and .pyasm files, or - for standard input
     #[arg(value_name = "IN", required = true)]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
@@ -39,7 +39,7 @@ impl Verify {
         let (mut paths, mut failures) = (Vec::new(), Vec::new());
         for input in self.inputs {
             let (found, unreadable) = if batch::is_folder(&input) {
-                batch::find_files(&input, BYTECODE_EXTENSIONS)
+                batch::find_files(&input, &[BYTECODE_EXTENSIONS, &["pyasm"]].concat())
             } else {
                 (vec![input], Vec::new())
             };

@@ -5,77 +5,115 @@ use serde_json::{Value, json};
 
 use super::operand::{brief_speller, describe_operand};
 use super::put;
+use super::sink::Sink;
 use super::spell::{Speller, hex};
 use bytecode::flow::{Flow, Piece};
 use bytecode::literal::printable;
-use bytecode::{Code, Flags, Header, Instruction, Name, Object, Opcodes, Operand, Pyc};
+use bytecode::positions::{self, Format, Mark};
+use bytecode::{
+    Code, Flags, Header, Instruction, Name, Object, Opcodes, Operand, Pyc, VariableKind, Version, exception_table,
+};
 
 type Ids = HashMap<*const Code, usize>;
 
-pub(super) fn write(pyc: &Pyc, opcodes: &Opcodes) -> String {
+pub(super) fn write(sink: &mut Sink<'_>, pyc: &Pyc, codes: &[&Code], opcodes: &Opcodes) {
     let ids: Ids = pyc.code.walk().map(std::ptr::from_ref).zip(0..).collect();
+    let is_whole = codes.len() == pyc.code.walk().count();
     let header = Header::parse(&pyc.header, pyc.version);
-    let file = json!({
-        "python": pyc.version.name(),
-        "magic": header.map(|header| header.magic),
-        "timestamp": header.map(|header| header.timestamp),
-        "header": hex(&pyc.header),
-        "trailer": hex(&pyc.trailer),
-        "code_objects": pyc.code.walk().zip(0..).map(|(code, id)| code_object(code, id, opcodes, &ids)).collect::<Value>(),
-    });
-    ascii_only(&format!("{file:#}\n"))
+    let hash = header.and_then(Header::source_hash);
+    sink.text.push_str("{\n");
+    for (key, value) in [
+        ("python", json!(pyc.version.name())),
+        ("magic", json!(header.map(|header| header.magic))),
+        ("timestamp", json!(header.filter(|_| hash.is_none()).map(|header| header.timestamp))),
+        ("source_hash", json!(hash.map(|hash| hex(&hash.to_le_bytes())))),
+        ("header", json!(hex(&pyc.header))),
+        ("trailer", json!(hex(&pyc.trailer))),
+    ] {
+        member(&mut sink.text, 1, key, &value);
+    }
+    sink.text.push_str("  \"code_objects\": [");
+    for (index, &code) in codes.iter().enumerate() {
+        sink.text.push_str(if index == 0 { "\n    {\n" } else { ",\n    {\n" });
+        // A code object that the file stores once is listed as often as it is used.
+        let id = if is_whole { index } else { ids[&std::ptr::from_ref(code)] };
+        code_object(sink, code, id, opcodes, &ids);
+        sink.text.push_str("\n    }");
+    }
+    sink.text.push_str("\n  ]\n}\n");
 }
 
-fn code_object(code: &Code, id: usize, opcodes: &Opcodes, ids: &Ids) -> Value {
-    let flow = Flow::of(code, opcodes);
-    let names = |names: &[Name]| names.iter().map(|name| text(name)).collect::<Value>();
-    let lines = code.line_starts();
-    let instruction = |instruction: &Instruction, is_reachable: bool| {
-        let line = lines[lines.partition_point(|start| start.offset <= instruction.offset) - 1].line;
-        json!({
-            "offset": instruction.offset,
-            "size": instruction.next - instruction.offset,
-            "opcode": opcodes.number(instruction.op),
-            "opname": instruction.op.name(),
-            "arg": (instruction.op.operand() != Operand::None).then_some(instruction.argument),
-            "argrepr": describe_operand(code, opcodes, instruction),
-            "target": instruction.target(),
-            "line": line,
-            "reachable": is_reachable,
-        })
-    };
-    let (mut instructions, mut junk) = (Vec::new(), Vec::new());
-    for piece in &flow.layout.pieces {
-        match piece {
-            Piece::Live(live) => instructions.push(instruction(live, true)),
-            Piece::Dead(dead) => instructions.push(instruction(dead, false)),
-            Piece::Bytes(range) => {
-                junk.push(json!({ "offset": range.start, "bytes": hex(&code.bytecode[range.clone()]) }))
-            }
-        }
-        instructions.extend(flow.layout.overlapping_in(piece).iter().map(|inner| instruction(inner, true)));
+fn code_object(sink: &mut Sink<'_>, code: &Code, id: usize, opcodes: &Opcodes, ids: &Ids) {
+    let version = opcodes.version();
+    let names = |names: &mut dyn Iterator<Item = &Name>| names.map(|name| text(name)).collect::<Value>();
+    let is_local =
+        |&(index, _): &(usize, &Name)| code.local_kinds.get(index).is_none_or(|kind| kind & VariableKind::LOCAL != 0);
+    let locals = || code.locals.iter().enumerate().filter(is_local).map(|(_, name)| name);
+    let mut fields = vec![
+        ("id", json!(id)),
+        ("name", json!(text(&code.name))),
+        ("filename", json!(text(&code.filename))),
+        ("firstlineno", json!(code.first_line)),
+        ("argcount", json!(code.arg_count)),
+        ("posonlyargcount", json!(code.positional_only_count)),
+        ("kwonlyargcount", json!(code.keyword_only_count)),
+        ("nlocals", if version.has_merged_variables() { json!(locals().count()) } else { json!(code.local_count) }),
+        ("stacksize", json!(code.stack_size)),
+        ("flags", json!(code.flags)),
+        ("flag_names", Flags::names(code.flags, version).collect()),
+        ("names", names(&mut code.names.iter())),
+        ("varnames", names(&mut locals())),
+        ("cellvars", names(&mut code.cell_names())),
+        ("freevars", names(&mut code.free_names())),
+        ("code", json!(hex(&code.bytecode))),
+        (if version >= Version::V3_10 { "linetable" } else { "lnotab" }, json!(hex(&code.line_table))),
+    ];
+    if version.has_exception_table() {
+        fields.push(("qualname", json!(text(&code.qualified_name))));
+        fields.push(("localsplusnames", names(&mut code.locals.iter())));
+        fields.push(("exceptiontable", json!(hex(&code.exception_table))));
     }
-    let mut object = json!({
-        "id": id,
-        "name": text(&code.name),
-        "filename": text(&code.filename),
-        "firstlineno": code.first_line,
-        "argcount": code.arg_count,
-        "kwonlyargcount": code.keyword_only_count,
-        "nlocals": code.local_count,
-        "stacksize": code.stack_size,
-        "flags": code.flags,
-        "flag_names": Flags::names(code.flags, opcodes.version()).collect::<Value>(),
-        "consts": code.consts.iter().map(|object| constant(object, opcodes, ids)).collect::<Value>(),
-        "names": names(&code.names),
-        "varnames": names(&code.locals),
-        "cellvars": names(&code.cell_vars),
-        "freevars": names(&code.free_vars),
-        "code": hex(&code.bytecode),
-        "lnotab": hex(&code.line_table),
-        "junk": junk,
+    fields.iter().for_each(|(key, value)| member(&mut sink.text, 3, key, value));
+
+    list(sink, "consts", code.consts.iter().map(|object| constant(object, opcodes, ids)));
+    let handler = |entry: exception_table::Entry| json!({ "start": entry.start, "end": entry.end, "target": entry.target, "depth": entry.depth, "lasti": entry.pushes_offset });
+    sink.text.push_str(",\n");
+    list(sink, "handlers", exception_table::decode(&code.exception_table).into_iter().map(handler));
+    let layout = Flow::of(code, opcodes).layout;
+    let junk = layout.pieces.iter().filter(|piece| piece.instruction().is_none()).map(Piece::range);
+    sink.text.push_str(",\n");
+    list(sink, "junk", junk.map(|range| json!({ "offset": range.start, "bytes": hex(&code.bytecode[range]) })));
+    let marks = positions::decode(code, opcodes);
+    let instructions = layout.pieces.iter().flat_map(|piece| {
+        let own = piece.instruction().map(|found| (found, matches!(piece, Piece::Live(_))));
+        own.into_iter().chain(layout.overlapping_in(piece).iter().map(|inner| (inner, true)))
     });
-    object["instructions"] = instructions.into();
+    sink.text.push_str(",\n");
+    list(
+        sink,
+        "instructions",
+        instructions.map(|(found, is_reached)| instruction(code, opcodes, &marks, found, is_reached)),
+    );
+}
+
+fn instruction(code: &Code, opcodes: &Opcodes, marks: &[Mark], instruction: &Instruction, is_reached: bool) -> Value {
+    let positions::Position { line, columns } = positions::at(marks, instruction.offset);
+    let mut object = json!({
+        "offset": instruction.offset,
+        "size": instruction.next - instruction.offset,
+        "opcode": opcodes.number(instruction.op),
+        "opname": instruction.op.name(),
+        "arg": (instruction.operand() != Operand::None).then_some(instruction.argument),
+        "argrepr": describe_operand(code, opcodes, instruction),
+        "target": instruction.target(),
+        "line": line,
+        "reachable": is_reached,
+    });
+    if Format::of(opcodes.version()) == Format::Locations {
+        object["end_line"] = json!(line.map(|line| i64::from(line) + i64::from(columns.more_lines)));
+        object["column"] = json!(columns.start);
+        object["end_column"] = json!(columns.end);
+    }
     object
 }
 
@@ -93,14 +131,31 @@ fn text(name: &[u8]) -> String {
     str::from_utf8(name).map_or_else(|_| printable(name), str::to_owned)
 }
 
-/// serde_json leaves DEL, the C1 controls and the marks that turn text around as they are.
-fn ascii_only(json: &str) -> String {
-    let mut out = String::with_capacity(json.len());
-    for character in json.chars() {
+/// A line `"key": value,`.
+fn member(out: &mut String, depth: usize, key: &str, value: &Value) {
+    put!(*out, "{:1$}\"{key}\": ", "", 2 * depth);
+    push_value(out, value);
+    out.push_str(",\n");
+}
+
+/// A member of a code object that is a list, with an item on each line. The items are never all in memory.
+fn list(sink: &mut Sink<'_>, key: &str, items: impl Iterator<Item = Value>) {
+    put!(sink.text, "      \"{key}\": [");
+    let mut is_empty = true;
+    for item in items {
+        sink.text.push_str(if std::mem::take(&mut is_empty) { "\n        " } else { ",\n        " });
+        push_value(&mut sink.text, &item);
+        sink.pause();
+    }
+    sink.text.push_str(if is_empty { "]" } else { "\n      ]" });
+}
+
+/// serde_json leaves DEL, the C1 controls and the marks that turn text around as they are, so they are escaped here.
+fn push_value(out: &mut String, value: &Value) {
+    for character in value.to_string().chars() {
         match character {
             ..'\x7f' => out.push(character),
-            _ => character.encode_utf16(&mut [0; 2]).iter().for_each(|unit| put!(out, "\\u{unit:04x}")),
+            _ => character.encode_utf16(&mut [0; 2]).iter().for_each(|unit| put!(*out, "\\u{unit:04x}")),
         }
     }
-    out
 }

@@ -1,18 +1,22 @@
-//! The view that Python's `dis` module gives.
+//! The view that each version's `dis` module gives. From 3.13 that is the one with offsets.
 
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::operand::{brief_name, meaning};
+use super::operand::{brief_name, meaning, note_unknown_opcode};
 use super::put;
+use super::sink::Sink;
+use super::source::SourceLines;
 use super::spell::{BRIEF, Speller, hex};
-use bytecode::flow::{Flow, Piece};
-use bytecode::{Code, Instruction, Op, Opcodes, Operand};
+use bytecode::exception_table::{self, Entry};
+use bytecode::flow::{Flow, Layout, Piece};
+use bytecode::{Code, Encoding, Instruction, Op, Opcodes, Operand, Version, positions};
 
 const JUNK_PER_ROW: usize = 8;
+const MNEMONIC_WIDTH: usize = 20;
 
-pub(super) fn write(module: &Code, opcodes: &Opcodes) -> String {
+pub(super) fn write(sink: &mut Sink<'_>, module: &Code, codes: &[&Code], opcodes: &Opcodes, source: &SourceLines<'_>) {
     // A count stands in for the address: it tells namesakes apart, and is the same on every run.
     let addresses: HashMap<_, _> = module.walk().map(std::ptr::from_ref).zip(0..).collect();
     let repr = |code: &Code| {
@@ -23,80 +27,172 @@ pub(super) fn write(module: &Code, opcodes: &Opcodes) -> String {
     let write_code = |out: &mut String, code: &Arc<Code>| out.push_str(&repr(code));
     let version = opcodes.version();
     let speller = Speller { version, is_ascii: !version.is_python3(), limit: usize::MAX, write_code: &write_code };
-    let mut out = String::new();
-    for (index, code) in module.walk().enumerate() {
-        if index > 0 {
-            put!(out, "\nDisassembly of {}:\n", repr(code));
+    for (index, &code) in codes.iter().enumerate() {
+        if !std::ptr::eq(code, module) {
+            put!(sink.text, "{}Disassembly of {}:\n", if index > 0 { "\n" } else { "" }, repr(code));
         }
-        let flow = Flow::of(code, opcodes);
-        let targets =
-            flow.layout.instructions().chain(&flow.layout.overlapping).filter_map(Instruction::target).collect();
-        let lines = code.line_starts().into_iter().map(|start| (start.offset, start.line)).collect();
-        Listing { out: &mut out, code, opcodes, speller, targets, lines, long_values: HashSet::new() }.write(&flow);
+        let (layout, table) = (Flow::of(code, opcodes).layout, exception_table::decode(&code.exception_table));
+        let lines = line_starts(code, opcodes);
+        let digits = |number: usize| number.max(1).ilog10() as usize + 1;
+        let last_line = lines.values().flatten().max().map_or(0, |line| line.unsigned_abs() as usize);
+        let lacks_a_line = lines.values().any(Option::is_none);
+        let mut listing = Listing {
+            sink,
+            code,
+            opcodes,
+            speller,
+            source,
+            targets: targets(&layout, &table, version),
+            line_width: if version >= Version::V3_7 { digits(last_line) } else { 0 }.max(3 + usize::from(lacks_a_line)),
+            offset_width: if version >= Version::V3_7 { digits(code.bytecode.len().saturating_sub(2)) } else { 0 }
+                .max(4),
+            lines,
+            long_values: HashSet::new(),
+        };
+        listing.pieces(&layout);
+        listing.exception_table(&table);
     }
-    out
 }
 
-struct Listing<'a> {
-    out: &'a mut String,
+/// The line that each offset starts. Only from 3.13 does `dis` show where there is none.
+fn line_starts(code: &Code, opcodes: &Opcodes) -> HashMap<usize, Option<i32>> {
+    let mut marks = positions::decode(code, opcodes);
+    let has_no_first_line = positions::Format::of(opcodes.version()) == positions::Format::Instructions;
+    marks.retain(|mark| match mark.position.line {
+        None => opcodes.version() >= Version::V3_13,
+        Some(line) => line != 0 || !has_no_first_line,
+    });
+    marks.dedup_by_key(|mark| mark.position.line);
+    marks.into_iter().map(|mark| (mark.offset, mark.position.line)).collect()
+}
+
+/// The offsets that get a `>>`, or from 3.13 a label, in order.
+fn targets(layout: &Layout, table: &[Entry], version: Version) -> Vec<usize> {
+    let mut targets: Vec<_> =
+        layout.instructions().chain(&layout.overlapping).filter_map(Instruction::target).collect();
+    targets.extend(table.iter().map(|entry| entry.target));
+    if version >= Version::V3_13 {
+        targets.extend(table.iter().flat_map(|entry| [entry.start, entry.end]));
+    }
+    targets.sort_unstable();
+    targets.dedup();
+    targets
+}
+
+struct Listing<'a, 'o> {
+    sink: &'a mut Sink<'o>,
     code: &'a Code,
     opcodes: &'a Opcodes,
     speller: Speller<'a>,
-    targets: HashSet<usize>,
-    lines: HashMap<usize, i32>,
+    source: &'a SourceLines<'a>,
+    targets: Vec<usize>,
+    lines: HashMap<usize, Option<i32>>,
+    line_width: usize,
+    offset_width: usize,
     /// The instructions whose long operand has been shown in full. Showing it every time could be quadratic.
     long_values: HashSet<(Op, u32)>,
 }
 
-impl Listing<'_> {
-    fn write(&mut self, flow: &Flow) {
-        for piece in &flow.layout.pieces {
+impl Listing<'_, '_> {
+    fn has_labels(&self) -> bool {
+        self.opcodes.version() >= Version::V3_13
+    }
+
+    fn label(&self, offset: usize) -> Option<usize> {
+        self.targets.binary_search(&offset).ok().map(|index| index + 1)
+    }
+
+    fn pieces(&mut self, layout: &Layout) {
+        for piece in &layout.pieces {
             match piece {
-                Piece::Live(instruction) | Piece::Dead(instruction) => self.instruction(instruction, ""),
+                Piece::Live(instruction) | Piece::Dead(instruction) => self.instruction(instruction),
                 Piece::Bytes(range) => {
-                    for (offset, row) in
-                        range.clone().step_by(JUNK_PER_ROW).zip(self.code.bytecode[range.clone()].chunks(JUNK_PER_ROW))
-                    {
+                    let bytes = &self.code.bytecode[range.clone()];
+                    for (offset, row) in range.clone().step_by(JUNK_PER_ROW).zip(bytes.chunks(JUNK_PER_ROW)) {
                         self.columns(offset);
-                        put!(*self.out, ".byte 0x{}\n", hex(row).replace(' ', ", 0x"));
+                        put!(self.sink.text, ".byte 0x{}", hex(row).replace(' ', ", 0x"));
+                        note_unknown_opcode(&mut self.sink.text, bytes, self.opcodes);
+                        self.sink.text.push('\n');
                     }
                 }
             }
-            for inner in flow.layout.overlapping_in(piece) {
-                let last = Instruction { offset: inner.opcode_offset(), ..*inner };
-                self.row(&last, "# ");
+            for inner in layout.overlapping_in(piece) {
+                self.row(&Instruction { offset: inner.opcode_offset(), ..*inner }, "# ");
             }
+            self.sink.pause();
         }
     }
 
-    fn instruction(&mut self, instruction: &Instruction, margin: &str) {
+    fn instruction(&mut self, instruction: &Instruction) {
+        let mut argument = 0;
         for prefix in self.opcodes.prefixes(&self.code.bytecode, instruction) {
-            self.row(&prefix, margin);
+            // In wordcode, `dis` shows each prefix with the bits of those before it.
+            let earlier = if self.opcodes.version().encoding() == Encoding::Wordcode { argument << 8 } else { 0 };
+            argument = earlier | prefix.argument;
+            self.row(&Instruction { argument, ..prefix }, "");
         }
-        self.row(&Instruction { offset: instruction.opcode_offset(), ..*instruction }, margin);
+        self.row(&Instruction { offset: instruction.opcode_offset(), ..*instruction }, "");
     }
 
     fn columns(&mut self, offset: usize) {
-        match self.lines.get(&offset) {
-            Some(line) => put!(*self.out, "{}{line:3}", if offset > 0 { "\n" } else { "" }),
-            None => self.out.push_str("   "),
+        let (label, has_labels) = (self.label(offset), self.has_labels());
+        let (out, line_width, offset_width) = (&mut self.sink.text, self.line_width, self.offset_width);
+        let line = self.lines.get(&offset);
+        if line.is_some() && offset > 0 {
+            out.push('\n');
         }
-        put!(*self.out, "     {} {offset:4} ", if self.targets.contains(&offset) { ">>" } else { "  " });
+        if let Some(text) = line.and_then(|line| self.source.line((*line)?)) {
+            put!(*out, "# {text}\n");
+        }
+        match line {
+            Some(Some(line)) => put!(*out, "{line:line_width$}"),
+            Some(None) => put!(*out, "{:>line_width$}", "--"),
+            None => put!(*out, "{:line_width$}", ""),
+        }
+        if has_labels {
+            let (label, width) =
+                (label.map(|number| format!("L{number}:")), 5 + self.targets.len().max(1).ilog10() as usize);
+            put!(*out, " {:>width$} {offset:offset_width$}       ", label.unwrap_or_default());
+        } else {
+            put!(*out, "     {} {offset:offset_width$} ", if label.is_some() { ">>" } else { "  " });
+        }
     }
 
     fn row(&mut self, instruction: &Instruction, margin: &str) {
         let Instruction { op, argument, offset, .. } = *instruction;
         self.columns(offset);
-        self.out.push_str(margin);
-        if op.operand() == Operand::None {
-            return put!(*self.out, "{}\n", op.name());
+        self.sink.text.push_str(margin);
+        if instruction.operand() == Operand::None {
+            return put!(self.sink.text, "{}\n", op.name());
         }
-        put!(*self.out, "{:20} {argument:5}", op.name());
+        let overhang = if self.has_labels() { op.name().len().saturating_sub(MNEMONIC_WIDTH) } else { 0 };
+        put!(self.sink.text, "{:MNEMONIC_WIDTH$} {argument:1$}", op.name(), 5usize.saturating_sub(overhang));
         let limit = if self.long_values.contains(&(op, argument)) { 8 * BRIEF } else { usize::MAX };
-        if let Some(meaning) = meaning(self.code, self.opcodes, instruction, Speller { limit, ..self.speller }) {
+        let label = instruction.target().filter(|_| self.has_labels()).and_then(|target| self.label(target));
+        let meaning = match label {
+            Some(label) => Some(format!("{} L{label}", if op == Op::EndAsyncFor { "from" } else { "to" })),
+            None => meaning(self.code, instruction, Speller { limit, ..self.speller }),
+        };
+        if let Some(meaning) = meaning {
             self.long_values.extend((meaning.len() > 8 * BRIEF).then_some((op, argument)));
-            put!(*self.out, " ({meaning})");
+            put!(self.sink.text, " ({meaning})");
         }
-        self.out.push('\n');
+        self.sink.text.push('\n');
+    }
+
+    fn exception_table(&mut self, table: &[Entry]) {
+        if !table.is_empty() {
+            self.sink.text.push_str("ExceptionTable:\n");
+        }
+        for entry in table {
+            let [start, end, target] = match self.has_labels() {
+                true => {
+                    [entry.start, entry.end, entry.target].map(|offset| format!("L{}", self.label(offset).unwrap_or(0)))
+                }
+                false => [entry.start, entry.end.saturating_sub(2), entry.target].map(|offset| offset.to_string()),
+            };
+            let lasti = if entry.pushes_offset { " lasti" } else { "" };
+            put!(self.sink.text, "  {start} to {end} -> {target} [{}]{lasti}\n", entry.depth);
+        }
     }
 }

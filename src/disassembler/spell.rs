@@ -54,6 +54,8 @@ impl Speller<'_> {
             Object::Code(code) => return (self.write_code)(out, code),
             Object::Tuple(items) => ("(", if items.len() == 1 { ",)" } else { ")" }),
             Object::List(_) => ("[", "]"),
+            Object::FrozenSet(items) if is_python3 && items.is_empty() => ("frozenset(", ")"),
+            Object::FrozenSet(_) if is_python3 => ("frozenset({", "})"),
             Object::Set(_) => ("set([", "])"),
             Object::FrozenSet(_) => ("frozenset([", "])"),
             Object::Slice(_) => ("slice(", ")"),

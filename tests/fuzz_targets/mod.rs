@@ -1,5 +1,7 @@
 //! What must hold for any input. The fuzzer and the seeded tests both call these.
 
+use pyasm::bytecode::edit::{BuildError, InstructionList};
+use pyasm::bytecode::flow::{Flow, Graph};
 use pyasm::bytecode::{Code, Opcodes, Pyc, Target, Version};
 use pyasm::compiler::{self, Mode, Options, Origin};
 use pyasm::disassembler::{Format, hexdump};
@@ -20,7 +22,19 @@ fn examine(file: &[u8], target: &Target) {
         let text = pyasm::disassemble(file, target, Format::Pyasm).unwrap();
         let again = pyasm::assemble(&text, "t.pyasm", target).unwrap_or_else(|report| panic!("{report}"));
         assert!(again.bytes == file, "other bytes come of:\n{text:.4000}");
+        let pyc = Pyc::read(file, target).unwrap();
+        pyc.code.walk().for_each(|code| rebuild(code, &target.opcodes(pyc.version).unwrap()));
     }
+}
+
+/// Any code has a graph with dominators, and its list of instructions builds or is refused.
+fn rebuild(code: &Code, opcodes: &Opcodes) {
+    let flow = Flow::of(code, opcodes);
+    let graph = Graph::new(code, opcodes, &flow);
+    let dominators = graph.dominators();
+    assert!(graph.reverse_postorder().into_iter().all(|block| dominators.dominates(0, block)));
+    let built = InstructionList::with_flow(code, opcodes, &flow).build(opcodes);
+    assert!(!matches!(built, Err(BuildError::BadLabel | BuildError::WrongOperand(_))), "{built:?}");
 }
 
 /// A text is refused with a place, or gives a file that round-trips.

@@ -117,7 +117,9 @@ fn json_holds_fields_and_instructions() {
 fn the_graph_has_exception_edges() {
     let example = in_repository("asm/exceptions.pyasm");
     let graph = Scratch::with(&[]).run(&["dis", example.to_str().unwrap(), "--format", "dot"]).text();
-    assert!(graph.contains("c0_6 -> c0_18 [label=\" exception\"") && graph.contains("c0_18 -> c0_45 [label=\" jump\""));
+    assert!(
+        graph.contains("c0_6 -> c0_18 [label=\" exception\"") && graph.contains("c0_18 -> c0_45 [label=\" false\"")
+    );
 }
 
 #[test]

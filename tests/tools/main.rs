@@ -6,6 +6,8 @@ mod compiler;
 mod graph;
 mod language;
 mod limits;
+mod mistakes;
+mod obfuscated;
 mod pasted;
 mod properties;
 mod seeded;
@@ -14,3 +16,5 @@ mod support;
 #[path = "../fuzz_targets/mod.rs"]
 mod targets;
 mod versions;
+mod views;
+mod wordcode;

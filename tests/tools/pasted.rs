@@ -2,9 +2,10 @@
 
 use std::fs;
 
-use pyasm::bytecode::Object;
+use pyasm::bytecode::{Code, Object, Opcodes, Pyc, Target, Version};
+use pyasm::disassembler::Format;
 
-use crate::support::{Scratch, code_of, errors_of, in_repository, pyc_of, read};
+use crate::support::{Scratch, code_of, errors_of, in_repository, names, pyc_of, read, real_files};
 
 fn fixture(name: &str) -> String {
     fs::read_to_string(in_repository("fixtures/listings").join(name)).unwrap()
@@ -39,12 +40,83 @@ fn gaps_among_the_constants_hold_none() {
 fn a_listing_says_what_it_lacks() {
     for (listing, lack) in [
         ("1 0 LOAD_CONST 0 (<code object f at 0x7f2a, file \"a.py\", line 1>)", "the body of the code object `f`"),
-        ("2 0 LOAD_FAST 0 (n)\n3 RETURN_VALUE", "parameters"),
         ("2 0 LOAD_DEREF 0 (n)\n3 RETURN_VALUE", "enclosing function"),
-        ("Disassembly of f:", "parameters"),
+        ("Disassembly of f(a):", "holds no instructions"),
         ("1 0 JUMP_FORWARD 48 (to 51)", "offset 51"),
     ] {
         assert!(errors_of(listing).contains(lack), "{listing}");
+    }
+}
+
+fn parameters(code: &Code) -> Vec<&str> {
+    names(&code.locals[..code.arg_count as usize])
+}
+
+#[test]
+fn parameters_are_inferred() {
+    let listing = "2 0 LOAD_FAST 1 (n)\n3 STORE_FAST 2 (copy)\n6 LOAD_FAST 2 (copy)\n9 RETURN_VALUE";
+    assert_eq!(parameters(&code_of(listing)), ["_unused_0", "n"]);
+    let named = code_of(&format!("Disassembly of f(a, n, *copy):\n{listing}"));
+    assert_eq!(parameters(named.nested()[0]), ["a", "n"]);
+}
+
+#[test]
+fn the_listing_of_a_module_defines_its_functions_and_classes() {
+    for line_end in ["\n", "\r\n"] {
+        let module = code_of(&fixture("whole_module.txt").replace('\n', line_end));
+        assert_eq!(names(&module.names), ["K", "sq", "two"]);
+        assert_eq!(module.walk().skip(2).map(parameters).collect::<Vec<_>>(), [vec!["self"], vec!["a"], vec![]]);
+    }
+}
+
+#[test]
+fn headings_and_addresses_of_any_kind_are_read() {
+    assert_eq!(output_of(&fixture("with_headings.txt")), "hi\n");
+    assert_eq!(output_of(&fixture("windows_address.txt")), "7\n");
+}
+
+#[test]
+fn listings_under_headings_are_functions_and_a_typo_is_no_heading() {
+    let one = fixture("with_headings.txt");
+    let two = format!("{one}>>> dis.dis(other)\n{}", one.replace("hello func:\n", ""));
+    assert_eq!(names(&code_of(&two).names), ["hello", "other"]);
+    for typo in ["PRINT_ITME", "print_itme", "NOPE", "LOAD_CONST oops"] {
+        assert!(errors_of(one.replace("None\n", typo)).contains("t.pyasm:8:"), "{typo}");
+    }
+}
+
+#[test]
+fn a_version_is_inferred_or_asked_for_once() {
+    let only_3_11 = "1 0 RESUME 0\n2 PUSH_NULL\n4 LOAD_NAME 0 (f)\n6 PRECALL 0\n10 CALL 0\n20 RETURN_VALUE";
+    assert_eq!(Pyc::read(&pyc_of(only_3_11), &Target::default()).unwrap().version, Version::V3_11);
+    for (name, version) in [("python_3_8.txt", "3.8"), ("python_3_11.txt", "3.11")] {
+        let report = errors_of(fixture(name));
+        assert!(
+            report.matches("error").count() == 1 && report.contains("--python") && report.contains(version),
+            "{report}"
+        );
+        pyc_of(format!(".python {version}\n{}", fixture(name)));
+    }
+}
+
+#[test]
+fn our_listing_of_any_version_gives_its_instructions_back() {
+    for (name, bytes) in real_files() {
+        let original = Pyc::read(&bytes, &Target::default()).unwrap();
+        let listing = pyasm::disassemble(&bytes, &Target::default(), Format::Listing).unwrap();
+        let again = read(&pyc_of(format!(".python {}\n{listing}", original.version)));
+        let outline = |code: &Code| {
+            let instructions = Opcodes::of(original.version).instructions(&code.bytecode);
+            let steps: Vec<_> = instructions
+                .map(|found| (found.op, found.target(), code.name_at(found.operand(), found.index()).cloned()))
+                .collect();
+            (steps, code.exception_table.clone(), code.free_names().cloned().collect::<Vec<_>>())
+        };
+        assert_eq!(again.walk().count(), original.code.walk().count(), "{name}");
+        again
+            .walk()
+            .zip(original.code.walk())
+            .for_each(|(ours, real)| assert_eq!(outline(ours), outline(real), "{name}"));
     }
 }
 

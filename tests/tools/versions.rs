@@ -1,20 +1,22 @@
-//! The versions from 1.0 to 3.5, and shuffled opcodes.
+//! Telling versions apart, the oldest ones, and shuffled opcodes.
 
-use pyasm::bytecode::{Opcodes, Pyc, PycError, Target, Version};
+use pyasm::bytecode::{Opcodes, Pyc, PycError, Target, Version, marshal};
+use pyasm::disassembler::Format;
 
-use crate::support::{Scratch, pyc_of, round_trip};
+use crate::seeded::sample;
+use crate::support::{Scratch, errors_of, pyc_of, real_files, round_trip};
 
 fn program(version: Version) -> Vec<u8> {
     pyc_of(format!(
         ".python {version}\n.code f(a)\nLOAD_GLOBAL g\nLOAD_ATTR x\nRETURN_VALUE\n.end
-         LOAD_CONST @f\nLOAD_CONST (1.5, 'text', 5, 123456789012345678901234567890)\nCOMPARE_OP is
+         LOAD_CONST @f\nLOAD_CONST (1.5, 'text', 5, 123456789012345678901234567890)\nCOMPARE_OP ==
          JUMP_FORWARD end\nend: RETURN_VALUE"
     ))
 }
 
 #[test]
 fn every_version_round_trips_and_is_recognised() {
-    for &version in Version::ALL.iter().filter(|&&version| version < Version::V3_6) {
+    for &version in Version::ALL {
         let pyc = program(version);
         round_trip(&pyc);
         assert_eq!(Pyc::read(&pyc, &Target::default()).unwrap().version.magic(), version.magic());
@@ -39,10 +41,72 @@ fn other_interpreters_are_refused_by_name() {
 }
 
 #[test]
-fn a_version_can_be_named_for_data_without_a_header() {
-    let raw = &program(Version::V3_5)[12..];
-    let scratch = Scratch::with(&[("raw", raw)]);
-    assert_eq!(pyc_of(scratch.run(&["dis", "raw", "--python", "3.5"]).text()), raw);
+fn data_without_a_header_is_recognised() {
+    for (name, bytes) in real_files() {
+        let whole = Pyc::read(&bytes, &Target::default()).unwrap();
+        let raw = &bytes[whole.header.len()..];
+        assert_eq!(Pyc::read(raw, &Target::default()).unwrap().version, whole.version, "{name}");
+    }
+}
+
+#[test]
+fn a_wrong_version_is_noticed() {
+    let file = sample("fixtures/versions/cpython312.pyc");
+    let asking = |version| Target { version: Some(version), opcode_map: None };
+    for bytes in [&file[..], &file[16..]] {
+        assert_eq!(
+            Pyc::read(bytes, &asking(Version::V2_7)),
+            Err(PycError::WrongVersion { asked: Version::V2_7, found: Version::V3_12 })
+        );
+    }
+    assert!(Pyc::read(&file, &asking(Version::V3_13)).is_err());
+    assert_eq!(Pyc::likelier_version(&file[16..], &asking(Version::V3_13)), Some(Version::V3_12));
+    assert_eq!(Pyc::likelier_version(&file[16..], &asking(Version::V3_12)), None);
+}
+
+#[test]
+fn the_magic_numbers_of_pypy_3_name_their_versions() {
+    let versions =
+        [48, 112, 160, 192, 224, 240, 256, 320, 336, 384, 416].map(|magic| Version::from_magic(magic).unwrap().name());
+    assert_eq!(versions.join(" ").replace("pypy", ""), "3.2 3.5 3.6 3.6 3.7 3.7 3.8 3.9 3.9 3.10 3.11");
+}
+
+#[test]
+fn files_of_the_oldest_interpreters_verify_and_need_no_raw_tables() {
+    for name in ["cpython10", "cpython12", "cpython14", "cpython15", "cpython20"] {
+        let file = sample(&format!("fixtures/versions/oldest/{name}.pyc"));
+        assert!(pyasm::verify(&file, &Target::default()).unwrap().is_empty(), "{name}");
+        let text = round_trip(&file);
+        assert!(text.contains("<lambda>") && !text.contains(".line_table") && !text.contains(".byte"), "{name}");
+    }
+}
+
+#[test]
+fn before_1_5_an_instruction_sets_the_line() {
+    let file = pyc_of(".python 1.4\n.line 7\nLOAD_CONST None\nRETURN_VALUE");
+    assert!(
+        pyasm::disassemble(&file, &Target::default(), Format::Listing)
+            .unwrap()
+            .starts_with("  7           0 SET_LINENO")
+    );
+}
+
+#[test]
+fn int64_is_refused_by_the_versions_that_lack_it() {
+    let data = b"I\x05\0\0\0\0\0\0\0";
+    let reads = [Version::V3_3, Version::V3_4, Version::V3_5, Version::V3_6]
+        .map(|version| marshal::read(data, version).is_ok());
+    assert_eq!(reads, [true, false, false, true]);
+    assert!(errors_of(".python 3.4\n.marshal int64: 5").contains("no marshal type `int64`"));
+}
+
+#[test]
+fn an_opcode_that_a_map_lacks_is_shown_by_number() {
+    let file = pyc_of("LOAD_NAME a\nLOAD_ATTR b\nUNARY_NOT\nRETURN_VALUE");
+    let target = Target { version: None, opcode_map: Some("LOAD_ATTR ?".parse().unwrap()) };
+    let text = pyasm::disassemble(&file, &target, Format::Pyasm).unwrap();
+    assert!(text.contains("# unknown opcode 106, argument 1\n    UNARY_NOT\n"), "{text}");
+    assert_eq!(pyasm::assemble(text, "t.pyasm", &target).unwrap().bytes, file);
 }
 
 #[test]

@@ -13,8 +13,9 @@ use super::token::{
 };
 use super::{Reader, string};
 use crate::syntax::{Entry, FlagChanges, Item, MODULE, Name, StackSize, Value};
-use bytecode::Flags;
 use bytecode::marshal::{Choice, Detail, Subject, TypeCode};
+use bytecode::positions::Format;
+use bytecode::{Flags, Header, Version};
 
 /// Where a directive may stand, and how often.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,6 +36,9 @@ const DIRECTIVES: &[(&str, Scope)] = &[
     (".free", Scope::Anywhere),
     (".byte", Scope::Anywhere),
     (".marshal", Scope::Anywhere),
+    (".handler", Scope::Anywhere),
+    (".hidden", Scope::Anywhere),
+    (".faulty", Scope::Anywhere),
     (".doc", Scope::OncePerCode),
     (".file", Scope::OncePerCode),
     (".first_line", Scope::OncePerCode),
@@ -44,15 +48,35 @@ const DIRECTIVES: &[(&str, Scope)] = &[
     (".keyword_only_count", Scope::OncePerCode),
     (".local_count", Scope::OncePerCode),
     (".line_table", Scope::OncePerCode),
+    (".qualified_name", Scope::OncePerCode),
+    (".positional_only_count", Scope::OncePerCode),
+    (".local_kinds", Scope::OncePerCode),
+    (".exception_table", Scope::OncePerCode),
+    (".no_prologue", Scope::OncePerCode),
     (".unchecked", Scope::OncePerCode),
     (".python", Scope::OncePerFile),
     (".module", Scope::OncePerFile),
     (".magic", Scope::OncePerFile),
     (".timestamp", Scope::OncePerFile),
     (".source_size", Scope::OncePerFile),
+    (".source_hash", Scope::OncePerFile),
     (".header", Scope::OncePerFile),
     (".trailer", Scope::OncePerFile),
 ];
+
+/// The directives that mean nothing before some version.
+const NEWER_DIRECTIVES: &[(&str, Version)] = &[
+    (".source_hash", Version::V3_7),
+    (".positional_only_count", Version::V3_8),
+    (".qualified_name", Version::PyPy3_11),
+    (".handler", Version::V3_11),
+    (".exception_table", Version::V3_11),
+    (".local_kinds", Version::V3_11),
+];
+
+pub(super) fn is_directive(word: &str) -> bool {
+    DIRECTIVES.iter().any(|(name, _)| name.eq_ignore_ascii_case(word))
+}
 
 impl<'s> Reader<'s, '_> {
     pub(super) fn directive(&mut self, input: &'s str) -> Outcome<'s, ()> {
@@ -72,6 +96,11 @@ impl<'s> Reader<'s, '_> {
         if name != ".python" {
             self.opcodes()?;
         }
+        if let Some((_, first)) =
+            NEWER_DIRECTIVES.iter().find(|&&(newer, first)| self.dialect.version < first && newer == name)
+        {
+            return fail(at, format!("`{name}` needs Python {} or later", first.name().trim_start_matches("pypy")));
+        }
         let rest = match scope {
             Scope::OncePerFile => self.file_directive(name, rest)?,
             Scope::OncePerCode => self.setting(name, rest)?,
@@ -86,6 +115,12 @@ impl<'s> Reader<'s, '_> {
             ".magic" => assign(&mut wrapping.magic, a_number::<u16>(input)),
             ".timestamp" => assign(&mut wrapping.timestamp, a_number::<u32>(input)),
             ".source_size" => assign(&mut wrapping.source_size, a_number::<u32>(input)),
+            ".source_hash" => {
+                let (rest, (hash, checked)) = (a_number::<u64>, opt(keyword("checked"))).parse(input)?;
+                wrapping.flags = Header::HAS_HASH | checked.map_or(0, |_| Header::CHECKS_SOURCE);
+                (wrapping.timestamp, wrapping.source_size) = (hash as u32, (hash >> 32) as u32);
+                Ok(rest)
+            }
             ".header" => assign(&mut wrapping.raw_header, some_bytes(input)),
             ".trailer" => assign(&mut wrapping.trailer, some_bytes(input)),
             ".module" => self.signature(input),
@@ -112,7 +147,14 @@ impl<'s> Reader<'s, '_> {
             ".keyword_only_count" => assign(&mut settings.keyword_only_count, a_number::<i32>(input)),
             ".local_count" => assign(&mut settings.local_count, a_number::<i32>(input)),
             ".line_table" => assign(&mut settings.line_table, some_bytes(input)),
-            ".flags" => assign(&mut settings.flags, flags(input)),
+            ".qualified_name" => {
+                assign(&mut settings.qualified_name, expect("a name", |input| dialect.name(input))(input))
+            }
+            ".positional_only_count" => assign(&mut settings.positional_only_count, a_number::<i32>(input)),
+            ".exception_table" => assign(&mut settings.exception_table, some_bytes(input)),
+            ".local_kinds" => assign(&mut settings.local_kinds, some_bytes(input)),
+            ".no_prologue" => assign(&mut settings.has_no_prologue, Ok((input, true))),
+            ".flags" => assign(&mut settings.flags, flags(input, dialect.version)),
             ".stack" => {
                 let exact = preceded(keyword("exactly"), a_number).map(StackSize::Exactly);
                 assign(&mut settings.stack, alt((exact, a_number.map(StackSize::AtLeast))).parse(input))
@@ -124,7 +166,7 @@ impl<'s> Reader<'s, '_> {
     fn content(&mut self, name: &str, at: &'s str, input: &'s str) -> Outcome<'s, &'s str> {
         let dialect = self.dialect;
         let a_name = |input| expect("a name", |input| dialect.name(input))(input);
-        let unit = self.unit();
+        let unit = &mut self.units[self.current];
         match name {
             ".code" => self.open_code(at, input),
             ".end" => self.close_code(at).map(|()| input),
@@ -134,7 +176,11 @@ impl<'s> Reader<'s, '_> {
             ".cells" => declare::<Name<'s>>(&mut unit.cells, input, a_name),
             ".free" => declare(&mut unit.free, input, a_name),
             ".line" => {
-                let (rest, (at, line)) = consumed(a_number).parse(skip_space(input))?;
+                let (rest, (at, line)) =
+                    consumed(alt((keyword("none").map(|_| None), a_number.map(Some)))).parse(skip_space(input))?;
+                if line.is_none() && !Format::of(dialect.version).allows_no_line() {
+                    return fail(at, "before Python 3.10 every instruction has a line");
+                }
                 unit.mark_line(line, at);
                 Ok(rest)
             }
@@ -142,9 +188,12 @@ impl<'s> Reader<'s, '_> {
                 let run =
                     |input| expect("a byte or a string", alt((number.map(|byte| vec![byte]), string::bytes)))(input);
                 let (rest, (runs, _)) = list(input, is_end, run)?;
-                unit.items.push(Item::Bytes(runs.concat(), at));
+                unit.items.push(Item::Bytes(runs.concat(), std::mem::take(&mut self.is_faulty), at));
                 Ok(rest)
             }
+            ".handler" => self.handler(input),
+            ".hidden" => self.hidden(input),
+            ".faulty" => assign(&mut self.is_faulty, Ok((input, true))),
             _ => self.marshal_details(input),
         }
     }
@@ -160,7 +209,8 @@ impl<'s> Reader<'s, '_> {
             let subject = alt((keyword("container").map(|_| Subject::Container), value));
             (subject, opt(|input| number(skip_space(input)))).parse(input)
         };
-        let (rest, choice) = terminated(choice, expect("`:`", tag(":"))).parse(input)?;
+        let (rest, choice) =
+            terminated(|input| choice(input, dialect.version), expect("`:`", tag(":"))).parse(input)?;
         let (rest, (places, _)) = list(rest, is_end, place)?;
         for (subject, occurrence) in places {
             self.details.push(Detail { subject, occurrence: occurrence.unwrap_or(1), choice: choice.clone() });
@@ -200,10 +250,11 @@ fn declare<'s, T>(
 }
 
 /// `+NAME` and `-NAME` change the flags that are worked out. Names or numbers without a sign replace them.
-fn flags(mut input: &str) -> Parsed<'_, FlagChanges> {
+fn flags(mut input: &str, version: Version) -> Parsed<'_, FlagChanges> {
     let mut changes = FlagChanges::default();
     loop {
-        let (rest, (sign, bits)) = expect("a flag", (opt(one_of("+-")), alt((number, flag))))(input)?;
+        let (rest, (sign, bits)) =
+            expect("a flag", (opt(one_of("+-")), alt((number, |input| flag(input, version)))))(input)?;
         match sign {
             Some('-') => changes.cleared |= bits,
             Some(_) => changes.set |= bits,
@@ -216,20 +267,25 @@ fn flags(mut input: &str) -> Parsed<'_, FlagChanges> {
     }
 }
 
-fn flag(input: &str) -> Parsed<'_, u32> {
+fn flag(input: &str, version: Version) -> Parsed<'_, u32> {
     let (rest, name) = word(input)?;
-    match Flags::NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim_start_matches("CO_"))) {
-        Some(&(_, bit)) => Ok((rest, bit)),
-        None => fail_with(name, "unknown flag", Advice::OneOf(Flags::NAMED.iter().map(|&(name, _)| name).collect())),
+    match Flags::named_in(version).find(|(known, _)| known.eq_ignore_ascii_case(name.trim_start_matches("CO_"))) {
+        Some((_, bit)) => Ok((rest, bit)),
+        None => {
+            fail_with(name, "unknown flag", Advice::OneOf(Flags::named_in(version).map(|(name, _)| name).collect()))
+        }
     }
 }
 
-fn choice(input: &str) -> Parsed<'_, Choice> {
+fn choice(input: &str, version: Version) -> Parsed<'_, Choice> {
     let (rest, name) = expect("a marshal type, `copy`, `flag`, `no_flag` or `digits`", word)(input)?;
     match (name, TypeCode::ALL.iter().find(|type_code| type_code.name() == name)) {
         ("copy", _) => a_number.map(Choice::Copy).parse(rest),
         ("flag" | "no_flag", _) => Ok((rest, Choice::Flag(name == "flag"))),
         ("digits", _) => some_bytes.map(|digits| Choice::Digits(digits.into())).parse(rest),
+        (_, Some(type_code)) if !type_code.exists_in(version) => {
+            fail(name, format!("Python {version} has no marshal type `{name}`"))
+        }
         (_, Some(&type_code)) => Ok((rest, Choice::Type(type_code))),
         _ => fail_with(
             name,

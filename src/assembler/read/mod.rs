@@ -1,20 +1,26 @@
 //! Text to a [`Program`], line by line, so that one bad line hides no other.
 
+mod advice;
 mod directive;
 mod instruction;
+mod listing;
+mod operand;
+mod ranges;
 mod signature;
 mod string;
 mod token;
 mod value;
+mod version;
 mod xasm;
 
+use hashbrown::HashSet;
 use nom::Err;
 
-use super::Log;
 use super::syntax::{MODULE, Program, Unit, Wrapping};
+use super::{Log, definitions, infer};
 use bytecode::marshal::Detail;
 use bytecode::{Opcodes, Target, Version, usual};
-use token::{Advice, Mistake, Outcome, fail, is_end};
+use token::{Advice, Mistake, Outcome, fail, fail_with, is_end, skip_space};
 
 /// What decides how a literal is read.
 #[derive(Clone, Copy)]
@@ -35,6 +41,13 @@ struct Reader<'s, 'a> {
     /// The unit whose lines are being read, and how many lie around it.
     current: usize,
     depth: usize,
+    /// Whether a `.faulty` waits for its instruction.
+    is_faulty: bool,
+    /// Whether the text has an instruction of another version. More of them would be the same mistake.
+    has_foreign_mnemonic: bool,
+    /// The labels that jumps name anywhere in the text, once an error has asked.
+    jumped_to: Option<HashSet<&'s str>>,
+    listing: listing::Progress<'s>,
     xasm: xasm::Progress,
 }
 
@@ -52,12 +65,22 @@ pub(super) fn program<'s>(log: &mut Log<'s>, target: &Target) -> Option<Program<
         units: vec![module],
         current: MODULE,
         depth: 0,
+        is_faulty: false,
+        has_foreign_mnemonic: false,
+        jumped_to: None,
+        listing: listing::Progress::default(),
         xasm: xasm::Progress::default(),
     };
+    let outcome = reader.guess_version();
+    if !reader.settle(outcome) {
+        return None;
+    }
     let mut start = 0;
     for end in memchr::memchr2_iter(b'\n', b'\r', source.as_bytes()).chain([source.len()]) {
-        let line = &source[start..end];
-        start = end + 1;
+        let line = &source[std::mem::replace(&mut start, end + 1)..end];
+        if line.is_empty() && source[..end].ends_with('\r') && source[end..].starts_with('\n') {
+            continue;
+        }
         reader.unit().text_size += line.len();
         let outcome = reader.line(line);
         if !reader.settle(outcome) && (reader.log.is_full() || reader.opcodes.is_none()) {
@@ -77,11 +100,56 @@ impl<'s> Reader<'s, '_> {
             return self.xasm_comment(comment);
         }
         self.xasm.end_table();
-        match self.marks(line) {
-            rest if is_end(rest) => Ok(()),
-            rest if rest.starts_with('.') => self.directive(rest),
-            rest => self.instruction(rest),
+        if let Some(outcome) = self.listing_line(line) {
+            return outcome;
         }
+        let item_count = self.unit().items.len();
+        let outcome = match self.marks(line) {
+            rest if is_end(rest) => Ok(()),
+            rest if rest.starts_with('.') && !rest.starts_with("...") => self.directive(rest),
+            rest => self.instruction(rest),
+        };
+        if outcome.is_err() && self.skips_as_heading(line) {
+            self.unit().items.truncate(item_count);
+            return Ok(());
+        } else if outcome.is_err() && skip_space(line).starts_with(">>>") {
+            let help = "remove the line, or put `#` ahead of it";
+            return fail_with(
+                skip_space(line),
+                "this is Python's prompt, not an instruction",
+                Advice::Help(help.into()),
+            );
+        }
+        outcome
+    }
+
+    /// Takes the version from the instructions, if the text is a listing and nothing names one.
+    fn guess_version(&mut self) -> Outcome<'s, ()> {
+        let source = self.log.source;
+        let names_version = |line: &str| {
+            let line = skip_space(line);
+            line.get(..7).is_some_and(|start| start.eq_ignore_ascii_case(".python")) || xasm::is_opening(line)
+        };
+        if self.target.version.is_some() || source.split(['\n', '\r']).any(names_version) {
+            return Ok(());
+        }
+        match version::candidates(source) {
+            None => {}
+            Some((fits, _)) if fits.len() == 1 => self.dialect.version = fits[0],
+            Some((fits, at)) => {
+                let names: Vec<_> = fits.iter().map(|version| version.name()).collect();
+                let help = format!(
+                    "name its version with `--python {0}`, or with a first line `.python {0}`",
+                    fits[fits.len() - 1]
+                );
+                return fail_with(
+                    at,
+                    format!("this listing could be from Python {}", names.join(", ")),
+                    Advice::Help(help),
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Logs a line's mistake, and tells whether there was none.
@@ -91,8 +159,11 @@ impl<'s> Reader<'s, '_> {
         };
         self.unit().is_incomplete = true;
         let (message, advice) = explanation.map_or_else(|| ("this cannot be read".into(), None), |boxed| *boxed);
+        if matches!(advice, Some(Advice::OtherVersion(_))) && std::mem::replace(&mut self.has_foreign_mnemonic, true) {
+            return false;
+        }
         self.log.error_with(at, message, |error| match advice {
-            Some(Advice::Help(help)) => error.with_help(help),
+            Some(Advice::Help(help) | Advice::OtherVersion(help)) => error.with_help(help),
             Some(Advice::OneOf(known)) => error.with_suggestion(at, known),
             None => error,
         });
@@ -126,14 +197,18 @@ impl<'s> Reader<'s, '_> {
     fn finish(mut self) -> Option<Program<'s>> {
         if self.dialect.is_xasm {
             self.finish_xasm();
-        } else if self.current != MODULE {
+        } else if self.depth > 0 {
             let at = self.unit().at;
-            self.log.error(at, "this `.code` has no `.end`");
+            let help = "put `.end` after its last instruction";
+            self.log.error_with(at, "this `.code` has no `.end`", |error| error.with_help(help));
             return None;
         }
         let outcome = self.opcodes().map(drop);
         self.settle(outcome);
-        let Self { opcodes, wrapping, details, units, dialect, .. } = self;
-        Some(Program { opcodes: opcodes?, wrapping, details, units, is_xasm: dialect.is_xasm })
+        let Self { opcodes, wrapping, details, mut units, dialect, .. } = self;
+        let opcodes = opcodes?;
+        infer::complete_listings(&mut units, &opcodes);
+        definitions::define_blocks(&mut units, opcodes.version());
+        Some(Program { opcodes, wrapping, details, units, is_xasm: dialect.is_xasm })
     }
 }

@@ -6,16 +6,16 @@ use nom::bytes::complete::tag;
 use nom::combinator::{consumed, opt};
 use nom::sequence::preceded;
 
-use super::token::{Outcome, Parsed, expect, fail, keyword, list, skip_space, symbol};
+use super::token::{Advice, Outcome, Parsed, expect, fail, fail_with, keyword, list, skip_space, symbol};
 use super::{Dialect, Reader};
 use crate::limits::MAX_CODE_DEPTH;
 use crate::syntax::{Entry, Parameters, Unit};
+use bytecode::Version;
 
 impl<'s> Reader<'s, '_> {
     pub(super) fn open_code(&mut self, at: &'s str, input: &'s str) -> Outcome<'s, &'s str> {
         let line_in_parent = self.unit().last_line;
-        self.units.push(Unit { at, parent: Some(self.current), line_in_parent, ..Unit::default() });
-        self.current = self.units.len() - 1;
+        self.start_unit(Unit { at, parent: Some(self.current), line_in_parent, ..Unit::default() });
         self.depth += 1;
         if self.depth > MAX_CODE_DEPTH {
             return fail(at, format!("code objects are nested more than {MAX_CODE_DEPTH} deep"));
@@ -41,6 +41,13 @@ impl<'s> Reader<'s, '_> {
         let parameters = opt(preceded(symbol("("), |input| dialect.parameters(input)));
         let (rest, (parameters, id)) = (parameters, opt(preceded(keyword("as"), name))).parse(rest)?;
         unit.parameters = parameters;
+        if let Ok((_, colon)) = symbol(":")(rest) {
+            return fail_with(
+                colon,
+                "a `.code` line has no colon",
+                Advice::Help("remove it; `.end` closes the block".into()),
+            );
+        }
         if let Some((at, id)) = id {
             (unit.at, unit.id) = (at, id);
         }
@@ -50,17 +57,26 @@ impl<'s> Reader<'s, '_> {
 
 impl Dialect {
     /// What follows the opening bracket, as in Python but without defaults.
-    fn parameters(self, input: &str) -> Parsed<'_, Parameters<'_>> {
+    pub(super) fn parameters(self, input: &str) -> Parsed<'_, Parameters<'_>> {
         let parameter = |input| {
             let name = |input| consumed(|input| self.name(input)).parse(skip_space(input));
-            consumed((opt(alt((tag("**"), tag("*")))), opt(name))).parse(input)
+            consumed((opt(alt((tag("**"), tag("*"), tag("/")))), opt(name))).parse(input)
         };
         let (rest, (listed, _)) = list(input, |rest| rest.starts_with(')'), parameter)?;
+        if let Ok((_, sign)) = symbol("=")(rest) {
+            let help = "push default values ahead of the code object, for `MAKE_FUNCTION` to take";
+            return fail_with(sign, "a parameter has no default here", Advice::Help(help.into()));
+        }
         let (rest, _) = expect("a comma or `)`", tag(")"))(rest)?;
         let (mut parameters, mut after_star) = (Parameters::default(), false);
         for (at, (stars, name)) in listed {
             match (stars, name.map(|(at, value)| Entry { index: None, value, at })) {
                 _ if parameters.keywords.is_some() => return fail(at, "no parameter can follow the one with `**`"),
+                (Some("/"), _) if self.version < Version::V3_8 => {
+                    return fail(at, "positional-only parameters need Python 3.8");
+                }
+                (Some("/"), None) if !after_star => parameters.positional_only_count = parameters.positional.len(),
+                (Some("/"), _) => return fail(at, "`/` stands alone, after positional parameters"),
                 (Some("*"), _) if after_star => return fail(at, "only one parameter can have `*`"),
                 (Some("*"), entry) => (parameters.rest, after_star) = (entry, true),
                 (_, None) => return fail(at, "expected a parameter's name"),

@@ -21,6 +21,8 @@ pub struct Mistake<'s> {
 #[derive(Debug)]
 pub enum Advice {
     Help(String),
+    /// Help with an instruction that only other versions have.
+    OtherVersion(String),
     /// The words that would have been understood.
     OneOf(Vec<&'static str>),
 }

@@ -4,7 +4,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case, take_until};
 use nom::character::complete::{alphanumeric1, digit1, one_of};
-use nom::combinator::{consumed, not, opt, peek, recognize, value};
+use nom::combinator::{consumed, not, opt, peek, value};
 use nom::number::complete::recognize_float;
 use nom::sequence::{delimited, preceded, terminated};
 
@@ -21,6 +21,7 @@ const TUPLE: Make = |items| Object::Tuple(items.into());
 const LIST: Make = |items| Object::List(items.into());
 const SET: Make = |items| Object::Set(items.into());
 const FROZEN_SET: Make = |items| Object::FrozenSet(items.into());
+const SLICE: Make = |items| Object::Slice(items.into());
 const DICT: Make = |items| Object::Dict(items.as_chunks().0.iter().cloned().map(|[key, value]| (key, value)).collect());
 
 impl Dialect {
@@ -98,6 +99,10 @@ impl Dialect {
                 let (rest, items) = in_brackets(|input| self.set_items(input, depth)).parse(rest)?;
                 Ok((rest, container(if name == "set" { SET } else { FROZEN_SET }, items)))
             }
+            (rest, name @ "slice") => match self.items(expect("`(`", tag("("))(rest)?.0, ")", depth)? {
+                (rest, (parts, _)) if parts.len() == 3 => Ok((rest, container(SLICE, parts))),
+                _ => fail(name, "a slice has three parts: start, stop and step"),
+            },
             (rest, "complex") => {
                 let parts = (float, expect("a comma", tag(",")), expect("a number", float));
                 in_brackets(parts)
@@ -121,7 +126,10 @@ impl Dialect {
     /// `@name`, or the `repr` of a code object.
     fn code_reference(self, input: &str) -> Parsed<'_, Value<'_>> {
         let ours = preceded(tag("@"), expect("the name of a code object", |input| self.name(input)));
-        let reference = alt((ours.map(|id| (id, None)), code_repr.map(|(id, address)| (id.into(), Some(address)))));
+        let reference = alt((
+            ours.map(|id| (id, None)),
+            code_repr.map(|listed| (listed.name.as_bytes().into(), Some(listed.address))),
+        ));
         consumed(reference).map(|(at, (id, address))| Value::Code(CodeReference { id, address, at })).parse(input)
     }
 }
@@ -139,7 +147,12 @@ fn singleton(input: &str) -> Parsed<'_, Value<'_>> {
 
 fn not_a_constant(input: &str) -> Parsed<'_, Value<'_>> {
     let (_, name) = word(input)?;
-    let help = format!("write '{name}' for a string, or @{name} for the code object of that name");
+    let help = match &*name.to_ascii_lowercase() {
+        "true" => "did you mean `True`?".to_owned(),
+        "false" => "did you mean `False`?".to_owned(),
+        "none" | "null" | "nil" => "did you mean `None`?".to_owned(),
+        _ => format!("write '{name}' for a string, @{name} for a code object, or `LOAD_NAME {name}` for a variable"),
+    };
     fail_with(name, format!("`{name}` is not a constant"), Advice::Help(help))
 }
 
@@ -170,12 +183,20 @@ fn spelt_out_float(input: &str) -> Parsed<'_, f64> {
     delimited(one_of("'\""), preceded(not(tag("float")), float), one_of("'\"")).parse(input)
 }
 
-/// `<code object NAME at ADDRESS, file "F", line 1>`, or pydisasm's form of it. Gives the name and the address.
-fn code_repr(input: &str) -> Parsed<'_, (&[u8], &str)> {
+/// What the `repr` of a code object tells.
+pub(super) struct ListedCode<'s> {
+    pub name: &'s str,
+    pub address: &'s str,
+    pub filename: Option<&'s str>,
+    pub line: Option<i32>,
+}
+
+/// `<code object NAME at ADDRESS, file "F", line 1>`, or pydisasm's form of it.
+pub(super) fn code_repr(input: &str) -> Parsed<'_, ListedCode<'_>> {
     let opening = (tag("<"), opt((tag("Code"), opt(digit1), tag(" "))), tag("code object "));
-    let (rest, name) = delimited(opening, take_until(" at 0x"), tag(" at ")).parse(input)?;
-    let (rest, address) = alphanumeric1(rest)?;
-    let line = (take_until(", line "), tag(", line "), digit1, opt(tag(">")));
-    let (rest, _) = alt((recognize(line), recognize((take_until(">"), tag(">"))))).parse(rest)?;
-    Ok((rest, (name.as_bytes(), address)))
+    let (rest, (name, address)) = (delimited(opening, take_until(" at "), tag(" at ")), alphanumeric1).parse(input)?;
+    let source = (take_until(", line "), delimited(tag(", line "), nom::character::complete::i32, opt(tag(">"))));
+    let (rest, source) = alt((source.map(Some), (take_until(">"), tag(">")).map(|_| None))).parse(rest)?;
+    let filename = source.and_then(|(file, _)| file.strip_prefix(", file \"")?.strip_suffix('"'));
+    Ok((rest, ListedCode { name, address, filename, line: source.map(|(_, line)| line) }))
 }

@@ -13,7 +13,7 @@ use super::{Reader, string};
 use crate::syntax::{
     Anchor, Destination, Entry, FlagChanges, Instruction, Item, MODULE, Name, Operand, StackSize, Unit,
 };
-use bytecode::{self, MAX_SHORT_ARGUMENT};
+use bytecode::{self, Encoding, MAX_SHORT_ARGUMENT};
 
 /// The table whose rows are being read.
 #[derive(Clone, Copy)]
@@ -60,7 +60,15 @@ impl<'s> Reader<'s, '_> {
         let Ok((_, (is_pypy, version, magic))) = opening(comment.trim_end()) else { return Ok(()) };
         self.dialect.is_xasm = true;
         self.wrapping.magic = u16::try_from(magic).ok();
-        self.set_version(&[if is_pypy { "pypy" } else { "" }, version].concat(), version)
+        self.set_version(&[if is_pypy { "pypy" } else { "" }, version].concat(), version)?;
+        if self.dialect.version.encoding() == Encoding::Wordcode {
+            self.opcodes = None;
+            return fail(
+                version,
+                "pydisasm's text is read only up to Python 3.5; disassemble the .pyc with `pyasm dis`",
+            );
+        }
+        Ok(())
     }
 
     fn field(&mut self, key: &str, value: &'s str) -> Outcome<'s, ()> {
@@ -151,6 +159,11 @@ impl<'s> Reader<'s, '_> {
             }
         }
     }
+}
+
+/// Whether a line is the one that opens a text in the dialect.
+pub(super) fn is_opening(line: &str) -> bool {
+    line.strip_prefix('#').is_some_and(|comment| opening(comment.trim_end()).is_ok())
 }
 
 /// ` Python bytecode 2.7 (62211)`

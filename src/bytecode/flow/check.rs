@@ -1,7 +1,7 @@
 //! The faults that an instruction has on every path: in its argument, and in what must stand beside it.
 
 use super::Problem;
-use crate::{Code, Instruction, Op, Opcodes, Operand, Version};
+use crate::{Code, Instruction, Op, Opcodes, Operand, VariableKind, Version};
 
 /// What is wrong with an instruction's argument, or with running it at all.
 #[inline]
@@ -12,6 +12,9 @@ pub(super) fn argument_problem(code: &Code, instruction: &Instruction) -> Option
     let (index, length) = match instruction.operand() {
         Operand::Const => (argument, code.consts.len()),
         Operand::Name => (instruction.index(), code.names.len()),
+        Operand::Local if op.needs_cell() && code.local_kinds.get(argument as usize).is_some_and(is_plain_local) => {
+            return Some(Problem::NotACell(op));
+        }
         Operand::Local => (argument, local_count),
         Operand::LocalPair => (instruction.pair()[0].max(instruction.pair()[1]), local_count),
         Operand::Cell => (argument, code.cell_vars.len() + code.free_vars.len()),
@@ -19,6 +22,10 @@ pub(super) fn argument_problem(code: &Code, instruction: &Instruction) -> Option
         _ => return (!can_run_with(op, argument, version)).then_some(Problem::BadArgument { op, argument }),
     };
     (index as usize >= length).then_some(Problem::BadIndex { op, index, length })
+}
+
+fn is_plain_local(kind: &u8) -> bool {
+    kind & (VariableKind::CELL | VariableKind::FREE) == 0
 }
 
 fn is_reserved(op: Op) -> bool {

@@ -50,6 +50,10 @@ pub enum Problem {
     HandlerTooDeep { kept: u32, holds: i32 },
     #[error("FOR_ITER skips the {} at its target, and something else stands there", .0.name())]
     MissingLoopEnd(Op),
+    #[error("{} names a variable that is neither a cell nor free", .0.name())]
+    NotACell(Op),
+    #[error("the variables and their kinds differ in number")]
+    BadVariableKinds,
 
     #[error("this loop changes the depth of the stack")]
     VaryingLoop,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::check::argument_problem;
 use super::{Finding, Problem};
-use crate::{Code, DecodeError, Instruction, Opcodes};
+use crate::{Code, DecodeError, Instruction, Opcodes, Operand};
 
 /// A run of bytes in `co_code`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -86,7 +86,9 @@ impl Layout {
     /// Adds a gap as instructions, if all of it makes sense as such.
     fn add_dead_code(&mut self, code: &Code, opcodes: &Opcodes, mut gap: Range<usize>) -> bool {
         let is_sensible = |instruction: &Instruction| {
-            argument_problem(code, instruction).is_none()
+            let is_count = instruction.operand() == Operand::Number;
+            argument_problem(code, instruction)
+                .is_none_or(|problem| is_count && matches!(problem, Problem::BadArgument { .. }))
                 && instruction.target().is_none_or(|target| target <= code.bytecode.len())
         };
         let count = self.pieces.len();
@@ -108,7 +110,7 @@ impl Layout {
     }
 
     /// The instructions among the pieces.
-    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> + Clone {
         self.pieces.iter().filter_map(Piece::instruction)
     }
 

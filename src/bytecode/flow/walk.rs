@@ -41,6 +41,9 @@ pub(super) fn walk(code: &Code, opcodes: &Opcodes) -> Flow {
     if !exception_table::is_well_formed(&code.exception_table, &walker.table) {
         walker.report(0, Problem::BadExceptionTable);
     }
+    if opcodes.version().has_merged_variables() && code.local_kinds.len() != code.locals.len() {
+        walker.report(0, Problem::BadVariableKinds);
+    }
     while let Some(step) = walker.pending.pop() {
         let step = walker.skim(step);
         walker.take(step);

@@ -12,12 +12,6 @@ pub enum Subject {
     Container,
 }
 
-impl Subject {
-    pub(super) fn of(object: &Object) -> Self {
-        if object.is_container() { Self::Container } else { Self::Value(object.clone()) }
-    }
-}
-
 /// A choice in writing one object. It never changes the value: one that cannot be followed is ignored.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Choice {

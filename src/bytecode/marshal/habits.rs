@@ -1,7 +1,7 @@
 //! The choices that each interpreter makes when it marshals a freshly compiled module.
 
 use super::format::LAMBDA_NAME;
-use super::{Field, Format, TypeCode};
+use super::{Field, Format, Subject, TypeCode};
 use crate::{Object, Version};
 
 /// How widely an interpreter shares one object among all uses of its value.
@@ -10,6 +10,8 @@ pub(super) enum Sharing {
     Nowhere,
     /// Among the constants of one code object.
     Constants,
+    /// Among the constants and tables of one module, from 3.8.
+    Module,
     Everywhere,
 }
 
@@ -44,7 +46,9 @@ impl Placed<'_> {
             Object::Unicode(text) => {
                 let interned = self.is_interned(text.utf8(), version);
                 match text.utf8().len() {
-                    _ if !text.utf8().is_ascii() => pick(interned, TypeCode::InternedUnicode, TypeCode::Unicode),
+                    _ if !text.utf8().is_ascii() || (version.is_pypy() && version < Version::V3_9) => {
+                        pick(interned, TypeCode::InternedUnicode, TypeCode::Unicode)
+                    }
                     ..256 => pick(interned, TypeCode::InternedShortAscii, TypeCode::ShortAscii),
                     _ => pick(interned, TypeCode::InternedAscii, TypeCode::Ascii),
                 }
@@ -61,7 +65,14 @@ impl Placed<'_> {
     }
 
     fn is_interned(self, text: &[u8], version: Version) -> bool {
+        let is_like_a_name = || text.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
         match (self.field, text) {
+            (Field::Filename | Field::Name | Field::QualifiedName, _) if version >= Version::V3_13 => true,
+            (Field::Locals, _) if version.is_pypy() && version.is_python3() => false,
+            (Field::Consts, [_]) if version >= Version::V3_13 => true,
+            (Field::Name, [b'<', ..]) if version >= Version::V3_11 => false,
+            (Field::QualifiedName, _) => is_like_a_name(),
+            (Field::Name, [b'<', ..]) if version >= Version::V3_6 && !version.is_pypy() => true,
             // There is only one empty string.
             (_, []) if version != Version::PyPy2_7 => true,
             (Field::Bytecode | Field::LineTable, _) => false,
@@ -69,7 +80,7 @@ impl Placed<'_> {
             (Field::Name, [b'<', ..]) => version == Version::PyPy2_7 || matches!(text, b"<module>" | b"<lambda>"),
             // One-character strings come from an interned cache, unless the source had to escape them.
             (Field::Consts, &[byte]) if version < Version::PyPy2_7 => matches!(byte, b' '..=b'~') && byte != b'\\',
-            (Field::Consts, _) => text.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_'),
+            (Field::Consts, _) => is_like_a_name(),
             _ => true,
         }
     }
@@ -77,6 +88,13 @@ impl Placed<'_> {
     /// How widely the value is shared, in the versions that can refer back to any object.
     pub fn sharing(self, version: Version) -> Sharing {
         match self.object {
+            Object::Unicode(text) if version.is_pypy() && self.is_interned(text.utf8(), version) => Sharing::Everywhere,
+            _ if version.is_pypy() => Sharing::Nowhere,
+            Object::Bytes(bytes) if bytes.is_empty() && version >= Version::V3_6 => Sharing::Everywhere,
+            Object::Bytes(bytes) if bytes.len() == 1 && self.field == Field::Consts && version >= Version::V3_6 => {
+                Sharing::Everywhere
+            }
+            Object::Int(257..=1024) if version >= Version::V3_15 => Sharing::Everywhere,
             Object::Int(-5..=256) => Sharing::Everywhere,
             Object::Tuple(items) if items.is_empty() => Sharing::Everywhere,
             Object::Bytes(bytes) if bytes.is_empty() && self.field == Field::Consts => Sharing::Everywhere,
@@ -84,11 +102,48 @@ impl Placed<'_> {
                 Sharing::Everywhere
             }
             Object::Unicode(text) if self.is_interned(text.utf8(), version) => Sharing::Everywhere,
+            _ if version >= Version::V3_8 => {
+                if self.is_merged(version) {
+                    Sharing::Module
+                } else {
+                    Sharing::Nowhere
+                }
+            }
             _ if self.is_table || self.field != Field::Consts => Sharing::Nowhere,
             Object::Int(_) | Object::Long(_) | Object::Float(_) | Object::Complex(..) => Sharing::Constants,
             Object::Bytes(_) | Object::Unicode(_) | Object::Tuple(_) => Sharing::Constants,
             _ => Sharing::Nowhere,
         }
+    }
+
+    /// Whether the compiler keeps one copy of the value for a whole module.
+    fn is_merged(self, version: Version) -> bool {
+        match (self.field, self.object) {
+            (_, Object::Code(_)) | (Field::LocalKinds, _) => false,
+            (_, object) if object.children().any(|child| matches!(child, Object::Code(_))) => false,
+            (Field::Bytecode, _) => version == Version::V3_10,
+            (Field::LineTable, _) => version >= Version::V3_10,
+            _ => true,
+        }
+    }
+
+    /// Whether the value is marked as one that may be referred to, even if nothing does.
+    pub fn is_always_flagged(self, sharing: Sharing, version: Version) -> bool {
+        match self.object {
+            _ if sharing == Sharing::Everywhere => true,
+            Object::Unicode(_) | Object::Bytes(_) if version.is_pypy() => {
+                self.field == Field::Consts || (self.field == Field::Filename && version >= Version::V3_9)
+            }
+            _ => self.field == Field::Bytecode && version >= Version::V3_11,
+        }
+    }
+
+    /// What a [`Detail`](super::Detail) calls the value. From 3.6 a code object's bytes are only counted, since they
+    /// are long and change with every edit.
+    pub fn subject(self, version: Version) -> Subject {
+        let is_counted = self.object.is_container()
+            || (version >= Version::V3_6 && self.field != Field::Consts && matches!(self.object, Object::Bytes(_)));
+        if is_counted { Subject::Container } else { Subject::Value(self.object.clone()) }
     }
 
     /// Whether a type code can hold the value.

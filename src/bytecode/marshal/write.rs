@@ -166,8 +166,9 @@ impl<'a> Writer<'a> {
             (may_be_shared && (level >= 3 || !placed.object.is_container())).then(|| self.identify(placed.object));
         let target = identity.and_then(|identity| self.usual_target(&self.copies[identity], sharing));
         let mut spelling = Spelling { type_code, target, flag: None, digits: None };
-        let usual_flag =
-            level >= 3 && (sharing == Sharing::Everywhere || (self.depth == 0 && type_code.takes_number(true)));
+        let usual_flag = level >= 3
+            && (placed.is_always_flagged(sharing, version)
+                || (self.depth == 0 && type_code.takes_number(true) && !version.is_pypy()));
         self.consult_guide(placed, identity, usual_flag, &mut spelling);
 
         let Spelling { type_code, target, flag, digits } = spelling;
@@ -200,7 +201,7 @@ impl<'a> Writer<'a> {
         if let Some((entry, identity)) = entry.zip(identity) {
             let copies = &mut self.copies[identity];
             copies.all.push(entry);
-            if self.entries[entry].sharing == Sharing::Everywhere {
+            if matches!(self.entries[entry].sharing, Sharing::Module | Sharing::Everywhere) {
                 copies.shared.get_or_insert(entry);
             }
         }
@@ -216,7 +217,7 @@ impl<'a> Writer<'a> {
     fn usual_target(&self, copies: &Copies, sharing: Sharing) -> Option<usize> {
         match sharing {
             Sharing::Nowhere => None,
-            Sharing::Everywhere => copies.shared,
+            Sharing::Module | Sharing::Everywhere => copies.shared,
             Sharing::Constants => {
                 // Copies inside nested code may lie in between, but a few steps back keep this linear.
                 const LOOK_BACK: usize = 16;
@@ -238,7 +239,7 @@ impl<'a> Writer<'a> {
         if matches!(self.guide, Guide::Habit) {
             return;
         }
-        let subject = Subject::of(placed.object);
+        let subject = placed.subject(self.format.version);
         let count = self.occurrences.entry(subject.clone()).or_default();
         *count += 1;
         let occurrence = *count;

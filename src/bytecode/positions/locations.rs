@@ -18,29 +18,53 @@ const STARTS_ENTRY: u8 = 0x80;
 const CONTINUES: u8 = 0x40;
 const BITS: u32 = 6;
 
-/// Each entry with the length of the code that it covers, up to any damage.
-pub(super) fn entries(table: &[u8], first_line: i32) -> impl Iterator<Item = (Mark, usize)> {
-    let mut reader = Reader { rest: table, line: first_line };
-    let mut end = 0;
+/// An entry of the table as it is stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LocationEntry {
+    /// The bytes of the table that it takes.
+    pub size: usize,
+    /// The bytes of code that it covers.
+    pub length: usize,
+    /// How far the line moves, if the code has a line.
+    pub line_step: Option<i32>,
+    /// The part of the line.
+    pub columns: Columns,
+}
+
+/// The entries of a location table, up to any damage.
+pub fn location_entries(table: &[u8]) -> impl Iterator<Item = LocationEntry> {
+    let mut reader = Reader { rest: table };
     std::iter::from_fn(move || {
-        let opening = reader.byte()?;
-        let (offset, length) = (end, 2 * (usize::from(opening & 7) + 1));
-        end += length;
-        Some((Mark { offset, position: reader.position(opening >> 3 & 0xf)? }, length))
+        let (size_before, opening) = (reader.rest.len(), reader.byte()?);
+        let (line_step, columns) = reader.content(opening >> 3 & 0xf)?;
+        Some(LocationEntry {
+            size: size_before - reader.rest.len(),
+            length: 2 * (usize::from(opening & 7) + 1),
+            line_step,
+            columns,
+        })
+    })
+}
+
+/// Each entry as a mark, with the length of the code that it covers.
+pub(super) fn entries(table: &[u8], first_line: i32) -> impl Iterator<Item = (Mark, usize)> {
+    location_entries(table).scan((0, first_line), |(end, line), entry| {
+        *line = line.checked_add(entry.line_step.unwrap_or(0))?;
+        let position = Position { line: entry.line_step.map(|_| *line), columns: entry.columns };
+        Some((Mark { offset: std::mem::replace(end, *end + entry.length), position }, entry.length))
     })
 }
 
 struct Reader<'a> {
     rest: &'a [u8],
-    line: i32,
 }
 
 impl Reader<'_> {
     #[inline]
-    fn position(&mut self, form: u8) -> Option<Position> {
+    fn content(&mut self, form: u8) -> Option<(Option<i32>, Columns)> {
         let between = |start: u8, end: u8| Columns { start: Some(start.into()), more_lines: 0, end: Some(end.into()) };
         let (step, columns) = match form {
-            NO_LINE => return Some(Position::default()),
+            NO_LINE => return Some((None, Columns::default())),
             NO_COLUMNS => (self.signed()?, Columns::default()),
             LONG => {
                 let (step, more_lines) = (self.signed()?, self.unsigned()?);
@@ -60,8 +84,7 @@ impl Reader<'_> {
                 (0, between(start, start + (packed & 0xf)))
             }
         };
-        self.line = self.line.checked_add(step)?;
-        Some(Position { line: Some(self.line), columns })
+        Some((Some(step), columns))
     }
 
     fn byte(&mut self) -> Option<u8> {

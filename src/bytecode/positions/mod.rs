@@ -3,6 +3,7 @@
 mod locations;
 mod ranges;
 
+pub use self::locations::{LocationEntry, location_entries};
 use crate::line_table::{LineStart, Steps};
 use crate::{Code, Op, Opcodes, Version};
 
@@ -75,6 +76,15 @@ impl Format {
             _ if version >= Version::V3_6 => Self::Lines,
             _ if version >= Version::V1_5 => Self::RisingLines,
             _ => Self::Instructions,
+        }
+    }
+
+    /// About how many entries a table needs only to get from one line to another.
+    pub fn filler_for_step(self, from: i32, to: i32) -> usize {
+        match self {
+            Self::RisingLines => from.abs_diff(to) as usize / usize::from(u8::MAX),
+            Self::Lines | Self::Ranges => from.abs_diff(to) as usize / i8::MAX as usize,
+            _ => 0,
         }
     }
 

@@ -3,18 +3,19 @@
 use hashbrown::HashSet;
 
 use super::body::{Body, Place};
-use super::bytes_directive;
+use super::{bytes_directive, can_be_spelt};
 use crate::put;
-use bytecode::flow::Layout;
-use bytecode::line_table::LineStart;
+use bytecode::exception_table::{self, Entry};
 use bytecode::marshal::Field;
+use bytecode::positions::{self, Format, Mark, Position};
 use bytecode::usual::{self, Kind};
-use bytecode::{Code, Flags, Name};
+use bytecode::{Code, Flags, Name, Version};
 
 /// The parameters of a function. There are none if its counts and names do not add up.
 #[derive(Default)]
 pub struct Parameters<'a> {
     positional: &'a [Name],
+    positional_only_count: usize,
     keyword_only: &'a [Name],
     rest: Option<&'a Name>,
     keywords: Option<&'a Name>,
@@ -22,69 +23,99 @@ pub struct Parameters<'a> {
 }
 
 impl<'a> Parameters<'a> {
-    pub fn of(code: &'a Code) -> Option<Self> {
-        let mut names = &code.locals[..];
+    pub fn of(code: &Code, locals: &'a [Name]) -> Option<Self> {
+        let mut names = locals;
         let positional = names.split_off(..usize::try_from(code.arg_count).ok()?)?;
         let keyword_only = names.split_off(..usize::try_from(code.keyword_only_count).ok()?)?;
         let mut starred = |flag| if code.flags & flag == 0 { Some(None) } else { names.split_off_first().map(Some) };
         let (rest, keywords) = (starred(Flags::VARARGS)?, starred(Flags::VARKEYWORDS)?);
-        let count = code.locals.len() - names.len();
-        let are_distinct = count < 2 || code.locals[..count].iter().collect::<HashSet<_>>().len() == count;
-        are_distinct.then_some(Self { positional, keyword_only, rest, keywords, count })
+        let count = locals.len() - names.len();
+        let are_distinct = count < 2 || locals[..count].iter().collect::<HashSet<_>>().len() == count;
+        let positional_only_count =
+            usize::try_from(code.positional_only_count).ok().filter(|&count| count <= positional.len()).unwrap_or(0);
+        are_distinct.then_some(Self { positional, positional_only_count, keyword_only, rest, keywords, count })
     }
 }
 
-pub fn kind_of(code: &Code, is_outermost: bool) -> Kind {
+pub fn kind_of(code: &Code, is_outermost: bool, version: Version) -> Kind {
     let has_parameters = code.arg_count > 0 || code.keyword_only_count > 0;
     if has_parameters || code.flags & (Flags::OPTIMIZED | Flags::VARARGS | Flags::VARKEYWORDS) != 0 {
         Kind::Function
     } else if is_outermost {
         Kind::Module
-    } else if code.locals.is_empty() {
+    } else if code.locals.is_empty() || version.has_merged_variables() {
         Kind::Class
     } else {
         Kind::Function
     }
 }
 
-/// The marks that give the line table, unless it has to be written as bytes.
-pub fn line_marks(code: &Code, layout: &Layout, opcodes: &bytecode::Opcodes) -> Option<Vec<LineStart>> {
-    // The assembler limits how much table a few marks may stand for.
-    const MOST_BYTES_PER_MARK: usize = 64;
-    if !Field::LineTable.exists_in(opcodes.version()) {
-        return Some(Vec::new());
-    }
-    let line_start =
-        |mark: bytecode::positions::Mark| Some(LineStart { offset: mark.offset, line: mark.position.line? });
-    let mut marks: Vec<_> =
-        bytecode::positions::exact_marks(code, opcodes)?.into_iter().filter_map(line_start).collect();
-    if marks.first().is_none_or(|first| first.offset > 0) {
-        marks.insert(0, LineStart { offset: 0, line: code.first_line });
-    }
-    let mut boundaries = layout.pieces.iter().map(|piece| piece.range().start).chain([code.bytecode.len()]).peekable();
-    let is_on_boundary = |mark: &LineStart| {
-        while boundaries.next_if(|&boundary| boundary < mark.offset).is_some() {}
-        boundaries.peek() == Some(&mark.offset)
-    };
-    (code.line_table.len() <= MOST_BYTES_PER_MARK * marks.len() && marks.iter().all(is_on_boundary)).then_some(marks)
-}
-
 impl Body<'_> {
+    /// The marks that give the line table, unless it has to be written as bytes.
+    pub(super) fn exact_marks(&self) -> Option<Vec<Mark>> {
+        // The assembler limits how much table a few marks may stand for.
+        const MOST_FILLER_PER_MARK: usize = 32;
+        let (code, format) = (self.code, Format::of(self.opcodes.version()));
+        let mut marks = positions::exact_marks(code, self.opcodes)?;
+        if matches!(format, Format::RisingLines | Format::Lines) && marks.first().is_none_or(|first| first.offset > 0) {
+            marks.insert(0, Mark { offset: 0, position: Position::on_line(code.first_line) });
+        }
+        let (mut pieces, mut line, mut filler) = (self.flow.layout.pieces.iter().peekable(), code.first_line, 0);
+        for mark in &marks {
+            while pieces.next_if(|piece| piece.range().start < mark.offset).is_some() {}
+            let has_a_line_to_stand_on = match pieces.peek() {
+                // Columns are written beside an instruction.
+                Some(piece)
+                    if format == Format::Locations
+                        && !piece.instruction().is_some_and(|found| can_be_spelt(found, &code.bytecode)) =>
+                {
+                    false
+                }
+                Some(piece) => piece.range().start == mark.offset,
+                None => mark.offset == code.bytecode.len(),
+            };
+            if !has_a_line_to_stand_on {
+                return None;
+            }
+            let next_line = mark.position.line.unwrap_or(line);
+            filler += format.filler_for_step(std::mem::replace(&mut line, next_line), next_line);
+        }
+        (filler <= MOST_FILLER_PER_MARK * marks.len()).then_some(marks)
+    }
+
+    /// The entries that give the exception table, unless it has to be written as bytes.
+    pub(super) fn exact_handlers(&self) -> Option<Vec<Entry>> {
+        let (table, length) = (&self.code.exception_table, self.code.bytecode.len());
+        let entries = exception_table::decode(table);
+        let is_inside = |entry: &Entry| entry.start < entry.end && entry.end.max(entry.target) <= length;
+        (exception_table::is_well_formed(table, &entries) && entries.iter().all(is_inside)).then_some(entries)
+    }
+
     pub(super) fn signature(&mut self, place: &Place<'_>) {
         if self.kind == Kind::Module && *self.code.name == *usual::MODULE_NAME {
             return;
         }
-        self.begin_line(if place.depth == 0 { ".module " } else { ".code " });
+        self.begin_line(if place.id.is_none() { ".module " } else { ".code " });
         self.speller.name(self.out, &self.code.name);
         if self.kind == Kind::Function {
-            let Parameters { positional, keyword_only, rest, keywords, .. } = self.parameters;
+            let Parameters { positional, positional_only_count, keyword_only, rest, keywords, .. } = self.parameters;
+            let (by_position, either) = positional.split_at(positional_only_count);
+            let slash = (!by_position.is_empty()).then_some(("/", None));
             let star = (rest.is_some() || !keyword_only.is_empty()).then_some(("*", rest));
             let plain = |name| ("", Some(name));
-            let all = positional.iter().map(plain).chain(star).chain(keyword_only.iter().map(plain));
+            let all = by_position
+                .iter()
+                .map(plain)
+                .chain(slash)
+                .chain(either.iter().map(plain))
+                .chain(star)
+                .chain(keyword_only.iter().map(plain));
             self.out.push('(');
             for (index, (stars, name)) in all.chain(keywords.map(|name| ("**", Some(name)))).enumerate() {
                 self.out.extend([if index == 0 { "" } else { ", " }, stars]);
-                name.inspect(|name| self.speller.name(self.out, name));
+                if let Some(name) = name {
+                    self.speller.name(self.out, name);
+                }
             }
             self.out.push(')');
         }
@@ -94,26 +125,49 @@ impl Body<'_> {
         self.out.push('\n');
     }
 
-    pub(super) fn fields(&mut self, place: &Place<'_>, marks: Option<&[LineStart]>) {
-        let code = self.code;
+    pub(super) fn fields(&mut self, place: &Place<'_>, marks: Option<&[Mark]>, has_handlers: bool) {
+        let (code, version) = (self.code, self.opcodes.version());
         if *code.filename != *place.filename {
             self.begin_line(".file ");
             self.speller.quoted(self.out, &code.filename);
             self.out.push('\n');
         }
-        let first_mark = marks.and_then(|marks| marks.first()).map(|mark| mark.line);
-        let Parameters { positional, keyword_only, .. } = self.parameters;
-        self.number(Field::FirstLine, ".first_line", code.first_line, usual::first_line(place.line, first_mark));
+        if Field::QualifiedName.exists_in(version)
+            && *code.qualified_name != usual::qualified_name(&code.name, place.parent)
+        {
+            self.begin_line(".qualified_name ");
+            self.speller.quoted(self.out, &code.qualified_name);
+            self.out.push('\n');
+        }
+        let Parameters { positional, positional_only_count, keyword_only, .. } = self.parameters;
+        let usual_first_line = usual::first_line(place.line, marks.into_iter().flatten(), version);
+        self.number(Field::FirstLine, ".first_line", code.first_line, usual_first_line);
+        self.number(
+            Field::PositionalOnlyCount,
+            ".positional_only_count",
+            code.positional_only_count,
+            positional_only_count as i32,
+        );
         self.number(Field::ArgCount, ".arg_count", code.arg_count, positional.len() as i32);
         self.number(Field::KeywordOnlyCount, ".keyword_only_count", code.keyword_only_count, keyword_only.len() as i32);
         self.number(Field::LocalCount, ".local_count", code.local_count, code.locals.len() as i32);
         let directive = if code.stack_size < self.flow.max_depth { ".stack exactly" } else { ".stack" };
-        let usual_stack = usual::stack_size(code, self.flow, self.opcodes.version());
+        let usual_stack = usual::stack_size(code, self.flow, version);
         self.number(Field::StackSize, directive, code.stack_size, usual_stack);
         self.flags(place);
-        if marks.is_none() {
-            self.begin_line("");
-            bytes_directive(self.out, ".line_table", &code.line_table);
+        for (directive, bytes, is_worked_out) in [
+            (".line_table", &code.line_table, marks.is_some()),
+            (".exception_table", &code.exception_table, has_handlers),
+            (".local_kinds", &code.local_kinds, self.variables.has_usual_kinds),
+        ] {
+            if !is_worked_out {
+                self.begin_line("");
+                bytes_directive(self.out, directive, bytes);
+            }
+        }
+        let spelt = self.flow.layout.instructions().filter(|found| can_be_spelt(found, &code.bytecode));
+        if !usual::missing_prologue(spelt.map(|found| (found.op, found.argument)), code, version).is_empty() {
+            self.begin_line(".no_prologue\n");
         }
     }
 
@@ -127,7 +181,8 @@ impl Body<'_> {
     fn flags(&mut self, place: &Place<'_>) {
         let (flags, version) = (self.code.flags, self.opcodes.version());
         let starred = Flags::of_parameters(self.parameters.rest.is_some(), self.parameters.keywords.is_some());
-        let usual = starred | usual::flags(self.code, &self.flow.layout, self.kind, place.surroundings, version);
+        let declared = starred | usual::docstring_flag(self.docstring().is_some(), version);
+        let usual = declared | usual::flags(self.code, &self.flow.layout, self.kind, place.surroundings, version);
         if flags != usual && Field::Flags.exists_in(version) {
             self.begin_line(".flags");
             Flags::names(flags & !usual, version).for_each(|name| put!(*self.out, " +{name}"));

@@ -5,35 +5,78 @@
 
 mod body;
 mod fields;
+mod instructions;
 mod plan;
+mod prefixes;
 mod tables;
+mod variables;
 
 use std::sync::Arc;
 
+use hashbrown::HashSet;
 use indexmap::IndexMap;
 
 use super::put;
+use super::source::SourceLines;
 use super::spell::Speller;
 use bytecode::literal::{str_repr, write_bytes};
 use bytecode::marshal::{Choice, Detail, Subject};
-use bytecode::usual::{self, Surroundings};
-use bytecode::{Code, Header, Opcodes, Pyc};
+use bytecode::{Code, Encoding, Header, Instruction, Opcodes, Operand, Pyc};
 
-pub(super) fn write(pyc: &Pyc, details: &[Detail], opcodes: &Opcodes, file_size: usize) -> String {
-    const TYPICAL_GROWTH: usize = 4;
+pub(super) fn write(
+    pyc: &Pyc,
+    details: &[Detail],
+    opcodes: &Opcodes,
+    source: &SourceLines<'_>,
+    file_size: usize,
+) -> String {
+    const TYPICAL_GROWTH: usize = 6;
     let mut out = String::with_capacity(TYPICAL_GROWTH * file_size);
     put!(out, ".python {}\n", pyc.version);
     write_wrapping(&mut out, pyc);
-    let place = body::Place {
-        depth: 0,
-        id: None,
-        line: None,
-        filename: usual::FILENAME,
-        surroundings: Surroundings::default(),
-    };
-    body::write(&mut out, &pyc.code, opcodes, &place);
+    body::write(&mut out, &pyc.code, opcodes, source, &body::Place::outermost());
     write_details(&mut out, details, exact_speller(opcodes, &|_, _| {}));
     out
+}
+
+/// Some code objects of a module as `.code` blocks, each with all that is nested in it.
+pub(super) fn write_excerpt(module: &Code, codes: &[&Code], opcodes: &Opcodes, source: &SourceLines<'_>) -> String {
+    let mut out = format!(
+        "# A part of the file. To change the file, edit the text of the whole.\n.python {}\n",
+        opcodes.version()
+    );
+    let (ids, mut written) = (body::ids_of(codes.iter().copied()), HashSet::new());
+    for &code in codes {
+        if !written.contains(&std::ptr::from_ref(code)) {
+            written.extend(code.walk().map(std::ptr::from_ref));
+            let id = Some(&ids[&std::ptr::from_ref(code)][..]).filter(|_| !std::ptr::eq(code, module));
+            out.push('\n');
+            body::write(&mut out, code, opcodes, source, &body::Place { id, ..body::Place::outermost() });
+        }
+    }
+    out
+}
+
+/// Whether the assembler makes these very bytes of an instruction's mnemonic and operand.
+#[inline]
+pub(super) fn can_be_spelt(instruction: &Instruction, bytecode: &[u8]) -> bool {
+    match instruction.version.encoding() {
+        // A prefix makes CPython skip two bytes after an opcode that takes no argument.
+        Encoding::Classic => instruction.operand() != Operand::None || instruction.prefix_count() == 0,
+        Encoding::Wordcode if instruction.next - instruction.offset == 2 => true,
+        Encoding::Wordcode => {
+            let caches = &bytecode[instruction.opcode_offset() + 2..instruction.next];
+            instruction.prefix_count() <= Encoding::Wordcode.max_prefixes().into()
+                && caches.iter().all(|&byte| byte == 0)
+        }
+    }
+}
+
+/// The offset that a jump's argument names, with the odd byte that 3.6 to 3.9 drop.
+#[inline]
+fn named_target(instruction: &Instruction) -> Option<usize> {
+    let drops_odd_byte = instruction.version.encoding() == Encoding::Wordcode && instruction.version.jump_unit() == 1;
+    Some(instruction.target()? + usize::from(drops_odd_byte && instruction.argument & 1 != 0))
 }
 
 fn exact_speller<'a>(opcodes: &Opcodes, write_code: &'a dyn Fn(&mut String, &Arc<Code>)) -> Speller<'a> {
@@ -41,13 +84,22 @@ fn exact_speller<'a>(opcodes: &Opcodes, write_code: &'a dyn Fn(&mut String, &Arc
 }
 
 fn write_wrapping(out: &mut String, pyc: &Pyc) {
-    match Header::parse(&pyc.header, pyc.version) {
-        Some(Header { magic, timestamp, source_size, .. }) => {
-            let usual_magic = pyc.version.magic().into();
-            let fields =
-                [("magic", magic.into(), usual_magic), ("timestamp", timestamp, 0), ("source_size", source_size, 0)];
-            for (name, value, _) in fields.into_iter().filter(|(_, value, usual)| value != usual) {
-                put!(*out, ".{name} {value}\n");
+    const CHECKED_HASH: u32 = Header::HAS_HASH | Header::CHECKS_SOURCE;
+    match Header::parse(&pyc.header, pyc.version)
+        .filter(|header| matches!(header.flags, 0 | Header::HAS_HASH | CHECKED_HASH))
+    {
+        Some(header) => {
+            if header.magic != pyc.version.magic() {
+                put!(*out, ".magic {}\n", header.magic);
+            }
+            if let Some(hash) = header.source_hash() {
+                put!(*out, ".source_hash {hash:#018x}{}\n", if header.flags == CHECKED_HASH { " checked" } else { "" });
+            } else {
+                let fields = [("timestamp", header.timestamp), ("source_size", header.source_size)];
+                fields
+                    .into_iter()
+                    .filter(|&(_, value)| value != 0)
+                    .for_each(|(name, value)| put!(*out, ".{name} {value}\n"));
             }
         }
         None => bytes_directive(out, ".header", &pyc.header),

@@ -1,79 +1,163 @@
 //! The lines that declare table entries: cells and the docstring ahead of the instructions, the rest after them.
 
+use hashbrown::HashSet;
+
 use super::body::Body;
 use super::plan::{Plan, Reference};
-use super::write_list;
+use super::{can_be_spelt, write_list};
 use crate::put;
 use crate::spell::{BRIEF, Speller};
-use bytecode::{Constant, Name, Object, Operand, usual};
+use bytecode::flow::Piece;
+use bytecode::usual::{self, Kind};
+use bytecode::{Constant, Flags, Instruction, Name, Object, Operand, Version};
 
-const TABLES: [Operand; 4] = [Operand::Const, Operand::Name, Operand::Local, Operand::Cell];
+const CONSTS: usize = 0;
+const NAMES: usize = 1;
+const LOCALS: usize = 2;
+const CELLS: usize = 3;
 
-/// A plan for each of [`TABLES`].
-pub struct Plans([Plan; 4]);
+/// How each table is written.
+pub struct Plans {
+    tables: [Plan; 4],
+    /// The offsets, in order, of the instructions that the assembler would refuse.
+    pub faults: Vec<usize>,
+}
 
-fn table_number(operand: Operand) -> Option<usize> {
-    TABLES.iter().position(|&table| table == operand)
+#[inline]
+fn table_of(operand: Operand) -> Option<usize> {
+    match operand {
+        Operand::Const => Some(CONSTS),
+        Operand::Name => Some(NAMES),
+        Operand::Local => Some(LOCALS),
+        Operand::Cell => Some(CELLS),
+        _ => None,
+    }
 }
 
 impl Plans {
-    /// How to write an argument, if it is the index of an entry.
-    pub fn reference(&self, operand: Operand, argument: u32) -> Option<Reference> {
-        self.0[table_number(operand)?].references.get(argument as usize).copied()
+    /// How to write an index, if it is that of an entry.
+    #[inline]
+    pub fn reference(&self, operand: Operand, index: u32) -> Option<Reference> {
+        self.tables[table_of(operand)?].references.get(index as usize).copied()
+    }
+
+    /// Whether two names will do for a pair of variables.
+    pub fn can_name_pair(&self, pair: &Instruction) -> bool {
+        pair.prefix_count() == 0
+            && pair.pair().iter().all(|&index| self.reference(Operand::Local, index) == Some(Reference::Value))
     }
 }
 
 impl Body<'_> {
-    /// Plans the tables. Code that the assembler would refuse is marked on the way.
     pub(super) fn plans(&mut self) -> Plans {
-        let code = self.code;
+        let (code, layout) = (self.code, &self.flow.layout);
+        if code.bytecode.is_empty() {
+            self.begin_line(".unchecked\n");
+        }
         let mut uses: [Vec<u32>; 4] = Default::default();
-        let mut is_sound = self.flow.faults().next().is_none();
-        for instruction in self.flow.layout.instructions() {
-            let (operand, index) = (self.opcodes.operand(instruction.op), instruction.argument);
-            match table_number(operand).zip(code.table_len(operand)) {
+        let mut faults: Vec<_> = self.flow.faults().map(|fault| fault.offset).collect();
+        // An instruction that is written as bytes has indexes that no edit may shift.
+        let mut is_pinned = !layout.overlapping.is_empty();
+        for piece in &layout.pieces {
+            let Some(instruction) = piece.instruction().filter(|found| can_be_spelt(found, &code.bytecode)) else {
+                is_pinned |= matches!(piece, Piece::Live(_)) || self.opcodes.is_mapped();
+                continue;
+            };
+            let (operand, index) = (instruction.operand(), instruction.index());
+            match table_of(operand).zip(code.table_len(operand)) {
                 Some((table, length)) if (index as usize) < length => uses[table].push(index),
-                Some(_) => is_sound = false,
+                Some(_) => faults.push(instruction.offset),
+                None if operand == Operand::LocalPair => uses[LOCALS].extend(instruction.pair()),
                 None => {}
             }
         }
-        if !is_sound {
-            self.begin_line(".unchecked\n");
-        }
+        faults.sort_unstable();
         let is_long = |name: &Name| name.len() > BRIEF;
         let consts: Vec<_> = code.consts.iter().cloned().map(Constant).collect();
         let cells = [&code.cell_vars[..], &code.free_vars].concat();
-        Plans([
-            Plan::new(&consts, &uses[0], self.has_usual_doc_slot().into(), |entry| self.speller.is_long(&entry.0)),
-            Plan::new(&code.names, &uses[1], 0, is_long),
-            Plan::new(&code.locals, &uses[2], self.parameters.count, is_long),
-            Plan::new(&cells, &uses[3], cells.len(), is_long),
-        ])
+        let implied = usize::from(self.docstring().is_some() || self.has_empty_doc_slot());
+        let tables = [
+            Plan::new(&consts, &uses[CONSTS], implied, |entry| self.speller.is_long(&entry.0)),
+            Plan::new(&code.names, &uses[NAMES], 0, is_long),
+            self.plan_locals(std::mem::take(&mut uses[LOCALS])),
+            Plan::new(&cells, &uses[CELLS], cells.len(), is_long),
+        ];
+        let mut plans = Plans { tables, faults };
+        let mut pairs = layout.instructions().filter(|found| found.operand() == Operand::LocalPair);
+        if is_pinned || (self.opcodes.version() >= Version::V3_13 && !pairs.all(|pair| plans.can_name_pair(pair))) {
+            plans.tables[CONSTS].declared = (implied..code.consts.len()).collect();
+            plans.tables[NAMES].declared = (0..code.names.len()).collect();
+            plans.tables[LOCALS].declared = (self.parameters.count..self.variables.locals.len()).collect();
+        }
+        plans
     }
 
-    fn has_usual_doc_slot(&self) -> bool {
-        let is_usual = self.code.docstring().is_some() || self.code.consts.first() == Some(&Object::None);
-        is_usual && usual::has_doc_slot(self.kind, &self.code.name, self.opcodes.version())
+    fn plan_locals(&self, mut uses: Vec<u32>) -> Plan {
+        let (locals, is_long) = (self.variables.locals, |name: &Name| name.len() > BRIEF);
+        let is_merged = self.opcodes.version().has_merged_variables();
+        let shared = if is_merged { self.variables.shared() } else { HashSet::new() };
+        // The assembler takes such a name for a local only if it is declared as one.
+        uses.retain(|&index| {
+            locals.get(index as usize).is_some_and(|name| shared.is_empty() || !shared.contains(name))
+        });
+        let mut plan = Plan::new(locals, &uses, self.parameters.count, is_long);
+        if !shared.is_empty() {
+            let mut seen = HashSet::new();
+            plan.references.resize(self.code.locals.len(), Reference::Value);
+            for (name, reference) in
+                self.code.locals.iter().zip(&mut plan.references).filter(|(name, _)| shared.contains(name))
+            {
+                match seen.insert(name) {
+                    _ if is_long(name) => *reference = Reference::Index,
+                    true => {}
+                    false => *reference = Reference::IndexAndValue,
+                }
+            }
+        }
+        plan
+    }
+
+    /// The constant that `.doc` stands for.
+    pub(super) fn docstring(&self) -> Option<&Object> {
+        let (code, version) = (self.code, self.opcodes.version());
+        let is_flagged =
+            version >= Version::V3_14 && self.kind == Kind::Function && code.flags & Flags::HAS_DOCSTRING != 0;
+        code.docstring().filter(|_| is_flagged || usual::has_doc_slot(self.kind, &code.name, version))
+    }
+
+    fn has_empty_doc_slot(&self) -> bool {
+        self.code.consts.first() == Some(&Object::None)
+            && usual::has_doc_slot(self.kind, &self.code.name, self.opcodes.version())
     }
 
     pub(super) fn opening_tables(&mut self) {
-        let code = self.code;
-        for (directive, names) in [(".cells", &code.cell_vars), (".free", &code.free_vars)] {
+        let variables = self.variables;
+        for (directive, names) in [(".cells", &variables.cells), (".free", &variables.free)] {
             self.declare(directive, names, 0..names.len(), |_| false, |speller, out, name| speller.name(out, name));
         }
-        if let Some(doc) = code.docstring().filter(|_| self.has_usual_doc_slot()) {
+        // Without either, the assembler would guess them.
+        let is_merged = self.opcodes.version().has_merged_variables();
+        if is_merged
+            && variables.cells.is_empty()
+            && variables.free.is_empty()
+            && self.flow.layout.instructions().any(|found| found.op.needs_cell())
+        {
+            self.begin_line(".cells\n");
+        }
+        if self.docstring().is_some() {
             self.begin_line(".doc ");
-            self.speller.value(self.out, doc);
+            self.speller.value(self.out, &self.code.consts[0]);
             self.out.push('\n');
         }
     }
 
-    pub(super) fn closing_tables(&mut self, Plans([consts, names, locals, _]): &Plans) {
+    pub(super) fn closing_tables(&mut self, Plans { tables: [consts, names, locals, _], .. }: &Plans) {
         let code = self.code;
         consts.declared.iter().for_each(|&index| self.nested_in(&code.consts[index]));
         // The assembler keeps slot 0 for a docstring, unless the text fills it or declares an empty table.
-        let must_claim_slot =
-            usual::has_doc_slot(self.kind, &code.name, self.opcodes.version()) && !self.has_usual_doc_slot();
+        let must_claim_slot = usual::has_doc_slot(self.kind, &code.name, self.opcodes.version())
+            && self.docstring().is_none()
+            && !self.has_empty_doc_slot();
         if must_claim_slot && consts.declared.is_empty() {
             self.begin_line(".consts\n");
         }

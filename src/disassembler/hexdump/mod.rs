@@ -1,6 +1,7 @@
 //! Every byte of a file with its meaning.
 
-use std::ops::Range;
+mod tables;
+
 use std::sync::Arc;
 
 use anstyle::AnsiColor;
@@ -82,6 +83,8 @@ struct Row {
     depth: usize,
     color: AnsiColor,
     meaning: String,
+    /// The field, if the run is the content of a table that is explained entry by entry.
+    table: Option<Field>,
     /// If the run is a `co_code`, the code object, as far as it could be read.
     code: Option<Arc<Code>>,
 }
@@ -104,27 +107,38 @@ struct Collector {
 impl Collector {
     fn add(&mut self, end: usize, color: AnsiColor, meaning: &str) {
         let meaning = match self.open.last_mut() {
-            Some(Open { field: Some(field), .. }) => [field.name(), ": ", meaning].concat(),
+            Some(Open { field: Some(field), .. }) => [field.name_in(self.version), ": ", meaning].concat(),
             Some(Open { items, .. }) => {
                 ["[", itoa::Buffer::new().format(std::mem::replace(items, *items + 1)), "] ", meaning].concat()
             }
             None => meaning.to_owned(),
         };
-        self.rows.push(Row { end, depth: self.open.len(), color, meaning, code: None });
+        self.rows.push(Row { end, depth: self.open.len(), color, meaning, table: None, code: None });
     }
 
     fn leaf(&mut self, end: usize, type_code: TypeCode, object: &Object) {
         let mut meaning = type_code.name().to_owned();
         let field = self.open.last().and_then(|open| open.field);
         match (field, object, type_code) {
-            (Some(Field::Bytecode | Field::LineTable), Object::Bytes(bytes), TypeCode::String | TypeCode::Interned) => {
+            (
+                Some(Field::Bytecode | Field::LineTable | Field::ExceptionTable | Field::LocalKinds),
+                Object::Bytes(bytes),
+                TypeCode::String | TypeCode::Interned,
+            ) => {
                 self.add(end - bytes.len(), STRUCTURE, &format!("{meaning}, length {}", bytes.len()));
                 let is_code = field == Some(Field::Bytecode);
                 let code = is_code.then(|| Code { bytecode: bytes.clone(), ..Code::default() }.into());
                 if let Some(open) = self.open.last_mut().filter(|_| is_code) {
                     open.bytecode_row = Some(self.rows.len());
                 }
-                self.rows.push(Row { end, depth: self.open.len() + 1, color: VALUE, meaning: String::new(), code });
+                self.rows.push(Row {
+                    end,
+                    depth: self.open.len() + 1,
+                    color: VALUE,
+                    meaning: String::new(),
+                    table: field,
+                    code,
+                });
                 return;
             }
             (_, Object::None | Object::Bool(_) | Object::Ellipsis | Object::StopIteration, _) => meaning.clear(),
@@ -147,7 +161,14 @@ impl Observer for Collector {
                 (Some(row), Object::Code(code)) => self.rows[row].code = Some(code.clone()),
                 (_, Object::Dict(_)) => {
                     let meaning = "end of the dict".to_owned();
-                    self.rows.push(Row { end, depth: self.open.len(), color: STRUCTURE, meaning, code: None });
+                    self.rows.push(Row {
+                        end,
+                        depth: self.open.len(),
+                        color: STRUCTURE,
+                        meaning,
+                        table: None,
+                        code: None,
+                    });
                 }
                 _ => {}
             },
@@ -178,11 +199,17 @@ impl Dump<'_> {
         let mut collector = Collector { version, rows: Vec::new(), open: Vec::new() };
         // Any damage is known already, and the rows up to it are what is wanted here.
         let _ = marshal::read_observed(self.bytes, start, version, &mut collector);
-        for Row { end, depth, color, meaning, code } in collector.rows {
-            match code {
-                Some(code) => self.instructions(&code, opcodes, depth),
-                None if meaning.is_empty() => self.line_table(self.position..end, depth),
-                None => self.row(end, depth, color, &meaning),
+        for Row { end, depth, color, meaning, table, code } in collector.rows {
+            match (code, table) {
+                (Some(code), _) => self.instructions(&code, opcodes, depth),
+                (None, Some(field)) => {
+                    let bytes = self.bytes;
+                    tables::explain(field, &bytes[self.position..end], version, &mut |length, meaning| {
+                        self.row(self.position + length, depth, VALUE, meaning);
+                    });
+                    self.row(end, depth, JUNK, "not an entry");
+                }
+                (None, None) => self.row(end, depth, color, &meaning),
             }
         }
     }
@@ -192,7 +219,18 @@ impl Dump<'_> {
             return self.row(end, 0, WRAPPING, &format!("header, not a standard one; read as Python {version}"));
         };
         self.row(4, 0, WRAPPING, &format!("magic {}: Python {version}", header.magic));
-        self.row(8, 0, WRAPPING, &format!("timestamp of the source: {}", header.timestamp));
+        if Header::has_flags(version) {
+            let meaning = match (header.source_hash(), header.flags & Header::CHECKS_SOURCE) {
+                (None, _) => "a timestamp follows",
+                (Some(_), 0) => "a hash follows, which is not checked",
+                (Some(_), _) => "a hash follows, which is checked",
+            };
+            self.row(8, 0, WRAPPING, &format!("flags {}: {meaning}", header.flags));
+        }
+        if header.source_hash().is_some() {
+            return self.row(end, 0, WRAPPING, "hash of the source");
+        }
+        self.row(self.position + 4, 0, WRAPPING, &format!("timestamp of the source: {}", header.timestamp));
         self.row(end, 0, WRAPPING, &format!("size of the source: {}", header.source_size));
     }
 
@@ -213,21 +251,10 @@ impl Dump<'_> {
                     JUNK
                 }
             };
-            self.row(start + piece.range().end, depth, color, &meaning);
-        }
-    }
-
-    fn line_table(&mut self, range: Range<usize>, depth: usize) {
-        let (mut meaning, mut digits) = (String::new(), [itoa::Buffer::new(); 2]);
-        for pair in self.bytes[range].chunks(2) {
-            meaning.clear();
-            match (pair, &mut digits) {
-                (&[bytes, lines], [one, two]) => {
-                    meaning.extend(["offset +", one.format(bytes), ", line +", two.format(lines)])
-                }
-                _ => meaning.push_str("half a pair"),
-            }
-            self.row(self.position + pair.len(), depth, VALUE, &meaning);
+            let (end, caches) =
+                (start + piece.range().end, piece.instruction().map_or(0, |found| opcodes.cache_entries(found.op)));
+            self.row(end - 2 * caches, depth, color, &meaning);
+            self.row(end, depth, STRUCTURE, "       cache");
         }
     }
 
@@ -237,9 +264,10 @@ impl Dump<'_> {
         for bytes in self.bytes[self.position..end].chunks(BYTES_PER_ROW) {
             push_hex(&mut self.out, &(self.position as u32).to_be_bytes(), "");
             self.out.push_str("  ");
-            style.inspect(|style| put!(self.out, "{style}"));
-            push_hex(&mut self.out, bytes, " ");
-            style.inspect(|style| put!(self.out, "{style:#}"));
+            match style {
+                Some(style) => put!(self.out, "{style}{}{style:#}", hex(bytes)),
+                None => push_hex(&mut self.out, bytes, " "),
+            }
             if !meaning.is_empty() {
                 self.out.push_str(&SPACES[..3 * (BYTES_PER_ROW - bytes.len()) + 2 + 2 * depth.min(DEEPEST_INDENT)]);
                 self.out.push_str(std::mem::take(&mut meaning));

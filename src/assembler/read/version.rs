@@ -1,0 +1,85 @@
+//! Tells the version of a pasted listing that names none, from its mnemonics, offsets and operands.
+
+use super::listing::{Margin, is_listing, listed_instruction};
+use super::operand::{choice_text, find_choice, listed_target, stated_target};
+use super::token::{number, skip_space};
+use crate::syntax::Anchor;
+use bytecode::{Op, Opcodes, Operand, Version};
+
+/// More lines rarely tell more, and each is tried against every version.
+const MOST_ROWS: usize = 20_000;
+
+struct Row<'s> {
+    margin: Margin<'s>,
+    mnemonic: &'s str,
+    argument: Option<u32>,
+    note: &'s str,
+}
+
+/// The versions that a listing fits best, with its first mnemonic. There are none if the text is no listing or 2.7,
+/// the default, does as well as any.
+pub(super) fn candidates(source: &str) -> Option<(Vec<Version>, &str)> {
+    if !is_listing(source) {
+        return None;
+    }
+    let row = |(margin, mnemonic, rest)| match number(skip_space(rest)) {
+        Ok((note, argument)) => Row { margin, mnemonic, argument: Some(argument), note: skip_space(note) },
+        Err(_) => Row { margin, mnemonic, argument: None, note: skip_space(rest) },
+    };
+    let rows: Vec<Row<'_>> =
+        source.split(['\n', '\r']).filter_map(listed_instruction).map(row).take(MOST_ROWS).collect();
+    let classic = misfits(&rows, Version::V2_7);
+    if classic == (0, 0) {
+        return None;
+    }
+    let scored: Vec<_> =
+        Version::ALL.iter().map(|&version| ((misfits(&rows, version), version.is_pypy()), version)).collect();
+    let best = scored.iter().map(|&(score, _)| score).min().filter(|&(score, _)| score < classic)?;
+    Some((
+        scored.into_iter().filter(|&(score, _)| score == best).map(|(_, version)| version).collect(),
+        rows.first()?.mnemonic,
+    ))
+}
+
+/// How many rows a version cannot read, and how many are not where it would put them, which an edit may explain.
+fn misfits(rows: &[Row<'_>], version: Version) -> (usize, usize) {
+    let opcodes = Opcodes::of(version);
+    let shows_offsets = version < Version::V3_13 || rows.first().is_some_and(|first| first.margin.is_offset);
+    let (mut unreadable, mut misplaced, mut expected) = (0, 0, 0);
+    for row in rows {
+        let Some(op) = opcodes.find(row.mnemonic).filter(|&op| row.is_readable(op, opcodes)) else {
+            unreadable += 1;
+            continue;
+        };
+        match row.margin.number.filter(|_| shows_offsets) {
+            _ if op == Op::Cache => {}
+            Some((_, offset)) => {
+                misplaced += usize::from(offset != 0 && offset as usize != expected);
+                expected = offset as usize + opcodes.size(op);
+            }
+            None => misplaced += usize::from(shows_offsets),
+        }
+    }
+    (unreadable, misplaced)
+}
+
+impl Row<'_> {
+    fn is_readable(&self, op: Op, opcodes: &Opcodes) -> bool {
+        let (version, kind) = (opcodes.version(), opcodes.operand(op));
+        let Some(argument) = self.argument else { return kind == Operand::None || !self.note.is_empty() };
+        match (kind, stated_target(self.note), self.margin.number) {
+            (Operand::None, ..) => op == Op::Cache,
+            (_, Ok((_, Anchor::Label(_))), _) => version >= Version::V3_13,
+            (_, Ok((_, stated)), Some((_, offset))) => {
+                version < Version::V3_13 && stated == Anchor::Offset(listed_target(op, argument, offset, version))
+            }
+            (Operand::Compare, ..) if !self.note.is_empty() => {
+                find_choice(choice_text(self.note).1, op, version) == Some(argument)
+            }
+            (Operand::Name, ..) if self.note.contains(" + ") => {
+                !op.name_flags(version).is_empty() && self.note.starts_with("(NULL") == (version < Version::V3_13)
+            }
+            _ => true,
+        }
+    }
+}

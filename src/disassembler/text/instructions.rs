@@ -1,0 +1,242 @@
+//! The lines between a code object's opening and its tables: instructions, labels, marks and handlers.
+
+use super::body::{Body, INDENT, SPACES};
+use super::plan::Reference;
+use super::tables::Plans;
+use super::{can_be_spelt, named_target, prefixes};
+use crate::operand::{describe_operand, note_unknown_opcode, push_flags};
+use crate::put;
+use crate::spell::{self, number};
+use bytecode::exception_table::Entry;
+use bytecode::flow::Piece;
+use bytecode::positions::{Columns, Format, Mark};
+use bytecode::{Instruction, Object, Operand};
+
+const JUNK_PER_LINE: usize = 12;
+/// How far to the right of an instruction's start its columns stand, out of the way.
+const COLUMNS_MARGIN: usize = 44;
+
+impl Body<'_> {
+    /// The start of the piece that holds an offset, or the end of the code. That is where a label can stand.
+    pub(super) fn anchor(&self, offset: usize) -> Option<usize> {
+        let at_end = (offset == self.code.bytecode.len()).then_some(offset);
+        self.flow.layout.piece_at(offset).map(|piece| piece.range().start).or(at_end)
+    }
+
+    fn begin_instruction(&mut self) {
+        self.out.push_str(&SPACES[..self.margin.len() + INDENT]);
+    }
+
+    pub(super) fn pieces(&mut self, plans: &Plans, mut marks: &[Mark], handlers: &[Entry]) {
+        let (code, layout) = (self.code, &self.flow.layout);
+        let mut has_label = vec![false; code.bytecode.len() + 1];
+        let targets = layout.instructions().chain(&layout.overlapping).filter_map(named_target);
+        for target in targets.chain(handlers.iter().flat_map(|entry| [entry.start, entry.end, entry.target])) {
+            self.anchor(target).into_iter().for_each(|anchor| has_label[anchor] = true);
+        }
+        let jumps_settle = prefixes::jumps_settle(code, self.opcodes, layout);
+        let mut is_loaded = vec![false; if self.ids.is_empty() { 0 } else { code.consts.len() }];
+        let mut faults: &[usize] = &plans.faults;
+        for piece in &layout.pieces {
+            let range = piece.range();
+            let mut columns = None;
+            if has_label[range.start] || marks.first().is_some_and(|mark| mark.offset == range.start) {
+                columns = self.marks(range.start, has_label[range.start], &mut marks);
+            }
+            let spelt = piece.instruction().filter(|found| can_be_spelt(found, &code.bytecode));
+            if let Some(&Instruction { argument, .. }) = spelt.filter(|found| found.operand() == Operand::Const)
+                && is_loaded.get(argument as usize) == Some(&false)
+            {
+                is_loaded[argument as usize] = true;
+                self.nested_in(&code.consts[argument as usize]);
+            }
+            let unspelt = piece.instruction().filter(|_| spelt.is_none() && matches!(piece, Piece::Live(_)));
+            for hidden in unspelt.into_iter().chain(layout.overlapping_in(piece)) {
+                self.hidden(hidden, range.start);
+            }
+            let Some(instruction) = spelt else {
+                for start in range.clone().step_by(JUNK_PER_LINE) {
+                    let end = range.end.min(start + JUNK_PER_LINE);
+                    self.excuse(&mut faults, end);
+                    self.begin_instruction();
+                    put!(*self.out, ".byte 0x{}", spell::hex(&code.bytecode[start..end]).replace(' ', ", 0x"));
+                    note_unknown_opcode(self.out, &code.bytecode[range.clone()], self.opcodes);
+                    self.out.push('\n');
+                }
+                continue;
+            };
+            self.excuse(&mut faults, range.end);
+            if instruction.prefix_count() > 0
+                && (prefixes::has_extra(instruction) || (!jumps_settle && instruction.operand().is_jump()))
+            {
+                for prefix in self.opcodes.prefixes(&code.bytecode, instruction) {
+                    self.begin_instruction();
+                    put!(*self.out, "{} {}\n", prefix.op.name(), prefix.argument);
+                }
+            }
+            self.instruction(instruction, plans, columns);
+            if matches!(piece, Piece::Dead(_)) {
+                self.out.push_str("  # never runs");
+            }
+            self.out.push('\n');
+        }
+        self.marks(code.bytecode.len(), has_label[code.bytecode.len()], &mut marks);
+        handlers.iter().for_each(|entry| self.handler(entry));
+    }
+
+    /// Writes `.faulty` if any of the faults that are left lies before an offset.
+    #[inline]
+    fn excuse(&mut self, faults: &mut &[usize], end: usize) {
+        if faults.first().is_some_and(|&first| first < end) {
+            *faults = &faults[faults.partition_point(|&offset| offset < end)..];
+            self.begin_instruction();
+            self.out.push_str(".faulty\n");
+        }
+    }
+
+    /// Writes the line marks and the label at an offset. Gives the columns that the instruction there has to show.
+    fn marks(&mut self, offset: usize, has_label: bool, marks: &mut &[Mark]) -> Option<Columns> {
+        let mut columns = None;
+        while let Some(&Mark { position, .. }) = marks.first().filter(|mark| mark.offset == offset) {
+            *marks = &marks[1..];
+            let has_columns = Format::of(self.opcodes.version()) == Format::Locations;
+            if has_columns && position.line.is_some() && position.line == self.current_line {
+                columns = Some(position.columns);
+                continue;
+            }
+            columns = Some(position.columns).filter(|columns| *columns != Columns::default());
+            self.begin_line(".line ");
+            match position.line {
+                Some(line) => number(self.out, line),
+                None => self.out.push_str("none"),
+            }
+            if let Some(text) = position.line.and_then(|line| self.source.line(line)) {
+                self.out.extend(["  # ", &text]);
+            }
+            self.out.push('\n');
+            (self.current_line, self.last_line) = (position.line, position.line.or(self.last_line));
+        }
+        if has_label {
+            self.begin_line("L");
+            number(self.out, offset);
+            self.out.push_str(":\n");
+        }
+        columns
+    }
+
+    /// Writes an offset as a label and a distance from it, if it lies in the code.
+    fn place(&mut self, offset: usize) -> Option<()> {
+        let anchor = self.anchor(offset)?;
+        self.out.push('L');
+        number(self.out, anchor);
+        if offset > anchor {
+            put!(*self.out, "+{}", offset - anchor);
+        }
+        Some(())
+    }
+
+    fn handler(&mut self, entry: &Entry) {
+        self.begin_line(".handler");
+        for (word, offset) in [(" ", entry.start), (" to ", entry.end), (" -> ", entry.target)] {
+            self.out.push_str(word);
+            self.place(offset);
+        }
+        self.out.push_str(" [");
+        number(self.out, entry.depth);
+        self.out.push_str(if entry.pushes_offset { "] lasti\n" } else { "]\n" });
+    }
+
+    /// Says what runs from inside the next piece, so that the assembler can refuse an edit that breaks it.
+    fn hidden(&mut self, instruction: &Instruction, host: usize) {
+        self.begin_instruction();
+        put!(*self.out, ".hidden +{} {} ", instruction.offset - host, instruction.op.name());
+        if instruction.target().and_then(|target| self.place(target)).is_none() {
+            if instruction.argument != 0 || instruction.operand() != Operand::None {
+                number(self.out, instruction.argument);
+            }
+            if let Some(meaning) = describe_operand(self.code, self.opcodes, instruction) {
+                put!(*self.out, "  # {meaning}");
+            }
+        }
+        self.out.truncate(self.out.trim_end().len());
+        self.out.push('\n');
+    }
+
+    fn instruction(&mut self, instruction: &Instruction, plans: &Plans, columns: Option<Columns>) {
+        self.begin_instruction();
+        let start = self.out.len();
+        self.out.push_str(instruction.op.name());
+        match instruction.operand() {
+            Operand::None if instruction.argument == 0 => {}
+            Operand::None => put!(*self.out, " unused {}", instruction.argument),
+            operand => {
+                self.out.push(' ');
+                if self.operand(instruction, operand, plans).is_none() {
+                    number(self.out, instruction.argument);
+                }
+            }
+        }
+        if let Some(Columns { start: first, more_lines, end }) = columns {
+            self.out.push_str(&SPACES[..(start + COLUMNS_MARGIN).saturating_sub(self.out.len()).max(2)]);
+            self.out.push('[');
+            first.into_iter().for_each(|column| number(self.out, column));
+            if more_lines > 0 {
+                self.out.push_str(":+");
+                number(self.out, more_lines);
+            }
+            self.out.push(':');
+            end.into_iter().for_each(|column| number(self.out, column));
+            self.out.push(']');
+        }
+    }
+
+    /// Writes what an argument stands for, unless only its number will do.
+    fn operand(&mut self, instruction: &Instruction, operand: Operand, plans: &Plans) -> Option<()> {
+        let Instruction { op, argument, version, .. } = *instruction;
+        match operand {
+            Operand::Relative | Operand::Backward | Operand::Absolute => return self.place(named_target(instruction)?),
+            Operand::Compare | Operand::Choice => {
+                self.out.push_str(op.choice(argument, version).filter(|word| !word.is_empty())?)
+            }
+            Operand::Call if (0x100..=0xffff).contains(&argument) => {
+                let (positional, keyword) = (argument & 0xff, argument >> 8);
+                put!(*self.out, "{positional}, {keyword}  # {positional} positional, {keyword} keyword");
+            }
+            Operand::LocalPair if plans.can_name_pair(instruction) => {
+                let [first, second] = instruction.pair();
+                self.speller.name(self.out, &self.code.locals[first as usize]);
+                self.out.push_str(", ");
+                self.speller.name(self.out, &self.code.locals[second as usize]);
+            }
+            _ => match plans.reference(operand, instruction.index())? {
+                Reference::Value => self.entry(instruction, false),
+                Reference::IndexAndValue => {
+                    put!(*self.out, "{argument} ");
+                    self.entry(instruction, true);
+                }
+                Reference::Index => return None,
+            },
+        }
+        Some(())
+    }
+
+    fn entry(&mut self, instruction: &Instruction, follows_index: bool) {
+        let (operand, index) = (instruction.operand(), instruction.index());
+        let constant = self.code.consts.get(index as usize).filter(|_| operand == Operand::Const);
+        // A bare number would be an index.
+        let is_number = matches!(constant, Some(Object::Int(_) | Object::Long(_) | Object::Float(_)))
+            || matches!(constant, Some(Object::Complex(real, _)) if real.to_bits() == 0);
+        let has_brackets = follows_index || is_number;
+        if has_brackets {
+            self.out.push('(');
+        }
+        match (constant, self.code.name_at(operand, index)) {
+            (Some(constant), _) => self.speller.value(self.out, constant),
+            (_, name) => name.into_iter().for_each(|name| self.speller.name(self.out, name)),
+        }
+        push_flags(self.out, instruction, usize::MAX);
+        if has_brackets {
+            self.out.push(')');
+        }
+    }
+}
