@@ -16,16 +16,23 @@ pub const FLAGS: u32 = Flags::FUTURE_DIVISION
     | Flags::FUTURE_PRINT_FUNCTION
     | Flags::FUTURE_UNICODE_LITERALS;
 
+const FEATURES: [(&str, u32); 7] = [
+    ("nested_scopes", 0),
+    ("generators", 0),
+    ("division", Flags::FUTURE_DIVISION),
+    ("absolute_import", Flags::FUTURE_ABSOLUTE_IMPORT),
+    ("with_statement", Flags::FUTURE_WITH_STATEMENT),
+    ("print_function", Flags::FUTURE_PRINT_FUNCTION),
+    ("unicode_literals", Flags::FUTURE_UNICODE_LITERALS),
+];
+
 fn flag(feature: &[u8]) -> Option<u32> {
-    Some(match feature {
-        b"nested_scopes" | b"generators" => 0,
-        b"division" => Flags::FUTURE_DIVISION,
-        b"absolute_import" => Flags::FUTURE_ABSOLUTE_IMPORT,
-        b"with_statement" => Flags::FUTURE_WITH_STATEMENT,
-        b"print_function" => Flags::FUTURE_PRINT_FUNCTION,
-        b"unicode_literals" => Flags::FUTURE_UNICODE_LITERALS,
-        _ => return None,
-    })
+    FEATURES.iter().find(|(name, _)| name.as_bytes() == feature).map(|&(_, flag)| flag)
+}
+
+/// The names to import from `__future__` for these bits of `co_flags`.
+pub fn features(flags: u32) -> impl Iterator<Item = &'static str> {
+    FEATURES.into_iter().filter(move |(_, flag)| flags & flag != 0).map(|(name, _)| name)
 }
 
 /// Finds the features that change parsing, and makes `print` a name wherever it is a function.

@@ -10,6 +10,7 @@ mod fold;
 mod future;
 mod instruction;
 pub mod limits;
+mod operator;
 mod parser;
 mod peephole;
 mod python3;
@@ -19,7 +20,7 @@ mod source;
 mod syntax_error;
 mod token;
 mod tokenizer;
-mod tree;
+pub mod tree;
 
 use bumpalo::Bump;
 
@@ -27,12 +28,15 @@ pub use self::ast::outline::Outline;
 use self::error::Result;
 pub use self::error::{CompileError, ErrorClass, Warning};
 use self::future::Future;
+pub use self::future::features;
+pub use self::peephole::{MAX_OPTIMIZED_SIZE, MAX_OPTIMIZED_STEP};
 use self::source::Source;
 pub use self::source::missing_declaration;
 use self::token::Token;
+pub use self::tokenizer::is_name;
 pub use self::tokenizer::listing::{ListedToken, Position, tokens};
 use self::tree::Program;
-use bytecode::{Code, Flags};
+use bytecode::{Code, Flags, Object, Op};
 use semantics::ast::Part;
 
 /// What the source holds: the third argument of Python's `compile`.
@@ -129,6 +133,26 @@ pub fn parse(bytes: &[u8], options: &Options<'_>, may_use: fn(usize) -> bool) ->
 pub fn compile_tree(tree: &[Part], options: &Options<'_>) -> Result<Compiled> {
     let arena = Bump::new();
     generate(&arena, &ast::read(&arena, tree)?, options.flags & future::FLAGS, options, tree.len())
+}
+
+/// Computes operations on constants as the peephole pass does, within a budget that all the results share.
+pub struct ConstantFolder(fold::Folder);
+
+impl ConstantFolder {
+    /// `size` is that of the input in bytes.
+    pub fn for_input(size: usize) -> Self {
+        Self(fold::Folder::for_source(size))
+    }
+
+    /// The constant that the pass would put in place of the instruction and its operands, if any.
+    pub fn fold(&mut self, op: Op, operands: Vec<Object>) -> Option<Object> {
+        let is_unary = matches!(op, Op::UnaryNegative | Op::UnaryInvert | Op::UnaryConvert);
+        if op == Op::BuildTuple || is_unary || fold::Folder::folds_binary(op) {
+            self.0.fold(op, operands)
+        } else {
+            None
+        }
+    }
 }
 
 struct Parsed<'a> {

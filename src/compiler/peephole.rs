@@ -6,21 +6,24 @@ use super::token::Comparison;
 use bytecode::{Control, Object, Op, Operand};
 
 /// CPython leaves longer code alone, lest a jump outgrow its argument.
-const MAX_CODE_SIZE: usize = 32_700;
+pub const MAX_OPTIMIZED_SIZE: usize = 32_700;
+
+/// CPython also leaves code alone if its line table has a longer step than this, in bytes or in lines.
+pub const MAX_OPTIMIZED_STEP: usize = 254;
 
 /// Whether CPython would optimise this code. It does not if some step in the line table fills a byte.
 pub fn applies(instructions: &[Instruction], first_line: u32) -> bool {
     let (mut offset, mut last_offset, mut last_line) = (0, 0, first_line);
     for instruction in instructions {
         if let Some(line) = instruction.line {
-            if (offset - last_offset).max(line.saturating_sub(last_line) as usize) >= u8::MAX.into() {
+            if (offset - last_offset).max(line.saturating_sub(last_line) as usize) > MAX_OPTIMIZED_STEP {
                 return false;
             }
             (last_offset, last_line) = (offset, line);
         }
         offset += instruction.size();
     }
-    offset <= MAX_CODE_SIZE && instructions.last().is_some_and(|last| last.op == Op::ReturnValue)
+    offset <= MAX_OPTIMIZED_SIZE && instructions.last().is_some_and(|last| last.op == Op::ReturnValue)
 }
 
 /// `none_name` is the index of `None` among the names.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use dashu_int::IBig;
 
-use super::token::{BinaryOperator, Comparison, Place};
+pub use super::token::{BinaryOperator, Comparison, Place};
 use bytecode::{Object, Unicode};
 
 pub type Block<'a> = &'a [Statement<'a>];

@@ -78,3 +78,33 @@ fn source_can_be_disassembled() {
     fs::write(folder.path().join("a.py"), "print 12 * 48 + 59\n").unwrap();
     pyasm(&["dis", "a.py"]).current_dir(&folder).assert().success().stdout_eq("...\n[..]LOAD_CONST [..]635[..]\n...");
 }
+
+#[test]
+fn no_optimize_keeps_each_operation() {
+    let listing = "...\n[..]BINARY_MULTIPLY\n[..]LOAD_CONST [..]59[..]\n[..]BINARY_ADD\n...";
+    pyasm(&["dis", "-", "--no-optimize"]).stdin("print 12 * 48 + 59\n").assert().success().stdout_eq(listing);
+    let pyc = pyasm(&["compile", "-", "--no-optimize"]).stdin("print 12 * 48 + 59\n").output().unwrap().stdout;
+    pyasm(&["dis", "-"]).stdin(pyc).assert().success().stdout_eq(listing);
+}
+
+#[test]
+fn the_syntax_tree_has_a_line_for_each_node() {
+    pyasm(&["ast", "-"]).stdin("x = 12 * y + 59\n").assert().success().stdout_eq(str![[r#"
+Module
+└─ body: Assign  (line 1)
+   ├─ targets: Name x Store
+   └─ value: BinOp Add
+      ├─ left: BinOp Mult
+      │  ├─ left: Num 12
+      │  └─ right: Name y
+      └─ right: Num 59
+
+"#]]);
+}
+
+#[test]
+fn a_string_stays_inside_its_label_in_the_graph_of_a_tree() {
+    let graph = pyasm(&["ast", "-", "--format", "dot"]).stdin(r#"'"]; \n'"#).output().unwrap().stdout;
+    let graph = String::from_utf8(graph).unwrap();
+    assert!(graph.contains(r#"n2 [label="Str '\"]; \\n'"];"#) && graph.contains("n1 -> n2"), "{graph}");
+}

@@ -34,7 +34,7 @@ pub struct Compile {
 pub struct CompilerOptions {
     /// Compile a .py file as it is written: fold no constants and shorten no jumps
     #[arg(long)]
-    no_optimize: bool,
+    pub no_optimize: bool,
 }
 
 impl Compile {

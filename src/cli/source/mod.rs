@@ -2,6 +2,7 @@
 
 mod ast;
 pub mod compile;
+mod decompile;
 mod tokens;
 
 use clap::Subcommand;
@@ -13,6 +14,7 @@ pub enum Command {
     Compile(compile::Compile),
     Tokens(tokens::Tokens),
     Ast(ast::Ast),
+    Decompile(decompile::Decompile),
 }
 
 impl Command {
@@ -21,6 +23,7 @@ impl Command {
             Self::Compile(command) => command.run(),
             Self::Tokens(command) => command.run(),
             Self::Ast(command) => command.run(),
+            Self::Decompile(command) => command.run(),
         }
     }
 }

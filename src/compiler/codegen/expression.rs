@@ -5,7 +5,7 @@ use super::{Generator, string};
 use crate::error::Result;
 use crate::scope::ScopeKind;
 use crate::token::{BinaryOperator, Comparison};
-use crate::tree::{Arguments, Conditional, Expression, ExpressionKind, Slice, UnaryOperator};
+use crate::tree::{Arguments, Conditional, Expression, ExpressionKind, Slice};
 use crate::with_stack;
 use bytecode::{Flags, Object, Op};
 
@@ -27,7 +27,7 @@ impl<'a> Generator<'_, 'a> {
             ExpressionKind::List(items) => self.gather(items, Op::BuildList),
             ExpressionKind::Set(items) => self.gather(items, Op::BuildSet),
             ExpressionKind::Dict(pairs) => self.dict(pairs),
-            ExpressionKind::Unary(operator, operand) => self.apply(&[operand], unary_op(operator)),
+            ExpressionKind::Unary(operator, operand) => self.apply(&[operand], operator.op()),
             ExpressionKind::Binary(left, operator, right) => self.apply(&[left, right], self.binary_ops(operator).0),
             ExpressionKind::And(operands) => self.short_circuit(operands, Op::JumpIfFalseOrPop),
             ExpressionKind::Or(operands) => self.short_circuit(operands, Op::JumpIfTrueOrPop),
@@ -73,23 +73,7 @@ impl<'a> Generator<'_, 'a> {
 
     /// The instruction for an operator, and the one for its augmented assignment.
     pub(super) fn binary_ops(&self, operator: BinaryOperator) -> (Op, Op) {
-        match operator {
-            BinaryOperator::Add => (Op::BinaryAdd, Op::InplaceAdd),
-            BinaryOperator::Subtract => (Op::BinarySubtract, Op::InplaceSubtract),
-            BinaryOperator::Multiply => (Op::BinaryMultiply, Op::InplaceMultiply),
-            BinaryOperator::Divide if self.module.future.has(Flags::FUTURE_DIVISION) => {
-                (Op::BinaryTrueDivide, Op::InplaceTrueDivide)
-            }
-            BinaryOperator::Divide => (Op::BinaryDivide, Op::InplaceDivide),
-            BinaryOperator::FloorDivide => (Op::BinaryFloorDivide, Op::InplaceFloorDivide),
-            BinaryOperator::Modulo => (Op::BinaryModulo, Op::InplaceModulo),
-            BinaryOperator::Power => (Op::BinaryPower, Op::InplacePower),
-            BinaryOperator::LeftShift => (Op::BinaryLshift, Op::InplaceLshift),
-            BinaryOperator::RightShift => (Op::BinaryRshift, Op::InplaceRshift),
-            BinaryOperator::BitAnd => (Op::BinaryAnd, Op::InplaceAnd),
-            BinaryOperator::BitXor => (Op::BinaryXor, Op::InplaceXor),
-            BinaryOperator::BitOr => (Op::BinaryOr, Op::InplaceOr),
-        }
+        operator.ops(self.module.future.has(Flags::FUTURE_DIVISION))
     }
 
     fn dict(&mut self, pairs: &[(Expression<'a>, Expression<'a>)]) -> Result<()> {
@@ -167,15 +151,5 @@ impl<'a> Generator<'_, 'a> {
         self.expressions(slice.step.as_slice())?;
         self.emit_with(Op::BuildSlice, if slice.step.is_some() { 3 } else { 2 });
         Ok(())
-    }
-}
-
-fn unary_op(operator: UnaryOperator) -> Op {
-    match operator {
-        UnaryOperator::Plus => Op::UnaryPositive,
-        UnaryOperator::Minus => Op::UnaryNegative,
-        UnaryOperator::Invert => Op::UnaryInvert,
-        UnaryOperator::Not => Op::UnaryNot,
-        UnaryOperator::Repr => Op::UnaryConvert,
     }
 }

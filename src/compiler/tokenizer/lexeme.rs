@@ -43,6 +43,12 @@ fn word(input: &[u8]) -> Scanned<'_, Kind> {
     take_while1(is_word_byte).map(|word| keyword(word).map_or(Kind::Name, Kind::Keyword)).parse(input)
 }
 
+/// Whether source can use the word as a name. `print` is one only under `from __future__ import print_function`.
+pub fn is_name(word: &[u8], has_print_function: bool) -> bool {
+    let is_word = word.first().is_some_and(|first| !first.is_ascii_digit()) && word.iter().copied().all(is_word_byte);
+    is_word && keyword(word).is_none_or(|keyword| has_print_function && keyword == Keyword::Print)
+}
+
 fn keyword(word: &[u8]) -> Option<Keyword> {
     Some(match word {
         b"and" => Keyword::And,

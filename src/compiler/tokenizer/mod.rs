@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 
 use memchr::{memchr_iter, memchr2, memmem};
 
+pub use self::lexeme::is_name;
 use self::lexeme::{blanks, continuation, lexeme};
 use super::token::{Fault, Kind, Place, Token};
 use crate::limits::MAX_INDENTATION_LEVELS;

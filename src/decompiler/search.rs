@@ -1,0 +1,278 @@
+//! Reads, writes, compiles and compares, until each unit is proved or has run out of readings.
+
+use std::sync::Arc;
+
+use bumpalo::Bump;
+use compiler::tree::Block;
+use compiler::{ConstantFolder, Origin};
+
+use crate::builder::Builder;
+use crate::declarations::{self, Declarations};
+use crate::limits::{MAX_ROUNDS, max_source_size};
+use crate::read::{self, Body, Surroundings};
+use crate::reading::{Layout, Reading, looks_optimized, readings};
+use crate::unit::{self, MODULE, Unit, UnitId};
+use crate::write::{self, Fragments, Plan, Written};
+use crate::{DecompileError, listing, proof};
+use bytecode::literal::printable;
+use bytecode::{Code, Object, Opcodes, Version};
+
+/// The source of a module, and for each unit the reason why it is not proved, if it is not.
+pub struct Answer {
+    pub text: String,
+    pub reasons: Vec<Option<String>>,
+}
+
+/// How far the search has got with one unit.
+struct Attempts {
+    /// The readings that are left, the next one last.
+    untried: Vec<Reading>,
+    /// Why the likeliest reading failed. A failure of mere layout gives way to any other.
+    reason: Option<String>,
+    is_reason_layout: bool,
+    is_given_up: bool,
+}
+
+pub struct Search<'a> {
+    units: &'a [Unit<'a>],
+    arena: &'a Bump,
+    input_size: usize,
+    optimizes: bool,
+    declarations: Vec<Declarations<'a>>,
+    attempts: Vec<Attempts>,
+    plans: Vec<Plan>,
+    /// `None` for a unit that has to be read again.
+    bodies: Vec<Option<Body<'a>>>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(units: &'a [Unit<'a>], arena: &'a Bump, input_size: usize, optimizes: bool) -> Self {
+        let (mut attempts, mut plans) = (Vec::new(), Vec::new());
+        for unit in units {
+            let mut untried = readings(unit, optimizes);
+            plans.push(Plan { reading: untried.remove(0), notes: Vec::new() });
+            untried.reverse();
+            attempts.push(Attempts { untried, reason: None, is_reason_layout: false, is_given_up: false });
+        }
+        let (declarations, bodies) = (declarations::of_module(units), vec![None; units.len()]);
+        Self { units, arena, input_size, optimizes, declarations, attempts, plans, bodies }
+    }
+
+    /// `finish` makes the whole file of the statements. What it gives is what is proved.
+    pub fn run(mut self, finish: impl Fn(&str) -> String) -> Result<Answer, DecompileError> {
+        for _ in 0..MAX_ROUNDS {
+            let body = self.read_units();
+            let Written { text, spans, faults } = self.write(body)?;
+            let (size, text) = (text.len(), finish(&text));
+            let failures = if !faults.is_empty() {
+                faults.into_iter().map(|(unit, reason)| Failure { unit, reason, remedy: Remedy::None }).collect()
+            } else {
+                match self.compile(&text) {
+                    Ok(compiled) => self.compare(&compiled),
+                    Err(error) => {
+                        let position = (error.span.start + size).saturating_sub(text.len());
+                        let unit =
+                            spans.iter().find(|(_, span)| span.contains(&position)).map_or(MODULE, |&(unit, _)| unit);
+                        vec![Failure {
+                            unit,
+                            reason: format!("its source does not compile: {}", printable(error.message.as_bytes())),
+                            remedy: Remedy::None,
+                        }]
+                    }
+                }
+            };
+            if failures.is_empty() {
+                let reasons = self.attempts.into_iter().map(|unit| unit.reason.filter(|_| unit.is_given_up));
+                return Ok(Answer { text, reasons: reasons.collect() });
+            } else if !self.retry(failures) {
+                break;
+            }
+        }
+        self.list_all(finish)
+    }
+
+    fn builder(&self, id: UnitId) -> Builder<'a> {
+        Builder { arena: self.arena, graph: &self.units[id].graph }
+    }
+
+    /// Reads each unit that needs it, after its children. Gives the statements of the module.
+    fn read_units(&mut self) -> Block<'a> {
+        let mut folder = ConstantFolder::for_input(self.input_size);
+        for (id, unit) in self.units.iter().enumerate().rev() {
+            while self.bodies[id].is_none() {
+                let (build, declarations) = (self.builder(id), &self.declarations[id]);
+                let body = if self.attempts[id].is_given_up {
+                    Ok(listing::stand_in(unit, build, declarations, self.units, &self.bodies))
+                } else {
+                    let surroundings = Surroundings { units: self.units, bodies: &self.bodies, folder: &mut folder };
+                    read::read(unit, build, self.plans[id].reading, declarations, surroundings)
+                };
+                self.bodies[unit.parent] = None;
+                match body {
+                    Ok(body) => self.bodies[id] = Some(body),
+                    Err(reason) => {
+                        self.advance(Failure { unit: id, reason, remedy: Remedy::OtherTree });
+                    }
+                }
+            }
+        }
+        match self.bodies[MODULE] {
+            Some(Body::Block(_, block)) => block,
+            _ => &[],
+        }
+    }
+
+    fn write(&self, body: Block<'a>) -> Result<Written, DecompileError> {
+        let limit = max_source_size(self.input_size);
+        write::module(self.units, &self.plans, body, limit).ok_or(DecompileError::TooLarge(limit))
+    }
+
+    fn compile(&self, text: &str) -> Result<Code, Box<compiler::CompileError>> {
+        let flags = if self.optimizes { 0 } else { compiler::DONT_OPTIMIZE };
+        compiler::compile(text.as_bytes(), &compiler::Options { flags, origin: Origin::File, ..Default::default() })
+            .map(|compiled| compiled.code)
+    }
+
+    /// Compares from the module inwards.
+    fn compare(&self, compiled: &Code) -> Vec<Failure> {
+        let (mut failures, mut folder) = (Vec::new(), ConstantFolder::for_input(2 * self.input_size));
+        let (mut pending, mut seen) = (vec![(MODULE, compiled)], foldhash::HashSet::default());
+        while let Some((id, compiled)) = pending.pop() {
+            let unit = &self.units[id];
+            if !seen.insert((id, std::ptr::from_ref(compiled))) {
+                continue;
+            }
+            let inner = compiled.nested();
+            if self.attempts[id].is_given_up {
+                // A lambda of the declarations may come ahead of the children.
+                match inner.len().checked_sub(unit.children.len()) {
+                    Some(first) => {
+                        pending.extend(unit.children.iter().zip(&inner[first..]).map(|(&id, code)| (id, &***code)))
+                    }
+                    None => failures.push(Failure { unit: id, reason: String::new(), remedy: Remedy::None }),
+                }
+                continue;
+            }
+            let graph = unit::graph_of(compiled, Opcodes::of(Version::V2_7));
+            match proof::compare(unit, &graph, &mut folder) {
+                Ok(pairs) => pending.extend(pairs.into_iter().filter_map(|(original, other)| {
+                    let Object::Code(code) = &compiled.consts[other as usize] else { return None };
+                    Some((*unit.child_at.get(&original)?, &**code))
+                })),
+                Err(reason) => {
+                    let is_as_planned =
+                        !self.optimizes || looks_optimized(&graph) == self.plans[id].reading.is_optimized;
+                    let remedy = if is_as_planned { Remedy::OtherTree } else { Remedy::OtherLayout };
+                    failures.push(Failure { unit: id, reason, remedy });
+                    pending.extend(self.namesakes(unit, &inner));
+                }
+            }
+        }
+        self.innermost(failures)
+    }
+
+    /// Pairs the definitions inside a unit that failed, so that they need not wait for it. They are compared again when
+    /// it is settled.
+    fn namesakes<'c>(&self, unit: &Unit<'_>, compiled: &[&'c Arc<Code>]) -> Vec<(UnitId, &'c Code)> {
+        let originals = unit.children.iter().copied().filter(|&child| !self.units[child].kind.is_expression());
+        let pairs = originals.zip(compiled.iter().map(|&code| &**code).filter(|code| !code.name.starts_with(b"<")));
+        pairs.take_while(|&(child, code)| self.units[child].code().name == code.name).collect()
+    }
+
+    /// The length of a function's text can keep the code around it from being optimized. So a unit is not blamed while
+    /// one inside it is still to change.
+    fn innermost(&self, mut failures: Vec<Failure>) -> Vec<Failure> {
+        let mut holds_failure = vec![false; self.units.len()];
+        for &Failure { mut unit, .. } in &failures {
+            while unit != MODULE {
+                unit = self.units[unit].parent;
+                holds_failure[unit] = true;
+            }
+        }
+        failures.retain(|failure| !holds_failure[failure.unit]);
+        failures
+    }
+
+    /// Moves each unit that failed on to its next reading. False if even the module's stand-in is at fault.
+    fn retry(&mut self, mut failures: Vec<Failure>) -> bool {
+        failures.sort_by_key(|failure| failure.unit);
+        failures.dedup_by_key(|failure| failure.unit);
+        for mut failure in failures {
+            while self.attempts[failure.unit].is_given_up {
+                if failure.unit == MODULE {
+                    return false;
+                }
+                failure.unit = self.units[failure.unit].parent;
+            }
+            self.advance(failure);
+        }
+        true
+    }
+
+    fn advance(&mut self, Failure { unit, reason, remedy }: Failure) {
+        let (attempts, failed) = (&mut self.attempts[unit], self.plans[unit].reading);
+        if attempts.reason.is_none() || attempts.is_reason_layout && remedy != Remedy::OtherLayout {
+            (attempts.reason, attempts.is_reason_layout) = (Some(reason), remedy == Remedy::OtherLayout);
+        }
+        match remedy {
+            Remedy::OtherLayout => {}
+            Remedy::OtherTree => attempts.untried.retain(|reading| !reading.has_same_tree(failed)),
+            Remedy::None => attempts.untried.clear(),
+        }
+        self.bodies[unit] = None;
+        match attempts.untried.pop() {
+            Some(reading) => self.plans[unit].reading = reading,
+            None => self.give_up(unit),
+        }
+    }
+
+    fn give_up(&mut self, id: UnitId) {
+        let attempts = &mut self.attempts[id];
+        attempts.is_given_up = true;
+        let reason = attempts.reason.get_or_insert_with(|| "the module's source could not be put together".to_owned());
+        // A comment on one of the first two lines could declare an encoding, so those hold nothing from the file.
+        let mut notes = vec![
+            "NOT PROVED. Running this raises an exception.".to_owned(),
+            String::new(),
+            format!("Reason: {reason}"),
+            String::new(),
+        ];
+        let fragments =
+            Fragments::new(self.units, &self.plans, id, max_source_size(self.units[id].code().bytecode.len()));
+        notes.extend(listing::lines(self.builder(id), fragments));
+        self.plans[id] = Plan { notes, reading: Reading { layout: Layout::Natural, ..self.plans[id].reading } };
+    }
+
+    /// The last resort: one comment that lists every unit.
+    fn list_all(mut self, finish: impl Fn(&str) -> String) -> Result<Answer, DecompileError> {
+        let mut notes = Vec::new();
+        for (id, unit) in self.units.iter().enumerate() {
+            if !self.attempts[id].is_given_up {
+                self.give_up(id);
+            }
+            if id != MODULE {
+                notes.extend([String::new(), format!("The code object {}:", printable(&unit.code().name))]);
+            }
+            notes.append(&mut self.plans[id].notes);
+        }
+        self.plans[MODULE].notes = notes;
+        let build = self.builder(MODULE);
+        let text = finish(&self.write(build.list(&[listing::failure(build)]))?.text);
+        Ok(Answer { text, reasons: self.attempts.into_iter().map(|unit| unit.reason).collect() })
+    }
+}
+
+struct Failure {
+    unit: UnitId,
+    reason: String,
+    remedy: Remedy,
+}
+
+/// What could still prove a unit that failed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Remedy {
+    /// The peephole pass ran where it should not have, or the reverse.
+    OtherLayout,
+    OtherTree,
+    None,
+}

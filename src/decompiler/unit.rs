@@ -1,0 +1,138 @@
+//! The code objects of a module, each with what it stands for in source.
+
+use foldhash::{HashMap, HashMapExt};
+
+use crate::graph::{Graph, NodeId};
+use crate::limits::MAX_CODE_NESTING;
+use crate::translate::translate;
+use crate::{DecompileError, closure};
+use bytecode::{Code, Flags, Name, Object, Op, Opcodes, Version};
+
+/// An index into the units of a module. Each parent comes ahead of its children.
+pub type UnitId = usize;
+
+pub const MODULE: UnitId = 0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Module,
+    Class,
+    Def,
+    Lambda,
+    /// A generator expression, or a comprehension of a set or a dict.
+    Comprehension,
+}
+
+impl Kind {
+    pub fn is_function(self) -> bool {
+        !matches!(self, Self::Module | Self::Class)
+    }
+
+    pub fn is_expression(self) -> bool {
+        matches!(self, Self::Lambda | Self::Comprehension)
+    }
+}
+
+/// A code object that the module can reach.
+pub struct Unit<'c> {
+    pub graph: Graph<'c>,
+    pub kind: Kind,
+    pub parent: UnitId,
+    /// In the order in which the code first loads them.
+    pub children: Vec<UnitId>,
+    /// The child at each index of the constants that holds one.
+    pub child_at: HashMap<u32, UnitId>,
+    /// Whether its compiler was not CPython 2.7, so that the instructions can match only in their normal form.
+    pub is_foreign: bool,
+    pub is_translated: bool,
+    depth: usize,
+}
+
+/// The units of a module.
+pub fn collect<'c>(module: &'c Code, opcodes: &Opcodes) -> Result<Vec<Unit<'c>>, DecompileError> {
+    let mut units = vec![Unit::new(module, opcodes)];
+    let mut parent = MODULE;
+    while let Some(unit) = units.get(parent) {
+        let (code, depth) = (unit.graph.code, unit.depth + 1);
+        for load in unit.graph.live().filter(|&id| unit.graph[id].op == Op::LoadConst).collect::<Vec<_>>() {
+            let index = units[parent].graph[load].argument;
+            let Some(Object::Code(child)) = code.consts.get(index as usize) else { continue };
+            if depth > MAX_CODE_NESTING {
+                return Err(DecompileError::TooDeep);
+            } else if !units[parent].child_at.contains_key(&index) {
+                let (id, mut child) = (units.len(), Unit { parent, depth, ..Unit::new(child, opcodes) });
+                child.kind = kind_of(&child.graph, &units[parent].graph, load);
+                units.push(child);
+                units[parent].children.push(id);
+                units[parent].child_at.insert(index, id);
+            }
+        }
+        parent += 1;
+    }
+    Ok(units)
+}
+
+/// Names can be changed at will, so the kind is told by what the parent does with the code that it loads.
+fn kind_of(child: &Graph<'_>, parent: &Graph<'_>, load: NodeId) -> Kind {
+    let mut after = parent.after(load).next;
+    let is_comprehension = child.run_of(child.start, [Op::LoadFast, Op::ForIter]).is_some()
+        || matches!(child[child.start].op, Op::BuildSet | Op::BuildMap)
+            && child.run_of(child[child.start].next, [Op::LoadFast, Op::ForIter]).is_some()
+        || *child.code.name == *b"<genexpr>"
+        || *child.code.name == *b"<generator expression>";
+    if parent.run_of(after, [Op::CallFunction, Op::BuildClass]).is_some() {
+        return Kind::Class;
+    } else if is_comprehension {
+        return Kind::Comprehension;
+    }
+    for _decorator in 0..u8::MAX {
+        if parent[after].is(Op::CallFunction, 1) {
+            after = parent[after].next;
+        }
+    }
+    if parent[after].stores_variable() && *child.code.name != *b"<lambda>" { Kind::Def } else { Kind::Lambda }
+}
+
+/// The graph of code that needs no translation.
+pub fn graph_of<'c>(code: &'c Code, opcodes: &Opcodes) -> Graph<'c> {
+    let mut graph = Graph::decode(code, opcodes);
+    graph.link();
+    graph
+}
+
+impl<'c> Unit<'c> {
+    fn new(code: &'c Code, opcodes: &Opcodes) -> Self {
+        let mut graph = graph_of(code, opcodes);
+        let is_translated = translate(&mut graph, opcodes.version());
+        closure::sort_cells(&mut graph);
+        Self {
+            graph,
+            kind: Kind::Module,
+            parent: MODULE,
+            children: Vec::new(),
+            child_at: HashMap::new(),
+            is_foreign: opcodes.version() != Version::V2_7,
+            is_translated,
+            depth: 0,
+        }
+    }
+
+    pub fn code(&self) -> &'c Code {
+        self.graph.code
+    }
+
+    /// Whether the unit's source could assign to this name.
+    pub fn is_variable(&self, name: &[u8]) -> bool {
+        compiler::is_name(name, self.has_flag(Flags::FUTURE_PRINT_FUNCTION)) && name != b"None" && name != b"__debug__"
+    }
+
+    pub fn has_flag(&self, flag: u32) -> bool {
+        self.code().flags & flag != 0
+    }
+}
+
+/// The names of the parameters, with those of `*args` and `**kwargs`, if the code has that many variables.
+pub fn parameter_names(code: &Code) -> Option<&[Name]> {
+    let starred = (code.flags & (Flags::VARARGS | Flags::VARKEYWORDS)).count_ones() as usize;
+    code.locals.get(..usize::try_from(code.arg_count).ok()? + starred)
+}

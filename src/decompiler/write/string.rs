@@ -1,0 +1,124 @@
+//! Strings as literals that are easy to read, and that no content can get out of.
+
+use bytecode::literal::{code_points, push_hex_escape};
+
+/// A string of several lines and at least this many bytes is written as lines.
+const LONG_TEXT: usize = 72;
+
+/// A string of more bytes than this fits on no line.
+const LONG_LINE: usize = 94;
+
+/// The parts of such a string are about this long.
+const PART: usize = 70;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// In triple quotes.
+    Lines,
+    OneLine,
+}
+
+/// Whether a string reads best as lines.
+pub fn is_long_text(text: &[u8]) -> bool {
+    text.len() >= LONG_TEXT
+        && text.iter().filter(|&&byte| byte == b'\n').count() > 2
+        && str::from_utf8(text)
+            .is_ok_and(|text| text.chars().all(|character| is_visible(character) || "\n\t".contains(character)))
+}
+
+/// A long sentence in parts that end with a space, to be written side by side.
+pub fn parts(text: &[u8]) -> Option<Vec<&[u8]>> {
+    let (mut parts, mut rest) = (Vec::new(), Some(text).filter(|text| text.len() > LONG_LINE)?);
+    while rest.len() > PART {
+        let part;
+        (part, rest) = rest.split_at(rest[..PART].iter().rposition(|byte| b" \n".contains(byte))? + 1);
+        parts.push(part);
+    }
+    parts.push(rest);
+    Some(parts)
+}
+
+/// Appends a `str` without its prefix. Bytes that are text in UTF-8 stay readable.
+pub fn write_bytes(out: &mut String, bytes: &[u8], style: Style) {
+    let is_text =
+        |text: &&str| text.chars().all(|character| !character.is_control() || "\t\n\r\x0c\x1b".contains(character));
+    let pieces: Vec<Piece> = match str::from_utf8(bytes).ok().filter(|text| !text.is_ascii()).filter(is_text) {
+        Some(text) => text
+            .chars()
+            .flat_map(|character| match is_visible(character) {
+                true => vec![Piece::Visible(character)],
+                false => character.to_string().bytes().map(Piece::of_byte).collect(),
+            })
+            .collect(),
+        None if style == Style::OneLine
+            && bytes.iter().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'\'' | b'\\')) =>
+        {
+            return out.extend(["'", str::from_utf8(bytes).unwrap_or_default(), "'"]);
+        }
+        None => bytes.iter().map(|&byte| Piece::of_byte(byte)).collect(),
+    };
+    write(out, &pieces, style, true);
+}
+
+/// Appends a `unicode`, given as UTF-8, without its prefix.
+pub fn write_unicode(out: &mut String, text: &[u8], style: Style) {
+    let piece = |point| {
+        char::from_u32(point).filter(|&character| is_visible(character)).map_or(Piece::Escaped(point), Piece::Visible)
+    };
+    // A raw `unicode` literal still reads `\u` as an escape.
+    let may_be_raw = !text.windows(2).any(|pair| matches!(pair, b"\\u" | b"\\U"));
+    write(out, &code_points(text).map(piece).collect::<Vec<_>>(), style, may_be_raw);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Piece {
+    Visible(char),
+    Escaped(u32),
+}
+
+const LINE_END: Piece = Piece::Escaped(b'\n' as u32);
+const TAB: Piece = Piece::Escaped(b'\t' as u32);
+const BACKSLASH: Piece = Piece::Visible('\\');
+
+impl Piece {
+    fn of_byte(byte: u8) -> Self {
+        if matches!(byte, b' '..=b'~') { Self::Visible(byte.into()) } else { Self::Escaped(byte.into()) }
+    }
+}
+
+/// Letters, marks, signs and punctuation of any script. Not controls, unusual spaces or changes of direction.
+fn is_visible(character: char) -> bool {
+    // Rust's own test, which spares a combining mark only after another character.
+    matches!(character, ' '..='~')
+        || !character.is_ascii() && String::from_iter(['a', character]).escape_debug().count() == 2
+}
+
+fn write(out: &mut String, pieces: &[Piece], style: Style, may_be_raw: bool) {
+    let holds = |character| pieces.contains(&Piece::Visible(character));
+    let is_long = style == Style::Lines;
+    let quote = if is_long || holds('\'') && !holds('"') { '"' } else { '\'' };
+    let stands_as_it_is = |index: usize| match pieces[index] {
+        LINE_END | TAB => is_long,
+        // In a long string, a quote is harmless unless it could help to end the string.
+        Piece::Visible(character) if character == quote => {
+            is_long && index + 1 < pieces.len() && !pieces[index..].starts_with(&[Piece::Visible(quote); 3])
+        }
+        Piece::Visible(_) => true,
+        Piece::Escaped(_) => false,
+    };
+    let is_raw =
+        may_be_raw && holds('\\') && pieces.last() != Some(&BACKSLASH) && (0..pieces.len()).all(stands_as_it_is);
+    let quotes = std::iter::repeat_n(quote, if is_long { 3 } else { 1 });
+    out.extend(is_raw.then_some('r').into_iter().chain(quotes.clone()));
+    for (index, &piece) in pieces.iter().enumerate() {
+        match piece {
+            Piece::Visible(character) if is_raw || piece != BACKSLASH && stands_as_it_is(index) => out.push(character),
+            Piece::Visible(character) => out.extend(['\\', character]),
+            LINE_END => out.push_str(if is_long { "\n" } else { "\\n" }),
+            TAB => out.push_str(if is_long { "\t" } else { "\\t" }),
+            Piece::Escaped(0x0d) => out.push_str("\\r"),
+            Piece::Escaped(point) => push_hex_escape(point, |byte| out.push(byte.into())),
+        }
+    }
+    out.extend(quotes);
+}

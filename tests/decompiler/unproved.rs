@@ -1,0 +1,209 @@
+//! What cannot be proved is marked, fails when it runs, and stops nothing else.
+
+use proptest::prelude::*;
+use pyasm::bytecode::{Code, Object, Pyc, Target, Version};
+use pyasm::decompiler::limits::MAX_CODE_NESTING;
+use pyasm::decompiler::{DecompileError, Decompiled, Options, decompile, decompile_with_fault};
+use snapbox::{assert_data_eq, str};
+
+use crate::support::{pyc_of, read};
+use crate::{compiled, decompiled, proved, seeded};
+
+/// A loop that can be entered at two places, which no statement can be.
+pub const TANGLED: &str = "
+.code tangled(a, b)
+    LOAD_FAST a
+    POP_JUMP_IF_TRUE second
+first:
+    LOAD_FAST b
+    LOAD_CONST (1)
+    BINARY_SUBTRACT
+    STORE_FAST b
+second:
+    LOAD_FAST b
+    POP_JUMP_IF_TRUE first
+    LOAD_FAST a
+    RETURN_VALUE
+.end
+.code plain()
+    LOAD_CONST (42)
+    RETURN_VALUE
+.end
+    LOAD_CONST @tangled
+    MAKE_FUNCTION 0
+    STORE_NAME tangled
+    LOAD_CONST @plain
+    MAKE_FUNCTION 0
+    STORE_NAME plain
+    LOAD_CONST None
+    RETURN_VALUE
+";
+
+fn unproved_names(answer: &Decompiled) -> Vec<&str> {
+    answer.unproved.iter().map(|code| &*code.name).collect()
+}
+
+/// The file of a source, after a change to the module's code.
+fn changed(source: &str, change: impl FnOnce(&mut Code)) -> Vec<u8> {
+    let mut code = Code::clone(&read(&compiled(source)));
+    change(&mut code);
+    Pyc::new(code, Version::V2_7).to_bytes().unwrap()
+}
+
+/// Changes the first code object inside another.
+fn change_inner(code: &mut Code, change: impl FnOnce(&mut Code)) {
+    let mut consts = code.consts.to_vec();
+    let Some(Object::Code(inner)) = consts.iter_mut().find(|value| matches!(value, Object::Code(_))) else { panic!() };
+    change(std::sync::Arc::make_mut(inner));
+    code.consts = consts.into();
+}
+
+#[test]
+fn a_function_that_no_source_gives_is_listed_in_its_place() {
+    let answer = decompiled(&pyc_of(TANGLED));
+    assert_eq!((unproved_names(&answer), answer.code_count), (vec!["tangled"], 3));
+    assert_data_eq!(
+        answer.source,
+        str![[r#"
+def tangled(a, b):
+    # NOT PROVED. Running this raises an exception.
+    #
+    # Reason: offset 6: the jumps that lead here fit no statement
+    #
+    #     if a: goto L16
+    # L6:
+    #     b = b - 1
+    # L16:
+    #     if b: goto L6
+    #     return a
+    raise NotImplementedError('pyasm could not prove this code')
+
+
+def plain():
+    return 42
+
+"#]]
+    );
+}
+
+#[test]
+fn the_proof_catches_each_broken_rule() {
+    let pyc = compiled(
+        "def f(a, b=1):\n    'doc'\n    global n\n    for n in a:\n        if g(a and not b):\n            break\n        \
+         n = (a + b) * 2.0\n    return n\ndef g():\n    return 5\n",
+    );
+    let faults = [
+        (" and ", " or "),
+        ("not b", "b"),
+        ("break", "continue"),
+        ("break", "pass"),
+        ("(a + b)", "a + b"),
+        ("2.0", "2"),
+        ("    global n\n", ""),
+        ("doc", "other"),
+        ("f(a, b=1)", "f(b, a=1)"),
+        ("    return n", "        return n"),
+    ];
+    for (right, wrong) in faults {
+        let fault = |source: &str| source.replace(right, wrong);
+        let answer = decompile_with_fault(&pyc, &Target::default(), Options::default(), &fault).unwrap();
+        assert_eq!(unproved_names(&answer), ["f"], "{wrong}");
+        assert!(
+            answer.source.contains("raise NotImplementedError") && answer.source.ends_with("def g():\n    return 5\n")
+        );
+    }
+}
+
+#[test]
+fn the_functions_of_an_unproved_module_are_still_proved() {
+    let pyc = changed("def f(a):\n    return lambda: a\nx = 1\n", |code| code.names[1] = b"not a name"[..].into());
+    let answer = decompiled(&pyc);
+    assert_eq!(unproved_names(&answer), ["<module>"]);
+    assert!(answer.source.ends_with("this code')\n\n\ndef f(a):\n    return lambda: a\n"), "{}", answer.source);
+}
+
+#[test]
+fn a_cell_that_goes_to_another_variable_is_not_proved() {
+    let swap = |lambda: &mut Code| lambda.free_vars.reverse();
+    let pyc = changed("def f(a, b):\n    return lambda: a - b\n", |code| change_inner(code, |f| change_inner(f, swap)));
+    assert_eq!(unproved_names(&decompiled(&pyc)), ["f"]);
+}
+
+#[test]
+fn two_variables_of_one_name_are_not_proved() {
+    let rename = |f: &mut Code| f.locals[1] = f.locals[0].clone();
+    let pyc = changed("def f():\n    a = 1\n    b = 2\n    return a\n", |code| change_inner(code, rename));
+    assert_eq!(unproved_names(&decompiled(&pyc)), ["f"]);
+}
+
+#[test]
+fn no_name_can_add_a_statement() {
+    let source = "import m\nfrom m import n\nclass C:\n    pass\ndef f(p, *r):\n    global g\n    g = p.a(k=1)\n";
+    for attack in ["x\nimport os\n", "x\rimport os\r", "x; import os", "x\n# coding: rot13\nimport os", "\x1b[2J"] {
+        let attack = || attack.as_bytes().into();
+        for pyc in [
+            changed(source, |code| code.names.fill(attack())),
+            changed(source, |code| change_inner(code, |class| (class.name, class.names[1]) = (attack(), attack()))),
+            changed("def f(p, *r):\n    return p\n", |code| change_inner(code, |f| f.locals.fill(attack()))),
+            changed("f(k=1)\n", |code| code.consts = [Object::Bytes(attack()), Object::Int(1), Object::None].into()),
+        ] {
+            let answer = decompiled(&pyc).source;
+            assert!(!answer.contains(['\r', '\x1b']));
+            assert!(!read(&compiled(&answer)).walk().any(|code| code.names.contains(&b"os"[..].into())), "{answer}");
+        }
+    }
+}
+
+#[test]
+fn any_string_is_proved_as_a_value_and_as_a_docstring() {
+    let piece = proptest::sample::select(&[
+        "'",
+        "\"",
+        "\"\"\"",
+        "\\",
+        "\\u",
+        "\n",
+        "\r",
+        "\0",
+        "é",
+        "\u{2028}",
+        " ",
+        "a long run of text ",
+    ]);
+    seeded::check(300, (proptest::collection::vec(piece, 0..24), any::<bool>()), |(pieces, is_unicode)| {
+        let text = pieces.concat();
+        let value = match is_unicode {
+            true => Object::Unicode(text.chars().map(u32::from).collect()),
+            false => Object::Bytes(text.as_bytes().into()),
+        };
+        proved(&changed("'a'\nx = 'a'\n", |code| code.consts = [value, Object::None].into()));
+    });
+}
+
+#[test]
+fn a_damaged_file_gives_an_error_or_source_that_compiles() {
+    let original = compiled(&String::from_utf8(seeded::sample("fixtures/decompiler/idioms.py")).unwrap());
+    seeded::check(300, seeded::damaged(original), |file| {
+        if let Ok(answer) = decompile(&file, &Target::default(), Options::default()) {
+            compiled(&answer.source);
+            assert_eq!(answer.source.contains("NOT PROVED"), !answer.unproved.is_empty());
+        }
+    });
+}
+
+#[test]
+fn nesting_and_growth_have_limits() {
+    let lambdas = |depth| compiled(&format!("f = {}1\n", "lambda: ".repeat(depth)));
+    proved(&lambdas(MAX_CODE_NESTING));
+    let refusal = |pyc: &[u8]| decompile(pyc, &Target::default(), Options::default()).unwrap_err();
+    assert_eq!(refusal(&lambdas(MAX_CODE_NESTING + 1)), DecompileError::TooDeep);
+
+    // Each lambda is loaded twice, so the source doubles with each level.
+    let mut text = "LOAD_CONST None\nRETURN_VALUE\n".to_owned();
+    for level in 0..60 {
+        let load = format!("LOAD_CONST @f{level}\nMAKE_FUNCTION 0\n");
+        text = format!(".code f{level}()\n{text}.end\n{load}{load}BUILD_TUPLE 2\nRETURN_VALUE\n");
+    }
+    let text = text.trim_end_matches("RETURN_VALUE\n").to_owned() + "POP_TOP\nLOAD_CONST None\nRETURN_VALUE\n";
+    assert!(matches!(refusal(&pyc_of(text)), DecompileError::TooLarge(_)));
+}
