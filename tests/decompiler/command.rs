@@ -20,6 +20,14 @@ fn a_folder_is_written_whole_and_what_is_not_proved_is_counted() {
 }
 
 #[test]
+fn the_source_beside_a_file_is_not_overwritten() {
+    let scratch =
+        Scratch::with(&[("a.py", b"a = 1  # precious"), ("a.pyc", &compiled("a = 1")), ("b.pyc", &compiled("b = 1"))]);
+    scratch.run(&["decompile", ".", "-o", "."]).fails(1, "a.pyc: its source lies beside it");
+    assert_eq!((scratch.read("a.py"), scratch.read("b.py")), (b"a = 1  # precious".to_vec(), b"b = 1\n".to_vec()));
+}
+
+#[test]
 fn another_version_is_sent_to_dis() {
     for version in ["2.2", "3.4"] {
         let pyc = pyc_of(format!(".python {version}\nLOAD_CONST None\nRETURN_VALUE\n"));

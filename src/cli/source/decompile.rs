@@ -46,7 +46,14 @@ impl Decompile {
         let reading = self.options.reading()?;
         let options = Options { is_unoptimized: reading.compiler.no_optimize };
         let verdicts = Mutex::new(Vec::new());
+        let writes_beside_input = self.writes_beside_input();
         let convert = |path: &Path, bytes| {
+            if writes_beside_input && path.with_extension("py").exists() {
+                return Err(Failure::in_file(
+                    path,
+                    "its source lies beside it and would be lost; name another folder with -o",
+                ));
+            }
             let Bytecode { bytes, target, .. } = Bytecode::convert(path, bytes, &reading)?;
             let Decompiled { source, code_count, unproved, .. } =
                 decompile(&bytes, &target, options).map_err(|error| Failure::in_file(path, error))?;
@@ -62,6 +69,15 @@ impl Decompile {
             Ok(_) | Err(Failure::ClosedPipe) if !is_proved => Ok(ExitCode::FAILURE),
             outcome => outcome,
         }
+    }
+
+    /// Whether the output is the folder that the input is, or is in.
+    fn writes_beside_input(&self) -> bool {
+        let (Ok(input), Some(Ok(output))) = (self.input.canonicalize(), self.output.as_deref().map(Path::canonicalize))
+        else {
+            return false;
+        };
+        output.is_dir() && (input == output || input.is_file() && input.parent() == Some(&output))
     }
 }
 
