@@ -15,7 +15,7 @@ use compiler::Origin;
 /// The options that say what a file's own bytes do not.
 #[derive(Args)]
 pub struct TargetOptions {
-    /// The Python version, where the file does not name it: 1.0 to 3.5, or pypy2.7
+    /// The Python version, where the file does not name it: 1.0 to 3.15, or a PyPy such as pypy3.9
     #[arg(long, value_name = "VERSION")]
     python: Option<Version>,
     /// A file of `NAME NUMBER` pairs, for bytecode whose opcodes were shuffled
@@ -89,12 +89,18 @@ impl Bytecode {
         let is_text = !bytes.is_empty() && !bytes.contains(&0);
         let is_assembly = match extension.to_str() {
             Some("pyasm") => true,
-            Some("py" | "pyw") => false,
+            Some("py" | "pyw") if Pyc::named_version(&bytes) == Ok(None) || is_text => false,
             Some(known) if is_text && !BYTECODE_EXTENSIONS.contains(&known) => assembler::is_assembly(&bytes),
             _ if archive::is_container(&bytes) && Pyc::read(&bytes, target).is_err() => {
                 return Err(Failure::in_file(path, describe_container(bytes)));
             }
-            _ => return Ok(Self { bytes, target: target.clone(), is_compiled_source: false }),
+            _ => {
+                if let Some(likelier) = Pyc::likelier_version(&bytes, target) {
+                    let name = files::display_name(path);
+                    tell(format_args!("warning: {name} seems to be from Python {likelier}, whatever --python says"));
+                }
+                return Ok(Self { bytes, target: target.clone(), is_compiled_source: false });
+            }
         };
         match target.version {
             _ if is_assembly => {
