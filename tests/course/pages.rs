@@ -1,4 +1,5 @@
 //! Follows a page as a reader would: saves each block marked `file=NAME`, and runs each command of a `console` block.
+//! A block marked `from=PATH` is compared with that file.
 //!
 //! `SNAPSHOTS=overwrite` writes the outputs into the pages anew.
 
@@ -21,11 +22,23 @@ fn output_of(command: &str, scratch: &Scratch) -> String {
     String::from_utf8(output.stdout).unwrap().lines().map(|line| line.trim_end().to_owned() + "\n").collect()
 }
 
+/// Each part of a quotation, between its `// ...` lines, must be in the file.
+fn assert_quotes(quotation: &str, path: &str) {
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let source = words(&fs::read_to_string(in_repository(path)).unwrap());
+    for part in quotation.split("// ...") {
+        assert!(source.contains(&words(part)), "{path} no longer has:\n{part}");
+    }
+}
+
 /// The block, with what its commands really print.
 fn follow_block(block: &str, scratch: &Scratch) -> String {
     let (heading, body) = block.split_once('\n').unwrap();
     if let Some((_, name)) = heading.split_once("file=") {
         fs::write(scratch.path(name), body).unwrap();
+    }
+    if let Some((_, path)) = heading.split_once("from=") {
+        assert_quotes(body, path);
     }
     let commands: Vec<_> = body.lines().filter_map(|line| line.strip_prefix("$ ")).collect();
     assert_eq!(heading == "console", !commands.is_empty(), "{block}");

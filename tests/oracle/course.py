@@ -13,7 +13,8 @@ from pathlib import Path
 from assembler import RUN_AND_SHOW_VALUE
 from peers import ROOT, peer
 
-PROGRAM = re.compile(r"```asm file=(\S+)\n(.*?)```", re.DOTALL)
+# What is of another version, or would crash CPython, is left out.
+PROGRAM = re.compile(r"```asm file=(\S+)\n(?!\.python|\.unchecked)(.*?)```", re.DOTALL)
 
 
 def outcome(*command: str | Path) -> tuple[int, str]:

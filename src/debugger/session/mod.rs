@@ -142,7 +142,8 @@ impl Session {
 
     /// Like [`new`](Self::new), for where there are no threads to keep a run waiting, as in a browser.
     ///
-    /// Each command replays the run while the caller waits. Nothing can pause it, so a motion ends after `stride` steps.
+    /// Each command replays the run while the caller waits. Nothing can pause it, so a motion ends after `stride` steps,
+    /// or after as many as it had to replay if that is more.
     ///
     /// # Errors
     /// If the program cannot be started.

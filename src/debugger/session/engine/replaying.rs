@@ -13,7 +13,8 @@ pub struct Replaying {
     run: Run,
     recording: Arc<Recording>,
     link: Arc<Link>,
-    /// The most steps that one order goes on by, since nobody can pause it.
+    /// The most steps that one order goes on by, since nobody can pause it. Further on it may go as far as it has come,
+    /// so that all the replays of a long run take only twice its time.
     stride: u64,
     /// Where the last run stood when it was left.
     step: u64,
@@ -43,7 +44,7 @@ impl Engine for Replaying {
 
     fn wait(&mut self, _: Duration) -> Option<Report> {
         let ((link, reports), (sender, messages)) = (Link::new(false), channel());
-        let (stride_end, mut is_capped) = (self.step.saturating_add(self.stride), false);
+        let (stride_end, mut is_capped) = (self.step.saturating_add(self.stride.max(self.step)), false);
         if let Some(mut message) = self.message.clone() {
             if let Message::Run(order) = &mut message {
                 is_capped = order.last_step > stride_end;
