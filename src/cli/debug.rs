@@ -37,7 +37,7 @@ pub struct Debug {
 impl Debug {
     pub fn run(self) -> Outcome {
         let (launch, file) = (&self.launch, self.launch.file());
-        let run = launch.prepare(files::read(file)?)?;
+        let run = launch.prepare()?;
         if !io::stdout().is_terminal() {
             let advice = "the debugger needs a terminal; `pyasm run --trace` writes each step as text";
             return Err(Failure::Usage(advice.into()));

@@ -37,14 +37,20 @@ mod thread;
 mod time;
 mod unicodedata;
 mod weakref;
+mod zipimport;
 mod zlib;
 
 use vm::import::library::{Define, Library};
 use vm::object::{array, syntax_tree};
 
 /// What a run registers to have these modules.
-pub const LIBRARY: Library =
-    Library { native: NATIVE_MODULES, find_embedded: embedded::find, preferred: embedded::PREFERRED };
+pub const LIBRARY: Library = Library {
+    native: NATIVE_MODULES,
+    find_embedded: embedded::find,
+    preferred: embedded::PREFERRED,
+    path_hooks: || vec![zipimport::IMPORTER.value()],
+    import_stub: posix::stand_ins::import_stub,
+};
 
 /// Each row is a module's name and the function that fills it on first import.
 const NATIVE_MODULES: &[(&str, Define)] = &[
@@ -96,6 +102,7 @@ const NATIVE_MODULES: &[(&str, Define)] = &[
     ("signal", signal::define),
     ("thread", thread::define),
     ("time", time::define),
+    ("zipimport", zipimport::define),
     // Library
     ("_ast", syntax_tree::define),
     ("_csv", csv::define),

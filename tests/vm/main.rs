@@ -1,6 +1,7 @@
 //! Tests of the VM as a user runs it.
 
 mod calls;
+mod containers;
 mod debugger;
 mod dumping;
 mod endings;
@@ -14,6 +15,8 @@ mod sandbox;
 mod script;
 #[path = "../tools/seeded.rs"]
 mod seeded;
+mod signals;
+mod stubs;
 #[allow(dead_code, reason = "the tests of the tools use the rest")]
 #[path = "../tools/support.rs"]
 mod support;
@@ -21,3 +24,4 @@ mod support;
 mod targets;
 mod terminal;
 mod trees;
+mod windows;

@@ -1,13 +1,11 @@
 //! The loop that joins the debugger to a real terminal.
 
 use std::time::Duration;
-use std::{io, panic, process, thread};
+use std::{io, panic};
 
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, Event};
 use ratatui::crossterm::{cursor, execute};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-use signal_hook::iterator::Signals;
 
 use super::{Debugger, Mode};
 use crate::Activity;
@@ -21,7 +19,9 @@ impl Debugger {
     /// # Errors
     /// If the terminal cannot be used.
     pub fn take_terminal(mut self) -> io::Result<()> {
-        restore_on_sudden_end()?;
+        restore_on_panic();
+        #[cfg(unix)]
+        restore_on_signal()?;
         let outcome = ratatui::try_init().and_then(|mut terminal| self.interact(&mut terminal));
         outcome.and(ratatui::try_restore())
     }
@@ -42,12 +42,22 @@ impl Debugger {
 }
 
 /// Ratatui's own panic hook restores all but the cursor.
-fn restore_on_sudden_end() -> io::Result<()> {
+fn restore_on_panic() {
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |information| {
         _ = execute!(io::stdout(), cursor::Show);
         report(information);
     }));
+}
+
+/// On Windows Ctrl-C comes as a key, and closing the console leaves nothing to restore.
+#[cfg(unix)]
+fn restore_on_signal() -> io::Result<()> {
+    use std::{process, thread};
+
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    use signal_hook::iterator::Signals;
+
     // It takes a thread, because reading a key never returns from a terminal that has been closed.
     let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
     let watch = move || {
