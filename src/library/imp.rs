@@ -50,7 +50,7 @@ pub fn define(members: &mut Members) {
     KINDS.iter().enumerate().for_each(|(number, name)| members.constant(name, number));
     members.class(&NULL_IMPORTER);
     members.function("get_magic", || Value::from(&Header::new(Version::V2_7).to_bytes(Version::V2_7)[..4]));
-    members.function("get_suffixes", || Vec::from([Format::Source, Format::Compiled].map(description)));
+    members.function("get_suffixes", || Vec::from([Format::Source, Format::preferred_bytecode()].map(description)));
     members.function("new_module", |name: Name| new_module(name).0);
     members.function("reload", import::reload);
     members.function("find_module", find_module);
@@ -74,7 +74,7 @@ pub fn define(members: &mut Members) {
 }
 
 fn description(format: Format) -> Value {
-    let (mode, kind) = if format == Format::Compiled { ("rb", COMPILED) } else { ("U", SOURCE) };
+    let (mode, kind) = if format.is_bytecode() { ("rb", COMPILED) } else { ("U", SOURCE) };
     (format.suffix(), mode, kind).into()
 }
 
@@ -83,13 +83,13 @@ fn find_module(name: Name, search_path: Option<&Value>) -> Result<Value> {
     match finder::search(&name, &name, search_path.and_then(Value::unless_none), false)? {
         Some(Found::File(path, format)) => {
             let descriptor = Request::OpenCode(&path).ask(&IO_ERROR)?.number() as i32;
-            let mode = if format == Format::Compiled { name!("rb") } else { name!("U") };
+            let mode = if format.is_bytecode() { name!("rb") } else { name!("U") };
             Ok((File::adopt(descriptor, path.to_value(), mode, -1)?, path, description(format)).into())
         }
         Some(Found::Package(folder)) => without_file(&folder, PACKAGE),
         Some(Found::Native) => without_file(&name, NATIVE),
         Some(Found::Embedded(module)) => without_file(module.path.as_bytes(), EMBEDDED),
-        Some(Found::Loader(_)) | None => Err(import::no_module(&name)),
+        Some(Found::Loader(_) | Found::Stub) | None => Err(import::no_module(&name)),
     }
 }
 

@@ -169,7 +169,9 @@ impl Files {
             let was_known = before.shows(from) || self.written.contains(&system::identity(&moved));
             self.grants.within(WRITE, &to, |target, to| {
                 let after = self.exposure_of(target, to)?;
-                let shows_more = if moved.is_dir() { after > before } else { !was_known && after.shows(to) };
+                // A folder or a container may hold code whatever its name.
+                let shows_more =
+                    if moved.is_dir() { after > before } else { !was_known && (after > before || after.shows(to)) };
                 if shows_more { Err(Fault::ReadRefused.into()) } else { Ok(action(source, from, target, to)?) }
             })
         })
@@ -177,7 +179,7 @@ impl Files {
 
     /// A link may only point downwards: wherever it is moved to, it then leads no other program out of the folder.
     pub fn symbolic_link(&self, target: &[u8], link: &[u8]) -> Result<()> {
-        let target = system::host_path(Path::new(""), target)?;
+        let target = system::host_path(Path::new(""), target);
         let leads_up = |part| !matches!(part, Component::Normal(_) | Component::CurDir);
         if target.components().any(leads_up) {
             return Err(Error::guest(EPERM));

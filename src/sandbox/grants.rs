@@ -129,7 +129,7 @@ impl Grants {
         match path.len() {
             0 => Err(Error::guest(ENOENT)),
             PATH_MAX.. => Err(Error::guest(ENAMETOOLONG)),
-            _ => system::host_path(&self.working_folder, path),
+            _ => Ok(system::host_path(&self.working_folder, path)),
         }
     }
 

@@ -5,6 +5,7 @@
 mod channel;
 mod clock;
 mod code;
+mod containers;
 mod descriptors;
 mod error;
 mod files;
@@ -25,6 +26,7 @@ use vm::host::{Answer, Descriptor, Direction, Fault, Host, Reply, Request, Statu
 
 use self::channel::{Channel, Device};
 use self::clock::Clock;
+use self::containers::Containers;
 use self::descriptors::Descriptors;
 pub use self::descriptors::Streams;
 use self::error::Result;
@@ -37,6 +39,7 @@ pub use self::system::{address_space, path_for_program};
 /// A host that gives a program its standard streams, the clock and random bytes, and beyond that only what is granted.
 pub struct Sandbox {
     files: Files,
+    containers: Containers,
     descriptors: Descriptors,
     clock: Clock,
     shows_environment: bool,
@@ -49,6 +52,7 @@ impl Sandbox {
     pub fn new(streams: Streams) -> Self {
         Self {
             files: Files::new(),
+            containers: Containers::default(),
             descriptors: Descriptors::new(streams),
             clock: Clock::default(),
             shows_environment: false,
@@ -123,6 +127,8 @@ impl Sandbox {
             Open(path, flags, permissions) => self.open(path, flags, permissions)?.into(),
             OpenCode(path) => open.add(system::channel(files.open_code(path)?), O_RDONLY)?.into(),
             FindCode(path) => files.find_code(path)?.into(),
+            Members(path) => Reply::Members(self.containers.members(&files.grants, path)?),
+            ReadMember(path, member) => self.containers.read(&files.grants, path, member)?.into(),
             SaveCode(layer) => self.code_folder.as_mut().map_or(Ok(Vec::new()), |folder| folder.save(layer))?.into(),
 
             Pipe => Reply::Pipe(open.add_pipe()?),

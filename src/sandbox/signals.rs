@@ -21,6 +21,9 @@ impl Signals {
         let own = signal_hook::consts::SIGINT;
         _ = signal_hook::flag::register_conditional_shutdown(own, INTERRUPT_STATUS, interrupted.clone());
         _ = signal_hook::flag::register(own, interrupted.clone());
+        // As in CPython, a write past `ulimit -f` fails like any other and does not end the process.
+        #[cfg(unix)]
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         Self(Vec::new())
     }
 

@@ -40,7 +40,9 @@ fn packages_import_relatively_and_in_circles() {
 fn a_folder_on_sys_path_needs_a_grant() {
     let (scratch, source) =
         (Scratch::with(&[("other/m.py", b"print 1")]), "import sys; sys.path.append('other'); import m");
-    scratch.script("", source).fails(1, "No module named m");
+    scratch
+        .script("", source)
+        .fails(1, "No module named m\nwarning: the sandbox refused to import from other (--path)");
     assert_eq!(scratch.script("--allow-read other", source).text(), "1\n");
 }
 
@@ -65,4 +67,35 @@ fn an_opcode_map_holds_for_bytecode_and_not_for_source() {
     let scratch = Scratch::with(&[("app/m.pyc", &swapped), ("map", b"BINARY_ADD 20\nBINARY_MULTIPLY 23")]);
     let source = "import m, string; print m.answer + 1, eval('m.answer * 2'), len(string.letters)";
     assert_eq!(scratch.script("--opcode-map map", source).text(), "43 84 52\n");
+}
+
+#[test]
+fn a_program_compiled_with_optimization_imports_such_modules() {
+    let main = pyc_of("LOAD_CONST (-1)\nLOAD_CONST None\nIMPORT_NAME m\nLOAD_ATTR answer\nRETURN_VALUE");
+    let scratch = Scratch::with(&[("main.pyo", &main), ("main.pyc", &main), ("m.pyo", &pyc_of(ASSEMBLY))]);
+    assert_eq!(scratch.run(&["run", "main.pyo"]).text(), "42\n");
+    scratch.run(&["run", "main.pyc"]).fails(1, "No module named m");
+}
+
+#[test]
+fn the_stand_ins_serve_a_program_from_standard_input() {
+    let ran = Scratch::with(&[]).pipe(b"import _socket, pwd; print _socket.inet_aton('65.66.67.68')", &["run", "-"]);
+    assert_eq!(ran.text(), "ABCD\n");
+}
+
+#[test]
+fn the_variable_pyasm_path_follows_the_option() {
+    let files: [(&str, &[u8]); 4] = [
+        ("app/main.py", b"import a, b"),
+        ("one/a.py", b"print 1"),
+        ("two/a.py", b"print 2"),
+        ("three/b.py", b"print 3"),
+    ];
+    let scratch = Scratch::with(&files);
+    let run = |entries: &[&str]| {
+        let mut command = scratch.command(&["run", "--path", "one", "app/main.py"]);
+        command.env("PYASM_PATH", std::env::join_paths(entries).unwrap()).output().unwrap()
+    };
+    assert_eq!(run(&["two", "", "three"]).stdout, b"1\n3\n");
+    assert!(String::from_utf8_lossy(&run(&["gone"]).stderr).contains("gone: PYASM_PATH names it"));
 }

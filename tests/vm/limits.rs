@@ -1,7 +1,5 @@
 //! Fuel, time and memory end a run, whatever the program does about it.
 
-use std::process::Command;
-
 use crate::script::script;
 use crate::support::Scratch;
 
@@ -94,10 +92,11 @@ print 'done'";
     script("--max-memory 6M", &format!("import gc; gc.disable()\n{source}")).fails(3, "--max-memory");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_cap_on_the_address_space_lowers_the_memory_limit() {
     let scratch = Scratch::with(&[("main.py", b"kept = []\nprint 'early'\nwhile True: kept.append(' ' * 10 ** 6)")]);
-    let mut shell = Command::new("sh");
+    let mut shell = std::process::Command::new("sh");
     shell.args(["-c", r#"ulimit -v 300000 && exec "$0" run "$1""#, env!("CARGO_BIN_EXE_pyasm")]);
     let output = shell.arg(scratch.path("main.py")).output().unwrap();
     assert_eq!((output.status.code(), &*output.stdout), (Some(3), &b"early\n"[..]));

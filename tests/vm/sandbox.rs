@@ -1,5 +1,6 @@
 //! What the sandbox refuses, and what each option grants.
 
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use crate::script::script;
@@ -10,10 +11,14 @@ const BOTH: &str = "--allow-read data --allow-write data";
 fn folders() -> Scratch {
     let files = ["data/a.txt", "data/sub/b.txt", "data2/c.txt", "app/own.txt", "secret.txt"];
     let scratch = Scratch::with(&files.map(|name| (name, name.as_bytes())));
-    symlink("../secret.txt", scratch.path("data/up")).unwrap();
-    symlink(scratch.path("secret.txt"), scratch.path("data/absolute")).unwrap();
-    symlink("..", scratch.path("data/parent")).unwrap();
-    symlink("sub/b.txt", scratch.path("data/down")).unwrap();
+    // Windows lets few users make links.
+    #[cfg(unix)]
+    {
+        symlink("../secret.txt", scratch.path("data/up")).unwrap();
+        symlink(scratch.path("secret.txt"), scratch.path("data/absolute")).unwrap();
+        symlink("..", scratch.path("data/parent")).unwrap();
+        symlink("sub/b.txt", scratch.path("data/down")).unwrap();
+    }
     scratch
 }
 
@@ -82,19 +87,12 @@ fn writing_grants_no_reading() {
 
 #[test]
 fn no_path_leads_out_of_a_grant() {
-    let paths = [
-        "data/../secret.txt",
-        "data/sub/../../secret.txt",
-        "data/up",
-        "data/absolute",
-        "data/parent/secret.txt",
-        "data2/c.txt",
-    ];
+    let paths = ["data/../secret.txt", "data/sub/../../secret.txt", "data2/c.txt"];
     for (mode, needed) in [("r", "--allow-read"), ("w", "--allow-write")] {
         let statements = paths.map(|path| format!("open('{path}', '{mode}')"));
         refuses(BOTH, needed, &statements.each_ref().map(String::as_str));
     }
-    refuses(BOTH, "--allow-write", &["os.rename('data/a.txt', 'new')", "os.chmod('data/up', 0)"]);
+    refuses(BOTH, "--allow-write", &["os.rename('data/a.txt', 'new')"]);
     refuses("--allow-read . --allow-write data", "--allow-write", &["os.link('secret.txt', 'data/link')"]);
     folders().script(BOTH, "import os; os.symlink('..', 'data/out')").fails(1, "Operation not permitted");
 }
@@ -102,11 +100,11 @@ fn no_path_leads_out_of_a_grant() {
 #[test]
 fn granted_files_are_read_by_any_path_inside() {
     let source = "import os
-for path in 'data/sub/../a.txt', os.path.abspath('data/a.txt'), 'app/../data/a.txt', 'data/down':
+for path in 'data/sub/../a.txt', os.path.abspath('data/a.txt'), 'app/../data/a.txt':
     print open(path).read()
 os.chdir('data/sub')
 print os.listdir('.'), os.path.getsize('../a.txt'), os.path.realpath('b.txt') == os.path.abspath('b.txt')";
-    let expected = "data/a.txt\ndata/a.txt\ndata/a.txt\ndata/sub/b.txt\n['b.txt'] 10 True\n";
+    let expected = "data/a.txt\ndata/a.txt\ndata/a.txt\n['b.txt'] 10 True\n";
     assert_eq!(folders().script("--allow-read data", source).text(), expected);
     folders().script(BOTH, "open('data/missing')").fails(1, "[Errno 2] No such file or directory: 'data/missing'");
 }
@@ -173,21 +171,34 @@ fn no_new_name_turns_a_write_grant_into_a_read_grant() {
     let as_module = ["os.link('app/own.txt', 'app/peek.py')", "os.rename('app/own.txt', 'app/peek.pyc')"];
     refuses("--allow-write app", "--allow-read", &as_module);
     refuses("--allow-write .", "--allow-read", &["os.rename('data', 'app/package')"]);
+    refuses("--allow-write . --allow-read data/sub", "--allow-read", &["os.rename('data/a.txt', 'data/sub/a.txt')"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn rights_go_by_the_folder_reached_and_not_by_the_path() {
     refuses("--allow-write app", "--allow-read", &["os.symlink('own.txt', 'app/peek.py'); execfile('app/peek.py')"]);
     let statements = [
         "os.symlink('sub', 'data/door'); os.link('data/a.txt', 'data/door/x')",
         "os.rename('data/sub', 'data/old'); os.rename('data2', 'data/sub'); open('data/sub/c.txt', 'r+')",
-        "os.rename('data/a.txt', 'data/old/a.txt')",
+        "os.rename('data/sub', 'data/old'); os.rename('data/a.txt', 'data/old/a.txt')",
     ];
-    let scratch = folders();
     for statement in statements {
-        std::fs::create_dir_all(scratch.path("data/old")).unwrap();
-        let readable = if statement.contains("old/a.txt") { "data/old" } else { "data/sub" };
-        let options = format!("--allow-write . --allow-read {readable}");
-        scratch.script(&options, &format!("import os; {statement}")).fails(1, "grant the folder with --allow-read");
+        refuses("--allow-write . --allow-read data/sub", "--allow-read", &[statement]);
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_is_followed_only_inside_its_grant() {
+    for path in ["data/up", "data/absolute", "data/parent/secret.txt"] {
+        refuses(BOTH, "--allow-read", &[&format!("open('{path}')")]);
+        refuses(BOTH, "--allow-write", &[&format!("open('{path}', 'w')"), &format!("os.chmod('{path}', 0)")]);
+    }
+    assert_eq!(folders().script(BOTH, "print open('data/down').read()").text(), "data/sub/b.txt\n");
+}
+
+#[cfg(unix)]
 #[test]
 fn a_link_with_the_name_of_a_module_shows_only_code() {
     let scratch = Scratch::with(&[("app/notes.txt", b"print 'private'"), ("app/real.py", b"print 'code'")]);

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::places;
 use crate::cli::failure::Failure;
 use crate::cli::files;
 use crate::cli::input::{Bytecode, InputOptions};
@@ -14,15 +15,15 @@ use crate::toolchain;
 use crate::vm::{self, Limits, Right, Sandbox, Streams, path_for_program};
 use bytecode::literal::printable;
 
-/// The environment variable whose entries act as `--path`.
-const PATH_VARIABLE: &str = "PYASM_PATH";
-
 /// A program with its arguments, grants and limits.
 #[derive(Args)]
 pub struct Launch {
-    /// Also import modules from DIR, such as a Python 2.7 library [also from PYASM_PATH]
+    /// Also import modules from DIR or a container, such as a Python 2.7 library [also from PYASM_PATH]
     #[arg(long, value_name = "DIR")]
     path: Vec<PathBuf>,
+    /// Stand in for a missing MODULE with one that accepts and logs every use; '*' for any
+    #[arg(long, value_name = "MODULE")]
+    stub: Vec<String>,
     /// Import the program instead of running it, and print the repr of EXPR in its globals
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     call: Vec<String>,
@@ -52,7 +53,7 @@ pub struct Launch {
     /// End the run if it writes more than SIZE to its streams and files together
     #[arg(long, value_name = "SIZE", value_parser = parse_size, help_heading = "Limits")]
     max_output: Option<usize>,
-    /// The program, or - for standard input, and the arguments that it gets
+    /// The program, a container, or - for standard input, and the arguments that it gets
     #[arg(value_names = ["FILE", "ARGS"], required = true, trailing_var_arg = true, num_args = 1..)]
     command: Vec<OsString>,
 }
@@ -69,34 +70,16 @@ impl Launch {
         self.command[1..].iter().map(|word| word.as_encoded_bytes()).find(is_option).map(printable)
     }
 
-    /// The program's file behind any links, unless it comes from a stream.
-    fn real_file(&self) -> Option<PathBuf> {
-        self.file().canonicalize().ok().filter(|file| !files::is_pipe(self.file()) && file.is_file())
-    }
-
-    /// The folder of the program's real file, each `--path`, and each entry of `PYASM_PATH`.
-    fn import_path(&self) -> Result<Vec<PathBuf>, Failure> {
-        let mut import_path = Vec::from_iter(self.real_file().and_then(|file| Some(file.parent()?.to_owned())));
-        let variable = std::env::var_os(PATH_VARIABLE).unwrap_or_default();
-        let inherited: Vec<_> = std::env::split_paths(&variable).filter(|path| !path.as_os_str().is_empty()).collect();
-        if let Some(missing) = inherited.iter().find(|path| !path.exists()) {
-            return Err(Failure::in_file(missing, format_args!("{PATH_VARIABLE} names it, but it does not exist")));
-        }
-        for path in self.path.iter().chain(&inherited) {
-            import_path.push(std::path::absolute(path).map_err(|error| Failure::in_file(path, error))?);
-        }
-        Ok(import_path)
-    }
-
-    /// The run of the file that holds these bytes, which are compiled or assembled if they are text.
-    pub fn prepare(&self, bytes: Vec<u8>) -> Result<vm::Run, Failure> {
-        let reading = self.options.reading()?;
-        let bytecode = Bytecode::of_program(self.file(), bytes.clone(), &reading)?;
+    /// The run of the program, which is compiled or assembled if it is text.
+    pub fn prepare(&self) -> Result<vm::Run, Failure> {
+        let main = places::main_module(self.file());
+        let (bytes, reading) = (files::read(&main)?, self.options.reading()?);
+        let bytecode = Bytecode::of_program(&main, bytes.clone(), &reading)?;
         let mut run = vm::Run::new(bytecode.bytes);
         if bytecode.is_compiled_source {
             run.source = Some(bytes);
         } else if run.pyc != bytes {
-            let name = files::display_name(self.file()).into_bytes();
+            let name = files::display_name(&main).into_bytes();
             run.text = Some(vm::inspect::Text::new(name, bytes, reading.target.clone(), toolchain::map_text));
         }
         run.target = reading.target;
@@ -104,8 +87,10 @@ impl Launch {
         run.mapper = Some(toolchain::map_text);
         run.arguments = self.command.clone();
         run.arguments[0] = path_for_program(self.file()).into();
+        run.file = Some(path_for_program(&main).into());
+        run.stubs = self.stub.clone();
         run.expressions = self.call.clone();
-        run.import_path = self.import_path()?.iter().map(|entry| path_for_program(entry)).collect();
+        run.import_path = places::import_path(&main, &self.path)?.iter().map(|entry| path_for_program(entry)).collect();
         run.limits =
             Limits { fuel: self.fuel, timeout: self.timeout, memory: self.max_memory.unwrap_or(DEFAULT_MEMORY) };
         run.max_output = self.max_output.map(|size| size as u64);
@@ -115,18 +100,20 @@ impl Launch {
     }
 
     pub fn sandbox(&self, streams: Streams) -> Result<Sandbox, Failure> {
-        let (mut sandbox, import_path) = (Sandbox::new(streams), self.import_path()?);
-        let grants =
-            [(Right::Import, &import_path), (Right::Read, &self.allow_read), (Right::Write, &self.allow_write)];
-        for (right, folder) in
-            grants.into_iter().flat_map(|(right, folders)| folders.iter().map(move |folder| (right, folder)))
-        {
-            sandbox
-                .grant(right, folder)
-                .map_err(|error| Failure::in_file(folder, format_args!("cannot use as a folder: {error}")))?;
+        let (mut sandbox, main) = (Sandbox::new(streams), places::main_module(self.file()));
+        let import_path = places::import_path(&main, &self.path)?;
+        let (containers, folders): (Vec<_>, Vec<_>) =
+            import_path.into_iter().partition(|entry| places::split_at_file(entry).is_some());
+        for (file, _) in containers.iter().chain([&main]).filter_map(|path| places::split_at_file(path)) {
+            sandbox.grant_file(file).map_err(|error| Failure::in_file(file, error))?;
         }
-        if let Some(file) = self.real_file() {
-            sandbox.grant_file(self.file()).map_err(|error| Failure::in_file(&file, error))?;
+        for (right, folders) in
+            [(Right::Import, &folders), (Right::Read, &self.allow_read), (Right::Write, &self.allow_write)]
+        {
+            for folder in folders {
+                let unusable = |error| Failure::in_file(folder, format_args!("cannot use as a folder: {error}"));
+                sandbox.grant(right, folder).map_err(unusable)?;
+            }
         }
         if self.allow_env {
             sandbox.show_environment();

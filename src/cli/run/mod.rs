@@ -2,6 +2,7 @@
 
 mod conclusion;
 mod launch;
+mod places;
 mod report;
 
 use std::path::PathBuf;
@@ -11,7 +12,6 @@ use clap::Args;
 use self::conclusion::Conclusion;
 pub use self::launch::Launch;
 use super::failure::{Failure, Outcome};
-use super::files;
 use super::watch::Watch;
 use crate::vm::Streams;
 
@@ -52,7 +52,7 @@ impl Run {
 
     /// Returns only if the program cannot be started.
     fn execute(&self) -> Result<std::convert::Infallible, Failure> {
-        let mut run = self.launch.prepare(files::read(self.launch.file())?)?;
+        let mut run = self.launch.prepare()?;
         let mut sandbox = self.launch.sandbox(Streams::inherited())?;
         run.step_mode = self.no_cache;
         run.reporter.describes_exception = self.report.is_some();

@@ -1,6 +1,7 @@
 //! The module `_sandbox`: what the stand-ins need of the VM.
 
 use vm::host::{Direction, Request, ask, refusal};
+use vm::import::import_module;
 use vm::output::{printing, uncaught};
 use vm::prelude::*;
 
@@ -17,4 +18,8 @@ pub fn define(members: &mut Members) {
         let direction = if is_for_writing { Direction::Write } else { Direction::Read };
         Request::IsReady(descriptor, direction).ask(&IO_ERROR).map(|is_ready| is_ready.number() == 1)
     });
+}
+
+pub fn import_stub(name: &Str) -> Result<Value> {
+    import_module("_stubs")?.call_method(name!("import_stub"), &[name.into()])
 }

@@ -39,8 +39,8 @@ pub fn guest_error_number(number: i32) -> Option<i32> {
     ERRORS.iter().find(|(_, own)| *own == number).map(|(guest, _)| *guest)
 }
 
-pub fn host_path(working_folder: &Path, path: &[u8]) -> Result<PathBuf> {
-    Ok(working_folder.join(OsStr::from_bytes(path)))
+pub fn host_path(working_folder: &Path, path: &[u8]) -> PathBuf {
+    working_folder.join(OsStr::from_bytes(path))
 }
 
 /// A path of this system as a program should see it, such as in `sys.path`. Only Windows spells them differently.

@@ -12,7 +12,7 @@ use std::io::SeekFrom;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-pub use self::reply::{Answer, Fault, Reply, Status, Zone};
+pub use self::reply::{Answer, Fault, Member, Reply, Status, Zone};
 
 /// The world outside the VM. `Sandbox` is the real one.
 pub trait Host: Send {
@@ -47,6 +47,10 @@ pub enum Request<'a> {
     OpenCode(&'a [u8]),
     /// The `Status` of a module's file or a package's folder, with the same right.
     FindCode(&'a [u8]),
+    /// The `Members` of a zip file or another container. With only the right to import, those that hold code.
+    Members(&'a [u8]),
+    /// The `Bytes` of one of those.
+    ReadMember(&'a [u8], &'a [u8]),
     /// Keeps code that the program made, as files with these ends to their names: their paths as `Names`.
     SaveCode(&'a [(&'a str, &'a [u8])]),
     /// Makes a `Pipe` whose two ends are both the program's.

@@ -73,6 +73,7 @@ pub(super) fn note_failure(request: Request<'_>, fault: Fault) {
         SetPermissions(path, _) | SetTimes(path, _) => ("change", path),
         Rename(from, to) => return note("rename", &[from, b" to ", to].concat(), option),
         HardLink(from, to) => return note("link", &[from, b" to ", to].concat(), option),
+        ReadMember(container, name) => return note("read", &[container, b"/", name].concat(), option),
         _ => return,
     };
     note(action, path, option);

@@ -27,6 +27,8 @@ pub enum Reply {
     Zone(Zone),
     /// The end to read from, and the end to write to.
     Pipe([Descriptor; 2]),
+    /// The files in a container.
+    Members(Vec<Member>),
 }
 
 macro_rules! replies {
@@ -93,6 +95,17 @@ impl Status {
     pub fn is_file(&self) -> bool {
         self.mode & S_IFMT == S_IFREG
     }
+}
+
+/// A file in a container.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Member {
+    /// Its path from the container's top.
+    pub name: Vec<u8>,
+    /// Its length in bytes, if the container states it.
+    pub size: Option<u64>,
+    /// The date and the time of its last change, in MS-DOS's form.
+    pub modified: Option<[u16; 2]>,
 }
 
 /// A time zone at one moment.

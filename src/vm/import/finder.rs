@@ -1,8 +1,8 @@
 //! Where a module is: among the native ones, in a folder of the search path, or among the embedded ones.
 
 use super::library::EmbeddedModule;
-use super::native_names;
-use crate::host::{Request, Status};
+use super::{native_names, stubs};
+use crate::host::{Fault, Request, Status, refusal};
 use crate::object::file::FileName;
 use crate::prelude::*;
 use crate::run::settings;
@@ -17,17 +17,35 @@ pub enum Format {
     Source,
     Assembly,
     Compiled,
+    /// Compiled by `python -O`.
+    Optimized,
 }
 
 impl Format {
     /// In the order of the search: a `.pyc` may be older than the text beside it.
-    const ALL: [Self; 3] = [Self::Source, Self::Assembly, Self::Compiled];
+    fn searched() -> &'static [Self] {
+        let is_optimized = settings().run.main_file().is_some_and(|file| file.ends_with(b".pyo"));
+        match is_optimized {
+            true => &[Self::Source, Self::Assembly, Self::Optimized, Self::Compiled],
+            false => &[Self::Source, Self::Assembly, Self::Compiled],
+        }
+    }
+
+    pub fn is_bytecode(self) -> bool {
+        matches!(self, Self::Compiled | Self::Optimized)
+    }
+
+    /// The bytecode that the run prefers, which also stands in for a source with its time.
+    pub fn preferred_bytecode() -> Self {
+        Self::searched().iter().copied().find(|format| format.is_bytecode()).unwrap_or(Self::Compiled)
+    }
 
     pub fn suffix(self) -> &'static str {
         match self {
             Self::Source => ".py",
             Self::Assembly => ".pyasm",
             Self::Compiled => ".pyc",
+            Self::Optimized => ".pyo",
         }
     }
 }
@@ -40,6 +58,7 @@ pub enum Found {
     /// A package's folder.
     Package(Ref<Str>),
     Embedded(EmbeddedModule),
+    Stub,
 }
 
 pub fn last_part(name: &[u8]) -> &[u8] {
@@ -54,7 +73,7 @@ pub fn find(name: &Str, search_path: Option<&Value>) -> Result<Option<Found>> {
             return Ok(Some(Found::Loader(loader)));
         }
     }
-    search(name, last_part(name), search_path, true)
+    Ok(stubs::choose(name, search(name, last_part(name), search_path, true)?))
 }
 
 /// Looks for the file or folder `stem`, asking `sys.path_hooks` first if it `uses_hooks`.
@@ -108,6 +127,11 @@ fn path_importer(entry: &Value) -> Result<Option<Value>> {
             return Ok(importer.unless_none().cloned());
         }
     }
+    if let Ok(folder) = FileName::of(entry).map(|name| if name.bytes.is_empty() { Str::new(b".") } else { name.bytes })
+        && Request::FindCode(&folder).probe() == Err(Fault::ReadRefused)
+    {
+        refusal::note("import from", &folder, Some("--path"));
+    }
     Ok(None)
 }
 
@@ -131,6 +155,6 @@ pub fn find_initializer(folder: &[u8]) -> Option<(Ref<Str>, Format)> {
 
 fn find_file(base: &[u8]) -> Option<(Ref<Str>, Format)> {
     let mut candidates =
-        Format::ALL.into_iter().map(|format| (Str::concat(&[base, format.suffix().as_bytes()]), format));
+        Format::searched().iter().map(|&format| (Str::concat(&[base, format.suffix().as_bytes()]), format));
     candidates.find(|(path, _)| status(path).is_some_and(|status| status.is_file()))
 }

@@ -1,6 +1,6 @@
 //! The modules that an embedder registers with a run. The VM itself has only `sys` and `__builtin__`.
 
-use crate::native::Members;
+use crate::prelude::*;
 
 /// Fills a native module on its first import.
 pub type Define = fn(&mut Members);
@@ -14,11 +14,21 @@ pub struct Library {
     pub find_embedded: fn(&str) -> Option<EmbeddedModule>,
     /// The embedded modules that go before any file.
     pub preferred: &'static [&'static str],
+    /// What `sys.path_hooks` starts with.
+    pub path_hooks: fn() -> Vec<Value>,
+    /// Makes the stub with that name, and puts it in `sys.modules`.
+    pub import_stub: fn(&Str) -> Result<Value>,
 }
 
 impl Default for Library {
     fn default() -> Self {
-        Self { native: &[], find_embedded: |_| None, preferred: &[] }
+        Self {
+            native: &[],
+            find_embedded: |_| None,
+            preferred: &[],
+            path_hooks: Vec::new,
+            import_stub: |name| Err(super::no_module(name)),
+        }
     }
 }
 

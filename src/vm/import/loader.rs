@@ -23,6 +23,7 @@ pub fn load(name: &Str, found: Found) -> Result<Value> {
         Found::File(path, format) => load_file(name, &path, format),
         Found::Package(folder) => load_package(name, &folder),
         Found::Embedded(module) => load_embedded(name, module),
+        Found::Stub => (settings().run.library.import_stub)(name),
     }
 }
 
@@ -85,7 +86,8 @@ fn load_embedded(name: &Str, module: EmbeddedModule) -> Result<Value> {
 pub fn load_file(name: &Str, path: &Str, format: Format) -> Result<Value> {
     if format == Format::Source {
         sources::remember_file(path);
-        let cache_path = [path, &b"c"[..]].concat();
+        let cache_path =
+            [path.strip_suffix(b".py").unwrap_or(path), Format::preferred_bytecode().suffix().as_bytes()].concat();
         if let Some(code) = cached_code(path, &cache_path)? {
             return execute(name, &code, &cache_path);
         }
@@ -95,9 +97,14 @@ pub fn load_file(name: &Str, path: &Str, format: Format) -> Result<Value> {
 
 /// Runs the contents of a file as a module.
 pub fn load_bytes(name: &Str, path: &Str, format: Format, bytes: &[u8]) -> Result<Value> {
-    let code = match format {
+    execute(name, &code_in(path, format, bytes)?, path)
+}
+
+/// The module's code in the contents of a file.
+pub fn code_in(path: &Str, format: Format, bytes: &[u8]) -> Result<Ref<Code>> {
+    Ok(match format {
         Format::Source => compile_file(path, bytes)?,
-        Format::Compiled => constants::load_code(&*read_pyc(path, bytes, &settings().run.target)?)?,
+        Format::Compiled | Format::Optimized => constants::load_code(&*read_pyc(path, bytes, &settings().run.target)?)?,
         Format::Assembly => {
             let assemble =
                 settings().run.assembler.ok_or_else(|| IMPORT_ERROR.error("this VM was given no assembler"))?;
@@ -113,8 +120,7 @@ pub fn load_bytes(name: &Str, path: &Str, format: Format, bytes: &[u8]) -> Resul
             }
             loaded
         }
-    };
-    execute(name, &code, path)
+    })
 }
 
 fn read(path: &[u8]) -> Result<Vec<u8>> {
@@ -150,7 +156,8 @@ fn compile_file(filename: &[u8], text: &[u8]) -> Result<Ref<Code>> {
     compilation::compile(Source { text, filename, grammar: Grammar::Statements, container: Container::File, flags: 0 })
 }
 
-fn execute(name: &Str, code: &Ref<Code>, path: &[u8]) -> Result<Value> {
+/// Runs code as the module of that name, and gives what is then in `sys.modules`.
+pub fn execute(name: &Str, code: &Ref<Code>, path: &[u8]) -> Result<Value> {
     let (_module, globals) = add_module(name);
     crate::builtins::evaluate::supply_builtins(&globals);
     globals.set_name(name!("__file__"), path.into());

@@ -5,6 +5,7 @@ mod hint;
 pub mod library;
 pub mod loader;
 mod statement;
+mod stubs;
 
 pub use self::hint::hint;
 pub use self::statement::import;

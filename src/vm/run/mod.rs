@@ -42,6 +42,8 @@ pub struct Run {
     pub expressions: Vec<String>,
     /// `sys.path`. The host decides which of the folders may be imported from.
     pub import_path: Vec<PathBuf>,
+    /// The missing modules that get a stub, which accepts and logs every use. `*` stands for any.
+    pub stubs: Vec<String>,
     /// What the run may use up.
     pub limits: Limits,
     /// How many bytes it may write to streams and files together.

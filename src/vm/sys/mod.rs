@@ -49,8 +49,9 @@ impl Default for System {
         );
         members.constant("__package__", Value::NONE);
         members.constant("modules", modules.clone());
+        members.constant("path_hooks", (run.library.path_hooks)());
         members.constant("path_importer_cache", Dict::new());
-        for name in ["meta_path", "path_hooks", "warnoptions"] {
+        for name in ["meta_path", "warnoptions"] {
             members.constant(name, List::new(Vec::new()));
         }
         members.constant("__doc__", "The state of the interpreter.");

@@ -3,9 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf, Prefix};
 
-use vm::guest::errno::{EILSEQ, EINVAL};
-
-use crate::error::{Error, Result};
+/// Takes the place of a name that is not plain. Windows rejects it, and outside the grants it is refused like any other.
+const INVALID_NAME: &str = "?";
 
 /// A path of this system as a program should see it, such as in `sys.path`. Only Windows spells them differently.
 pub fn path_for_program(path: &Path) -> PathBuf {
@@ -31,8 +30,8 @@ pub fn simplified(path: PathBuf) -> PathBuf {
 }
 
 /// The result is only compared with the grants and then followed inside one, so it reaches no other drive or server.
-pub fn host_path(working_folder: &Path, path: &[u8]) -> Result<PathBuf> {
-    let text = str::from_utf8(path).map_err(|_| Error::guest(EILSEQ))?.replace('/', "\\");
+pub fn host_path(working_folder: &Path, path: &[u8]) -> PathBuf {
+    let text = String::from_utf8_lossy(path).replace(char::REPLACEMENT_CHARACTER, INVALID_NAME).replace('/', "\\");
     let mut names = text.split('\\').filter(|name| !name.is_empty());
     let mut reached = working_folder.to_owned();
     if text.starts_with(r"\\") && !names.clone().next().is_some_and(is_drive) {
@@ -47,13 +46,13 @@ pub fn host_path(working_folder: &Path, path: &[u8]) -> Result<PathBuf> {
             _ if is_drive(name) => reached = format!("{name}\\").into(),
             "." | ".." => reached.push(name),
             _ if is_plain(name) => reached.push(name),
-            _ => return Err(Error::guest(EINVAL)),
+            _ => reached.push(INVALID_NAME),
         }
     }
     if text.ends_with('\\') {
         reached.push("");
     }
-    Ok(reached)
+    reached
 }
 
 fn is_drive(name: &str) -> bool {
