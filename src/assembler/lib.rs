@@ -70,7 +70,10 @@ pub fn is_assembly(text: &[u8]) -> bool {
     String::from_utf8_lossy(text).lines().any(|line| {
         let mut words = line.split_whitespace().skip_while(|word| !word.starts_with(char::is_alphabetic));
         let is_statement = !line.trim_start().starts_with('#');
-        is_statement && words.next().is_some_and(|word| !Op::named(word).is_empty()) && words.next() != Some("=")
+        // `call`, `copy` and `send` also open sentences.
+        let is_mnemonic =
+            |word: &str| !Op::named(word).is_empty() && (word.contains('_') || !word.contains(char::is_lowercase));
+        is_statement && words.next().is_some_and(is_mnemonic) && words.next() != Some("=")
     })
 }
 

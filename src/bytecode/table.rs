@@ -1,8 +1,8 @@
 //! The one table of instructions, which every tool reads.
 //!
 //! A row holds the variant, the mnemonic, the number in 2.7, the operand, `pops => pushes`, where control goes, and
-//! the meaning. There `n` is the argument, and `a`, `b`, `c`, `d` are the values popped, the last of them from the
-//! top. The numbers of other versions are in `opcodes`, as differences. A row gives the operand and the control that
+//! the meaning. There `n` is the argument, and the values popped have the names that `pyasm opcodes` shows.
+//! The numbers of other versions are in `opcodes`, as differences. A row gives the operand and the control that
 //! the instruction first had, and `changes.rs` what later versions made of them.
 
 use super::Version::{self, *};
@@ -145,27 +145,27 @@ instructions! { |n, version, since|
     InplaceXor "INPLACE_XOR" [78] None, 2 => 1, Next, "Computes `a ^= b`";
     InplaceOr "INPLACE_OR" [79] None, 2 => 1, Next, "Computes `a |= b`";
     InplaceMatrixMultiply "INPLACE_MATRIX_MULTIPLY" [] None, 2 => 1, Next, "Computes `a @= b`";
-    CompareOp "COMPARE_OP" [107] Compare, 2 => 1, Next, "Compares a with b";
+    CompareOp "COMPARE_OP" [107] Compare, 2 => 1, Next, "Compares `a` with `b`";
 
     // Items, slices and attributes
-    BinarySubscr "BINARY_SUBSCR" [25] None, 2 => 1, Next, "Gets `a[b]`";
-    StoreSubscr "STORE_SUBSCR" [60] None, 3 => 0, Next, "Sets `b[c] = a`";
-    DeleteSubscr "DELETE_SUBSCR" [61] None, 2 => 0, Next, "Deletes `a[b]`";
-    Slice0 "SLICE+0" [30] None, 1 => 1, Next, "Gets `a[:]`";
-    Slice1 "SLICE+1" [31] None, 2 => 1, Next, "Gets `a[b:]`";
-    Slice2 "SLICE+2" [32] None, 2 => 1, Next, "Gets `a[:b]`";
-    Slice3 "SLICE+3" [33] None, 3 => 1, Next, "Gets `a[b:c]`";
-    StoreSlice0 "STORE_SLICE+0" [40] None, 2 => 0, Next, "Sets `b[:] = a`";
-    StoreSlice1 "STORE_SLICE+1" [41] None, 3 => 0, Next, "Sets `b[c:] = a`";
-    StoreSlice2 "STORE_SLICE+2" [42] None, 3 => 0, Next, "Sets `b[:c] = a`";
-    StoreSlice3 "STORE_SLICE+3" [43] None, 4 => 0, Next, "Sets `b[c:d] = a`";
-    DeleteSlice0 "DELETE_SLICE+0" [50] None, 1 => 0, Next, "Deletes `a[:]`";
-    DeleteSlice1 "DELETE_SLICE+1" [51] None, 2 => 0, Next, "Deletes `a[b:]`";
-    DeleteSlice2 "DELETE_SLICE+2" [52] None, 2 => 0, Next, "Deletes `a[:b]`";
-    DeleteSlice3 "DELETE_SLICE+3" [53] None, 3 => 0, Next, "Deletes `a[b:c]`";
-    LoadAttr "LOAD_ATTR" [106] Name, 1 => 1 + since(V3_12) * (n & 1), Next, "Gets `a.name`";
-    StoreAttr "STORE_ATTR" [95] Name, 2 => 0, Next, "Sets `b.name = a`";
-    DeleteAttr "DELETE_ATTR" [96] Name, 1 => 0, Next, "Deletes `a.name`";
+    BinarySubscr "BINARY_SUBSCR" [25] None, 2 => 1, Next, "Gets `container[key]`";
+    StoreSubscr "STORE_SUBSCR" [60] None, 3 => 0, Next, "Sets `container[key] = value`";
+    DeleteSubscr "DELETE_SUBSCR" [61] None, 2 => 0, Next, "Deletes `container[key]`";
+    Slice0 "SLICE+0" [30] None, 1 => 1, Next, "Gets `sequence[:]`";
+    Slice1 "SLICE+1" [31] None, 2 => 1, Next, "Gets `sequence[start:]`";
+    Slice2 "SLICE+2" [32] None, 2 => 1, Next, "Gets `sequence[:stop]`";
+    Slice3 "SLICE+3" [33] None, 3 => 1, Next, "Gets `sequence[start:stop]`";
+    StoreSlice0 "STORE_SLICE+0" [40] None, 2 => 0, Next, "Sets `sequence[:] = items`";
+    StoreSlice1 "STORE_SLICE+1" [41] None, 3 => 0, Next, "Sets `sequence[start:] = items`";
+    StoreSlice2 "STORE_SLICE+2" [42] None, 3 => 0, Next, "Sets `sequence[:stop] = items`";
+    StoreSlice3 "STORE_SLICE+3" [43] None, 4 => 0, Next, "Sets `sequence[start:stop] = items`";
+    DeleteSlice0 "DELETE_SLICE+0" [50] None, 1 => 0, Next, "Deletes `sequence[:]`";
+    DeleteSlice1 "DELETE_SLICE+1" [51] None, 2 => 0, Next, "Deletes `sequence[start:]`";
+    DeleteSlice2 "DELETE_SLICE+2" [52] None, 2 => 0, Next, "Deletes `sequence[:stop]`";
+    DeleteSlice3 "DELETE_SLICE+3" [53] None, 3 => 0, Next, "Deletes `sequence[start:stop]`";
+    LoadAttr "LOAD_ATTR" [106] Name, 1 => 1 + since(V3_12) * (n & 1), Next, "Gets `object.name`";
+    StoreAttr "STORE_ATTR" [95] Name, 2 => 0, Next, "Sets `object.name = value`";
+    DeleteAttr "DELETE_ATTR" [96] Name, 1 => 0, Next, "Deletes `object.name`";
 
     // Constants and variables
     LoadConst "LOAD_CONST" [100] Const, 0 => 1, Next, "Pushes a constant";
@@ -184,7 +184,7 @@ instructions! { |n, version, since|
     DeleteDeref "DELETE_DEREF" [] Cell, 0 => 0, Next, "Empties a cell";
     LoadClassderef "LOAD_CLASSDEREF" [] Cell, 0 => 1, Next, "Pushes a class body's own variable, or else a cell's content";
     LoadLocals "LOAD_LOCALS" [82] None, 0 => 1, Next, "Pushes the locals' dictionary";
-    StoreLocals "STORE_LOCALS" [] None, 1 => 0, Next, "Makes a the locals' dictionary";
+    StoreLocals "STORE_LOCALS" [] None, 1 => 0, Next, "Replaces the locals' dictionary";
 
     // Containers
     BuildTuple "BUILD_TUPLE" [102] Number, n => 1, Next, "Makes a tuple of n values";
@@ -192,7 +192,7 @@ instructions! { |n, version, since|
     BuildSet "BUILD_SET" [104] Number, n => 1, Next, "Makes a set of n values";
     BuildMap "BUILD_MAP" [105] Number, since(V3_5) * 2 * n => 1, Next, "Makes an empty dict with room for n items; from 3.5, a dict of n pairs";
     BuildSlice "BUILD_SLICE" [133] Number, 2 + u64::from(n == 3) => 1, Next, "Makes a slice object of 2 or 3 values";
-    StoreMap "STORE_MAP" [54] None, 3 => 1, Next, "Sets `a[c] = b` and keeps the dict a";
+    StoreMap "STORE_MAP" [54] None, 3 => 1, Next, "Sets `dict[key] = value` and keeps the dict";
     ListAppend "LIST_APPEND" [94] Number, n + 1 => n, Next, "Pops a value and appends it to the list n places down";
     SetAdd "SET_ADD" [146] Number, n + 1 => n, Next, "Pops a value and adds it to the set n places down";
     MapAdd "MAP_ADD" [147] Number, n + 2 => n, Next, "Pops a key, then a value, into the dict n places down";
@@ -211,7 +211,7 @@ instructions! { |n, version, since|
     PopJumpIfTrue "POP_JUMP_IF_TRUE" [115] Absolute, 1 => 0, Branch(0), "Pops a value and jumps if it is true";
     JumpIfFalseOrPop "JUMP_IF_FALSE_OR_POP" [111] Absolute, 1 => 0, Branch(1), "Jumps if the top value is false, and otherwise pops it";
     JumpIfTrueOrPop "JUMP_IF_TRUE_OR_POP" [112] Absolute, 1 => 0, Branch(1), "Jumps if the top value is true, and otherwise pops it";
-    GetIter "GET_ITER" [68] None, 1 => 1 + since(V3_15), Next, "Computes `iter(a)`";
+    GetIter "GET_ITER" [68] None, 1 => 1 + since(V3_15), Next, "Computes `iter(iterable)`";
     ForIter "FOR_ITER" [93] Relative, 1 + since(V3_15) => 2 + since(V3_15), Branch(-2), "Pushes the iterator's next item, or pops the iterator and jumps";
     SetupLoop "SETUP_LOOP" [120] Relative, 0 => 0, Setup, "Opens a loop block that ends at the target";
     BreakLoop "BREAK_LOOP" [80] None, 0 => 0, Unwind, "Leaves the innermost loop block";
@@ -221,7 +221,7 @@ instructions! { |n, version, since|
     // Exceptions and context managers
     SetupExcept "SETUP_EXCEPT" [121] Relative, 0 => 0, Setup, "Opens a block whose exceptions go to the target";
     SetupFinally "SETUP_FINALLY" [122] Relative, 0 => 0, Setup, "Opens a block that runs the target however it is left";
-    SetupWith "SETUP_WITH" [143] Relative, 1 => 2, Setup, "Pushes `a.__exit__`, opens a finally block and pushes `a.__enter__()`";
+    SetupWith "SETUP_WITH" [143] Relative, 1 => 2, Setup, "Pushes `manager.__exit__`, opens a finally block and pushes `manager.__enter__()`";
     WithCleanup "WITH_CLEANUP" [81] None, 2 => 1, Next, "Calls `__exit__` with the reason for leaving a with block";
     WithCleanupStart "WITH_CLEANUP_START" [] None, 2 => 3, Next, "Calls `__exit__` and pushes the exception and the result";
     WithCleanupFinish "WITH_CLEANUP_FINISH" [] None, 2 => 0, Next, "Silences the exception if `__exit__` gave a true result";
@@ -238,55 +238,55 @@ instructions! { |n, version, since|
     MakeClosure "MAKE_CLOSURE" [134] Number, function_parts(n, version) + since(V2_5) => 1, Next, "Makes a function of n defaults, a tuple of cells and a code object";
     ReturnValue "RETURN_VALUE" [83] None, 1 => 0, Exit, "Returns the top value";
     YieldValue "YIELD_VALUE" [86] None, 1 => since(V2_5), Next, "Yields the top value, and pushes what is sent in";
-    YieldFrom "YIELD_FROM" [] None, 2 => 1, Next, "Yields all that the iterator a yields, and pushes its result";
-    GetYieldFromIter "GET_YIELD_FROM_ITER" [] None, 1 => 1, Next, "Computes `iter(a)`, unless a is a generator or a coroutine";
+    YieldFrom "YIELD_FROM" [] None, 2 => 1, Next, "Yields all that the iterator yields, and pushes its result";
+    GetYieldFromIter "GET_YIELD_FROM_ITER" [] None, 1 => 1, Next, "Computes `iter(iterable)`, unless `iterable` is a generator or a coroutine";
     BuildClass "BUILD_CLASS" [89] None, 3 => 1, Next, "Makes a class of a name, a tuple of bases and a dict";
     LoadBuildClass "LOAD_BUILD_CLASS" [] None, 0 => 1, Next, "Pushes the builtin `__build_class__`";
 
     // Coroutines
-    GetAwaitable "GET_AWAITABLE" [] None, 1 => 1, Next, "Gets the iterator that `await a` runs";
-    GetAiter "GET_AITER" [] None, 1 => 1, Next, "Calls `a.__aiter__()`";
-    GetAnext "GET_ANEXT" [] None, 1 => 2, Next, "Pushes the awaitable `a.__anext__()`";
-    BeforeAsyncWith "BEFORE_ASYNC_WITH" [] None, 1 => 2, Next, "Pushes `a.__aexit__` and `a.__aenter__()`";
+    GetAwaitable "GET_AWAITABLE" [] None, 1 => 1, Next, "Gets the iterator that `await awaitable` runs";
+    GetAiter "GET_AITER" [] None, 1 => 1, Next, "Calls `iterable.__aiter__()`";
+    GetAnext "GET_ANEXT" [] None, 1 => 2, Next, "Pushes the awaitable `iterator.__anext__()`";
+    BeforeAsyncWith "BEFORE_ASYNC_WITH" [] None, 1 => 2, Next, "Pushes `manager.__aexit__` and `manager.__aenter__()`";
     SetupAsyncWith "SETUP_ASYNC_WITH" [] Relative, 1 => 1, Setup, "Opens a finally block under the top value";
 
     // Statements
     ImportName "IMPORT_NAME" [108] Name, since(V2_0) + since(V2_5) => 1, Next, "Imports a module, given a level and a from-list";
     ImportFrom "IMPORT_FROM" [109] Name, 1 => 1 + since(V2_0), Next, "Pushes a name from the module on top";
     ImportStar "IMPORT_STAR" [84] None, 1 => 0, Next, "Copies a module's public names into the locals";
-    ExecStmt "EXEC_STMT" [85] None, 3 => 0, Next, "Runs `exec a in b, c`";
+    ExecStmt "EXEC_STMT" [85] None, 3 => 0, Next, "Runs `exec code in globals, locals`";
     PrintExpr "PRINT_EXPR" [70] None, 1 => 0, Next, "Shows a value as the interactive prompt does";
     PrintItem "PRINT_ITEM" [71] None, 1 => 0, Next, "Prints a value";
     PrintNewline "PRINT_NEWLINE" [72] None, 0 => 0, Next, "Ends the printed line";
-    PrintItemTo "PRINT_ITEM_TO" [73] None, 2 => 0, Next, "Prints a to the file b";
-    PrintNewlineTo "PRINT_NEWLINE_TO" [74] None, 1 => 0, Next, "Ends the printed line of the file a";
+    PrintItemTo "PRINT_ITEM_TO" [73] None, 2 => 0, Next, "Prints `value` to the file";
+    PrintNewlineTo "PRINT_NEWLINE_TO" [74] None, 1 => 0, Next, "Ends the printed line of the file";
 
     // PyPy
-    LookupMethod "LOOKUP_METHOD" [] Name, 1 => 2, Next, "Pushes the method `a.name` and its receiver";
+    LookupMethod "LOOKUP_METHOD" [] Name, 1 => 2, Next, "Pushes the method `object.name` and its receiver";
     CallMethod "CALL_METHOD" [] Call, call_slots(n, version) + 2 => 1, Next, "Calls what `LOOKUP_METHOD` or `LOAD_METHOD` pushed";
-    BuildListFromArg "BUILD_LIST_FROM_ARG" [] Number, 1 => 2, Next, "Puts an empty list, sized for the iterable a, under it";
+    BuildListFromArg "BUILD_LIST_FROM_ARG" [] Number, 1 => 2, Next, "Puts an empty list, sized for the iterable, under it";
     JumpIfNotDebug "JUMP_IF_NOT_DEBUG" [] Relative, 0 => 0, Branch(0), "Jumps if assertions are off";
 
     // Gone before 2.7
     JumpIfFalse "JUMP_IF_FALSE" [] Relative, 1 => 1, Branch(0), "Jumps if the top value is false, and keeps it";
     JumpIfTrue "JUMP_IF_TRUE" [] Relative, 1 => 1, Branch(0), "Jumps if the top value is true, and keeps it";
-    OldListAppend "LIST_APPEND" [] None, 2 => 0, Next, "Appends b to the list a";
-    OldSetAdd "SET_ADD" [] None, 2 => 0, Next, "Adds b to the set a";
-    ForLoop "FOR_LOOP" [] Relative, 2 => 3, Branch(-3), "Pushes `a[b]` and counts b up, or pops both and jumps";
+    OldListAppend "LIST_APPEND" [] None, 2 => 0, Next, "Appends `item` to the list";
+    OldSetAdd "SET_ADD" [] None, 2 => 0, Next, "Adds `item` to the set";
+    ForLoop "FOR_LOOP" [] Relative, 2 => 3, Branch(-3), "Pushes `sequence[index]` and counts `index` up, or pops both and jumps";
     SetLineno "SET_LINENO" [] Number, 0 => 0, Next, "Sets the current line";
     UnpackTuple "UNPACK_TUPLE" [] Number, 1 => n, Next, "Unpacks a tuple of n items";
     UnpackList "UNPACK_LIST" [] Number, 1 => n, Next, "Unpacks a list of n items";
     UnpackArg "UNPACK_ARG" [] Number, 1 => n, Next, "Unpacks n arguments";
     UnpackVararg "UNPACK_VARARG" [] Number, 1 => n + 1, Next, "Unpacks n arguments and a tuple of the rest";
-    UnaryCall "UNARY_CALL" [] None, 1 => 1, Next, "Calls a with no arguments";
-    BinaryCall "BINARY_CALL" [] None, 2 => 1, Next, "Calls a with the arguments b";
-    RaiseException "RAISE_EXCEPTION" [] None, 2 => 0, Exit, "Raises a with the value b";
+    UnaryCall "UNARY_CALL" [] None, 1 => 1, Next, "Calls `function` with no arguments";
+    BinaryCall "BINARY_CALL" [] None, 2 => 1, Next, "Calls `function` with the arguments";
+    RaiseException "RAISE_EXCEPTION" [] None, 2 => 0, Exit, "Raises `exception` with the value";
     BuildFunction "BUILD_FUNCTION" [] None, 1 => 1, Next, "Makes a function of a code object";
-    SetFuncArgs "SET_FUNC_ARGS" [] Number, 2 => 1, Next, "Gives the function a its n parameters and the defaults b";
+    SetFuncArgs "SET_FUNC_ARGS" [] Number, 2 => 1, Next, "Gives the function its n parameters and the defaults";
     ReserveFast "RESERVE_FAST" [] Const, 0 => 0, Next, "Makes room for the local variables that a constant lists";
     LoadLocal "LOAD_LOCAL" [] Name, 0 => 1, Next, "Pushes a variable from the locals' dictionary";
     LoadGlobals "LOAD_GLOBALS" [] None, 0 => 1, Next, "Pushes the globals' dictionary";
-    AccessMode "ACCESS_MODE" [] Name, 1 => 0, Next, "Gives a variable the access mode a";
+    AccessMode "ACCESS_MODE" [] Name, 1 => 0, Next, "Gives a variable an access mode";
 
     // From 3.6: the stack
     RotN "ROT_N" [] Number, n => n, Next, "Moves the top value down to place n";
@@ -297,21 +297,21 @@ instructions! { |n, version, since|
     NotTaken "NOT_TAKEN" [] None, 0 => 0, Next, "Marks the path on which a branch is not taken, for monitoring";
 
     // From 3.6: operators and strings
-    BinaryOp "BINARY_OP" [] Choice, 2 => 1, Next, "Applies an operator to a and b";
+    BinaryOp "BINARY_OP" [] Choice, 2 => 1, Next, "Applies an operator to `a` and `b`";
     IsOp "IS_OP" [] Choice, 2 => 1, Next, "Computes `a is b` or `a is not b`";
     ContainsOp "CONTAINS_OP" [] Choice, 2 => 1, Next, "Computes `a in b` or `a not in b`";
     ToBool "TO_BOOL" [] None, 1 => 1, Next, "Computes `bool(a)`";
-    BinarySlice "BINARY_SLICE" [] None, 3 => 1, Next, "Gets `a[b:c]`";
-    StoreSlice "STORE_SLICE" [] None, 4 => 0, Next, "Sets `b[c:d] = a`";
-    CallIntrinsic1 "CALL_INTRINSIC_1" [] Choice, 1 => 1, Next, "Calls a function of the interpreter with a";
-    CallIntrinsic2 "CALL_INTRINSIC_2" [] Choice, 2 => 1, Next, "Calls a function of the interpreter with a and b";
+    BinarySlice "BINARY_SLICE" [] None, 3 => 1, Next, "Gets `sequence[start:stop]`";
+    StoreSlice "STORE_SLICE" [] None, 4 => 0, Next, "Sets `sequence[start:stop] = items`";
+    CallIntrinsic1 "CALL_INTRINSIC_1" [] Choice, 1 => 1, Next, "Calls a function of the interpreter with `a`";
+    CallIntrinsic2 "CALL_INTRINSIC_2" [] Choice, 2 => 1, Next, "Calls a function of the interpreter with `a` and `b`";
     FormatValue "FORMAT_VALUE" [] Choice, 1 + (n >> 2 & 1) => 1, Next, "Converts and formats a field of an f-string";
     ConvertValue "CONVERT_VALUE" [] Choice, 1 => 1, Next, "Computes `str(a)`, `repr(a)` or `ascii(a)`";
     FormatSimple "FORMAT_SIMPLE" [] None, 1 => 1, Next, "Computes `format(a)`";
-    FormatWithSpec "FORMAT_WITH_SPEC" [] None, 2 => 1, Next, "Computes `format(a, b)`";
+    FormatWithSpec "FORMAT_WITH_SPEC" [] None, 2 => 1, Next, "Computes `format(value, format)`";
     BuildString "BUILD_STRING" [] Number, n => 1, Next, "Joins n strings";
     BuildInterpolation "BUILD_INTERPOLATION" [] Number, 2 + (n & 1) => 1, Next, "Makes a field of a t-string of a value, its text and perhaps a format";
-    BuildTemplate "BUILD_TEMPLATE" [] None, 2 => 1, Next, "Makes a template of the strings a and the fields b";
+    BuildTemplate "BUILD_TEMPLATE" [] None, 2 => 1, Next, "Makes a template of the strings and the fields";
 
     // From 3.6: constants and variables
     LoadSmallInt "LOAD_SMALL_INT" [] Number, 0 => 1, Next, "Pushes the integer n, from 0 to 255";
@@ -323,14 +323,14 @@ instructions! { |n, version, since|
     LoadFastLoadFast "LOAD_FAST_LOAD_FAST" [] LocalPair, 0 => 2, Next, "Pushes two local variables";
     LoadFastBorrowLoadFastBorrow "LOAD_FAST_BORROW_LOAD_FAST_BORROW" [] LocalPair, 0 => 2, Next, "Pushes two local variables without counting the references";
     StoreFastLoadFast "STORE_FAST_LOAD_FAST" [] LocalPair, 1 => 1, Next, "Stores into one local variable, then pushes another";
-    StoreFastStoreFast "STORE_FAST_STORE_FAST" [] LocalPair, 2 => 0, Next, "Stores b into one local variable, then a into another";
+    StoreFastStoreFast "STORE_FAST_STORE_FAST" [] LocalPair, 2 => 0, Next, "Stores `b` into one local variable, then `a` into another";
     MakeCell "MAKE_CELL" [] Local, 0 => 0, Next, "Puts a variable into a new cell";
     CopyFreeVars "COPY_FREE_VARS" [] Number, 0 => 0, Next, "Copies the n cells of the closure into the frame";
-    LoadFromDictOrDeref "LOAD_FROM_DICT_OR_DEREF" [] Local, 1 => 1, Next, "Gets a variable from the mapping a, or else from a cell";
-    LoadFromDictOrGlobals "LOAD_FROM_DICT_OR_GLOBALS" [] Name, 1 => 1, Next, "Gets a variable from the mapping a, the globals or the builtins";
-    LoadSuperAttr "LOAD_SUPER_ATTR" [] Name, 3 => 1 + (n & 1), Next, "Gets `a(b, c).name`, where a is `super`";
+    LoadFromDictOrDeref "LOAD_FROM_DICT_OR_DEREF" [] Local, 1 => 1, Next, "Gets a variable from the mapping, or else from a cell";
+    LoadFromDictOrGlobals "LOAD_FROM_DICT_OR_GLOBALS" [] Name, 1 => 1, Next, "Gets a variable from the mapping, the globals or the builtins";
+    LoadSuperAttr "LOAD_SUPER_ATTR" [] Name, 3 => 1 + (n & 1), Next, "Gets `super(class, self).name`";
     SetupAnnotations "SETUP_ANNOTATIONS" [] None, 0 => 0, Next, "Makes `__annotations__` if it is missing";
-    StoreAnnotation "STORE_ANNOTATION" [] Name, 1 => 0, Next, "Sets `__annotations__[name] = a`";
+    StoreAnnotation "STORE_ANNOTATION" [] Name, 1 => 0, Next, "Sets `__annotations__[name] = annotation`";
 
     // From 3.6: containers and patterns
     BuildConstKeyMap "BUILD_CONST_KEY_MAP" [] Number, n + 1 => 1, Next, "Makes a dict of n values and a tuple of their keys";
@@ -339,13 +339,13 @@ instructions! { |n, version, since|
     SetUpdate "SET_UPDATE" [] Number, n + 1 => n, Next, "Pops an iterable and updates the set n places down";
     DictUpdate "DICT_UPDATE" [] Number, n + 1 => n, Next, "Pops a mapping and updates the dict n places down";
     DictMerge "DICT_MERGE" [] Number, n + 1 => n, Next, "Pops a mapping into the keyword arguments n places down, refusing a repeated key";
-    ListToTuple "LIST_TO_TUPLE" [] None, 1 => 1, Next, "Computes `tuple(a)` of a list";
-    GetLen "GET_LEN" [] None, 1 => 2, Next, "Pushes `len(a)`";
-    MatchMapping "MATCH_MAPPING" [] None, 1 => 2, Next, "Pushes whether a is a mapping";
-    MatchSequence "MATCH_SEQUENCE" [] None, 1 => 2, Next, "Pushes whether a is a sequence";
-    MatchKeys "MATCH_KEYS" [] None, 2 => 4 - since(V3_11), Next, "Pushes the values that the mapping a has for the keys b, or None";
-    MatchClass "MATCH_CLASS" [] Number, 3 => 2 - since(V3_11), Next, "Matches a against the class b, with n positional patterns and the names c";
-    CopyDictWithoutKeys "COPY_DICT_WITHOUT_KEYS" [] None, 2 => 2, Next, "Replaces the keys b with a copy of the mapping a that lacks them";
+    ListToTuple "LIST_TO_TUPLE" [] None, 1 => 1, Next, "Computes `tuple(list)`";
+    GetLen "GET_LEN" [] None, 1 => 2, Next, "Pushes `len(subject)`";
+    MatchMapping "MATCH_MAPPING" [] None, 1 => 2, Next, "Pushes whether `subject` is a mapping";
+    MatchSequence "MATCH_SEQUENCE" [] None, 1 => 2, Next, "Pushes whether `subject` is a sequence";
+    MatchKeys "MATCH_KEYS" [] None, 2 => 4 - since(V3_11), Next, "Pushes the values that the mapping has for the keys, or None";
+    MatchClass "MATCH_CLASS" [] Number, 3 => 2 - since(V3_11), Next, "Matches `subject` against the class, with n positional patterns and the names";
+    CopyDictWithoutKeys "COPY_DICT_WITHOUT_KEYS" [] None, 2 => 2, Next, "Replaces the keys with a copy of the mapping that lacks them";
 
     // From 3.6: jumps and loops
     JumpBackward "JUMP_BACKWARD" [] Backward, 0 => 0, Jump, "Jumps back";
@@ -367,24 +367,24 @@ instructions! { |n, version, since|
     BeginFinally "BEGIN_FINALLY" [] None, 0 => 1, Next, "Pushes the NULL that tells a finally clause that nothing is under way";
     CallFinally "CALL_FINALLY" [] Relative, 0 => 0, Branch(1), "Runs the finally clause at the target, then goes on";
     PopFinally "POP_FINALLY" [] Number, 1 + n.min(1) => n.min(1), Next, "Drops the reason for running a finally clause; with 1, from under the top value";
-    JumpIfNotExcMatch "JUMP_IF_NOT_EXC_MATCH" [] Absolute, 2 => 0, Branch(0), "Jumps unless the exception a matches the class b";
+    JumpIfNotExcMatch "JUMP_IF_NOT_EXC_MATCH" [] Absolute, 2 => 0, Branch(0), "Jumps unless the exception matches the class";
     Reraise "RERAISE" [] None, exception(version) => 0, Exit, "Raises the exception on top again";
-    PushExcInfo "PUSH_EXC_INFO" [] None, 1 => 2, Next, "Starts handling the exception a, and saves the earlier one under it";
-    CheckExcMatch "CHECK_EXC_MATCH" [] None, 2 => 2, Next, "Replaces the class b with whether the exception a matches it";
-    CheckEgMatch "CHECK_EG_MATCH" [] None, 2 => 2, Next, "Splits the exception group a by the class b, into the rest and the match";
+    PushExcInfo "PUSH_EXC_INFO" [] None, 1 => 2, Next, "Starts handling the exception, and saves the earlier one under it";
+    CheckExcMatch "CHECK_EXC_MATCH" [] None, 2 => 2, Next, "Replaces the class with whether the exception matches it";
+    CheckEgMatch "CHECK_EG_MATCH" [] None, 2 => 2, Next, "Splits the exception group by the class, into the rest and the match";
     PrepReraiseStar "PREP_RERAISE_STAR" [] None, 2 => 1, Next, "Joins what `except*` clauses raised into one exception, or None";
-    BeforeWith "BEFORE_WITH" [] None, 1 => 2, Next, "Pushes `a.__exit__` and `a.__enter__()`";
-    LoadSpecial "LOAD_SPECIAL" [] Choice, 1 => 2, Next, "Pushes a special method of a, and its receiver";
+    BeforeWith "BEFORE_WITH" [] None, 1 => 2, Next, "Pushes `manager.__exit__` and `manager.__enter__()`";
+    LoadSpecial "LOAD_SPECIAL" [] Choice, 1 => 2, Next, "Pushes a special method of `manager`, and its receiver";
     WithExceptStart "WITH_EXCEPT_START" [] None, exit_slots(version) => exit_slots(version) + u64::from(!version.is_pypy()), Next, "Calls `__exit__` with the exception on top, and pushes the result";
 
     // From 3.6: calls and functions
-    LoadMethod "LOAD_METHOD" [] Name, 1 => 2, Next, "Pushes the method `a.name` and its receiver";
+    LoadMethod "LOAD_METHOD" [] Name, 1 => 2, Next, "Pushes the method `object.name` and its receiver";
     CallFunctionEx "CALL_FUNCTION_EX" [] Number, 2 + since(V3_11) + (since(V3_14) | n & 1) => 1, Next, "Calls with a tuple of arguments, and perhaps a dict of keyword arguments";
     Precall "PRECALL" [] Number, n + 2 => n + 2, Next, "Stands ahead of `CALL`, with the same count";
     Call "CALL" [] Number, n + 2 => 1, Next, "Calls with n arguments. Under them lie the function, and `self` or NULL";
-    CallKw "CALL_KW" [] Number, n + 3 => 1, Next, "The same, with a tuple on top that names the last arguments";
+    CallKw "CALL_KW" [] Number, n + 3 => 1, Next, "Calls with n arguments, and a tuple on top that names the last arguments";
     KwNames "KW_NAMES" [] Const, 0 => 0, Next, "Names the last arguments of the next `CALL`";
-    SetFunctionAttribute "SET_FUNCTION_ATTRIBUTE" [] Choice, 2 => 1, Next, "Gives the function b its defaults, annotations or closure a";
+    SetFunctionAttribute "SET_FUNCTION_ATTRIBUTE" [] Choice, 2 => 1, Next, "Gives the function its defaults, annotations or closure";
     ReturnConst "RETURN_CONST" [] Const, 0 => 0, Exit, "Returns a constant";
 
     // From 3.6: generators and coroutines
@@ -393,7 +393,7 @@ instructions! { |n, version, since|
     Send "SEND" [] Relative, 2 + since(V3_15) => 2 + since(V3_15), Branch(-1), "Sends the top value into an iterator, and jumps if that has ended";
     EndSend "END_SEND" [] None, 2 + since(V3_15) => 1, Next, "Drops an ended iterator from under its result";
     CleanupThrow "CLEANUP_THROW" [] None, 3 + since(V3_15) => 2 + since(V3_15), Next, "Turns a thrown `StopIteration` into a result, and raises all else again";
-    AsyncGenWrap "ASYNC_GEN_WRAP" [] None, 1 => 1, Next, "Marks a as yielded by an asynchronous generator";
+    AsyncGenWrap "ASYNC_GEN_WRAP" [] None, 1 => 1, Next, "Marks `value` as yielded by an asynchronous generator";
     EndAsyncFor "END_ASYNC_FOR" [] None, if version >= V3_11 { 2 } else { 1 + saved_exception(version) + 3 } => 0, Next, "Ends an `async for` on `StopAsyncIteration`, and raises all else again";
 
     // PyPy 3

@@ -62,6 +62,9 @@ fn line_starts(code: &Code, opcodes: &Opcodes) -> HashMap<usize, Option<i32>> {
         None => opcodes.version() >= Version::V3_13,
         Some(line) => line != 0 || !has_no_first_line,
     });
+    if opcodes.version() >= Version::V3_13 && marks.iter().all(|mark| mark.position.line.unwrap_or(0) == 0) {
+        marks.clear();
+    }
     marks.dedup_by_key(|mark| mark.position.line);
     marks.into_iter().map(|mark| (mark.offset, mark.position.line)).collect()
 }

@@ -59,8 +59,9 @@ fn push_meaning(out: &mut String, code: &Code, instruction: &Instruction, spelle
         Operand::Compare | Operand::Choice => {
             out.push_str(op.choice(argument, version).filter(|word| !word.is_empty())?)
         }
-        Operand::Call if argument > 0xff => {
-            put!(*out, "{} positional, {} keyword", argument & 0xff, argument >> 8 & 0xff)
+        Operand::Call if argument > 0xff || version >= Version::V3_3 => {
+            let pair = if version >= Version::V3_3 { " pair" } else { "" };
+            put!(*out, "{} positional, {} keyword{pair}", argument & 0xff, argument >> 8 & 0xff);
         }
         Operand::Absolute if version < Version::V3_10 => return None,
         Operand::Relative | Operand::Backward | Operand::Absolute => {

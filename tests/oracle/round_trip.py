@@ -1,57 +1,41 @@
 """Checks that each library file of each interpreter verifies, and survives dis and asm unchanged.
 
-Usage: round_trip.py PYASM [PEER...]. Without peers it takes all four.
+Usage: round_trip.py PYASM [--every N] [PEER...]. Without peers it takes all.
 """
 
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from peers import library_of, peer
-
-PEERS = ["cpython27", "cpython34", "cpython35", "pypy27"]
-
-# Runs on every peer. Some files of the test packages are meant not to compile.
-COMPILE_EACH = """
-import py_compile, sys
-for number, source in enumerate(sys.stdin.read().splitlines()):
-    try:
-        py_compile.compile(source, '%s/%d.pyc' % (sys.argv[1], number), doraise=True)
-    except py_compile.PyCompileError:
-        pass
-"""
+from libraries import compiled_library, parse_arguments
 
 
-def check(pyasm: Path, name: str) -> bool:
-    """Prints each difference and a summary, and says whether all was well."""
-    found = library_of(name).rglob("*.py")
-    sources = sorted(str(path) for path in found if "site-packages" not in path.parts)
+def check(pyasm: Path, name: str, every: int) -> bool:
+    """Prints each difference, note and warning, then a summary, and says whether there was none."""
     with tempfile.TemporaryDirectory() as scratch:
         original, text, again = (Path(scratch, part) for part in ("original", "text", "again"))
-        original.mkdir()
-        compile_each: list[str | Path] = [peer(name), "-B", "-Wignore", "-c", COMPILE_EACH]
-        subprocess.run([*compile_each, original], input="\n".join(sources), text=True, check=True)
+        files = compiled_library(name, original, every)
         steps: list[list[str | Path]] = [
             [pyasm, "verify", original],
             [pyasm, "dis", original, "-o", text],
             [pyasm, "asm", text, "-o", again],
         ]
-        if any(subprocess.run(step, check=False).returncode for step in steps):
-            return False
-        files = sorted(original.iterdir())
+        for step in steps:
+            ran = subprocess.run(step, capture_output=True, text=True, check=False)
+            if ran.returncode or ran.stderr:
+                print(f"{name}: {step[1]}:\n{ran.stdout:.3000}{ran.stderr:.3000}")
+                return False
         changed = [file for file in files if file.read_bytes() != (again / file.name).read_bytes()]
     for file in changed:
-        print(f"{name}: other bytes for {sources[int(file.stem)]}")
+        print(f"{name}: other bytes for {file.name}")
     print(f"{name}: {len(files)} files, {len(changed)} changed")
     return bool(files) and not changed
 
 
 def main() -> int:
-    pyasm = Path(sys.argv[1]).resolve()
-    with ThreadPoolExecutor() as pool:
-        results = list(pool.map(lambda name: check(pyasm, name), sys.argv[2:] or PEERS))
+    pyasm, names, every = parse_arguments(__doc__)
+    results = [check(pyasm, name, every) for name in names]
     return 0 if all(results) else 1
 
 

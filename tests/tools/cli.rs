@@ -123,22 +123,6 @@ fn the_graph_has_exception_edges() {
 }
 
 #[test]
-fn the_opcode_page_is_current() {
-    let page = Scratch::with(&[]).run(&["opcodes", "--markdown"]).text();
-    assert!(
-        page == fs::read_to_string(in_repository("docs/opcodes.md")).unwrap(),
-        "write it with `pyasm opcodes --markdown`"
-    );
-}
-
-#[test]
-fn the_reference_finds_an_instruction_by_name_or_number() {
-    let scratch = Scratch::with(&[]);
-    assert_eq!(scratch.run(&["opcodes", "binary_add"]).text(), scratch.run(&["opcodes", "0x17"]).text());
-    scratch.run(&["opcodes", "binary_ad"]).fails(1, "did you mean `BINARY_ADD`?");
-}
-
-#[test]
 fn help_completions_and_the_manual_know_every_command() {
     let scratch = Scratch::with(&[]);
     let (completions, manual) = (scratch.run(&["completions", "bash"]).text(), scratch.run(&["man"]).text());

@@ -10,6 +10,7 @@ mod mistakes;
 mod obfuscated;
 mod pasted;
 mod properties;
+mod reference;
 mod seeded;
 mod source_commands;
 mod support;

@@ -4,7 +4,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case, take_until};
 use nom::character::complete::{alphanumeric1, digit1, one_of};
-use nom::combinator::{consumed, not, opt, peek, value};
+use nom::combinator::{consumed, not, opt, peek, recognize, value};
 use nom::number::complete::recognize_float;
 use nom::sequence::{delimited, preceded, terminated};
 
@@ -191,12 +191,19 @@ pub(super) struct ListedCode<'s> {
     pub line: Option<i32>,
 }
 
-/// `<code object NAME at ADDRESS, file "F", line 1>`, or pydisasm's form of it.
+/// `<code object NAME at ADDRESS, file "F", line 1>`, or pydisasm's form of it. PyPy 2.7 shows no address, and then
+/// the line stands in for it.
 pub(super) fn code_repr(input: &str) -> Parsed<'_, ListedCode<'_>> {
     let opening = (tag("<"), opt((tag("Code"), opt(digit1), tag(" "))), tag("code object "));
-    let (rest, (name, address)) = (delimited(opening, take_until(" at "), tag(" at ")), alphanumeric1).parse(input)?;
-    let source = (take_until(", line "), delimited(tag(", line "), nom::character::complete::i32, opt(tag(">"))));
-    let (rest, source) = alt((source.map(Some), (take_until(">"), tag(">")).map(|_| None))).parse(rest)?;
-    let filename = source.and_then(|(file, _)| file.strip_prefix(", file \"")?.strip_suffix('"'));
-    Ok((rest, ListedCode { name, address, filename, line: source.map(|(_, line)| line) }))
+    let (rest, _) = recognize(opening).parse(input)?;
+    let name_length = [" at ", ", file "].iter().filter_map(|mark| rest.find(mark)).min().unwrap_or(0);
+    let (name, rest) = rest.split_at(name_length);
+    let (rest, address) = opt(preceded(tag(" at "), alphanumeric1)).parse(rest)?;
+    let line = delimited(tag(", line "), consumed(nom::character::complete::i32), opt(tag(">")));
+    let (rest, source) =
+        alt(((take_until(", line "), line).map(Some), (take_until(">"), tag(">")).map(|_| None))).parse(rest)?;
+    let filename =
+        source.and_then(|(file, _)| file.strip_prefix(", file ")?.strip_prefix(['"', '\''])?.strip_suffix(['"', '\'']));
+    let address = address.or(source.map(|(_, (digits, _))| digits)).unwrap_or_default();
+    Ok((rest, ListedCode { name, address, filename, line: source.map(|(_, (_, line))| line) }))
 }

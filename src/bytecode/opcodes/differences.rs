@@ -45,12 +45,13 @@ pub(super) const UP_TO_3_5: &[Difference] = differences! {
                    UnpackSequence ExtendedArg]
                 + [UnpackTuple 92, UnpackList 93];
     V1_5 = V1_6 - [CallFunctionVar CallFunctionKw CallFunctionVarKw] + [];
-    V1_4 = V1_5 - [] + [UnpackArg 94, UnpackVararg 99, AccessMode 109, LoadLocal 115, SetFuncArgs 117];
+    V1_4 = V1_5 - [] + [AccessMode 109];
     V1_3 = V1_4 - [BinaryPower BuildSlice] + [];
     V1_2 = V1_3 - [RaiseVarargs CallFunction MakeFunction]
-                + [UnaryCall 14, BinaryCall 26, RaiseException 81, LoadGlobals 84, BuildFunction 86, ReserveFast 123];
+                + [UnaryCall 14, BinaryCall 26, RaiseException 81, LoadGlobals 84, BuildFunction 86, UnpackArg 94,
+                   UnpackVararg 99, LoadLocal 115, SetFuncArgs 117, ReserveFast 123];
     V1_1 = V1_2 - [] + [];
-    V1_0 = V1_1 - [LoadGlobals] + [];
+    V1_0 = V1_1 - [] + [];
 
     V3_0 = V2_6 - [UnaryConvert BinaryDivide InplaceDivide Slice0 Slice1 Slice2 Slice3 StoreSlice0 StoreSlice1
                    StoreSlice2 StoreSlice3 DeleteSlice0 DeleteSlice1 DeleteSlice2 DeleteSlice3 PrintItem PrintNewline
