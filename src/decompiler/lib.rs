@@ -25,8 +25,7 @@ use bumpalo::Bump;
 
 use self::limits::MAX_CODE_NESTING;
 use self::search::{Answer, Search};
-use self::unit::{MODULE, Unit, UnitId};
-use bytecode::literal::printable;
+use self::unit::{Unit, dotted_name};
 use bytecode::{Pyc, PycError, Target, Version};
 
 /// How to decompile.
@@ -129,12 +128,4 @@ fn with_heading(statements: &str, remarks: &[String]) -> String {
     let mut text = String::from(if statements.is_ascii() { "" } else { "# -*- coding: utf-8 -*-\n" });
     remarks.iter().for_each(|remark| text.extend(["# ", remark, "\n"]));
     text + statements
-}
-
-fn dotted_name(units: &[Unit<'_>], id: UnitId) -> String {
-    /// Each name is repeated for all the code inside, so a long one is cut short.
-    const SHOWN_BYTES: usize = 80;
-    let name = &units[id].code().name;
-    let own = printable(&name[..name.len().min(SHOWN_BYTES)]);
-    if units[id].parent == MODULE { own } else { format!("{}.{own}", dotted_name(units, units[id].parent)) }
 }

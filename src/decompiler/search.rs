@@ -27,9 +27,9 @@ pub struct Answer {
 struct Attempts {
     /// The readings that are left, the next one last.
     untried: Vec<Reading>,
-    /// Why the likeliest reading failed. A failure of mere layout gives way to any other.
+    likeliest: Reading,
+    /// Why the likeliest reading failed, in its last layout.
     reason: Option<String>,
-    is_reason_layout: bool,
     is_given_up: bool,
 }
 
@@ -50,9 +50,10 @@ impl<'a> Search<'a> {
         let (mut attempts, mut plans) = (Vec::new(), Vec::new());
         for unit in units {
             let mut untried = readings(unit, optimizes);
-            plans.push(Plan { reading: untried.remove(0), notes: Vec::new() });
+            let likeliest = untried.remove(0);
+            plans.push(Plan { reading: likeliest, notes: Vec::new() });
             untried.reverse();
-            attempts.push(Attempts { untried, reason: None, is_reason_layout: false, is_given_up: false });
+            attempts.push(Attempts { untried, likeliest, reason: None, is_given_up: false });
         }
         let (declarations, bodies) = (declarations::of_module(units), vec![None; units.len()]);
         Self { units, arena, input_size, optimizes, declarations, attempts, plans, bodies }
@@ -211,8 +212,8 @@ impl<'a> Search<'a> {
 
     fn advance(&mut self, Failure { unit, reason, remedy }: Failure) {
         let (attempts, failed) = (&mut self.attempts[unit], self.plans[unit].reading);
-        if attempts.reason.is_none() || attempts.is_reason_layout && remedy != Remedy::OtherLayout {
-            (attempts.reason, attempts.is_reason_layout) = (Some(reason), remedy == Remedy::OtherLayout);
+        if failed.has_same_tree(attempts.likeliest) {
+            attempts.reason = Some(reason);
         }
         match remedy {
             Remedy::OtherLayout => {}

@@ -6,6 +6,7 @@ use crate::graph::{Graph, NodeId};
 use crate::limits::MAX_CODE_NESTING;
 use crate::translate::translate;
 use crate::{DecompileError, closure};
+use bytecode::literal::printable;
 use bytecode::{Code, Flags, Name, Object, Op, Opcodes, Version};
 
 /// An index into the units of a module. Each parent comes ahead of its children.
@@ -135,4 +136,13 @@ impl<'c> Unit<'c> {
 pub fn parameter_names(code: &Code) -> Option<&[Name]> {
     let starred = (code.flags & (Flags::VARARGS | Flags::VARKEYWORDS)).count_ones() as usize;
     code.locals.get(..usize::try_from(code.arg_count).ok()? + starred)
+}
+
+/// A unit's name after those of the units around it, safe to print.
+pub fn dotted_name(units: &[Unit<'_>], id: UnitId) -> String {
+    /// Each name is repeated for all the code inside, so a long one is cut short.
+    const SHOWN_BYTES: usize = 80;
+    let name = &units[id].code().name;
+    let own = printable(&name[..name.len().min(SHOWN_BYTES)]);
+    if units[id].parent == MODULE { own } else { format!("{}.{own}", dotted_name(units, units[id].parent)) }
 }

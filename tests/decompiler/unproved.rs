@@ -123,6 +123,14 @@ fn the_functions_of_an_unproved_module_are_still_proved() {
 }
 
 #[test]
+fn a_long_listing_does_not_stop_the_code_around_it() {
+    let source = format!("def f():\n    {}x.y\nz = None\n", "g(); ".repeat(300));
+    let answer = decompiled(&changed(&source, |code| change_inner(code, |f| f.names[2] = b"?"[..].into())));
+    assert_eq!(unproved_names(&answer), ["f"]);
+    assert!(answer.source.contains("z = None\n\n\n# f:\n# NOT PROVED") && answer.source.contains("x.<'?'>"));
+}
+
+#[test]
 fn a_cell_that_goes_to_another_variable_is_not_proved() {
     let swap = |lambda: &mut Code| lambda.free_vars.reverse();
     let pyc = changed("def f(a, b):\n    return lambda: a - b\n", |code| change_inner(code, |f| change_inner(f, swap)));

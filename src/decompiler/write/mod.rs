@@ -9,6 +9,7 @@ mod line;
 mod statement;
 mod string;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use compiler::MAX_OPTIMIZED_STEP;
@@ -20,7 +21,7 @@ use self::line::{INDENT, Line};
 use self::statement::{docstring, is_compound, is_definition};
 use crate::limits::MAX_INDENTATION_LEVELS;
 use crate::reading::{Layout, Reading};
-use crate::unit::{MODULE, Unit, UnitId};
+use crate::unit::{MODULE, Unit, UnitId, dotted_name};
 use bytecode::Flags;
 use bytecode::literal::{printable, str_repr};
 
@@ -45,6 +46,11 @@ pub struct Written {
 pub fn module<'a>(units: &'a [Unit<'a>], plans: &'a [Plan], body: Block<'a>, limit: usize) -> Option<Written> {
     let mut writer = Writer::new(units, plans, limit);
     writer.unit_body(MODULE, 0, body);
+    for unit in std::mem::take(&mut writer.appendix) {
+        writer.blank_lines(2);
+        writer.comment(&format!("{}:", dotted_name(units, unit)));
+        plans[unit].notes.iter().for_each(|note| writer.comment(note));
+    }
     (!writer.is_full()).then_some(Written { text: writer.out, spans: writer.spans, faults: writer.faults })
 }
 
@@ -85,6 +91,8 @@ struct Writer<'a> {
     limit: usize,
     spans: Vec<(UnitId, Range<usize>)>,
     faults: Vec<(UnitId, String)>,
+    /// The units whose notes would take too many lines in their places.
+    appendix: BTreeSet<UnitId>,
     line: Line,
     /// How many lines `out` has.
     line_count: usize,
@@ -122,6 +130,7 @@ impl<'a> Writer<'a> {
             limit,
             spans: Vec::new(),
             faults: Vec::new(),
+            appendix: BTreeSet::new(),
             line: Line::default(),
             line_count: 0,
             indentation: 0,
@@ -206,6 +215,12 @@ impl<'a> Writer<'a> {
         self.gap.last_line = Some(self.line_count);
     }
 
+    fn comment(&mut self, text: &str) {
+        self.out.extend(std::iter::repeat_n(' ', self.indentation * INDENT));
+        self.out.extend([if text.is_empty() { "#" } else { "# " }, &one_line(text), "\n"]);
+        self.line_count += 1;
+    }
+
     fn blank_lines(&mut self, count: usize) {
         self.out.extend(std::iter::repeat_n('\n', count));
         self.line_count += count;
@@ -244,10 +259,11 @@ impl<'a> Writer<'a> {
         let outer = (self.unit, self.keeps_lines, self.gap);
         (self.unit, self.gap) = (unit, gap);
         self.keeps_lines |= plan.reading.layout == Layout::Original;
-        for note in &plan.notes {
-            self.out.extend(std::iter::repeat_n(' ', self.indentation * INDENT));
-            self.out.extend([if note.is_empty() { "#" } else { "# " }, &one_line(note), "\n"]);
-            self.line_count += 1;
+        if self.keeps_lines && !plan.notes.is_empty() {
+            self.comment("NOT PROVED. The reason and the instructions are at the end of the file.");
+            self.appendix.insert(unit);
+        } else {
+            plan.notes.iter().for_each(|note| self.comment(note));
         }
         if !body.is_empty() || unit != MODULE {
             self.block(body);
