@@ -5,7 +5,8 @@
 use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 
-use bytecode::{Code, Control, Name, Object, Op, Opcodes, Operand, line_table};
+use bytecode::line_table::{self, LineStart};
+use bytecode::{Code, Control, Name, Object, Op, Opcodes, Operand};
 
 /// An index into a graph's nodes.
 pub type NodeId = usize;
@@ -158,13 +159,15 @@ impl<'c> Graph<'c> {
             node_at[edge(node.hints.offset)] = id;
         }
         let mut lines = line_table::entries(&code.line_table, code.first_line).peekable();
-        let mut line = code.first_line;
+        let mut last = LineStart { offset: 0, line: code.first_line };
         for node in &mut nodes[1..] {
             (node.next, node.target) = (node_at[node.next], node_at[node.target]);
             while let Some(entry) = lines.next_if(|entry| entry.offset <= node.hints.offset) {
-                (line, node.hints.starts_line) = (entry.line, entry.offset == node.hints.offset);
+                // A step too long for one entry is filled with others, which start no line.
+                let is_filler = entry.line == last.line && entry.offset - last.offset == usize::from(u8::MAX);
+                (last, node.hints.starts_line) = (entry, entry.offset == node.hints.offset && !is_filler);
             }
-            node.hints.line = line.max(0) as u32;
+            node.hints.line = last.line.max(0) as u32;
         }
         Self { code, consts: Cow::Borrowed(&code.consts), nodes, start: 1 }
     }

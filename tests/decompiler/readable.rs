@@ -58,6 +58,11 @@ fn code_that_the_peephole_pass_skipped_stays_as_it_was() {
 fn a_long_answer_does_not_turn_the_peephole_pass_off() {
     let methods = "    def f(self): return 1\n".repeat(200);
     assert!(proved(&compiled(&format!("class A:\n{methods}a = None\n"))).lines().count() < 210);
+    let rows = format!("    [{}],\n", ["a_name_that_is_too_long_to_share_a_line"; 4].join(", ")).repeat(100);
+    assert!(
+        proved(&compiled(&format!("class A:\n  table = {{key: [\n{rows}]}}\n  b = None\na = None\n"))).lines().count()
+            < 110
+    );
 }
 
 #[test]

@@ -81,7 +81,8 @@ impl<'a> Writer<'a> {
 
     /// A space at which the line may break, ahead of this expression.
     pub(super) fn space_before(&mut self, next: Expression<'a>) {
-        self.line.space(next.place.line > self.source_line);
+        let start = self.units[self.unit].graph.nodes.get(next.place.start as usize);
+        self.line.space(start.is_some_and(|start| start.hints.starts_line));
     }
 
     /// The comma ahead of an item, unless it is the first.
@@ -133,7 +134,9 @@ impl<'a> Writer<'a> {
             }
             ExpressionKind::Conditional(conditional) => {
                 self.expression(conditional.then, Level::Or);
-                self.operand("if", conditional.test, Level::Or);
+                // The test is evaluated first, so a line that starts there is that of the whole.
+                self.line.space(false);
+                self.keyword_with("if", Some(conditional.test), Level::Or);
                 self.operand("else", conditional.otherwise, Level::Test);
             }
             ExpressionKind::Lambda(function) => self.lambda(function),
