@@ -108,6 +108,10 @@ impl<Unit: Copy + Into<u32>> Cursor<'_, Unit> {
         self.peek().inspect(|_| self.position += 1)
     }
 
+    fn next_unless(&mut self, end: char) -> Option<char> {
+        if self.peek()? == end { None } else { self.next() }
+    }
+
     fn digit(&mut self, radix: u32) -> Option<u32> {
         self.peek()?.to_digit(radix).inspect(|_| self.position += 1)
     }
@@ -125,14 +129,11 @@ impl<Unit: Copy + Into<u32>> Cursor<'_, Unit> {
     }
 
     fn named(&mut self, lookup: impl Fn(&str) -> Option<u32>) -> Result<u32, EscapeError> {
-        let mut name = String::new();
-        if self.next() == Some('{') {
-            while let Some(character) = self.next() {
-                match character {
-                    '}' if name.is_empty() => break,
-                    '}' => return lookup(&name).ok_or_else(|| self.error("unknown Unicode character name")),
-                    _ => name.push(character),
-                }
+        if self.peek() == Some('{') {
+            self.position += 1;
+            let name: String = std::iter::from_fn(|| self.next_unless('}')).collect();
+            if !name.is_empty() && self.next().is_some() {
+                return lookup(&name).ok_or_else(|| self.error("unknown Unicode character name"));
             }
         }
         Err(self.error("malformed \\N character escape"))

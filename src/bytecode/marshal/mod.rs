@@ -8,10 +8,12 @@ mod detail;
 mod format;
 mod habits;
 mod identity;
+mod output;
 mod read;
 mod write;
 
 pub use detail::{Choice, Detail, Subject};
 pub use format::{Field, Format, TypeCode};
+pub use output::Output;
 pub use read::{Observer, Part, ReadError, ReadErrorKind, read, read_observed};
 pub use write::{WriteError, details, write, write_with};

@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use byteorder::{ByteOrder, LittleEndian};
 use dashu_int::IBig;
-use dashu_int::ops::{BitTest, UnsignedAbs};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::format::{LONG_DIGIT_BITS, REFERABLE};
+use super::format::REFERABLE;
 use super::habits::{Placed, Sharing};
 use super::identity::Identities;
 use super::read::parse_float;
-use super::{Choice, Detail, Field, Format, Subject, TypeCode};
+use super::{Choice, Detail, Field, Format, Output, Subject, TypeCode};
 use crate::limits::MAX_MARSHAL_DEPTH;
 use crate::literal::float_with_precision;
 use crate::{Code, Name, Object, Unicode, Version, descend};
@@ -107,7 +106,7 @@ struct Copies {
 }
 
 struct Writer<'a> {
-    out: Vec<u8>,
+    out: Output,
     format: Format,
     guide: Guide<'a>,
     depth: usize,
@@ -135,15 +134,15 @@ impl<'a> Writer<'a> {
         let mut count = 0;
         for entry in &self.entries {
             if entry.is_referred_to && self.format.level >= 3 {
-                self.out[entry.offset] |= REFERABLE;
+                self.out.bytes[entry.offset] |= REFERABLE;
             }
             numbers.push(count);
-            count += u32::from(entry.type_code.takes_number(self.out[entry.offset] & REFERABLE != 0));
+            count += u32::from(entry.type_code.takes_number(self.out.bytes[entry.offset] & REFERABLE != 0));
         }
         for (offset, entry) in self.references {
-            LittleEndian::write_u32(&mut self.out[offset..], numbers[entry]);
+            LittleEndian::write_u32(&mut self.out.bytes[offset..], numbers[entry]);
         }
-        self.out
+        self.out.bytes
     }
 
     fn value(&mut self, object: &Object, field: Field) -> Result<(), WriteError> {
@@ -176,8 +175,8 @@ impl<'a> Writer<'a> {
         if let Some(entry) = target {
             let reference = if level >= 3 { TypeCode::Reference } else { TypeCode::StringReference };
             self.entries[entry].is_referred_to = true;
-            self.references.push((self.out.len() + 1, entry));
-            self.out.extend([reference.byte() | flag, 0, 0, 0, 0]);
+            self.references.push((self.out.bytes.len() + 1, entry));
+            self.out.bytes.extend([reference.byte() | flag, 0, 0, 0, 0]);
             return Ok(());
         }
         if !type_code.exists_in(version) {
@@ -187,14 +186,14 @@ impl<'a> Writer<'a> {
         if entry.is_some() {
             let sharing = if type_code == TypeCode::Interned { Sharing::Everywhere } else { sharing };
             self.entries.push(Entry {
-                offset: self.out.len(),
+                offset: self.out.bytes.len(),
                 type_code,
                 sharing,
                 owner: self.owner,
                 is_referred_to: false,
             });
         }
-        self.out.push(type_code.byte() | flag);
+        self.out.bytes.push(type_code.byte() | flag);
         self.depth += 1;
         descend(self.depth, || self.content(placed, type_code, digits.as_deref()))?;
         self.depth -= 1;
@@ -248,7 +247,7 @@ impl<'a> Writer<'a> {
             Guide::Habit => return,
             Guide::Details(choices) => choices.remove(&(subject, occurrence)).unwrap_or_default(),
             Guide::Original { bytes, numbered, details } => {
-                let rest = bytes.get(self.out.len()..).unwrap_or_default();
+                let rest = bytes.get(self.out.bytes.len()..).unwrap_or_default();
                 let Some((type_code, flagged)) =
                     rest.first().and_then(|&byte| TypeCode::split(byte, self.format.version))
                 else {
@@ -293,12 +292,12 @@ impl<'a> Writer<'a> {
     fn content(&mut self, placed: Placed<'_>, type_code: TypeCode, digits: Option<&[u8]>) -> Result<(), WriteError> {
         match (placed.object, type_code) {
             (Object::None | Object::Ellipsis | Object::StopIteration | Object::Bool(_), _) | (_, TypeCode::None) => {}
-            (Object::Int(value), TypeCode::Int) => self.number(*value, 4),
-            (Object::Int(value), TypeCode::Int64) => self.number(*value, 8),
-            (Object::Int(value), _) => self.long(&IBig::from(*value))?,
-            (Object::Long(value), _) => self.long(value)?,
+            (Object::Int(value), TypeCode::Int) => self.out.number(*value, 4),
+            (Object::Int(value), TypeCode::Int64) => self.out.number(*value, 8),
+            (Object::Int(value), _) => self.out.long(&IBig::from(*value))?,
+            (Object::Long(value), _) => self.out.long(value)?,
             (Object::Float(_) | Object::Complex(..), TypeCode::Float | TypeCode::Complex) => {
-                float_parts(placed.object).for_each(|part| self.number(part.to_bits().cast_signed(), 8));
+                float_parts(placed.object).for_each(|part| self.out.float(part));
             }
             (Object::Float(_) | Object::Complex(..), _) => {
                 let mut texts = digits.unwrap_or_default().split(|&byte| byte == b' ');
@@ -306,21 +305,16 @@ impl<'a> Writer<'a> {
                     let usual = usual_digits(part);
                     let is_exact =
                         |text: &&[u8]| text.len() < 256 && parse_float(text).map(f64::to_bits) == Some(part.to_bits());
-                    let text = texts.next().filter(is_exact).unwrap_or(&usual);
-                    self.out.push(text.len() as u8);
-                    self.out.extend_from_slice(text);
+                    self.out.digits(texts.next().filter(is_exact).unwrap_or(&usual));
                 }
             }
             (Object::Unicode(text), _) if type_code.is_ascii() && !text.utf8().is_ascii() => {
-                self.length(text.code_points().count(), type_code)?;
-                self.out.extend(text.code_points().map(|point| point as u8));
+                self.out.length(text.code_points().count(), type_code)?;
+                self.out.bytes.extend(text.code_points().map(|point| point as u8));
             }
-            (Object::Bytes(bytes) | Object::Unicode(Unicode(bytes)), _) => {
-                self.length(bytes.len(), type_code)?;
-                self.out.extend_from_slice(bytes);
-            }
+            (Object::Bytes(bytes) | Object::Unicode(Unicode(bytes)), _) => self.out.string(bytes, type_code)?,
             (Object::Tuple(items) | Object::List(items) | Object::Set(items) | Object::FrozenSet(items), _) => {
-                self.length(items.len(), type_code)?;
+                self.out.length(items.len(), type_code)?;
                 items.iter().try_for_each(|item| self.value(item, placed.field))?;
             }
             (Object::Slice(parts), _) => {
@@ -328,10 +322,10 @@ impl<'a> Writer<'a> {
             }
             (Object::Dict(_), _) => {
                 placed.object.children().try_for_each(|child| self.value(child, placed.field))?;
-                self.out.push(TypeCode::End.byte());
+                self.out.bytes.push(TypeCode::End.byte());
             }
             (Object::Code(code), _) => {
-                let outer = std::mem::replace(&mut self.owner, self.out.len());
+                let outer = std::mem::replace(&mut self.owner, self.out.bytes.len());
                 Field::all_in(self.format.version).try_for_each(|field| self.field(code, field))?;
                 self.owner = outer;
             }
@@ -376,34 +370,7 @@ impl<'a> Writer<'a> {
         if is_short && u16::try_from(value).is_err() {
             return Err(WriteError::FieldTooLarge(field));
         }
-        self.number(value.into(), if is_short { 2 } else { 4 });
-        Ok(())
-    }
-
-    /// Appends the low `size` bytes of a number.
-    fn number(&mut self, value: i64, size: usize) {
-        let mut bytes = [0; 8];
-        LittleEndian::write_i64(&mut bytes, value);
-        self.out.extend_from_slice(&bytes[..size]);
-    }
-
-    fn length(&mut self, length: usize, type_code: TypeCode) -> Result<(), WriteError> {
-        let length = i32::try_from(length).map_err(|_| WriteError::TooLong)?;
-        self.number(length.into(), if type_code.is_short() { 1 } else { 4 });
-        Ok(())
-    }
-
-    fn long(&mut self, value: &IBig) -> Result<(), WriteError> {
-        let magnitude = value.unsigned_abs();
-        let count = magnitude.bit_len().div_ceil(LONG_DIGIT_BITS);
-        let signed_count = i32::try_from(count).map_err(|_| WriteError::TooLong)?;
-        self.number(i64::from(if *value < IBig::ZERO { -signed_count } else { signed_count }), 4);
-        let mut bytes = magnitude.to_le_bytes().into_vec();
-        bytes.extend([0; 4]);
-        for bit in (0..count).map(|digit| digit * LONG_DIGIT_BITS) {
-            let window = LittleEndian::read_u32(&bytes[bit / 8..]) >> (bit % 8);
-            self.number((window % (1 << LONG_DIGIT_BITS)).into(), 2);
-        }
+        self.out.number(value.into(), if is_short { 2 } else { 4 });
         Ok(())
     }
 }
