@@ -37,6 +37,7 @@ mod thread;
 mod time;
 mod unicodedata;
 mod weakref;
+mod xml;
 mod zipimport;
 mod zlib;
 
@@ -109,4 +110,5 @@ const NATIVE_MODULES: &[(&str, Define)] = &[
     ("_json", json::define),
     ("_opcode", opcode::define),
     ("_sre", sre::define),
+    ("pyexpat", xml::define),
 ];

@@ -15,8 +15,8 @@ static SOURCES: &[(&str, &str, &str)] = sources! {
     "ctypes/__init__" "ctypes/util" "dis" "encodings/__init__" "encodings/_builder" "encodings/_east_asian"
     "encodings/_transforms" "encodings/aliases" "fnmatch"
     "fractions" "functools" "future_builtins" "getopt" "getpass" "glob" "hashlib" "heapq" "hmac" "io" "json/__init__"
-    "json/decoder" "json/encoder" "keyword" "linecache" "md5" "new" "numbers" "opcode" "os" "pickle" "posixpath"
-    "pprint" "pyexpat/__init__" "pyexpat/_syntax" "pyexpat/errors" "random" "re/__init__" "re/_compiler" "sha" "stat"
+    "json/_chunks" "json/decoder" "json/encoder" "keyword" "linecache" "md5" "new" "numbers" "opcode" "os" "pickle" "posixpath"
+    "pprint" "random" "re/__init__" "re/_compiler" "sha" "stat"
     "string" "struct" "textwrap" "traceback" "types" "warnings" "weakref"
 };
 

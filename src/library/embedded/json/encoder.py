@@ -2,6 +2,11 @@
 
 from _json import encode_basestring_ascii, make_encoder
 
+# Programs replace these two to spell floats their own way.
+FLOAT_REPR = float.__repr__
+c_make_encoder = make_encoder
+
+INFINITY = float('inf')
 _ESCAPES = {code: encode_basestring_ascii(chr(code))[1:-1].decode() for code in range(32) + map(ord, '"\\')}
 
 
@@ -35,7 +40,7 @@ class JSONEncoder(object):
         raise TypeError('%r is not JSON serializable' % (o,))
 
     def encode(self, o):
-        return ''.join(self.iterencode(o))
+        return ''.join(self.iterencode(o, _one_shot=True))
 
     def iterencode(self, o, _one_shot=False):
         quote = encode_basestring_ascii if self.ensure_ascii else encode_basestring
@@ -43,4 +48,13 @@ class JSONEncoder(object):
             quote = _decoding(quote, self.encoding)
         encode = make_encoder({} if self.check_circular else None, self.default, quote, self.indent,
                               self.key_separator, self.item_separator, self.sort_keys, self.skipkeys, self.allow_nan)
-        return iter(encode(o, 0))
+        ignores_float_repr = c_make_encoder and self.indent is None and not self.sort_keys
+        if _one_shot and (ignores_float_repr or FLOAT_REPR is float.__repr__):
+            return iter(encode(o, 0))
+
+        def spell(value):
+            is_finite_float = isinstance(value, float) and abs(value) < INFINITY
+            return FLOAT_REPR(value) if is_finite_float else ''.join(encode(value, 0))
+
+        from ._chunks import chunks
+        return chunks(self, o, spell)
