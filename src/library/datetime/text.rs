@@ -69,6 +69,8 @@ pub fn strftime(moment: This<Moment>, format: Bytes) -> Result<Value> {
     if let year @ ..1900 = tuple.item(&0.into())?.to_i64()? {
         return Err(value_error!("year={year} is before 1900; the datetime strftime() methods require year >= 1900"));
     }
+    // The prepared format is copied into a string.
+    budget::reserve::<[u8; 2]>(format.len())?;
     let (mut prepared, mut bytes) = (Vec::new(), format.iter().copied().take_while(|&byte| byte != 0));
     while let Some(byte) = bytes.next() {
         budget::charge(1)?;

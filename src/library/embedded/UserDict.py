@@ -10,10 +10,13 @@ def _borrowed(name):
 class DictMixin:
     """A whole mapping from __getitem__, __setitem__, __delitem__ and keys."""
 
-    get, pop, popitem, setdefault, update, clear = map(
-        _borrowed, ['get', 'pop', 'popitem', 'setdefault', 'update', 'clear'])
+    get, pop, popitem, setdefault, clear = map(_borrowed, ['get', 'pop', 'popitem', 'setdefault', 'clear'])
     values, items, iterkeys, itervalues, iteritems, has_key = map(
         _borrowed, ['values', 'items', 'iterkeys', 'itervalues', 'iteritems', '__contains__'])
+
+    def update(self, other=None, **pairs):
+        other = other.iteritems() if hasattr(other, 'iteritems') else other
+        _borrowed('update')(self, () if other is None else other, **pairs)
 
     def __contains__(self, key):
         return self.has_key(key)
@@ -37,14 +40,25 @@ def _forwarded(name):
     return lambda self, *args: getattr(self.data, name)(*args)
 
 
+def _self_and_source(args, pairs):
+    """The source may also come as the keyword `dict`."""
+    if not 1 <= len(args) <= 2:
+        raise TypeError('expected at most 1 arguments, got %d' % (len(args) - 1))
+    return args[0], args[1] if args[1:] else pairs.pop('dict', None)
+
+
 class UserDict:
     """Wraps the dict in its attribute `data`."""
 
     __hash__ = None
 
     def __init__(*args, **pairs):
-        args[0].data = {}
-        args[0].update(*filter(None, args[1:]), **pairs)
+        self, source = _self_and_source(args, pairs)
+        self.data = {}
+        if source is not None:
+            self.update(source)
+        if pairs:
+            self.update(pairs)
 
     __repr__, __len__, __contains__, __setitem__, __delitem__ = map(
         _forwarded, ['__repr__', '__len__', '__contains__', '__setitem__', '__delitem__'])
@@ -61,7 +75,12 @@ class UserDict:
         return cmp(self.data, other.data if isinstance(other, UserDict) else other)
 
     def update(*args, **pairs):
-        args[0].data.update(*args[1:], **pairs)
+        self, source = _self_and_source(args, pairs)
+        if isinstance(source, UserDict):
+            source = source.data
+        elif hasattr(source, 'items') and not isinstance(source, dict):
+            source = source.items()
+        self.data.update(() if source is None else source, **pairs)
 
     def get(self, key, failobj=None):
         return self[key] if key in self else failobj
@@ -74,7 +93,8 @@ class UserDict:
     def copy(self):
         from copy import copy
         twin = copy(self)
-        twin.data = self.data.copy()
+        twin.data = {}
+        twin.update(self)
         return twin
 
     @classmethod

@@ -100,5 +100,5 @@ def _strptime(data_string, format='%a %b %d %H:%M:%S %Y'):
     return time.struct_time(parts), get('microsecond', 0)
 
 
-def _strptime_time(*arguments):
-    return _strptime(*arguments)[0]
+def _strptime_time(*arguments, **keywords):
+    return _strptime(*arguments, **keywords)[0]

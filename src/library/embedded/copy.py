@@ -67,7 +67,13 @@ def _recipe(original):
     """How to make the object again, in the form that __reduce__ uses."""
     if type(original) is not types.InstanceType:
         reduce = dispatch_table.get(type(original))
-        return reduce(original) if reduce else original.__reduce_ex__(2)
+        if reduce:
+            return reduce(original)
+        if hasattr(original, '__reduce_ex__'):
+            return original.__reduce_ex__(2)
+        if hasattr(original, '__reduce__'):
+            return original.__reduce__()
+        raise Error('uncopyable object of type %s' % type(original))
     cls = original.__class__
     state = original.__getstate__() if hasattr(original, '__getstate__') else vars(original)
     if hasattr(original, '__getinitargs__'):
@@ -94,7 +100,7 @@ def _restore(twin, state):
     if hasattr(twin, '__setstate__'):
         twin.__setstate__(state)
         return
-    attributes, slots = state if isinstance(state, tuple) else (state, None)
+    attributes, slots = state if isinstance(state, tuple) and len(state) == 2 else (state, None)
     if attributes:
         twin.__dict__.update(attributes)
     for name in slots or ():

@@ -68,4 +68,6 @@ def getopt(args, shortopts, longopts=()):
 
 def gnu_getopt(args, shortopts, longopts=()):
     """Like getopt, but options may follow operands unless `shortopts` starts with a plus."""
-    return _read(args, shortopts.lstrip('+'), longopts, not shortopts.startswith('+'))
+    from os import environ
+    is_strict = shortopts.startswith('+') or environ.get('POSIXLY_CORRECT')
+    return _read(args, shortopts.lstrip('+'), longopts, not is_strict)

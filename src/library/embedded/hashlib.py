@@ -14,6 +14,8 @@ __all__ = algorithms + (
 
 
 def new(name, string=''):
+    if not isinstance(name, basestring):
+        raise TypeError('name must be a string')
     if name.lower() not in algorithms:
         raise ValueError('unsupported hash type ' + name)
     return globals()[name.lower()](string)

@@ -1,22 +1,26 @@
 """Keyed digests, as RFC 2104 says."""
 
 import hashlib
+from operator import _compare_digest as compare_digest
 
 digest_size = None
+trans_36, trans_5C = [str(bytearray(byte ^ mask for byte in range(256))) for mask in 0x36, 0x5c]
 
 
 class HMAC(object):
     def __init__(self, key, msg=None, digestmod=None):
         start = digestmod or hashlib.md5
         start = start if callable(start) else start.new
-        self.inner, self.outer = start(), start()
+        self.digest_cons, self.inner, self.outer = start, start(), start()
         self.digest_size = self.inner.digest_size
         self.blocksize = getattr(self.inner, 'block_size', 64)
+        if self.blocksize < 16:
+            self.blocksize = 64
         if len(key) > self.blocksize:
             key = start(key).digest()
-        padded = bytearray(key).ljust(self.blocksize, '\0')
-        self.inner.update(str(bytearray(byte ^ 0x36 for byte in padded)))
-        self.outer.update(str(bytearray(byte ^ 0x5c for byte in padded)))
+        padded = key.ljust(self.blocksize, '\0')
+        self.inner.update(padded.translate(trans_36))
+        self.outer.update(padded.translate(trans_5C))
         if msg is not None:
             self.update(msg)
 
@@ -25,7 +29,7 @@ class HMAC(object):
 
     def copy(self):
         twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__, inner=self.inner.copy())
+        twin.__dict__.update(self.__dict__, inner=self.inner.copy(), outer=self.outer.copy())
         return twin
 
     def digest(self):
@@ -38,9 +42,3 @@ class HMAC(object):
 
 
 new = HMAC
-
-
-def compare_digest(a, b):
-    """Whether two strings are equal, in a time that does not depend on where they differ."""
-    differences = [ord(left) ^ ord(right) for left, right in zip(a, b)]
-    return sum(differences) == 0 and len(a) == len(b)

@@ -20,61 +20,68 @@ def _brackets(value, kind):
     return opening, ',' + closing if kind is tuple and len(value) == 1 else closing
 
 
+def _line(value, context, depth, level):
+    """The text, whether eval could read it, and whether it has a cycle. `context` has the id of each container around."""
+    kind = _kind(value)
+    if kind not in _BRACKETS or not value:
+        text = repr(value)
+        return text, text[:1] not in '<', False
+    opening, closing = _brackets(value, kind)
+    if depth and level >= depth:
+        return opening + '...' + closing, False, id(value) in context
+    if id(value) in context:
+        return _RECURSION % (type(value).__name__, id(value)), False, True
+    context[id(value)] = 1
+    items = [part for pair in sorted(value.items()) for part in pair] if kind is dict else value
+    texts, readable, recursive = zip(*[_line(item, context, depth, level + 1) for item in items])
+    del context[id(value)]
+    if kind is dict:
+        texts = map('%s: %s'.__mod__, zip(texts[::2], texts[1::2]))
+    return opening + ', '.join(texts) + closing, all(readable), any(recursive)
+
+
 class PrettyPrinter:
     def __init__(self, indent=1, width=80, depth=None, stream=None):
-        self._indent, self._width, self._depth, self._stream = indent, width, depth, stream
-        self._readable, self._recursive = True, False
+        self._indent, self._width, self._depth = int(indent), int(width), depth
+        self._stream = sys.stdout if stream is None else stream
+        assert self._indent >= 0, 'indent must be >= 0'
+        assert depth is None or depth > 0, 'depth must be > 0'
+        assert self._width, 'width must be != 0'
 
     def pprint(self, object):
-        (sys.stdout if self._stream is None else self._stream).write(self.pformat(object) + '\n')
+        self._stream.write(self.pformat(object) + '\n')
 
     def pformat(self, object):
-        self._readable, self._recursive = True, False
-        return self._lines(object, 0, ())
+        return self._lines(object, 0, {})
 
     def isreadable(self, object):
-        self.pformat(object)
-        return self._readable
+        _, readable, recursive = self.format(object, {}, 0, 0)
+        return readable and not recursive
 
     def isrecursive(self, object):
-        self.pformat(object)
-        return self._recursive
+        return self.format(object, {}, 0, 0)[2]
 
-    def _line(self, value, parents):
-        """`parents` holds the id of each container around the value."""
-        kind = _kind(value)
-        if kind not in _BRACKETS or not value:
-            text = repr(value)
-            self._readable &= text[:1] not in '<'
-            return text
-        opening, closing = _brackets(value, kind)
-        if self._depth and len(parents) >= self._depth:
-            self._readable = False
-            return opening + '...' + closing
-        if id(value) in parents:
-            self._readable, self._recursive = False, True
+    def format(self, object, context, maxlevels, level):
+        """A value on one line. A subclass can spell some values its own way here."""
+        return _line(object, context, maxlevels, level)
+
+    def _lines(self, value, column, context):
+        level, kind = len(context), _kind(value)
+        if id(value) in context:
             return _RECURSION % (type(value).__name__, id(value))
-        parents += id(value),
-        if kind is dict:
-            parts = ['%s: %s' % (self._line(key, parents), self._line(item, parents))
-                     for key, item in sorted(value.items())]
-        else:
-            parts = [self._line(item, parents) for item in value]
-        return opening + ', '.join(parts) + closing
-
-    def _lines(self, value, column, parents):
-        line, kind = self._line(value, parents), _kind(value)
-        if not kind or not value or id(value) in parents or len(parents) == self._depth:
+        line = self.format(value, dict(context), self._depth, level)[0]
+        if not kind or self._depth and level >= self._depth or kind not in _BRACKETS and not value:
             return line
-        fits = len(line) < self._width - column - len(parents)
+        fits = len(line) < self._width - column - level
         opening, closing = _brackets(value, kind)
         column += len(opening) - 1 + self._indent
-        parents += id(value),
+        context = dict(context.items() + [(id(value), 1)])
         if kind is dict:
-            entries = [(self._line(key, parents) + ': ', item) for key, item in sorted(value.items())]
+            label = lambda key: self.format(key, dict(context), self._depth, level + 1)[0] + ': '
+            entries = [(label(key), item) for key, item in sorted(value.items())]
         else:
             entries = [('', item) for item in (value if kind in _BRACKETS else sorted(value))]
-        parts = [label + self._lines(item, column + len(label), parents) for label, item in entries]
+        parts = [label + self._lines(item, column + len(label), context) for label, item in entries]
         separator = ', ' if fits else ',\n' + ' ' * column
         padding = ' ' * (self._indent - 1) if kind is dict or not fits else ''
         return opening + padding + separator.join(parts) + closing
@@ -89,7 +96,7 @@ def pformat(object, indent=1, width=80, depth=None):
 
 
 def saferepr(object):
-    return PrettyPrinter()._line(object, ())
+    return _line(object, {}, None, 0)[0]
 
 
 def isreadable(object):

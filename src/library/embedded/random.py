@@ -6,7 +6,7 @@ import _random
 from math import acos, ceil, cos, e, exp, log, pi, sin, sqrt
 from posix import urandom
 
-__all__ = '''Random SystemRandom seed random getstate setstate jumpahead getrandbits randrange
+__all__ = '''Random SystemRandom WichmannHill seed random getstate setstate jumpahead getrandbits randrange
     randint choice shuffle sample uniform triangular gauss normalvariate lognormvariate expovariate
     vonmisesvariate gammavariate betavariate paretovariate weibullvariate'''.split()
 
@@ -15,12 +15,17 @@ RECIP_BPF = 2 ** -BPF
 TWOPI = 2 * pi
 
 _FLOAT_STEPS = 1 << BPF
+_WRONG_VERSION = 'state with version %s passed to Random.setstate() of version %s'
 
 
 def _whole(number, complaint):
     if int(number) != number:
         raise ValueError('non-integer %s for randrange()' % complaint)
     return int(number)
+
+
+def _is_overridden(method):
+    return hasattr(method, 'im_func')
 
 
 def _host_bits(count):
@@ -46,8 +51,7 @@ class Random(_random.Random):
 
     def setstate(self, state):
         if state[0] not in (2, 3):
-            raise ValueError('state with version %s passed to Random.setstate() of version %s'
-                             % (state[0], self.VERSION))
+            raise ValueError(_WRONG_VERSION % (state[0], self.VERSION))
         version, words, self.gauss_next = state
         if version == 2:
             words = tuple(word & 0xffffffff for word in words)
@@ -61,11 +65,15 @@ class Random(_random.Random):
     def __reduce__(self):
         return type(self), (), self.getstate()
 
+    def __getstate__(self):
+        return self.getstate()
+
     def __setstate__(self, state):
         self.setstate(state)
 
     def _below(self, limit):
-        if limit < _FLOAT_STEPS:
+        # A subclass that replaces only `random` must not draw from the Mersenne Twister.
+        if limit < _FLOAT_STEPS or _is_overridden(self.random) and not _is_overridden(self.getrandbits):
             return int(self.random() * limit)
         bits = int(log(limit - 1, 2) + 1.00001)
         while True:
@@ -232,6 +240,45 @@ class Random(_random.Random):
     def betavariate(self, alpha, beta):
         share = self.gammavariate(alpha, 1.0)
         return share and share / (share + self.gammavariate(beta, 1.0))
+
+
+class WichmannHill(Random):
+    """Algorithm AS 183, the generator of Python 2.2: the sum of three small multiplicative ones."""
+
+    VERSION = 1
+    _FACTORS, _MODULI = (171, 172, 170), (30269, 30307, 30323)
+
+    def seed(self, a=None):
+        rest = _host_bits(128) if a is None else a if isinstance(a, (int, long)) else hash(a)
+        parts = []
+        for modulus in self._MODULI:
+            rest, part = divmod(rest, modulus - 1)
+            parts.append(int(part) + 1)
+        self._seed, self.gauss_next = tuple(parts), None
+
+    def whseed(self, a=None):
+        """Seeds as Python did before 2.1."""
+        bits = _host_bits(24) if a is None else hash(a)
+        parts = [((bits >> shift) + (bits >> 24)) % 256 for shift in 0, 8, 16]
+        self._seed, self.gauss_next = tuple(int(part) or 1 for part in parts), None
+
+    def jumpahead(self, n):
+        if not n >= 0:
+            raise ValueError('n must be >= 0')
+        self._seed = tuple(int(part * pow(factor, n, modulus) % modulus)
+                           for part, factor, modulus in zip(self._seed, self._FACTORS, self._MODULI))
+
+    def random(self):
+        self.jumpahead(1)
+        return sum(part / modulus for part, modulus in zip(self._seed, self._MODULI)) % 1
+
+    def getstate(self):
+        return self.VERSION, self._seed, self.gauss_next
+
+    def setstate(self, state):
+        if state[0] != self.VERSION:
+            raise ValueError(_WRONG_VERSION % (state[0], self.VERSION))
+        _, self._seed, self.gauss_next = state
 
 
 class SystemRandom(Random):

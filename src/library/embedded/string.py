@@ -127,6 +127,8 @@ class Template(object):
             if name is None:
                 if found.group('escaped') is not None:
                     return self.delimiter
+                if found.group('invalid') is None:
+                    raise ValueError('Unrecognized named group in pattern', self.pattern)
                 if strict:
                     self._refuse(found.start('invalid'))
                 return found.group()
@@ -153,7 +155,11 @@ class Formatter(object):
     """str.format in steps that a subclass can replace."""
 
     def format(*args, **kwargs):
-        return args[0].vformat(args[1], args[2:], kwargs)
+        if args[1:]:
+            return args[0].vformat(args[1], args[2:], kwargs)
+        if not args or 'format_string' not in kwargs:
+            raise TypeError("format() missing 1 required positional argument: 'format_string'")
+        return args[0].vformat(kwargs.pop('format_string'), (), kwargs)
 
     def vformat(self, format_string, args, kwargs):
         used = set()

@@ -8,10 +8,12 @@ def _entries(places, limit):
     """The first `limit` (frame, line number) pairs as (file, line number, function, text)."""
     if limit is None:
         limit = getattr(sys, 'tracebacklimit', None)
-    entries = []
-    for frame, number in places if limit is None else places[:max(limit, 0)]:
+    entries, places = [], places if limit is None else places[:max(limit, 0)]
+    for filename in {frame.f_code.co_filename for frame, _ in places}:
+        linecache.checkcache(filename)
+    for frame, number in places:
         code = frame.f_code
-        line = linecache.getline(code.co_filename, number)
+        line = linecache.getline(code.co_filename, number, frame.f_globals)
         entries.append((code.co_filename, number, code.co_name, line.strip() if line else None))
     return entries
 

@@ -12,8 +12,15 @@ class _WeakMapping(MutableMapping):
     # Iteration works on a snapshot, as an entry can vanish at any moment.
 
     def __init__(*args, **pairs):
+        if not args:
+            raise TypeError('__init__() needs an argument')
         args[0].data = {}
-        args[0].update(*filter(None, args[1:]), **pairs)
+        _WeakMapping.update(*args, **pairs)
+
+    def update(*args, **pairs):
+        if len(args) == 1 and 'dict' in pairs:
+            args += pairs.pop('dict'),
+        MutableMapping.update(*[each for each in args if each is not None], **pairs)
 
     def __len__(self):
         return len(self.data)

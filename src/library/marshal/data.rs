@@ -2,112 +2,122 @@
 
 use hashbrown::HashMap;
 
-use bytecode::Object;
 use bytecode::limits::MAX_MARSHAL_DEPTH;
 use bytecode::literal::float_with_precision;
-use bytecode::marshal::{self, Field, Format, TypeCode};
+use bytecode::marshal::{Field, Format, Output, TypeCode};
+use semantics::arithmetic::big;
 use vm::loading::constants;
 use vm::object::mapping::Set;
-use vm::object::number::nan;
-use vm::object::text::append;
+use vm::object::number::{Complex, nan};
+use vm::object::text::codec::encode_utf8;
 use vm::prelude::*;
 
 pub fn write(value: &Value, format: Format) -> Result<Vec<u8>> {
-    let mut writer = Writer { out: Vec::new(), format, interned: HashMap::new() };
-    writer.value(value, 0)?;
-    Ok(writer.out)
+    let mut walk = Walk { out: Output::default(), format, interned: HashMap::new() };
+    walk.value(value, 0)?;
+    budget::reserve::<u8>(walk.out.bytes.len())?;
+    Ok(walk.out.bytes)
 }
 
-fn unmarshallable() -> Error {
+fn unmarshallable<Cause>(_: Cause) -> Error {
     value_error!("unmarshallable object")
 }
 
-struct Writer {
-    out: Vec<u8>,
+struct Walk {
+    out: Output,
     format: Format,
     /// The number of each interned string so far, by its address.
     interned: HashMap<*const Str, usize>,
 }
 
-impl Writer {
+impl Walk {
+    /// Writes a type code, for its content to follow.
+    fn start(&mut self, type_code: TypeCode) -> &mut Output {
+        self.out.bytes.push(type_code.byte());
+        &mut self.out
+    }
+
     fn value(&mut self, value: &Value, depth: usize) -> Result<()> {
         budget::charge(1)?;
         if depth >= MAX_MARSHAL_DEPTH {
             return Err(constants::too_deep());
         }
         match value.tag() {
-            Tag::None => self.out.push(TypeCode::None.byte()),
-            Tag::Bool => self.out.push(if value.is_true()? { TypeCode::True } else { TypeCode::False }.byte()),
-            _ if let Some(Ok(number)) = value.exact_int().map(i32::try_from) => {
-                self.tagged(TypeCode::Int, number.to_le_bytes());
-            }
-            Tag::Float if self.format.level >= 2 => {
-                self.tagged(TypeCode::Float, nan::without_serial(value.to_f64()?).to_le_bytes());
+            Tag::None => _ = self.start(TypeCode::None),
+            Tag::Ellipsis => _ = self.start(TypeCode::Ellipsis),
+            Tag::Bool => _ = self.start(if value.is_true()? { TypeCode::True } else { TypeCode::False }),
+            _ if let Some(number) = value.exact_int() => match i32::try_from(number) {
+                Ok(_) => self.start(TypeCode::Int).number(number, 4),
+                Err(_) => self.start(TypeCode::Int64).number(number, 8),
+            },
+            _ if let Some(number) = value.exact_float() => {
+                self.floats([TypeCode::TextFloat, TypeCode::Float], &[number])
             }
             _ if let Some(text) = value.exact::<Str>() => self.string(text)?,
+            _ if let Some(text) = value.exact::<Unicode>() => self.sized(TypeCode::Unicode, &encode_utf8(text)?)?,
+            _ if let Some(Long(number)) = value.exact() => {
+                budget::reserve::<[u8; 2]>(big::size(number))?;
+                self.start(TypeCode::Long).long(number).map_err(unmarshallable)?;
+            }
             _ if let Some(items) = value.exact::<Tuple>() => self.items(TypeCode::Tuple, items, depth)?,
             Tag::List => self.items(TypeCode::List, &value.to_vec()?, depth)?,
             _ if let Some(dict) = value.exact::<Dict>() => {
                 budget::check_stack()?;
-                self.out.push(TypeCode::Dict.byte());
+                self.start(TypeCode::Dict);
                 dict.items().flat_map(<[Value; 2]>::from).try_for_each(|part| self.value(&part, depth + 1))?;
-                self.out.push(TypeCode::End.byte());
+                self.start(TypeCode::End);
             }
             _ if let Some(set) = value.exact::<Set>() => {
                 self.items(if set.is_frozen() { TypeCode::FrozenSet } else { TypeCode::Set }, &value.to_vec()?, depth)?;
             }
+            _ if let Some(&Complex { real, imaginary }) = value.exact() => {
+                self.floats([TypeCode::TextComplex, TypeCode::Complex], &[real, imaginary]);
+            }
             _ if let Some(code) = value.exact::<Code>() => {
-                self.out.push(TypeCode::Code.byte());
+                self.start(TypeCode::Code);
                 Field::all_in(self.format.version).try_for_each(|field| self.field(code, field, depth + 1))?;
             }
-            _ => self.constant(&constants::store(value, depth)?)?,
+            _ if value.is(&STOP_ITERATION.value()) => _ = self.start(TypeCode::StopIteration),
+            _ => self.sized(TypeCode::String, &value.to_bytes()?.ok_or_else(|| unmarshallable(value))?)?,
         }
         Ok(())
     }
 
-    /// Writes what holds no other object.
-    fn constant(&mut self, object: &Object) -> Result<()> {
-        match *object {
-            Object::Bytes(ref bytes) => self.sized(TypeCode::String, bytes),
-            Object::Unicode(ref text) => self.sized(TypeCode::Unicode, text.utf8()),
-            Object::Float(number) if self.format.level < 2 => self.digits(TypeCode::TextFloat, &[number]),
-            Object::Complex(real, imaginary) if self.format.level < 2 => {
-                self.digits(TypeCode::TextComplex, &[real, imaginary])
+    fn floats(&mut self, [as_text, as_bits]: [TypeCode; 2], parts: &[f64]) {
+        let is_text = self.format.level < 2;
+        let out = self.start(if is_text { as_text } else { as_bits });
+        for &part in parts {
+            if is_text {
+                // Unlike the versions whose files have floats as text, 2.7 puts no `.0` after a whole number.
+                out.digits(float_with_precision(part, 17).trim_end_matches(".0").as_bytes());
+            } else {
+                out.float(nan::without_serial(part));
             }
-            _ => append(&mut self.out, &marshal::write(object, self.format).map_err(|_| unmarshallable())?),
         }
     }
 
-    /// Unlike the versions whose files have floats as text, 2.7 puts no `.0` after a whole number.
-    fn digits(&mut self, type_code: TypeCode, parts: &[f64]) -> Result<()> {
-        self.out.push(type_code.byte());
-        parts.iter().try_for_each(|&part| {
-            let text = float_with_precision(part, 17);
-            let text = text.strip_suffix(".0").unwrap_or(&text);
-            self.out.push(text.len() as u8);
-            append(&mut self.out, text.as_bytes())
-        })
+    fn field(&mut self, code: &Code, field: Field, depth: usize) -> Result<()> {
+        match field {
+            Field::ArgCount => self.out.number(code.arg_count.into(), 4),
+            Field::LocalCount => self.out.number(code.local_count.into(), 4),
+            Field::StackSize => self.out.number(code.stack_size.into(), 4),
+            Field::Flags => self.out.number(code.flags.into(), 4),
+            Field::FirstLine => self.out.number(code.first_line.into(), 4),
+            Field::Bytecode => self.string(&code.bytecode)?,
+            Field::Filename => self.string(&code.filename)?,
+            Field::Name => self.string(&code.name)?,
+            Field::LineTable => self.string(&code.line_table)?,
+            Field::Consts => self.items(TypeCode::Tuple, &code.consts, depth)?,
+            Field::Names => self.names(&code.names)?,
+            Field::Locals => self.names(&code.locals)?,
+            Field::FreeVars => self.names(&code.free_vars)?,
+            Field::CellVars => self.names(&code.cell_vars)?,
+            of_later_version => return Err(unmarshallable(of_later_version)),
+        }
+        Ok(())
     }
 
-    fn field(&mut self, code: &Code, field: Field, depth: usize) -> Result<()> {
-        let mut number = |number: i32| append(&mut self.out, &number.to_le_bytes());
-        let names = match field {
-            Field::ArgCount => return number(code.arg_count.cast_signed()),
-            Field::LocalCount => return number(code.local_count.cast_signed()),
-            Field::StackSize => return number(code.stack_size),
-            Field::Flags => return number(code.flags.cast_signed()),
-            Field::FirstLine => return number(code.first_line),
-            Field::Bytecode => return self.string(&code.bytecode),
-            Field::Filename => return self.string(&code.filename),
-            Field::Name => return self.string(&code.name),
-            Field::LineTable => return self.string(&code.line_table),
-            Field::Consts => return self.items(TypeCode::Tuple, &code.consts, depth),
-            Field::Names => &code.names,
-            Field::Locals => &code.locals,
-            Field::FreeVars => &code.free_vars,
-            Field::CellVars => &code.cell_vars,
-            _ => return Err(unmarshallable()),
-        };
+    fn names(&mut self, names: &[Ref<Str>]) -> Result<()> {
         self.counted(TypeCode::Tuple, names.len())?;
         names.iter().try_for_each(|name| self.string(name))
     }
@@ -132,18 +142,11 @@ impl Writer {
     }
 
     fn sized(&mut self, type_code: TypeCode, bytes: &[u8]) -> Result<()> {
-        self.counted(type_code, bytes.len())?;
-        append(&mut self.out, bytes)
+        budget::reserve::<u8>(bytes.len())?;
+        self.start(type_code).string(bytes, type_code).map_err(unmarshallable)
     }
 
     fn counted(&mut self, type_code: TypeCode, count: usize) -> Result<()> {
-        let count = i32::try_from(count).map_err(|_| unmarshallable())?;
-        self.tagged(type_code, count.to_le_bytes());
-        Ok(())
-    }
-
-    fn tagged<const SIZE: usize>(&mut self, type_code: TypeCode, bytes: [u8; SIZE]) {
-        self.out.push(type_code.byte());
-        self.out.extend_from_slice(&bytes);
+        self.start(type_code).length(count, type_code).map_err(unmarshallable)
     }
 }

@@ -87,7 +87,7 @@ class Counter(dict):
         return self._combined(other, max)
 
     def __and__(self, other):
-        return self._combined(other, min)
+        return self._combined(other, lambda ours, theirs: min(theirs, ours))
 
 
 def _name_fault(name):

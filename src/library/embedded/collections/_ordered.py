@@ -2,73 +2,66 @@
 
 from collections._abstract import ItemsView, KeysView, MutableMapping, ValuesView
 
-_GAP = object()
+_MISSING = object()
+_BEFORE, _AFTER, _KEY = range(3)
 _being_shown = set()
 
 
 class OrderedDict(dict):
-    # The keys stand in a list. A removed key leaves a gap, until half of the list is gaps.
+    # The keys form a ring of links, so that a loop over them may remove some, and goes on to those that it adds.
 
     __module__ = 'collections'
 
     def __new__(*args, **pairs):
         self = dict.__new__(args[0])
-        self.__reset([])
+        self.__links, self.__start = {}, []
+        self.__start += self.__start, self.__start, None
         return self
 
     def __init__(*args, **pairs):
         _update(*args, **pairs)
 
-    def __reset(self, keys):
-        self.__keys = keys
-        self.__places = dict(zip(keys, xrange(len(keys))))
-        self.__first = 0
-
     def __setitem__(self, key, value):
-        if key not in self.__places:
-            self.__places[key] = len(self.__keys)
-            self.__keys.append(key)
+        if key not in self.__links:
+            start = self.__start
+            link = self.__links[key] = [start[_BEFORE], start, key]
+            start[_BEFORE][_AFTER] = link
+            start[_BEFORE] = link
         dict.__setitem__(self, key, value)
 
     def __delitem__(self, key):
         dict.__delitem__(self, key)
-        keys = self.__keys
-        keys[self.__places.pop(key)] = _GAP
-        if len(keys) > 2 * len(self.__places):
-            self.__reset([key for key in keys if key is not _GAP])
-            return
-        while keys[-1] is _GAP:
-            keys.pop()
-        while keys[self.__first] is _GAP:
-            self.__first += 1
+        before, after, _ = self.__links.pop(key)
+        before[_AFTER], after[_BEFORE] = after, before
 
-    def __walk(self, places):
-        keys = self.__keys
-        for place in places:
-            if place < len(keys) and keys[place] in self.__places:
-                yield keys[place]
+    def __walk(self, direction):
+        link = self.__start[direction]
+        while link is not self.__start:
+            yield link[_KEY]
+            link = link[direction]
 
     def __iter__(self):
-        return self.__walk(xrange(self.__first, len(self.__keys)))
+        return self.__walk(_AFTER)
 
     def __reversed__(self):
-        return self.__walk(reversed(xrange(self.__first, len(self.__keys))))
+        return self.__walk(_BEFORE)
 
     def clear(self):
         dict.clear(self)
-        self.__reset([])
+        self.__links.clear()
+        self.__start[:_KEY] = self.__start, self.__start
 
     def popitem(self, last=True):
         if not self:
             raise KeyError('dictionary is empty')
-        key = self.__keys[-1 if last else self.__first]
+        key = self.__start[_BEFORE if last else _AFTER][_KEY]
         return key, self.pop(key)
 
-    def pop(self, key, default=_GAP):
+    def pop(self, key, default=_MISSING):
         if key in self:
             default = self[key]
             del self[key]
-        elif default is _GAP:
+        elif default is _MISSING:
             raise KeyError(key)
         return default
 

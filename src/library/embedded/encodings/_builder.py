@@ -67,14 +67,21 @@ def describe_marked(name, variants):
 
     class IncrementalDecoder(codecs.BufferedIncrementalDecoder):
         codec = None
+        # Without a mark, UTF-16 and UTF-32 are taken as little-endian only when they come all at once.
+        needs_mark = own_codec != 'utf_8'
 
         def _buffer_decode(self, input, errors, final):
-            mark = ''
+            mark, codec = '', self.codec
             if self.codec is None:
                 if not final and any(each.startswith(input) for each, _ in variants):
                     return u'', 0
-                mark, self.codec = next(each for each in variants if input.startswith(each[0]))
-            text, used = getattr(codecs, self.codec + '_decode')(input[len(mark):], errors, final)
+                mark, codec = next(each for each in variants if input.startswith(each[0]))
+            text, used = getattr(codecs, codec + '_decode')(input[len(mark):], errors, final)
+            if self.codec is None and not mark and self.needs_mark:
+                if used:
+                    raise UnicodeError('%s stream does not start with BOM' % name.upper())
+            else:
+                self.codec = codec
             return text, len(mark) + used
 
         def reset(self):
@@ -85,6 +92,8 @@ def describe_marked(name, variants):
         return IncrementalEncoder(errors).encode(text), len(text)
 
     def decode(data, errors='strict'):
-        return IncrementalDecoder(errors).decode(str(data), True), len(data)
+        decoder = IncrementalDecoder(errors)
+        decoder.needs_mark = False
+        return decoder.decode(str(data), True), len(data)
 
     return _complete(name, encode, decode, IncrementalEncoder, IncrementalDecoder)

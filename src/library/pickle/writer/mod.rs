@@ -45,6 +45,7 @@ impl<'a> Writer<'a> {
         let mut writer = Self { pickler, is_binary, is_python, out, open: HashSet::new(), tables: None };
         writer.save(object)?;
         writer.out.push(STOP);
+        budget::reserve::<u8>(writer.out.len())?;
         Ok(writer.out)
     }
 
@@ -189,6 +190,8 @@ impl<'a> Writer<'a> {
         if self.is_binary {
             return self.emit_counted(Some(STRING1), STRING4, text);
         }
+        // Each byte may take four, and the text is copied once more.
+        budget::reserve::<[u8; 2]>(text.len() + 3 * text.iter().filter(|byte| !matches!(byte, b' '..=b'~')).count())?;
         self.emit_line(STRING, str_repr(text).as_bytes());
         Ok(())
     }
@@ -198,6 +201,7 @@ impl<'a> Writer<'a> {
         if self.is_binary {
             return self.emit_counted(None, UNICODE4, &encode_utf8(text)?);
         }
+        budget::reserve::<[u8; 2]>(text.len() + 9 * text.iter().filter(|&&point| point > 0xff).count())?;
         let mut bytes = Vec::with_capacity(text.len());
         for &point in text {
             match u8::try_from(point) {

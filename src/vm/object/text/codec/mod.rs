@@ -29,33 +29,33 @@ pub enum Codec {
     RawUnicodeEscape,
 }
 
-/// Calls `choose` with the name in lower case and without hyphens and underscores, if it is short enough to be native.
+/// Calls `choose` with the name in lower case and with underscores for hyphens, if it is short enough to be native.
 #[inline]
 fn with_plain_name<T>(name: &[u8], choose: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
-    let (mut plain, mut len) = ([0; 16], 0);
-    for byte in name.iter().filter(|byte| !matches!(byte, b'-' | b'_')) {
-        *plain.get_mut(len)? = byte.to_ascii_lowercase();
-        len += 1;
+    let mut room = [0; 18];
+    let plain = room.get_mut(..name.len())?;
+    for (plain, byte) in plain.iter_mut().zip(name) {
+        *plain = if *byte == b'-' { b'_' } else { byte.to_ascii_lowercase() };
     }
-    choose(&plain[..len])
+    choose(plain)
 }
 
 impl Codec {
     pub fn named(name: &[u8]) -> Option<Self> {
         with_plain_name(name, |name| {
             Some(match name {
-                b"utf8" => Self::Utf8,
-                b"ascii" | b"usascii" => Self::Ascii,
-                b"latin1" | b"iso88591" => Self::Latin1,
-                b"utf7" => Self::Utf7,
-                b"utf16" => Self::Wide(Width::Two, None),
-                b"utf16le" => Self::Wide(Width::Two, Some(Order::Little)),
-                b"utf16be" => Self::Wide(Width::Two, Some(Order::Big)),
-                b"utf32" => Self::Wide(Width::Four, None),
-                b"utf32le" => Self::Wide(Width::Four, Some(Order::Little)),
-                b"utf32be" => Self::Wide(Width::Four, Some(Order::Big)),
-                b"unicodeescape" => Self::UnicodeEscape,
-                b"rawunicodeescape" => Self::RawUnicodeEscape,
+                b"utf_8" | b"utf8" => Self::Utf8,
+                b"ascii" | b"us_ascii" => Self::Ascii,
+                b"latin_1" | b"latin1" | b"iso_8859_1" | b"iso8859_1" => Self::Latin1,
+                b"utf_7" | b"utf7" => Self::Utf7,
+                b"utf_16" | b"utf16" => Self::Wide(Width::Two, None),
+                b"utf_16_le" | b"utf_16le" => Self::Wide(Width::Two, Some(Order::Little)),
+                b"utf_16_be" | b"utf_16be" => Self::Wide(Width::Two, Some(Order::Big)),
+                b"utf_32" | b"utf32" => Self::Wide(Width::Four, None),
+                b"utf_32_le" | b"utf_32le" => Self::Wide(Width::Four, Some(Order::Little)),
+                b"utf_32_be" | b"utf_32be" => Self::Wide(Width::Four, Some(Order::Big)),
+                b"unicode_escape" => Self::UnicodeEscape,
+                b"raw_unicode_escape" => Self::RawUnicodeEscape,
                 _ => return None,
             })
         })
