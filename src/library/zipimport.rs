@@ -106,7 +106,8 @@ fn has_bad_magic(pyc: &[u8]) -> bool {
     let run = &settings().run;
     let is_expected =
         run.target.version.is_some() || run.target.opcode_map.is_some() || pyc.get(..4) == run.pyc.get(..4);
-    !is_expected && Pyc::named_version(pyc) == Ok(None)
+    let is_released = |version: Version| pyc.starts_with(&version.magic().to_le_bytes());
+    !is_expected && !Pyc::named_version(pyc).is_ok_and(|named| named.is_some_and(is_released))
 }
 
 fn load_module(importer: This<Importer>, name: Name) -> Result<Value> {
