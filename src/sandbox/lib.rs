@@ -165,6 +165,7 @@ impl Sandbox {
             ChangeFolder(path) => files.grants.change_folder(&files.grants.resolve(path)?)?.into(),
 
             Environment => self.environment()?.into(),
+            HasVariable(name) => std::env::vars_os().any(|(key, _)| key.as_encoded_bytes() == name).into(),
             Time => clock::now().into(),
             ProcessorTime => system::processor_time().into(),
             Zone(seconds) => Reply::Zone(self.clock.zone_at(seconds)),

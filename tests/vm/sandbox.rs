@@ -258,6 +258,13 @@ for again in range(2):
 }
 
 #[test]
+fn a_variable_that_the_library_tries_is_listed_only_if_it_is_set() {
+    let ran = script("", "import os; os.path.expandvars('$NOT_SET $CARGO_PKG_NAME')");
+    assert_eq!(ran.err, "warning: the sandbox refused to read the variable CARGO_PKG_NAME (--allow-env)\n");
+    script("", "import os; os.getenv('NOT_SET')").fails(0, "NOT_SET");
+}
+
+#[test]
 fn a_flood_of_refusals_is_counted() {
     let ran = script("", "import os\nfor n in range(1005): os.path.exists(str(n))");
     assert_eq!(ran.err.lines().count(), 1001);

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::base::{BUFFERED_BASE, TEXT_BASE};
 use super::newlines::{self, Newline};
 use super::{closed_file, limit, next_line};
-use vm::object::file::SeenNewlines;
+use vm::object::file::{SeenNewlines, read_into};
 use vm::object::text::{Text, Unit};
 use vm::prelude::*;
 
@@ -71,6 +71,8 @@ fn define_bytes(members: &mut Members) {
     };
     members.method("__init__", init).keywords(&["initial_bytes"]);
     members.method("read1", |memory: &Memory<u8>, size: &Value| memory.read(limit(Some(size))?, false));
+    members
+        .method("readinto", |memory: &Memory<u8>, target: &Value| read_into(target, |room| memory.read(room, false)));
     members.method("write", |memory: &Memory<u8>, bytes: &Value| memory.write(&bytes_of(bytes)?));
 }
 

@@ -1,10 +1,14 @@
 //! `posix.environ`, `putenv` and `unsetenv`.
 
+use vm::cpu;
 use vm::host::{Request, refusal};
+use vm::import::is_standard_module;
 use vm::object::mapping::DICT;
 use vm::prelude::*;
 
 const OPTION: Option<&str> = Some("--allow-env");
+/// More calls than `os.getenv` makes on its way here.
+const DEEPEST_WRAPPER: usize = 8;
 
 /// The environment of a program that was granted none. A lookup raises no error, so it is listed as a refusal.
 static HIDDEN: TypeDef = TypeDef::new("posix.environ", define_hidden).base(&DICT).plain(&[]).subclassable();
@@ -64,8 +68,18 @@ fn look_up(own: &Dict, key: &Value) -> Result<Option<Value>> {
     Ok(found)
 }
 
+/// The standard library tries many variables of its own accord. Those are listed only if that withheld something.
 fn note_lookup(key: &Value) {
-    if let Ok(Some(name)) = key.to_name() {
+    let Ok(Some(name)) = key.to_name() else { return };
+    if Request::HasVariable(&name).probe() == Ok(true.into()) || !is_library_asking() {
         refusal::note("read the variable", &name, OPTION);
     }
+}
+
+fn is_library_asking() -> bool {
+    let globals_at = |depth| cpu::frame_at(depth)?.attribute(name!("f_globals")).ok()?.get_ref::<Dict>();
+    let only_passes_on = |globals: &Ref<Dict>| {
+        globals.get_name(name!("__name__")).is_some_and(|name| name.spells("os") || name.spells("UserDict"))
+    };
+    (0..DEEPEST_WRAPPER).map_while(globals_at).find(|it| !only_passes_on(it)).is_some_and(|it| is_standard_module(&it))
 }

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -142,37 +143,39 @@ pub fn standard_streams() -> [Option<Box<dyn Channel>>; 3] {
 }
 
 pub fn channel(file: File) -> Box<dyn Channel> {
-    if file.metadata().is_ok_and(|metadata| metadata.is_file() || metadata.is_dir()) {
-        Box::new(file)
-    } else if IsTerminal::is_terminal(&file) {
-        Box::new(Terminal::new(Stream(file)))
-    } else {
-        Box::new(Stream(file))
+    match file.metadata().map(|metadata| metadata.file_type()) {
+        Ok(kind) if kind.is_file() || kind.is_dir() => Box::new(file),
+        _ if IsTerminal::is_terminal(&file) => Box::new(Terminal::new(Stream { file, largest_write: usize::MAX })),
+        Ok(kind) if kind.is_char_device() => Box::new(Stream { file, largest_write: usize::MAX }),
+        // A pipe that is ready has room for so many bytes. More could block past the timeout, and making it nonblocking
+        // would disturb the other processes that share it.
+        _ => Box::new(Stream { file, largest_write: libc::PIPE_BUF }),
     }
 }
 
 /// A pipe, a socket or a device, which can keep the program waiting.
-struct Stream(File);
+struct Stream {
+    file: File,
+    largest_write: usize,
+}
 
 impl Channel for Stream {
     fn is_ready(&mut self, direction: Direction, patience: Duration) -> Result<bool> {
         let event = if direction == Direction::Read { PollFlags::IN } else { PollFlags::OUT };
         let patience = Timespec::try_from(patience).unwrap_or_default();
-        Ok(poll(&mut [PollFd::new(&self.0, event)], Some(&patience)).map_err(io::Error::from)? > 0)
+        Ok(poll(&mut [PollFd::new(&self.file, event)], Some(&patience)).map_err(io::Error::from)? > 0)
     }
 
     fn read(&mut self, len: usize) -> Result<Vec<u8>> {
-        read(&self.0, len)
+        read(&self.file, len)
     }
 
-    /// A pipe that is ready has room for `PIPE_BUF` bytes. More could block past the timeout, and making it
-    /// nonblocking would disturb the other processes that share it.
     fn write(&mut self, bytes: &[u8]) -> Result<usize> {
-        Ok(Write::write(&mut self.0, &bytes[..bytes.len().min(libc::PIPE_BUF)])?)
+        Ok(Write::write(&mut self.file, &bytes[..bytes.len().min(self.largest_write)])?)
     }
 
     fn file(&self) -> Result<&File> {
-        Ok(&self.0)
+        Ok(&self.file)
     }
 }
 

@@ -111,6 +111,8 @@ pub enum Request<'a> {
     ChangeFolder(&'a [u8]),
     /// The environment, as `Names` of the form `KEY=value`, unless it is refused.
     Environment,
+    /// The `Number` 1 if the environment has this variable. It decides what the user is told, and not the program.
+    HasVariable(&'a [u8]),
     /// The `Number` of nanoseconds since 1970.
     Time,
     /// The `Number` of nanoseconds that the processor has spent on the run.

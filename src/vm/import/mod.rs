@@ -4,10 +4,12 @@ pub mod finder;
 mod hint;
 pub mod library;
 pub mod loader;
+mod standard;
 mod statement;
 mod stubs;
 
 pub use self::hint::hint;
+pub use self::standard::is_standard_module;
 pub use self::statement::import;
 use super::object::module::{dict_of, new_module};
 use super::prelude::*;

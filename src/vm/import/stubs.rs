@@ -4,7 +4,8 @@ use std::cell::RefCell;
 
 use hashbrown::HashSet;
 
-use super::finder::{self, EMBEDDED, Found};
+use super::finder::Found;
+use super::is_standard_module;
 use crate::cpu;
 use crate::prelude::*;
 use crate::run::{report, settings};
@@ -49,17 +50,5 @@ fn is_inside_stub(name: &[u8]) -> bool {
 
 /// The standard library tries modules of other systems, such as `nt`, and must find them missing.
 fn is_library_importing() -> bool {
-    let Some(globals) = cpu::current_globals() else { return false };
-    let text = |name| globals.get_name(name).and_then(|text| text.get_ref::<Str>());
-    let Some((module, file)) = text(name!("__name__")).zip(text(name!("__file__"))) else { return false };
-    let holds_library = |folder: &[u8]| {
-        let has = |name: &[u8]| finder::status(&[folder, name].concat()).is_some();
-        file.starts_with(folder) && (has(b"/os.py") || has(b"/os.pyc") || has(b"/os.pyo"))
-    };
-    let import_path = &settings().run.import_path;
-    // A container has the library and the program side by side.
-    let may_be_library = globals.get_name(name!("__loader__")).is_some()
-        || import_path.iter().any(|folder| holds_library(folder.as_os_str().as_encoded_bytes()));
-    let package = module.split(|&byte| byte == b'.').next().unwrap_or_default();
-    file.starts_with(EMBEDDED) || (may_be_library && super::hint::is_standard(package))
+    cpu::current_globals().is_some_and(|globals| is_standard_module(&globals))
 }
