@@ -13,6 +13,10 @@ static IDLE: Mutex<Vec<Sender<Job>>> = Mutex::new(Vec::new());
 
 /// Runs a job on a new stack, on a thread other than the caller's, and waits for it.
 pub fn run<T: Send + 'static>(stack_size: usize, job: impl FnOnce() -> T + Send + 'static) -> io::Result<T> {
+    // A browser has no threads to start, and no stack to switch to.
+    if cfg!(target_family = "wasm") {
+        return Ok(job());
+    }
     let idle = IDLE.lock().unwrap_or_else(PoisonError::into_inner).pop();
     let worker = idle.map_or_else(spawn, Ok)?;
     let (report, outcome) = mpsc::channel();

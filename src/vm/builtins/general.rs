@@ -4,7 +4,7 @@ use crate::object::sequence::CallIterator;
 use crate::prelude::*;
 
 pub fn define(members: &mut Members) {
-    members.function("len", Value::len).doc("len(object) -> how many items it has");
+    members.function("len", Value::len_as_int).doc("len(object) -> how many items it has");
     members.function("id", Value::id).doc("id(object) -> a number that no other living object has");
     members.function("hash", Value::hash).doc("hash(object) -> a number that equal objects share");
     members.function("repr", Value::repr).doc("repr(object) -> text that identifies it");

@@ -3,6 +3,7 @@
 use dashu_int::IBig;
 use smallvec::SmallVec;
 
+use crate::object::sequence;
 use crate::object::sequence::Range;
 use crate::object::sequence::sort::{Order, sort};
 use crate::object::text::{Text, Unit};
@@ -26,7 +27,7 @@ fn range(first: &Value, stop: Option<&Value>, given_step: Option<&Value>) -> Res
     let start = start.map_or(Ok(Value::int(0)), |start| range_argument(start, "start"))?;
     let step = given_step.map_or(Ok(Value::int(1)), |step| range_argument(step, "step"))?;
     let checked_len = |len: Option<i64>| {
-        let len = len.ok_or_else(|| overflow_error!("range() result has too many items"))? as usize;
+        let len = sequence::count(len.ok_or_else(|| overflow_error!("range() result has too many items"))?);
         budget::reserve::<Value>(len).map(|()| len)
     };
     let zero_step = || value_error!("range() step argument must not be zero");
@@ -34,7 +35,9 @@ fn range(first: &Value, stop: Option<&Value>, given_step: Option<&Value>) -> Res
         [_, _, Some(0)] => Err(zero_step()),
         [Some(start), Some(stop), Some(step)] => {
             let range = Range::new(start, stop, step);
-            Ok((0..checked_len(range.len.try_into().ok())?).map(|position| Value::int(range.at(position))).collect())
+            Ok((0..checked_len(range.len.try_into().ok())?)
+                .map(|position| Value::int(range.at(position as u64)))
+                .collect())
         }
         // Among longs the step is compared as an object, so a subclass has its say.
         _ if given_step.map_or(Ok(false), |step| step.equals(&Value::int(0)))? => Err(zero_step()),

@@ -22,14 +22,19 @@ impl Value {
 
     #[inline]
     pub fn len(&self) -> Result<usize> {
-        self.builtin_len().map_or_else(|| self.len_of_object(), Ok)
+        self.builtin_len().map_or_else(|| self.len_of_object().map(crate::object::sequence::count), Ok)
     }
 
-    fn len_of_object(&self) -> Result<usize> {
+    /// The same as a Python `int`, which may be more than a `usize` of 32 bits holds.
+    pub fn len_as_int(&self) -> Result<i64> {
+        self.builtin_len().map_or_else(|| self.len_of_object(), |len| Ok(len as i64))
+    }
+
+    fn len_of_object(&self) -> Result<i64> {
         if let Some(array) = self.exact::<Array>() {
-            return Ok(array.len());
+            return Ok(array.len() as i64);
         } else if let Some(set) = self.exact::<Set>() {
-            return Ok(set.len());
+            return Ok(set.len() as i64);
         }
         let len = self.call_special(name!("__len__"), &[])?;
         let len = len.ok_or_else(|| type_error!("object of type '{}' has no len()", self.type_name()))?;
@@ -37,7 +42,7 @@ impl Value {
             .to_i64()
             .catch(&OVERFLOW_ERROR)?
             .ok_or_else(|| overflow_error!("long int too large to convert to int"))?;
-        len.try_into().map_err(|_| value_error!("__len__() should return >= 0"))
+        if len < 0 { Err(value_error!("__len__() should return >= 0")) } else { Ok(len) }
     }
 
     /// Whether it has `__getitem__` and is no dict: CPython's test for a sequence.

@@ -31,14 +31,14 @@ pub enum Content {
 /// The slots to try for a hash, in order.
 pub struct Probe {
     next: usize,
-    perturbation: usize,
+    perturbation: u64,
     steps: usize,
 }
 
 impl Probe {
     #[inline(always)]
     pub fn new(hash: i64) -> Self {
-        Self { next: hash as usize, perturbation: hash as usize, steps: 0 }
+        Self { next: hash as usize, perturbation: hash as u64, steps: 0 }
     }
 
     #[inline(always)]
@@ -55,7 +55,7 @@ impl Probe {
     /// Moves on to the next slot, and says how many that makes.
     #[inline(always)]
     pub fn step(&mut self) -> usize {
-        self.next = self.next.wrapping_mul(5).wrapping_add(self.perturbation).wrapping_add(1);
+        self.next = self.next.wrapping_mul(5).wrapping_add(self.perturbation as usize).wrapping_add(1);
         self.perturbation >>= 5;
         self.steps += 1;
         self.steps

@@ -1,7 +1,7 @@
 //! The methods of `long`.
 
 use dashu_int::ops::BitTest;
-use dashu_int::{IBig, Sign};
+use dashu_int::{DoubleWord, IBig, Sign, Word};
 
 use super::{RunBudget, coerced, define_integer, define_real_parts, parse, to_long, wrong_comparand};
 use crate::prelude::*;
@@ -28,18 +28,18 @@ pub fn on_small_longs(left: &Value, op: BinaryOp, right: &Value) -> Option<Value
 }
 
 #[inline(always)]
-fn as_natural(number: &Value) -> Option<u128> {
+fn as_natural(number: &Value) -> Option<DoubleWord> {
     let Some(Long(number)) = number.exact() else { return number.exact_int()?.try_into().ok() };
     match number.as_sign_words() {
         (Sign::Positive, &[low]) => Some(low.into()),
-        (Sign::Positive, &[low, high]) => Some(u128::from(high) << 64 | u128::from(low)),
+        (Sign::Positive, &[low, high]) => Some(DoubleWord::from(high) << Word::BITS | DoubleWord::from(low)),
         (_, []) => Some(0),
         _ => None,
     }
 }
 
 #[inline(always)]
-fn on_naturals(op: BinaryOp, left: u128, right: u128) -> Option<u128> {
+fn on_naturals(op: BinaryOp, left: DoubleWord, right: DoubleWord) -> Option<DoubleWord> {
     match op {
         Add => left.checked_add(right),
         Subtract => left.checked_sub(right),
@@ -83,14 +83,19 @@ pub fn unary(op: UnaryOp, number: &IBig) -> Result<Value> {
     Ok(operate::on_long(op, number).into())
 }
 
+#[allow(clippy::useless_conversion, reason = "a word has 32 bits in WebAssembly")]
+fn widened(word: Word) -> u64 {
+    word.into()
+}
+
 /// The magnitude modulo `2 ** 64 - 1`, with the sign.
 pub fn hash(number: &IBig) -> i64 {
     let (sign, words) = number.as_sign_words();
-    let add_with_carry_around = |sum: u64, &word: &u64| {
-        let (sum, carry) = sum.overflowing_add(word);
+    let add_with_carry_around = |sum: u64, (index, &word): (usize, &Word)| {
+        let (sum, carry) = sum.overflowing_add(widened(word) << (index * Word::BITS as usize % 64));
         sum + u64::from(carry)
     };
-    let magnitude = words.iter().fold(0, add_with_carry_around) as i64;
+    let magnitude = words.iter().enumerate().fold(0, add_with_carry_around) as i64;
     valid(if sign == Sign::Negative { magnitude.wrapping_neg() } else { magnitude })
 }
 
@@ -106,7 +111,7 @@ pub fn spell_with_prefix(number: &IBig, radix: u8, suffix: &str) -> Result<Ref<S
     let spell = |digits: &[u8]| Str::concat(&[sign, prefix, digits, suffix.as_bytes()]);
     Ok(match number.as_sign_words().1 {
         [word] if radix == 10 => spell(itoa::Buffer::new().format(*word).as_bytes()),
-        [word] => spell(digits::of_word(*word, radix.ilog2(), &mut [0; 64])),
+        [word] => spell(digits::of_word(widened(*word), radix.ilog2(), &mut [0; 64])),
         _ => spell(big::digits(&RunBudget, number, radix)?.as_bytes()),
     })
 }

@@ -37,8 +37,14 @@ pub fn plain_index(key: &Value) -> Result<i64> {
 /// The position that an index stands for, counting from the end if it is negative.
 #[inline(always)]
 pub fn position(index: i64, len: usize) -> Option<usize> {
-    let position = if index < 0 { index.wrapping_add(len as i64) } else { index } as usize;
-    (position < len).then_some(position)
+    let position = if index < 0 { index.wrapping_add(len as i64) } else { index } as u64;
+    (position < len as u64).then_some(position as usize)
+}
+
+/// A number of items, and none if it is negative. Where `usize` has 32 bits, one that is too large stays too large.
+#[inline(always)]
+pub fn count(number: i64) -> usize {
+    usize::try_from(number.max(0)).unwrap_or(usize::MAX)
 }
 
 /// The positions from `start` to `stop`, each counted from the end if negative and then kept inside the sequence.

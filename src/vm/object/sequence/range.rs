@@ -7,13 +7,13 @@ use crate::prelude::*;
 
 static RANGE_ITERATOR: TypeDef = TypeDef::new("rangeiterator", |members| {
     members.iterator();
-    members.method("__length_hint__", |iterator: &RangeIterator| iterator.left.get());
+    members.method("__length_hint__", |iterator: &RangeIterator| iterator.left.get() as i64);
 });
 
 pub struct RangeIterator {
     next: Cell<i64>,
     step: i64,
-    left: Cell<usize>,
+    left: Cell<u64>,
     /// Whether it stands for the iterator over a list from `range`, which was never made.
     passes_for_list: bool,
 }
@@ -27,12 +27,12 @@ payload!(impl RangeIterator: RANGE_ITERATOR, iterator, {
 
 impl RangeIterator {
     #[inline]
-    pub fn over(start: i64, step: i64, len: usize) -> Value {
+    pub fn over(start: i64, step: i64, len: u64) -> Value {
         Value::new(Self { next: Cell::new(start), step, left: Cell::new(len), passes_for_list: false })
     }
 
     pub(super) fn left(&self) -> usize {
-        self.left.get()
+        super::count(self.left.get() as i64)
     }
 
     #[inline(always)]
@@ -53,7 +53,7 @@ pub static XRANGE: TypeDef = TypeDef::new("xrange", define);
 pub struct Range {
     start: i64,
     step: i64,
-    pub len: usize,
+    pub len: u64,
 }
 
 payload!(Range: XRANGE);
@@ -72,7 +72,7 @@ impl Range {
     pub fn new(start: i64, stop: i64, step: i64) -> Self {
         let is_empty = if step > 0 { stop <= start } else { stop >= start };
         let len = if is_empty { 0 } else { stop.abs_diff(start).div_ceil(step.unsigned_abs()) };
-        Self { start, step, len: len as usize }
+        Self { start, step, len }
     }
 
     fn from_arguments(arguments: &[Value]) -> Result<Self> {
@@ -85,15 +85,11 @@ impl Range {
             },
             _ => return Err(type_error!("xrange() requires 1-3 int arguments")),
         };
-        if range.len > i64::MAX as usize {
-            Err(overflow_error!("xrange() result has too many items"))
-        } else {
-            Ok(range)
-        }
+        if range.len > i64::MAX as u64 { Err(overflow_error!("xrange() result has too many items")) } else { Ok(range) }
     }
 
     #[inline]
-    pub fn at(self, position: usize) -> i64 {
+    pub fn at(self, position: u64) -> i64 {
         self.start.wrapping_add(self.step.wrapping_mul(position as i64))
     }
 
@@ -111,10 +107,10 @@ impl Range {
 
     #[inline]
     fn list_iterator(&self) -> Option<Value> {
-        if self.len > budget::memory_limit() / size_of::<Value>() {
+        if self.len > (budget::memory_limit() / size_of::<Value>()) as u64 {
             return None;
         }
-        budget::charge_bytes_later(self.len * size_of::<Value>());
+        budget::charge_bytes_later(self.len as usize * size_of::<Value>());
         let (next, left) = (Cell::new(self.start), Cell::new(self.len));
         Some(Value::new(RangeIterator { next, step: self.step, left, passes_for_list: true }))
     }
@@ -128,9 +124,11 @@ impl Range {
 
 fn define(members: &mut Members) {
     members.constructor(|arguments: &[Value]| Range::from_arguments(arguments).map(Value::new));
-    members.method("__len__", |range: &Range| range.len);
+    members.method("__len__", |range: &Range| range.len as i64);
     members.method("__getitem__", |range: &Range, key: &Value| {
-        let position = super::position(super::plain_index(key)?, range.len);
+        let index = super::plain_index(key)?;
+        let position = u64::try_from(if index < 0 { index + range.len as i64 } else { index }).ok();
+        let position = position.filter(|&position| position < range.len);
         position.map(|position| range.at(position)).ok_or_else(|| index_error!("xrange object index out of range"))
     });
     members.method("__iter__", Range::iterator);

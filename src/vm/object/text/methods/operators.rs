@@ -1,6 +1,7 @@
 //! Length, subscripts, `in`, `+` and `*`.
 
 use super::operand;
+use crate::object::sequence;
 use crate::object::sequence::position;
 use crate::object::text::{ByteArray, Character, Subject, Units, bytearray, search};
 use crate::prelude::*;
@@ -76,7 +77,7 @@ pub fn add<U: Character>(this: Subject<U>, other: &Value) -> Result<Value> {
 pub fn repeat<U: Character>(this: Subject<U>, times: Index) -> Result<Value> {
     let len = this
         .len()
-        .checked_mul(times.0.max(0) as usize)
+        .checked_mul(sequence::count(times.0))
         .filter(|&len| len <= (usize::MAX / size_of::<U>()).min(isize::MAX as usize));
     match len {
         None if this.is_array() => Err(MEMORY_ERROR.bare_error()),
