@@ -1,13 +1,14 @@
 //! Warnings about code that is sound, but that no compiler writes and that is most likely a mistake.
 
-use hashbrown::HashSet;
-
 use super::findings::{Subject, values};
 use super::link::Linker;
 use bytecode::flow::{Edge, EdgeKind, OpenBlock, StackState};
 use bytecode::literal::printable;
 use bytecode::usual::{self, Kind};
 use bytecode::{Instruction, Name, Object, Op, Operand, Version};
+
+/// How many parameters of a function each name is compared with.
+const MOST_PARAMETERS: usize = 32;
 
 impl<'s> Linker<'s, '_> {
     pub(super) fn lint(&mut self, subject: Subject<'s, '_>) {
@@ -71,10 +72,10 @@ impl<'s> Linker<'s, '_> {
             return;
         };
         let by_name = |found: &&Instruction| matches!(found.op, Op::LoadName | Op::LoadGlobal | Op::StoreName);
-        let mut names: Option<HashSet<&[u8]>> = None;
+        let mut names: Vec<&[u8]> = parameters.all().take(MOST_PARAMETERS).map(|entry| &entry.value[..]).collect();
         for instruction in subject.flow.layout.instructions().filter(by_name) {
-            let names = names.get_or_insert_with(|| parameters.all().map(|entry| &entry.value[..]).collect());
-            if let Some(name) = name_of(subject, instruction).filter(|name| names.remove(&name[..])) {
+            let place = name_of(subject, instruction).and_then(|name| names.iter().position(|&known| *known == **name));
+            if let Some(name) = place.map(|place| names.swap_remove(place)) {
                 let (name, cure) =
                     (printable(name), if instruction.op == Op::StoreName { "STORE_FAST" } else { "LOAD_FAST" });
                 let message = format!("`{name}` is a parameter, which {} does not see", instruction.op.name());

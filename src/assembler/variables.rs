@@ -61,8 +61,9 @@ impl<'s> Linker<'s, '_> {
         };
         let variables =
             Variables { locals: &code.locals, cells: &names(&declared.cells), free: &names(&declared.free) };
-        let (locals, kinds) = variables.merged(code, unit.kind(), opcodes.version());
-        (code.locals, code.local_kinds) = (locals, unit.settings.local_kinds.clone().unwrap_or(kinds).into());
+        let (others, kinds) = variables.merged(code, unit.kind(), opcodes.version());
+        code.locals.extend(others);
+        code.local_kinds = unit.settings.local_kinds.clone().unwrap_or(kinds).into();
         if !declared.are_merged() {
             return;
         }

@@ -73,13 +73,15 @@ impl Instruction {
     /// The offset that the argument names, if it is a jump. It may lie outside the code.
     #[inline]
     pub fn target(&self) -> Option<usize> {
+        if !self.operand().is_jump() {
+            return None;
+        }
         // CPython holds the argument in a signed 32-bit integer, so a large one leads the other way.
-        let distance = || i64::from(self.argument.cast_signed()) * self.version.jump_unit() as i64;
+        let distance = i64::from(self.argument.cast_signed()) * self.version.jump_unit() as i64;
         let target = match self.operand() {
-            Operand::Absolute => distance(),
-            Operand::Relative => self.next as i64 + distance(),
-            Operand::Backward => self.next as i64 - distance(),
-            _ => return None,
+            Operand::Relative => self.next as i64 + distance,
+            Operand::Backward => self.next as i64 - distance,
+            _ => distance,
         };
         Some(match self.version.encoding() {
             Encoding::Classic => target as u32 as usize,
@@ -106,20 +108,25 @@ impl Instruction {
 
 impl Opcodes {
     /// Decodes the instruction at an offset, folding any `EXTENDED_ARG` prefixes into its argument.
-    #[inline]
+    #[inline(always)]
     pub fn decode(&self, code: &[u8], offset: usize) -> Result<Instruction, DecodeError> {
-        let mut instruction = self.decode_raw(code, offset)?;
+        let first = self.decode_raw(code, offset)?;
+        if first.op == Op::ExtendedArg { self.fold_prefixes(code, first) } else { Ok(first) }
+    }
+
+    #[cold]
+    fn fold_prefixes(&self, code: &[u8], mut instruction: Instruction) -> Result<Instruction, DecodeError> {
         while instruction.op == Op::ExtendedArg {
             if instruction.prefix_count() >= MAX_EXTENDED_ARGS {
                 return Err(DecodeError::TooManyPrefixes);
             }
-            instruction = Instruction { offset, ..self.decode_after_prefix(code, &instruction)? };
+            instruction = Instruction { offset: instruction.offset, ..self.decode_after_prefix(code, &instruction)? };
         }
         Ok(instruction)
     }
 
     /// Decodes exactly one opcode, so that `EXTENDED_ARG` is an instruction of its own.
-    #[inline]
+    #[inline(always)]
     pub fn decode_raw(&self, code: &[u8], offset: usize) -> Result<Instruction, DecodeError> {
         let op = self.op_at(code, offset, DecodeError::PastEnd)?;
         if self.version().encoding() == Encoding::Classic && op.operand() == Operand::None {
@@ -184,14 +191,16 @@ impl Opcodes {
         out.resize(out.len() + 2 * self.cache_entries(op), 0);
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_argument(&self, op: Op, code: &[u8], offset: usize, high_bits: u32) -> Result<Instruction, DecodeError> {
         let version = self.version();
-        let next = offset + version.encoding().size_with_argument() + 2 * self.cache_entries(op);
-        let bytes = code.get(offset + 1..next).ok_or(DecodeError::CutShort)?;
-        let low_bits = match version.encoding() {
-            Encoding::Classic => LittleEndian::read_u16(bytes),
-            Encoding::Wordcode => bytes[0].into(),
+        let bytes_up_to = |next| code.get(offset + 1..next).ok_or(DecodeError::CutShort);
+        let (next, low_bits) = match version.encoding() {
+            Encoding::Classic => (offset + 3, LittleEndian::read_u16(bytes_up_to(offset + 3)?)),
+            Encoding::Wordcode => {
+                let next = offset + 2 + 2 * self.cache_entries(op);
+                (next, bytes_up_to(next)?[0].into())
+            }
         };
         Ok(Instruction { op, argument: high_bits | u32::from(low_bits), offset, next, version })
     }

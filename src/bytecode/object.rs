@@ -1,5 +1,6 @@
 //! The values that marshal can hold.
 
+use std::borrow::Borrow;
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 use std::sync::Arc;
@@ -159,21 +160,23 @@ impl Hash for Object {
 
 /// An entry of a table of constants. Two lambdas may be equal in every field and still have an entry each, so here a
 /// code object equals only itself.
-#[derive(Debug, Clone, Eq)]
-pub struct Constant(pub Object);
+#[derive(Debug, Clone)]
+pub struct Constant<Holder = Object>(pub Holder);
 
-impl PartialEq for Constant {
+impl<Holder: Borrow<Object>> PartialEq for Constant<Holder> {
     fn eq(&self, other: &Self) -> bool {
-        match (&self.0, &other.0) {
+        match (self.0.borrow(), other.0.borrow()) {
             (Object::Code(left), Object::Code(right)) => Arc::ptr_eq(left, right),
             (left, right) => left == right,
         }
     }
 }
 
-impl Hash for Constant {
+impl<Holder: Borrow<Object>> Eq for Constant<Holder> {}
+
+impl<Holder: Borrow<Object>> Hash for Constant<Holder> {
     fn hash<State: Hasher>(&self, state: &mut State) {
-        match &self.0 {
+        match self.0.borrow() {
             Object::Code(code) => Arc::as_ptr(code).hash(state),
             object => object.hash(state),
         }

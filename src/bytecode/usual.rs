@@ -52,10 +52,12 @@ impl Surroundings {
 
 /// `co_flags`, except for the bits of `*args`, `**kwargs` and the docstring.
 pub fn flags(code: &Code, layout: &Layout, kind: Kind, surroundings: Surroundings, version: Version) -> u32 {
-    let has_dynamic_locals = || {
-        let mut ops = layout.instructions().map(|instruction| instruction.op);
-        ops.any(|op| matches!(op, Op::LoadName | Op::StoreName | Op::DeleteName | Op::ImportStar))
-    };
+    let mut has_dynamic_locals = false;
+    let ops = layout.instructions().map(|found| {
+        has_dynamic_locals |= matches!(found.op, Op::LoadName | Op::StoreName | Op::DeleteName | Op::ImportStar);
+        (found.op, found.argument)
+    });
+    let suspension = suspension_flag(ops, version);
     let kind = true_kind(kind, code.locals.first().map(|name| &name[..]), version);
     let (is_function, is_pypy) = (kind == Kind::Function, version.is_pypy());
     let has_cells = !code.cell_vars.is_empty() || !code.free_vars.is_empty();
@@ -66,14 +68,13 @@ pub fn flags(code: &Code, layout: &Layout, kind: Kind, surroundings: Surrounding
     let has_no_free_flag = (Version::V2_3..Version::V3_11).contains(&version)
         && (is_function || !is_pypy || (kind == Kind::Module && version.is_python3()));
     let bits = [
-        (Flags::OPTIMIZED, is_function && !has_dynamic_locals()),
+        (Flags::OPTIMIZED, is_function && !has_dynamic_locals),
         (Flags::NEWLOCALS, is_function || (kind == Kind::Class && version < Version::V3_4)),
         (Flags::NESTED, is_function && surroundings.in_function && version >= Version::V2_5),
         (Flags::NOFREE, !has_cells && has_no_free_flag),
         (Flags::METHOD, is_function && surroundings.in_class && version >= Version::V3_14),
         (Flags::kill_docstring_in(version), is_pypy && has_docstring()),
     ];
-    let suspension = suspension_flag(layout.instructions().map(|found| (found.op, found.argument)), version);
     bits.into_iter()
         .filter(|&(_, is_set)| is_set)
         .fold(surroundings.futures | suspension, |flags, (bit, _)| flags | bit)
@@ -88,12 +89,13 @@ pub fn true_kind(kind: Kind, first_local: Option<&[u8]>, version: Version) -> Ki
 pub fn suspension_flag(instructions: impl Iterator<Item = (Op, u32)>, version: Version) -> u32 {
     const ASYNC_GEN_WRAP: u32 = 4;
     let (mut yields, mut delegates, mut awaits, mut suspends) = (false, false, false, false);
+    let mut stated = None;
     for instruction in instructions {
         match instruction {
-            (Op::GenStart, 0) => return Flags::GENERATOR,
-            (Op::GenStart, 1) => return Flags::COROUTINE,
+            (Op::GenStart, 0) => stated = Some(Flags::GENERATOR),
+            (Op::GenStart, 1) => stated = Some(Flags::COROUTINE),
             (Op::GenStart | Op::AsyncGenWrap, _) | (Op::CallIntrinsic1, ASYNC_GEN_WRAP) => {
-                return Flags::ASYNC_GENERATOR;
+                stated = Some(Flags::ASYNC_GENERATOR)
             }
             (Op::YieldValue, _) => yields = true,
             (Op::YieldFrom, _) => delegates = true,
@@ -104,6 +106,7 @@ pub fn suspension_flag(instructions: impl Iterator<Item = (Op, u32)>, version: V
         }
     }
     match (awaits, yields) {
+        _ if let Some(flag) = stated => flag,
         // From 3.11 an `await` yields too.
         (true, true) if (Version::V3_6..Version::V3_11).contains(&version) => Flags::ASYNC_GENERATOR,
         (true, _) => Flags::COROUTINE,
@@ -190,7 +193,8 @@ pub struct Variables<'a> {
 }
 
 impl Variables<'_> {
-    /// `co_localsplusnames` and `co_localspluskinds`, from 3.11. Of `code`, only its counts and flags matter.
+    /// What `co_localsplusnames` has after the locals, and all of `co_localspluskinds`, from 3.11. Of `code`, only
+    /// its counts and flags matter.
     pub fn merged(self, code: &Code, kind: Kind, version: Version) -> (Vec<Name>, Vec<u8>) {
         let mut other_cells: HashSet<&Name> = self.cells.iter().collect();
         let is_hidden = kind != Kind::Function && version >= Version::V3_12;
@@ -203,11 +207,10 @@ impl Variables<'_> {
                 | (u8::from(is_cell) * VariableKind::CELL)
         };
         let mut kinds: Vec<u8> = self.locals.iter().enumerate().map(local_kind).collect();
-        let mut names = self.locals.to_vec();
-        names.extend(self.cells.iter().filter(|name| other_cells.contains(name)).cloned());
-        kinds.resize(names.len(), VariableKind::CELL);
+        let mut names: Vec<Name> = self.cells.iter().filter(|name| other_cells.contains(name)).cloned().collect();
+        kinds.resize(self.locals.len() + names.len(), VariableKind::CELL);
         names.extend_from_slice(self.free);
-        kinds.resize(names.len(), VariableKind::FREE);
+        kinds.resize(self.locals.len() + names.len(), VariableKind::FREE);
         (names, kinds)
     }
 }
@@ -277,10 +280,12 @@ fn estimate_stack(code: &Code, layout: &Layout, version: Version) -> i64 {
 }
 
 fn slots_to_build(constant: &Object) -> i64 {
+    let Some(items) = constant.items() else { return 1 };
     let length = |object: &Object| object.items().map_or(1, |items| items.len().max(1) as i64);
-    length(constant) - 1 + constant.items().and_then(|items| items.last()).map_or(1, length)
+    length(constant) - 1 + items.last().map_or(1, length)
 }
 
+#[inline(always)]
 fn rough_effect(instruction: &Instruction, version: Version) -> i64 {
     match (instruction.op, version.is_python3()) {
         (Op::SetupWith, false) => 4,

@@ -30,6 +30,12 @@ impl Speller<'_> {
 
     /// Whether a value takes much more text than its brief form.
     pub fn is_long(self, object: &Object) -> bool {
+        match object {
+            Object::None | Object::Bool(_) | Object::Int(_) => return false,
+            Object::Bytes(bytes) if bytes.len() < BRIEF / 4 => return false,
+            Object::Unicode(text) if text.utf8().len() < BRIEF / 4 => return false,
+            _ => {}
+        }
         let mut text = String::new();
         Self { limit: 2 * BRIEF, ..self }.value(&mut text, object);
         text.len() > 2 * BRIEF || text.contains(HUGE_INTEGER)
@@ -123,8 +129,15 @@ pub fn bare(name: &[u8]) -> Option<&str> {
     (has_only_parts && !name.first()?.is_ascii_digit()).then_some(text)
 }
 
-pub fn number(out: &mut String, value: impl itoa::Integer) {
-    out.push_str(itoa::Buffer::new().format(value));
+#[inline]
+pub fn number<Integer: itoa::Integer + TryInto<u8> + Copy>(out: &mut String, value: Integer) {
+    let digit = |digit: u8| char::from((b'0' + digit) & 0x7f);
+    match value.try_into() {
+        // Most are small, and a call to copy them would take longer.
+        Ok(small @ ..10) => out.push(digit(small)),
+        Ok(small @ ..100) => out.extend([digit(small / 10), digit(small % 10)]),
+        _ => out.push_str(itoa::Buffer::new().format(value)),
+    }
 }
 
 /// Bytes as `64 01 00`.

@@ -18,7 +18,12 @@ impl<'s> Reader<'s, '_> {
     pub(super) fn marks(&mut self, mut input: &'s str) -> &'s str {
         loop {
             input = skip_space(input);
-            if let Ok((rest, label)) = terminated(word, symbol(":")).parse(input) {
+            // Most lines open with a mnemonic or a directive, and nothing like a mark.
+            let first_end =
+                input.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_' && byte != b' ');
+            if first_end.is_none_or(|end| matches!(input.as_bytes()[end], b'.' | b'[' | b'(' | b'\'')) {
+                return input;
+            } else if let Ok((rest, label)) = terminated(word, symbol(":")).parse(input) {
                 self.unit().items.push(Item::Label(label));
                 input = rest;
             } else if let Ok((rest, (at, line))) = terminated(consumed(decimal), symbol(":")).parse(input)
@@ -51,18 +56,21 @@ impl<'s> Reader<'s, '_> {
             offset: offset.map(|(_, offset)| offset),
             high_bits: (prefixes > 0).then_some(high_bits),
         };
+        let rest = skip_space(rest);
         let (rest, (operand, flags)) = match (kind, is_end(rest)) {
             (bytecode::Operand::None, true) => (rest, (Operand::Number(0), 0)),
+            (bytecode::Operand::None, false) if rest.starts_with('[') && rest.contains(':') => {
+                (rest, (Operand::Number(0), 0))
+            }
             (bytecode::Operand::None, false) => {
                 let (rest, unused) = self.unused_argument(op, rest)?;
                 (rest, (Operand::Number(unused), 0))
             }
             (_, true) => return self.missing_operand(name, op, kind),
-            (_, false) => self.operand(skip_space(rest), context)?,
+            (_, false) => self.operand(rest, context)?,
         };
-        let at = skip_space(&input[..input.len() - rest.len()]).trim_end();
-        let (rest, columns) =
-            if is_end(rest) { (rest, None) } else { opt(consumed(columns)).parse(skip_space(rest))? };
+        let (at, rest) = (skip_space(&input[..input.len() - rest.len()]).trim_ascii_end(), skip_space(rest));
+        let (rest, columns) = if is_end(rest) { (rest, None) } else { opt(consumed(columns)).parse(rest)? };
         if !is_end(rest) {
             return extra_text(op, skip_space(rest));
         }
@@ -99,7 +107,6 @@ impl<'s> Reader<'s, '_> {
     fn unused_argument(&self, op: Op, input: &'s str) -> Parsed<'s, u32> {
         match keyword("unused")(input) {
             Ok((rest, _)) if self.dialect.version.encoding() == Encoding::Wordcode => expect("a number", number)(rest),
-            _ if columns(skip_space(input)).is_ok() => Ok((input, 0)),
             _ => unwanted_operand(op, input.trim()),
         }
     }

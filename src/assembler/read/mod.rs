@@ -100,6 +100,7 @@ impl<'s> Reader<'s, '_> {
             return self.xasm_comment(comment);
         }
         self.xasm.end_table();
+        let line = skip_space(line);
         if let Some(outcome) = self.listing_line(line) {
             return outcome;
         }
@@ -112,13 +113,9 @@ impl<'s> Reader<'s, '_> {
         if outcome.is_err() && self.skips_as_heading(line) {
             self.unit().items.truncate(item_count);
             return Ok(());
-        } else if outcome.is_err() && skip_space(line).starts_with(">>>") {
+        } else if outcome.is_err() && line.starts_with(">>>") {
             let help = "remove the line, or put `#` ahead of it";
-            return fail_with(
-                skip_space(line),
-                "this is Python's prompt, not an instruction",
-                Advice::Help(help.into()),
-            );
+            return fail_with(line, "this is Python's prompt, not an instruction", Advice::Help(help.into()));
         }
         outcome
     }

@@ -88,7 +88,18 @@ pub fn skip_space(input: &str) -> &str {
     match input.as_bytes() {
         [] | [b'!'..=b'~', ..] => input,
         [b' ', b'!'..=b'~', ..] => &input[1..],
-        _ => input.trim_ascii_start().trim_start_matches(is_space),
+        _ => skip_more_space(input),
+    }
+}
+
+fn skip_more_space(mut input: &str) -> &str {
+    // Indentation and the gap ahead of columns are long.
+    while let Some(rest) = input.strip_prefix("        ") {
+        input = rest;
+    }
+    match input.trim_ascii_start() {
+        rest if rest.as_bytes().first().is_none_or(u8::is_ascii_graphic) => rest,
+        rest => rest.trim_start_matches(is_space),
     }
 }
 

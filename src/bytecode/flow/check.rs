@@ -4,7 +4,7 @@ use super::Problem;
 use crate::{Code, Instruction, Op, Opcodes, Operand, VariableKind, Version};
 
 /// What is wrong with an instruction's argument, or with running it at all.
-#[inline]
+#[inline(always)]
 pub(super) fn argument_problem(code: &Code, instruction: &Instruction) -> Option<Problem> {
     let Instruction { op, argument, version, .. } = *instruction;
     // The frame is sized by the count, whatever names there are.

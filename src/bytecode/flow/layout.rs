@@ -53,7 +53,7 @@ impl Layout {
     ) -> Self {
         let length = code.bytecode.len();
         let live_at = |offset| is_reached(offset).then(|| opcodes.decode(&code.bytecode, offset).ok()).flatten();
-        let mut layout = Self { pieces: Vec::with_capacity(length / 3), overlapping: Vec::new() };
+        let mut layout = Self { pieces: Vec::with_capacity(length / 2), overlapping: Vec::new() };
         let (mut offset, mut overlap_end) = (0, 0);
         while offset < length {
             if let Some(instruction) = live_at(offset) {

@@ -134,13 +134,13 @@ impl States {
     pub fn new(code_size: usize) -> Self {
         Self {
             chains: Chains::default(),
-            visits: Vec::with_capacity(code_size / 3),
+            visits: Vec::with_capacity(code_size / 2),
             last_visit: vec![None; code_size + 1],
         }
     }
 
     /// Records a visit, and gives its number.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, offset: usize, state: State, place_in_path: Option<usize>) -> u32 {
         let number = self.visits.len() as u32;
         let earlier = std::mem::replace(&mut self.last_visit[offset], NonZeroU32::new(number + 1));
@@ -156,6 +156,10 @@ impl States {
     #[inline]
     pub fn is_reached(&self, offset: usize) -> bool {
         matches!(self.last_visit.get(offset), Some(Some(_)))
+    }
+
+    pub fn is_revisited(&self, offset: usize) -> bool {
+        self.visits_to(offset).nth(1).is_some()
     }
 
     /// The visits to an offset with their numbers, the latest first.

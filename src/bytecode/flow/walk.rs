@@ -26,15 +26,14 @@ pub(super) fn walk(code: &Code, opcodes: &Opcodes) -> Flow {
         has_too_many_paths: false,
         states: States::new(length),
         pending: vec![Step { offset: 0, state, constant: None, path_length: 0 }],
-        path: Vec::with_capacity(length / 4),
+        path: Vec::with_capacity(length / 2),
         exits: Vec::new(),
         varying_loops: Vec::new(),
         findings: Vec::new(),
         reported: HashSet::new(),
         trails: Vec::new(),
-        edges: Vec::with_capacity(length / 3),
-        goes_on: vec![false; length],
-        jumps: HashSet::new(),
+        edges: Vec::with_capacity(length / 2),
+        repeated_edges: HashSet::new(),
         handlers: Vec::new(),
         max_depth: depth,
     };
@@ -96,10 +95,8 @@ pub(super) struct Walker<'a> {
     reported: HashSet<(usize, Discriminant<Problem>)>,
     trails: Vec<Trail>,
     edges: Vec<Edge>,
-    /// By offset, whether the edge to the next instruction is listed.
-    goes_on: Vec<bool>,
-    /// The other edges that are listed, from instructions that were visited more than once.
-    jumps: HashSet<Edge>,
+    /// The edges that were taken again from instructions that were visited before.
+    repeated_edges: HashSet<Edge>,
     handlers: Vec<(usize, usize)>,
     max_depth: i32,
 }
@@ -123,7 +120,7 @@ impl<'a> Walker<'a> {
         {
             self.record(offset, step.state, false, handler);
             self.check(instruction, step.state.depth);
-            self.list(Edge { from: offset, to: next, kind: EdgeKind::Next });
+            self.edges.push(Edge { from: offset, to: next, kind: EdgeKind::Next });
             depth = after;
             step.state.depth = Depth::Known(depth);
             self.measure(step.state.depth);
@@ -150,7 +147,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, offset: usize, state: State, is_one_way: bool, handler: Option<usize>) {
         if let Some(handler) = handler.filter(|_| !self.states.is_reached(offset)) {
             self.handlers.push((offset, handler));
@@ -207,7 +204,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Checks an instruction that has just been recorded, and follows its entry in the exception table.
-    #[inline]
+    #[inline(always)]
     pub fn check(&mut self, instruction: Instruction, depth: Depth) {
         if let Some(problem) = argument_problem(self.code, &instruction) {
             self.report(instruction.offset, problem);
@@ -219,9 +216,10 @@ impl<'a> Walker<'a> {
         }
     }
 
+    #[inline(never)]
     fn follow_entry(&mut self, index: usize, Instruction { op, offset, .. }: Instruction, depth: Depth) {
         let Entry { target, depth: kept, pushes_offset, .. } = self.table[index];
-        if self.states.visits_to(offset).nth(1).is_none() {
+        if !self.states.is_revisited(offset) {
             self.handlers.push((offset, target));
         }
         if let Depth::Known(holds) = depth
@@ -253,20 +251,11 @@ impl<'a> Walker<'a> {
                 _ => state.reasons = reason.outer,
             }
         }
-        self.list(edge);
-        self.pending.push(Step { offset: edge.to, state, constant, path_length: self.path.len() });
-    }
-
-    /// Lists an edge at most twice, however often it is taken.
-    #[inline]
-    fn list(&mut self, edge: Edge) {
-        let is_new = match edge.kind {
-            EdgeKind::Next => !std::mem::replace(&mut self.goes_on[edge.from], true),
-            _ => self.states.visits_to(edge.from).nth(1).is_none() || self.jumps.insert(edge),
-        };
-        if is_new {
+        // However often an edge is taken, it is listed at most twice.
+        if !self.states.is_revisited(edge.from) || self.repeated_edges.insert(edge) {
             self.edges.push(edge);
         }
+        self.pending.push(Step { offset: edge.to, state, constant, path_length: self.path.len() });
     }
 
     #[inline]
@@ -302,7 +291,7 @@ impl<'a> Walker<'a> {
 
     fn finish(self) -> Flow {
         let Self { code, opcodes, states, exits, varying_loops, mut findings, trails, edges, handlers, .. } = self;
-        drop((self.path, self.pending));
+        drop((self.path, self.pending, self.repeated_edges));
         let most = max_findings(code.bytecode.len());
         let mut is_cut_short = findings.len() > most;
         // After a loop that changes the depth, the shortest way through may be one that the data never takes.

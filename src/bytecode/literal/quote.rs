@@ -16,14 +16,21 @@ pub fn unicode_repr(points: &[u32]) -> String {
 
 /// Appends bytes as a quoted ASCII literal with no prefix.
 pub fn write_bytes(out: &mut String, bytes: &[u8]) {
-    // Runs of plain characters are copied whole, which matters for docstrings.
-    let quote = quote_for(|quote| bytes.contains(&quote));
-    let is_special = |&byte: &u8| !matches!(byte, b' '..=b'~') || byte == b'\\' || char::from(byte) == quote;
+    let quote = quote_for(|quote| memchr::memchr(quote, bytes).is_some());
+    let is_special = |byte: u8| (byte.wrapping_sub(b' ') > b'~' - b' ') | (byte == b'\\') | (byte == quote as u8);
+    out.reserve(bytes.len() + 2);
     out.push(quote);
-    for run in bytes.split_inclusive(is_special) {
-        let special = run.last().copied().filter(is_special);
-        out.push_str(str::from_utf8(&run[..run.len() - usize::from(special.is_some())]).unwrap_or_default());
-        special.into_iter().for_each(|byte| write_point(out, byte.into(), quote, |_| false));
+    // Runs of plain characters are found a block at a time and copied whole, which matters for docstrings.
+    let mut rest = bytes;
+    while !rest.is_empty() {
+        let is_plain = |block: &&[u8; 16]| !block.iter().fold(false, |any, &byte| any | is_special(byte));
+        let in_blocks = 16 * rest.as_chunks().0.iter().take_while(is_plain).count();
+        let length = in_blocks + rest[in_blocks..].iter().take_while(|&&byte| !is_special(byte)).count();
+        out.push_str(str::from_utf8(&rest[..length]).unwrap_or_default());
+        rest = &rest[length..];
+        if let Some(&special) = rest.split_off_first() {
+            write_point(out, special.into(), quote, |_| false);
+        }
     }
     out.push(quote);
 }

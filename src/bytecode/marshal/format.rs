@@ -113,6 +113,10 @@ impl TypeCode {
         matches!(self, Self::Reference | Self::StringReference)
     }
 
+    pub(super) fn is_interned(self) -> bool {
+        matches!(self, Self::Interned | Self::InternedUnicode | Self::InternedAscii | Self::InternedShortAscii)
+    }
+
     /// Whether the length takes one byte, not four.
     pub(super) fn is_short(self) -> bool {
         matches!(self, Self::ShortAscii | Self::InternedShortAscii | Self::ShortTuple)

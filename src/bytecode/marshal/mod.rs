@@ -5,11 +5,14 @@
 //! differences, and [`write_with`] honours them. So nothing is lost, and no edit to the values can break a reference.
 
 mod detail;
+mod digits;
 mod format;
+mod guide;
 mod habits;
 mod identity;
 mod output;
 mod read;
+mod value;
 mod write;
 
 pub use detail::{Choice, Detail, Subject};

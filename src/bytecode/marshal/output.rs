@@ -27,7 +27,11 @@ impl Output {
     #[inline]
     pub fn length(&mut self, length: usize, type_code: TypeCode) -> Result<(), WriteError> {
         let length = i32::try_from(length).map_err(|_| WriteError::TooLong)?;
-        self.number(length.into(), if type_code.is_short() { 1 } else { 4 });
+        if type_code.is_short() {
+            self.number(length.into(), 1)
+        } else {
+            self.number(length.into(), 4)
+        }
         Ok(())
     }
 

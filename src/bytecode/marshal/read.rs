@@ -5,6 +5,7 @@ use std::sync::Arc;
 use byteorder::{ByteOrder, LittleEndian};
 use dashu_int::{IBig, UBig};
 
+use super::digits::parse_float;
 use super::format::{LAMBDA_NAME, LONG_DIGIT_BITS};
 use super::{Field, TypeCode};
 use crate::limits::MAX_MARSHAL_DEPTH;
@@ -61,6 +62,9 @@ pub enum Part<'a> {
 
 /// Is told the meaning of each byte as it is read.
 pub trait Observer {
+    /// Whether it looks at what it is told. If not, less has to be built.
+    const IS_WATCHING: bool = true;
+
     /// The bytes from the end of the last part up to `end` are this part.
     fn see(&mut self, end: usize, part: Part<'_>);
 
@@ -72,6 +76,8 @@ pub trait Observer {
 }
 
 impl Observer for () {
+    const IS_WATCHING: bool = false;
+
     #[inline]
     fn see(&mut self, _: usize, _: Part<'_>) {}
 }
@@ -95,6 +101,9 @@ pub fn read_observed(
         Err(error) => Err(*error),
     }
 }
+
+/// Every level of a nest may claim the whole file, so only this much of a length is taken on trust.
+const TRUSTED_LENGTH: usize = 64;
 
 type Outcome<T> = Result<T, Box<ReadError>>;
 
@@ -283,8 +292,6 @@ impl<'a, Watcher: Observer> Reader<'a, Watcher> {
     }
 
     fn sequence(&mut self, type_code: TypeCode, wrap: fn(Arc<[Object]>) -> Object) -> Outcome<Object> {
-        // Every level of a nest may claim the whole file, so only this much is taken on trust.
-        const TRUSTED_LENGTH: usize = 64;
         let length = self.length(type_code)?;
         self.container(type_code, Some(length), |reader| {
             let mut items = Vec::with_capacity(length.min(TRUSTED_LENGTH));
@@ -322,11 +329,11 @@ impl<'a, Watcher: Observer> Reader<'a, Watcher> {
                 Field::Flags => code.flags = self.number()?.cast_unsigned(),
                 Field::Bytecode => code.bytecode = self.field(field, as_bytes)?,
                 Field::Consts => code.consts = self.field(field, as_table)?,
-                Field::Names => code.names = self.field(field, as_names)?,
-                Field::Locals => code.locals = self.field(field, as_names)?,
+                Field::Names => code.names = self.names(field)?,
+                Field::Locals => code.locals = self.names(field)?,
                 Field::LocalKinds => code.local_kinds = self.field(field, as_bytes)?,
-                Field::FreeVars => code.free_vars = self.field(field, as_names)?,
-                Field::CellVars => code.cell_vars = self.field(field, as_names)?,
+                Field::FreeVars => code.free_vars = self.names(field)?,
+                Field::CellVars => code.cell_vars = self.names(field)?,
                 Field::Filename => code.filename = self.field(field, as_name)?,
                 Field::Name => code.name = self.field(field, as_code_name)?,
                 Field::QualifiedName => code.qualified_name = self.field(field, as_name)?,
@@ -348,47 +355,62 @@ impl<'a, Watcher: Observer> Reader<'a, Watcher> {
         Ok(number)
     }
 
-    fn field<T>(&mut self, field: Field, convert: fn(&Object, Version) -> Option<T>) -> Outcome<T> {
+    /// A table of names. Unless its tuple may be referred to or is watched, it is never built.
+    fn names(&mut self, field: Field) -> Outcome<Vec<Name>> {
         let start = self.position;
-        convert(&self.object()?, self.version).map_or_else(|| fail(start, ReadErrorKind::WrongField(field)), Ok)
+        let opening = self.bytes.get(start).and_then(|&byte| TypeCode::split(byte, self.version));
+        let is_plain = !Watcher::IS_WATCHING && self.depth < MAX_MARSHAL_DEPTH;
+        let (Some((type_code @ (TypeCode::Tuple | TypeCode::ShortTuple), false)), true) = (opening, is_plain) else {
+            return self.field(field, as_names);
+        };
+        self.position += 1;
+        let length = self.length(type_code)?;
+        let mut names = Vec::with_capacity(length.min(TRUSTED_LENGTH));
+        self.deepest = self.deepest.max(self.depth);
+        self.depth += 1;
+        for _ in 0..length {
+            let Some(name) = as_name(self.object()?, self.version) else {
+                return fail(start, ReadErrorKind::WrongField(field));
+            };
+            names.push(name);
+        }
+        self.depth -= 1;
+        Ok(names)
+    }
+
+    fn field<T>(&mut self, field: Field, convert: fn(Object, Version) -> Option<T>) -> Outcome<T> {
+        let start = self.position;
+        convert(self.object()?, self.version).map_or_else(|| fail(start, ReadErrorKind::WrongField(field)), Ok)
     }
 }
 
-pub(super) fn parse_float(text: &[u8]) -> Option<f64> {
-    str::from_utf8(text).ok()?.parse().ok()
+fn as_bytes(object: Object, _: Version) -> Option<Arc<[u8]>> {
+    if let Object::Bytes(bytes) = object { Some(bytes) } else { None }
 }
 
-fn as_bytes(object: &Object, _: Version) -> Option<Arc<[u8]>> {
-    if let Object::Bytes(bytes) = object { Some(bytes.clone()) } else { None }
-}
-
-fn as_name(object: &Object, version: Version) -> Option<Name> {
+#[inline]
+fn as_name(object: Object, version: Version) -> Option<Name> {
     match (object, version.is_python3()) {
-        (Object::Bytes(name), false) | (Object::Unicode(Unicode(name)), true) => Some(name.clone()),
+        (Object::Bytes(name), false) | (Object::Unicode(Unicode(name)), true) => Some(name),
         _ => None,
     }
 }
 
-fn as_code_name(object: &Object, version: Version) -> Option<Name> {
-    match (object, version) {
+fn as_code_name(object: Object, version: Version) -> Option<Name> {
+    match (&object, version) {
         (Object::None, Version::V1_0) => Some(LAMBDA_NAME.into()),
         _ => as_name(object, version),
     }
 }
 
-fn as_table(object: &Object, version: Version) -> Option<Arc<[Object]>> {
+fn as_table(object: Object, version: Version) -> Option<Arc<[Object]>> {
     match object {
-        Object::Tuple(items) => Some(items.clone()),
-        Object::List(items) if version < Version::V1_3 => Some(items.clone()),
+        Object::Tuple(items) => Some(items),
+        Object::List(items) if version < Version::V1_3 => Some(items),
         _ => None,
     }
 }
 
-fn as_names(object: &Object, version: Version) -> Option<Vec<Name>> {
-    let table = as_table(object, version)?;
-    let mut names = Vec::with_capacity(table.len());
-    for name in table.iter() {
-        names.push(as_name(name, version)?);
-    }
-    Some(names)
+fn as_names(object: Object, version: Version) -> Option<Vec<Name>> {
+    as_table(object, version)?.iter().map(|name| as_name(name.clone(), version)).collect()
 }

@@ -1,20 +1,19 @@
 //! Values to marshal bytes.
 
-use std::sync::Arc;
-
 use byteorder::{ByteOrder, LittleEndian};
 use dashu_int::IBig;
-use hashbrown::HashMap;
 use smallvec::SmallVec;
 
+use super::digits::{float_parts, parse_float, usual_digits};
 use super::format::REFERABLE;
+use super::guide::Guide;
 use super::habits::{Placed, Sharing};
 use super::identity::Identities;
-use super::read::parse_float;
-use super::{Choice, Detail, Field, Format, Output, Subject, TypeCode};
+use super::value::{Content, Value};
+use super::{Choice, Detail, Field, Format, Output, TypeCode};
 use crate::limits::MAX_MARSHAL_DEPTH;
-use crate::literal::float_with_precision;
-use crate::{Code, Name, Object, Unicode, Version, descend};
+use crate::literal::code_points;
+use crate::{Code, Object, Version, descend};
 
 /// Why a value cannot be marshalled.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -40,21 +39,28 @@ pub fn write(object: &Object, format: impl Into<Format>) -> Result<Vec<u8>, Writ
 
 /// Marshals a value as CPython would, except where a detail says otherwise.
 pub fn write_with(object: &Object, format: impl Into<Format>, details: &[Detail]) -> Result<Vec<u8>, WriteError> {
-    let mut choices: Choices = HashMap::new();
-    for detail in details {
-        choices.entry((detail.subject.clone(), detail.occurrence)).or_default().push(detail.choice.clone());
-    }
-    let guide = if choices.is_empty() { Guide::Habit } else { Guide::Details(choices) };
-    Ok(Writer::run(object, format.into(), guide)?.finish())
+    let mut writer = Writer::new(format.into());
+    writer.follow(details);
+    writer.root(object)?;
+    Ok(writer.finish())
 }
 
 /// The details with which [`write_with`] turns `object` back into `original`, the bytes that it was read from.
 pub fn details(object: &Object, version: Version, original: &[u8]) -> Result<Vec<Detail>, WriteError> {
-    let guide = Guide::Original { bytes: original, numbered: Vec::new(), details: Vec::new() };
-    if version < Version::V3_4 && write(object, version).is_ok_and(|bytes| bytes == original) {
-        return Ok(Vec::new());
+    let new_writer = |guide| Writer {
+        out: Output { bytes: Vec::with_capacity(original.len()) },
+        guide,
+        ..Writer::new(version.into())
+    };
+    if version < Version::V3_4 {
+        // Most such files need none, and habit alone is quicker.
+        let mut writer = new_writer(Guide::Habit);
+        if writer.root(object).is_ok() && writer.finish() == original {
+            return Ok(Vec::new());
+        }
     }
-    let writer = Writer::run(object, version.into(), guide)?;
+    let mut writer = new_writer(Guide::Original { bytes: original, numbered: Vec::new(), details: Vec::new() });
+    writer.root(object)?;
     let Guide::Original { details, .. } = writer.guide else { return Ok(Vec::new()) };
     let is_implied = |(entry, detail): &(Option<usize>, Detail)| {
         matches!(detail.choice, Choice::Flag(true)) && entry.is_some_and(|entry| writer.entries[entry].is_referred_to)
@@ -62,33 +68,20 @@ pub fn details(object: &Object, version: Version, original: &[u8]) -> Result<Vec
     Ok(details.into_iter().filter(|learned| !is_implied(learned)).map(|(_, detail)| detail).collect())
 }
 
-type Choices = HashMap<(Subject, usize), SmallVec<[Choice; 1]>>;
-
-/// What overrules the interpreter's habits.
-enum Guide<'a> {
-    Habit,
-    Details(Choices),
-    /// Do as these bytes do, and note each difference with the entry that it is about.
-    Original {
-        bytes: &'a [u8],
-        numbered: Vec<usize>,
-        details: Vec<(Option<usize>, Detail)>,
-    },
-}
-
 /// How one object is written.
-struct Spelling {
+pub(super) struct Spelling {
     /// The type code, if it is written in full.
-    type_code: TypeCode,
+    pub type_code: TypeCode,
     /// The entry that it refers to, if it is not.
-    target: Option<usize>,
-    /// Without a choice, the flag follows from how widely the value is shared.
-    flag: Option<bool>,
-    digits: Option<Box<[u8]>>,
+    pub target: Option<usize>,
+    /// Whether it has the flag when it is written in full and no choice is made.
+    pub is_usually_flagged: bool,
+    pub flag: Option<bool>,
+    pub digits: Option<Box<[u8]>>,
 }
 
 /// An object written in full that later ones could refer to.
-struct Entry {
+pub(super) struct Entry {
     offset: usize,
     type_code: TypeCode,
     sharing: Sharing,
@@ -99,34 +92,46 @@ struct Entry {
 
 /// The entries that hold one value.
 #[derive(Default)]
-struct Copies {
-    all: SmallVec<[usize; 1]>,
+pub(super) struct Copies {
+    pub all: SmallVec<[usize; 1]>,
     /// The one that is shared everywhere.
     shared: Option<usize>,
+    /// How often the value has appeared, in full or not. It is counted only for a guide.
+    pub occurrences: usize,
 }
 
-struct Writer<'a> {
-    out: Output,
-    format: Format,
-    guide: Guide<'a>,
+pub(super) struct Writer<'a> {
+    pub out: Output,
+    pub format: Format,
+    pub guide: Guide<'a>,
+    /// How many containers have appeared. They are counted only for a guide.
+    pub counted: usize,
+    pub entries: Vec<Entry>,
+    /// By identity.
+    pub copies: Vec<Copies>,
+    identities: Identities<'a>,
     depth: usize,
     owner: usize,
-    occurrences: HashMap<Subject, usize>,
-    entries: Vec<Entry>,
-    identities: Identities,
-    /// By identity.
-    copies: Vec<Copies>,
     /// Where each reference's number goes, and its entry. Numbers depend on flags, which are known only at the end.
     references: Vec<(usize, usize)>,
 }
 
 impl<'a> Writer<'a> {
-    fn run(object: &Object, format: Format, guide: Guide<'a>) -> Result<Self, WriteError> {
-        let (out, occurrences, entries, identities, copies, references) = Default::default();
-        let mut writer =
-            Self { out, format, guide, depth: 0, owner: 0, occurrences, entries, identities, copies, references };
-        writer.value(object, Field::Consts)?;
-        Ok(writer)
+    fn new(format: Format) -> Self {
+        let (out, entries, copies, references) = Default::default();
+        let identities = Identities::new(format.version);
+        Self {
+            out,
+            format,
+            guide: Guide::Habit,
+            counted: 0,
+            entries,
+            copies,
+            identities,
+            depth: 0,
+            owner: 0,
+            references,
+        }
     }
 
     fn finish(mut self) -> Vec<u8> {
@@ -145,46 +150,44 @@ impl<'a> Writer<'a> {
         self.out.bytes
     }
 
-    fn value(&mut self, object: &Object, field: Field) -> Result<(), WriteError> {
-        self.object(Placed { object, field, is_table: false })
+    fn root(&mut self, object: &'a Object) -> Result<(), WriteError> {
+        self.object(Placed { value: object.into(), field: Field::Consts, is_table: false }, None)
     }
 
-    fn object(&mut self, placed: Placed<'_>) -> Result<(), WriteError> {
+    /// `known` is the identity of the value, if its container has told it.
+    fn object(&mut self, placed: Placed<'a>, known: Option<u32>) -> Result<(), WriteError> {
         if self.depth >= MAX_MARSHAL_DEPTH {
             return Err(WriteError::TooDeep);
         }
         let Format { version, level } = self.format;
-        let type_code = placed.type_code(self.format);
-        let sharing = match type_code {
-            TypeCode::Interned => Sharing::Everywhere,
-            _ if level >= 3 => placed.sharing(version),
-            _ => Sharing::Nowhere,
-        };
-        let may_be_shared = level >= 3 || type_code == TypeCode::Interned || !matches!(self.guide, Guide::Habit);
-        let identity =
-            (may_be_shared && (level >= 3 || !placed.object.is_container())).then(|| self.identify(placed.object));
-        let target = identity.and_then(|identity| self.usual_target(&self.copies[identity], sharing));
-        let mut spelling = Spelling { type_code, target, flag: None, digits: None };
-        let usual_flag = level >= 3
-            && (placed.is_always_flagged(sharing, version)
-                || (self.depth == 0 && type_code.takes_number(true) && !version.is_pypy()));
-        self.consult_guide(placed, identity, usual_flag, &mut spelling);
+        let (type_code, is_guided) = (placed.type_code(self.format), !matches!(self.guide, Guide::Habit));
+        let is_interned = type_code == TypeCode::Interned;
+        let sharing = if level >= 3 || is_interned { placed.sharing(type_code, version) } else { Sharing::Nowhere };
+        let needs_identity = level >= 3 || is_interned || (is_guided && !placed.value.is_container());
+        let identity = known.or_else(|| needs_identity.then(|| self.identify(placed.value)));
+        let target = identity.and_then(|identity| self.usual_target(&self.copies[identity as usize], sharing));
+        let is_flagged_root = self.depth == 0 && type_code.takes_number(true) && !version.is_pypy();
+        let is_usually_flagged = level >= 3 && (is_flagged_root || placed.is_always_flagged(sharing, version));
+        let mut spelling = Spelling { type_code, target, is_usually_flagged, flag: None, digits: None };
+        if is_guided {
+            self.consult_guide(placed, identity, &mut spelling);
+        }
 
-        let Spelling { type_code, target, flag, digits } = spelling;
-        let flag = if level >= 3 && flag.unwrap_or(usual_flag && target.is_none()) { REFERABLE } else { 0 };
+        let Spelling { type_code, target, flag, digits, .. } = spelling;
+        let flag = if level >= 3 && flag.unwrap_or(is_usually_flagged && target.is_none()) { REFERABLE } else { 0 };
         if let Some(entry) = target {
             let reference = if level >= 3 { TypeCode::Reference } else { TypeCode::StringReference };
             self.entries[entry].is_referred_to = true;
             self.references.push((self.out.bytes.len() + 1, entry));
-            self.out.bytes.extend([reference.byte() | flag, 0, 0, 0, 0]);
+            self.out.bytes.extend_from_slice(&[reference.byte() | flag, 0, 0, 0, 0]);
             return Ok(());
         }
         if !type_code.exists_in(version) {
             return Err(WriteError::NoSuchType(type_code, version));
         }
         let entry = type_code.takes_number(level >= 3).then_some(self.entries.len());
+        let sharing = if type_code == TypeCode::Interned { Sharing::Everywhere } else { sharing };
         if entry.is_some() {
-            let sharing = if type_code == TypeCode::Interned { Sharing::Everywhere } else { sharing };
             self.entries.push(Entry {
                 offset: self.out.bytes.len(),
                 type_code,
@@ -194,22 +197,26 @@ impl<'a> Writer<'a> {
             });
         }
         self.out.bytes.push(type_code.byte() | flag);
-        self.depth += 1;
-        descend(self.depth, || self.content(placed, type_code, digits.as_deref()))?;
-        self.depth -= 1;
+        if placed.value.is_container() {
+            self.depth += 1;
+            descend(self.depth, || self.container(placed, type_code, identity))?;
+            self.depth -= 1;
+        } else {
+            self.leaf(placed.value, type_code, digits.as_deref())?;
+        }
         if let Some((entry, identity)) = entry.zip(identity) {
-            let copies = &mut self.copies[identity];
+            let copies = &mut self.copies[identity as usize];
             copies.all.push(entry);
-            if matches!(self.entries[entry].sharing, Sharing::Module | Sharing::Everywhere) {
+            if matches!(sharing, Sharing::Module | Sharing::Everywhere) {
                 copies.shared.get_or_insert(entry);
             }
         }
         Ok(())
     }
 
-    fn identify(&mut self, object: &Object) -> usize {
-        let identity = self.identities.of(object, self.depth);
-        self.copies.resize_with(self.copies.len().max(identity + 1), Copies::default);
+    pub(super) fn identify(&mut self, value: Value<'a>) -> u32 {
+        let identity = self.identities.of(value, self.depth);
+        self.copies.resize_with(self.identities.count(), Copies::default);
         identity
     }
 
@@ -228,141 +235,83 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn consult_guide(
-        &mut self,
-        placed: Placed<'_>,
-        identity: Option<usize>,
-        usual_flag: bool,
-        spelling: &mut Spelling,
-    ) {
-        if matches!(self.guide, Guide::Habit) {
-            return;
-        }
-        let subject = placed.subject(self.format.version);
-        let count = self.occurrences.entry(subject.clone()).or_default();
-        *count += 1;
-        let occurrence = *count;
-        let copies = || identity.map_or(&[][..], |identity| &self.copies[identity].all);
-        let choices = match &mut self.guide {
-            Guide::Habit => return,
-            Guide::Details(choices) => choices.remove(&(subject, occurrence)).unwrap_or_default(),
-            Guide::Original { bytes, numbered, details } => {
-                let rest = bytes.get(self.out.bytes.len()..).unwrap_or_default();
-                let Some((type_code, flagged)) =
-                    rest.first().and_then(|&byte| TypeCode::split(byte, self.format.version))
-                else {
-                    return;
-                };
-                let mut choices = SmallVec::new();
-                let entry = type_code.takes_number(flagged).then_some(self.entries.len());
-                numbered.extend(entry);
-                if type_code.is_reference() {
-                    let target =
-                        rest.get(1..5).and_then(|number| numbered.get(LittleEndian::read_u32(number) as usize));
-                    if let Some(target) = target.filter(|&&target| spelling.target != Some(target)) {
-                        choices.push(Choice::Copy(copies().partition_point(|entry| entry < target) + 1));
-                    }
-                } else if spelling.target.is_some() || spelling.type_code != type_code {
-                    choices.push(Choice::Type(type_code));
-                }
-                if flagged != (usual_flag && !type_code.is_reference()) {
-                    choices.push(Choice::Flag(flagged));
-                }
-                choices.extend(unusual_digits(placed.object, type_code, &rest[1..]).map(Choice::Digits));
-                let detail = |choice: &Choice| Detail { subject: subject.clone(), occurrence, choice: choice.clone() };
-                details.extend(choices.iter().map(|choice| (entry, detail(choice))));
-                choices
+    fn leaf(&mut self, value: Value<'_>, type_code: TypeCode, digits: Option<&[u8]>) -> Result<(), WriteError> {
+        match (value, type_code) {
+            (_, TypeCode::None) => {}
+            (Value::Text(text), _) if type_code.is_ascii() && !text.is_ascii() => {
+                self.out.length(code_points(text).count(), type_code)?;
+                self.out.bytes.extend(code_points(text).map(|point| point as u8));
             }
-        };
-        for choice in choices {
-            match choice {
-                Choice::Type(type_code)
-                    if type_code == spelling.type_code || placed.fits(type_code, self.format.version) =>
-                {
-                    (spelling.type_code, spelling.target) = (type_code, None);
-                }
-                Choice::Type(_) => {}
-                Choice::Copy(nth) => spelling.target = copies().get(nth.wrapping_sub(1)).copied().or(spelling.target),
-                Choice::Flag(flag) => spelling.flag = Some(flag),
-                Choice::Digits(digits) => spelling.digits = Some(digits),
+            (Value::Bytes(bytes) | Value::Text(bytes), _) => {
+                self.out.string(bytes, type_code)?;
             }
-        }
-    }
-
-    fn content(&mut self, placed: Placed<'_>, type_code: TypeCode, digits: Option<&[u8]>) -> Result<(), WriteError> {
-        match (placed.object, type_code) {
-            (Object::None | Object::Ellipsis | Object::StopIteration | Object::Bool(_), _) | (_, TypeCode::None) => {}
-            (Object::Int(value), TypeCode::Int) => self.out.number(*value, 4),
-            (Object::Int(value), TypeCode::Int64) => self.out.number(*value, 8),
-            (Object::Int(value), _) => self.out.long(&IBig::from(*value))?,
-            (Object::Long(value), _) => self.out.long(value)?,
-            (Object::Float(_) | Object::Complex(..), TypeCode::Float | TypeCode::Complex) => {
-                float_parts(placed.object).for_each(|part| self.out.float(part));
+            (Value::Other(Object::Int(value)), TypeCode::Int) => self.out.number(*value, 4),
+            (Value::Other(Object::Int(value)), TypeCode::Int64) => self.out.number(*value, 8),
+            (Value::Other(Object::Int(value)), _) => self.out.long(&IBig::from(*value))?,
+            (Value::Other(Object::Long(value)), _) => self.out.long(value)?,
+            (_, TypeCode::Float | TypeCode::Complex) => {
+                float_parts(value).for_each(|part| self.out.float(part));
             }
-            (Object::Float(_) | Object::Complex(..), _) => {
+            (_, TypeCode::TextFloat | TypeCode::TextComplex) => {
                 let mut texts = digits.unwrap_or_default().split(|&byte| byte == b' ');
-                for part in float_parts(placed.object) {
+                for part in float_parts(value) {
                     let usual = usual_digits(part);
                     let is_exact =
                         |text: &&[u8]| text.len() < 256 && parse_float(text).map(f64::to_bits) == Some(part.to_bits());
-                    self.out.digits(texts.next().filter(is_exact).unwrap_or(&usual));
+                    let text = texts.next().filter(is_exact).unwrap_or(&usual);
+                    self.out.digits(text);
                 }
             }
-            (Object::Unicode(text), _) if type_code.is_ascii() && !text.utf8().is_ascii() => {
-                self.out.length(text.code_points().count(), type_code)?;
-                self.out.bytes.extend(text.code_points().map(|point| point as u8));
-            }
-            (Object::Bytes(bytes) | Object::Unicode(Unicode(bytes)), _) => self.out.string(bytes, type_code)?,
-            (Object::Tuple(items) | Object::List(items) | Object::Set(items) | Object::FrozenSet(items), _) => {
-                self.out.length(items.len(), type_code)?;
-                items.iter().try_for_each(|item| self.value(item, placed.field))?;
-            }
-            (Object::Slice(parts), _) => {
-                (0..3).try_for_each(|index| self.value(parts.get(index).unwrap_or(&Object::None), placed.field))?;
-            }
-            (Object::Dict(_), _) => {
-                placed.object.children().try_for_each(|child| self.value(child, placed.field))?;
-                self.out.bytes.push(TypeCode::End.byte());
-            }
-            (Object::Code(code), _) => {
-                let outer = std::mem::replace(&mut self.owner, self.out.bytes.len());
-                Field::all_in(self.format.version).try_for_each(|field| self.field(code, field))?;
-                self.owner = outer;
-            }
+            // The type code says all about a singleton.
+            _ => {}
         }
         Ok(())
     }
 
-    fn field(&mut self, code: &Code, field: Field) -> Result<(), WriteError> {
-        let is_python3 = self.format.version.is_python3();
-        let name =
-            |name: &Name| if is_python3 { Object::Unicode(Unicode(name.clone())) } else { Object::Bytes(name.clone()) };
-        // The default is shared, and costs no allocation.
-        let names = |names: &[Name]| {
-            Object::Tuple(if names.is_empty() { Arc::default() } else { names.iter().map(name).collect() })
+    fn container(&mut self, placed: Placed<'a>, type_code: TypeCode, identity: Option<u32>) -> Result<(), WriteError> {
+        let version = self.format.version;
+        let item = |writer: &mut Self, (index, value): (usize, Value<'a>)| {
+            let known = identity.and_then(|identity| writer.identities.of_part(identity, index));
+            writer.object(Placed { value, is_table: false, ..placed }, known)
         };
-        let object = match field {
-            Field::ArgCount => return self.number_field(code.arg_count, field),
-            Field::PositionalOnlyCount => return self.number_field(code.positional_only_count, field),
-            Field::KeywordOnlyCount => return self.number_field(code.keyword_only_count, field),
-            Field::LocalCount => return self.number_field(code.local_count, field),
-            Field::StackSize => return self.number_field(code.stack_size, field),
-            Field::Flags => return self.number_field(code.flags.cast_signed(), field),
-            Field::FirstLine => return self.number_field(code.first_line, field),
-            Field::Bytecode => Object::Bytes(Arc::clone(&code.bytecode)),
-            Field::Consts => Object::Tuple(Arc::clone(&code.consts)),
-            Field::Names => names(&code.names),
-            Field::Locals => names(&code.locals),
-            Field::FreeVars => names(&code.free_vars),
-            Field::CellVars => names(&code.cell_vars),
-            Field::Filename => name(&code.filename),
-            Field::Name => name(&code.name),
-            Field::QualifiedName => name(&code.qualified_name),
-            Field::LocalKinds => Object::Bytes(Arc::clone(&code.local_kinds)),
-            Field::ExceptionTable => Object::Bytes(Arc::clone(&code.exception_table)),
-            Field::LineTable => Object::Bytes(Arc::clone(&code.line_table)),
-        };
-        self.object(Placed { object: &object, field, is_table: object.is_container() })
+        match placed.value {
+            Value::Names(names) => {
+                self.out.length(names.len(), type_code)?;
+                names.iter().map(|name| Value::name(name, version)).enumerate().try_for_each(|name| item(self, name))
+            }
+            Value::Tuple(items) => {
+                self.out.length(items.len(), type_code)?;
+                items.iter().map(Value::from).enumerate().try_for_each(|value| item(self, value))
+            }
+            Value::Other(Object::Code(code)) => self.code(code, identity),
+            Value::Other(Object::Slice(parts)) => {
+                (0..3).try_for_each(|index| item(self, (index, parts.get(index).unwrap_or(&Object::None).into())))
+            }
+            Value::Other(object) => {
+                if let Some(items) = object.items() {
+                    self.out.length(items.len(), type_code)?;
+                }
+                object.children().map(Value::from).enumerate().try_for_each(|value| item(self, value))?;
+                self.out.bytes.extend((type_code == TypeCode::Dict).then_some(TypeCode::End.byte()));
+                Ok(())
+            }
+            Value::Bytes(_) | Value::Text(_) => self.leaf(placed.value, type_code, None),
+        }
+    }
+
+    fn code(&mut self, code: &'a Code, identity: Option<u32>) -> Result<(), WriteError> {
+        let outer = std::mem::replace(&mut self.owner, self.out.bytes.len());
+        for (index, field) in Field::all_in(self.format.version).enumerate() {
+            match field.content(code, self.format.version) {
+                Content::Number(number) => self.number_field(number, field)?,
+                Content::Value(value) => {
+                    let known = identity.and_then(|identity| self.identities.of_part(identity, index));
+                    self.object(Placed { value, field, is_table: value.is_container() }, known)?;
+                }
+            }
+        }
+        self.owner = outer;
+        Ok(())
     }
 
     fn number_field(&mut self, value: i32, field: Field) -> Result<(), WriteError> {
@@ -373,32 +322,4 @@ impl<'a> Writer<'a> {
         self.out.number(value.into(), if is_short { 2 } else { 4 });
         Ok(())
     }
-}
-
-fn float_parts(object: &Object) -> impl Iterator<Item = f64> {
-    let parts = match *object {
-        Object::Float(value) => [Some(value), None],
-        Object::Complex(real, imaginary) => [Some(real), Some(imaginary)],
-        _ => [None, None],
-    };
-    parts.into_iter().flatten()
-}
-
-fn usual_digits(value: f64) -> Vec<u8> {
-    const ROUND_TRIP_PRECISION: usize = 17;
-    float_with_precision(value, ROUND_TRIP_PRECISION).into_bytes()
-}
-
-/// The digits with which `content` writes a text float or complex, if they are not the usual ones.
-fn unusual_digits(object: &Object, type_code: TypeCode, mut content: &[u8]) -> Option<Box<[u8]>> {
-    if !matches!(type_code, TypeCode::TextFloat | TypeCode::TextComplex) {
-        return None;
-    }
-    let mut texts = Vec::new();
-    for _ in float_parts(object) {
-        let length = *content.split_off_first()?;
-        texts.push(content.split_off(..usize::from(length))?);
-    }
-    let is_usual = float_parts(object).zip(&texts).all(|(part, text)| usual_digits(part) == *text);
-    (!is_usual).then(|| texts.join(&b' ').into())
 }

@@ -6,6 +6,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::exact_speller;
 use super::fields::{Parameters, kind_of};
+use super::plan::PerEntry;
 use super::variables::Variables;
 use crate::source::SourceLines;
 use crate::spell::{self, Speller};
@@ -16,7 +17,15 @@ use bytecode::{Code, Object, Opcodes, descend};
 pub const INDENT: usize = 4;
 /// Deeper code is not indented further, so that the text stays linear.
 const DEEPEST_INDENT: usize = 10;
-pub const SPACES: &str = "                                            ";
+const SPACES: &str = "                                                ";
+
+/// Appends up to 48 spaces. Copying them all and taking some back is quicker than copying a varying number.
+#[inline]
+pub fn push_spaces(out: &mut String, count: usize) {
+    let end = out.len() + count;
+    out.push_str(SPACES);
+    out.truncate(end);
+}
 
 /// Where a code object stands in the text.
 pub struct Place<'a> {
@@ -55,6 +64,8 @@ pub struct Body<'a> {
     pub kind: Kind,
     pub variables: &'a Variables<'a>,
     pub parameters: Parameters<'a>,
+    /// The names and the locals, each as text if it needs no quotes.
+    pub bare_names: [PerEntry<Option<&'a str>>; 2],
     pub margin: &'a str,
     pub source: &'a SourceLines<'a>,
     pub ids: &'a Ids,
@@ -84,6 +95,7 @@ pub fn write(out: &mut String, code: &Code, opcodes: &Opcodes, source: &SourceLi
         kind,
         variables: &variables,
         parameters,
+        bare_names: [&code.names, &code.locals].map(|names| names.iter().map(|name| spell::bare(name)).collect()),
         margin: &SPACES[..INDENT * place.depth.min(DEEPEST_INDENT)],
         source,
         ids: &ids,
@@ -132,8 +144,9 @@ pub fn ids_of<'a>(codes: impl Iterator<Item = &'a Code>) -> Ids {
 }
 
 impl Body<'_> {
+    #[inline]
     pub(super) fn begin_line(&mut self, text: &str) {
-        self.out.push_str(self.margin);
+        push_spaces(self.out, self.margin.len());
         self.out.push_str(text);
     }
 

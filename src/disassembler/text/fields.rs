@@ -1,8 +1,7 @@
 //! The lines that open a code object: its signature, and the fields that differ from what would be worked out.
 
-use hashbrown::HashSet;
-
 use super::body::{Body, Place};
+use super::plan::repeats;
 use super::{bytes_directive, can_be_spelt};
 use crate::put;
 use bytecode::exception_table::{self, Entry};
@@ -30,7 +29,7 @@ impl<'a> Parameters<'a> {
         let mut starred = |flag| if code.flags & flag == 0 { Some(None) } else { names.split_off_first().map(Some) };
         let (rest, keywords) = (starred(Flags::VARARGS)?, starred(Flags::VARKEYWORDS)?);
         let count = locals.len() - names.len();
-        let are_distinct = count < 2 || locals[..count].iter().collect::<HashSet<_>>().len() == count;
+        let are_distinct = repeats(&locals[..count]).is_empty();
         let positional_only_count =
             usize::try_from(code.positional_only_count).ok().filter(|&count| count <= positional.len()).unwrap_or(0);
         are_distinct.then_some(Self { positional, positional_only_count, keyword_only, rest, keywords, count })

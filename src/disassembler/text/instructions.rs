@@ -1,6 +1,8 @@
 //! The lines between a code object's opening and its tables: instructions, labels, marks and handlers.
 
-use super::body::{Body, INDENT, SPACES};
+use std::cell::LazyCell;
+
+use super::body::{Body, INDENT, push_spaces};
 use super::plan::Reference;
 use super::tables::Plans;
 use super::{can_be_spelt, named_target, prefixes};
@@ -14,27 +16,31 @@ use bytecode::{Instruction, Object, Operand};
 
 const JUNK_PER_LINE: usize = 12;
 /// How far to the right of an instruction's start its columns stand, out of the way.
-const COLUMNS_MARGIN: usize = 44;
+const COLUMNS_MARGIN: usize = 40;
 
 impl Body<'_> {
     /// The start of the piece that holds an offset, or the end of the code. That is where a label can stand.
     pub(super) fn anchor(&self, offset: usize) -> Option<usize> {
+        // Where nothing is odd, each offset that is reached starts a piece.
+        if self.flow.findings.is_empty() && self.flow.is_reached(offset) {
+            return Some(offset);
+        }
         let at_end = (offset == self.code.bytecode.len()).then_some(offset);
         self.flow.layout.piece_at(offset).map(|piece| piece.range().start).or(at_end)
     }
 
     fn begin_instruction(&mut self) {
-        self.out.push_str(&SPACES[..self.margin.len() + INDENT]);
+        push_spaces(self.out, self.margin.len() + INDENT);
     }
 
     pub(super) fn pieces(&mut self, plans: &Plans, mut marks: &[Mark], handlers: &[Entry]) {
-        let (code, layout) = (self.code, &self.flow.layout);
+        let (code, opcodes, layout) = (self.code, self.opcodes, &self.flow.layout);
         let mut has_label = vec![false; code.bytecode.len() + 1];
         let targets = layout.instructions().chain(&layout.overlapping).filter_map(named_target);
         for target in targets.chain(handlers.iter().flat_map(|entry| [entry.start, entry.end, entry.target])) {
             self.anchor(target).into_iter().for_each(|anchor| has_label[anchor] = true);
         }
-        let jumps_settle = prefixes::jumps_settle(code, self.opcodes, layout);
+        let jumps_settle = LazyCell::new(|| prefixes::jumps_settle(code, opcodes, layout));
         let mut is_loaded = vec![false; if self.ids.is_empty() { 0 } else { code.consts.len() }];
         let mut faults: &[usize] = &plans.faults;
         for piece in &layout.pieces {
@@ -50,9 +56,12 @@ impl Body<'_> {
                 is_loaded[argument as usize] = true;
                 self.nested_in(&code.consts[argument as usize]);
             }
-            let unspelt = piece.instruction().filter(|_| spelt.is_none() && matches!(piece, Piece::Live(_)));
-            for hidden in unspelt.into_iter().chain(layout.overlapping_in(piece)) {
-                self.hidden(hidden, range.start);
+            if spelt.is_none() || !layout.overlapping.is_empty() {
+                let unspelt = piece.instruction().filter(|_| spelt.is_none() && matches!(piece, Piece::Live(_)));
+                unspelt
+                    .into_iter()
+                    .chain(layout.overlapping_in(piece))
+                    .for_each(|hidden| self.hidden(hidden, range.start));
             }
             let Some(instruction) = spelt else {
                 for start in range.clone().step_by(JUNK_PER_LINE) {
@@ -67,7 +76,7 @@ impl Body<'_> {
             };
             self.excuse(&mut faults, range.end);
             if instruction.prefix_count() > 0
-                && (prefixes::has_extra(instruction) || (!jumps_settle && instruction.operand().is_jump()))
+                && (prefixes::has_extra(instruction) || (instruction.operand().is_jump() && !*jumps_settle))
             {
                 for prefix in self.opcodes.prefixes(&code.bytecode, instruction) {
                     self.begin_instruction();
@@ -177,7 +186,7 @@ impl Body<'_> {
             }
         }
         if let Some(Columns { start: first, more_lines, end }) = columns {
-            self.out.push_str(&SPACES[..(start + COLUMNS_MARGIN).saturating_sub(self.out.len()).max(2)]);
+            push_spaces(self.out, (start + COLUMNS_MARGIN).saturating_sub(self.out.len()).max(2));
             self.out.push('[');
             first.into_iter().for_each(|column| number(self.out, column));
             if more_lines > 0 {
@@ -230,9 +239,15 @@ impl Body<'_> {
         if has_brackets {
             self.out.push('(');
         }
-        match (constant, self.code.name_at(operand, index)) {
+        let bare = match operand {
+            Operand::Name => self.bare_names[0][index as usize],
+            Operand::Local => self.bare_names[1][index as usize],
+            _ => None,
+        };
+        match (constant, bare) {
             (Some(constant), _) => self.speller.value(self.out, constant),
-            (_, name) => name.into_iter().for_each(|name| self.speller.name(self.out, name)),
+            (_, Some(bare)) => self.out.push_str(bare),
+            _ => self.code.name_at(operand, index).into_iter().for_each(|name| self.speller.name(self.out, name)),
         }
         push_flags(self.out, instruction, usize::MAX);
         if has_brackets {

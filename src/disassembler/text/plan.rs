@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 /// Most tables are small, and there are four in each code object.
-type PerEntry<T> = SmallVec<[T; 32]>;
+pub type PerEntry<T> = SmallVec<[T; 32]>;
 
 /// How instructions name an entry.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum Reference {
 
 pub struct Plan {
     /// By index.
-    pub references: Vec<Reference>,
+    pub references: PerEntry<Reference>,
     /// The indexes to declare, in order.
     pub declared: Vec<usize>,
 }
@@ -29,14 +29,19 @@ impl Plan {
     /// `uses` are the indexes in the order of the instructions. The first `implied` entries need no declaring.
     pub fn new<T: Eq + Hash>(entries: &[T], uses: &[u32], implied: usize, is_long: impl Fn(&T) -> bool) -> Self {
         const MOST_REPEATS: usize = 3;
+        if entries.is_empty() {
+            return Self { references: PerEntry::new(), declared: Vec::new() };
+        }
         let mut use_counts = PerEntry::from_elem(0, entries.len());
-        let mut first_uses = Vec::with_capacity(entries.len());
+        let mut first_uses = PerEntry::new();
         for &index in uses {
             let count = &mut use_counts[index as usize];
-            first_uses.extend((*count == 0).then_some(index as usize));
+            if *count == 0 {
+                first_uses.push(index as usize);
+            }
             *count += 1;
         }
-        let mut references = vec![Reference::Value; entries.len()];
+        let mut references = PerEntry::from_elem(Reference::Value, entries.len());
         let mut needs_place = PerEntry::from_elem(false, entries.len());
         for (first, repeat) in repeats(entries) {
             references[repeat] = Reference::IndexAndValue;
@@ -54,8 +59,8 @@ impl Plan {
 }
 
 /// Each entry that equals an earlier one, after the first such.
-fn repeats<T: Eq + Hash>(entries: &[T]) -> Vec<(usize, usize)> {
-    const QUICKER_TO_COMPARE: usize = 8;
+pub fn repeats<T: Eq + Hash>(entries: &[T]) -> Vec<(usize, usize)> {
+    const QUICKER_TO_COMPARE: usize = 12;
     let numbered = entries.iter().enumerate();
     if entries.len() <= QUICKER_TO_COMPARE {
         let first = |index, entry| entries[..index].iter().position(|earlier| earlier == entry);
@@ -66,13 +71,13 @@ fn repeats<T: Eq + Hash>(entries: &[T]) -> Vec<(usize, usize)> {
 }
 
 /// A longest rising subsequence. Among equals it prefers early numbers, so that a closing `None` is what gets declared.
-fn longest_rising(numbers: Vec<usize>) -> Vec<usize> {
+fn longest_rising(numbers: PerEntry<usize>) -> PerEntry<usize> {
     if numbers.is_sorted() {
         return numbers;
     }
     // For each length, the position of the greatest number that starts a run so long.
-    let mut starts: Vec<usize> = Vec::new();
-    let mut after = vec![None; numbers.len()];
+    let mut starts = PerEntry::<usize>::new();
+    let mut after = PerEntry::from_elem(None, numbers.len());
     for (position, number) in numbers.iter().enumerate().rev() {
         let length = starts.partition_point(|&start| numbers[start] > *number);
         after[position] = starts[..length].last().copied();

@@ -1,9 +1,10 @@
 //! The lines that declare table entries: cells and the docstring ahead of the instructions, the rest after them.
 
 use hashbrown::HashSet;
+use smallvec::SmallVec;
 
 use super::body::Body;
-use super::plan::{Plan, Reference};
+use super::plan::{PerEntry, Plan, Reference};
 use super::{can_be_spelt, write_list};
 use crate::put;
 use crate::spell::{BRIEF, Speller};
@@ -11,6 +12,7 @@ use bytecode::flow::Piece;
 use bytecode::usual::{self, Kind};
 use bytecode::{Constant, Flags, Instruction, Name, Object, Operand, Version};
 
+const TABLES: [Operand; 4] = [Operand::Const, Operand::Name, Operand::Local, Operand::Cell];
 const CONSTS: usize = 0;
 const NAMES: usize = 1;
 const LOCALS: usize = 2;
@@ -54,7 +56,9 @@ impl Body<'_> {
         if code.bytecode.is_empty() {
             self.begin_line(".unchecked\n");
         }
-        let mut uses: [Vec<u32>; 4] = Default::default();
+        let mut uses: [SmallVec<[u32; 64]>; 4] = Default::default();
+        let lengths = TABLES.map(|operand| code.table_len(operand).unwrap_or(0));
+        let mut has_pairs = false;
         let mut faults: Vec<_> = self.flow.faults().map(|fault| fault.offset).collect();
         // An instruction that is written as bytes has indexes that no edit may shift.
         let mut is_pinned = !layout.overlapping.is_empty();
@@ -63,28 +67,32 @@ impl Body<'_> {
                 is_pinned |= matches!(piece, Piece::Live(_)) || self.opcodes.is_mapped();
                 continue;
             };
-            let (operand, index) = (instruction.operand(), instruction.index());
-            match table_of(operand).zip(code.table_len(operand)) {
-                Some((table, length)) if (index as usize) < length => uses[table].push(index),
-                Some(_) => faults.push(instruction.offset),
-                None if operand == Operand::LocalPair => uses[LOCALS].extend(instruction.pair()),
-                None => {}
+            match (instruction.operand(), table_of(instruction.operand())) {
+                (_, Some(table)) if (instruction.index() as usize) < lengths[table] => {
+                    uses[table].push(instruction.index())
+                }
+                (_, Some(_)) => faults.push(instruction.offset),
+                (Operand::LocalPair, _) => {
+                    uses[LOCALS].extend(instruction.pair());
+                    has_pairs = true;
+                }
+                _ => {}
             }
         }
         faults.sort_unstable();
         let is_long = |name: &Name| name.len() > BRIEF;
-        let consts: Vec<_> = code.consts.iter().cloned().map(Constant).collect();
+        let consts: PerEntry<_> = code.consts.iter().map(Constant).collect();
         let cells = [&code.cell_vars[..], &code.free_vars].concat();
         let implied = usize::from(self.docstring().is_some() || self.has_empty_doc_slot());
         let tables = [
-            Plan::new(&consts, &uses[CONSTS], implied, |entry| self.speller.is_long(&entry.0)),
+            Plan::new(&consts, &uses[CONSTS], implied, |entry| self.speller.is_long(entry.0)),
             Plan::new(&code.names, &uses[NAMES], 0, is_long),
-            self.plan_locals(std::mem::take(&mut uses[LOCALS])),
+            self.plan_locals(&mut uses[LOCALS]),
             Plan::new(&cells, &uses[CELLS], cells.len(), is_long),
         ];
         let mut plans = Plans { tables, faults };
         let mut pairs = layout.instructions().filter(|found| found.operand() == Operand::LocalPair);
-        if is_pinned || (self.opcodes.version() >= Version::V3_13 && !pairs.all(|pair| plans.can_name_pair(pair))) {
+        if is_pinned || (has_pairs && !pairs.all(|pair| plans.can_name_pair(pair))) {
             plans.tables[CONSTS].declared = (implied..code.consts.len()).collect();
             plans.tables[NAMES].declared = (0..code.names.len()).collect();
             plans.tables[LOCALS].declared = (self.parameters.count..self.variables.locals.len()).collect();
@@ -92,15 +100,15 @@ impl Body<'_> {
         plans
     }
 
-    fn plan_locals(&self, mut uses: Vec<u32>) -> Plan {
+    fn plan_locals(&self, uses: &mut SmallVec<[u32; 64]>) -> Plan {
         let (locals, is_long) = (self.variables.locals, |name: &Name| name.len() > BRIEF);
         let is_merged = self.opcodes.version().has_merged_variables();
         let shared = if is_merged { self.variables.shared() } else { HashSet::new() };
         // The assembler takes such a name for a local only if it is declared as one.
-        uses.retain(|&index| {
+        uses.retain(|&mut index| {
             locals.get(index as usize).is_some_and(|name| shared.is_empty() || !shared.contains(name))
         });
-        let mut plan = Plan::new(locals, &uses, self.parameters.count, is_long);
+        let mut plan = Plan::new(locals, uses, self.parameters.count, is_long);
         if !shared.is_empty() {
             let mut seen = HashSet::new();
             plan.references.resize(self.code.locals.len(), Reference::Value);
@@ -136,8 +144,9 @@ impl Body<'_> {
             self.declare(directive, names, 0..names.len(), |_| false, |speller, out, name| speller.name(out, name));
         }
         // Without either, the assembler would guess them.
-        let is_merged = self.opcodes.version().has_merged_variables();
-        if is_merged
+        let is_odd = !variables.has_usual_kinds || !self.flow.findings.is_empty();
+        if is_odd
+            && self.opcodes.version().has_merged_variables()
             && variables.cells.is_empty()
             && variables.free.is_empty()
             && self.flow.layout.instructions().any(|found| found.op.needs_cell())

@@ -28,7 +28,7 @@ impl<'a> Variables<'a> {
             (code.cell_names().cloned().collect(), code.free_names().cloned().collect());
         let (names, kinds) =
             usual::Variables { locals: &locals[..count], cells: &cells, free: &free }.merged(code, kind, version);
-        if names == locals {
+        if names == locals[count..] {
             return Self {
                 locals: &locals[..count],
                 cells: cells.into(),
