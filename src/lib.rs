@@ -14,7 +14,7 @@ pub mod allocator;
 #[doc(hidden)]
 pub mod cli;
 pub mod limits;
-#[cfg(feature = "vm")]
+#[cfg(feature = "toolchain")]
 pub mod toolchain;
 #[cfg(feature = "vm")]
 #[path = "run.rs"]
