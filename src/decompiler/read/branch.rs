@@ -23,7 +23,11 @@ impl<'a> Reader<'a, '_> {
             return Ok(next);
         }
         let test = self.longest_test(run, |test| self.is_condition(test)).unwrap_or(run[0]);
-        let then = self.sequence(test.next, self.bound_before(test.target, start, bound))?;
+        let mut then = self.sequence(test.next, self.bound_before(test.target, start, bound))?;
+        // Without lines to tell, `continue` is likelier than `pass` with the rest of the loop under an `else`.
+        if then.statements.is_empty() && !self.has_lines() && test.target.node != self.loop_head {
+            self.end_with_continue(&mut then);
+        }
         // Without a sign of an `else`, what follows an arm that ends with `return` or its like stands after the `if`.
         let end = if then.exit.has_ended() { self.dead_jump_before(test.target.node) } else { Some(then.exit) };
         let otherwise = match end {

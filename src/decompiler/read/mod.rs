@@ -173,7 +173,11 @@ impl<'a> Reader<'a, '_> {
 
     /// Whether the line table says that no statement starts here.
     fn is_inside_line(&self, id: NodeId) -> bool {
-        self.reading.follows_hints && !self.graph[id].hints.starts_line && !self.graph.code.line_table.is_empty()
+        self.has_lines() && !self.graph[id].hints.starts_line
+    }
+
+    fn has_lines(&self) -> bool {
+        self.reading.follows_hints && !self.graph.code.line_table.is_empty()
     }
 
     /// Passes an instruction that must come next.
