@@ -14,6 +14,7 @@ mod proof;
 mod read;
 mod reading;
 mod search;
+mod stand_in;
 mod threading;
 mod translate;
 mod unit;

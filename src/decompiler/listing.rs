@@ -1,16 +1,9 @@
-//! What stands in for a unit that is not proved: its instructions as plain statements in a comment, and a `raise`.
+//! The instructions of a unit that is not proved, as plain statements with labels and jumps.
 
-use compiler::tree::{
-    Alias, Arguments, Class, Expression, ExpressionKind, Function, FunctionBody, Literal, ScopeLink, Statement,
-    StatementKind,
-};
-use foldhash::{HashSet, HashSetExt};
+use compiler::tree::{Arguments, Expression, ExpressionKind, StatementKind};
 
 use crate::builder::{Builder, Stack, augmented_operator, is_delete, is_store};
-use crate::declarations::Declarations;
 use crate::graph::{Branch, Graph, NOWHERE, NodeId};
-use crate::read::Body;
-use crate::unit::{Kind, Unit, UnitId, parameter_names};
 use crate::write::Fragments;
 use bytecode::literal::{printable, str_repr};
 use bytecode::{COMPARISONS, Object, Op, Operand, Version};
@@ -172,71 +165,4 @@ impl<'a> Lister<'a> {
             }
         })
     }
-}
-
-/// A body that fails when it runs. It has the unit's parameters and shares the same variables, so that the parent can
-/// still be proved. The code objects inside it follow the `raise`, each under its own name.
-pub fn stand_in<'a>(
-    unit: &Unit<'a>,
-    build: Builder<'a>,
-    declarations: &Declarations<'a>,
-    units: &[Unit<'a>],
-    bodies: &[Option<Body<'a>>],
-) -> Body<'a> {
-    let (code, place) = (unit.code(), build.place(NOWHERE));
-    let mut statements = Vec::new();
-    let features: Vec<_> = compiler::features(code.flags).map(|name| Alias { name, rename: None }).collect();
-    if unit.kind == Kind::Module && !features.is_empty() {
-        statements.push(build.statement(
-            place,
-            StatementKind::ImportFrom { dots: 0, module: "__future__", names: build.list(&features) },
-        ));
-    }
-    statements.extend(declarations.statements(build, unit, false));
-    statements.push(failure(build));
-    statements
-        .extend(unit.children.iter().filter_map(|&child| Some(shown(build, child, &units[child], bodies[child]?))));
-
-    let names = parameter_names(code).filter(|_| unit.kind.is_function());
-    let mut taken = HashSet::new();
-    let spell = |(index, name): (usize, &'a bytecode::Name)| match unit.is_variable(name) && taken.insert(name) {
-        true => build.text(name),
-        false => build.arena.alloc_str(&format!("unnamed_parameter_{index}")),
-    };
-    let spelled: Vec<&str> = names.unwrap_or_default().iter().enumerate().map(spell).collect();
-    Body::Block(build.parameters(&spelled, if names.is_some() { code.flags } else { 0 }), build.list(&statements))
-}
-
-/// `raise NotImplementedError(...)`.
-pub fn failure(build: Builder<'_>) -> Statement<'_> {
-    let place = build.place(NOWHERE);
-    let positional = build.list(&[build.literal(place, Literal::Bytes(b"pyasm could not prove this code"))]);
-    let arguments = build.arena.alloc(Arguments { positional, ..Arguments::default() });
-    let error = build.expression(place, ExpressionKind::Call(build.variable(place, "NotImplementedError"), arguments));
-    build.statement(place, StatementKind::Raise(build.list(&[error])))
-}
-
-/// A statement that holds one code object and nothing that its parent would have supplied.
-fn shown<'a>(build: Builder<'a>, id: UnitId, unit: &Unit<'a>, body: Body<'a>) -> Statement<'a> {
-    let (code, place, scope) = (unit.code(), build.place(NOWHERE), ScopeLink::new(id));
-    let name = if unit.is_variable(&code.name) {
-        build.text(&code.name)
-    } else {
-        build.arena.alloc_str(&format!("unnamed_code_{id}"))
-    };
-    let kind = match body {
-        Body::Block(_, body) if unit.kind == Kind::Class => {
-            StatementKind::Class { decorators: &[], class: Class { name, bases: &[], body, scope } }
-        }
-        Body::Block(parameters, body) => StatementKind::Function {
-            decorators: &[],
-            function: Function { name, parameters, body: FunctionBody::Block(body), scope },
-        },
-        Body::Lambda(parameters, value) => {
-            let function = build.arena.alloc(Function { name, parameters, body: FunctionBody::Lambda(value), scope });
-            StatementKind::Expression(build.expression(place, ExpressionKind::Lambda(function)))
-        }
-        Body::Comprehension(loops) => StatementKind::Expression(build.comprehension(loops, build.none(place), scope)),
-    };
-    build.statement(place, kind)
 }

@@ -13,7 +13,7 @@ use crate::read::{self, Body, Surroundings};
 use crate::reading::{Layout, Reading, looks_optimized, readings};
 use crate::unit::{self, MODULE, Unit, UnitId};
 use crate::write::{self, Fragments, Plan, Written};
-use crate::{DecompileError, listing, proof};
+use crate::{DecompileError, listing, proof, stand_in};
 use bytecode::literal::printable;
 use bytecode::{Code, Object, Opcodes, Version};
 
@@ -37,6 +37,8 @@ pub struct Search<'a> {
     units: &'a [Unit<'a>],
     arena: &'a Bump,
     input_size: usize,
+    /// A listing is cut short past this many bytes, but then the source is too large and is refused.
+    room_for_listings: usize,
     optimizes: bool,
     declarations: Vec<Declarations<'a>>,
     attempts: Vec<Attempts>,
@@ -56,7 +58,8 @@ impl<'a> Search<'a> {
             attempts.push(Attempts { untried, likeliest, reason: None, is_given_up: false });
         }
         let (declarations, bodies) = (declarations::of_module(units), vec![None; units.len()]);
-        Self { units, arena, input_size, optimizes, declarations, attempts, plans, bodies }
+        let room_for_listings = max_source_size(input_size);
+        Self { units, arena, input_size, room_for_listings, optimizes, declarations, attempts, plans, bodies }
     }
 
     /// `finish` makes the whole file of the statements. What it gives is what is proved.
@@ -103,7 +106,7 @@ impl<'a> Search<'a> {
             while self.bodies[id].is_none() {
                 let (build, declarations) = (self.builder(id), &self.declarations[id]);
                 let body = if self.attempts[id].is_given_up {
-                    Ok(listing::stand_in(unit, build, declarations, self.units, &self.bodies))
+                    Ok(stand_in::body(unit, build, declarations, self.units, &self.bodies))
                 } else {
                     let surroundings = Surroundings { units: self.units, bodies: &self.bodies, folder: &mut folder };
                     read::read(unit, build, self.plans[id].reading, declarations, surroundings)
@@ -238,9 +241,9 @@ impl<'a> Search<'a> {
             format!("Reason: {reason}"),
             String::new(),
         ];
-        let fragments =
-            Fragments::new(self.units, &self.plans, id, max_source_size(self.units[id].code().bytecode.len()));
+        let fragments = Fragments::new(self.units, &self.plans, id, self.room_for_listings);
         notes.extend(listing::lines(self.builder(id), fragments));
+        self.room_for_listings = self.room_for_listings.saturating_sub(notes.iter().map(String::len).sum());
         self.plans[id] = Plan { notes, reading: Reading { layout: Layout::Natural, ..self.plans[id].reading } };
     }
 
@@ -258,7 +261,7 @@ impl<'a> Search<'a> {
         }
         self.plans[MODULE].notes = notes;
         let build = self.builder(MODULE);
-        let text = finish(&self.write(build.list(&[listing::failure(build)]))?.text);
+        let text = finish(&self.write(build.list(&[stand_in::failure(build)]))?.text);
         Ok(Answer { text, reasons: self.attempts.into_iter().map(|unit| unit.reason).collect() })
     }
 }

@@ -131,6 +131,14 @@ fn a_long_listing_does_not_stop_the_code_around_it() {
 }
 
 #[test]
+fn a_lambda_fails_alone() {
+    let spoil = |lambda: &mut Code| lambda.names[0] = b"?"[..].into();
+    let answer = decompiled(&changed("x = lambda a=1: a.b\n", |code| change_inner(code, spoil)));
+    assert_eq!(unproved_names(&answer), ["<lambda>"]);
+    assert!(answer.source.starts_with("x = lambda a=1: ().NOT_PROVED_see_the_end_of_the_file\n\n\n# <lambda>:\n"));
+}
+
+#[test]
 fn a_cell_that_goes_to_another_variable_is_not_proved() {
     let swap = |lambda: &mut Code| lambda.free_vars.reverse();
     let pyc = changed("def f(a, b):\n    return lambda: a - b\n", |code| change_inner(code, |f| change_inner(f, swap)));

@@ -1,12 +1,12 @@
 //! Statements that open a block of the machine: loops, `try` and `with`.
 
-use compiler::tree::{Block, Expression, Handler, Statement, StatementKind, WithItem};
+use compiler::tree::{Block, Comparison, Expression, Handler, Statement, StatementKind, WithItem};
 
 use super::expression::Evaluation;
 use super::{Cursor, Reader, Result, Sequence, UNBOUNDED};
 use crate::graph::{NOWHERE, NodeId};
 use bytecode::Op;
-use compiler::tree::Comparison;
+use bytecode::limits::MAX_BLOCK_DEPTH;
 
 impl<'a> Reader<'a, '_> {
     /// Reads one statement onto the end of a block, and says where control goes after it.
@@ -45,9 +45,13 @@ impl<'a> Reader<'a, '_> {
         loop_head: NodeId,
         is_end: impl Fn(NodeId) -> bool,
     ) -> Result<(Block<'a>, Cursor)> {
-        let outer = std::mem::replace(&mut self.loop_head, loop_head);
+        if self.open_blocks == MAX_BLOCK_DEPTH {
+            return Err(self.fault(start.node, "more blocks are open than source can nest"));
+        }
+        let outer = (self.loop_head, self.open_blocks);
+        (self.loop_head, self.open_blocks) = (loop_head, self.open_blocks + 1);
         let Sequence { statements, exit } = self.sequence(start, UNBOUNDED)?;
-        self.loop_head = outer;
+        (self.loop_head, self.open_blocks) = outer;
         if exit.has_ended() || is_end(exit.node) { Ok((self.block(statements), exit)) } else { Err(self.stray(exit)) }
     }
 

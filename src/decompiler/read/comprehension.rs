@@ -36,7 +36,9 @@ impl<'a> Reader<'a, '_> {
         if matches!(self.graph[id].op, Op::BuildSet | Op::BuildMap) {
             id = self.graph[id].next;
         }
-        self.loops(self.expect(id, Op::LoadFast)?.node)
+        let loops = self.loops(self.expect(id, Op::LoadFast)?.node)?;
+        // A list comprehension has no function.
+        if matches!(loops.product, Product::List(_)) { Err(self.unexpected(id)) } else { Ok(loops) }
     }
 
     /// Reads from a `FOR_ITER` to the instruction that adds an element.

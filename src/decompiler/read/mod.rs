@@ -58,8 +58,19 @@ pub fn read<'a>(
     let spells_none = reading.is_optimized
         && unit.code().names.iter().any(|name| **name == *b"None")
         && graph.live().any(returns_value);
-    Reader { spells_none, unit, graph, build, reading, surroundings, steps_left, depth: 0, loop_head: NOWHERE }
-        .body(declarations)
+    Reader {
+        spells_none,
+        unit,
+        graph,
+        build,
+        reading,
+        surroundings,
+        steps_left,
+        depth: 0,
+        open_blocks: 0,
+        loop_head: NOWHERE,
+    }
+    .body(declarations)
 }
 
 /// An instruction that the walk has come to.
@@ -109,6 +120,7 @@ struct Reader<'a, 's> {
     spells_none: bool,
     steps_left: usize,
     depth: usize,
+    open_blocks: usize,
     /// Where a plain jump goes for `continue`. Inside a `try` or a `with` there is an instruction for that instead.
     loop_head: NodeId,
 }

@@ -303,6 +303,9 @@ impl<'a> Writer<'a> {
         let FunctionBody::Lambda(value) = function.body else {
             return self.fault("it makes a function or a class that it does not store");
         };
+        if self.plans.get(function.scope.get()).is_some_and(|plan| !plan.notes.is_empty()) {
+            self.appendix.insert(function.scope.get());
+        }
         let Parameters { positional, star, double_star, .. } = function.parameters;
         self.put(if positional.is_empty() && star.or(double_star).is_none() { "lambda" } else { "lambda " });
         self.parameters(&function.parameters, function.scope.get(), |this| this.put(" "));
