@@ -18,6 +18,9 @@ fn examine(file: &[u8], target: &Target) {
     for format in [Format::Listing, Format::Json, Format::Dot] {
         assert_eq!(pyasm::disassemble(file, target, format).is_ok(), is_readable);
     }
+    if let Ok(answer) = pyasm::decompiler::decompile(file, target, Default::default()) {
+        assert!(compiler::compile(answer.source.as_bytes(), &Options::default()).is_ok(), "{:.4000}", answer.source);
+    }
     if is_readable {
         let text = pyasm::disassemble(file, target, Format::Pyasm).unwrap();
         let again = pyasm::assemble(&text, "t.pyasm", target).unwrap_or_else(|report| panic!("{report}"));
