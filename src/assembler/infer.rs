@@ -14,12 +14,9 @@ type Variable<'s> = Entry<'s, Name<'s>>;
 
 pub fn complete_listings(units: &mut [Unit<'_>], opcodes: &Opcodes) {
     let mut closures = closures(units, opcodes.version());
-    for index in 0..units.len() {
-        if !units[index].is_listed {
-            continue;
-        }
-        let is_method = units[index].parent.is_some_and(|parent| units[parent].is_section && is_class(&units[parent]));
-        let unit = &mut units[index];
+    let are_classes: Vec<bool> = units.iter().map(|unit| unit.is_section && is_class(unit)).collect();
+    for (index, unit) in units.iter_mut().enumerate().filter(|(_, unit)| unit.is_listed) {
+        let is_method = unit.parent.is_some_and(|parent| are_classes[parent]) && !unit.name.starts_with(b"<");
         if unit.cells.is_none() && unit.free.is_none() {
             let closure = closures.remove(&unit.id).filter(|_| unit.is_section);
             declare_cells(unit, closure, opcodes);

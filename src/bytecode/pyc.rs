@@ -101,7 +101,7 @@ impl Pyc {
         };
         // Two versions share a magic number, and some releases of PyPy use that of CPython.
         let is_alike = other.magic() == asked.magic() || asked.name().strip_prefix("pypy") == Some(other.name());
-        (!is_alike).then_some(other)
+        (!is_alike && Self::read(bytes, target).is_ok()).then_some(other)
     }
 
     /// The version that a file's magic number names.

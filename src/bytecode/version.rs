@@ -156,7 +156,7 @@ impl Version {
         let name = match magic {
             1011 | 65226 => "Jython",
             2657 | 22138 => "Pyston",
-            21000..21500 => "GraalPy",
+            21000..21500 if magic.is_multiple_of(10) => "GraalPy",
             12641 | 12897 | 13413 | 24881 => "RustPython",
             62135 => "Dropbox's Python 2.5",
             // From 3.11 on, each version has fifty numbers.

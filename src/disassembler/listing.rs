@@ -92,7 +92,8 @@ struct Listing<'a, 'o> {
     lines: HashMap<usize, Option<i32>>,
     line_width: usize,
     offset_width: usize,
-    /// The instructions whose long operand has been shown in full. Showing it every time could be quadratic.
+    /// The instructions whose long operand has been shown in full. Showing it every time could be quadratic, so
+    /// later it is cut short, and put in a comment where the assembler does not read it.
     long_values: HashSet<(Op, u32)>,
 }
 
@@ -170,7 +171,8 @@ impl Listing<'_, '_> {
         }
         let overhang = if self.has_labels() { op.name().len().saturating_sub(MNEMONIC_WIDTH) } else { 0 };
         put!(self.sink.text, "{:MNEMONIC_WIDTH$} {argument:1$}", op.name(), 5usize.saturating_sub(overhang));
-        let limit = if self.long_values.contains(&(op, argument)) { 8 * BRIEF } else { usize::MAX };
+        let is_repeat = self.long_values.contains(&(op, argument));
+        let limit = if is_repeat { BRIEF } else { usize::MAX };
         let label = instruction.target().filter(|_| self.has_labels()).and_then(|target| self.label(target));
         let meaning = match label {
             Some(label) => Some(format!("{} L{label}", if op == Op::EndAsyncFor { "from" } else { "to" })),
@@ -178,7 +180,7 @@ impl Listing<'_, '_> {
         };
         if let Some(meaning) = meaning {
             self.long_values.extend((meaning.len() > 8 * BRIEF).then_some((op, argument)));
-            put!(self.sink.text, " ({meaning})");
+            if is_repeat { put!(self.sink.text, " # {meaning}") } else { put!(self.sink.text, " ({meaning})") }
         }
         self.sink.text.push('\n');
     }

@@ -33,7 +33,9 @@ def assemble_example(pyasm: str, mnemonic: str, version: str, path: Path) -> Pat
 def results(pyasm: str, version: str, mnemonics: list[str]) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
         paths = [assemble_example(pyasm, name, version, Path(scratch, name)) for name in mnemonics]
-        output = subprocess.check_output([peer(PEER_OF[version]), "-c", RUN_EACH, *paths], text=True)
+        output = subprocess.check_output(
+            [peer(PEER_OF[version]), "-c", RUN_EACH, *paths], text=True
+        )
     return output.split("\n=\n")[:-1]
 
 
@@ -43,7 +45,9 @@ def main() -> int:
     is_recording, wrong = "--record" in sys.argv, 0
     for version in sorted({row[1] for row in examples}):
         own = [row for row in examples if row[1] == version]
-        for row, result in zip(own, results(sys.argv[1], version, [r[0] for r in own]), strict=True):
+        for row, result in zip(
+            own, results(sys.argv[1], version, [r[0] for r in own]), strict=True
+        ):
             if row[4] != result and not is_recording:
                 wrong += 1
                 print(f"{row[0]} in {version} gives {result}, not {row[4]}")

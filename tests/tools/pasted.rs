@@ -121,6 +121,13 @@ fn our_listing_of_any_version_gives_its_instructions_back() {
 }
 
 #[test]
+fn our_listing_with_junk_and_a_repeated_long_value_assembles() {
+    let load = format!("LOAD_CONST ({},)\n", "'long', ".repeat(200).trim_end_matches(", "));
+    let file = pyc_of(format!("JUMP_FORWARD over\n.byte 0xff, 0xfe\nover: {load}{load}RETURN_VALUE"));
+    assert_eq!(pyc_of(pyasm::disassemble(&file, &Target::default(), Format::Listing).unwrap()), file);
+}
+
+#[test]
 fn a_code_block_supplies_a_body_that_a_listing_lacks() {
     let text = ".code f(n)\n2 0 LOAD_FAST 0 (n)\n3 RETURN_VALUE\n.end
         1 0 LOAD_CONST 0 (<code object f at 0x7f2a, file \"a.py\", line 1>)

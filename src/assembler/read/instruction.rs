@@ -38,10 +38,20 @@ impl<'s> Reader<'s, '_> {
         }
     }
 
-    pub(super) fn instruction(&mut self, input: &'s str) -> Outcome<'s, ()> {
-        let (input, offset) = self.listing_columns(input)?;
+    pub(super) fn instruction(&mut self, line: &'s str) -> Outcome<'s, ()> {
+        let (input, offset) = self.listing_columns(line)?;
+        if offset.is_some() && !input.starts_with(|first: char| first.is_ascii_alphabetic()) {
+            // Our own listing shows junk as `.byte`, and an instruction inside another as a comment.
+            if input.starts_with('#') {
+                return Ok(());
+            }
+            self.unit().items.extend(offset.map(|(at, offset)| Item::Offset(offset, at)));
+            return self.directive(input);
+        }
         let (rest, name) = expect("an instruction, a label or a directive", mnemonic)(input)?;
-        let Some(op) = self.opcodes()?.find(name) else { return self.unknown_mnemonic(name, rest) };
+        let Some(op) = self.opcodes()?.find(name) else {
+            return if self.skips_as_heading(line) { Ok(()) } else { self.unknown_mnemonic(name, rest) };
+        };
         // A listing may show the caches, which are implied.
         if op == Op::Cache && skip_space(rest).starts_with(|first: char| first.is_ascii_digit()) {
             return Ok(());

@@ -94,7 +94,9 @@ impl<'s> Reader<'s, '_> {
             return Ok((input, None));
         }
         let (rest, mut margin) = margin(input)?;
-        if !mnemonic(skip_space(rest)).is_ok_and(|(_, name)| !Op::named(name).is_empty()) {
+        let rest = skip_space(rest);
+        let is_junk = margin.number.is_some() && (rest.starts_with(".byte") || rest.starts_with('#'));
+        if !is_junk && !mnemonic(rest).is_ok_and(|(_, name)| !Op::named(name).is_empty()) {
             return Ok((rest, None));
         }
         self.open_section_under_heading();

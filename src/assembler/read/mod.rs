@@ -43,8 +43,8 @@ struct Reader<'s, 'a> {
     depth: usize,
     /// Whether a `.faulty` waits for its instruction.
     is_faulty: bool,
-    /// Whether the text has an instruction of another version. More of them would be the same mistake.
-    has_foreign_mnemonic: bool,
+    /// Whether the text has an instruction of another version. Any further errors would have that cause.
+    is_of_other_version: bool,
     /// The labels that jumps name anywhere in the text, once an error has asked.
     jumped_to: Option<HashSet<&'s str>>,
     listing: listing::Progress<'s>,
@@ -66,7 +66,7 @@ pub(super) fn program<'s>(log: &mut Log<'s>, target: &Target) -> Option<Program<
         current: MODULE,
         depth: 0,
         is_faulty: false,
-        has_foreign_mnemonic: false,
+        is_of_other_version: false,
         jumped_to: None,
         listing: listing::Progress::default(),
         xasm: xasm::Progress::default(),
@@ -83,7 +83,7 @@ pub(super) fn program<'s>(log: &mut Log<'s>, target: &Target) -> Option<Program<
         }
         reader.unit().text_size += line.len();
         let outcome = reader.line(line);
-        if !reader.settle(outcome) && (reader.log.is_full() || reader.opcodes.is_none()) {
+        if !reader.settle(outcome) && (reader.log.is_full() || reader.opcodes.is_none() || reader.is_of_other_version) {
             return None;
         }
     }
@@ -156,9 +156,7 @@ impl<'s> Reader<'s, '_> {
         };
         self.unit().is_incomplete = true;
         let (message, advice) = explanation.map_or_else(|| ("this cannot be read".into(), None), |boxed| *boxed);
-        if matches!(advice, Some(Advice::OtherVersion(_))) && std::mem::replace(&mut self.has_foreign_mnemonic, true) {
-            return false;
-        }
+        self.is_of_other_version |= matches!(advice, Some(Advice::OtherVersion(_)));
         self.log.error_with(at, message, |error| match advice {
             Some(Advice::Help(help) | Advice::OtherVersion(help)) => error.with_help(help),
             Some(Advice::OneOf(known)) => error.with_suggestion(at, known),
