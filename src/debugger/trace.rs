@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use hashbrown::HashMap;
 use serde_json::json;
+use vm::thread::{MAIN, ThreadId};
 
 use super::filter::Sieve;
 use super::{Fetched, Filter, lock};
@@ -37,8 +39,10 @@ pub struct Trace {
     opcodes: Opcodes,
     output: Output,
     has_failed: bool,
-    /// For each call in progress, the instruction whose line is still to be written.
-    unfinished: Vec<Option<Unfinished>>,
+    /// For each call in progress, by its thread and depth, the instruction whose line is still to be written.
+    unfinished: HashMap<(ThreadId, usize), Unfinished>,
+    /// That of the last line.
+    thread: ThreadId,
 }
 
 struct Unfinished {
@@ -53,7 +57,7 @@ impl Trace {
     pub fn new(format: TraceFormat, filter: Filter, opcodes: Opcodes, output: impl Write + Send + 'static) -> Self {
         let output = Arc::new(Mutex::new(BufWriter::new(Box::new(output) as _)));
         let (detail, sieve) = (Detail::Brief, Sieve::new(filter));
-        Self { format, detail, sieve, opcodes, output, has_failed: false, unfinished: Vec::new() }
+        Self { format, detail, sieve, opcodes, output, has_failed: false, unfinished: HashMap::new(), thread: MAIN }
     }
 
     /// Chooses how much of each value is shown.
@@ -66,29 +70,30 @@ impl Trace {
         Box::new(Flushing { output: self.output.clone(), host })
     }
 
-    fn slot(&mut self, call: Call<'_>) -> &mut Option<Unfinished> {
-        self.unfinished.resize_with(call.depth(), || None);
-        &mut self.unfinished[call.depth() - 1]
-    }
-
     fn finish(&mut self, call: Call<'_>, is_leaving: bool) {
-        let Some(Unfinished { offset, exception, kept }) = self.slot(call).take() else { return };
+        let Some(Unfinished { offset, exception, kept }) = self.unfinished.remove(&key(call)) else { return };
         let (code, depth) = (call.code(), call.depth());
         let fetched = Fetched::at(code, &self.opcodes, offset);
         let label = code.map().and_then(|map| map.label_at(offset)).map(|label| printable(label.as_bytes()));
         let stack = if is_leaving { kept } else { call.show_stack(self.detail) };
-        let step = Step { code, depth, offset, fetched, label, stack, exception };
+        let (thread, previous) = (call.thread(), std::mem::replace(&mut self.thread, call.thread()));
+        let step = Step { code, thread, depth, offset, fetched, label, stack, exception };
         let written = match self.format {
-            TraceFormat::Text => step.write_text(&mut *lock(&self.output)),
+            TraceFormat::Text => step.write_text(&mut *lock(&self.output), previous),
             TraceFormat::Json => step.write_json(&mut *lock(&self.output)),
         };
         self.has_failed |= written.is_err();
     }
 }
 
+fn key(call: Call<'_>) -> (ThreadId, usize) {
+    (call.thread(), call.depth())
+}
+
 /// An instruction that has finished.
 struct Step<'a> {
     code: &'a CodeView,
+    thread: ThreadId,
     depth: usize,
     offset: usize,
     fetched: Fetched<'a>,
@@ -98,8 +103,11 @@ struct Step<'a> {
 }
 
 impl Step<'_> {
-    fn write_text(self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { code, depth, offset, fetched, label, stack, exception } = self;
+    fn write_text(self, out: &mut dyn Write, previous_thread: ThreadId) -> io::Result<()> {
+        let Self { code, thread, depth, offset, fetched, label, stack, exception } = self;
+        if thread != previous_thread {
+            writeln!(out, "-- thread {thread} --")?;
+        }
         write!(out, "{:1$}{2}", "", 2 * (depth - 1).min(DEEPEST_INDENTATION), code.name)?;
         if let Some(line) = code.line_at(offset) {
             write!(out, ":{line:<3}")?;
@@ -113,7 +121,7 @@ impl Step<'_> {
     }
 
     fn write_json(self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { code, depth, offset, fetched, label, stack, exception } = self;
+        let Self { code, thread, depth, offset, fetched, label, stack, exception } = self;
         let members = [
             ("code", json!(code.name)),
             ("offset", json!(offset)),
@@ -127,8 +135,9 @@ impl Step<'_> {
             ("label", json!(label)),
             ("exception", json!(exception)),
         ];
+        let thread = (thread != MAIN).then(|| ("thread", json!(thread)));
         // An object of serde_json would sort its keys.
-        for (index, (key, value)) in members.iter().enumerate() {
+        for (index, (key, value)) in members.iter().chain(&thread).enumerate() {
             write!(out, "{}\"{key}\":{value}", if index == 0 { '{' } else { ',' })?;
         }
         writeln!(out, "}}")
@@ -143,13 +152,13 @@ impl Observer for Trace {
             let mut kept =
                 if next.is_ok_and(|it| it.op == Op::YieldValue) { call.show_stack(self.detail) } else { Vec::new() };
             kept.pop();
-            *self.slot(call) = Some(Unfinished { offset: call.offset(), exception: None, kept });
+            self.unfinished.insert(key(call), Unfinished { offset: call.offset(), exception: None, kept });
         }
         if self.has_failed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     fn on_exception(&mut self, call: Call<'_>, exception: Exception<'_>) {
-        if let Some(step) = self.slot(call) {
+        if let Some(step) = self.unfinished.get_mut(&key(call)) {
             step.exception = Some(exception.describe());
         }
     }

@@ -1,7 +1,5 @@
 //! The module `imp`.
 
-use std::cell::Cell;
-
 use bytecode::{Header, Version};
 use vm::host::Request;
 use vm::import::finder::{self, Format, Found};
@@ -9,6 +7,7 @@ use vm::import::{self, loader};
 use vm::object::file::{File, FileName};
 use vm::object::module::new_module;
 use vm::prelude::*;
+use vm::thread::ImportLock;
 
 const KINDS: [&str; 10] = [
     "SEARCH_ERROR",
@@ -42,10 +41,6 @@ struct NullImporter;
 
 payload!(NullImporter: NULL_IMPORTER);
 
-/// How many times the one thread has taken the import lock.
-#[derive(Default)]
-struct Lock(Cell<u64>);
-
 pub fn define(members: &mut Members) {
     KINDS.iter().enumerate().for_each(|(number, name)| members.constant(name, number));
     members.class(&NULL_IMPORTER);
@@ -65,12 +60,9 @@ pub fn define(members: &mut Members) {
     members
         .function("init_builtin", |name: Name| import::is_native(&name.to_value()).then(|| loader::load_native(&name)));
     members.function("is_frozen", |name: Name| finder::find_embedded(&name).is_some());
-    members.function("lock_held", || state::<Lock>().0.get() > 0);
-    members.function("acquire_lock", || state::<Lock>().0.update(|count| count + 1));
-    members.function("release_lock", || {
-        let count = state::<Lock>().0.get().checked_sub(1).ok_or_else(|| runtime_error!("not holding the import lock"));
-        count.map(|count| state::<Lock>().0.set(count))
-    });
+    members.function("lock_held", || state::<ImportLock>().is_held());
+    members.function("acquire_lock", || state::<ImportLock>().acquire());
+    members.function("release_lock", || state::<ImportLock>().release());
 }
 
 fn description(format: Format) -> Value {

@@ -8,6 +8,3 @@ pub const MAX_REGEX_GROUPS: usize = 1 << 12;
 
 /// How deeply the parts of a regular expression may nest.
 pub const MAX_REGEX_NESTING: usize = 1000;
-
-/// How often a thread other than the main one may sleep. No other thread runs meanwhile.
-pub const MAX_THREAD_SLEEPS: usize = 1000;

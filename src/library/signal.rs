@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use vm::guest::errno::EINVAL;
 use vm::guest::signals::{self, NSIG, SIGALRM, SIGINT, SIGKILL, SIGPIPE, SIGSTOP, SIGXFSZ};
-use vm::host::{Fault, ask};
+use vm::host::Fault;
 use vm::prelude::*;
 use vm::signal::{self, DEFAULT, IGNORE, TIMERS};
+use vm::thread;
 
 static TIMER_ERROR: TypeDef = exception_class("signal.ItimerError", &IO_ERROR);
 
@@ -19,7 +20,7 @@ pub fn define(members: &mut Members) {
     members.function("getsignal", handler);
     members.function("signal", set_handler);
     members.function("siginterrupt", |number: i32, _interrupts: i32| handler(number).map(drop));
-    members.function("pause", || ask::sleep(Duration::MAX));
+    members.function("pause", || thread::sleep(Duration::MAX));
     members.function("alarm", alarm);
 
     members.class(&TIMER_ERROR);
@@ -39,6 +40,9 @@ fn handler(number: i32) -> Result<Value> {
 }
 
 fn set_handler(number: i32, new: Value) -> Result<Value> {
+    if !thread::is_main() {
+        return Err(value_error!("signal only works in main thread"));
+    }
     let old = handler(number)?;
     if !new.is_callable() && !matches!(new.exact_int(), Some(DEFAULT | IGNORE)) {
         return Err(type_error!("signal handler must be signal.SIG_IGN, signal.SIG_DFL, or a callable object"));

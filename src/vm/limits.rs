@@ -15,6 +15,19 @@ pub const NATIVE_STACK: usize = 512 << 20;
 /// The bytes for the variables and value stacks of all calls in progress. Past them a call is a `RuntimeError`.
 pub const REGISTER_STACK: usize = 256 << 20;
 
+/// How many threads a program may have besides the main one. Their stack sizes together may be twice the memory limit,
+/// or [`NATIVE_STACK`] if that is more.
+pub const MAX_THREADS: usize = 10_000;
+
+/// The stack size of such a thread unless the program calls `thread.stack_size`, as on Linux.
+pub const DEFAULT_THREAD_STACK: usize = 8 << 20;
+
+/// The smallest that it gets, whatever the program asks for. The largest is [`NATIVE_STACK`].
+pub const MIN_THREAD_STACK: usize = 2 << 20;
+
+/// For how many threads the report of a deadlock shows the calls.
+pub const MAX_LISTED_THREADS: usize = 10;
+
 /// How many values one call may have on its stack, beyond one for each byte of its code.
 pub const MAX_STACK_DEPTH: usize = 1 << 16;
 

@@ -11,7 +11,7 @@ use crate::host::{Request, ask};
 use crate::memory::{finalizer, safepoint};
 use crate::prelude::*;
 use crate::run::settings;
-use crate::{cpu, sys};
+use crate::{cpu, sys, thread};
 
 pub const DEFAULT: i64 = 0;
 pub const IGNORE: i64 = 1;
@@ -30,6 +30,8 @@ struct Signals {
     slept: Cell<Duration>,
     /// Those whose handlers wait for a moment at which Python code may run.
     due: RefCell<BTreeSet<i32>>,
+    /// Those that another thread has raised. Only the main one takes signals.
+    forwarded: RefCell<BTreeSet<i32>>,
     /// What a handler raised when it ran between two instructions.
     failure: Cell<Option<Error>>,
 }
@@ -62,6 +64,7 @@ pub(crate) fn look() -> Result<()> {
     if let Some(failure) = signals.failure.take() {
         return Err(failure);
     }
+    signals.forwarded.take().into_iter().try_for_each(raise)?;
     let interrupted = &settings().run.interrupted;
     if interrupted.load(Ordering::Relaxed) && interrupted.swap(false, Ordering::Relaxed) {
         raise(SIGINT)?;
@@ -76,6 +79,10 @@ pub(crate) fn look() -> Result<()> {
 
 /// Does what a signal calls for, short of running a handler: that happens before the next instruction.
 pub fn raise(number: i32) -> Result<()> {
+    if !thread::is_main() {
+        state::<Signals>().forwarded.borrow_mut().insert(number);
+        return Ok(());
+    }
     let handler = handler(number);
     let is_standard = |handler: &Value| handler.exact::<Native>().is_some_and(|native| native.module == "signal");
     if handler.as_ref().map_or(number == SIGINT, is_standard) {
@@ -100,17 +107,18 @@ pub fn raise(number: i32) -> Result<()> {
 
 /// Whether a wait should be cut short, so that a handler can run.
 pub fn is_handler_due() -> bool {
-    !state::<Signals>().due.borrow().is_empty()
+    !state::<Signals>().due.borrow().is_empty() && thread::is_main()
 }
 
 pub fn run_due_handler() -> Result<()> {
     let signals = state::<Signals>();
-    loop {
-        let Some(number) = signals.due.borrow_mut().pop_first() else { return Ok(()) };
+    while is_handler_due() {
+        let Some(number) = signals.due.borrow_mut().pop_first() else { break };
         if let Some(handler) = handler(number).filter(Value::is_callable) {
             handler.call(&[number.into(), cpu::frame_at(0).into()])?;
         }
     }
+    Ok(())
 }
 
 /// Makes a system call, and if a signal cuts it short, runs the handler before the call fails.

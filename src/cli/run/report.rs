@@ -27,6 +27,7 @@ pub fn of_run(ending: Ending, report: &Report) -> Value {
         Stop::Fuel => "fuel",
         Stop::Time => "timeout",
         Stop::Output => "max-output",
+        Stop::Deadlock => "deadlock",
         _ => "max-memory",
     });
     let ended = match (ending, report.cause) {

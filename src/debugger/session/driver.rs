@@ -14,6 +14,7 @@ use super::recording::{Collections, Player, Recording};
 use super::state::{State, capture_calls};
 use crate::Watchpoint;
 use vm::inspect::{Call, CodeView, Detail, Exception, Observer, uncounted};
+use vm::thread::MAIN;
 use vm::{Ending, Run, StartError};
 
 /// How far to run.
@@ -146,6 +147,7 @@ impl Driver {
         uncounted(|| {
             self.arrival.states.push(State {
                 step: self.step,
+                thread: call.map_or(MAIN, |call| call.thread()),
                 depth: call.map_or(0, |call| call.depth()),
                 calls: call.map(capture_calls).unwrap_or_default(),
                 console_length: self.link.console_length.load(Relaxed),

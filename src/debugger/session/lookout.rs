@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashMap;
+
 use super::State;
 use crate::Breakpoint;
 use crate::watchpoint::{Sample, Watchpoint};
 use vm::inspect::{Call, CodeView};
+use vm::thread::{MAIN, ThreadId};
 
 /// The steps that a command is looking for.
 #[derive(Clone, Default)]
 pub struct Wanted {
-    /// Those with at most this many calls in progress.
+    /// Those of this thread with at most this many calls in progress.
+    pub thread: ThreadId,
     pub depth: usize,
     pub breakpoints: Vec<Breakpoint>,
 }
@@ -21,11 +25,15 @@ impl Wanted {
         self.breakpoints.iter().any(|breakpoint| matches!(breakpoint, Breakpoint::When(..) | Breakpoint::Change(_)))
     }
 
+    fn is_shallow(&self, thread: ThreadId, depth: usize) -> bool {
+        depth <= self.depth && (thread == self.thread || depth == 0)
+    }
+
     pub fn includes(&self, state: &State) -> bool {
         let is_at = |breakpoint: &Breakpoint| {
             state.calls.first().is_some_and(|call| breakpoint.offsets_in(&call.code).contains(&call.offset))
         };
-        state.depth <= self.depth || self.breakpoints.iter().any(is_at)
+        self.is_shallow(state.thread, state.depth) || self.breakpoints.iter().any(is_at)
     }
 }
 
@@ -43,6 +51,9 @@ pub struct Lookout {
     /// By call depth. Those past `depth` are kept for their breakpoints.
     levels: Vec<Level>,
     depth: usize,
+    /// The thread that these two are about, and the same for the others.
+    thread: ThreadId,
+    parked: HashMap<ThreadId, (Vec<Level>, usize)>,
 }
 
 #[derive(Default)]
@@ -67,18 +78,38 @@ fn watchpoints(wanted: &Wanted) -> Vec<(Watchpoint, Option<Sample>)> {
 
 impl Lookout {
     pub fn new(wanted: Wanted) -> Self {
-        Self { watched: watchpoints(&wanted), wanted, levels: Vec::new(), depth: 0 }
+        Self {
+            watched: watchpoints(&wanted),
+            wanted,
+            levels: Vec::new(),
+            depth: 0,
+            thread: MAIN,
+            parked: HashMap::new(),
+        }
     }
 
     /// Starts on another command at this step.
     pub fn look_for(&mut self, wanted: Wanted, call: Call<'_>) {
         (self.watched, self.wanted) = (watchpoints(&wanted), wanted);
-        self.levels.iter_mut().for_each(|level| level.code = None);
+        let parked = self.parked.values_mut().flat_map(|(levels, _)| levels);
+        self.levels.iter_mut().chain(parked).for_each(|level| level.code = None);
         self.change(call);
+    }
+
+    fn follow_thread(&mut self, call: Call<'_>) {
+        if call.thread() == self.thread {
+            return;
+        }
+        if self.depth > 0 {
+            self.parked.insert(self.thread, (std::mem::take(&mut self.levels), self.depth));
+        }
+        (self.levels, self.depth) = self.parked.remove(&call.thread()).unwrap_or_default();
+        self.thread = call.thread();
     }
 
     /// Notes that a step begins.
     pub fn enter(&mut self, call: Call<'_>, step: u64) {
+        self.follow_thread(call);
         let depth = call.depth();
         if depth > self.depth {
             self.levels.resize_with(self.levels.len().max(depth), Level::default);
@@ -88,6 +119,7 @@ impl Lookout {
     }
 
     pub fn leave(&mut self, call: Call<'_>) {
+        self.follow_thread(call);
         self.depth = self.depth.min(call.depth() - 1);
     }
 
@@ -96,7 +128,8 @@ impl Lookout {
         self.levels[call.depth() - 1].entered
     }
 
-    pub fn step_in_progress(&self, call: Call<'_>) -> Option<u64> {
+    pub fn step_in_progress(&mut self, call: Call<'_>) -> Option<u64> {
+        self.follow_thread(call);
         self.levels.get(call.depth() - 1).map(|level| level.step)
     }
 
@@ -113,9 +146,9 @@ impl Lookout {
 
     /// Whether the depth or a breakpoint asks for this step. So does a condition that cannot be tested.
     pub fn stop_at(&mut self, call: Call<'_>, step: u64) -> Option<Hit> {
-        let Wanted { depth, breakpoints } = &self.wanted;
-        if call.depth() <= *depth || breakpoints.is_empty() {
-            return (call.depth() <= *depth).then_some(Hit { step, remark: None });
+        let (is_shallow, breakpoints) = (self.wanted.is_shallow(call.thread(), call.depth()), &self.wanted.breakpoints);
+        if is_shallow || breakpoints.is_empty() {
+            return is_shallow.then_some(Hit { step, remark: None });
         }
         let (level, code) = (&mut self.levels[call.depth() - 1], call.code());
         if !level.code.as_ref().is_some_and(|known| Arc::ptr_eq(known, code)) {

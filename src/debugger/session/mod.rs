@@ -323,7 +323,7 @@ impl Session {
             Motion::Finish => self.state().depth.saturating_sub(1),
             Motion::Step(_) | Motion::Continue => 0,
         };
-        Wanted { depth, breakpoints: self.breakpoints.clone() }
+        Wanted { thread: self.state().thread, depth, breakpoints: self.breakpoints.clone() }
     }
 
     fn newest(&self) -> &State {

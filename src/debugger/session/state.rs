@@ -7,13 +7,16 @@ use hashbrown::HashMap;
 use crate::limits::MAX_SHOWN_CALLS;
 use vm::Ending;
 use vm::inspect::{Block, Call, CodeView, Detail, Object, Variable};
+use vm::thread::ThreadId;
 
 /// All that the debugger shows between two instructions.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
     /// How many instructions have begun.
     pub step: u64,
-    /// How many calls are in progress.
+    /// The thread whose turn it is.
+    pub thread: ThreadId,
+    /// How many calls it has in progress.
     pub depth: usize,
     /// The innermost of them, from the inside out.
     pub calls: Vec<CallState>,

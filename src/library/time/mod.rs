@@ -65,8 +65,7 @@ fn sleep(seconds: f64) -> Result<()> {
     if seconds < 0.0 || seconds.is_nan() {
         return Err(Fault::System(EINVAL).raise(&IO_ERROR, None));
     }
-    super::thread::note_sleep()?;
-    ask::sleep(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+    vm::thread::sleep(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
 /// The local zone in the winter or the summer of a year.

@@ -108,15 +108,17 @@ pub(crate) struct Tiering {
     jit: Cell<Option<Jit>>,
     /// Made once some code is hot, so that a short run never pays for it.
     compiler: RefCell<Option<Rc<dyn Compiler>>>,
+    is_repeatable: Cell<bool>,
 }
 
 impl Tiering {
     pub const fn new() -> Self {
-        Self { jit: Cell::new(None), compiler: RefCell::new(None) }
+        Self { jit: Cell::new(None), compiler: RefCell::new(None), is_repeatable: Cell::new(false) }
     }
 
     pub fn begin(&self, jit: Option<Jit>) {
         self.jit.set(jit);
+        self.is_repeatable.set(false);
     }
 
     pub fn end(&self) {
@@ -172,6 +174,17 @@ pub fn invalidate_all() {
     if let Some(compiler) = vm().tiering.existing_compiler() {
         compiler.invalidate_all();
     }
+}
+
+/// From now on nothing may depend on how long the compiler takes, since that would decide when threads take turns.
+pub(crate) fn make_repeatable() {
+    vm().tiering.is_repeatable.set(true);
+    invalidate_all();
+}
+
+/// Whether the compiler has to work synchronously.
+pub fn is_repeatable() -> bool {
+    vm().tiering.is_repeatable.get()
 }
 
 /// Lets the compiler give its account, if the run asks for one.

@@ -11,14 +11,14 @@ use crate::guest::whence::{SEEK_CUR, SEEK_END, SEEK_SET};
 use crate::machine::vm;
 use crate::prelude::*;
 use crate::run::settings;
-use crate::{Stop, signal};
+use crate::{Stop, signal, thread};
 
 /// A request costs as much fuel as this many instructions.
 const REQUEST_FUEL: usize = 50;
 /// The most bytes that one request moves, so that the limits are looked at between the parts of a large transfer.
 pub const LARGEST_TRANSFER: usize = 4 << 20;
 /// The longest that one request sleeps.
-const NAP: Duration = Duration::from_millis(50);
+pub(crate) const NAP: Duration = Duration::from_millis(50);
 
 /// How many bytes the program has written to streams and files.
 #[derive(Default)]
@@ -60,6 +60,7 @@ impl Request<'_> {
             budget::charge(REQUEST_FUEL)?;
         }
         loop {
+            thread::await_transfer(self)?;
             match (self.attempt(), self) {
                 (Err(Fault::System(EINTR)), Self::Write(1 | 2, _)) if budget::is_exhausted() && may_linger() => {}
                 (Err(Fault::System(EINTR)), _) if !(yields_to_signals && signal::is_handler_due()) => budget::check()?,

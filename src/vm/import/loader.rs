@@ -76,6 +76,8 @@ fn load_embedded(name: &Str, module: EmbeddedModule) -> Result<Value> {
     let (path, text) = (module.path.as_bytes(), module.source.as_bytes());
     sources::remember_text(path, text);
     let code = compile_file(path, text)?;
+    // Many stand for what CPython has loaded already, and so must not share the builtins of a restricted importer.
+    add_module(name).1.set_name(name!("__builtins__"), state::<Builtins>().dict.to_value());
     if module.is_package {
         let folder = module.path.trim_end_matches("/__init__.py");
         add_module(name).1.set_name(name!("__path__"), vec![Value::from(folder)].into());
@@ -168,6 +170,7 @@ pub fn execute(name: &Str, code: &Ref<Code>, path: &[u8]) -> Result<Value> {
     if !path.starts_with(finder::EMBEDDED) && **name != *b"warnings" {
         report::note_code(code);
     }
+    cpu::tracing::prepare_for(name, code);
     cpu::execute(code, &globals, &globals.to_value()).inspect_err(|_| _ = sys::modules().remove_name(name))?;
     imported(name).ok_or_else(|| IMPORT_ERROR.error(format!("Loaded module {name} not found in sys.modules")))
 }

@@ -3,7 +3,7 @@
 use super::{finder, imported, loader, no_module};
 use crate::output::warning;
 use crate::prelude::*;
-use crate::sys;
+use crate::{sys, thread};
 
 /// CPython's limit on a dotted name, which is that on a path.
 const LONGEST_NAME: usize = 4096;
@@ -30,7 +30,10 @@ pub fn import(
     } else if name.len() >= LONGEST_NAME {
         return Err(value_error!("Module name too long"));
     }
-    let level = level.unwrap_or(-1);
+    thread::importing(|| import_at_level(&name, globals, wanted, level.unwrap_or(-1)))
+}
+
+fn import_at_level(name: &Str, globals: Option<&Value>, wanted: Option<&Value>, level: i32) -> Result<Value> {
     let package = match globals.and_then(Value::get::<Dict>) {
         Some(globals) if level != 0 => enclosing_package(globals, level)?,
         _ => None,
@@ -38,7 +41,7 @@ pub fn import(
     let (head, tail) = match (name.is_empty(), package) {
         (true, Some(package)) => (package.module.clone(), package),
         (true, None) => return Err(value_error!("Empty module name")),
-        (false, package) => import_parts(&name, package, level < 0)?,
+        (false, package) => import_parts(name, package, level < 0)?,
     };
     match wanted {
         Some(wanted) if wanted.is_true()? => import_members(&tail, wanted, true).map(|()| tail.module),

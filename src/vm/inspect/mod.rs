@@ -28,6 +28,7 @@ use super::prelude::*;
 use crate::limits::{MAX_SHOWN_STACK, MAX_SHOWN_VARIABLES};
 use crate::object::module::dict_of;
 use crate::sys;
+use crate::thread::{self, ThreadId};
 use bytecode::Flags;
 
 /// Is told of each step of a run. See [`Run::observe`](super::Run::observe).
@@ -65,6 +66,11 @@ impl<'a> Call<'a> {
     /// 1 for the outermost call.
     pub fn depth(&self) -> usize {
         self.0.depth
+    }
+
+    /// The number of its thread. The main one has 1, and the others follow in the order in which they start.
+    pub fn thread(&self) -> ThreadId {
+        thread::identity()
     }
 
     /// The call that waits for this one.

@@ -88,6 +88,9 @@ impl Walk<'_> {
                 pairs.iter().try_for_each(|(key, value)| dict.set(self.value(key)?, self.value(value)?))?;
                 dict.into()
             }
+            Object::Code(_) if self.interned.is_some() && crate::cpu::is_restricted() => {
+                return Err(runtime_error!("cannot unmarshal code objects in restricted execution mode"));
+            }
             Object::Code(code) => self.code(code)?.into(),
         })
     }

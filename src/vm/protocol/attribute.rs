@@ -4,7 +4,7 @@ use crate::native::Role;
 use crate::object::class::Super;
 use crate::object::class::descriptor::{Accessor, ClassMethod, Member, Property, StaticMethod};
 use crate::prelude::*;
-use crate::sys;
+use crate::{cpu, sys};
 
 /// The `AttributeError` for a name that an object lacks.
 #[cold]
@@ -88,7 +88,10 @@ impl Value {
         let Some(instance) = self.exact::<Instance>() else { return Ok(None) };
         let class = instance.own_class().to_ref();
         Ok(match &**name {
-            b"__dict__" => Some(instance.dict_value()),
+            b"__dict__" => {
+                cpu::forbid_if_restricted("instance.__dict__ not accessible in restricted mode")?;
+                Some(instance.dict_value())
+            }
             b"__class__" => Some(class.into()),
             _ => match instance.get(name) {
                 None => class.lookup(name).map(|found| found.bind(Some(self), &class)).transpose()?,

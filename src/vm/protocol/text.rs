@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use hashbrown::HashSet;
 
 use crate::prelude::*;
+use crate::thread::{self, ThreadId};
 
 impl Value {
     pub fn repr(&self) -> Result<Ref<Str>> {
@@ -44,16 +45,17 @@ fn encoded(text: &Value) -> Result<Ref<Str>> {
 }
 
 #[derive(Default)]
-struct BeingShown(RefCell<HashSet<i64>>);
+struct BeingShown(RefCell<HashSet<(ThreadId, i64)>>);
 
-/// Runs `show`, or gives `None` if the `repr` of this very container is already under way.
+/// Runs `show`, or gives `None` if the `repr` of this very container is already under way in this thread.
 pub fn guard_repr<T>(container: &Value, show: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
     let shown = &state::<BeingShown>().0;
-    if !shown.borrow_mut().insert(container.id()) {
+    let key = (thread::identity(), container.id());
+    if !shown.borrow_mut().insert(key) {
         return Ok(None);
     }
     let outcome = show();
-    shown.borrow_mut().remove(&container.id());
+    shown.borrow_mut().remove(&key);
     outcome.map(Some)
 }
 

@@ -7,11 +7,11 @@ use crate::inspect::{Crash, Exception, remember_origins};
 use crate::loading::{compilation, constants};
 use crate::memory::finalizer;
 use crate::object::file::held;
-use crate::object::module::dict_of;
+use crate::object::module::{clear_globals, dict_of};
 use crate::output::{printing, sources, uncaught};
 use crate::prelude::*;
 use crate::sys;
-use crate::{cpu, import};
+use crate::{cpu, import, thread};
 
 /// Runs `main`, and then all that follows a program's last statement.
 pub fn live(main: impl FnOnce() -> Result<()>) -> Ending {
@@ -20,6 +20,7 @@ pub fn live(main: impl FnOnce() -> Result<()>) -> Ending {
     let crash = outcome.as_ref().err().and_then(Crash::of);
     let mut status = outcome.map_or_else(conclude_failure, |()| 0);
     finalizer::run_pending();
+    thread::join_all();
     if let Some(function) = sys::dict().remove_name(name!("exitfunc")).filter(|_| !budget::is_exhausted())
         && let Err(error) = function.call(&[])
     {
@@ -30,6 +31,7 @@ pub fn live(main: impl FnOnce() -> Result<()>) -> Ending {
             uncaught::report(error);
         }
     }
+    thread::stop_preempting();
     if !budget::is_exhausted() {
         printing::end_line();
         tear_down_modules();
@@ -113,6 +115,7 @@ fn execute_module(name: &Str, module: &bytecode::Code) -> Result<(Ref<Dict>, Val
         remember_origins(text, module, &loaded);
     }
     report::note_code(&loaded);
+    cpu::tracing::prepare_for(name, &loaded);
     let result = cpu::execute(&loaded, &globals, &globals.to_value())?;
     Ok((globals, result))
 }
@@ -143,17 +146,4 @@ fn tear_down_modules() {
         }
     }
     remaining().collect::<Vec<_>>().into_iter().for_each(|(name, module)| tear_down(name, &module));
-}
-
-/// Sets the variables to `None`, those with one leading underscore first.
-fn clear_globals(globals: &Dict) {
-    for only_private in [true, false] {
-        for key in globals.items().filter_map(|(key, _)| key.exact_ref::<Str>()).collect::<Vec<_>>() {
-            let is_private = key.starts_with(b"_") && !key.starts_with(b"__");
-            if is_private || (!only_private && **key != *b"__builtins__") {
-                globals.set_name(&key, Value::NONE);
-                finalizer::run_pending();
-            }
-        }
-    }
 }

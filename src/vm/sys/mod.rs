@@ -5,6 +5,7 @@ mod facts;
 use std::cell::Cell;
 
 use crate::builtins::Builtins;
+use crate::cpu::tracing::{self, Hook};
 use crate::error::Raised;
 use crate::memory::collector;
 use crate::object::class::OBJECT;
@@ -146,12 +147,9 @@ fn define_functions(members: &mut Members) {
     members.function("_getframe", |depth: Option<i32>| {
         cpu::frame_at(depth.unwrap_or(0).max(0) as usize).ok_or_else(|| value_error!("call stack is not deep enough"))
     });
-    members.function("_current_frames", || {
-        let frames = Dict::new();
-        frames.set(crate::thread::identity().into(), cpu::frame_at(0).into()).map(|()| frames)
-    });
+    members.function("_current_frames", cpu::innermost_frames);
     members.function("_clear_type_cache", || ());
-    members.function("call_tracing", |function: &Value, arguments: &Tuple| function.call(arguments));
+    members.function("call_tracing", tracing::call_tracing);
     members.function("_source", |filename: Name| sources::text(&filename));
     members.function("getrecursionlimit", budget::recursion_limit);
     members.function("setrecursionlimit", |limit: i32| {
@@ -165,18 +163,13 @@ fn define_functions(members: &mut Members) {
     members.function("getfilesystemencoding", || "UTF-8");
     members.function("getcheckinterval", || state::<CheckInterval>().0.get().unwrap_or(100));
     members.function("setcheckinterval", |interval: i32| state::<CheckInterval>().0.set(Some(interval)));
-    for [get, set] in [["gettrace", "settrace"], ["getprofile", "setprofile"]] {
-        members.function(get, || ());
-        members.function(set, move |hook: &Value| match hook.unless_none() {
-            Some(_) => {
-                Err(NOT_IMPLEMENTED_ERROR.error(format!("sys.{set} takes only None here; try pyasm run --trace")))
-            }
-            None => Ok(()),
-        });
+    for (get, set, hook) in [("gettrace", "settrace", Hook::Trace), ("getprofile", "setprofile", Hook::Profile)] {
+        members.function(get, move || hook.get());
+        members.function(set, move |function: &Value| hook.set(function));
     }
 }
 
-/// With one thread it has no effect, but a program gets back what it set.
+/// It has no effect on when threads take turns, but a program gets back what it set.
 #[derive(Default)]
 struct CheckInterval(Cell<Option<i32>>);
 

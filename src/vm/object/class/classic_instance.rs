@@ -5,6 +5,7 @@ use std::slice::from_ref;
 
 use super::attribute_name;
 use super::classic::dotted_name;
+use crate::cpu::forbid_if_restricted;
 use crate::prelude::*;
 use crate::protocol::{class_of, hash, missing_attribute};
 
@@ -173,10 +174,12 @@ fn write(this: This<Instance>, name: &Value, value: Option<Value>) -> Result<()>
     let hook = if value.is_some() { name!("__setattr__") } else { name!("__delattr__") };
     match (&**name, this.own_class().lookup(hook), value) {
         (b"__dict__", _, dict) => {
+            forbid_if_restricted("__dict__ not accessible in restricted mode")?;
             let dict = dict.filter(Value::holds::<Dict>);
             this.replace_dict(dict.ok_or_else(|| type_error!("__dict__ must be set to a dictionary"))?);
         }
         (b"__class__", _, class) => {
+            forbid_if_restricted("__class__ not accessible in restricted mode")?;
             let class = class.and_then(|class| class.exact_ref::<Type>()).filter(|class| class.is_classic());
             this.set_class(class.ok_or_else(|| type_error!("__class__ must be set to a class"))?);
         }

@@ -28,7 +28,7 @@ pub fn define(members: &mut Members) {
     members.method("truncate", truncate).unpacked();
     members.method("fileno", |file: &File| file.stream().map(|stream| stream.descriptor));
     members.method("isatty", |file: &File| file.stream().map(|stream| ask::is_terminal(stream.descriptor)));
-    members.getter("closed", |file: &File| file.stream.borrow().is_none());
+    members.getter("closed", File::is_closed);
     members.getter("name", |file: &File| file.name.get());
     members.getter("mode", |file: &File| file.mode.get());
     members.getter("encoding", |file: &File| file.encoding.get());
@@ -49,7 +49,7 @@ fn limit(size: Option<i64>) -> usize {
 }
 
 fn repr(file: This<File>) -> Result<String> {
-    let condition = if file.stream.borrow().is_some() { "open" } else { "closed" };
+    let condition = if file.is_closed() { "closed" } else { "open" };
     let (name, mode) = (file.name.get().repr()?, file.mode.get().str()?);
     Ok(format!("<{condition} file {name}, mode '{mode}' at {:#x}>", file.value.id()))
 }

@@ -18,7 +18,7 @@ use crate::guest::flags::{O_RDONLY, O_WRONLY};
 use crate::host::{Descriptor, ask};
 use crate::prelude::*;
 use crate::run::settings;
-use crate::{signal, sys};
+use crate::{cpu, signal, sys, thread};
 
 pub static FILE: TypeDef = TypeDef::new("file", methods::define).subclassable().weak();
 
@@ -82,6 +82,9 @@ impl File {
             return Err(type_error!("file() argument 2 must be string without null bytes, not str"));
         }
         let access = Mode::parse(mode)?;
+        if cpu::is_restricted() {
+            return Err(IO_ERROR.error("file() constructor not accessible in restricted mode"));
+        }
         self.attach(open(&name, access)?, name, mode, access, buffering.unwrap_or(-1).into());
         Ok(())
     }
@@ -99,11 +102,16 @@ impl File {
         self.mode.set(mode.into());
     }
 
-    /// No Python code runs while a stream is borrowed.
+    /// A thread runs no Python code while it has borrowed a stream. If it has to wait for the host, others wait for it.
     #[inline]
     fn stream(&self) -> Result<RefMut<'_, Stream>> {
-        RefMut::filter_map(self.stream.borrow_mut(), Option::as_mut)
-            .map_err(|_| value_error!("I/O operation on closed file"))
+        let borrow = || self.stream.try_borrow_mut().ok();
+        let stream = borrow().map_or_else(|| thread::poll(|| Ok(borrow())), Ok)?;
+        RefMut::filter_map(stream, Option::as_mut).map_err(|_| value_error!("I/O operation on closed file"))
+    }
+
+    fn is_closed(&self) -> bool {
+        self.stream.try_borrow().is_ok_and(|stream| stream.is_none())
     }
 
     #[inline]
@@ -141,7 +149,8 @@ impl File {
     }
 
     pub fn close(&self) -> Result<()> {
-        let Some(mut stream) = self.stream.take() else { return Ok(()) };
+        let in_use = |_| IO_ERROR.error("close() called during concurrent operation on the same file object.");
+        let Some(mut stream) = self.stream.try_borrow_mut().map_err(in_use)?.take() else { return Ok(()) };
         self.last_newlines.set(stream.newlines);
         stream.close()
     }

@@ -93,8 +93,7 @@ pub unsafe fn leave(cpu: Cpu, live: usize, result: Value) -> Flow {
 fn halt_with(result: Value, has_slice_ended: bool) -> Flow {
     if has_slice_ended {
         std::hint::cold_path();
-        budget::begin_slice();
-        if let Err(error) = budget::check() {
+        if let Err(error) = budget::reach_safepoint() {
             return halt(Packed::error(error));
         }
     }
