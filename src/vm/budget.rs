@@ -13,7 +13,7 @@ use crate::machine::vm;
 use crate::memory::{allocator, finalizer, safepoint};
 use crate::object::exception::MEMORY_ERROR;
 use crate::run::{Run, settings};
-use crate::{cpu, garbage, limits, signal};
+use crate::{cpu, garbage, limits, signal, thread};
 
 /// The instructions between two safepoints, and the units of native work between two looks at the limits.
 pub const SLICE: u64 = 10_000;
@@ -58,6 +58,8 @@ pub enum Stop {
     Cancelled,
     /// Nobody reads the output any more, as after `| head`.
     ClosedPipe,
+    /// Every thread waits for a lock that only another could release.
+    Deadlock,
 }
 
 impl fmt::Display for Stop {
@@ -69,6 +71,7 @@ impl fmt::Display for Stop {
             Stop::Output => "the program reached the limit on output (--max-output)",
             Stop::ClosedPipe => "the output was closed",
             Stop::Cancelled => "the run was cancelled",
+            Stop::Deadlock => "deadlock: every thread of the program waits for a lock",
         })
     }
 }
@@ -87,6 +90,7 @@ pub(crate) struct Budget {
     fuel: Cell<u64>,
     memory: Cell<usize>,
     recursion_limit: Cell<i64>,
+    deepest_recursion: Cell<i64>,
     /// By the host's monotonic clock.
     deadline: Cell<Option<Duration>>,
     stopped: Cell<Option<Stop>>,
@@ -104,6 +108,7 @@ impl Budget {
             fuel: Cell::new(u64::MAX),
             memory: Cell::new(limits::DEFAULT_MEMORY),
             recursion_limit: Cell::new(0),
+            deepest_recursion: Cell::new(limits::MAX_RECURSION),
             deadline: Cell::new(None),
             stopped: Cell::new(None),
         }
@@ -145,6 +150,10 @@ pub(crate) fn start(run: &Run) {
     budget.stack_floor.set(stack_position().saturating_sub(native_stack(run) - STACK_MARGIN));
     budget.recursion_limit.set(limits::DEFAULT_RECURSION);
     budget.depth_left.set(limits::DEFAULT_RECURSION);
+    // Frames are not counted as memory in use, so their number shrinks with that limit.
+    budget
+        .deepest_recursion
+        .set(((memory_limit() / 1024) as i64).clamp(limits::DEFAULT_RECURSION, limits::MAX_RECURSION));
     garbage::schedule_next(false);
 }
 
@@ -255,22 +264,25 @@ pub fn check() -> Result<()> {
     } else if run.cancelled.load(Ordering::Relaxed) {
         return Err(stop(Stop::Cancelled));
     }
-    signal::look()
+    if thread::is_main() { signal::look() } else { Ok(()) }
 }
 
 /// Gives the CPU a new slice of instructions. The caller, or the native code around it, looks at the limits.
 pub(crate) fn begin_slice() {
-    budget().spare_slices.set(next_slice(SLICE * MOST_SPARE_SLICES) / SLICE as i64 - 1);
+    // A thread's turn can end only at a safepoint.
+    let slices = if thread::count() == 0 { MOST_SPARE_SLICES } else { 1 };
+    budget().spare_slices.set(next_slice(SLICE * slices) / SLICE as i64 - 1);
     let added = next_slice(SLICE) - safepoint::instructions_left();
     budget().instructions_issued.update(|issued| issued + added);
     safepoint::count(-added);
 }
 
-/// Does what has waited for a moment between instructions: finalizers, the collector and the limits.
+/// Does what has waited for a moment between instructions: finalizers, the collector, the limits and other threads.
 #[cold]
 pub(crate) fn reach_safepoint() -> Result<()> {
     let was_requested = safepoint::take_request();
-    if safepoint::instructions_left() < 0 {
+    let has_slice_ended = safepoint::instructions_left() < 0;
+    if has_slice_ended {
         begin_slice();
     }
     if was_requested {
@@ -280,7 +292,8 @@ pub(crate) fn reach_safepoint() -> Result<()> {
             garbage::collect_if_enabled();
         }
     }
-    check()
+    check()?;
+    if has_slice_ended { thread::preempt() } else { Ok(()) }
 }
 
 /// Interrupts the program as Ctrl-C does, before its next instruction.
@@ -308,9 +321,25 @@ pub fn set_recursion_limit(limit: i64) {
     cpu::tiering::invalidate_all();
 }
 
-/// The depth that no recursion limit lifts. Frames are not counted as memory in use, so it shrinks with that limit.
+/// The depth that no recursion limit lifts in the running thread.
 pub(crate) fn deepest_recursion() -> i64 {
-    ((memory_limit() / 1024) as i64).clamp(limits::DEFAULT_RECURSION, limits::MAX_RECURSION)
+    budget().deepest_recursion.get()
+}
+
+/// How deep a thread is, and how deep its stacks let it go.
+#[derive(Clone, Copy)]
+pub(crate) struct Depth {
+    pub used: i64,
+    pub most: i64,
+    pub stack_floor: usize,
+}
+
+/// Puts the depth of another thread in place of the running one's.
+pub(crate) fn replace_depth(new: Depth) -> Depth {
+    let budget = budget();
+    let most = budget.deepest_recursion.replace(new.most);
+    let left = budget.depth_left.replace(recursion_limit().min(new.most) - new.used);
+    Depth { used: recursion_limit().min(most) - left, most, stack_floor: budget.stack_floor.replace(new.stack_floor) }
 }
 
 /// Goes one level deeper, unless that passes the recursion limit.

@@ -12,6 +12,7 @@ use hashbrown::HashMap;
 use crate::budget::{self, Budget};
 use crate::cpu::frame::CallStack;
 use crate::cpu::tiering::Tiering;
+use crate::cpu::tracing::Tracing;
 use crate::host::Host;
 use crate::inspect::Observer;
 use crate::invalidation::Versions;
@@ -34,6 +35,8 @@ pub(crate) struct Vm {
     pub observer: RefCell<Option<Box<dyn Observer>>>,
     /// What turns hot code into machine code.
     pub tiering: Tiering,
+    /// The running thread's trace and profile functions.
+    pub tracing: Tracing,
     pub host: RefCell<Option<Box<dyn Host>>>,
     pub settings: RefCell<Option<Rc<Settings>>>,
     /// What the builtins and the native modules keep, by its type.
@@ -52,6 +55,7 @@ thread_local! {
             types: BuiltinTypes::new(),
             observer: RefCell::new(None),
             tiering: Tiering::new(),
+            tracing: Tracing::new(),
             host: RefCell::new(None),
             settings: RefCell::new(None),
             states: RefCell::new(HashMap::with_hasher(FixedState::with_seed(0))),

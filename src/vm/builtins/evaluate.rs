@@ -33,9 +33,8 @@ pub fn define(members: &mut Members) {
 /// Gives globals the `__builtins__` of the running code, unless they have their own.
 pub fn supply_builtins(globals: &Dict) {
     if globals.get_name(name!("__builtins__")).is_none() {
-        let inherited = cpu::current_globals().and_then(|current| current.get_name(name!("__builtins__")));
-        let builtins = inherited.filter(Value::holds::<Dict>).unwrap_or_else(|| state::<Builtins>().dict.to_value());
-        globals.set_name(name!("__builtins__"), builtins);
+        let builtins = cpu::current_builtins().unwrap_or_else(|| state::<Builtins>().dict.clone());
+        globals.set_name(name!("__builtins__"), builtins.into());
     }
 }
 

@@ -12,7 +12,9 @@ mod objects;
 mod observer;
 pub mod operations;
 mod plain;
+mod restricted;
 pub mod tiering;
+pub mod tracing;
 
 pub use blocks::{Block, BlockKind};
 pub use cached::CodeCache;
@@ -20,6 +22,7 @@ pub(crate) use frame::keep_builtins;
 pub use frame::{call, execute, keep_running_code};
 pub use objects::{FRAME, GENERATOR, Generator, TRACEBACK};
 pub use observer::{FrameView, is_observed, observe};
+pub use restricted::{forbid_if_restricted, is_restricted};
 
 use self::frame::Frame;
 use self::objects::Traceback;
@@ -28,19 +31,22 @@ use crate::inspect::Observer;
 use crate::machine::vm;
 use crate::prelude::*;
 use crate::run::settings;
+use crate::thread::{self, ThreadId};
 
 /// Prepares the CPUs for a run. An observer needs the plain one.
 pub(crate) fn begin(observer: Option<Box<dyn Observer>>) {
     let run = &settings().run;
     let is_plain = run.step_mode || observer.is_some();
     vm().calls.restart();
-    vm().calls.use_plain_cpu(is_plain);
     vm().tiering.begin(run.jit.filter(|_| !is_plain));
     observer::set(observer);
+    tracing::restart(is_plain);
 }
 
 pub(crate) fn end() {
     observer::set(None);
+    thread::cancel_all();
+    tracing::restart(false);
     vm().tiering.end();
     vm().calls.restart();
 }
@@ -48,6 +54,23 @@ pub(crate) fn end() {
 /// The frame object `depth` calls above the running Python code.
 pub fn frame_at(depth: usize) -> Option<Value> {
     frame::with_frame(depth, |frame| frame.object().into())
+}
+
+/// What `sys._current_frames` gives: the innermost frame object of each thread that has one.
+pub fn innermost_frames() -> Result<Ref<Dict>> {
+    let frames = Dict::new();
+    for thread in vm().calls.threads() {
+        if let Some(frame) = frame::with_innermost_of(thread, Frame::object) {
+            frames.set(thread.into(), frame.into())?;
+        }
+    }
+    Ok(frames)
+}
+
+/// The calls that a thread has in progress, as if an exception had left them all.
+pub(crate) fn calls_as_traceback(thread: ThreadId) -> Value {
+    let prepend = |next, frame: &Frame| Traceback::prepend(next, frame.object(), frame.offset().unwrap_or(0));
+    frame::with_innermost_of(thread, |frame| frame.and_callers().fold(Value::NONE, prepend)).unwrap_or_default()
 }
 
 pub fn current_code() -> Option<Ref<Code>> {

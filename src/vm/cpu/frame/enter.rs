@@ -6,6 +6,7 @@ use super::stack::has_room_for_fast_call;
 use super::{Exit, Frame, arguments, current, free_registers, has_room, pop, push};
 use crate::cpu::objects::Generator;
 use crate::cpu::plain::{self, Outcome, Resumption};
+use crate::cpu::tracing::{self, events};
 use crate::cpu::{cached, observer};
 use crate::machine::vm;
 use crate::object::Packed;
@@ -147,7 +148,7 @@ unsafe fn start_binding(
     }
     if code.has(Flags::GENERATOR) {
         return Ok(Started::Finished(unsafe { Generator::create(pop(), variable_count) }));
-    } else if !vm().calls.uses_plain_cpu() {
+    } else if !tracing::needs_plain_cpu(&code) {
         return Ok(Started::Running(unsafe { cached::beginning(frame) }));
     }
     let constructed = if let Exit::Constructor(instance) = &frame.exit { Some(instance.clone()) } else { None };
@@ -166,7 +167,7 @@ pub unsafe fn run_plain(resumption: Resumption) -> Packed {
     unsafe {
         let frame = current();
         let (state, live) = (frame.extras().plain.get_or_init(plain::State::new), frame.variables().len());
-        let outcome = plain::run(frame, frame.variables(), state, resumption);
+        let outcome = run_with_events(frame, frame.variables(), state, resumption);
         let generator = frame.generator().map(std::ptr::from_ref);
         if let (Ok(Outcome::Yielded(_)), Some(generator)) = (&outcome, generator) {
             step_aside(frame);
@@ -181,6 +182,21 @@ pub unsafe fn run_plain(resumption: Resumption) -> Packed {
             Err(error) => Packed::error(error),
         }
     }
+}
+
+/// Runs a frame on the plain CPU, and tells any trace or profile function as it is entered and left.
+#[inline(always)]
+fn run_with_events(
+    frame: &Frame,
+    variables: &[Field],
+    state: &plain::State,
+    resumption: Resumption,
+) -> Result<Outcome> {
+    if tracing::is_active() {
+        events::enter(frame, variables)?;
+    }
+    let outcome = plain::run(frame, variables, state, resumption);
+    if tracing::is_active() { events::leave(frame, variables, outcome) } else { outcome }
 }
 
 /// Releases the innermost frame's registers, of which the first `live` may hold a value, and pops it.

@@ -14,9 +14,10 @@ use std::ptr;
 pub(super) use enter::{Started, dismantle, enter_fast, reserve_fast_call, run_plain, start, step_aside};
 pub use enter::{call, call_with_owned, execute};
 pub(crate) use namespace::keep_builtins;
-pub use namespace::{builtins_of, look_up};
+pub use namespace::{Missing, builtins_of, look_up};
 pub(super) use namespace::{named_values, publish};
-pub(crate) use stack::CallStack;
+pub(super) use stack::with_innermost_of;
+pub(crate) use stack::{CallStack, Reservation};
 pub use stack::{current, depth, for_each_frame, free_registers, has_room, pop, push, with_frame};
 
 use super::cached::Uop;

@@ -72,14 +72,20 @@ pub fn look_up(namespace: &Value, name: &Str) -> Result<Option<Value>> {
     }
 }
 
+/// What becomes of a variable whose name is not in the namespace.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Missing {
+    Keep,
+    Unbind,
+}
+
 impl Frame {
     /// Where it finds its built-in names. As in CPython they are chosen as it begins, and taken over from a caller with
     /// the same globals.
     pub fn builtins(&self) -> Ref<Dict> {
         let globals = self.globals();
         if globals.table.has_rebound_builtins() {
-            let callers = std::iter::successors(Some(self), |frame| frame.caller());
-            let mut sharers = callers.take_while(|frame| std::ptr::eq(frame.globals(), globals));
+            let mut sharers = self.and_callers().take_while(|frame| std::ptr::eq(frame.globals(), globals));
             if let Some(kept) = sharers.find_map(|frame| frame.existing_extras()?.builtins.get()) {
                 return kept;
             }
@@ -124,9 +130,12 @@ impl Frame {
     }
 
     /// Copies the namespace back into its `variables`, which only the CPU that runs it can give.
-    pub fn absorb_namespace(&self, variables: &[Field]) -> Result<()> {
+    pub fn absorb_namespace(&self, variables: &[Field], missing: Missing) -> Result<()> {
         for (index, name) in named_registers(&self.code) {
-            let Some(value) = look_up(&self.namespace(), name)? else { continue };
+            let value = match look_up(&self.namespace(), name)? {
+                None if missing == Missing::Keep => continue,
+                found => found.unwrap_or(Value::UNBOUND),
+            };
             match cell_at(&self.code, variables, index) {
                 Some(cell) => cell.0.set(value),
                 None => variables[index].set(value),

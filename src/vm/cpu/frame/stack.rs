@@ -1,9 +1,11 @@
 //! The calls in progress: a stack of frames, and one of registers.
 //!
 //! On the cached CPU a callee's registers begin at its arguments on the caller's value stack, so a call copies nothing.
+//! Each thread has stacks of its own.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::ptr;
 
 use super::Frame;
@@ -12,6 +14,7 @@ use crate::limits;
 use crate::machine::vm;
 use crate::object::Packed;
 use crate::prelude::*;
+use crate::thread::{MAIN, ThreadId};
 
 pub(crate) struct CallStack {
     pub(super) current: Cell<*mut Frame>,
@@ -27,17 +30,55 @@ pub(crate) struct CallStack {
     /// What `sys.exc_info()` gives.
     pub handled: RefCell<Raised>,
     pub is_observed: Cell<bool>,
+    /// Whether an observer or a trace function has to see each instruction.
+    pub is_watched: Cell<bool>,
+    /// Whose calls these are.
+    thread: Cell<ThreadId>,
+    parked: RefCell<BTreeMap<ThreadId, Parked>>,
+}
+
+/// The same for a thread that is not running.
+struct Parked {
+    current: *mut Frame,
+    bottom: *mut Frame,
+    registers_end: *mut Value,
+    reservation: Option<Reservation>,
+    handled: Raised,
 }
 
 /// The memory of both stacks. The system backs its pages only as they are touched.
-struct Reservation {
+pub(crate) struct Reservation {
     start: *mut u8,
+    register_bytes: usize,
     layout: Layout,
+}
+
+/// Lies between the stacks, so that the first frames and the first registers do not compete for cache sets.
+const HALF_PAGE: usize = 2048;
+
+impl Reservation {
+    /// `None` if the system has no room for it.
+    pub fn new(register_bytes: usize, frames: i64) -> Option<Self> {
+        let register_bytes = register_bytes & !0xfff;
+        let bytes = register_bytes + HALF_PAGE + (frames as usize + 2) * size_of::<Frame>();
+        let layout = Layout::from_size_align(bytes, align_of::<Frame>()).ok()?;
+        // SAFETY: the layout is not empty. Zero bytes are unbound values.
+        let start = unsafe { System.alloc_zeroed(layout) };
+        (!start.is_null()).then(|| Self { start, register_bytes, layout })
+    }
+
+    fn registers_end(&self) -> *mut Value {
+        self.start.wrapping_add(self.register_bytes).cast()
+    }
+
+    fn bottom(&self) -> *mut Frame {
+        self.start.wrapping_add(self.register_bytes + HALF_PAGE).cast()
+    }
 }
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        // SAFETY: `restart` drops it, and only when there is no frame.
+        // SAFETY: the call stack gives one up only when it holds no frame.
         unsafe { System.dealloc(self.start, self.layout) };
     }
 }
@@ -54,6 +95,9 @@ impl CallStack {
             outcome: Cell::new(Packed::NOTHING),
             handled: RefCell::new(Raised { class: Value::NONE, value: Value::NONE, traceback: Value::NONE }),
             is_observed: Cell::new(false),
+            is_watched: Cell::new(false),
+            thread: Cell::new(MAIN),
+            parked: RefCell::new(BTreeMap::new()),
         }
     }
 
@@ -81,21 +125,60 @@ impl CallStack {
     }
 
     fn reserve(&self) -> Reservation {
-        // So that the first frames and the first registers do not compete for cache sets.
-        const HALF_PAGE: usize = 2048;
-        let register_bytes = (budget::memory_limit() / 2).clamp(4 << 20, limits::REGISTER_STACK) & !0xfff;
-        let bytes = register_bytes + HALF_PAGE + (budget::deepest_recursion() as usize + 2) * size_of::<Frame>();
-        let layout = Layout::from_size_align(bytes, align_of::<Frame>()).expect("the size is bounded");
-        // SAFETY: the layout is not empty. Zero bytes are unbound values.
-        let start = unsafe { System.alloc_zeroed(layout) };
-        if start.is_null() {
-            std::alloc::handle_alloc_error(layout);
-        }
-        self.registers_end.set(start.wrapping_add(register_bytes).cast());
+        let register_bytes = (budget::memory_limit() / 2).clamp(4 << 20, limits::REGISTER_STACK);
+        let Some(reservation) = Reservation::new(register_bytes, budget::deepest_recursion()) else {
+            std::alloc::handle_alloc_error(Layout::array::<u8>(register_bytes).expect("the size is bounded"));
+        };
+        self.registers_end.set(reservation.registers_end());
         self.use_plain_cpu(self.uses_plain_cpu.get());
-        self.bottom.set(start.wrapping_add(register_bytes + HALF_PAGE).cast());
+        self.bottom.set(reservation.bottom());
         self.current.set(self.bottom.get());
-        Reservation { start, layout }
+        reservation
+    }
+
+    /// The reservation has room for as many frames as the thread's budget allows.
+    pub fn add_thread(&self, thread: ThreadId, reservation: Reservation) {
+        let (bottom, registers_end) = (reservation.bottom(), reservation.registers_end());
+        let (reservation, handled) = (Some(reservation), Raised::default());
+        self.parked
+            .borrow_mut()
+            .insert(thread, Parked { current: bottom, bottom, registers_end, reservation, handled });
+    }
+
+    pub fn remove_thread(&self, thread: ThreadId) -> Option<Reservation> {
+        let parked = self.parked.borrow_mut().remove(&thread)?;
+        assert_eq!(parked.current, parked.bottom, "no call is in progress");
+        parked.reservation
+    }
+
+    #[inline]
+    pub fn thread(&self) -> ThreadId {
+        self.thread.get()
+    }
+
+    /// All of them, in the order of their numbers.
+    pub fn threads(&self) -> Vec<ThreadId> {
+        let mut threads: Vec<_> = self.parked.borrow().keys().copied().chain([self.thread()]).collect();
+        threads.sort_unstable();
+        threads
+    }
+
+    /// Parks the calls of the running thread, and puts those of another in their place.
+    ///
+    /// # Safety
+    /// The next code to use a frame runs on that thread's native stack.
+    pub unsafe fn switch(&self, to: ThreadId) {
+        let mut parked = self.parked.borrow_mut();
+        let next = parked.remove(&to).expect("the thread is parked");
+        let previous = Parked {
+            current: self.current.replace(next.current),
+            bottom: self.bottom.replace(next.bottom),
+            registers_end: self.registers_end.replace(next.registers_end),
+            reservation: self.reservation.replace(next.reservation),
+            handled: self.handled.replace(next.handled),
+        };
+        parked.insert(self.thread.replace(to), previous);
+        self.use_plain_cpu(self.uses_plain_cpu.get());
     }
 }
 
@@ -125,20 +208,46 @@ pub fn with_frame<T>(below: usize, work: impl FnOnce(&Frame) -> T) -> Option<T> 
     (below < depth()).then(|| work(unsafe { &*calls().current.get().sub(below) }))
 }
 
-/// Visits the frames from the innermost outwards.
+/// Lends out the innermost frame of any thread, if it has one. `work` runs no Python code.
+pub(in crate::cpu) fn with_innermost_of<T>(thread: ThreadId, work: impl FnOnce(&Frame) -> T) -> Option<T> {
+    let parked = calls().parked.borrow();
+    match parked.get(&thread) {
+        // SAFETY: the frame is initialized, and the borrow keeps its thread from being resumed.
+        Some(parked) => (parked.current != parked.bottom).then(|| work(unsafe { &*parked.current })),
+        None => with_frame(0, work),
+    }
+}
+
+/// Visits the frames of all threads, each from the innermost outwards. `visit` runs no Python code.
 pub fn for_each_frame(mut visit: impl FnMut(&Frame)) {
     for below in 0..depth() {
         with_frame(below, &mut visit);
+    }
+    for parked in calls().parked.borrow().values() {
+        let mut frame = parked.current;
+        while frame != parked.bottom {
+            // SAFETY: the frames above the bottom are initialized, and the borrow keeps their thread from being resumed.
+            visit(unsafe { &*frame });
+            frame = frame.wrapping_sub(1);
+        }
     }
 }
 
 impl Frame {
     /// The frame that called this one, unless this one belongs to a suspended generator.
     pub fn caller(&self) -> Option<&Frame> {
-        let (below, current) = (ptr::from_ref(self).wrapping_sub(1).addr(), calls().current.get());
-        let is_on_stack = below > calls().bottom.get().addr() && below < current.addr();
-        // SAFETY: the address is that of a frame on the stack, which outlasts the one above it.
-        is_on_stack.then(|| unsafe { &*current.with_addr(below) })
+        let below = ptr::from_ref(self).wrapping_sub(1).addr();
+        let holds_it = |[bottom, current]: &[*mut Frame; 2]| (bottom.addr()..current.addr()).contains(&below);
+        let of_running = Some([calls().bottom.get(), calls().current.get()]).filter(holds_it);
+        let of_parked = || calls().parked.borrow().values().map(|it| [it.bottom, it.current]).find(holds_it);
+        let [bottom, current] = of_running.or_else(of_parked)?;
+        // SAFETY: the address is that of a frame on a stack, which outlasts the one above it.
+        (below != bottom.addr()).then(|| unsafe { &*current.with_addr(below) })
+    }
+
+    /// This frame, then the one that called it, and so on.
+    pub fn and_callers(&self) -> impl Iterator<Item = &Frame> {
+        std::iter::successors(Some(self), |frame| frame.caller())
     }
 }
 

@@ -4,7 +4,12 @@
 use std::cell::{Cell, RefCell};
 use std::ptr;
 
+use bytecode::Op;
+
 use crate::cpu::frame::{Extras, Frame, builtins_of, named_values, publish};
+use crate::cpu::restricted;
+use crate::cpu::tracing::events::Cursor;
+use crate::cpu::tracing::jump;
 use crate::error::Raised;
 use crate::prelude::*;
 
@@ -19,7 +24,9 @@ pub struct FrameObject {
     caller: Field<Option<Ref<FrameObject>>>,
     variables: RefCell<Vec<Field>>,
     namespace: Field<Option<Value>>,
-    trace: Field,
+    /// `f_trace`.
+    pub trace: Field,
+    pub cursor: Cursor,
 }
 
 payload!(FrameObject: FRAME, traces(code, globals, caller, variables, namespace, trace));
@@ -36,10 +43,16 @@ impl Frame {
                 variables: RefCell::default(),
                 namespace: Field::default(),
                 trace: Field::default(),
+                cursor: Cursor::default(),
             });
             self.extras().object.set(Some(object.clone()));
             object
         })
+    }
+
+    /// Its `f_trace`.
+    pub(in crate::cpu) fn trace_function(&self) -> Option<Value> {
+        Some(self.existing_extras()?.object.get()?.trace.get()).filter(|function| !function.is_none())
     }
 
     /// Tells its object, if there is one, that the frame is here now.
@@ -111,6 +124,36 @@ impl FrameObject {
         publish(&namespace, variables).map(|()| namespace)
     }
 
+    fn line(&self) -> i32 {
+        let traced = self.cursor.line.get().filter(|_| !self.trace.get().is_none());
+        traced
+            .unwrap_or_else(|| self.offset().map_or(self.code.first_line, |offset| self.code.line_at(offset as usize)))
+    }
+
+    fn set_line(&self, line: &Value) -> Result<()> {
+        let line = line.as_int().ok_or_else(|| value_error!("lineno must be an integer"))?;
+        let offset =
+            self.offset().ok_or_else(|| value_error!("can't jump from the 'call' trace event of a new frame"))?;
+        let wrong_moment = || value_error!("can only jump from a 'line' trace event");
+        if self.trace.get().is_none() {
+            return Err(value_error!("f_lineno can only be set by a trace function"));
+        } else if !self.cursor.is_at_line.get() {
+            let is_yielding = jump::op_at(&self.code, offset as usize) == Some(Op::YieldValue);
+            return Err(if is_yielding { value_error!("can't jump from a yield statement") } else { wrong_moment() });
+        }
+        let jump = |frame: &Frame| frame.plain_state().map(|state| jump::to_line(&self.code, state, offset, line));
+        // SAFETY: it runs no Python code.
+        let reached = unsafe { self.read_frame(jump) }.flatten().ok_or_else(wrong_moment)??;
+        self.cursor.line.set(Some(reached.line));
+        self.cursor.previous.set(Some(reached.offset as u32));
+        Ok(())
+    }
+
+    fn set_trace(&self, function: Option<Value>) {
+        self.cursor.line.set(Some(self.line()));
+        self.trace.set(function.unwrap_or_default());
+    }
+
     fn outer_exception(&self) -> Raised {
         // SAFETY: it runs no Python code.
         unsafe { self.read_frame(|frame| frame.extras().outer_exception.borrow().clone()) }
@@ -126,13 +169,10 @@ fn define(members: &mut Members) {
     members.getter("f_locals", FrameObject::locals);
     members.read_only("f_back", FrameObject::caller);
     members.read_only("f_lasti", |this: &FrameObject| this.offset().map_or(-1, i64::from));
-    members.getter("f_lineno", |this: &FrameObject| {
-        this.offset().map_or(this.code.first_line, |offset| this.code.line_at(offset as usize))
-    });
-    members.getter("f_restricted", |_: &FrameObject| false);
+    members.property("f_lineno", FrameObject::line, FrameObject::set_line);
+    members.getter("f_restricted", |this: &FrameObject| restricted::are_foreign(&this.builtins()));
     members.getter("f_exc_type", |this: &FrameObject| this.outer_exception().class);
     members.getter("f_exc_value", |this: &FrameObject| this.outer_exception().value);
     members.getter("f_exc_traceback", |this: &FrameObject| this.outer_exception().traceback);
-    let set_trace = |this: &FrameObject, trace: Option<Value>| this.trace.set(trace.unwrap_or_default());
-    members.property("f_trace", |this: &FrameObject| this.trace.get(), set_trace);
+    members.property("f_trace", |this: &FrameObject| this.trace.get(), FrameObject::set_trace);
 }

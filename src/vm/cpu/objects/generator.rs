@@ -9,8 +9,8 @@ use crate::cpu::cached::{self, Cpu};
 use crate::cpu::frame::{self, Exit, Frame};
 use crate::cpu::operations::exceptions::normalize;
 use crate::cpu::plain::Resumption;
+use crate::cpu::tracing::{self, events};
 use crate::error::Raised;
-use crate::machine::vm;
 use crate::prelude::*;
 
 pub static GENERATOR: TypeDef = TypeDef::new("generator", define).weak();
@@ -124,7 +124,7 @@ impl Generator {
     #[inline(always)]
     pub(in crate::cpu) fn needs_plain_cpu(&self) -> bool {
         self.frame.borrow().as_ref().is_some_and(|frame| {
-            frame.uop().is_none() && (frame.plain_state().is_some() || vm().calls.uses_plain_cpu())
+            frame.uop().is_none() && (frame.plain_state().is_some() || tracing::needs_plain_cpu(&self.code))
         })
     }
 
@@ -179,6 +179,8 @@ impl Generator {
             if self.needs_plain_cpu() {
                 self.reinstate(Exit::Resumer(self))?;
                 return frame::run_plain(Resumption::Send(sent)).unpack();
+            } else if tracing::is_active() && self.frame.borrow().is_some() {
+                return Err(events::out_of_reach());
             }
             match self.resume(sent, Exit::Resumer(self))? {
                 Some(cpu) => cached::run_to_exit(cpu.pause()).unpack(),

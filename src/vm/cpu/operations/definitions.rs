@@ -1,7 +1,7 @@
 //! The statements that bring in code: `def`, `import` and `exec`.
 
 use crate::builtins::evaluate::exec_statement;
-use crate::cpu::frame::Frame;
+use crate::cpu::frame::{Frame, Missing};
 use crate::object::sequence::PositionIterator;
 use crate::prelude::*;
 
@@ -30,7 +30,7 @@ pub fn import_from(module: &Value, name: &Str) -> Result<Value> {
 
 pub fn import_star(frame: &Frame, variables: &[Field], module: &Value) -> Result<()> {
     let outcome = import_all(module, &frame.locals()?);
-    outcome.and(frame.absorb_namespace(variables))
+    outcome.and(frame.absorb_namespace(variables, Missing::Keep))
 }
 
 fn import_all(module: &Value, namespace: &Value) -> Result<()> {
@@ -55,5 +55,5 @@ fn import_all(module: &Value, namespace: &Value) -> Result<()> {
 pub fn exec(frame: &Frame, variables: &[Field], program: &Value, globals: &Value, locals: &Value) -> Result<()> {
     exec_statement(program, globals, locals)?;
     let is_in_own_scope = globals.is_none() && !program.holds::<Tuple>();
-    if is_in_own_scope { frame.absorb_namespace(variables) } else { Ok(()) }
+    if is_in_own_scope { frame.absorb_namespace(variables, Missing::Keep) } else { Ok(()) }
 }

@@ -13,6 +13,8 @@ use crate::cpu::observer;
 use crate::cpu::operations::call::{self, Keywords, Positional};
 use crate::cpu::operations::compare::Test;
 use crate::cpu::operations::text;
+use crate::cpu::tracing::{self, events};
+use crate::machine::vm;
 use crate::memory::safepoint;
 use crate::object::ClosureCell;
 use crate::prelude::*;
@@ -73,7 +75,7 @@ impl<'a> Cpu<'a> {
         }
     }
 
-    /// Pays for an instruction, and does what is due between two: finalizers, the limits and the observer.
+    /// Pays for an instruction, and does what is due between two: finalizers, the limits, and whoever watches.
     #[inline]
     pub fn begin_instruction(&mut self) -> Result<()> {
         if self.op == Op::ExtendedArg {
@@ -84,8 +86,9 @@ impl<'a> Cpu<'a> {
         if self.pc < self.bytes.len() {
             self.state.offset.set(Some(self.pc as u32));
         }
-        if safepoint::count(1) || observer::is_observed() {
-            return pause(self.frame, self.pc < self.bytes.len() || self.state.offset.get().is_none());
+        if safepoint::count(1) || vm().calls.is_watched.get() {
+            self.pc = pause(self.frame, self.variables, self.state, self.pc)?;
+            self.depth_before = self.depth();
         }
         Ok(())
     }
@@ -299,7 +302,10 @@ impl<'a> Cpu<'a> {
             positional.extend(call::spread_sequence(&callable, sequence)?.iter().cloned());
         }
         drop((sequence, mapping));
-        self.push(call::call(callable, &mut positional, &keywords)?);
+        self.push(match tracing::is_active() {
+            true => events::call(self.frame, self.variables, callable, &mut positional, &keywords)?,
+            false => call::call(callable, &mut positional, &keywords)?,
+        });
         Ok(())
     }
 }
@@ -316,11 +322,20 @@ pub(super) fn check_stack(frame: &Frame, op: Op, argument: u32, depth: u32) -> R
     faults::check_stack(op, argument, depth, frame.code().cache.max_depth).map_err(|fault| frame.fault(fault))
 }
 
+/// Gives the offset to go on at, which a trace function may change.
 #[inline(never)]
-fn pause(frame: &Frame, has_instruction: bool) -> Result<()> {
+fn pause(frame: &Frame, variables: &[Field], state: &State, mut pc: usize) -> Result<usize> {
     observer::collect_if_asked();
     if safepoint::count(0) {
         budget::reach_safepoint()?;
     }
-    if has_instruction { observer::report_instruction(frame) } else { Ok(()) }
+    let has_instruction = pc < frame.code().bytecode.len();
+    if has_instruction && tracing::is_active() {
+        events::before_instruction(frame, variables, pc as u32)?;
+        pc = state.offset.get().map_or(pc, |offset| offset as usize);
+    }
+    if has_instruction || state.offset.get().is_none() {
+        observer::report_instruction(frame)?;
+    }
+    Ok(pc)
 }

@@ -1,7 +1,8 @@
 //! The plain CPU: fetch a byte and its argument from `co_code`, decode it, and execute it on a stack of values.
 //!
-//! This is the machine as a book would describe it. It runs `--no-cache`, the trace and the debugger, and the faster
-//! CPUs are tested against it. [`machine`] has the program counter and the value stack, and [`unwind`] the blocks.
+//! This is the machine as a book would describe it. It runs `--no-cache`, the trace, the debugger and
+//! `sys.settrace`, and the faster CPUs are tested against it. [`machine`] has the program counter and the value stack,
+//! and [`unwind`] the blocks.
 #![forbid(unsafe_code)]
 
 mod machine;

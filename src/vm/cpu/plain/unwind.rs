@@ -8,6 +8,7 @@ use super::machine::{Cpu, check_stack, fault};
 use crate::cpu::blocks::{Block, BlockKind, Departure, Landing};
 use crate::cpu::faults::{self, Fault};
 use crate::cpu::operations::exceptions::{self, ExitCall, Thrown};
+use crate::cpu::tracing::{self, events};
 use crate::prelude::*;
 
 impl Cpu<'_> {
@@ -52,7 +53,11 @@ impl Cpu<'_> {
         // Missing operands are the first thing wrong with an instruction, whatever else it has met.
         let exception =
             check_stack(self.frame, self.op, self.argument, self.depth_before).map_or_else(Thrown::New, |()| exception);
-        let error = exception.with_traceback(self.frame);
+        let is_traced = tracing::is_active() && matches!(exception, Thrown::New(_));
+        let mut error = exception.with_traceback(self.frame);
+        if is_traced {
+            error = events::exception(self.frame, self.variables, error);
+        }
         let handler = exceptions::find_handler(self.state.blocks.borrow().iter().rev().copied());
         let Some(handler) = handler else { return Err(error) };
         // An instruction that fails has used up its operands.

@@ -2,13 +2,16 @@
 
 use super::creation::{set_default, set_default_module};
 use super::{attribute_name, hierarchy};
+use crate::cpu::forbid_if_restricted;
 use crate::prelude::*;
 use crate::protocol::missing_attribute;
 
 pub fn define(members: &mut Members) {
     members.constructor(new).keywords(&["name", "bases", "dict"]);
     members.method("__call__", Type::instantiate);
-    members.getter("__dict__", Type::dict);
+    members.getter("__dict__", |class: &Type| {
+        forbid_if_restricted("class.__dict__ not accessible in restricted mode").map(|()| class.dict())
+    });
     members.getter("__bases__", |class: &Type| class.bases.get());
     members.getter("__name__", Type::short_name);
     // Hides that of `object`: an old-style class has no `__class__` unless it defines one.
@@ -56,6 +59,7 @@ fn new(name: &Value, bases: &Value, namespace: &Value) -> Result<Value> {
 }
 
 fn write(class: This<Type>, name: &Value, value: Option<Value>) -> Result<()> {
+    forbid_if_restricted("classes are read-only in restricted mode")?;
     let name = attribute_name(name)?;
     match &**name {
         b"__dict__" => {

@@ -1,10 +1,20 @@
 //! The methods of functions, methods and cells.
 
 use super::ClosureCell;
+use crate::cpu::forbid_if_restricted;
 use crate::object::class::attribute_name;
 use crate::object::class::descriptor_methods::binding;
 use crate::prelude::*;
 use crate::protocol::hash;
+
+/// What restricted code is told, depending on how CPython defines the attribute.
+const COMPUTED: &str = "function attributes not accessible in restricted mode";
+const MEMBER: &str = "restricted attribute";
+
+/// The value of an attribute that restricted code may not read.
+fn guarded<T>(message: &str, value: T) -> Result<T> {
+    forbid_if_restricted(message).map(|()| value)
+}
 
 pub fn define_function(members: &mut Members) {
     members.constructor(new_function).keywords(&["code", "globals", "name", "argdefs", "closure"]);
@@ -19,7 +29,7 @@ pub fn define_function(members: &mut Members) {
         "__module__",
         |function: &Function| function.module.get(),
         |function: &Function, module: Option<Value>| {
-            function.module.set(module.into());
+            forbid_if_restricted(MEMBER).map(|()| function.module.set(module.into()))
         },
     );
     let names = [
@@ -28,19 +38,19 @@ pub fn define_function(members: &mut Members) {
     ];
     for names in names.map(|names| names.split(' ').collect::<Vec<_>>()) {
         let [code, defaults, name, doc, dict, globals, closure] = names[..] else { continue };
-        members.property(code, |function: &Function| function.code.get(), set_code);
-        members.property(defaults, |function: &Function| function.defaults.get(), set_defaults);
+        members.property(code, |function: &Function| guarded(COMPUTED, function.code.get()), set_code);
+        members.property(defaults, |function: &Function| guarded(COMPUTED, function.defaults.get()), set_defaults);
         members.property(name, |function: &Function| function.name.get(), set_name);
         members.property(
             doc,
             |function: &Function| function.doc.get(),
             |function: &Function, doc: Option<Value>| {
-                function.doc.set(doc.into());
+                forbid_if_restricted(MEMBER).map(|()| function.doc.set(doc.into()))
             },
         );
-        members.property(dict, Function::attributes, set_dict);
-        members.read_only(globals, |function: &Function| function.globals.clone());
-        members.read_only(closure, |function: &Function| function.closure.clone());
+        members.property(dict, |function: &Function| guarded(COMPUTED, function.attributes()), set_dict);
+        members.read_only(globals, |function: &Function| guarded(MEMBER, function.globals.clone()));
+        members.read_only(closure, |function: &Function| guarded(MEMBER, function.closure.clone()));
     }
 }
 
@@ -78,6 +88,7 @@ fn required<T: Payload>(value: Option<&Value>, message: &str) -> Result<Ref<T>> 
 }
 
 fn set_code(function: &Function, code: Option<&Value>) -> Result<()> {
+    forbid_if_restricted(COMPUTED)?;
     let code = required::<Code>(code, "__code__ must be set to a code object")?;
     let (cells, needed) = (function.closure.as_ref().map_or(0, |cells| cells.len()), code.free_vars.len());
     if cells != needed {
@@ -91,14 +102,17 @@ fn set_code(function: &Function, code: Option<&Value>) -> Result<()> {
 }
 
 fn set_defaults(function: &Function, defaults: Option<&Value>) -> Result<()> {
+    forbid_if_restricted(COMPUTED)?;
     optional(defaults, "__defaults__ must be set to a tuple object").map(|defaults| function.defaults.set(defaults))
 }
 
 fn set_name(function: &Function, name: Option<&Value>) -> Result<()> {
+    forbid_if_restricted(COMPUTED)?;
     required(name, "__name__ must be set to a string object").map(|name| function.name.set(name))
 }
 
 fn set_dict(function: &Function, dict: Option<&Value>) -> Result<()> {
+    forbid_if_restricted(COMPUTED)?;
     let dict = dict.ok_or_else(|| type_error!("function's dictionary may not be deleted"))?;
     required(Some(dict), "setting function's dictionary to a non-dict").map(|dict| function.dict.set(Some(dict)))
 }
@@ -141,10 +155,10 @@ pub fn define_method(members: &mut Members) {
         Ok::<_, Error>(ordering as i64)
     });
     for (function, receiver) in [("im_func", "im_self"), ("__func__", "__self__")] {
-        members.read_only(function, |method: &Method| method.function.clone());
-        members.read_only(receiver, |method: &Method| method.receiver.clone().bound());
+        members.read_only(function, |method: &Method| guarded(MEMBER, method.function.clone()));
+        members.read_only(receiver, |method: &Method| guarded(MEMBER, method.receiver.clone().bound()));
     }
-    members.read_only("im_class", |method: &Method| method.class.clone().bound());
+    members.read_only("im_class", |method: &Method| guarded(MEMBER, method.class.clone().bound()));
     members.getter("__doc__", |method: &Method| method.function.attribute(name!("__doc__")));
 }
 

@@ -1,5 +1,6 @@
 //! The methods of built-in functions and methods.
 
+use crate::cpu::forbid_if_restricted;
 use crate::native::Role;
 use crate::object::class::descriptor_methods::binding;
 use crate::prelude::*;
@@ -38,7 +39,10 @@ fn define_common(members: &mut Members) {
 
 pub fn define_function(members: &mut Members) {
     define_common(members);
-    members.read_only("__self__", receiver);
+    members.read_only("__self__", |callable: &Value| {
+        forbid_if_restricted("method.__self__ not accessible in restricted mode")?;
+        receiver(callable)
+    });
     members.getter("__module__", |callable: &Value| {
         parts(callable).map(|(native, _)| Some(native.module).filter(|module| !module.is_empty()))
     });
@@ -64,6 +68,7 @@ pub fn define_function(members: &mut Members) {
 
 pub fn define_method_wrapper(members: &mut Members) {
     define_function(members);
+    members.read_only("__self__", receiver);
     members.getter("__objclass__", owner);
     // Unlike other built-in methods, these are equal if their receivers are.
     members.comparisons(|left, comparison, right| match (parts(left), parts(right)) {
