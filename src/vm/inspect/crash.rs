@@ -39,7 +39,8 @@ pub enum Cause {
 
 impl Crash {
     pub(crate) fn of(error: &Error) -> Option<Self> {
-        if error.is(&SYSTEM_EXIT) {
+        // No instruction is at fault for either.
+        if error.is(&SYSTEM_EXIT) || error.is(&KEYBOARD_INTERRUPT) {
             return None;
         }
         let entries = &error.raised().traceback;

@@ -92,8 +92,9 @@ fn a_limit_names_the_function_and_the_line() {
 }
 
 #[test]
-fn an_exit_is_no_crash() {
+fn an_exit_or_an_interrupt_is_no_crash() {
     assert_eq!(errors_of(&[], "LOAD_NAME SystemExit\nRAISE_VARARGS 1"), "");
+    assert!(errors_of(&[], "LOAD_NAME KeyboardInterrupt\nRAISE_VARARGS 1").ends_with("\nKeyboardInterrupt\n"));
 }
 
 #[test]
