@@ -10,8 +10,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from assembler import RUN_AND_SHOW_VALUE
 from peers import ROOT, peer
+
+from assembler import RUN_AND_SHOW_VALUE
 
 # What is of another version, or would crash CPython, is left out.
 PROGRAM = re.compile(r"```asm file=(\S+)\n(?!\.python|\.unchecked)(.*?)```", re.DOTALL)

@@ -19,7 +19,7 @@ const LONGEST_NAME = 60;
 
 const BUILT_IN: [Group, Record<string, string>][] = [
   ["Assembly", import.meta.glob("@asm/*.pyasm", { query: "?raw", import: "default", eager: true })],
-  ["Python", import.meta.glob("../examples/*.py", { query: "?raw", import: "default", eager: true })],
+  ["Python", import.meta.glob("@asm/python/*.py", { query: "?raw", import: "default", eager: true })],
   ["Exercises", import.meta.glob("@asm/exercises/*.pyasm", { query: "?raw", import: "default", eager: true })],
 ];
 
