@@ -85,7 +85,12 @@ fn normalize(this: &Database, form: Name, text: This<Unicode>) -> Result<Value> 
     // A character that the version lacks stays as it is, and nothing combines across it.
     let is_unknown = |&point: &u32| point >= 0x180 && this.0.assigned(point).is_none();
     let mut out = Vec::with_capacity(text.len());
-    for mut run in text.split_inclusive(is_unknown) {
+    // Nor does anything combine across two ASCII characters.
+    for mut run in text.chunk_by(|left, right| !is_unknown(left) && (left | right) >= 0x80) {
+        if let [ascii @ ..0x80] = *run {
+            out.push(ascii);
+            continue;
+        }
         let unknown = if run.last().is_some_and(is_unknown) { run.split_off_last() } else { None };
         let characters = run.iter().filter_map(|&point| char::from_u32(point));
         write(&mut out, &mut characters.map(|character| this.0.uncorrected(character).unwrap_or(character)));

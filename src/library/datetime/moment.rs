@@ -111,10 +111,27 @@ impl Moment {
 
     #[inline]
     pub fn shifted(&self, span: i128) -> Result<Self> {
+        if let Some(moment) = span.try_into().ok().and_then(|span| self.shifted_within_month(span)) {
+            return Ok(moment);
+        }
         let valid = calendar::ordinal([MIN_YEAR, 1, 1]) * DAY..calendar::ordinal([MAX_YEAR + 1, 1, 1]) * DAY;
         let span = i64::try_from(i128::from(self.span()) + span).ok().filter(|span| valid.contains(span));
         let span = span.ok_or_else(|| overflow_error!("date value out of range"))?;
         Ok(Self::new(self.kind, fields_at(span), self.zone.clone()))
+    }
+
+    /// Spares the calendar, if the day is one that every month has.
+    #[inline]
+    fn shifted_within_month(&self, span: i64) -> Option<Self> {
+        const SHORTEST_MONTH: i64 = 28;
+        let [year, month, day, ..] = self.fields();
+        let since_first = span.checked_add((day - 1) * DAY + self.time_of_day())?;
+        if !(0..SHORTEST_MONTH * DAY).contains(&since_first) {
+            return None;
+        }
+        let [hour, minute, second, microsecond] = split_day(since_first % DAY);
+        let fields = [year, month, 1 + since_first / DAY, hour, minute, second, microsecond];
+        Some(Self::new(self.kind, fields, self.zone.clone()))
     }
 
     pub fn pickled(&self) -> Ref<Str> {

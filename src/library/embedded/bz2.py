@@ -38,6 +38,7 @@ class BZ2File(object):
     def _restart(self):
         self._decompressor = BZ2Decompressor()
         self._text, self._start, self._position, self._held = '', 0, 0, ''
+        self._is_iterating = False
 
     def _check(self, is_writing=None):
         if self.closed:
@@ -87,15 +88,22 @@ class BZ2File(object):
                 size = 0 if after_stop else size - len(piece)
         return ''.join(pieces)
 
+    def _size(self, size):
+        """CPython's loop reads ahead, so it lets no method read until that is over."""
+        self._check(False)
+        if self._is_iterating and self._fill():
+            raise ValueError('Mixing iteration and read methods would lose data')
+        return _integer(size)
+
     def read(self, size=-1):
-        return self._read(_integer(size))
+        return self._read(self._size(size))
 
     def readline(self, size=-1):
-        return self._read(_integer(size), '\n')
+        return self._read(self._size(size), '\n')
 
     def readlines(self, sizehint=0):
-        lines, start, sizehint = [], self.tell(), _integer(sizehint)
-        for line in self:
+        lines, sizehint, start = [], self._size(sizehint), self._position
+        for line in iter(self.readline, ''):
             lines.append(line)
             if sizehint > 0 and self._position - start >= max(sizehint, _CHUNK):
                 break
@@ -109,6 +117,7 @@ class BZ2File(object):
 
     def next(self):
         line = self._read(-1, '\n')
+        self._is_iterating = True
         if not line:
             raise StopIteration
         return line
@@ -134,6 +143,7 @@ class BZ2File(object):
         self._check()
         if self._compressor:
             raise IOError('seek works only while reading')
+        self._is_iterating = False
         while whence == 2 and self.read(_CHUNK):
             pass
         target = max(offset + (self._position if whence in (1, 2) else 0), 0)

@@ -10,14 +10,14 @@ macro_rules! sources {
 
 /// Each file's name without `.py`, its path and its text.
 static SOURCES: &[(&str, &str, &str)] = sources! {
-    "Queue" "StringIO" "UserDict" "__future__" "_multibytecodec" "_strptime" "abc" "ast" "atexit" "base64" "bisect"
-    "bz2" "codecs" "collections/__init__" "collections/_abstract" "collections/_ordered" "contextlib" "copy" "copy_reg"
-    "ctypes/__init__" "ctypes/util" "dis" "encodings/__init__" "encodings/_builder" "encodings/_east_asian"
-    "encodings/_transforms" "encodings/aliases" "fnmatch"
-    "fractions" "functools" "future_builtins" "getopt" "getpass" "glob" "hashlib" "heapq" "hmac" "io" "json/__init__"
-    "json/_chunks" "json/decoder" "json/encoder" "keyword" "linecache" "md5" "new" "numbers" "opcode" "os" "pickle" "posixpath"
-    "pprint" "random" "re/__init__" "re/_compiler" "sha" "stat"
-    "string" "struct" "textwrap" "threading" "traceback" "types" "warnings" "weakref"
+    "Queue" "StringIO" "UserDict" "__future__" "_multibytecodec" "_strptime" "abc" "ast" "atexit" "audioop/__init__"
+    "audioop/_coding" "audioop/_samples" "base64" "bisect" "bz2" "codecs" "collections/__init__" "collections/_abstract"
+    "collections/_ordered" "contextlib" "copy" "copy_reg" "ctypes/__init__" "ctypes/util" "dis" "encodings/__init__"
+    "encodings/_builder" "encodings/_east_asian" "encodings/_transforms" "encodings/aliases" "fnmatch" "fractions"
+    "functools" "future_builtins" "getopt" "getpass" "glob" "hashlib" "heapq" "hmac" "io" "json/__init__" "json/_chunks"
+    "json/decoder" "json/encoder" "keyword" "linecache" "md5" "new" "numbers" "opcode" "os" "pickle" "posixpath"
+    "pprint" "random" "re/__init__" "re/_compiler" "sha" "stat" "string" "strop" "struct" "textwrap" "threading"
+    "traceback" "types" "warnings" "weakref"
 };
 
 /// Modules that a real library imports on the way to its harmless parts. Whatever would reach outside is refused.

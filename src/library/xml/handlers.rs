@@ -180,8 +180,7 @@ pub fn define<T: Payload>(members: &mut Members, of: fn(&T) -> &Handlers) {
     }
     let get_size = move |this: &T| of(this).options.get().buffer_size;
     members.property("buffer_size", get_size, move |this: &T, size: &Value| {
-        let size = size.to_slice_bound().ok().flatten().filter(|_| size.is_integer());
-        let size = size.ok_or_else(|| type_error!("buffer_size must be an integer"))?;
+        let size = size.as_int().ok_or_else(|| type_error!("buffer_size must be an integer"))?;
         let buffer_size = match i32::try_from(size) {
             _ if size <= 0 => return Err(value_error!("buffer_size must be greater than zero")),
             Ok(size) => size as usize,

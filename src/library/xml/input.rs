@@ -9,6 +9,8 @@ use vm::prelude::*;
 /// Stands for bytes that the encoding lacks. XML forbids it, so it is reported where it lies.
 const UNDECODABLE: char = '\0';
 
+const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
+
 pub enum Encoding {
     Utf8,
     Ascii,
@@ -97,6 +99,12 @@ impl Input {
         self.held.extend_from_slice(bytes);
         if self.encoding.is_none() {
             self.encoding = self.choose_encoding(is_final)?;
+            if matches!(self.encoding, Some(Encoding::Ascii | Encoding::SingleByte(_)))
+                && self.held.starts_with(UTF8_MARK)
+            {
+                self.held.drain(..UTF8_MARK.len());
+                self.known.1.byte = UTF8_MARK.len();
+            }
         }
         if let Some(encoding) = &self.encoding {
             let len = encoding.decode(&self.held, Rc::make_mut(&mut self.text))?;
@@ -109,7 +117,7 @@ impl Input {
     fn choose_encoding(&mut self, is_final: bool) -> Result<Option<Encoding>> {
         const DECLARATION: &[u8] = b"<?xml";
         let start = &self.held[..];
-        let body = start.strip_prefix(b"\xef\xbb\xbf").unwrap_or(start);
+        let body = start.strip_prefix(UTF8_MARK).unwrap_or(start);
         budget::charge_bytes(body.len())?;
         let may_be_declaration = body.starts_with(DECLARATION) || DECLARATION.starts_with(body);
         if !is_final && (start.len() < 3 || may_be_declaration && !body.contains(&b'>')) {

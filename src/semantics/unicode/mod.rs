@@ -79,7 +79,8 @@ impl Version {
 
     /// The character, if this version has it and it is no surrogate.
     pub fn assigned(self, point: u32) -> Option<char> {
-        char::from_u32(point).filter(|_| self.record(point).category != Category::Cn)
+        let record = if self == Self::V5_2 { record(point) } else { self.record(point) };
+        char::from_u32(point).filter(|_| record.category != Category::Cn)
     }
 
     pub fn name(self, point: u32) -> Option<String> {

@@ -239,15 +239,18 @@ fn order_integers(left: &Value, right: &Value) -> Option<Ordering> {
     }
 }
 
+#[inline]
 fn compare_richly(left: &Value, comparison: Comparison, right: &Value) -> Result<Option<Value>> {
     let ask = |receiver: &Value, comparison: Comparison, operand| -> Result<_> {
         Ok(receiver.call_special(comparison.name(), std::slice::from_ref(operand))?.and_then(Value::implemented))
     };
-    let mut attempts = [(left, comparison, right), (right, comparison.swapped(), left)];
-    if !std::ptr::eq(left.class(), right.class()) && right.class().is_subtype_of(left.class()) {
-        attempts.reverse();
+    let (forward, reflected) = (|| ask(left, comparison, right), || ask(right, comparison.swapped(), left));
+    let (left_class, right_class) = (left.class(), right.class());
+    if !std::ptr::eq(left_class, right_class) && right_class.is_subtype_of(left_class) {
+        reflected()?.map_or_else(forward, |outcome| Ok(Some(outcome)))
+    } else {
+        forward()?.map_or_else(reflected, |outcome| Ok(Some(outcome)))
     }
-    attempts.into_iter().find_map(|(one, comparison, other)| ask(one, comparison, other).transpose()).transpose()
 }
 
 /// Asks the `__cmp__` of either side. That of a built-in type takes only its own kind.
