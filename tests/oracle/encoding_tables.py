@@ -139,12 +139,18 @@ class Writer:
         lines = [f"[{name}]", *bases]
         lines += wrapped("drop", (span(list(codes)) for is_kept, codes in kept if not is_kept))
 
-        changed = {code: text for code, text in sorted(wanted.decoding.items()) if base.get(code) != text}
+        changed = {
+            code: text for code, text in sorted(wanted.decoding.items()) if base.get(code) != text
+        }
         for run in runs(changed):
             for start in run[::CHARACTERS_PER_LINE]:
                 codes = range(start, min(start + CHARACTERS_PER_LINE, run[-1] + 1))
-                lines.append(f"decode {start:x} {' '.join(listed([changed[code] for code in codes]))}")
-        table = changed | {code: text for code, text in base.items() if wanted.decoding.get(code) == text}
+                lines.append(
+                    f"decode {start:x} {' '.join(listed([changed[code] for code in codes]))}"
+                )
+        table = changed | {
+            code: text for code, text in base.items() if wanted.decoding.get(code) == text
+        }
         self.built[name] = table
 
         inverse = {text: code for code, text in reversed(table.items())}

@@ -9,7 +9,9 @@ from typing import Any
 from peers import ROOT, peer
 
 FOLDER = ROOT / "src" / "semantics" / "unicode"
-HEADING = "Written by tests/oracle/unicode_tables.py from CPython 2.7's copy of the Unicode database."
+HEADING = (
+    "Written by tests/oracle/unicode_tables.py from CPython 2.7's copy of the Unicode database."
+)
 
 START = f"""\
 //! {HEADING}

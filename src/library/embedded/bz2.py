@@ -123,7 +123,8 @@ class BZ2File(object):
         return line
 
     def write(self, data):
-        data = data.tobytes() if isinstance(data, memoryview) else str(data) if isinstance(data, unicode) else buffer(data)
+        if not isinstance(data, memoryview):
+            data = str(data) if isinstance(data, unicode) else buffer(data)
         with self._lock:
             self._check(True)
             self._file.write(self._compressor.compress(data))

@@ -21,7 +21,7 @@ def _brackets(value, kind):
 
 
 def _line(value, context, depth, level):
-    """The text, whether eval could read it, and whether it has a cycle. `context` has the id of each container around."""
+    """The text, whether eval could read it, and whether it has a cycle. `context` has the ids of its parents."""
     kind = _kind(value)
     if kind not in _BRACKETS or not value:
         text = repr(value)

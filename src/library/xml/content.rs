@@ -132,7 +132,8 @@ impl Reading<'_> {
         }
     }
 
-    /// An attribute's value. Unless it is of the type CDATA, spaces only part its words. `place` takes some of the blame.
+    /// An attribute's value. Unless it is of the type CDATA, spaces only part its words.
+    /// An entity that is missing or recursive is blamed on `place`.
     pub fn attribute_value(&mut self, spelling: &str, is_cdata: bool, place: &str) -> Outcome<String> {
         let mut value = String::with_capacity(spelling.len());
         self.append_value(&mut value, spelling, place)?;

@@ -5,7 +5,7 @@ use encoding_rs::{DecoderResult, EUC_JP, Encoding, GB18030};
 use super::stateless::{GB18030_BASIC_PLANE_CODES, gb18030_code};
 use super::{Characters, Code};
 
-/// All byte sequences of the encoding with that label, in order. GB 18030's for the higher planes follow a rule instead.
+/// All byte sequences of the encoding with that label, in order. GB 18030's higher planes are left to a rule.
 pub fn table(label: &str) -> Option<Vec<(Code, Characters)>> {
     let encoding = Encoding::for_label(label.as_bytes())?;
     let pairs =

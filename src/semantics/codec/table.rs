@@ -9,8 +9,10 @@
 //! | `copy euc_jp a1a1-fefe 422121` | Add those codes of another table, renumbered to start at the last one |
 //! | `drop a140-a7a0 a2e3` | Remove those codes |
 //! | `decode a1a4 30fb ac00-ac10 304b+309a` | From this code on, each stands for the next of these characters |
-//! | `encode a5=5c 203e=` | The code of a character, or that it has none. Otherwise it is the first that decodes to it, with those of `decode` ahead |
+//! | `encode a5=5c 203e=` | The code of a character, or that it has none. Otherwise the first that decodes to it |
 //! | `lead 81-fe 2 2` | After such a first byte: how long a code is, and how many bytes an illegal one spoils |
+//!
+//! The codes of `decode` lines come first, and then the others in the order of their bases.
 
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;

@@ -26,7 +26,8 @@ def chunks(options, value, spell):
     def of_dict(mapping, level):
         yield '{'
         before = line_start(level + 1)
-        for key, item in sorted(mapping.items(), key=lambda pair: pair[0]) if options.sort_keys else mapping.iteritems():
+        pairs = sorted(mapping.items(), key=lambda pair: pair[0]) if options.sort_keys else mapping.iteritems()
+        for key, item in pairs:
             if not isinstance(key, _SCALARS):
                 if options.skipkeys:
                     continue

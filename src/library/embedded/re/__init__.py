@@ -27,6 +27,8 @@ def compile(pattern, flags=0):
         return pattern
     if not isinstance(pattern, basestring):
         raise TypeError('first argument must be string or compiled pattern')
+    if flags & DEBUG:
+        raise NotImplementedError('re.DEBUG needs the re of a real library: give one with --path')
     if len(_cache) >= _CACHE_SIZE:
         purge()
     compiled = _cache[key] = Compiler(pattern, flags).compile()

@@ -10,7 +10,8 @@ pub(super) type Address = u32;
 /// The index of a [`Class`].
 pub(super) type ClassId = u32;
 /// The index of one of the matcher's registers. Register 0 holds the group that closed last,
-/// register 1 the number of the last valid [`Instruction::Mark`], registers `2n` and `2n + 1` the span of group `n`, and the rest belong to instructions.
+/// register 1 the number of the last valid [`Instruction::Mark`], registers `2n` and `2n + 1` the span of group
+/// `n`, and the rest belong to instructions.
 pub(super) type Register = u32;
 
 pub(super) const LAST_GROUP: Register = 0;
