@@ -108,7 +108,8 @@ def spelled(text: Text) -> str:
 
 def listed(texts: list[Text]) -> Iterator[str]:
     for is_single, group in groupby(texts, lambda text: len(text) == 1):
-        yield from map(span, runs(text[0] for text in group)) if is_single else map(spelled, group)
+        part = list(group)
+        yield from map(span, runs(text[0] for text in part)) if is_single else map(spelled, part)
 
 
 def wrapped(keyword: str, words: Iterable[str]) -> list[str]:
