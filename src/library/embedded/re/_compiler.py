@@ -13,7 +13,8 @@ FAILURE, SUCCESS, ANY, ANY_ALL, ASSERT, ASSERT_NOT, AT, BRANCH = range(8)
 CATEGORY = 9
 GROUPREF, GROUPREF_EXISTS, GROUPREF_IGNORE, IN, IN_IGNORE, INFO, JUMP, LITERAL = range(12, 20)
 LITERAL_IGNORE, MARK, MAX_UNTIL, MIN_UNTIL = range(20, 24)
-NEGATE, RANGE, REPEAT = range(26, 29)
+NEGATE, RANGE, REPEAT, REPEAT_ONE = range(26, 30)
+MIN_REPEAT_ONE = 31
 UNBOUNDED = _sre.MAXREPEAT
 MAX_GROUPS = 99
 
@@ -37,7 +38,7 @@ CASE_FAMILIES = [
 ]
 LAST_CASED_LETTER = 0x1044f
 
-PLAIN, ANCHOR, REPEATED = range(3)
+PLAIN, CHARACTER, ANCHOR, REPEATED = range(4)
 
 
 class error(Exception):
@@ -53,7 +54,7 @@ def anchor(code):
 
 
 def character(words):
-    return words, 1, 1, PLAIN
+    return words, 1, 1, CHARACTER
 
 
 def is_name(text):
@@ -185,8 +186,11 @@ class Compiler(object):
             raise error('multiple repeat')
         if self.flags & TEMPLATE:
             raise error('internal: unsupported template operator')
-        until = MIN_UNTIL if self.accept('?') else MAX_UNTIL
-        words = [REPEAT, len(body) + 3, low, high] + body + [until]
+        is_lazy = self.accept('?')
+        if kind == CHARACTER:
+            words = [MIN_REPEAT_ONE if is_lazy else REPEAT_ONE, len(body) + 4, low, high] + body + [SUCCESS]
+        else:
+            words = [REPEAT, len(body) + 3, low, high] + body + [MIN_UNTIL if is_lazy else MAX_UNTIL]
         return words, least * low, most * high, REPEATED
 
     def atom(self, char):

@@ -343,8 +343,12 @@ impl Decoder<'_> {
         } else {
             self.close_loop(head, bounds, advances);
         }
-        if !(is_loop && greedy) {
-            self.checkpoint(false);
+        match self.output.instructions[head as usize] {
+            Instruction::Run { class, .. } if self.uses_marks && !greedy => {
+                self.emit(Instruction::CheckpointBefore(class));
+            }
+            _ if is_loop && greedy => {}
+            _ => self.checkpoint(false),
         }
         Ok(advances && min > 0)
     }

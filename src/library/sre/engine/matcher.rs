@@ -157,6 +157,12 @@ impl Matcher {
                 self.checkpoint(marks);
                 go_to(next)
             }
+            Instruction::CheckpointBefore(class) => {
+                if code_at(text, position).is_some_and(|code| program.classes[class as usize].contains(code)) {
+                    self.checkpoint(false);
+                }
+                go_to(next)
+            }
             Instruction::SameAsGroup { group, ignore_case } => {
                 let earlier = text.get(self.group(group as usize)?)?;
                 let here = text.get(position..position + earlier.len())?;

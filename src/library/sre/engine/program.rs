@@ -60,6 +60,8 @@ pub(super) enum Instruction {
     Checkpoint {
         marks: bool,
     },
+    /// The checkpoint after a lazy run of this class, which counts only if the run has a character left to take.
+    CheckpointBefore(ClassId),
     SameAsGroup {
         group: u32,
         ignore_case: bool,
@@ -112,9 +114,12 @@ impl Instruction {
     /// Where an instruction that takes no character can go on. A look ahead or behind is passed over.
     pub fn ways_on(self, address: Address) -> [Option<Address>; 2] {
         match self {
-            Self::Anchor(_) | Self::OpenGroup(_) | Self::CloseGroup(_) | Self::Mark(_) | Self::Checkpoint { .. } => {
-                [Some(address + 1), None]
-            }
+            Self::Anchor(_)
+            | Self::OpenGroup(_)
+            | Self::CloseGroup(_)
+            | Self::Mark(_)
+            | Self::Checkpoint { .. }
+            | Self::CheckpointBefore(_) => [Some(address + 1), None],
             Self::Jump(target)
             | Self::NextRound { body: target, .. }
             | Self::EnterLoop { test: target, .. }
