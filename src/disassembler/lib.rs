@@ -16,7 +16,7 @@ use std::io;
 
 pub use bare::{NotBytes, disassemble_code, read_code_bytes};
 pub use hexdump::{Hexdump, code_bytes, hexdump};
-pub use operand::{brief_name, describe, describe_operand};
+pub use operand::{brief_name, describe, describe_constant, describe_operand};
 pub use spell::hex;
 
 use self::sink::Sink;

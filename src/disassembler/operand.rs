@@ -34,6 +34,13 @@ pub fn describe_operand(code: &Code, opcodes: &Opcodes, instruction: &Instructio
     meaning(code, instruction, brief_speller(opcodes.version()))
 }
 
+/// A constant as Python writes it, on one line that is safe on a terminal. It is cut short past about `limit` characters.
+pub fn describe_constant(constant: &bytecode::Object, version: Version, limit: usize) -> String {
+    let mut out = String::new();
+    Speller { limit, ..brief_speller(version) }.value(&mut out, constant);
+    out
+}
+
 /// A name from a file, escaped and cut short.
 pub fn brief_name(name: &[u8]) -> String {
     printable(&name[..name.len().min(BRIEF)]) + if name.len() > BRIEF { "..." } else { "" }
