@@ -85,7 +85,7 @@ impl Conversion<'_> {
     fn redirect(&self, input: &Path, failure: Failure) -> Failure {
         let extension = input.extension().unwrap_or_default().to_ascii_lowercase();
         let advice = match extension.to_str() {
-            Some(own) if self.makes_text || self.takes.contains(&own) => return failure,
+            Some(own) if self.takes == BYTECODE_EXTENSIONS || self.takes.contains(&own) => return failure,
             Some("py") => "this is Python source; use `pyasm compile`",
             Some("pyasm") => "this is assembly text; use `pyasm asm`",
             Some("pyc" | "pyo") => "this is bytecode already; `pyasm dis` turns it into text",
@@ -123,6 +123,10 @@ impl Conversion<'_> {
         let mut taken = HashSet::new();
         let pair = |input: PathBuf| {
             let mut mirrored = to.join(input.strip_prefix(from).unwrap_or(&input));
+            // What makes bytecode of bytecode keeps a `.pyo` a `.pyo`.
+            if self.takes.contains(&self.makes) {
+                return (input, mirrored);
+            }
             while !taken.insert(mirrored.with_extension(self.makes)) {
                 mirrored.add_extension(self.makes);
             }

@@ -1,0 +1,102 @@
+//! What is known about a frame at one point.
+
+use std::collections::BTreeMap;
+
+use super::Known;
+use crate::limits::MAX_KNOWN_VALUES;
+use bytecode::Name;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Variable {
+    /// A slot of a function, which no other code can assign.
+    Fast(u32),
+    /// A variable of a module, which any code that runs may change.
+    Named(Name),
+}
+
+/// A list or a set is known only as long as all references to it are in here.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct State {
+    /// The values on top of the stack. Those under them are not known.
+    pub stack: Vec<Known>,
+    variables: BTreeMap<Variable, Known>,
+}
+
+impl State {
+    pub fn push(&mut self, value: Known) {
+        if self.stack.len() == MAX_KNOWN_VALUES {
+            self.forget_stack();
+        }
+        self.stack.push(value);
+    }
+
+    /// The values on top, if so many are known.
+    pub fn top(&self, count: usize) -> Option<&[Known]> {
+        self.stack.get(self.stack.len().checked_sub(count)?..)
+    }
+
+    pub fn get(&self, variable: &Variable) -> Option<&Known> {
+        self.variables.get(variable)
+    }
+
+    /// Moves the top value into a variable.
+    pub fn store(&mut self, variable: Variable) {
+        self.variables.remove(&variable);
+        let Some(value) = self.stack.pop() else { return };
+        if self.is_shared(&value) {
+            return self.forget_mutable_values();
+        }
+        if self.variables.len() == MAX_KNOWN_VALUES {
+            self.variables.clear();
+        }
+        self.variables.insert(variable, value);
+    }
+
+    /// Whether a value that is no longer in here may have another reference that still is.
+    pub fn is_shared(&self, value: &Known) -> bool {
+        value.is_mutable() && self.stack.iter().chain(self.variables.values()).any(|other| other == value)
+    }
+
+    pub fn forget(&mut self, variable: &Variable) {
+        self.variables.remove(variable);
+    }
+
+    pub fn forget_variables(&mut self) {
+        self.variables.clear();
+    }
+
+    /// What is left after code ran of which nothing is known. It may have got hold of anything on the stack.
+    pub fn run_unknown_code(&mut self) {
+        self.forget_stack();
+        self.variables.retain(|variable, _| matches!(variable, Variable::Fast(_)));
+    }
+
+    pub fn forget_stack(&mut self) {
+        if self.stack.iter().any(Known::is_mutable) {
+            self.forget_mutable_values();
+        }
+        self.stack.clear();
+    }
+
+    pub fn forget_mutable_values(&mut self) {
+        self.variables.retain(|_, value| !value.is_mutable());
+        let last_mutable = self.stack.iter().rposition(Known::is_mutable);
+        self.stack.drain(..last_mutable.map_or(0, |last| last + 1));
+    }
+
+    /// Keeps what also holds on another path, and tells whether anything was lost.
+    pub fn meet(&mut self, other: &Self) -> bool {
+        let size = self.stack.len() + self.variables.len();
+        let shared =
+            self.stack.iter().rev().zip(other.stack.iter().rev()).take_while(|(own, other)| own == other).count();
+        let loses_reference = |stack: &[Known]| stack[..stack.len() - shared].iter().any(Known::is_mutable);
+        let is_escaping = loses_reference(&self.stack) || loses_reference(&other.stack);
+        self.stack.drain(..self.stack.len() - shared);
+        self.variables.retain(|variable, value| other.variables.get(variable) == Some(value));
+        // A value on the stack may be that of a variable which is no longer known.
+        if is_escaping || self != other && self.stack.iter().any(Known::is_mutable) {
+            self.forget_mutable_values();
+        }
+        self.stack.len() + self.variables.len() != size
+    }
+}
