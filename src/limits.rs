@@ -2,6 +2,7 @@
 
 #[cfg(feature = "vm")]
 pub use ::vm::limits::*;
+pub use analysis::limits::*;
 pub use archive::limits::*;
 pub use assembler::limits::*;
 pub use bytecode::limits::*;
