@@ -17,6 +17,7 @@ pub struct Fetched<'a> {
 impl<'a> Fetched<'a> {
     /// Decodes with the opcode numbers of the run.
     pub fn at(code: &'a CodeView, opcodes: &'a Opcodes, offset: usize) -> Self {
+        let opcodes = code.opcodes(opcodes);
         Self { code, opcodes, offset, instruction: opcodes.decode(&code.fields.bytecode, offset) }
     }
 

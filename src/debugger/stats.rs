@@ -109,7 +109,7 @@ impl<W: Write + Send> Observer for Stats<W> {
     fn before_instruction(&mut self, call: Call<'_>) -> ControlFlow<()> {
         let code = call.code();
         if self.sieve.admits(code)
-            && let Ok(instruction) = self.opcodes.decode(&code.fields.bytecode, call.offset())
+            && let Ok(instruction) = code.opcodes(&self.opcodes).decode(&code.fields.bytecode, call.offset())
         {
             if !self.streak.as_ref().is_some_and(|(running, _)| Arc::ptr_eq(running, code)) {
                 self.end_streak();

@@ -132,6 +132,7 @@ impl Symbols {
             return self.doubt(place, shown);
         }
         let main = self.module.walk().enumerate().map(|(index, code)| CodeView {
+            version: self.opcodes.version(),
             name: printable(&code.name),
             fields: code.clone(),
             constants: Vec::new(),

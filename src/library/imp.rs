@@ -1,6 +1,6 @@
 //! The module `imp`.
 
-use bytecode::{Header, Version};
+use bytecode::Header;
 use vm::host::Request;
 use vm::import::finder::{self, Format, Found};
 use vm::import::{self, loader};
@@ -44,7 +44,10 @@ payload!(NullImporter: NULL_IMPORTER);
 pub fn define(members: &mut Members) {
     KINDS.iter().enumerate().for_each(|(number, name)| members.constant(name, number));
     members.class(&NULL_IMPORTER);
-    members.function("get_magic", || Value::from(&Header::new(Version::V2_7).to_bytes(Version::V2_7)[..4]));
+    members.function("get_magic", || {
+        let version = vm::cpu::version::of_data();
+        Value::from(&Header::new(version).to_bytes(version)[..4])
+    });
     members.function("get_suffixes", || Vec::from([Format::Source, Format::preferred_bytecode()].map(description)));
     members.function("new_module", |name: Name| new_module(name).0);
     members.function("reload", import::reload);

@@ -1,6 +1,6 @@
 //! `_opcode`: the table of instructions, for the embedded `opcode` and `dis`.
 
-use bytecode::{COMPARISONS, Op, Opcodes, Operand, Version};
+use bytecode::{COMPARISONS, Op, Opcodes, Operand};
 use vm::prelude::*;
 
 const OPERAND_LISTS: [(&str, Operand); 7] = [
@@ -14,7 +14,7 @@ const OPERAND_LISTS: [(&str, Operand); 7] = [
 ];
 
 pub fn define(members: &mut Members) {
-    let opcodes = Opcodes::of(Version::V2_7);
+    let opcodes = Opcodes::of(vm::cpu::version::of_program());
     let numbers = Dict::new();
     for (number, op) in opcodes.iter() {
         numbers.set_name(&Str::intern(op.name().as_bytes()), number.into());

@@ -105,6 +105,11 @@ pub fn raise(number: i32) -> Result<()> {
     Ok(())
 }
 
+/// Whether the program has a handler for a signal from outside, other than Ctrl-C.
+pub(crate) fn may_come_from_outside() -> bool {
+    state::<Signals>().are_caught.get()
+}
+
 /// Whether a wait should be cut short, so that a handler can run.
 pub fn is_handler_due() -> bool {
     !state::<Signals>().due.borrow().is_empty() && thread::is_main()

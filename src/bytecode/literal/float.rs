@@ -30,8 +30,12 @@ pub fn complex_repr(real: f64, imaginary: f64) -> String {
 
 /// `str(complex(real, imaginary))`.
 pub fn complex_str(real: f64, imaginary: f64) -> String {
-    let rounded = |value| Digits::rounded(value, STR_PRECISION);
-    spell_complex(real, imaginary, |part| spell(part, rounded, STR_PRECISION as i32, ""))
+    complex_with_precision(real, imaginary, STR_PRECISION)
+}
+
+/// A complex number with C's `%.{precision}g` for both parts.
+pub fn complex_with_precision(real: f64, imaginary: f64, precision: usize) -> String {
+    spell_complex(real, imaginary, |part| spell(part, |part| Digits::rounded(part, precision), precision as i32, ""))
 }
 
 fn spell_complex(real: f64, imaginary: f64, spell_part: impl Fn(f64) -> String) -> String {

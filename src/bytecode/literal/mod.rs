@@ -8,7 +8,9 @@ mod quote;
 mod unescape;
 mod utf8;
 
-pub use float::{QUIET_NAN, complex_repr, complex_str, float_repr, float_str, float_with_precision};
+pub use float::{
+    QUIET_NAN, complex_repr, complex_str, complex_with_precision, float_repr, float_str, float_with_precision,
+};
 pub use float_style::{Digits, FloatStyle};
 pub use quote::{printable, push_hex_escape, str_repr, unicode_repr, write_bytes, write_code_points, write_readable};
 pub use unescape::{

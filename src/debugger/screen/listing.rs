@@ -35,7 +35,7 @@ pub struct Listing {
 
 impl Listing {
     pub fn new(call: &CallState, opcodes: &Opcodes) -> Self {
-        let layout = Flow::of(&call.code.fields, opcodes).layout;
+        let layout = Flow::of(&call.code.fields, call.code.opcodes(opcodes)).layout;
         let targets = layout.instructions().chain(&layout.overlapping).filter_map(Instruction::target);
         let targets = targets.filter(|&target| target < call.code.fields.bytecode.len());
         let written =

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::string;
-use bytecode::literal::float_repr;
+use vm::object::number::float_text::float_repr;
 use vm::prelude::*;
 
 pub static ENCODER: TypeDef = TypeDef::new("_json.Encoder", define);

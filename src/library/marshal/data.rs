@@ -74,6 +74,10 @@ impl Walk {
                 self.floats([TypeCode::TextComplex, TypeCode::Complex], &[real, imaginary]);
             }
             _ if let Some(code) = value.exact::<Code>() => {
+                let (own, expected) = (code.version(), vm::cpu::version::of_data());
+                if own != expected {
+                    return Err(value_error!("code of Python {own} cannot be marshalled as code of {expected}"));
+                }
                 self.start(TypeCode::Code);
                 Field::all_in(self.format.version).try_for_each(|field| self.field(code, field, depth + 1))?;
             }

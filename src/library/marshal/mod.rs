@@ -11,7 +11,7 @@ use vm::prelude::*;
 const LATEST_LEVEL: i32 = 2;
 
 pub fn define(members: &mut Members) {
-    members.constant("version", LATEST_LEVEL);
+    members.constant("version", default_level());
     members.function("dumps", to_bytes);
     members.function("dump", |value: &Value, file: &Value, level: Option<i32>| {
         let file = file.get::<File>().ok_or_else(|| type_error!("marshal.dump() 2nd arg must be file"))?;
@@ -21,8 +21,17 @@ pub fn define(members: &mut Members) {
     members.function("load", load_from_file);
 }
 
+fn default_level() -> i32 {
+    match vm::cpu::version::of_program() {
+        Version::V2_3 => 0,
+        Version::V2_4 => 1,
+        _ => LATEST_LEVEL,
+    }
+}
+
 fn to_bytes(value: &Value, level: Option<i32>) -> Result<Vec<u8>> {
-    let format = Format { version: Version::V2_7, level: level.unwrap_or(LATEST_LEVEL).clamp(0, LATEST_LEVEL) as u8 };
+    let format =
+        Format { version: Version::V2_7, level: level.unwrap_or_else(default_level).clamp(0, LATEST_LEVEL) as u8 };
     data::write(value, format)
 }
 

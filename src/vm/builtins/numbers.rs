@@ -43,11 +43,19 @@ fn round(number: f64, places: Option<&Value>) -> Result<f64> {
     let places = places.map(|places| places.index()?.to_slice_bound()).transpose()?.flatten().unwrap_or(0);
     let magnitude = match places {
         _ if !number.is_finite() => return Ok(number),
+        _ if crate::cpu::version::has_old_floats() => return Ok(round_by_scaling(number, places)),
         0 => return Ok(number.round()),
         FEWEST_PLACES..=MOST_PLACES => round_quickly(number.abs(), places).or_else(|| round_exactly(number, places)),
         _ => Some(if places > 0 { number } else { 0.0 }),
     };
     Ok(magnitude.ok_or_else(|| overflow_error!("rounded value too large to represent"))?.copysign(number))
+}
+
+/// As before 2.7, where the product is rounded too: 2.675 goes to 2.68.
+fn round_by_scaling(number: f64, places: i64) -> f64 {
+    const OVERFLOWING: u64 = 309;
+    let power = (0..places.unsigned_abs().min(OVERFLOWING)).fold(1.0, |power, _| power * 10.0);
+    if places < 0 { (number / power).round() * power } else { (number * power).round() / power }
 }
 
 /// Succeeds where the power of ten is exact and the rounding of the product cannot have crossed a tie.

@@ -40,8 +40,9 @@ impl Request<'_> {
             Self::Write(descriptor, bytes) => write_within_limit(descriptor, bytes),
             _ => self.probe(),
         };
-        if let Err(fault) = answer {
-            refusal::note_failure(self, fault);
+        match &answer {
+            Ok(reply) => thread::note_reply(self, reply),
+            Err(fault) => refusal::note_failure(self, *fault),
         }
         answer
     }

@@ -106,13 +106,16 @@ pub fn load_bytes(name: &Str, path: &Str, format: Format, bytes: &[u8]) -> Resul
 pub fn code_in(path: &Str, format: Format, bytes: &[u8]) -> Result<Ref<Code>> {
     Ok(match format {
         Format::Source => compile_file(path, bytes)?,
-        Format::Compiled | Format::Optimized => constants::load_code(&*read_pyc(path, bytes, &settings().run.target)?)?,
+        Format::Compiled | Format::Optimized => {
+            let (module, version) = read_pyc(path, bytes, &settings().run.target)?;
+            constants::load_code(&module, version)?
+        }
         Format::Assembly => {
             let assemble =
                 settings().run.assembler.ok_or_else(|| IMPORT_ERROR.error("this VM was given no assembler"))?;
             let pyc = assemble(&printable(path), bytes).map_err(|report| IMPORT_ERROR.error(report))?;
-            let module = read_pyc(path, &pyc, &Target::default())?;
-            let loaded = compilation::load_standard(&module)?;
+            let (module, version) = read_pyc(path, &pyc, &Target::default())?;
+            let loaded = compilation::load_standard(&module, version)?;
             if let Some(mapper) = settings().run.mapper {
                 remember_origins(
                     &Text::new(path.to_vec(), bytes.to_vec(), Target::default(), mapper),
@@ -129,7 +132,7 @@ fn read(path: &[u8]) -> Result<Vec<u8>> {
     sources::read_file(Request::OpenCode(path))
 }
 
-fn read_pyc(path: &Str, pyc: &[u8], target: &Target) -> Result<std::sync::Arc<bytecode::Code>> {
+fn read_pyc(path: &Str, pyc: &[u8], target: &Target) -> Result<(std::sync::Arc<bytecode::Code>, Version)> {
     budget::reserve::<u8>(pyc.len())?;
     read_code(pyc, target).map_err(|error| IMPORT_ERROR.error(format!("{path}: {error}")))
 }
@@ -144,12 +147,14 @@ fn cached_code(source_path: &Str, cache_path: &[u8]) -> Result<Option<Ref<Code>>
         return Ok(None);
     };
     let [_, modified, _] = source.times;
-    let header = Header { timestamp: modified as i64 as u32, ..Header::new(Version::V2_7) };
-    if !pyc.starts_with(&header.to_bytes(Version::V2_7)) {
+    let header = |version| Header { timestamp: modified as i64 as u32, ..Header::new(version) }.to_bytes(version);
+    let Some(version) =
+        [cpu::version::of_program(), Version::V2_7].into_iter().find(|&it| pyc.starts_with(&header(it)))
+    else {
         return Ok(None);
-    }
-    match constants::unmarshal(&pyc, Header::size(Version::V2_7))? {
-        Ok((Object::Code(code), _)) => constants::Loader { filename: Some(source_path) }.code(&code).map(Some),
+    };
+    match constants::unmarshal(&pyc, Header::size(version))? {
+        Ok((Object::Code(code), _)) => constants::Loader { filename: Some(source_path), version }.code(&code).map(Some),
         _ => Ok(None),
     }
 }

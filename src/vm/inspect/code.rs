@@ -4,7 +4,7 @@ use super::show::{self, Detail, show};
 use super::text::{CodeMap, Origin, origin_of};
 use crate::loading::constants;
 use crate::prelude::*;
-use bytecode::{self, Object, usual};
+use bytecode::{self, Object, Opcodes, Version, usual};
 
 /// A code object that a run has executed.
 #[derive(Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub struct CodeView {
     pub name: String,
     /// Its fields. A program can make a constant of any object, so these have stand-ins, which serve for control flow.
     pub fields: bytecode::Code,
+    /// That of its bytecode.
+    pub version: Version,
     /// The constants as text.
     pub constants: Vec<String>,
     /// The text that it was assembled from for this run.
@@ -23,7 +25,12 @@ impl CodeView {
     pub(crate) fn of(code: &Code) -> Self {
         let fields = constants::with_constants(code, code.consts.iter().map(stand_in).collect());
         let constants = code.consts.iter().map(|constant| show(constant, Detail::Brief)).collect();
-        Self { name: show::name(&code.name), fields, constants, origin: origin_of(code) }
+        Self { name: show::name(&code.name), fields, version: code.version(), constants, origin: origin_of(code) }
+    }
+
+    /// Its opcode numbers, given those of the run's main program.
+    pub fn opcodes<'a>(&self, of_program: &'a Opcodes) -> &'a Opcodes {
+        if self.version == of_program.version() { of_program } else { Opcodes::of(self.version) }
     }
 
     /// Its labels and lines, if it has an origin.

@@ -60,7 +60,7 @@ fn load(compiled: Result<Compiled, SourceError>, filename: &[u8]) -> Result<Ref<
             return Err(exception(error, filename));
         }
     }
-    load_standard(&code)
+    load_standard(&code, Version::V2_7)
 }
 
 fn exception(error: SourceError, filename: &[u8]) -> Error {
@@ -77,16 +77,16 @@ fn exception(error: SourceError, filename: &[u8]) -> Error {
 }
 
 /// Loads code that has the standard opcode numbers, whatever numbers the run has.
-pub fn load_standard(code: &bytecode::Code) -> Result<Ref<Code>> {
-    match settings().run.target.opcode_map {
-        Some(_) => constants::load_code(&renumbered(code)?),
-        None => constants::load_code(code),
+pub fn load_standard(code: &bytecode::Code, version: Version) -> Result<Ref<Code>> {
+    match settings().opcodes_of(version).is_mapped() {
+        true => constants::load_code(&renumbered(code)?, version),
+        false => constants::load_code(code, version),
     }
 }
 
 fn renumbered(code: &bytecode::Code) -> Result<bytecode::Code> {
     budget::check_stack()?;
-    let (standard, mut bytes) = (Opcodes::of(Version::V2_7), code.bytecode.to_vec());
+    let (standard, mut bytes) = (Opcodes::of(settings().opcodes.version()), code.bytecode.to_vec());
     let mut offset = 0;
     while let Some(op) = bytes.get(offset).and_then(|&number| standard.op(number)) {
         let missing = || system_error!("the opcode map leaves {} without a number", op.name());

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
+use crate::cpu::{is_restricted, version};
 use crate::object::function::CodeParts;
 use crate::object::mapping::Set;
 use crate::object::number::{Complex, nan};
@@ -13,10 +14,18 @@ use bytecode::marshal::{self, Observer, Part, ReadError, TypeCode};
 use bytecode::{self, Object, Version};
 
 /// Makes values of constants.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Loader<'a> {
     /// The `co_filename` for all code objects, in place of their own.
     pub filename: Option<&'a Str>,
+    /// That of their bytecode.
+    pub version: Version,
+}
+
+impl Default for Loader<'_> {
+    fn default() -> Self {
+        Self { filename: None, version: Version::V2_7 }
+    }
 }
 
 /// The strings that some marshal data marks as interned, by their addresses.
@@ -33,7 +42,8 @@ pub struct Unmarshalled {
 
 impl Unmarshalled {
     pub fn value(&self) -> Result<Value> {
-        Walk { filename: None, interned: Some(&self.interned), is_in_code: false }.value(&self.object)
+        Walk { filename: None, version: version::of_data(), interned: Some(&self.interned), is_in_code: false }
+            .value(&self.object)
     }
 }
 
@@ -47,13 +57,14 @@ impl<'a> Loader<'a> {
     }
 
     fn walk(self) -> Walk<'a> {
-        Walk { filename: self.filename, interned: None, is_in_code: true }
+        Walk { filename: self.filename, version: self.version, interned: None, is_in_code: true }
     }
 }
 
 #[derive(Clone, Copy)]
 struct Walk<'a> {
     filename: Option<&'a Str>,
+    version: Version,
     /// Without it, those strings are interned that CPython's compiler interns.
     interned: Option<&'a Interned>,
     is_in_code: bool,
@@ -88,7 +99,7 @@ impl Walk<'_> {
                 pairs.iter().try_for_each(|(key, value)| dict.set(self.value(key)?, self.value(value)?))?;
                 dict.into()
             }
-            Object::Code(_) if self.interned.is_some() && crate::cpu::is_restricted() => {
+            Object::Code(_) if self.interned.is_some() && is_restricted() => {
                 return Err(runtime_error!("cannot unmarshal code objects in restricted execution mode"));
             }
             Object::Code(code) => self.code(code)?.into(),
@@ -116,7 +127,7 @@ impl Walk<'_> {
             None => self.string(&code.filename, code.filename.len() == 1)?,
         };
         let is_comprehension = matches!(&*code.name, b"<genexpr>" | b"<setcomp>" | b"<dictcomp>");
-        Ok(Code::new(CodeParts {
+        let parts = CodeParts {
             arg_count: count(code.arg_count)?,
             local_count: count(code.local_count)?,
             stack_size: code.stack_size,
@@ -131,12 +142,13 @@ impl Walk<'_> {
             name: self.string(&code.name, !is_comprehension)?,
             first_line: code.first_line,
             line_table: self.string(&code.line_table, false)?,
-        }))
+        };
+        Ok(Code::new(parts, self.version))
     }
 }
 
-pub fn load_code(code: &bytecode::Code) -> Result<Ref<Code>> {
-    Loader::default().code(code)
+pub fn load_code(code: &bytecode::Code, version: Version) -> Result<Ref<Code>> {
+    Loader { filename: None, version }.code(code)
 }
 
 /// Reads marshal data within the budget: one byte of it may stand for a whole object.

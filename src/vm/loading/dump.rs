@@ -8,6 +8,7 @@ use hashbrown::HashSet;
 
 use super::constants;
 use crate::cpu;
+use crate::cpu::version;
 use crate::host::Request;
 use crate::import::finder::EMBEDDED;
 use crate::limits::{MAX_DUMPED_FILES, MAX_DUMPED_SIZE};
@@ -61,7 +62,7 @@ pub fn save_compiled(source: Source, code: Option<&Ref<Code>>) -> Result<()> {
 pub fn save_all_in(object: &Object, origin: &str) -> Result<()> {
     match object {
         _ if !settings().run.dumps_code => {}
-        Object::Code(code) => save(pyc_of(&code.name, Some(code.clone()), origin)),
+        Object::Code(code) => save(pyc_of(&code.name, Some(code.clone()), version::of_data(), origin)),
         _ => object.children().try_for_each(|child| budget::charge(1).and_then(|()| save_all_in(child, origin)))?,
     }
     Ok(())
@@ -77,7 +78,7 @@ pub fn save_other_version(data: &[u8]) {
         return;
     }
     let versions = match Pyc::read(data, &Target::default()) {
-        Ok(pyc) if pyc.version != Version::V2_7 => vec![pyc.version],
+        Ok(pyc) if pyc.version != version::of_data() => vec![pyc.version],
         Err(PycError::UnknownVersion(fitting)) if !fitting.is_empty() => fitting,
         _ => return,
     };
@@ -97,13 +98,13 @@ pub fn save_other_version(data: &[u8]) {
 }
 
 fn pyc_of_value(code: &Code, origin: &str) -> Result<Option<File>> {
-    Ok(pyc_of(&code.name, constants::store_code(code, 0).catch(&VALUE_ERROR)?.map(Arc::new), origin))
+    Ok(pyc_of(&code.name, constants::store_code(code, 0).catch(&VALUE_ERROR)?.map(Arc::new), code.version(), origin))
 }
 
 /// The file holds the code objects inside this one too.
-fn pyc_of(name: &[u8], code: Option<Arc<bytecode::Code>>, origin: &str) -> Option<File> {
+fn pyc_of(name: &[u8], code: Option<Arc<bytecode::Code>>, version: Version, origin: &str) -> Option<File> {
     let label = format!("{origin}-{}.pyc", label(name));
-    let pyc = code.and_then(|code| Pyc::new(code, Version::V2_7).to_bytes().ok());
+    let pyc = code.and_then(|code| Pyc::new(code, version).to_bytes().ok());
     if pyc.is_none() {
         warn(&label, "it has a constant that a .pyc file cannot hold");
     }

@@ -93,7 +93,7 @@ impl Value {
     /// [`matches_exception`](Self::matches_exception) as the clause itself asks it, with its warning.
     #[inline]
     pub fn is_caught_by(&self, classes: &Value) -> Result<bool> {
-        if classes.tag() != Tag::Type {
+        if classes.tag() != Tag::Type && !crate::cpu::version::has_string_exceptions() {
             warn_of_strings(classes)?;
         }
         Ok(self.matches_exception(classes))

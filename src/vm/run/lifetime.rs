@@ -97,7 +97,7 @@ pub fn evaluate(expression: &str, globals: &Ref<Dict>) -> Result<Value> {
 /// Gives the module's globals, and what its code returned.
 fn execute_module(name: &Str, module: &bytecode::Code) -> Result<(Ref<Dict>, Value)> {
     let settings = settings();
-    let run = &settings.run;
+    let (run, version) = (&settings.run, settings.opcodes.version());
     let (_, globals) = import::add_module(name);
     globals.set_name(name!("__package__"), Value::NONE);
     globals.set_name(name!("__builtins__"), state::<Builtins>().module.clone());
@@ -107,9 +107,9 @@ fn execute_module(name: &Str, module: &bytecode::Code) -> Result<(Ref<Dict>, Val
     let loaded = match &run.source {
         Some(source) => {
             sources::remember_text(&module.filename, source.clone());
-            compilation::load_standard(module)?
+            compilation::load_standard(module, version)?
         }
-        None => constants::load_code(module)?,
+        None => constants::load_code(module, version)?,
     };
     if let Some(text) = &run.text {
         remember_origins(text, module, &loaded);

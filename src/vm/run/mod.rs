@@ -96,8 +96,8 @@ pub enum StartError {
     /// The bytes are no `.pyc` file.
     #[error(transparent)]
     Unreadable(#[from] PycError),
-    /// The bytecode is not that of 2.7.
-    #[error("this is bytecode of Python {}, and the VM runs only 2.7{}", .0.name(), advice(*.0))]
+    /// The bytecode is not that of 2.3 to 2.7.
+    #[error("this is bytecode of Python {}, and the VM runs only 2.3 to 2.7{}", .0.name(), advice(*.0))]
     OtherVersion(Version),
     /// The system has no thread or stack to spare.
     #[error("cannot start the VM: {0}")]
@@ -140,12 +140,17 @@ impl Run {
         self.file.as_ref().or(self.arguments.first()).map(|path| path.as_encoded_bytes())
     }
 
-    /// The opcode numbers that it runs with.
+    /// The opcode numbers of its main program.
     ///
     /// # Errors
-    /// If the opcode map does not fit Python 2.7.
+    /// If the VM cannot run that, or the opcode map does not fit its version.
     pub fn opcodes(&self) -> Result<Opcodes, StartError> {
-        Ok(self.target.opcodes(Version::V2_7).map_err(PycError::from)?)
+        let named = self.target.version.or_else(|| Pyc::named_version(&self.pyc).ok().flatten());
+        let version = match named.filter(|&version| cpu::version::can_run(version)) {
+            Some(version) => version,
+            None => read_code(&self.pyc, &self.target)?.1,
+        };
+        Ok(self.target.opcodes(version).map_err(PycError::from)?)
     }
 
     /// Like [`execute`](Self::execute) for a process that ends with the program. It starts no thread and frees nothing.
@@ -179,7 +184,8 @@ impl Run {
         exit: Option<fn(Ending) -> !>,
         main: impl FnOnce(&Code) -> crate::error::Result<()> + Send + 'static,
     ) -> Result<impl FnOnce() -> Ending + Send + 'static, StartError> {
-        let (code, opcodes) = (read_code(&self.pyc, &self.target)?, self.opcodes()?);
+        let (code, version) = read_code(&self.pyc, &self.target)?;
+        let opcodes = self.target.opcodes(version).map_err(PycError::from)?;
         Ok(move || {
             vm().begin(Settings { run: self, opcodes }, host);
             cpu::begin(observer);
@@ -195,17 +201,28 @@ impl Run {
     }
 }
 
-/// The module's code in a `.pyc` that the VM can run.
-pub(super) fn read_code(pyc: &[u8], target: &Target) -> Result<Arc<Code>, StartError> {
+/// The module's code in a `.pyc` that the VM can run, and its version.
+pub(super) fn read_code(pyc: &[u8], target: &Target) -> Result<(Arc<Code>, Version), StartError> {
     let pyc = Pyc::read(pyc, target)?;
-    if pyc.version == Version::V2_7 { Ok(pyc.code) } else { Err(StartError::OtherVersion(pyc.version)) }
+    if cpu::version::can_run(pyc.version) {
+        Ok((pyc.code, pyc.version))
+    } else {
+        Err(StartError::OtherVersion(pyc.version))
+    }
 }
 
 /// What holds for the whole of a run.
 pub struct Settings {
     pub run: Run,
-    /// The opcode numbers of all its code.
+    /// The opcode numbers of the main program, and of all other code of its version.
     pub opcodes: Opcodes,
+}
+
+impl Settings {
+    /// An opcode map is for the main program's version only.
+    pub fn opcodes_of(&self, version: Version) -> &Opcodes {
+        if version == self.opcodes.version() { &self.opcodes } else { Opcodes::of(version) }
+    }
 }
 
 pub fn settings() -> Rc<Settings> {

@@ -1,5 +1,8 @@
-//! What `sys` says about the interpreter: that it is a 64-bit, wide build of 2.7.18 on Linux.
+//! What `sys` says about the interpreter: that it is a 64-bit, wide build on Linux, of the main program's version.
 
+use bytecode::Version;
+
+use crate::cpu::version;
 use crate::import;
 use crate::object::record::record;
 use crate::prelude::*;
@@ -16,13 +19,7 @@ record!(FLAGS "sys.flags", 16, [
 ]);
 
 pub fn define(members: &mut Members) {
-    members.constant(
-        "version",
-        concat!("2.7.18 (default, Apr 20 2020, 00:00:00) \n[pyasm ", env!("CARGO_PKG_VERSION"), "]"),
-    );
-    members.constant("version_info", VERSION_INFO.make([2.into(), 7.into(), 18.into(), "final".into(), 0.into()]));
-    members.constant("hexversion", 0x0207_12f0);
-    members.constant("api_version", 1013);
+    define_version(members);
     members.constant("subversion", ("pyasm", "", ""));
     members.constant("copyright", "Copyright (c) the authors of pyasm.");
     members.constant("platform", "linux2");
@@ -30,7 +27,6 @@ pub fn define(members: &mut Members) {
     members.constant("maxint", i64::MAX);
     members.constant("maxsize", i64::MAX);
     members.constant("maxunicode", u32::from(char::MAX));
-    members.constant("float_repr_style", "short");
     members.constant("long_info", LONG_INFO.make([30.into(), 4.into()]));
     members.constant("float_info", float_info());
     members.constant(
@@ -45,6 +41,29 @@ pub fn define(members: &mut Members) {
     let mut names: Vec<_> = import::native_names().collect();
     names.sort_unstable();
     members.constant("builtin_module_names", Tuple::new(names.into_iter().map(Value::from)));
+}
+
+fn define_version(members: &mut Members) {
+    let program = version::of_program();
+    // The last release of each.
+    let (minor, micro, date): (i64, i64, _) = match program {
+        Version::V2_3 => (3, 7, "Mar 11 2008"),
+        Version::V2_4 => (4, 6, "Dec 19 2008"),
+        Version::V2_5 => (5, 6, "May 26 2011"),
+        Version::V2_6 => (6, 9, "Oct 29 2013"),
+        _ => (7, 18, "Apr 20 2020"),
+    };
+    let own = env!("CARGO_PKG_VERSION");
+    members.constant("version", format!("2.{minor}.{micro} (default, {date}, 00:00:00) \n[pyasm {own}]"));
+    members.constant("hexversion", 0x0200_00f0 | minor << 16 | micro << 8);
+    members.constant("api_version", if program < Version::V2_5 { 1012 } else { 1013 });
+    let parts: [Value; 5] = [2.into(), minor.into(), micro.into(), "final".into(), 0.into()];
+    if program < Version::V2_7 {
+        members.constant("version_info", Tuple::new(parts));
+    } else {
+        members.constant("version_info", VERSION_INFO.make(parts));
+        members.constant("float_repr_style", "short");
+    }
 }
 
 fn float_info() -> Value {

@@ -124,7 +124,7 @@ visit("a file of today's Python is shown, and says that it cannot run", async (p
   await drop(page, "today.pyc", file);
   await shows(page, "#version", "Python 3.14");
   await shows(page, "#instructions", "RESUME");
-  await shows(page, "#status", "runs only 2.7");
+  await shows(page, "#status", "runs only 2.3 to 2.7");
   assert.deepEqual(await downloaded(page), file);
 });
 

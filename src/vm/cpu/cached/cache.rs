@@ -1,10 +1,11 @@
 //! A code object's micro-operations, and the places at which they can be entered.
 
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use bytecode::{Flags, Opcodes};
+use bytecode::{Flags, Opcodes, Version};
 use hashbrown::HashMap;
 
 use super::decode::{self, Decoded, Mode, Outline};
@@ -12,6 +13,7 @@ use super::lower;
 use super::micro_op::{Bound, Fault, Origin, Place, Target};
 use super::profile::{Site, SiteId};
 use super::uop::Uop;
+use crate::cpu::operations::definitions;
 use crate::cpu::tiering::{self, NativeCode};
 use crate::inspect::CodeView;
 use crate::machine::vm;
@@ -80,17 +82,18 @@ pub struct CodeCache {
     pub(in crate::cpu) view: OnceCell<Arc<CodeView>>,
 }
 
-/// The opcode numbers of the run, for its code objects to share.
-struct SharedOpcodes(Rc<Opcodes>);
+/// The opcode numbers of each version in the run, for its code objects to share.
+#[derive(Default)]
+struct SharedOpcodes(RefCell<BTreeMap<Version, Rc<Opcodes>>>);
 
-impl Default for SharedOpcodes {
-    fn default() -> Self {
-        Self(Rc::new(settings().opcodes.clone()))
+impl SharedOpcodes {
+    fn of(&self, version: Version) -> Rc<Opcodes> {
+        self.0.borrow_mut().entry(version).or_insert_with(|| Rc::new(settings().opcodes_of(version).clone())).clone()
     }
 }
 
 impl CodeCache {
-    pub(crate) fn new(code: &CodeParts) -> Self {
+    pub(crate) fn new(code: &CodeParts, version: Version) -> Self {
         let local_count =
             Outline::local_count(code.local_count as usize, code.locals.len(), code.parameter_count(), &code.bytecode);
         let count = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
@@ -108,7 +111,7 @@ impl CodeCache {
             heat: Cell::new(0),
             is_profiled: Cell::new(vm().tiering.profiles_all()),
             cell_parameters: cell_parameters(code),
-            opcodes: state::<SharedOpcodes>().0.clone(),
+            opcodes: state::<SharedOpcodes>().of(version),
             lowered: OnceCell::new(),
             view: OnceCell::new(),
         }
@@ -125,6 +128,11 @@ impl CodeCache {
     #[inline(always)]
     pub fn fast_arity(&self) -> u32 {
         self.fast_arity.get()
+    }
+
+    #[inline]
+    pub fn version(&self) -> Version {
+        self.opcodes.version()
     }
 
     pub fn local_count(&self) -> u32 {
@@ -220,6 +228,7 @@ impl Code {
             bytecode: &self.bytecode,
             opcodes: &self.cache.opcodes,
             constants: self.consts.len() as u32,
+            cell_count: &|index| self.consts.get(index as usize).map_or(0, definitions::cell_count),
             names: self.names.len() as u32,
             locals: self.cache.local_count,
             variables: self.cache.variable_count,

@@ -42,6 +42,10 @@ pub fn list_micro_ops(
         bytecode: &code.bytecode,
         opcodes,
         constants: legend.constants.len() as u32,
+        cell_count: &|index| match code.consts.get(index as usize) {
+            Some(Object::Code(inner)) => inner.free_vars.len() as u32,
+            _ => 0,
+        },
         names: legend.names.len() as u32,
         locals: locals as u32,
         variables: legend.variables.len() as u32,

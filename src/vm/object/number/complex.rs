@@ -1,10 +1,11 @@
 //! The methods of `complex`.
 
 use super::convert::complex_by_method;
+use super::float_text::complex_repr;
 use super::{Complex, coerced, define_arithmetic, float, parse, to_float};
 use crate::output::warning::warn;
 use crate::prelude::*;
-use bytecode::literal::{complex_repr, complex_str};
+use bytecode::literal::complex_str;
 use semantics::arithmetic::operate::on_complexes;
 
 #[inline]

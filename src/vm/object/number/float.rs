@@ -4,13 +4,13 @@ use std::cmp::Ordering;
 
 use dashu_int::IBig;
 
+use super::float_text::{float_repr, float_str};
 use super::{
     FLOAT, coerced, define_arithmetic, define_real_parts, float_format, float_to_integer, hexadecimal, long, to_float,
     to_long,
 };
 use crate::prelude::*;
 use crate::protocol::hash::valid;
-use bytecode::literal::{float_repr, float_str};
 use semantics::arithmetic::float::{ratio, split};
 use semantics::arithmetic::operate;
 

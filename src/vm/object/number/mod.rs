@@ -5,6 +5,7 @@ mod complex;
 mod convert;
 mod float;
 pub mod float_format;
+pub mod float_text;
 mod hexadecimal;
 mod int;
 mod long;

@@ -1,6 +1,6 @@
 //! The instructions that are too rare or too slow to need a handler of their own.
 
-use bytecode::Op;
+use bytecode::{Op, Version};
 
 use super::{Cpu, Flow};
 use crate::cpu::faults::Fault;
@@ -54,6 +54,9 @@ fn perform(frame: &Frame, variables: &[Field], op: Op, argument: u32, operands: 
         (Op::BuildSet, members) => containers::build_set(members)?,
         (Op::BuildClass, [name, bases, namespace]) => build_class(name, bases, namespace)?,
         (Op::MakeFunction, [defaults @ .., code]) => definitions::make_function(frame, code, defaults, None)?,
+        (Op::MakeClosure, [operands @ .., code]) if frame.code().version() < Version::V2_5 => {
+            definitions::make_old_closure(frame, code, operands, argument)?
+        }
         (Op::MakeClosure, [defaults @ .., cells, code]) => {
             definitions::make_function(frame, code, defaults, Some(cells))?
         }
@@ -65,6 +68,7 @@ fn perform(frame: &Frame, variables: &[Field], op: Op, argument: u32, operands: 
         (Op::PrintNewlineTo, [file]) => return done(printing::print_newline(file)),
 
         (Op::ImportName, [level, names]) => definitions::import(frame, name(), level, names)?,
+        (Op::ImportName, [names]) => definitions::import(frame, name(), &definitions::ANY_LEVEL.into(), names)?,
         (Op::ImportFrom, [module]) => definitions::import_from(module, name())?,
         (Op::ImportStar, [module]) => return done(definitions::import_star(frame, variables, module)),
         (Op::ExecStmt, [program, globals, locals]) => {
