@@ -58,7 +58,7 @@ pub enum Stop {
     Cancelled,
     /// Nobody reads the output any more, as after `| head`.
     ClosedPipe,
-    /// Every thread waits for a lock that only another could release.
+    /// Every thread waits for a lock or a pipe that only another could free.
     Deadlock,
 }
 
@@ -71,7 +71,7 @@ impl fmt::Display for Stop {
             Stop::Output => "the program reached the limit on output (--max-output)",
             Stop::ClosedPipe => "the output was closed",
             Stop::Cancelled => "the run was cancelled",
-            Stop::Deadlock => "deadlock: every thread of the program waits for a lock",
+            Stop::Deadlock => "deadlock: no thread of the program can ever go on",
         })
     }
 }

@@ -40,6 +40,12 @@ fn a_worker_that_nobody_stops_is_a_deadlock() {
 }
 
 #[test]
+fn a_pipe_that_nobody_will_write_to_is_a_deadlock() {
+    let source = "import os, threading; threading.Thread(target=os.read, args=(os.dup(os.pipe()[0]), 1)).start()";
+    script("", source).fails(LIMIT_STATUS, "deadlock");
+}
+
+#[test]
 fn an_alarm_ends_a_wait_for_a_lock() {
     let source = "
 import signal, thread

@@ -3,6 +3,7 @@
 
 mod endings;
 mod hooks;
+mod older;
 mod repeating;
 #[allow(dead_code, reason = "the tests of the VM use the rest")]
 #[path = "../vm/script.rs"]

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use bytecode::limits::MAX_BLOCK_DEPTH;
-use bytecode::{Control, DecodeError, Op, Version};
+use bytecode::{Control, DecodeError, Effect, Op};
 
 use crate::prelude::*;
 
@@ -77,14 +77,13 @@ pub fn bad_bytecode(code: &Code, offset: u32, cause: impl Display) -> Error {
 }
 
 /// The depth of the stack once an instruction has taken its operands, or as many as there are.
-pub fn floor(op: Op, argument: u32, depth: u32) -> u32 {
-    u64::from(depth).saturating_sub(op.effect(argument, Version::V2_7).pops) as u32
+pub fn floor(effect: Effect, depth: u32) -> u32 {
+    u64::from(depth).saturating_sub(effect.pops) as u32
 }
 
 /// Checks that an instruction finds its operands on a stack of that depth, and that what it pushes fits.
 #[inline]
-pub fn check_stack(op: Op, argument: u32, depth: u32, max_depth: u32) -> Result<(), Fault> {
-    let effect = op.effect(argument, Version::V2_7);
+pub fn check_stack(op: Op, effect: Effect, depth: u32, max_depth: u32) -> Result<(), Fault> {
     // A handler is given three values.
     let pushes = effect.pushes + if op.control() == Control::Setup { 3 } else { 0 };
     match u64::from(depth).checked_sub(effect.pops) {

@@ -15,6 +15,7 @@ mod plain;
 mod restricted;
 pub mod tiering;
 pub mod tracing;
+pub mod version;
 
 pub use blocks::{Block, BlockKind};
 pub use cached::CodeCache;

@@ -12,11 +12,11 @@ pub fn report(threads: &[ThreadId]) -> Error {
     let mut text = Vec::new();
     for &thread in threads.iter().take(MAX_LISTED_THREADS) {
         let name = if thread == MAIN { "The main thread".to_owned() } else { format!("Thread {thread}") };
-        text.extend(format!("{name} waits for a lock.\n").as_bytes());
+        text.extend(format!("{name} waits here:\n").as_bytes());
         text.extend(traceback::format(&cpu::calls_as_traceback(thread)));
     }
     if threads.len() > MAX_LISTED_THREADS {
-        text.extend(format!("{} more threads wait for a lock.\n", threads.len() - MAX_LISTED_THREADS).as_bytes());
+        text.extend(format!("{} more threads wait.\n", threads.len() - MAX_LISTED_THREADS).as_bytes());
     }
     // Not through `sys.stderr`, which could run Python code.
     ask::write_quietly(2, &text);

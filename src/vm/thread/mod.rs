@@ -10,12 +10,14 @@ mod deadlock;
 #[cfg_attr(target_family = "wasm", path = "no_fiber.rs")]
 mod fiber;
 mod lock;
+mod pipes;
 mod scheduler;
 mod waiting;
 
 use std::time::Duration;
 
 pub use self::lock::{ImportLock, Lock, importing};
+pub(crate) use self::pipes::note_reply;
 use self::scheduler::scheduler;
 pub use self::waiting::sleep;
 pub(crate) use self::waiting::{await_transfer, poll};

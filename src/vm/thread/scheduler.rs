@@ -52,6 +52,10 @@ impl Scheduler {
         Ok(thread)
     }
 
+    pub fn has_had_threads(&self) -> bool {
+        self.started.get() > 0
+    }
+
     fn begin_turn(&self) {
         self.turn_began.set(budget::instructions_executed());
         // Slices may have ended meanwhile, and each has to unwind the chain of handlers on this native stack.

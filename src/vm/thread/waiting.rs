@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::count;
 use super::scheduler::scheduler;
+use super::{count, pipes};
 use crate::guest::flags::O_NONBLOCK;
 use crate::host::{Direction, Reply, Request, ask};
 use crate::prelude::*;
@@ -44,13 +44,26 @@ pub fn poll<T>(mut look: impl FnMut() -> Result<Option<T>>) -> Result<T> {
 pub fn await_transfer(request: Request<'_>) -> Result<()> {
     let (descriptor, direction) = match request {
         Request::Read(descriptor, _) => (descriptor, Direction::Read),
-        // How fast someone reads the output must not change the course of the run.
-        Request::Write(descriptor @ 3.., _) => (descriptor, Direction::Write),
+        Request::Write(descriptor, _) => (descriptor, Direction::Write),
         _ => return Ok(()),
     };
-    let would_wait = || {
+    // What the program wrote is still delivered after a limit has ended it.
+    if !scheduler().has_had_threads() || budget::is_exhausted() {
+        return Ok(());
+    }
+    let must_wait = || {
         Request::IsReady(descriptor, direction).probe() == Ok(Reply::Number(0))
             && Request::Flags(descriptor, None).probe().is_ok_and(|flags| flags.number() as i32 & O_NONBLOCK == 0)
+            && !signal::is_handler_due()
     };
-    poll(|| Ok((count() == 0 || signal::is_handler_due() || !would_wait()).then_some(())))
+    let is_own_pipe = pipes::is_own(descriptor);
+    if is_own_pipe && !signal::may_come_from_outside() {
+        while must_wait() {
+            pipes::await_change()?;
+        }
+    } else if is_own_pipe || direction == Direction::Read {
+        // Writing is left out: how fast someone reads the output must not change the course of the run.
+        poll(|| Ok((count() == 0 || !must_wait()).then_some(())))?;
+    }
+    Ok(())
 }

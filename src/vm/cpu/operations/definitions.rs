@@ -5,6 +5,9 @@ use crate::cpu::frame::{Frame, Missing};
 use crate::object::sequence::PositionIterator;
 use crate::prelude::*;
 
+/// The level of an import that looks in the importer's package first, and then at the top.
+pub const ANY_LEVEL: i64 = -1;
+
 pub fn make_function(frame: &Frame, code: &Value, defaults: &[Value], cells: Option<&Value>) -> Result<Value> {
     let wrong =
         |wanted, found: &Value| frame.fault(format_args!("a function needs {wanted}, not '{}'", found.type_name()));
@@ -16,12 +19,26 @@ pub fn make_function(frame: &Frame, code: &Value, defaults: &[Value], cells: Opt
     Ok(function.into())
 }
 
+/// How many cells a function with that code needs.
+pub fn cell_count(code: &Value) -> u32 {
+    code.exact::<Code>().map_or(0, |code| code.free_vars.len() as u32)
+}
+
+/// `MAKE_CLOSURE` before 2.5, where the cells are separate operands. They follow the defaults.
+pub fn make_old_closure(frame: &Frame, code: &Value, operands: &[Value], default_count: u32) -> Result<Value> {
+    let (defaults, cells) = operands.split_at(default_count as usize);
+    if cells.len() != cell_count(code) as usize {
+        return Err(frame.fault("MAKE_CLOSURE does not get its code from a LOAD_CONST; run with --no-cache"));
+    }
+    make_function(frame, code, defaults, Some(&Tuple::from_slice(cells).into()))
+}
+
 pub fn import(frame: &Frame, name: &Str, level: &Value, names: &Value) -> Result<Value> {
     let importer = frame.builtins().get_name(name!("__import__"));
     let importer = importer.ok_or_else(|| IMPORT_ERROR.error("__import__ not found"))?;
     let locals = frame.existing_namespace();
     let arguments = [name.to_value(), frame.globals().to_value(), locals.into(), names.clone(), level.clone()];
-    importer.call(&arguments[..if level.as_int() == Some(-1) { 4 } else { 5 }])
+    importer.call(&arguments[..if level.as_int() == Some(ANY_LEVEL) { 4 } else { 5 }])
 }
 
 pub fn import_from(module: &Value, name: &Str) -> Result<Value> {

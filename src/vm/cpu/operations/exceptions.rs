@@ -1,11 +1,14 @@
 //! `raise`, `except`, `finally` and `with`.
 
+use bytecode::Version;
+
 use crate::cpu::blocks::{Block, BlockKind, Departure, Landing, WHY_BREAK, WHY_CONTINUE, WHY_RETURN};
 use crate::cpu::frame::Frame;
 use crate::cpu::objects::Traceback;
-use crate::cpu::{handled_exception, observer};
+use crate::cpu::{handled_exception, observer, version};
 use crate::error::{Raised, is_exception_class};
 use crate::machine::vm;
+use crate::output::warning;
 use crate::prelude::*;
 use crate::protocol::class_of;
 
@@ -56,12 +59,17 @@ pub fn raise(operands: &mut [Value]) -> Thrown {
         Err(failure) => return failure.into(),
     };
     let Raised { class, value, traceback } = error.raised();
-    if !is_exception(value) && error.stop().is_none() {
+    if !is_exception(value) && !is_string_exception(class) && error.stop().is_none() {
         let (class, made) = (class.exact::<Type>().map(Type::short_name), value.type_name());
         let class = class.unwrap_or(made.clone());
         return type_error!("calling {class}() should have returned an instance of BaseException, not {made}").into();
     }
     if traceback.is_none() { Thrown::New(error) } else { Thrown::Again(error) }
+}
+
+/// Up to 2.5 a string can stand in the place of the class. Its value is never made into an instance.
+fn is_string_exception(class: &Value) -> bool {
+    class.tag() == Tag::Str && version::has_string_exceptions()
 }
 
 fn is_exception(value: &Value) -> bool {
@@ -74,6 +82,11 @@ pub fn normalize(raised: Raised, unfit: fn(Ref<Str>) -> Error) -> Result<Error> 
         let mut error = Error::from(raised);
         error.instance();
         return Ok(error);
+    } else if is_string_exception(&raised.class) {
+        if version::of_program() == Version::V2_5 {
+            warning::warn(&DEPRECATION_WARNING, "raising a string exception is deprecated")?;
+        }
+        return Ok(raised.into());
     }
     let Raised { class: instance, value, traceback } = raised;
     if !is_exception(&instance) {
@@ -122,7 +135,8 @@ pub fn top_values<'a>(frame: &Frame, stack: &'a mut [Value], count: usize) -> Re
 /// stack, and says how many.
 pub fn end_finally(frame: &Frame, stack: &mut [Value]) -> Result<Option<(Departure, u32)>, Thrown> {
     let Some(top) = stack.last().filter(|top| !top.is_none()) else { return Ok(None) };
-    if !matches!(top.exact_int(), Some(WHY_RETURN | WHY_BREAK | WHY_CONTINUE)) && !is_exception_class(top) {
+    let is_departure = matches!(top.exact_int(), Some(WHY_RETURN | WHY_BREAK | WHY_CONTINUE));
+    if !is_departure && !is_exception_class(top) && !is_string_exception(top) {
         let found = top.type_name();
         let cause = format_args!("END_FINALLY finds '{found}', which is no reason to run a finally clause");
         return Err(frame.fault(cause).into());
@@ -161,11 +175,15 @@ pub struct ExitCall {
 
 impl ExitCall {
     /// Takes `__exit__` out from under the reason for leaving the block. That moves down, and leaves the top unbound.
+    /// In 2.5 it lies on top of the reason.
     pub fn take(frame: &Frame, stack: &mut [Value]) -> Result<Self> {
-        let count = stack.last().map_or(1, reason_size) + 1;
+        let is_on_top = frame.code().version() == Version::V2_5;
+        let count = stack.iter().nth_back(is_on_top.into()).map_or(1, reason_size) + 1;
         let values = top_values(frame, stack, count)?;
-        let method = values[0].vacate();
-        values.rotate_left(1);
+        if !is_on_top {
+            values.rotate_left(1);
+        }
+        let method = values[count - 1].vacate();
         let exception = match values {
             [traceback, value, class, _] => Some([class.clone(), value.clone(), traceback.clone()]),
             _ => None,

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::ops::RangeInclusive;
 
 use bytecode::limits::MAX_EXTENDED_ARGS;
-use bytecode::{DecodeError, Op, Opcodes};
+use bytecode::{DecodeError, Op, Opcodes, Version};
 
 use crate::cpu::blocks::Block;
 use crate::cpu::faults::{self, Fault};
@@ -12,7 +12,7 @@ use crate::cpu::frame::Frame;
 use crate::cpu::observer;
 use crate::cpu::operations::call::{self, Keywords, Positional};
 use crate::cpu::operations::compare::Test;
-use crate::cpu::operations::text;
+use crate::cpu::operations::{definitions, text};
 use crate::cpu::tracing::{self, events};
 use crate::machine::vm;
 use crate::memory::safepoint;
@@ -233,6 +233,24 @@ impl<'a> Cpu<'a> {
         Ok(self.state.stack.borrow_mut().drain(below as usize..).collect())
     }
 
+    /// The tuple of cells for a function with that code. Before 2.5 they lie on the stack one by one.
+    pub fn pop_cells(&self, code: &Value) -> Result<Value> {
+        if self.code.version() >= Version::V2_5 {
+            return self.pop();
+        }
+        let count = definitions::cell_count(code);
+        let needed = u64::from(self.argument) + u64::from(count) + 1;
+        if needed > self.depth_before.into() {
+            return Err(fault(self.frame, Fault::Underflow { op: self.op, needed, depth: self.depth_before }));
+        }
+        Ok(Tuple::new(self.pop_many(count)?).into())
+    }
+
+    /// The level of an import, which was none of its operands before 2.5.
+    pub fn pop_level(&self) -> Result<Value> {
+        if self.code.version() >= Version::V2_5 { self.pop() } else { Ok(definitions::ANY_LEVEL.into()) }
+    }
+
     /// A copy of the value at that place from the top, where the top is 1.
     #[inline]
     pub fn peek(&self, place: u32) -> Result<Value> {
@@ -319,7 +337,9 @@ pub(super) fn fault(frame: &Frame, fault: Fault) -> Error {
 #[cold]
 #[inline(never)]
 pub(super) fn check_stack(frame: &Frame, op: Op, argument: u32, depth: u32) -> Result<()> {
-    faults::check_stack(op, argument, depth, frame.code().cache.max_depth).map_err(|fault| frame.fault(fault))
+    let code = frame.code();
+    faults::check_stack(op, op.effect(argument, code.version()), depth, code.cache.max_depth)
+        .map_err(|fault| frame.fault(fault))
 }
 
 /// Gives the offset to go on at, which a trace function may change.

@@ -309,7 +309,8 @@ fn execute(cpu: &mut Cpu) -> Result<Outcome, Thrown> {
                 cpu.push(definitions::make_function(frame, &code, &cpu.pop_many(argument)?, None)?);
             }
             Op::MakeClosure => {
-                let (cells, code) = cpu.pop_two()?;
+                let code = cpu.pop()?;
+                let cells = cpu.pop_cells(&code)?;
                 cpu.push(definitions::make_function(frame, &code, &cpu.pop_many(argument)?, Some(&cells))?);
             }
             Op::BuildClass => {
@@ -319,7 +320,8 @@ fn execute(cpu: &mut Cpu) -> Result<Outcome, Thrown> {
 
             // Statements
             Op::ImportName => {
-                let (level, names) = cpu.pop_two()?;
+                let names = cpu.pop()?;
+                let level = cpu.pop_level()?;
                 cpu.push(definitions::import(frame, cpu.name(argument)?, &level, &names)?);
             }
             Op::ImportFrom => cpu.push(definitions::import_from(&cpu.peek(1)?, cpu.name(argument)?)?),
@@ -336,6 +338,22 @@ fn execute(cpu: &mut Cpu) -> Result<Outcome, Thrown> {
             }
             Op::PrintNewline => printing::print_newline(&Value::NONE)?,
             Op::PrintNewlineTo => printing::print_newline(&cpu.pop()?)?,
+
+            // Only before 2.7
+            Op::JumpIfFalse => {
+                if !cpu.peek(1)?.is_true()? {
+                    cpu.jump_to(cpu.ahead(argument))?;
+                }
+            }
+            Op::JumpIfTrue => {
+                if cpu.peek(1)?.is_true()? {
+                    cpu.jump_to(cpu.ahead(argument))?;
+                }
+            }
+            Op::OldListAppend => {
+                let (list, item) = cpu.pop_two()?;
+                containers::display::<List>(frame, &list)?.push(item);
+            }
 
             // `STOP_CODE`, and the instructions of other versions.
             _ => return Err(frame.fault(Fault::NotExecutable(op)).into()),

@@ -1,7 +1,7 @@
 //! The plain CPU's block stack: exceptions, `break`, `continue`, `return` and `yield`.
 
-use bytecode::Op;
 use bytecode::limits::MAX_BLOCK_DEPTH;
+use bytecode::{Op, Version};
 
 use super::Resumption;
 use super::machine::{Cpu, check_stack, fault};
@@ -61,7 +61,7 @@ impl Cpu<'_> {
         let handler = exceptions::find_handler(self.state.blocks.borrow().iter().rev().copied());
         let Some(handler) = handler else { return Err(error) };
         // An instruction that fails has used up its operands.
-        let depth = faults::floor(self.op, self.argument, self.depth_before);
+        let depth = faults::floor(self.op.effect(self.argument, self.frame.code().version()), self.depth_before);
         self.land(exceptions::catch(self.frame, handler, depth, error));
         Ok(())
     }
@@ -115,8 +115,10 @@ impl Cpu<'_> {
     pub fn resume(&mut self, resumption: Resumption) -> Result<()> {
         match resumption {
             Resumption::Throw(error) => return self.go_to_handler(error.into()),
-            Resumption::Send(value) if self.state.offset.get().is_some() => self.push(value),
-            Resumption::Send(_) => {}
+            // Before 2.5 `yield` is a statement, and has no value.
+            Resumption::Send(_) if self.state.offset.get().is_none() || self.frame.code().version() < Version::V2_5 => {
+            }
+            Resumption::Send(value) => self.push(value),
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use crate::cpu;
 use crate::prelude::*;
-use bytecode::{Flags, line_table};
+use bytecode::{Flags, Version, line_table};
 
 pub static CODE: TypeDef = TypeDef::new("code", super::code_attributes::define).weak();
 
@@ -41,8 +41,14 @@ payload!(Code: CODE, traces(parts));
 unsafe impl HeapOnly for Code {}
 
 impl Code {
-    pub fn new(parts: CodeParts) -> Ref<Self> {
-        Ref::new(Self { cache: cpu::CodeCache::new(&parts), parts })
+    pub fn new(parts: CodeParts, version: Version) -> Ref<Self> {
+        Ref::new(Self { cache: cpu::CodeCache::new(&parts, version), parts })
+    }
+
+    /// The version of Python that its bytecode is for.
+    #[inline]
+    pub fn version(&self) -> Version {
+        self.cache.version()
     }
 
     pub fn line_at(&self, offset: usize) -> i32 {

@@ -1,6 +1,7 @@
 //! The methods of code objects.
 
 use super::CodeParts;
+use crate::cpu::version;
 use crate::prelude::*;
 use crate::protocol::hash;
 
@@ -79,7 +80,7 @@ fn new(given: &[Value]) -> Result<Ref<Code>> {
     let count = |position: usize, name| {
         u32::try_from(given[position].to_i32()?).map_err(|_| value_error!("code: {name} must not be negative"))
     };
-    let code = Code::new(CodeParts {
+    let parts = CodeParts {
         arg_count: count(0, "argcount")?,
         local_count: count(1, "nlocals")?,
         stack_size: given[2].to_i32()?,
@@ -94,7 +95,8 @@ fn new(given: &[Value]) -> Result<Ref<Code>> {
         line_table: argument(given, 11)?,
         free_vars: names(given, 12)?,
         cell_vars: names(given, 13)?,
-    });
+    };
+    let code = Code::new(parts, version::of_data());
     crate::loading::dump::save_new(&code, "built")?;
     Ok(code)
 }

@@ -1,8 +1,9 @@
 //! Decodes calls. An attribute that is loaded only to be called takes two registers, and no bound method is made.
 
 use super::Decoder;
+use super::older::has_loose_cells;
 use crate::cpu::cached::micro_op::{Call, MicroOp};
-use bytecode::{Control, Instruction, Op, Version};
+use bytecode::{Control, Instruction, Op};
 
 /// How many instructions may lie between a method and its call.
 const LONGEST_ARGUMENTS: usize = 48;
@@ -12,12 +13,13 @@ impl Decoder<'_> {
     fn find_call(&self) -> Option<u32> {
         let (mut offset, mut above) = (self.next?, 0);
         for _ in 0..LONGEST_ARGUMENTS {
-            let Instruction { op, argument, next, .. } = self.fetch(offset).ok()?;
-            let effect = op.effect(argument, Version::V2_7);
+            let instruction @ Instruction { op, next, .. } = self.fetch(offset).ok()?;
+            let effect = instruction.effect();
             if op == Op::CallFunction && effect.pops == above + 1 {
                 return Some(offset);
             }
             if op.control() != Control::Next
+                || has_loose_cells(instruction)
                 || matches!(op, Op::YieldValue | Op::EndFinally | Op::WithCleanup | Op::PopBlock)
             {
                 return None;
@@ -39,7 +41,8 @@ impl Decoder<'_> {
     pub(super) fn call(&mut self, op: Op, argument: u32) {
         let is_method = self.method_calls.pop_if(|offset| *offset == self.origin.offset).is_some();
         self.origin.floor -= u32::from(is_method);
-        let callee = self.pop_window(op.effect(argument, Version::V2_7).pops as u32 + u32::from(is_method));
+        let callee =
+            self.pop_window(op.effect(argument, self.outline.opcodes.version()).pops as u32 + u32::from(is_method));
         let [positional, keywords, ..] = argument.to_le_bytes();
         let following = self.next.and_then(|next| self.fetch(next).ok());
         let call = Call {

@@ -28,7 +28,14 @@ impl Decoder<'_> {
 
     /// If the next instruction pops a value to branch on it, takes that over, and gives its truth and target.
     pub(super) fn absorb_branch(&mut self) -> Option<(bool, u32)> {
-        let branch = self.absorbable().filter(|next| matches!(next.op, Op::PopJumpIfFalse | Op::PopJumpIfTrue))?;
+        let branch = self.absorbable()?;
+        if let Some((pop, when, target)) = self.popping_on_both_sides(branch) {
+            self.absorb(branch);
+            self.absorb(pop);
+            return Some((when, target));
+        } else if !matches!(branch.op, Op::PopJumpIfFalse | Op::PopJumpIfTrue) {
+            return None;
+        }
         self.absorb(branch);
         Some((branch.op == Op::PopJumpIfTrue, branch.argument))
     }
@@ -41,10 +48,15 @@ impl Decoder<'_> {
     }
 
     pub(super) fn jump_or_pop(&mut self, when: bool, offset: u32) {
+        self.jump_if(when, offset);
+        self.discard();
+    }
+
+    /// Leaves the condition on the stack.
+    pub(super) fn jump_if(&mut self, when: bool, offset: u32) {
         self.settle(0);
         let (condition, target) = (Operand::Borrowed(self.home(self.depth() - 1)), self.target(self.place(offset)));
         self.emit(MicroOp::BranchOnTruth { condition, when, target });
-        self.discard();
     }
 
     pub(super) fn for_iter(&mut self, offset: u32) {
@@ -118,11 +130,18 @@ impl Decoder<'_> {
         self.next = None;
     }
 
-    pub(super) fn yield_value(&mut self) {
+    /// Before 2.5 it has no result.
+    pub(super) fn yield_value(&mut self, has_result: bool) {
         self.settle(1);
         let [value] = self.pop_for_result([false]);
         let has_handlers = self.open_blocks().any(|block| block.has_handler());
-        self.produce(|to| MicroOp::Yield { to: Some(to), value, live: to.0, has_handlers });
+        let live = self.top().0;
+        let with_result = |to| MicroOp::Yield { to, value, live, has_handlers };
+        if has_result {
+            self.produce(|to| with_result(Some(to)))
+        } else {
+            self.emit(with_result(None))
+        }
         self.cost = 0;
     }
 }

@@ -1,6 +1,6 @@
 //! What each opcode decodes to.
 
-use bytecode::{Instruction, Op, Version};
+use bytecode::{Effect, Instruction, Op};
 
 use super::{Decoder, Fault};
 use crate::cpu::blocks::BlockKind;
@@ -9,7 +9,7 @@ use crate::cpu::operations::compare::Test;
 use crate::prelude::{BinaryOp, UnaryOp};
 
 impl Decoder<'_> {
-    pub(super) fn translate(&mut self, instruction: Instruction) -> Result<(), Fault> {
+    pub(super) fn translate(&mut self, instruction: Instruction, effect: Effect) -> Result<(), Fault> {
         let Instruction { op, argument, next, .. } = instruction;
         self.check_index(op, argument)?;
         let target = || instruction.target().unwrap_or_default() as u32;
@@ -116,21 +116,21 @@ impl Decoder<'_> {
                 self.call(op, argument)
             }
             Op::ReturnValue => self.return_value(),
-            Op::YieldValue => self.yield_value(),
+            Op::YieldValue => self.yield_value(effect.pushes == 1),
             Op::ImportFrom => {
                 self.duplicate(1);
                 self.on_stack(op, argument, 1, true);
             }
+
+            Op::JumpIfFalse | Op::JumpIfTrue => self.jump_and_keep(instruction),
+            Op::OldListAppend => self.append_and_pop_list(),
 
             Op::DupTopx | Op::ListAppend | Op::SetAdd | Op::MapAdd | Op::RaiseVarargs => {
                 return Err(Fault::BadArgument { op, argument });
             }
             Op::StopCode => return Err(Fault::NotExecutable(op)),
             _ if let Some((operator, is_in_place)) = operator(op) => self.binary(operator, is_in_place),
-            _ => {
-                let effect = op.effect(argument, Version::V2_7);
-                self.on_stack(op, argument, effect.pops as u32, effect.pushes == 1);
-            }
+            _ => self.on_stack(op, argument, effect.pops as u32, effect.pushes == 1),
         }
         Ok(())
     }
@@ -171,7 +171,7 @@ impl Decoder<'_> {
     }
 
     /// For one that pops one value and pushes nothing.
-    fn consume(&mut self, op: impl FnOnce(Operand) -> MicroOp) {
+    pub(super) fn consume(&mut self, op: impl FnOnce(Operand) -> MicroOp) {
         let [value] = self.pop([false]);
         self.emit(op(value));
     }

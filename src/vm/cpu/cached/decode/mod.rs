@@ -8,9 +8,10 @@ mod blocks;
 mod calls;
 mod control;
 mod instructions;
+mod older;
 mod stack;
 
-use bytecode::{DecodeError, Instruction, Op, Opcodes, Version};
+use bytecode::{DecodeError, Instruction, Op, Opcodes};
 use hashbrown::HashMap;
 
 use self::blocks::BlockTable;
@@ -27,6 +28,8 @@ pub struct Outline<'a> {
     pub bytecode: &'a [u8],
     pub opcodes: &'a Opcodes,
     pub constants: u32,
+    /// How many free variables a constant has, if it is a code object.
+    pub cell_count: &'a dyn Fn(u32) -> u32,
     pub names: u32,
     pub locals: u32,
     /// The locals and the cells.
@@ -182,26 +185,26 @@ impl Decoder<'_> {
     }
 
     fn decode(&mut self, instruction: Instruction) -> Result<(), Fault> {
-        let (Instruction { op, argument, next, .. }, depth) = (instruction, self.depth());
-        let effect = op.effect(argument, Version::V2_7);
-        let floor = u64::from(depth).saturating_sub(effect.pops) as u32;
+        let (Instruction { op, next, .. }, depth) = (instruction, self.depth());
+        let effect = self.effect_of(instruction);
+        let floor = faults::floor(effect, depth);
         self.origin.floor = floor;
         // A method takes one register more than it would take places on a plain stack.
         let (plain_depth, max_depth) =
             (depth - self.method_calls.len() as u32, Outline::max_depth(self.outline.bytecode));
         if effect.pops > plain_depth.into() || u64::from(depth) + effect.pushes + 3 > max_depth.into() {
-            faults::check_stack(op, argument, plain_depth, max_depth)?;
+            faults::check_stack(op, effect, plain_depth, max_depth)?;
         }
         self.next = Some(next as u32);
         self.origin.ceiling = depth.max(floor + effect.pushes as u32) + u32::from(op == Op::LoadAttr);
         self.note_depth(self.origin.ceiling);
         if floor >= self.highest_level {
             self.limit_unsettled();
-            return self.translate(instruction);
+            return self.translate(instruction, effect);
         }
         // It reaches below a block's level, where a handler expects each value in its own register.
         self.settle(0);
-        let outcome = self.translate(instruction);
+        let outcome = self.translate(instruction, effect);
         if self.next.is_some() {
             self.settle(0);
         }
