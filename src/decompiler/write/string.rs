@@ -18,20 +18,23 @@ pub enum Style {
     OneLine,
 }
 
-/// Whether a string reads best as lines.
+/// Whether a string reads best as lines. A few bytes may need escapes, as those of an old encoding do.
 pub fn is_long_text(text: &[u8]) -> bool {
-    text.len() >= LONG_TEXT
-        && text.iter().filter(|&&byte| byte == b'\n').count() > 2
-        && str::from_utf8(text)
-            .is_ok_and(|text| text.chars().all(|character| is_visible(character) || "\n\t".contains(character)))
+    let count = |is_counted: fn(u8) -> bool| text.iter().filter(|&&byte| is_counted(byte)).count();
+    let escaped = || {
+        let controls = count(|byte| byte.is_ascii_control() && byte != b'\n' && byte != b'\t');
+        controls + text.utf8_chunks().map(|chunk| chunk.invalid().len()).sum::<usize>()
+    };
+    text.len() >= LONG_TEXT && count(|byte| byte == b'\n') > 2 && escaped() <= text.len() / 50
 }
 
-/// A long sentence in parts that end with a space, to be written side by side.
+/// A long sentence in parts that end with a line end or a space, to be written side by side.
 pub fn parts(text: &[u8]) -> Option<Vec<&[u8]>> {
     let (mut parts, mut rest) = (Vec::new(), Some(text).filter(|text| text.len() > LONG_LINE)?);
     while rest.len() > PART {
+        let last = |wanted| rest[..PART].iter().rposition(|&byte| byte == wanted);
         let part;
-        (part, rest) = rest.split_at(rest[..PART].iter().rposition(|byte| b" \n".contains(byte))? + 1);
+        (part, rest) = rest.split_at(last(b'\n').or(last(b' '))? + 1);
         parts.push(part);
     }
     parts.push(rest);
