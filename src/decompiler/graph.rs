@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 
 use bytecode::line_table::{self, LineStart};
-use bytecode::{Code, Control, Name, Object, Op, Opcodes, Operand};
+use bytecode::{Code, Control, Instruction, Name, Object, Op, Opcodes, Operand};
 
 /// An index into a graph's nodes.
 pub type NodeId = usize;
@@ -242,6 +242,17 @@ impl<'c> Graph<'c> {
     /// The instructions that can run and do something.
     pub fn live(&self) -> impl Iterator<Item = NodeId> {
         (1..self.nodes.len()).filter(|&id| self[id].entries > 0)
+    }
+
+    /// Whether the code has what no compiler writes: bytes that are no instruction, one inside another, or a `NOP`.
+    pub fn has_junk(&self) -> bool {
+        let is_cut_short = |pair: &[Node]| {
+            pair[0].op.operand() != Operand::None
+                && pair[0].hints.offset + Instruction::SIZE_WITH_ARGUMENT > pair[1].hints.offset
+        };
+        let is_junk =
+            |node: &Node| matches!(node.op, Op::StopCode | Op::Nop) && node.hints.offset < self.code.bytecode.len();
+        self.nodes[1..].iter().any(is_junk) || self.nodes[1..].windows(2).any(is_cut_short)
     }
 
     /// The node that follows another.

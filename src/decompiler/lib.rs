@@ -6,6 +6,7 @@
 
 mod builder;
 mod closure;
+mod dead_edges;
 mod declarations;
 mod graph;
 pub mod limits;
@@ -27,7 +28,8 @@ use bumpalo::Bump;
 use self::limits::MAX_CODE_NESTING;
 use self::search::{Answer, Search};
 use self::unit::{Unit, dotted_name};
-use bytecode::{Pyc, PycError, Target, Version};
+use analysis::clean::{Cleaned, Report, clean};
+use bytecode::{Code, Opcodes, Pyc, PycError, Target, Version};
 
 /// How to decompile.
 #[derive(Clone, Copy, Debug, Default)]
@@ -104,15 +106,47 @@ pub fn decompile_with_fault(
         return Err(DecompileError::Version(pyc.version));
     }
     let opcodes = target.opcodes(pyc.version).map_err(PycError::from)?;
-    let (units, arena) = (unit::collect(&pyc.code, &opcodes)?, Bump::new());
-    let remarks = Vec::from_iter(translation_remark(&units, pyc.version));
-    let optimizes = !options.is_unoptimized && pyc.version == Version::V2_7;
-    let search = Search::new(&units, &arena, bytes.len(), optimizes);
-    let Answer { text, reasons } = search.run(|statements| with_heading(&fault(statements), &remarks))?;
-    let unproved = reasons.into_iter().enumerate().filter_map(|(id, reason)| {
-        Some(Unproved { reason: reason?, name: dotted_name(&units, id), line: units[id].code().first_line })
-    });
-    Ok(Decompiled { source: text, code_count: units.len(), unproved: unproved.collect(), remarks })
+    let job = Job { opcodes: &opcodes, input_size: bytes.len(), options, fault };
+
+    // Cleaning also simplifies what a programmer wrote, such as `if 1 == 1`. So a compiler's own work is spared it.
+    let (plain, is_tampered) = job.run(&pyc.code, None)?;
+    if !is_tampered && plain.unproved.is_empty() {
+        return Ok(plain);
+    }
+    let Cleaned { code, report } = clean(&pyc.code, &opcodes);
+    if report.changed_code_objects == 0 {
+        return Ok(plain);
+    }
+    let (cleaned, _) = job.run(&code, Some(&report))?;
+    let is_better = cleaned.unproved.len() < plain.unproved.len() + usize::from(is_tampered);
+    Ok(if is_better { cleaned } else { plain })
+}
+
+struct Job<'j> {
+    opcodes: &'j Opcodes,
+    input_size: usize,
+    options: Options,
+    fault: &'j dyn Fn(&str) -> String,
+}
+
+impl Job<'_> {
+    /// Decompiles a module, and says whether it seems to have been changed since it was compiled.
+    fn run(&self, module: &Code, cleaning: Option<&Report>) -> Result<(Decompiled, bool), DecompileError> {
+        let (units, arena, version) =
+            (unit::collect(module, self.opcodes, cleaning.is_some())?, Bump::new(), self.opcodes.version());
+        let remark = cleaning.map(|report| format!("What was proved is the result of `pyasm clean`: {report}."));
+        let remarks: Vec<String> = remark.into_iter().chain(translation_remark(&units, version)).collect();
+        let search =
+            Search::new(&units, &arena, self.input_size, !self.options.is_unoptimized && version == Version::V2_7);
+        let Answer { text, reasons, has_stowaway } =
+            search.run(|statements| with_heading(&(self.fault)(statements), &remarks))?;
+        let unproved = reasons.into_iter().enumerate().filter_map(|(id, reason)| {
+            Some(Unproved { reason: reason?, name: dotted_name(&units, id), line: units[id].code().first_line })
+        });
+        // Only CPython 2.7 gives an entry to each statement that shares its line.
+        let is_tampered = has_stowaway && version == Version::V2_7 || units.iter().any(|unit| unit.has_junk);
+        Ok((Decompiled { source: text, code_count: units.len(), unproved: unproved.collect(), remarks }, is_tampered))
+    }
 }
 
 fn translation_remark(units: &[Unit<'_>], version: Version) -> Option<String> {

@@ -8,10 +8,11 @@ use compiler::{ConstantFolder, Origin};
 
 use crate::builder::Builder;
 use crate::declarations::{self, Declarations};
+use crate::graph::Graph;
 use crate::limits::{MAX_ROUNDS, max_source_size};
 use crate::read::{self, Body, Surroundings};
 use crate::reading::{Layout, Reading, looks_optimized, readings};
-use crate::unit::{self, MODULE, Unit, UnitId};
+use crate::unit::{MODULE, Unit, UnitId};
 use crate::write::{self, Fragments, Plan, Written};
 use crate::{DecompileError, listing, proof, stand_in};
 use bytecode::literal::printable;
@@ -21,6 +22,8 @@ use bytecode::{Code, Object, Opcodes, Version};
 pub struct Answer {
     pub text: String,
     pub reasons: Vec<Option<String>>,
+    /// Whether a statement seems to have been put in after compiling.
+    pub has_stowaway: bool,
 }
 
 /// How far the search has got with one unit.
@@ -40,6 +43,7 @@ pub struct Search<'a> {
     /// A listing is cut short past this many bytes, but then the source is too large and is refused.
     room_for_listings: usize,
     optimizes: bool,
+    has_stowaway: bool,
     declarations: Vec<Declarations<'a>>,
     attempts: Vec<Attempts>,
     plans: Vec<Plan>,
@@ -59,7 +63,18 @@ impl<'a> Search<'a> {
         }
         let (declarations, bodies) = (declarations::of_module(units), vec![None; units.len()]);
         let room_for_listings = max_source_size(input_size);
-        Self { units, arena, input_size, room_for_listings, optimizes, declarations, attempts, plans, bodies }
+        Self {
+            units,
+            arena,
+            input_size,
+            room_for_listings,
+            optimizes,
+            has_stowaway: false,
+            declarations,
+            attempts,
+            plans,
+            bodies,
+        }
     }
 
     /// `finish` makes the whole file of the statements. What it gives is what is proved.
@@ -87,7 +102,7 @@ impl<'a> Search<'a> {
             };
             if failures.is_empty() {
                 let reasons = self.attempts.into_iter().map(|unit| unit.reason.filter(|_| unit.is_given_up));
-                return Ok(Answer { text, reasons: reasons.collect() });
+                return Ok(Answer { text, has_stowaway: self.has_stowaway, reasons: reasons.collect() });
             } else if !self.retry(failures) {
                 break;
             }
@@ -105,12 +120,19 @@ impl<'a> Search<'a> {
         for (id, unit) in self.units.iter().enumerate().rev() {
             while self.bodies[id].is_none() {
                 let (build, declarations) = (self.builder(id), &self.declarations[id]);
+                let mut has_stowaway = false;
                 let body = if self.attempts[id].is_given_up {
                     Ok(stand_in::body(unit, build, declarations, self.units, &self.bodies))
                 } else {
-                    let surroundings = Surroundings { units: self.units, bodies: &self.bodies, folder: &mut folder };
+                    let surroundings = Surroundings {
+                        units: self.units,
+                        bodies: &self.bodies,
+                        folder: &mut folder,
+                        has_stowaway: &mut has_stowaway,
+                    };
                     read::read(unit, build, self.plans[id].reading, declarations, surroundings)
                 };
+                self.has_stowaway |= has_stowaway && self.plans[id].reading == self.attempts[id].likeliest;
                 self.bodies[unit.parent] = None;
                 match body {
                     Ok(body) => self.bodies[id] = Some(body),
@@ -157,7 +179,8 @@ impl<'a> Search<'a> {
                 }
                 continue;
             }
-            let graph = unit::graph_of(compiled, Opcodes::of(Version::V2_7));
+            let mut graph = Graph::decode(compiled, Opcodes::of(Version::V2_7));
+            graph.link();
             match proof::compare(unit, &graph, &mut folder) {
                 Ok(pairs) => pending.extend(pairs.into_iter().filter_map(|(original, other)| {
                     let Object::Code(code) = &compiled.consts[other as usize] else { return None };
@@ -262,7 +285,11 @@ impl<'a> Search<'a> {
         self.plans[MODULE].notes = notes;
         let build = self.builder(MODULE);
         let text = finish(&self.write(build.list(&[stand_in::failure(build)]))?.text);
-        Ok(Answer { text, reasons: self.attempts.into_iter().map(|unit| unit.reason).collect() })
+        Ok(Answer {
+            text,
+            has_stowaway: self.has_stowaway,
+            reasons: self.attempts.into_iter().map(|unit| unit.reason).collect(),
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashMapExt};
 use crate::graph::{Graph, NodeId};
 use crate::limits::MAX_CODE_NESTING;
 use crate::translate::translate;
-use crate::{DecompileError, closure};
+use crate::{DecompileError, closure, dead_edges};
 use bytecode::literal::printable;
 use bytecode::{Code, Flags, Name, Object, Op, Opcodes, Version};
 
@@ -46,12 +46,13 @@ pub struct Unit<'c> {
     /// Whether its compiler was not CPython 2.7, so that the instructions can match only in their normal form.
     pub is_foreign: bool,
     pub is_translated: bool,
+    pub has_junk: bool,
     depth: usize,
 }
 
 /// The units of a module.
-pub fn collect<'c>(module: &'c Code, opcodes: &Opcodes) -> Result<Vec<Unit<'c>>, DecompileError> {
-    let mut units = vec![Unit::new(module, opcodes)];
+pub fn collect<'c>(module: &'c Code, opcodes: &Opcodes, is_cleaned: bool) -> Result<Vec<Unit<'c>>, DecompileError> {
+    let mut units = vec![Unit::new(module, opcodes, is_cleaned)];
     let mut parent = MODULE;
     while let Some(unit) = units.get(parent) {
         let (code, depth) = (unit.graph.code, unit.depth + 1);
@@ -61,7 +62,7 @@ pub fn collect<'c>(module: &'c Code, opcodes: &Opcodes) -> Result<Vec<Unit<'c>>,
             if depth > MAX_CODE_NESTING {
                 return Err(DecompileError::TooDeep);
             } else if !units[parent].child_at.contains_key(&index) {
-                let (id, mut child) = (units.len(), Unit { parent, depth, ..Unit::new(child, opcodes) });
+                let (id, mut child) = (units.len(), Unit { parent, depth, ..Unit::new(child, opcodes, is_cleaned) });
                 child.kind = kind_of(&child.graph, &units[parent].graph, load);
                 units.push(child);
                 units[parent].children.push(id);
@@ -94,16 +95,14 @@ fn kind_of(child: &Graph<'_>, parent: &Graph<'_>, load: NodeId) -> Kind {
     if parent[after].stores_variable() && *child.code.name != *b"<lambda>" { Kind::Def } else { Kind::Lambda }
 }
 
-/// The graph of code that needs no translation.
-pub fn graph_of<'c>(code: &'c Code, opcodes: &Opcodes) -> Graph<'c> {
-    let mut graph = Graph::decode(code, opcodes);
-    graph.link();
-    graph
-}
-
 impl<'c> Unit<'c> {
-    fn new(code: &'c Code, opcodes: &Opcodes) -> Self {
-        let mut graph = graph_of(code, opcodes);
+    fn new(code: &'c Code, opcodes: &Opcodes, is_cleaned: bool) -> Self {
+        let mut graph = Graph::decode(code, opcodes);
+        if is_cleaned {
+            dead_edges::cut(&mut graph, opcodes);
+        }
+        graph.link();
+        let has_junk = graph.has_junk();
         let is_translated = translate(&mut graph, opcodes.version());
         closure::sort_cells(&mut graph);
         Self {
@@ -114,6 +113,7 @@ impl<'c> Unit<'c> {
             child_at: HashMap::new(),
             is_foreign: opcodes.version() != Version::V2_7,
             is_translated,
+            has_junk,
             depth: 0,
         }
     }

@@ -2,6 +2,7 @@
 
 mod command;
 mod generator;
+mod obfuscated;
 mod other_compilers;
 mod readable;
 #[allow(dead_code)]

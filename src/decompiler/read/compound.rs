@@ -4,6 +4,7 @@ use compiler::tree::{Block, Comparison, Expression, Handler, Statement, Statemen
 
 use super::expression::Evaluation;
 use super::{Cursor, Reader, Result, Sequence, UNBOUNDED};
+use crate::builder::is_delete;
 use crate::graph::{NOWHERE, NodeId};
 use bytecode::Op;
 use bytecode::limits::MAX_BLOCK_DEPTH;
@@ -12,6 +13,12 @@ impl<'a> Reader<'a, '_> {
     /// Reads one statement onto the end of a block, and says where control goes after it.
     pub(super) fn statement(&mut self, start: Cursor, bound: usize, block: &mut Vec<Statement<'a>>) -> Result<Cursor> {
         let Evaluation { stack, at, tests, .. } = self.evaluate(start)?;
+        // The parts of `print a, b` and its like are read as statements, and the last `return` may be the compiler's.
+        let op = self.graph[at.node].op;
+        let is_part =
+            is_delete(op) || matches!(op, Op::PrintItem | Op::PrintNewline | Op::ImportName | Op::ReturnValue);
+        let has_line = self.graph[start.node].hints.starts_line || start.node == self.graph.start;
+        *self.surroundings.has_stowaway |= !has_line && (!is_part || !tests.is_empty());
         if !tests.is_empty() {
             return self.branch(start.node, &tests, bound, block);
         } else if !self.has_all_edges(at) && self.graph[at.node].op != Op::ReturnValue {
@@ -89,13 +96,15 @@ impl<'a> Reader<'a, '_> {
     /// The `else` runs from the `POP_BLOCK` at `exit` to where `break` goes.
     fn loop_else(&mut self, setup: NodeId, exit: NodeId) -> Result<(Block<'a>, Cursor)> {
         let end = Cursor::at(self.graph[setup].target);
+        if end.has_ended() {
+            return Ok((&[], self.after(exit)));
+        }
         let mut otherwise = self.sequence(self.after(exit), UNBOUNDED)?;
-        if otherwise.exit.node != end.node && !end.has_ended() {
+        if otherwise.exit.node != end.node {
             self.end_with_continue(&mut otherwise);
         }
         let next = match otherwise.exit {
             exit if exit.has_ended() => end,
-            exit if end.has_ended() => exit,
             exit if exit.node == end.node => exit.with_edges(1),
             exit => return Err(self.stray(exit)),
         };

@@ -42,6 +42,8 @@ pub struct Surroundings<'a, 's> {
     /// Those of the unit's children are there.
     pub bodies: &'s [Option<Body<'a>>],
     pub folder: &'s mut ConstantFolder,
+    /// Set when a statement has no entry in the line table, as one that was put in after compiling has not.
+    pub has_stowaway: &'s mut bool,
 }
 
 /// Reads a unit.
