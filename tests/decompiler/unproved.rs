@@ -11,27 +11,35 @@ use crate::{compiled, decompiled, proved, seeded};
 
 /// A loop that can be entered at two places, which no statement can be.
 pub const TANGLED: &str = "
+.line 1
 .code tangled(a, b)
+.line 2
     LOAD_FAST a
     POP_JUMP_IF_TRUE second
 first:
+.line 3
     LOAD_FAST b
     LOAD_CONST (1)
     BINARY_SUBTRACT
     STORE_FAST b
 second:
+.line 4
     LOAD_FAST b
     POP_JUMP_IF_TRUE first
     LOAD_FAST a
     RETURN_VALUE
 .end
+.line 5
 .code plain()
+.line 6
     LOAD_CONST (42)
     RETURN_VALUE
 .end
+.line 7
     LOAD_CONST @tangled
     MAKE_FUNCTION 0
     STORE_NAME tangled
+.line 8
     LOAD_CONST @plain
     MAKE_FUNCTION 0
     STORE_NAME plain
@@ -146,10 +154,11 @@ fn a_cell_that_goes_to_another_variable_is_not_proved() {
 }
 
 #[test]
-fn two_variables_of_one_name_are_not_proved() {
+fn two_variables_of_one_name_stay_apart() {
     let rename = |f: &mut Code| f.locals[1] = f.locals[0].clone();
     let pyc = changed("def f():\n    a = 1\n    b = 2\n    return a\n", |code| change_inner(code, rename));
-    assert_eq!(unproved_names(&decompiled(&pyc)), ["f"]);
+    let answer = read(&compiled(&proved(&pyc)));
+    assert_eq!(answer.nested()[0].bytecode, read(&pyc).nested()[0].bytecode);
 }
 
 #[test]
