@@ -45,7 +45,11 @@ fn define(members: &mut Members) {
         })?;
         Ok::<_, Error>((!would_wait).then_some(count))
     });
-    members.method("write", |file: &RawFile, bytes: Option<Bytes>| file.write(&file.required(bytes)?));
+    members.method("write", |file: &RawFile, bytes: Option<Bytes>| {
+        let count = file.write(&file.required(bytes)?)?;
+        // A signal may have cut it short, and what its handler raises belongs to this call.
+        signal::run_due_handler().map(|()| count)
+    });
     members.method("seek", |file: &RawFile, offset: Option<i64>, whence: Option<i32>| {
         file.seek(ask::position(file.required(offset)?, whence.unwrap_or(0), &IO_ERROR)?)
     });
