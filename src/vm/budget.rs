@@ -277,6 +277,13 @@ pub(crate) fn begin_slice() {
     safepoint::count(-added);
 }
 
+/// Takes back the rest of the CPU's slice, so that it soon comes to a safepoint.
+pub(crate) fn cut_slice_short() {
+    let taken = (safepoint::instructions_left() + 1).max(0);
+    budget().instructions_issued.update(|issued| issued - taken);
+    safepoint::count(taken);
+}
+
 /// Does what has waited for a moment between instructions: finalizers, the collector, the limits and other threads.
 #[cold]
 pub(crate) fn reach_safepoint() -> Result<()> {

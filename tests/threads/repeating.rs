@@ -37,6 +37,21 @@ fn every_run_prints_the_same() {
     }
 }
 
+#[test]
+fn system_calls_move_the_clock() {
+    let source = "
+import os, threading
+due, calls = [], 0
+threading.Timer(0.002, due.append, [1]).start()
+while not due:
+    calls += len(os.getcwd()) > 0
+print 90 <= calls <= 200
+";
+    for cpu in CPUS {
+        assert_eq!(script(cpu, source).text(), "True\n");
+    }
+}
+
 fn session(source: &str) -> Session {
     let console = Console::with_input(Vec::new());
     Session::new(run_of(source), Sandbox::new(console.streams()), console).unwrap()

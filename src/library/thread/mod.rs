@@ -35,7 +35,10 @@ pub fn define(members: &mut Members) {
     members.function("get_ident", thread::identity);
     members.function("_count", thread::count);
     members.function("stack_size", set_stack_size);
-    members.function("interrupt_main", budget::request_interrupt);
+    members.function("interrupt_main", || {
+        budget::request_interrupt();
+        budget::check()
+    });
     // For `threading` and `Queue`. Those of CPython poll by the real time, which would not be repeatable.
     members.function("_clock", || thread::clock().as_secs_f64());
     members.function("_acquire_within", |lock: &Lock, seconds: f64| {

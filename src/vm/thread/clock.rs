@@ -1,18 +1,21 @@
 //! The clock by which sleeping threads wake.
 //!
-//! It counts fuel, and skips ahead whenever all threads wait. So the order of events is the same in every run. No sleep
+//! It counts fuel and requests to the host, and skips ahead whenever all threads wait. So the order of events is the same in every run. No sleep
 //! is cut short by that: before a thread wakes, the run naps until as much real time has passed too.
 
 use std::cell::Cell;
 use std::time::Duration;
 
-use crate::host::Request;
 use crate::host::ask::NAP;
+use crate::host::{Reply, Request};
 use crate::prelude::*;
 use crate::signal;
 
 /// Somewhat quicker than CPython, so that work which beats a timeout there does so here.
 const NANOSECONDS_PER_FUEL: u64 = 5;
+/// What a request to the host is taken to last, which is far more than its fuel says.
+const TRANSFER_TIME: Duration = Duration::from_micros(2);
+const REQUEST_TIME: Duration = Duration::from_micros(20);
 
 /// The end of a wait.
 #[derive(Clone, Copy)]
@@ -39,6 +42,19 @@ impl Clock {
     pub fn now(&self) -> Duration {
         Duration::from_nanos(budget::fuel_used().saturating_mul(NANOSECONDS_PER_FUEL))
             .saturating_add(self.skipped.get())
+    }
+
+    /// Says whether the request has moved the clock.
+    pub fn count(&self, request: Request<'_>, reply: &Reply) -> bool {
+        let time = match (request, reply) {
+            (Request::Time | Request::ProcessorTime, _) => return false,
+            // Into how many parts a write falls depends on whoever reads it.
+            (Request::Write(_, bytes), &Reply::Number(taken)) if (taken as usize) < bytes.len() => return false,
+            (Request::Read(..) | Request::Write(..) | Request::Seek(..), _) => TRANSFER_TIME,
+            _ => REQUEST_TIME,
+        };
+        self.skipped.update(|skipped| skipped.saturating_add(time));
+        true
     }
 
     pub fn after(&self, delay: Duration) -> Deadline {

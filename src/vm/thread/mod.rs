@@ -17,10 +17,10 @@ mod waiting;
 use std::time::Duration;
 
 pub use self::lock::{ImportLock, Lock, importing};
-pub(crate) use self::pipes::note_reply;
 use self::scheduler::scheduler;
 pub use self::waiting::sleep;
 pub(crate) use self::waiting::{await_transfer, poll};
+use crate::host::{Reply, Request};
 use crate::machine::vm;
 use crate::output::unraisable;
 use crate::prelude::*;
@@ -80,6 +80,15 @@ pub fn set_stack_size(bytes: usize) {
 pub(crate) fn preempt() -> Result<()> {
     let scheduler = scheduler();
     if scheduler.is_turn_over() { scheduler.give_way() } else { Ok(()) }
+}
+
+/// Takes account of a request that the host has carried out.
+pub(crate) fn note_reply(request: Request<'_>, reply: &Reply) {
+    let scheduler = scheduler();
+    if scheduler.clock.count(request, reply) && scheduler.is_turn_over() {
+        budget::cut_slice_short();
+    }
+    pipes::note_reply(request, reply);
 }
 
 /// Waits for the threads that are no daemons, as CPython does after the main module.

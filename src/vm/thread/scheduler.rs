@@ -17,6 +17,9 @@ use crate::memory::safepoint;
 use crate::prelude::*;
 use crate::signal;
 
+/// A turn lasts for a slice of instructions, or by the clock for this long if it is spent in system calls.
+const LONGEST_TURN: Duration = Duration::from_millis(1);
+
 #[derive(Default)]
 pub struct Scheduler {
     pub contexts: Contexts,
@@ -26,8 +29,8 @@ pub struct Scheduler {
     waiting: RefCell<BTreeMap<ThreadId, Option<Deadline>>>,
     /// Those that wait with a deadline, the earliest first.
     sleepers: RefCell<BTreeSet<(Duration, ThreadId)>>,
-    /// The count of instructions at which this turn began.
-    turn_began: Cell<u64>,
+    /// The count of instructions and the time at which this turn began.
+    turn_began: Cell<(u64, Duration)>,
     has_stopped_preempting: Cell<bool>,
 }
 
@@ -57,13 +60,15 @@ impl Scheduler {
     }
 
     fn begin_turn(&self) {
-        self.turn_began.set(budget::instructions_executed());
+        self.turn_began.set((budget::instructions_executed(), self.clock.now()));
         // Slices may have ended meanwhile, and each has to unwind the chain of handlers on this native stack.
         safepoint::request();
     }
 
     pub fn is_turn_over(&self) -> bool {
-        let has_had_share = budget::instructions_executed().saturating_sub(self.turn_began.get()) >= SLICE;
+        let (instructions, time) = self.turn_began.get();
+        let has_had_share = budget::instructions_executed().saturating_sub(instructions) >= SLICE
+            || self.clock.now().saturating_sub(time) >= LONGEST_TURN;
         self.contexts.count() > 0 && has_had_share && !self.has_stopped_preempting.get()
     }
 
