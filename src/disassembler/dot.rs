@@ -3,7 +3,7 @@
 use super::operand::{brief_name, describe};
 use super::put;
 use super::sink::Sink;
-use bytecode::flow::{Block, EdgeKind, Flow, Graph};
+use bytecode::flow::{Block, EdgeKind, Graph};
 use bytecode::{Code, Control, Instruction, Op, Opcodes};
 
 pub(super) fn write(sink: &mut Sink<'_>, codes: &[&Code], opcodes: &Opcodes) {
@@ -11,7 +11,7 @@ pub(super) fn write(sink: &mut Sink<'_>, codes: &[&Code], opcodes: &Opcodes) {
     for (id, code) in codes.iter().enumerate() {
         let title = escape(&format!("{}, line {}", brief_name(&code.name), code.first_line));
         put!(sink.text, "  subgraph cluster_{id} {{\n    label=\"{title}\";\n");
-        let graph = Graph::new(code, opcodes, &Flow::of(code, opcodes));
+        let graph = Graph::of(code, opcodes);
         for block in &graph.blocks {
             write_node(sink, id, block, code, opcodes);
             write_edges(&mut sink.text, id, block, &graph);

@@ -3,7 +3,7 @@
 use pyasm::bytecode::marshal::{self, ReadErrorKind};
 use pyasm::bytecode::{Target, Version};
 use pyasm::disassembler::{Format, hexdump};
-use pyasm::limits::{MAX_CODE_DEPTH, MAX_DIAGNOSTICS, MAX_EXTENDED_ARGS, MAX_MARSHAL_DEPTH};
+use pyasm::limits::{MAX_CODE_DEPTH, MAX_DIAGNOSTICS, MAX_EXTENDED_ARGS, MAX_MARSHAL_DEPTH, max_findings};
 
 use crate::support::{errors_of, pyc_of, round_trip};
 
@@ -94,6 +94,15 @@ fn paths_with_ever_more_depths_are_not_all_followed() {
     let pyc = pyc_of((0..3000).map(branch).collect::<String>() + RETURN);
     let findings = &pyasm::verify(&pyc, &Target::default()).unwrap()[0].findings;
     assert!(findings[0].problem.to_string().contains("too many paths"));
+}
+
+#[test]
+fn findings_stop_at_the_limit_and_still_round_trip() {
+    let pyc = pyc_of(format!(".unchecked\n{}{RETURN}", "POP_BLOCK\n".repeat(4000)));
+    let findings = &pyasm::verify(&pyc, &Target::default()).unwrap()[0].findings;
+    assert!(findings.len() <= max_findings(4004) + 2);
+    assert!(findings.last().unwrap().problem.to_string().contains("not listed"));
+    round_trip(&pyc);
 }
 
 #[test]

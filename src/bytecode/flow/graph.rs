@@ -36,9 +36,18 @@ pub struct Graph {
 }
 
 impl Graph {
+    /// The graph of a code object whose flow is not needed otherwise.
+    pub fn of(code: &Code, opcodes: &Opcodes) -> Self {
+        let Flow { edges, handlers, .. } = Flow::of(code, opcodes);
+        Self::group(code, opcodes, edges, handlers)
+    }
+
     /// Groups the instructions that `flow` reached in `code`.
     pub fn new(code: &Code, opcodes: &Opcodes, flow: &Flow) -> Self {
-        let mut edges = flow.edges.clone();
+        Self::group(code, opcodes, flow.edges.clone(), flow.handlers.clone())
+    }
+
+    fn group(code: &Code, opcodes: &Opcodes, mut edges: Vec<Edge>, mut handlers: Vec<(usize, usize)>) -> Self {
         // An entry of an exception table is no step from any one instruction.
         edges.retain(|edge| edge.kind != EdgeKind::Exception || !opcodes.version().has_exception_table());
         edges.sort_unstable();
@@ -47,11 +56,15 @@ impl Graph {
             let rest = &edges[edges.partition_point(|edge| edge.from < offset)..];
             &rest[..rest.iter().take_while(|edge| edge.from == offset).count()]
         };
-        let mut handlers = flow.handlers.clone();
         handlers.sort_unstable();
         let handler_of = |offset| Some(handlers[handlers.binary_search_by_key(&offset, |&(at, _)| at).ok()?].1);
 
-        let mut starts: Vec<usize> = handlers.iter().map(|&(_, handler)| handler).chain([0]).collect();
+        let mut starts: Vec<usize> = handlers
+            .iter()
+            .map(|&(_, handler)| handler)
+            .filter(|&handler| handler < code.bytecode.len())
+            .chain([0])
+            .collect();
         let mut is_entered = vec![false; code.bytecode.len()];
         for &Edge { from, to, kind } in &edges {
             let is_straight = kind == EdgeKind::Next && leaving(from).len() == 1 && handler_of(from) == handler_of(to);
@@ -60,13 +73,14 @@ impl Graph {
                 starts.push(to);
             }
         }
-        starts.retain(|&start| flow.is_reached(start));
         starts.sort_unstable();
         starts.dedup();
 
         let block_at = |offset| starts.binary_search(&offset).ok();
+        let mut instructions = Vec::new();
         let block = |&start: &usize| {
-            let (mut instructions, mut last) = (Vec::new(), start);
+            let mut last = start;
+            instructions.clear();
             let error = loop {
                 match opcodes.decode(&code.bytecode, last) {
                     Ok(instruction) => instructions.push(instruction),
@@ -77,13 +91,16 @@ impl Graph {
                     _ => break None,
                 }
             };
-            let successors = leaving(last).iter().filter_map(|edge| Some((block_at(edge.to)?, edge.kind))).collect();
+            let mut successors = Vec::with_capacity(leaving(last).len());
+            successors.extend(leaving(last).iter().filter_map(|edge| Some((block_at(edge.to)?, edge.kind))));
             let handler = handler_of(start).and_then(block_at);
-            Block { start, instructions, error, successors, handler, predecessors: Vec::new() }
+            // Most blocks are short, and a hostile file can have one for every few bytes.
+            Block { start, instructions: instructions.to_vec(), error, successors, handler, predecessors: Vec::new() }
         };
         let mut graph = Self { blocks: starts.iter().map(block).collect() };
-        for (from, exits) in graph.exits().into_iter().enumerate() {
-            for to in exits {
+        drop(edges);
+        for from in 0..graph.blocks.len() {
+            for to in graph.blocks[from].exits().collect::<Vec<_>>() {
                 let predecessors = &mut graph.blocks[to].predecessors;
                 predecessors.extend((predecessors.last() != Some(&from)).then_some(from));
             }
@@ -114,7 +131,8 @@ impl Graph {
 
     /// The blocks that lie on every path from the entry to each block, by way of exceptions too.
     pub fn dominators(&self) -> Dominators {
-        Dominators::new(&self.exits(), 0)
+        let exits: Vec<_> = self.blocks.iter().map(|block| block.exits().collect()).collect();
+        Dominators::new(&exits, 0)
     }
 
     /// The blocks that lie on every path out of the code from each block, if nothing raises. The root is one more
@@ -130,9 +148,5 @@ impl Graph {
             ordinary.for_each(|&(to, _)| reversed[to].push(from));
         }
         Dominators::new(&reversed, way_out)
-    }
-
-    fn exits(&self) -> Vec<Vec<usize>> {
-        self.blocks.iter().map(|block| block.exits().collect()).collect()
     }
 }
