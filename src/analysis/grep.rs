@@ -92,8 +92,9 @@ impl Pattern {
                 found.extend(texts.iter().take(count).map(|text| (offset, text.clone())));
             }
         }
-        let unused = entries.into_iter().filter(|(entry, _)| !used.contains(entry));
-        found.extend(unused.flat_map(|(_, texts)| texts).map(|text| (None, text)));
+        // Folding constants leaves their parts behind in the table, and those would be listed twice.
+        let listed: BTreeSet<String> = found.iter().map(|(_, text)| text.clone()).collect();
+        found.extend(entries.into_values().flatten().filter(|text| !listed.contains(text)).map(|text| (None, text)));
         found.sort_by_key(|&(offset, _)| offset);
         found
     }

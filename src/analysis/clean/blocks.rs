@@ -96,6 +96,11 @@ impl Blocks {
         self.order[0]
     }
 
+    /// The first block in use that is junk.
+    pub fn junk(&self) -> Option<&Block> {
+        self.order.iter().map(|&id| &self.all[id]).find(|block| block.is_junk)
+    }
+
     /// A measure that every simplification changes.
     pub fn size(&self) -> [usize; 3] {
         let blocks = || self.order.iter().map(|&id| &self.all[id]);

@@ -134,15 +134,21 @@ struct Work<'a> {
 impl Work<'_> {
     fn simplify(&mut self) -> Result<(), Obstacle> {
         for _ in 0..MAX_CLEANING_ROUNDS {
-            let size = self.blocks.size();
-            self.scope.trusts_true_and_false = self.is_obfuscated;
+            let before = (self.blocks.size(), self.is_obfuscated);
             self.fold()?;
             self.blocks.tidy();
             self.is_obfuscated |= self.blocks.is_scattered;
             if self.remove_traps()? {
                 self.blocks.tidy();
-            } else if self.blocks.size() == size && self.scope.trusts_true_and_false == self.is_obfuscated {
-                break;
+                continue;
+            }
+            if (self.blocks.size(), self.is_obfuscated) == before {
+                // Last of all, and so that a `while True` of the programmer's stays if it can.
+                let needs_trust = || self.blocks.junk().is_some() || !signs::has_while_true(&self.blocks);
+                if self.scope.trusts_true_and_false || !self.is_obfuscated || !needs_trust() {
+                    break;
+                }
+                self.scope.trusts_true_and_false = true;
             }
         }
         Ok(())

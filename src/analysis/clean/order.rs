@@ -5,7 +5,7 @@
 
 use super::blocks::{Block, BlockId, Blocks};
 use bytecode::flow::Dominators;
-use bytecode::{Op, Version};
+use bytecode::{Control, Op, Version};
 
 /// Sets the order to the blocks that the entry leads to. They keep their old order if a compiler may have made that.
 pub fn arrange(blocks: &mut Blocks, entry: BlockId) {
@@ -29,8 +29,7 @@ pub fn arrange(blocks: &mut Blocks, entry: BlockId) {
 fn is_scattered(blocks: &Blocks, entry: BlockId, is_hot: &[bool]) -> bool {
     let successors: Vec<Vec<BlockId>> = blocks.all.iter().map(|block| block.exits().collect()).collect();
     let dominators = Dominators::new(&successors, entry);
-    let hot = blocks.all.iter().enumerate().filter(|&(id, _)| is_hot[id]);
-    hot.into_iter().any(|(id, block)| {
+    blocks.all.iter().enumerate().filter(|&(id, _)| is_hot[id]).any(|(id, block)| {
         let goes_back = |to: BlockId| !blocks.all[to].is_junk && blocks.all[to].offset < block.offset;
         normal_exits(block).any(|to| goes_back(to) && !dominators.dominates(to, id))
     })
@@ -52,29 +51,35 @@ fn hot_blocks(blocks: &Blocks, entry: BlockId) -> Vec<bool> {
 /// For each block that ends in `SETUP_EXCEPT`, where control goes after the `try` clause. That lies behind the handler.
 fn else_clauses(blocks: &Blocks, entry: BlockId) -> Vec<Option<BlockId>> {
     let mut clauses = vec![None; blocks.all.len()];
-    // For each block that was seen, the one that opened the innermost loop or `try` around it.
-    let mut openers: Vec<Option<Option<BlockId>>> = vec![None; blocks.all.len()];
+    for (block, opener) in blocks.all.iter().zip(openers(blocks, entry)) {
+        if let Some(opener) = opener
+            && (blocks.all[opener].last_op(), block.last_op()) == (Some(Op::SetupExcept), Some(Op::PopBlock))
+        {
+            clauses[opener] = block.next;
+        }
+    }
+    clauses
+}
+
+/// For each block, the one that opened the innermost loop or `try` around it.
+pub fn openers(blocks: &Blocks, entry: BlockId) -> Vec<Option<BlockId>> {
+    let (mut openers, mut is_seen) = (vec![None; blocks.all.len()], vec![false; blocks.all.len()]);
     let mut pending = vec![(entry, None)];
     while let Some((id, opener)) = pending.pop() {
-        if openers[id].is_some() {
+        if std::mem::replace(&mut is_seen[id], true) {
             continue;
         }
-        openers[id] = Some(opener);
+        openers[id] = opener;
         let block = &blocks.all[id];
-        let inside = match (block.last_op(), opener) {
-            (Some(Op::PopBlock), Some(opener)) => {
-                if blocks.all[opener].last_op() == Some(Op::SetupExcept) {
-                    clauses[opener] = block.next;
-                }
-                openers[opener].flatten()
-            }
-            (Some(op), _) if op.control_in(blocks.version) == bytecode::Control::Setup => Some(id),
+        let inside = match block.last_op() {
+            Some(Op::PopBlock) => opener.and_then(|opener: BlockId| openers[opener]),
+            Some(op) if op.control_in(blocks.version) == Control::Setup => Some(id),
             _ => opener,
         };
         pending.extend(block.next.map(|next| (next, inside)));
         pending.extend(block.target.filter(|_| block.last_op() != Some(Op::ContinueLoop)).map(|to| (to, opener)));
     }
-    clauses
+    openers
 }
 
 fn reverse_postorder(blocks: &Blocks, entry: BlockId, exits: impl Fn(BlockId) -> Vec<BlockId>) -> Vec<BlockId> {

@@ -3,7 +3,8 @@
 use hashbrown::HashMap;
 
 use super::Report;
-use bytecode::edit::InstructionList;
+use super::blocks::{BlockId, Blocks};
+use bytecode::edit::{InstructionList, Step, Value};
 use bytecode::flow::{Flow, Piece, Problem};
 use bytecode::{Control, Instruction, Op, Version};
 
@@ -20,12 +21,11 @@ pub fn inspect(flow: &Flow, list: &InstructionList, report: &mut Report) -> bool
     has_junk || report.overlaps > 0 || has_padding(flow, list) || has_detours(flow)
 }
 
-/// From 3.10 a compiler leaves one `NOP` for a line that has no other instruction. Before, it left none.
+/// From 3.9 a compiler leaves a `NOP` or two for a line that has no other instruction. Before, it left none.
 fn has_padding(flow: &Flow, list: &InstructionList) -> bool {
     let Some(version) = flow.layout.instructions().next().map(|first| first.version) else { return false };
     let steps: Vec<_> = list.steps().collect();
-    let repeats_nop =
-        |run: &[&bytecode::edit::Step]| run.iter().all(|step| step.op == Op::Nop && step.position == run[0].position);
+    let repeats_nop = |run: &[&Step]| run.iter().all(|step| step.op == Op::Nop && step.position == run[0].position);
     if version >= Version::V3_9 {
         steps.windows(3).any(repeats_nop)
     } else {
@@ -65,6 +65,15 @@ fn has_detours(flow: &Flow) -> bool {
             }
             _ => instruction.op == Op::RaiseVarargs && has_decoy(),
         }
+    })
+}
+
+/// Whether a loop tests Python 2's name `True`.
+pub fn has_while_true(blocks: &Blocks) -> bool {
+    let closes_loop = |id: BlockId| blocks.all[id].steps.iter().take(2).any(|step| step.op == Op::PopBlock);
+    blocks.order.iter().map(|&id| &blocks.all[id]).any(|block| match &block.steps[..] {
+        [Step { value: Value::Name(name, _), .. }, _] => **name == *b"True" && block.target.is_some_and(closes_loop),
+        _ => false,
     })
 }
 

@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 
 use super::Obstacle;
 use bytecode::flow::Flow;
-use bytecode::{Code, Instruction, Name, Object, Op, Opcodes};
+use bytecode::{Code, Flags, Instruction, Name, Object, Op, Opcodes};
 
 /// The ways to a code object, and then the attributes that cleaning changes.
 const WAYS_TO_CODE: &[&str] = &["func_code", "__code__", "f_code", "gi_code", "cr_code", "ag_code"];
@@ -119,7 +119,7 @@ impl Survey {
 
     /// Whether a code object's variables may be seen by their names.
     pub fn inspects_variables(&self, code: &Code) -> bool {
-        code.flags & bytecode::Flags::OPTIMIZED == 0 && !code.locals.is_empty()
+        code.flags & Flags::OPTIMIZED == 0 && !code.locals.is_empty()
             || uses_any(code, OWN_VARIABLE_READERS)
             || VARIABLE_READERS.iter().any(|word| self.has_word(word.as_bytes()))
     }

@@ -2,19 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use super::Obstacle;
 use super::blocks::{Block, BlockId, Blocks, can_go_on};
+use super::{Obstacle, order};
 use bytecode::edit::{Handler, InstructionList, Item, Step, Value};
 use bytecode::{Code, Label, Object, Op, Opcodes, Operand};
 
 /// The list has the other fields of `old`, and tables with no more than what the instructions use.
 pub fn to_list(blocks: &Blocks, old: &Code, is_module: bool) -> Result<InstructionList, Obstacle> {
-    if let Some(junk) = blocks.order.iter().map(|&id| &blocks.all[id]).find(|block| block.is_junk) {
+    if let Some(junk) = blocks.junk() {
         return Err(Obstacle::ReachesJunk(junk.offset));
     }
     let mut list = InstructionList::new(Code { names: Vec::new(), ..old.clone() });
     let labels = blocks.all.iter().map(|_| list.label()).collect();
-    let mut writer = Writer { blocks, list, labels, places: vec![0; blocks.all.len()], latches: BTreeMap::new() };
+    let mut writer = Writer {
+        blocks,
+        list,
+        labels,
+        places: vec![0; blocks.all.len()],
+        latches: BTreeMap::new(),
+        end_labels: BTreeMap::new(),
+    };
     for (place, &id) in blocks.order.iter().enumerate() {
         writer.places[id] = place;
     }
@@ -42,6 +49,8 @@ struct Writer<'a> {
     places: Vec<usize>,
     /// For each loop head, a jump back that is still to be written. It serves the branches that can only go forward.
     latches: BTreeMap<BlockId, (Label, Option<Handler>)>,
+    /// For each block that opens a loop without a target, the label that stands in for that.
+    end_labels: BTreeMap<BlockId, Label>,
 }
 
 impl Writer<'_> {
@@ -52,11 +61,11 @@ impl Writer<'_> {
             let heads = all[id].target.into_iter().chain(all[id].next).filter(|&to| self.places[to] <= self.places[id]);
             last_way_back.extend(heads.map(|head| (head, id)));
         }
-        let mut nowhere = None;
+        let mut loop_ends = self.unused_loop_ends();
         for (place, &id) in order.iter().enumerate() {
             let block = &all[id];
             self.list.items.push(Item::Label(self.labels[id]));
-            self.write_steps(id, &mut nowhere);
+            self.write_steps(id);
             let ended = block.target.into_iter().chain(block.next).filter(|head| last_way_back.get(head) == Some(&id));
             let mut latches: Vec<_> = ended.filter_map(|head| Some((head, self.latches.remove(&head)?))).collect();
             latches.reverse();
@@ -70,22 +79,44 @@ impl Writer<'_> {
                 self.list.items.push(Item::Label(label));
                 self.jump(head, handler);
             }
+            for opener in loop_ends.remove(&place).into_iter().flatten() {
+                if block.last_op() != Some(Op::PopBlock) {
+                    self.list.items.push(Item::Step(Step::new(Op::PopBlock, Value::None)));
+                }
+                self.list.items.push(Item::Label(self.end_labels[&opener]));
+            }
         }
-        if let Some(label) = nowhere {
-            self.list.items.push(Item::Label(label));
+        if let Some(Item::Label(_)) = self.list.items.last() {
             self.write_dead_end();
         }
     }
 
-    /// `nowhere` is the label for the ends of loops that never end.
-    fn write_steps(&mut self, id: BlockId, nowhere: &mut Option<Label>) {
+    /// A loop that no `break` leaves has lost its target, and gets one behind its last block. Gives the blocks that open
+    /// such loops, innermost first, by the place of that last block.
+    fn unused_loop_ends(&mut self) -> BTreeMap<usize, Vec<BlockId>> {
+        let Blocks { all, order, .. } = self.blocks;
+        let (openers, mut last_places) = (order::openers(self.blocks, self.blocks.entry()), self.places.clone());
+        let mut ends: BTreeMap<usize, Vec<BlockId>> = BTreeMap::new();
+        for &id in order.iter().rev() {
+            if let Some(opener) = openers[id] {
+                last_places[opener] = last_places[opener].max(last_places[id]);
+            }
+            if all[id].last_op() == Some(Op::SetupLoop) && all[id].target.is_none() {
+                self.end_labels.insert(id, self.list.label());
+                ends.entry(last_places[id]).or_default().push(id);
+            }
+        }
+        ends
+    }
+
+    fn write_steps(&mut self, id: BlockId) {
         let block = &self.blocks.all[id];
         let handler = self.handler(block);
         for step in &block.steps {
             let mut step = Step { handler, ..step.clone() };
             if step.target().is_some() {
                 step.value = Value::Target(match block.target {
-                    None => *nowhere.get_or_insert_with(|| self.list.label()),
+                    None => self.end_labels.get(&id).copied().unwrap_or(self.labels[id]),
                     Some(head) if self.places[head] <= self.places[id] && self.only_goes_forward(step.op) => {
                         self.latches.entry(head).or_insert_with(|| (self.list.label(), handler)).0
                     }

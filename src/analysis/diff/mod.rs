@@ -11,7 +11,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use crate::names::child_name;
-use bytecode::{Code, Object, Opcodes};
+use bytecode::flow::Flow;
+use bytecode::{Code, Object, Opcodes, Operand};
 use lines::{Line, Listing, Vocabulary};
 
 /// How many unchanged instructions of a statement are shown on each side of a change.
@@ -84,8 +85,8 @@ pub fn diff(old: (&Arc<Code>, &Opcodes), new: (&Arc<Code>, &Opcodes)) -> Vec<Cha
 /// The code objects inside one, in the order of their first use and then of the table.
 fn nested_in_order<'a>(code: &'a Code, opcodes: &Opcodes) -> Vec<&'a Arc<Code>> {
     let mut first_uses = vec![usize::MAX; code.consts.len()];
-    for instruction in bytecode::flow::Flow::of(code, opcodes).layout.instructions() {
-        if let (bytecode::Operand::Const, Some(first)) =
+    for instruction in Flow::of(code, opcodes).layout.instructions() {
+        if let (Operand::Const, Some(first)) =
             (instruction.operand(), first_uses.get_mut(instruction.argument as usize))
         {
             *first = instruction.offset.min(*first);

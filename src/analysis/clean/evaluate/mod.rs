@@ -13,7 +13,7 @@ pub use value::Known;
 use super::survey::Survey;
 use super::variables::{parameter_count, variables_of};
 use bytecode::edit::{InstructionList, Step, Value};
-use bytecode::{Op, Version};
+use bytecode::{Op, VariableKind, Version};
 use operators::{Computed, Stop};
 use value::Collection;
 
@@ -60,7 +60,7 @@ impl<'a> Scope<'a> {
         let is_never_bound = |index: &u32| {
             let kind = list.code.local_kinds.get(*index as usize);
             (parameter_count..list.code.locals.len()).contains(&(*index as usize))
-                && kind.is_none_or(|&kind| kind == bytecode::VariableKind::LOCAL)
+                && kind.is_none_or(|&kind| kind == VariableKind::LOCAL)
                 && !bound.contains(index)
                 && !inspects_variables
         };
