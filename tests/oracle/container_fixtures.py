@@ -66,7 +66,13 @@ def write_zips(work: Path, obfuscate: str) -> None:
 
 
 def write_programs(work: Path) -> None:
-    run(peer("cpython27"), "-c", PACKAGE_OF_PYINSTALLER_3, env=with_pyinstaller("cpython27"), cwd=work)
+    run(
+        peer("cpython27"),
+        "-c",
+        PACKAGE_OF_PYINSTALLER_3,
+        env=with_pyinstaller("cpython27"),
+        cwd=work,
+    )
     (work / "empty.s").write_text(".globl _start\n_start: nop\n")
     run("as", "empty.s", "-o", "empty.o", cwd=work)
     run("ld", "-s", "-n", "empty.o", "-o", "pyinstaller27.elf", cwd=work)

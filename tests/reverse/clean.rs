@@ -119,6 +119,8 @@ fn a_branch_is_folded_only_if_its_outcome_is_fixed() {
         ("x = 2", "(x << 70) - 1 > 2.5", "yes no"),
         ("x = {1, 2}\ny = {2.0, 3}", "len(x & y) == 1", "yes"),
         ("x = set([1, 2])", "x <= frozenset((1,))", "no"),
+        ("x = {1, 2}\ny = {1, 2}", "x == y", "yes"),
+        ("x = [1]\ny = a\nif a: y = x\ny.pop()", "x", "yes no"),
         ("x = 1\nif a: x = 1", "x", "yes"),
         ("x = 1\nif a: x = 0", "x", "yes no"),
         ("x = 1\nfor i in a: x -= 1", "x", "yes no"),

@@ -159,5 +159,7 @@ fn hunks([old, new]: &[Listing; 2], vocabulary: &mut Vocabulary) -> Vec<Vec<Diff
         let (side, line) = rows[index];
         DiffLine { side, offset: line.offset, text: vocabulary.text(line, side != Side::Both) }
     };
-    shown.chunk_by(|&one, &next| one + 1 == next).map(|hunk| hunk.iter().map(&mut diff_line).collect()).collect()
+    let has_change = |hunk: &&[usize]| hunk.iter().any(|&index| rows[index].0 != Side::Both);
+    let hunks = shown.chunk_by(|&one, &next| one + 1 == next).filter(has_change);
+    hunks.map(|hunk| hunk.iter().map(&mut diff_line).collect()).collect()
 }

@@ -14,7 +14,7 @@ pub enum Variable {
     Named(Name),
 }
 
-/// A list or a set is known only as long as all references to it are in here.
+/// Two known lists or sets may be one object. So when track is lost of a reference to any, all are forgotten.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct State {
     /// The values on top of the stack. Those under them are not known.
@@ -43,11 +43,11 @@ impl State {
     pub fn store(&mut self, variable: Variable) {
         self.variables.remove(&variable);
         let Some(value) = self.stack.pop() else { return };
-        if self.is_shared(&value) {
-            return self.forget_mutable_values();
-        }
         if self.variables.len() == MAX_KNOWN_VALUES {
-            self.variables.clear();
+            self.forget_variables();
+            if value.is_mutable() {
+                return;
+            }
         }
         self.variables.insert(variable, value);
     }
@@ -58,17 +58,27 @@ impl State {
     }
 
     pub fn forget(&mut self, variable: &Variable) {
-        self.variables.remove(variable);
+        if self.variables.remove(variable).is_some_and(|value| value.is_mutable()) {
+            self.forget_mutable_values();
+        }
     }
 
     pub fn forget_variables(&mut self) {
-        self.variables.clear();
+        self.keep_variables(|_, _| false);
     }
 
     /// What is left after code ran of which nothing is known. It may have got hold of anything on the stack.
     pub fn run_unknown_code(&mut self) {
         self.forget_stack();
-        self.variables.retain(|variable, _| matches!(variable, Variable::Fast(_)));
+        self.keep_variables(|variable, _| matches!(variable, Variable::Fast(_)));
+    }
+
+    fn keep_variables(&mut self, is_kept: impl Fn(&Variable, &Known) -> bool) {
+        let loses_reference = self.variables.iter().any(|(name, value)| value.is_mutable() && !is_kept(name, value));
+        self.variables.retain(|variable, value| is_kept(variable, value));
+        if loses_reference {
+            self.forget_mutable_values();
+        }
     }
 
     pub fn forget_stack(&mut self) {
@@ -78,7 +88,7 @@ impl State {
         self.stack.clear();
     }
 
-    pub fn forget_mutable_values(&mut self) {
+    fn forget_mutable_values(&mut self) {
         self.variables.retain(|_, value| !value.is_mutable());
         let last_mutable = self.stack.iter().rposition(Known::is_mutable);
         self.stack.drain(..last_mutable.map_or(0, |last| last + 1));
@@ -90,11 +100,13 @@ impl State {
         let shared =
             self.stack.iter().rev().zip(other.stack.iter().rev()).take_while(|(own, other)| own == other).count();
         let loses_reference = |stack: &[Known]| stack[..stack.len() - shared].iter().any(Known::is_mutable);
-        let is_escaping = loses_reference(&self.stack) || loses_reference(&other.stack);
+        let is_lost_here =
+            |(variable, value): (&Variable, &Known)| value.is_mutable() && self.get(variable) != Some(value);
+        let is_escaping =
+            loses_reference(&self.stack) || loses_reference(&other.stack) || other.variables.iter().any(is_lost_here);
         self.stack.drain(..self.stack.len() - shared);
-        self.variables.retain(|variable, value| other.variables.get(variable) == Some(value));
-        // A value on the stack may be that of a variable which is no longer known.
-        if is_escaping || self != other && self.stack.iter().any(Known::is_mutable) {
+        self.keep_variables(|variable, value| other.get(variable) == Some(value));
+        if is_escaping {
             self.forget_mutable_values();
         }
         self.stack.len() + self.variables.len() != size
