@@ -5,6 +5,8 @@
 mod targets;
 #[path = "../fuzz_targets/machine/mod.rs"]
 mod machine;
+#[path = "../fuzz_targets/reverse.rs"]
+mod reverse;
 
 use std::sync::LazyLock;
 
@@ -13,6 +15,8 @@ static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("TARGE
     Ok("pyc") => targets::pyc,
     Ok("source") => targets::source,
     Ok("opcode_map") => targets::opcode_map,
+    Ok("container") => reverse::container,
+    Ok("analysis") => reverse::analysis,
     Ok("program") => machine::program,
     Ok("instructions") => machine::instructions,
     Ok("natives") => machine::natives,
