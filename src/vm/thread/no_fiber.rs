@@ -1,8 +1,10 @@
 //! WebAssembly cannot switch stacks, so there no thread starts.
 
+use std::convert::Infallible;
+
 use super::CannotStart;
 
-pub enum Stack {}
+pub struct Stack(Infallible);
 
 impl Stack {
     pub fn new(_bytes: usize) -> Result<Self, CannotStart> {
@@ -10,7 +12,7 @@ impl Stack {
     }
 
     pub fn top(&self) -> usize {
-        match *self {}
+        match self.0 {}
     }
 }
 
@@ -22,7 +24,7 @@ impl Fiber {
     }
 
     pub fn resume(&mut self) -> bool {
-        match self.0 {}
+        match self.0.0 {}
     }
 
     pub fn into_stack(self) -> Stack {
