@@ -16,6 +16,10 @@ const STREAM_SIZE: c_int = size_of::<zlib::z_stream>() as c_int;
 /// Each block starts with its size, in so many bytes that the rest stays aligned for anything.
 const BLOCK_HEADER: usize = 16;
 
+/// It names Unix as the system. zlib's own would name the one that pyasm was built for.
+// SAFETY: all zeros is a header with no optional fields.
+const GZIP_HEADER: &zlib::gz_header = &zlib::gz_header { os: 3, ..unsafe { std::mem::zeroed() } };
+
 pub fn version() -> String {
     // SAFETY: it is a constant C string.
     unsafe { CStr::from_ptr(zlib::zlibVersion()) }.to_string_lossy().into_owned()
@@ -49,10 +53,13 @@ impl Engine {
     pub fn compressor(settings: Compression) -> Result<Self, i32> {
         let Compression { level, method, window_bits, memory_level, strategy } = settings;
         // SAFETY: the stream is blank, and zlib checks the numbers.
-        Self::start(true, |stream| unsafe {
+        let engine = Self::start(true, |stream| unsafe {
             let version = zlib::zlibVersion();
             zlib::deflateInit2_(stream, level, method, window_bits, memory_level, strategy, version, STREAM_SIZE)
-        })
+        })?;
+        // SAFETY: the header lasts for good, and compression only reads it. A stream that is not gzip ignores the call.
+        unsafe { zlib::deflateSetHeader(engine.stream.as_ptr(), std::ptr::from_ref(GZIP_HEADER).cast_mut()) };
+        Ok(engine)
     }
 
     pub fn decompressor(window_bits: i32) -> Result<Self, i32> {
