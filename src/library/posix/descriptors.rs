@@ -26,7 +26,8 @@ pub fn define(members: &mut Members) {
         signal::interruptible(|| ask::read(descriptor, len, &OS_ERROR))
     });
     members.function("write", |descriptor: i32, bytes: Bytes| {
-        signal::interruptible(|| ask::write(descriptor, &bytes, &OS_ERROR))
+        let count = signal::interruptible(|| ask::write(descriptor, &bytes, &OS_ERROR))?;
+        signal::run_due_handler().map(|()| count)
     });
     members.function("lseek", |descriptor: i32, offset: i64, whence: i32| {
         number(Request::Seek(descriptor, ask::position(offset, whence, &OS_ERROR)?))
