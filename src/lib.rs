@@ -15,6 +15,8 @@ pub mod allocator;
 pub mod cli;
 pub mod limits;
 #[cfg(feature = "toolchain")]
+pub mod micro_ops;
+#[cfg(feature = "toolchain")]
 pub mod toolchain;
 #[cfg(feature = "vm")]
 #[path = "run.rs"]

@@ -60,6 +60,9 @@ enum View {
     Json,
     /// A control-flow graph for Graphviz
     Dot,
+    /// The cached CPU's micro-operations, beside the instructions that they come from
+    #[cfg(feature = "vm")]
+    Uops,
 }
 
 impl View {
@@ -69,6 +72,8 @@ impl View {
             Self::Listing => Format::Listing,
             Self::Json => Format::Json,
             Self::Dot => Format::Dot,
+            #[cfg(feature = "vm")]
+            Self::Uops => Format::Listing,
         }
     }
 }
@@ -79,7 +84,7 @@ impl Dis {
         let is_folder = batch::is_folder(&self.input);
         if is_folder && (self.code || self.source.is_some()) {
             return Err(Failure::Usage("--code and --source are about one file, and this is a folder".into()));
-        } else if self.source.is_some() && !matches!(format, Format::Pyasm | Format::Listing) {
+        } else if self.source.is_some() && !matches!(self.format, View::Pyasm | View::Listing) {
             return Err(Failure::Usage("--source goes with the views pyasm and listing".into()));
         }
         let source = self.source.as_deref().map(files::read).transpose()?;
@@ -100,6 +105,11 @@ impl Dis {
                 if let Some(name) = unmatched.first().filter(|_| !is_folder) {
                     return Err(no_such_code(path, name, Some(&view)));
                 }
+            }
+            #[cfg(feature = "vm")]
+            if matches!(self.format, View::Uops) {
+                let text = crate::micro_ops::list(&bytes, &target, &self.only);
+                return text.map(String::into_bytes).map_err(|error| Failure::in_file(path, error));
             }
             self.render(path, &view, is_folder)
         })?;
