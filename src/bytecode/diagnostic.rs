@@ -122,6 +122,13 @@ impl Report {
         &self.diagnostics
     }
 
+    /// The line and the column at which a diagnostic starts, both counted from 1.
+    pub fn place_of(&self, diagnostic: &Diagnostic) -> (usize, usize) {
+        let before = &self.source[..self.source.floor_char_boundary(diagnostic.0.span.start)];
+        let last_line = before.rsplit('\n').next().unwrap_or_default();
+        (before.matches('\n').count() + 1, last_line.chars().count() + 1)
+    }
+
     /// The report with colours. [`Display`](fmt::Display) gives it without.
     pub fn styled(&self) -> String {
         self.render(&Renderer::styled())

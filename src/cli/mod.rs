@@ -20,6 +20,7 @@ mod verify;
 #[cfg(feature = "vm")]
 mod watch;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -65,7 +66,12 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let outcome: Outcome = match Cli::parse().command {
+    main_with(std::env::args_os())
+}
+
+/// The same for other arguments, of which the first is the program's name. It may end the process.
+pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let outcome: Outcome = match Cli::parse_from(arguments).command {
         Command::Asm(command) => command.run(),
         Command::Dis(command) => command.run(),
         Command::Hexdump(command) => crate::allocator::with_spares(|| command.run()),
