@@ -56,6 +56,15 @@ fn a_handler_finds_values_where_the_stack_was_taken_below_its_block() {
     assert_eq!(in_both_modes(&unchecked(instructions)).map(Ran::text), ["(None, None)\n"; 2]);
 }
 
+#[test]
+fn a_handler_gets_no_empty_register_after_a_fault_below_its_block() {
+    let instructions = "SETUP_EXCEPT outer; outer:; SETUP_EXCEPT inner; inner:; BUILD_TUPLE 3; BUILD_TUPLE 3; \
+                        LOAD_CONST 1; BINARY_SUBSCR; LOAD_CONST 0; COMPARE_OP is; RETURN_VALUE";
+    for ran in in_both_modes(&unchecked(instructions)) {
+        ran.fails(1, "SystemError: bad bytecode in <module> at offset 9: stack underflow");
+    }
+}
+
 /// The same program with its instructions in another order, each followed by a jump to the next and by junk.
 fn shuffled(code: &Code) -> Code {
     let opcodes = Opcodes::of(Version::V2_7);

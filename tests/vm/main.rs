@@ -9,6 +9,7 @@ mod files;
 mod hostile;
 mod imports;
 mod limits;
+mod micro_ops;
 mod properties;
 mod replay;
 mod sandbox;
