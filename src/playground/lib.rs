@@ -29,6 +29,7 @@ enum Request {
     Bytes { document: Document },
     Tokens { document: Document },
     Tree { document: Document },
+    MicroOps { document: Document },
     Graph { document: Document, code: usize },
     Decompile { document: Document },
     Disassemble { bytes: String },
@@ -53,6 +54,7 @@ fn answer(request: Request, stepper: &mut Option<Stepper>) -> Answer {
         Request::Bytes { document } => json!(BASE64_STANDARD.encode(Program::of(&document)?.bytes)),
         Request::Tokens { document } => json!(stages::tokens(&document)?),
         Request::Tree { document } => json!(stages::tree(&document)?),
+        Request::MicroOps { document } => json!(stages::micro_ops(&Program::of(&document)?)?),
         Request::Graph { document, code } => stages::graph(&Program::of(&document)?, code)?,
         Request::Decompile { document } => json!(stages::source(&Program::of(&document)?)?),
         Request::Disassemble { bytes } => {

@@ -27,6 +27,10 @@ pub fn tree(document: &Document) -> Answer<String> {
     Ok(Outline::of(&tree).text().to_string())
 }
 
+pub fn micro_ops(program: &Program) -> Answer<String> {
+    pyasm::micro_ops::list(&program.bytes, &Target::default(), &[]).map_err(message)
+}
+
 pub fn source(program: &Program) -> Answer<String> {
     Ok(pyasm::decompiler::decompile(&program.bytes, &Target::default(), Default::default()).map_err(message)?.source)
 }

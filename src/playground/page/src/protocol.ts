@@ -107,6 +107,7 @@ export interface Requests {
   bytes: [{ document: Document }, string];
   tokens: [{ document: Document }, string];
   tree: [{ document: Document }, string];
+  microOps: [{ document: Document }, string];
   graph: [{ document: Document; code: number }, Graph];
   decompile: [{ document: Document }, string];
   disassemble: [{ bytes: string }, string];

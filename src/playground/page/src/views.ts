@@ -9,6 +9,7 @@ const TITLES = {
   instructions: "Instructions",
   tokens: "Tokens",
   tree: "Tree",
+  microOps: "Micro-ops",
   graph: "Graph",
   decompile: "As Python",
 } as const;

@@ -67,6 +67,8 @@ visit("each stage is a tab away", async (page) => {
   await shows(page, "#stage", /NAME +'double'/);
   await tab(page, "Tree");
   await shows(page, "#stage", "FunctionDef");
+  await tab(page, "Micro-ops");
+  await shows(page, "#stage", /RETURN_VALUE +return/);
   await tab(page, "Graph");
   await page.selectOption("#graph-code", "double");
   await shows(page, "#drawing .verdict", "false");
