@@ -1,0 +1,25 @@
+//! The native half of the Python module. `pyasm/` has the other half, and `pyasm/_native.pyi` the types of this one.
+
+#[cfg(panic = "abort")]
+compile_error!("a panic would end the interpreter: build with `--profile wheel`, not `--release`");
+
+mod code;
+mod errors;
+mod instructions;
+mod limits;
+mod running;
+mod tools;
+mod values;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::code::{StoredCode, StoredFile};
+    #[pymodule_export]
+    use crate::running::{Launch, Loaded};
+    #[pymodule_export]
+    use crate::tools::{assemble, clean, compile, decompile, disassemble, main, verify};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
