@@ -1,11 +1,12 @@
 //! `clean` undoes each trick, and leaves alone what it cannot prove.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proptest::prelude::*;
 use pyasm::analysis::clean::{Cleaned, Obstacle, clean};
 use pyasm::bytecode::flow::Flow;
-use pyasm::bytecode::{Code, Control, Opcodes, Operand, Pyc, Target, Version};
+use pyasm::bytecode::{Code, Control, Op, Opcodes, Operand, Pyc, Target, Version};
 use pyasm::disassembler::describe_operand;
 
 use crate::obfuscator::obfuscate;
@@ -103,6 +104,19 @@ def f(items):
 }
 
 #[test]
+fn each_loop_ends_right_behind_its_block() {
+    let original =
+        compiled("for a in b:\n  for c in a:\n    while 1:\n      if c: break\nwhile 1:\n  for d in b: pass");
+    for seed in 0..20 {
+        let code = cleaned(&obfuscate(&original, seed)).code;
+        let all: Vec<_> = Opcodes::of(Version::V2_7).instructions(&code.bytecode).collect();
+        let ends = all.iter().filter(|found| found.op == Op::SetupLoop).map(|setup| setup.target().unwrap());
+        let closes = all.iter().filter(|found| found.op == Op::PopBlock).map(|found| found.next);
+        assert!(closes.collect::<BTreeSet<_>>().is_subset(&ends.collect()), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_compilers_code_keeps_its_bytes() {
     let idioms = "def f(a):\n    while True:\n        assert 0\n    return a and 1 or 2";
     for file in benchmarks().into_iter().chain([compiled(idioms)]) {
@@ -183,6 +197,8 @@ fn what_cannot_be_proved_is_left_alone_and_named() {
     let reads_code = obfuscate(&compiled("def f(): return len(f.func_code.co_code)"), 1);
     assert_eq!(obstacle(&reads_code), [Obstacle::ReadsOwnCode("co_code")]);
     assert_eq!(obstacle(&obfuscate(&compiled("print len(open(__file__).read())"), 1)), [Obstacle::ReadsOwnFile]);
+    let traces = compiled("sys.settrace(a)\nb = 1\nif b: a()");
+    assert_eq!(obstacle(&traces), [Obstacle::TracesLines]);
     let unknown =
         pyc_of("LOAD_NAME a\nPOP_JUMP_IF_TRUE good\n.unchecked\n.byte 0xff\ngood:\nLOAD_CONST None\nRETURN_VALUE");
     assert_eq!(obstacle(&unknown), [Obstacle::ReachesJunk(6)]);

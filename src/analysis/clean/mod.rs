@@ -107,6 +107,11 @@ impl Cleaner<'_> {
             return Ok(None);
         }
         outcome?;
+        // A fixed branch or a dead statement may be the programmer's own, and a trace function would miss its line.
+        let is_mangled = work.report.junk_bytes > 0 || work.report.overlaps > 0 || work.blocks.is_scattered;
+        if !is_mangled && self.survey.has_word(b"settrace") {
+            return Err(Obstacle::TracesLines);
+        }
         let mut cleaned = write::to_list(&work.blocks, code, is_module)?;
         if !work.scope.inspects_variables {
             variables::drop_unused(&mut cleaned, self.opcodes.version());

@@ -39,6 +39,9 @@ pub enum Obstacle {
     /// The module opens its own file, so nothing in it is changed.
     #[error("the module may read its own file")]
     ReadsOwnFile,
+    /// The module sets a trace function, and a compiler may have made the code as it is.
+    #[error("the module may watch its own lines, since it uses `settrace`")]
+    TracesLines,
     /// A branch whose outcome is not known leads to this offset, where no instruction can run.
     #[error("nothing proves that control never reaches the junk at offset {0}")]
     ReachesJunk(usize),

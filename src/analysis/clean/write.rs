@@ -66,6 +66,10 @@ impl Writer<'_> {
             let block = &all[id];
             self.list.items.push(Item::Label(self.labels[id]));
             self.write_steps(id);
+            let mut ending_loops = loop_ends.remove(&place).into_iter().flatten();
+            if block.last_op() == Some(Op::PopBlock) {
+                self.list.items.extend(ending_loops.next().map(|opener| Item::Label(self.end_labels[&opener])));
+            }
             let ended = block.target.into_iter().chain(block.next).filter(|head| last_way_back.get(head) == Some(&id));
             let mut latches: Vec<_> = ended.filter_map(|head| Some((head, self.latches.remove(&head)?))).collect();
             latches.reverse();
@@ -79,14 +83,16 @@ impl Writer<'_> {
                 self.list.items.push(Item::Label(label));
                 self.jump(head, handler);
             }
-            for opener in loop_ends.remove(&place).into_iter().flatten() {
-                if block.last_op() != Some(Op::PopBlock) {
+            for opener in ending_loops {
+                // A compiler leaves this behind a loop that never ends.
+                let falls_through = block.next.is_some() && block.next == order.get(place + 1).copied();
+                if !falls_through {
                     self.list.items.push(Item::Step(Step::new(Op::PopBlock, Value::None)));
                 }
                 self.list.items.push(Item::Label(self.end_labels[&opener]));
             }
         }
-        if let Some(Item::Label(_)) = self.list.items.last() {
+        if let Some(Item::Label(_) | Item::Step(Step { op: Op::EndFinally, .. })) = self.list.items.last() {
             self.write_dead_end();
         }
     }
