@@ -146,6 +146,8 @@ fn a_branch_is_folded_only_if_its_outcome_is_fixed() {
         ("x = 1\ntry:\n    a()\n    x = 0\n    a()\n    x = 1\nexcept: pass", "x", "yes no"),
         ("x = 1\nwhile 1:\n    try: break\n    finally: x = 0", "x", "yes no"),
         ("x = 1\nexec a", "x", "yes no"),
+        ("a.len = x = ()\nx = ()", "len(x)", "no"),
+        ("__builtins__.len = a\nx = ()", "len(x)", "yes no"),
         ("global len\nlen = a\nx = ()", "len(x)", "yes no"),
     ];
     for (setup, test, expected) in cases {
@@ -158,6 +160,7 @@ fn a_trap_goes_only_if_it_is_caught_and_nothing_sees_it() {
     let cases = [
         ("1 / 0", "ZeroDivisionError", "a()", 1),
         ("raise KeyError(1)", "(ValueError, LookupError)", "a()", 1),
+        ("raise ValueError, 'no'", "ValueError", "a()", 1),
         ("()[0]", "", "a()", 1),
         ("1 / 0", "KeyError", "a()", 0),
         ("1 / a", "", "a()", 0),

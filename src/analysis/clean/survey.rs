@@ -17,6 +17,24 @@ const OFFSET_ATTRIBUTES: &[&str] = &["f_lasti", "tb_lasti"];
 const OWN_VARIABLE_READERS: &[&str] = &["locals", "vars", "dir", "eval", "exec", "execfile", "input"];
 const VARIABLE_READERS: &[&str] = &["f_locals", "co_varnames", "co_cellvars", "co_freevars"];
 
+/// What gives a module's globals or the builtins as an object.
+const WAYS_TO_NAMESPACES: &[&str] = &[
+    "__builtin__",
+    "__builtins__",
+    "builtins",
+    "__main__",
+    "modules",
+    "__import__",
+    "import_module",
+    "globals",
+    "locals",
+    "vars",
+    "f_globals",
+    "f_builtins",
+    "func_globals",
+    "__globals__",
+];
+
 /// What looks at the exception that was caught last.
 const EXCEPTION_READERS: &[&str] =
     &["exc_info", "exc_type", "exc_value", "exc_traceback", "format_exc", "print_exc", "exception", "post_mortem"];
@@ -26,8 +44,10 @@ pub struct Survey {
     words: HashSet<Name>,
     /// The string constants alone, among which are the keywords of calls.
     strings: HashSet<Name>,
-    /// The globals and attributes that are assigned anywhere.
-    assigned: HashSet<Name>,
+    /// The globals that are assigned anywhere.
+    globals: HashSet<Name>,
+    /// The attributes that are, perhaps of a module.
+    attributes: HashSet<Name>,
     /// The module's own functions that look at an exception which they did not catch.
     exception_readers: HashSet<Name>,
     imports_star: bool,
@@ -39,14 +59,15 @@ impl Survey {
         let mut survey = Self {
             words: HashSet::new(),
             strings: HashSet::new(),
-            assigned: HashSet::new(),
+            globals: HashSet::new(),
+            attributes: HashSet::new(),
             exception_readers: HashSet::new(),
             imports_star: false,
             opens_own_file: false,
         };
         for code in module.walk() {
             survey.add_strings(code);
-            survey.add_instructions(code, &Flow::of(code, opcodes));
+            survey.add_instructions(code, &Flow::of(code, opcodes), std::ptr::eq(code, module));
             survey.words.extend(code.names.iter().chain(&code.locals).chain(&code.cell_vars).cloned());
             // A module that works out paths is after the files beside it.
             survey.opens_own_file |= uses_any(code, &["open", "file"])
@@ -68,14 +89,15 @@ impl Survey {
         }
     }
 
-    fn add_instructions(&mut self, code: &Code, flow: &Flow) {
+    fn add_instructions(&mut self, code: &Code, flow: &Flow, is_module: bool) {
         let (mut catches, mut raises_again) = (false, false);
         let reached = flow.layout.instructions().filter(|instruction| flow.is_reached(instruction.offset));
         for instruction @ &Instruction { op, argument, version, .. } in reached.chain(&flow.layout.overlapping) {
+            let name = || code.names.get(instruction.index() as usize).cloned();
             match op {
-                Op::StoreName | Op::StoreGlobal | Op::StoreAttr => {
-                    self.assigned.extend(code.names.get(instruction.index() as usize).cloned());
-                }
+                Op::StoreGlobal => self.globals.extend(name()),
+                Op::StoreName if is_module => self.globals.extend(name()),
+                Op::StoreAttr => self.attributes.extend(name()),
                 Op::ImportStar => self.imports_star = true,
                 Op::CallIntrinsic1 => {
                     self.imports_star |= op.choice(argument, version) == Some("INTRINSIC_IMPORT_STAR")
@@ -107,9 +129,14 @@ impl Survey {
         self.strings.contains(string)
     }
 
-    /// Whether the name of a builtin means that builtin all over the module.
-    pub fn is_builtin(&self, name: &[u8]) -> bool {
-        !self.imports_star && !self.assigned.contains(name) && !self.has_string(name)
+    /// Whether the module may give a global of this name a value.
+    pub fn may_assign(&self, name: &[u8]) -> bool {
+        let reaches_namespace = || WAYS_TO_NAMESPACES.iter().any(|word| self.has_word(word.as_bytes()));
+        // Libraries export their own `abs` and `bool`, but not their own `True` or `KeyError`.
+        let may_be_imported = self.imports_star && !name.first().is_some_and(u8::is_ascii_uppercase);
+        self.globals.contains(name)
+            || may_be_imported
+            || (self.attributes.contains(name) || self.has_string(name)) && reaches_namespace()
     }
 
     /// Whether code that uses this name may look at the exception that was caught last.

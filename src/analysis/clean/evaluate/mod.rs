@@ -13,7 +13,7 @@ pub use value::Known;
 use super::survey::Survey;
 use super::variables::{parameter_count, variables_of};
 use bytecode::edit::{InstructionList, Step, Value};
-use bytecode::{Op, VariableKind, Version};
+use bytecode::{Name, Op, VariableKind, Version};
 use operators::{Computed, Stop};
 use value::Collection;
 
@@ -43,6 +43,8 @@ pub struct Scope<'a> {
     pub once_read: HashSet<u32>,
     /// The variables that nothing ever assigns.
     never_bound: HashSet<u32>,
+    /// The names that the code itself assigns, as a class body does.
+    own_names: HashSet<Name>,
     /// Whether names live in a plain dict. A class of Python 3 may have any mapping.
     has_plain_names: bool,
     is_module: bool,
@@ -64,7 +66,12 @@ impl<'a> Scope<'a> {
                 && !bound.contains(index)
                 && !inspects_variables
         };
+        let stored_name = |step: &Step| match &step.value {
+            Value::Name(name, _) if step.op == Op::StoreName => Some(name.clone()),
+            _ => None,
+        };
         Self {
+            own_names: list.steps().filter_map(stored_name).collect(),
             never_bound: once_read.iter().copied().filter(is_never_bound).collect(),
             has_plain_names: is_module || !version.is_python3(),
             trusts_true_and_false: false,
@@ -215,7 +222,10 @@ impl<'a> Scope<'a> {
             }
             (Op::PushNull, ..) => Some(Known::Null),
             (Op::LoadName, Value::Name(name, _), _) if self.has_plain_names => {
-                let builtin = || self.builtin(name).filter(|_| self.is_module || !self.inspects_variables);
+                let builtin = || {
+                    self.builtin(name)
+                        .filter(|_| !self.own_names.contains(name) && (self.is_module || !self.inspects_variables))
+                };
                 state.get(&Variable::Named(name.clone())).cloned().or_else(builtin)
             }
             (Op::LoadGlobal, Value::Name(name, _), _) => self.builtin(name),
@@ -238,6 +248,11 @@ impl<'a> Scope<'a> {
                 return builtins::call(callee, arguments);
             }
             (Op::RaiseVarargs, _, [raised]) => return Err(raise(raised, version)),
+            (Op::RaiseVarargs, _, [class @ Known::Builtin(_), message])
+                if message.is_simple() && !version.is_python3() =>
+            {
+                return Err(raise(class, version));
+            }
             (_, _, [left, right]) if let Some(symbol) = operators::symbol(op, argument, version) => {
                 return operators::binary(left, symbol, right, version);
             }
@@ -254,7 +269,7 @@ impl<'a> Scope<'a> {
             }
             _ => builtins::find(name, self.version)?,
         };
-        self.survey.is_builtin(name).then_some(known)
+        (!self.survey.may_assign(name)).then_some(known)
     }
 }
 
