@@ -23,7 +23,7 @@ def check(pyasm: Path, name: str, every: int) -> bool:
         ]
         for step in steps:
             ran = subprocess.run(step, capture_output=True, text=True, check=False)
-            if ran.returncode or ran.stderr:
+            if ran.returncode or ran.stderr or ": note: " in ran.stdout:
                 print(f"{name}: {step[1]}:\n{ran.stdout:.3000}{ran.stderr:.3000}")
                 return False
         changed = [file for file in files if file.read_bytes() != (again / file.name).read_bytes()]
