@@ -11,6 +11,8 @@ def _obsolete():
 
 
 def _bytes(text):
+    if isinstance(text, bytearray):
+        raise TypeError('argument must be string or read-only character buffer, not bytearray')
     return str(text) if isinstance(text, basestring) else buffer(text)[:]
 
 

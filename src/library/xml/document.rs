@@ -199,6 +199,9 @@ impl<'a> Reading<'a> {
         let input = self.parser.input.borrow();
         let is_wide = matches!(input.encoding, Some(Encoding::Utf16(_)));
         match encoding.filter(|_| input.imposed.is_none()) {
+            Some(name) if !input.encoding.as_ref().is_none_or(Encoding::keeps_markup) => {
+                Problem::UnknownEncoding.at(name)
+            }
             Some(name) if name.to_ascii_uppercase().starts_with("UTF-16") != is_wide => {
                 Problem::IncorrectEncoding.at(name)
             }

@@ -37,6 +37,13 @@ impl Encoding {
         })
     }
 
+    /// Whether the characters that have a meaning in XML lie where ASCII has them.
+    pub fn keeps_markup(&self) -> bool {
+        let Self::SingleByte(table) = self else { return true };
+        let mut meaningful = (' '..='~').filter(|&character| !"$@\\^`{}~".contains(character));
+        meaningful.all(|character| table[character as usize] == character)
+    }
+
     /// Appends to `out`, and gives how many bytes it took.
     fn decode(&self, bytes: &[u8], out: &mut String) -> Result<usize> {
         match self {
