@@ -8,6 +8,7 @@ mod debug;
 mod dis;
 mod failure;
 mod files;
+mod help;
 mod hexdump;
 mod input;
 mod man;
@@ -23,7 +24,7 @@ mod watch;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use failure::Outcome;
 
@@ -33,11 +34,12 @@ Examples:
   pyasm run add.pyc                   Run it
   pyasm hexdump add.pyc               See what each byte means
   pyasm dis app.pyc -o app.pyasm      Turn bytecode into text that assembles to the same bytes
+  pyasm dis --help                    The options of one command, with more examples
 
 Exit status:
   0 success, 1 bad input or an uncaught exception, 2 wrong usage, 3 a limit ended the run";
 
-/// Assembler, disassembler, compiler and sandboxed VM for classic Python bytecode
+/// Assembler and sandboxed VM for Python bytecode, with a disassembler, compiler and decompiler
 #[derive(Parser)]
 #[command(name = "pyasm", version, after_help = EXAMPLES)]
 struct Cli {
@@ -71,7 +73,9 @@ pub fn main() -> ExitCode {
 
 /// The same for other arguments, of which the first is the program's name. It may end the process.
 pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let outcome: Outcome = match Cli::parse_from(arguments).command {
+    let matches = help::grouped_by_job(Cli::command()).get_matches_from(arguments);
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let outcome: Outcome = match cli.command {
         Command::Asm(command) => command.run(),
         Command::Dis(command) => command.run(),
         Command::Hexdump(command) => crate::allocator::with_spares(|| command.run()),

@@ -123,6 +123,23 @@ fn the_graph_has_exception_edges() {
 }
 
 #[test]
+fn the_help_lists_each_command_once_under_its_job() {
+    let scratch = Scratch::with(&[]);
+    let help = scratch.run(&["--help"]).text();
+    assert!(help.contains("<COMMAND>\n\nWrite and read bytecode:\n  asm          Assemble"), "{help}");
+
+    scratch.run(&["man", "-o", "pages"]).text();
+    let pages =
+        fs::read_dir(scratch.path("pages")).unwrap().map(|page| page.unwrap().file_name().into_string().unwrap());
+    let commands: Vec<String> =
+        pages.filter_map(|page| Some(page.strip_prefix("pyasm-")?.strip_suffix(".1")?.to_owned())).collect();
+    assert!(commands.contains(&"opcode-map".to_owned()));
+    for command in commands {
+        assert_eq!(help.matches(&format!("\n  {command} ")).count(), 1, "{command}");
+    }
+}
+
+#[test]
 fn help_completions_and_the_manual_know_every_command() {
     let scratch = Scratch::with(&[]);
     let (completions, manual) = (scratch.run(&["completions", "bash"]).text(), scratch.run(&["man"]).text());
