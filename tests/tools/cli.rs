@@ -148,3 +148,13 @@ fn help_completions_and_the_manual_know_every_command() {
         assert!(scratch.run(&[command, "--help"]).text().contains("Example"), "{command}");
     }
 }
+
+#[test]
+fn a_comment_in_an_opcode_map_ends_at_any_kind_of_line_end() {
+    for end in ["\n", "\r\n", "\r"] {
+        let map = ["RETURN_VALUE 83 # as it was", "BINARY_ADD 24", ""].join(end);
+        let scratch = Scratch::with(&[("add.pyasm", ADD), ("map", map.as_bytes())]);
+        let bytes = scratch.run(&["hexdump", "--code", "add.pyasm", "--opcode-map", "map"]).text();
+        assert_eq!(bytes, "64 00 00 64 01 00 18 53\n", "{end:?}");
+    }
+}

@@ -32,7 +32,8 @@ impl FromStr for OpcodeMap {
     type Err = OpcodeMapError;
 
     fn from_str(text: &str) -> Result<Self, OpcodeMapError> {
-        let mut words = text.lines().zip(1..).flat_map(|(content, line)| {
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        let mut words = lines.zip(1..).flat_map(|(content, line)| {
             let content = content.split('#').next().unwrap_or_default();
             let is_separator = |character: char| !character.is_alphanumeric() && !"_+-?".contains(character);
             content.split(is_separator).filter(|word| !word.is_empty()).map(move |word| (line, word))
