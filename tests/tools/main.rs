@@ -2,6 +2,7 @@
 
 mod awkward;
 mod cli;
+mod compatibility;
 mod compiler;
 mod graph;
 mod language;
