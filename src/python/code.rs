@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use pyasm::bytecode::edit::InstructionList;
 use pyasm::bytecode::flow::Flow;
 use pyasm::bytecode::{Code, Name, Object, Opcodes, Pyc};
 use pyasm::disassembler::brief_name;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyList, PyTuple};
 
 use crate::errors::{EditError, unreadable};
-use crate::instructions::{self, Row};
+use crate::instruction::{self, Instruction};
 use crate::tools::{TargetArguments, target_of};
 use crate::values::Converter;
 
@@ -102,18 +101,13 @@ impl StoredCode {
         self.texts(py, &self.code.locals)
     }
 
-    /// What the instructions on cells index until 3.10.
-    #[getter]
-    fn cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        self.texts(py, &[&self.code.cell_vars[..], &self.code.free_vars].concat())
-    }
-
     fn constants<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
         self.code.consts.iter().map(|constant| self.converter(py).to_python(constant)).collect()
     }
 
-    fn instructions<'py>(&self, py: Python<'py>) -> PyResult<Vec<Row<'py>>> {
-        instructions::to_rows(&InstructionList::of(&self.code, &self.opcodes), self.converter(py))
+    /// `constants` is the list in which they are to look their constants up.
+    fn instructions<'py>(&self, constants: &Bound<'py, PyList>) -> PyResult<Vec<Bound<'py, Instruction>>> {
+        instruction::read(&self.code, constants, self.converter(constants.py()))
     }
 
     /// A copy with other names, constants and instructions. `first_read` is what [`Self::constants`] gave.
@@ -121,16 +115,18 @@ impl StoredCode {
         &self,
         py: Python<'py>,
         names: (Bound<'py, PyAny>, Bound<'py, PyAny>),
-        constants: Vec<Bound<'py, PyAny>>,
+        constants: &Bound<'py, PyList>,
         first_read: Vec<Bound<'py, PyAny>>,
-        rows: Option<Vec<Row<'py>>>,
+        instructions: Option<Vec<Bound<'py, Instruction>>>,
         depth: usize,
     ) -> PyResult<Self> {
         let (converter, (name, filename)) = (Converter { depth, ..self.converter(py) }, names);
-        let constant = |(index, value): (usize, &Bound<'py, PyAny>)| match self.code.consts.get(index) {
+        let constant = |(index, value): (usize, Bound<'py, PyAny>)| match self.code.consts.get(index) {
             // Converting it back would lose the order of its items.
-            Some(set @ Object::FrozenSet(_)) if is_at(&first_read, index, value) && !holds_code(set) => Ok(set.clone()),
-            _ => converter.to_object(value),
+            Some(set @ Object::FrozenSet(_)) if is_at(&first_read, index, &value) && !holds_code(set) => {
+                Ok(set.clone())
+            }
+            _ => converter.to_object(&value),
         };
         let mut code = Code {
             name: converter.to_name(&name)?,
@@ -138,10 +134,14 @@ impl StoredCode {
             consts: constants.iter().enumerate().map(constant).collect::<PyResult<_>>()?,
             ..Code::clone(&self.code)
         };
-        let is_rewritten = rows.is_some();
-        if let Some(rows) = rows {
-            let list = instructions::from_rows(&rows, code, converter)?;
-            code = list.build(&self.opcodes).map_err(|error| refused(&self.code, None, error))?;
+        let mut is_rewritten = false;
+        if let Some(instructions) = instructions {
+            let list = instruction::to_list(&instructions, &code, constants, converter)?;
+            let unchanged = instruction::to_list(&self.instructions(constants)?, &code, constants, converter)?;
+            if list.items != unchanged.items {
+                code = list.build(&self.opcodes).map_err(|error| refused(&self.code, None, error))?;
+                is_rewritten = true;
+            }
         }
         if is_rewritten || code.consts.len() < self.code.consts.len() {
             self.refuse_new_fault(&code)?;

@@ -5,7 +5,7 @@ compile_error!("a panic would end the interpreter: build with `--profile wheel`,
 
 mod code;
 mod errors;
-mod instructions;
+mod instruction;
 mod limits;
 mod running;
 mod tools;
@@ -15,6 +15,8 @@ mod values;
 mod _native {
     #[pymodule_export]
     use crate::code::{StoredCode, StoredFile};
+    #[pymodule_export]
+    use crate::instruction::Instruction;
     #[pymodule_export]
     use crate::running::{Launch, Loaded};
     #[pymodule_export]

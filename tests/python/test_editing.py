@@ -74,6 +74,12 @@ class Reading(unittest.TestCase):
         printed = b"[-1180591620717411303424L, 1L, 'x', u'x', 1.5j]\n"
         self.assertEqual(pyasm.run(pyc.to_bytes()).stdout, printed)
 
+    def test_a_long_chain_of_jumps_is_freed(self) -> None:
+        text = ".unchecked\n" + ".byte 110, 0, 0\n" * 100_000 + "LOAD_CONST None\nRETURN_VALUE"
+        first = Pyc(pyasm.assemble(text)).code.instructions[0]
+        self.assertEqual(repr(first), "<JUMP_FORWARD to 3>")
+        del first
+
     def test_an_index_outside_its_table_is_raw(self) -> None:
         pyc = Pyc(pyasm.assemble(".unchecked\n.byte 100, 9, 0\nRETURN_VALUE"))
         value = pyc.code.instructions[0].value
@@ -118,10 +124,16 @@ class Changing(unittest.TestCase):
         self.assertEqual(first.value, b"table")
         self.assertEqual(pyasm.run(pyc.to_bytes()).stdout, b"table own\n")
 
+    def test_variables_of_one_name_stay_apart(self) -> None:
+        data = pyasm.compile("def f(one, two): print two\nf(1, 2)").replace(b"one", b"two")
+        pyc = Pyc(data)
+        function_of(pyc).instructions.insert(0, Instruction("NOP"))
+        self.assertEqual(pyasm.run(pyc.to_bytes()).stdout, b"2\n")
+
     def test_a_mistake_is_refused_and_leaves_the_file(self) -> None:
         mistakes = [
             (Instruction("POP_TOP"), "offset 0: stack underflow"),
-            (Instruction("NO_SUCH"), 'has no "NO_SUCH"'),
+            (Instruction("NO_SUCH"), "'NO_SUCH': Python 2.7 has no such instruction"),
             (Instruction("NOP", 1), "takes no operand"),
             (Instruction("LOAD_FAST", "x"), "no variable 'x'"),
             (Instruction("LOAD_CONST", object()), "no plain value"),

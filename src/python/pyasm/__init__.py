@@ -5,7 +5,7 @@
 b'12\\n'
 """
 
-from ._code import Code, Handler, Instruction, Long, Pyc, RawArgument
+from ._code import Code, Handler, Long, Pyc, RawArgument
 from ._errors import (
     EditError,
     Error,
@@ -19,7 +19,7 @@ from ._errors import (
     SourceError,
     SourceWarning,
 )
-from ._native import VERSION
+from ._native import VERSION, Instruction
 from ._running import Options, Program, load, run
 from ._tools import (
     Cleaned,

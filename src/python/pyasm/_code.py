@@ -5,18 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from . import _native
-from ._errors import EditError, FormatError
-
-if TYPE_CHECKING:
-    from ._native import _Row
-
-# The kinds of operand in a row: see `instructions.rs`.
-_VALUE, _TARGET, _RAW, _CONSTANT, _VARIABLE, _CELL = range(6)
-# The table of a jump that leads to no instruction.
-_NOWHERE = (None,)
+from ._errors import FormatError
+from ._native import Instruction
 
 
 class Long(int):
@@ -35,42 +28,6 @@ class Handler(NamedTuple):
     pushes_offset: bool
 
 
-class Instruction:
-    """An instruction with its prefixes and caches.
-
-    A new one has no offset, and takes its line and its handler from the one before it.
-    """
-
-    __slots__ = ("_argument", "_table", "flags", "handler", "line", "name", "offset")
-
-    def __init__(self, name: str, value: object = None) -> None:
-        self.name = name
-        self.offset: int | None = None
-        """Where it was in the code as that was read."""
-        self.line: int | None = None
-        self.flags = 0
-        """From Python 3.11, the bits that some instructions keep below the index of a name."""
-        self.handler: Handler | None = None
-        # With a table, the argument is an index into it. Without one it is the value.
-        self._table: Sequence[Any] | None = None
-        self._argument: Any = value
-
-    @property
-    def value(self) -> Any:
-        """The constant, the name, the variable's name, the number, or the instruction jumped to."""
-        return self._argument if self._table is None else self._table[self._argument]
-
-    @value.setter
-    def value(self, value: object) -> None:
-        self._table, self._argument = None, value
-
-    def __repr__(self) -> str:
-        value = self.value
-        if isinstance(value, Instruction):
-            return f"<{self.name} to {value.offset}>"
-        return f"<{self.name}>" if self._argument is None else f"<{self.name} {value!r}>"
-
-
 class Code:
     """A code object. Its `name`, `filename`, `constants` and `instructions` can be changed."""
 
@@ -78,12 +35,10 @@ class Code:
         self._stored = stored
         self.name = stored.name
         self.filename = stored.filename
-        # Each list is made when it is first asked for. What it was made from tells what changed.
+        # Each list is made when it is first asked for.
         self._first_constants: list[Any] = []
         self._constants: list[Any] | None = None
-        self._first_rows: list[_Row] = []
         self._instructions: list[Instruction] | None = None
-        self._tables: dict[int, Sequence[Any]] = {}
 
     @property
     def first_line(self) -> int:
@@ -128,7 +83,7 @@ class Code:
     def instructions(self) -> list[Instruction]:
         """The instructions in order, without the junk between them."""
         if self._instructions is None:
-            self._instructions = self._read_instructions()
+            self._instructions = self._stored.instructions(self.constants)
         return self._instructions
 
     @instructions.setter
@@ -151,69 +106,12 @@ class Code:
     def __repr__(self) -> str:
         return f"<code {self.name!r}, line {self.first_line}>"
 
-    def _read_instructions(self) -> list[Instruction]:
-        stored = self._stored
-        tables = self._tables = {
-            _CONSTANT: self.constants,
-            _VARIABLE: stored.variables,
-            _CELL: stored.cells,
-        }
-        rows = self._first_rows = stored.instructions()
-        instructions = [Instruction(row[0], row[2]) for row in rows]
-        for this, (_, kind, argument, offset, line, flags, handler) in zip(instructions, rows):
-            this.offset, this.line, this.flags = offset, line, flags
-            if kind >= _CONSTANT:
-                this._table = tables[kind]
-            elif kind == _TARGET and argument < len(rows):
-                this._argument = instructions[argument]
-            elif kind == _TARGET:
-                this._table, this._argument = _NOWHERE, 0
-            elif kind == _RAW:
-                this._argument = RawArgument(argument)
-            if handler is not None and handler[0] < len(rows):
-                this.handler = Handler(instructions[handler[0]], handler[1], handler[2])
-        return instructions
-
-    def _rows(self) -> list[_Row]:
-        instructions = self.instructions
-        indexes = {instruction: index for index, instruction in enumerate(instructions)}
-
-        def index_of(target: Instruction, source: Instruction) -> int:
-            if target not in indexes:
-                message = f"{self!r}: {source!r} leads to {target!r}, which is not in the list"
-                raise EditError(message, self.name, source.offset)
-            return indexes[target]
-
-        rows: list[_Row] = []
-        for this in instructions:
-            if this._table is _NOWHERE:
-                kind, operand = _TARGET, len(instructions)
-            elif isinstance(this._argument, Instruction):
-                kind, operand = _TARGET, index_of(this._argument, this)
-            else:
-                kind, operand = self._operand(this)
-            if this.handler is not None:
-                target, depth, pushes_offset = this.handler
-                handler: tuple[int, int, bool] | None = index_of(target, this), depth, pushes_offset
-            else:
-                handler = rows[-1][-1] if rows and this.offset is None else None
-            rows.append((this.name, kind, operand, this.offset, this.line, this.flags, handler))
-        return rows
-
-    def _operand(self, instruction: Instruction) -> tuple[int, Any]:
-        for kind, table in self._tables.items():
-            if instruction._table is table:
-                return kind, instruction._argument
-        value = instruction.value
-        return _RAW if isinstance(value, RawArgument) else _VALUE, value
-
     def _build(self, depth: int) -> _native.StoredCode:
         """The code with its changes. The native half calls this for each one that it meets."""
-        rows = None if self._instructions is None else self._rows()
-        changed_rows = None if rows == self._first_rows else rows
-        names = self.name, self.filename
-        constants = self.constants
-        return self._stored.replace(names, constants, self._first_constants, changed_rows, depth)
+        names, constants = (self.name, self.filename), self.constants
+        return self._stored.replace(
+            names, constants, self._first_constants, self._instructions, depth
+        )
 
 
 class Pyc:

@@ -3,11 +3,10 @@ from typing import Any, final
 
 from typing_extensions import TypeAlias, Unpack
 
-from ._code import Code
+from ._code import Code, Handler
 from ._running import Options
 
 _Target: TypeAlias = tuple[str | None, str | None]
-_Row: TypeAlias = tuple[str, int, Any, int | None, int | None, int, tuple[int, int, bool] | None]
 
 VERSION: str
 
@@ -20,6 +19,17 @@ def verify(data: bytes, target: _Target) -> list[tuple[str, int, int, bool, str]
 def clean(data: bytes, target: _Target) -> tuple[bytes, str, list[tuple[str, str]]]: ...
 def decompile(data: bytes, target: _Target) -> tuple[str, list[tuple[str, int, str]]]: ...
 def main(arguments: Sequence[str]) -> int: ...
+
+@final
+class Instruction:
+    name: str
+    value: Any
+    line: int | None
+    flags: int
+    handler: Handler | None
+    @property
+    def offset(self) -> int | None: ...
+    def __new__(cls, name: str, value: object = None) -> Instruction: ...
 
 @final
 class StoredFile:
@@ -38,15 +48,14 @@ class StoredCode:
     bytecode: bytes
     names: tuple[str, ...]
     variables: tuple[str, ...]
-    cells: tuple[str, ...]
     def constants(self) -> list[Any]: ...
-    def instructions(self) -> list[_Row]: ...
+    def instructions(self, constants: list[Any]) -> list[Instruction]: ...
     def replace(
         self,
         names: tuple[str, str],
         constants: list[Any],
         first_read: list[Any],
-        rows: list[_Row] | None,
+        instructions: list[Instruction] | None,
         depth: int,
     ) -> StoredCode: ...
 
