@@ -143,6 +143,7 @@ fn pydisasm_text_gives_the_code_that_it_came_from() {
     let original = read(&fs::read(in_repository("fixtures/listings/nested.pyc")).unwrap());
     assert_eq!(read(&pyc_of(fixture("nested.xasm"))), original);
     assert_eq!(read(&pyc_of(without_a_label())), original);
+    assert_eq!(read(&pyc_of(fixture("nested.xasm").replace('\n', " \n"))), original);
 }
 
 #[test]

@@ -89,7 +89,10 @@ fn unescape_text(body: &str) -> Outcome<'_, Unicode> {
 /// pydisasm escapes nothing in a 2.x `unicode` and garbles all that is not ASCII, so only plain text can be trusted.
 fn xasm_unicode(input: &str) -> Parsed<'_, Object> {
     let text = input.get(2..).unwrap_or_default();
-    let closes = |&(quote, _): &(usize, &str)| matches!(text.as_bytes()[quote + 1..], [] | [b',' | b')' | b'}', ..]);
+    let closes = |&(quote, _): &(usize, &str)| {
+        let after = &text[quote + 1..];
+        after.starts_with([',', ')', '}']) || after.trim_start().is_empty()
+    };
     match text.match_indices('\'').find(closes).map(|(quote, _)| (&text[..quote], &text[quote + 1..])) {
         Some((body, rest)) if body.is_ascii() && !body.contains('\\') => {
             Ok((rest, Object::Unicode(Unicode::from_valid(body.as_bytes().into()))))
