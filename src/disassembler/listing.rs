@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use super::operand::{brief_name, meaning, note_unknown_opcode};
 use super::put;
@@ -14,6 +14,7 @@ use bytecode::flow::{Flow, Layout, Piece};
 use bytecode::{Code, Encoding, Instruction, Op, Opcodes, Operand, Version, positions};
 
 const JUNK_PER_ROW: usize = 8;
+const MOST_REPEATS: usize = 8;
 const MNEMONIC_WIDTH: usize = 20;
 
 pub(super) fn write(sink: &mut Sink<'_>, module: &Code, codes: &[&Code], opcodes: &Opcodes, source: &SourceLines<'_>) {
@@ -47,7 +48,7 @@ pub(super) fn write(sink: &mut Sink<'_>, module: &Code, codes: &[&Code], opcodes
             offset_width: if version >= Version::V3_7 { digits(code.bytecode.len().saturating_sub(2)) } else { 0 }
                 .max(4),
             lines,
-            long_values: HashSet::new(),
+            long_values: HashMap::new(),
         };
         listing.pieces(&layout);
         listing.exception_table(&table);
@@ -92,9 +93,9 @@ struct Listing<'a, 'o> {
     lines: HashMap<usize, Option<i32>>,
     line_width: usize,
     offset_width: usize,
-    /// The instructions whose long operand has been shown in full. Showing it every time could be quadratic, so
+    /// How often each long operand has been shown. Showing it every time could be quadratic, so
     /// later it is cut short, and put in a comment where the assembler does not read it.
-    long_values: HashSet<(Op, u32)>,
+    long_values: HashMap<(Op, u32), usize>,
 }
 
 impl Listing<'_, '_> {
@@ -171,7 +172,7 @@ impl Listing<'_, '_> {
         }
         let overhang = if self.has_labels() { op.name().len().saturating_sub(MNEMONIC_WIDTH) } else { 0 };
         put!(self.sink.text, "{:MNEMONIC_WIDTH$} {argument:1$}", op.name(), 5usize.saturating_sub(overhang));
-        let is_repeat = self.long_values.contains(&(op, argument));
+        let is_repeat = self.long_values.get(&(op, argument)) == Some(&MOST_REPEATS);
         let limit = if is_repeat { BRIEF } else { usize::MAX };
         let label = instruction.target().filter(|_| self.has_labels()).and_then(|target| self.label(target));
         let meaning = match label {
@@ -179,7 +180,9 @@ impl Listing<'_, '_> {
             None => meaning(self.code, instruction, Speller { limit, ..self.speller }),
         };
         if let Some(meaning) = meaning {
-            self.long_values.extend((meaning.len() > 8 * BRIEF).then_some((op, argument)));
+            if !is_repeat && meaning.len() > 8 * BRIEF {
+                *self.long_values.entry((op, argument)).or_default() += 1;
+            }
             if is_repeat { put!(self.sink.text, " # {meaning}") } else { put!(self.sink.text, " ({meaning})") }
         }
         self.sink.text.push('\n');

@@ -29,7 +29,7 @@ for path in sys.argv[3:]:
 """
 ROW = re.compile(
     r" *(?:(?P<line>-?\d+|--) +)?(?P<mark>>>|L\d+:)? *(?P<offset>\d+) +(?P<name>[A-Z<][\w+>]*)"
-    r" *(?P<argument>\d+)?L? *(?:\((?P<note>.*)\))? *"
+    r" *(?P<argument>\d+)?L? *(?:\((?P<note>.*)\))? *(?:# .*)?"
 )
 HANDLER = re.compile(r"  \w+ to \w+ -> .*")
 # Their notes are reprs, which hold addresses and the order of sets. The index tells the constant.

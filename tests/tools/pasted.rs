@@ -123,7 +123,7 @@ fn our_listing_of_any_version_gives_its_instructions_back() {
 #[test]
 fn our_listing_with_junk_and_a_repeated_long_value_assembles() {
     let load = format!("LOAD_CONST ({},)\n", "'long', ".repeat(200).trim_end_matches(", "));
-    let file = pyc_of(format!("JUMP_FORWARD over\n.byte 0xff, 0xfe\nover: {load}{load}RETURN_VALUE"));
+    let file = pyc_of(format!("JUMP_FORWARD over\n.byte 0xff, 0xfe\nover: {}RETURN_VALUE", load.repeat(10)));
     assert_eq!(pyc_of(pyasm::disassemble(&file, &Target::default(), Format::Listing).unwrap()), file);
 }
 
