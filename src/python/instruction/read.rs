@@ -1,6 +1,7 @@
 //! A code object's instructions as Python objects.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use pyasm::bytecode::edit::{Handler, InstructionList, Item, Step, Value};
 use pyasm::bytecode::{Code, Label, Name, Op, Operand};
@@ -48,8 +49,8 @@ pub fn read<'py>(
         if let Some(handler) = step.handler
             && let Some(target) = instructions.get(places[&handler.target])
         {
-            if !handlers.contains_key(&handler) {
-                handlers.insert(handler, handler_class(py)?.call1((target, handler.depth, handler.pushes_offset))?);
+            if let Entry::Vacant(entry) = handlers.entry(handler) {
+                entry.insert(handler_class(py)?.call1((target, handler.depth, handler.pushes_offset))?);
             }
             instruction.handler = Some(handlers[&handler].clone().unbind());
         }
