@@ -86,7 +86,7 @@ pub(crate) struct Budget {
     /// How many further slices machine code may take without coming to a safepoint.
     pub spare_slices: Cell<i64>,
     work_issued: Cell<i64>,
-    work_left: Cell<i64>,
+    pub work_left: Cell<i64>,
     fuel: Cell<u64>,
     memory: Cell<usize>,
     recursion_limit: Cell<i64>,

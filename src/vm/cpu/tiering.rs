@@ -109,16 +109,18 @@ pub(crate) struct Tiering {
     /// Made once some code is hot, so that a short run never pays for it.
     compiler: RefCell<Option<Rc<dyn Compiler>>>,
     is_repeatable: Cell<bool>,
+    has_altered_types: Cell<bool>,
 }
 
 impl Tiering {
     pub const fn new() -> Self {
-        Self { jit: Cell::new(None), compiler: RefCell::new(None), is_repeatable: Cell::new(false) }
+        Self { jit: Cell::new(None), compiler: RefCell::new(None), is_repeatable: Cell::new(false), has_altered_types: Cell::new(false) }
     }
 
     pub fn begin(&self, jit: Option<Jit>) {
         self.jit.set(jit);
-        self.is_repeatable.set(false);
+        self.has_altered_types.set(false);
+        self.is_repeatable.set(self.profiles_all() || crate::run::settings().run.is_replayable);
     }
 
     pub fn end(&self) {
@@ -162,7 +164,7 @@ impl Tiering {
     }
 
     pub fn visit(&self, frame: &Frame, site: &Site) {
-        match self.compiler() {
+        match self.compiler().filter(|_| is_enabled()) {
             Some(compiler) => compiler.visit(frame, site),
             None => frame.code().cache.set_profiled(false),
         }
@@ -176,15 +178,27 @@ pub fn invalidate_all() {
     }
 }
 
-/// From now on nothing may depend on how long the compiler takes, since that would decide when threads take turns.
-pub(crate) fn make_repeatable() {
-    vm().tiering.is_repeatable.set(true);
-    invalidate_all();
+/// Has machine code take over at the same instruction in every run from now on, for a program with threads.
+pub fn make_repeatable() {
+    if !vm().tiering.is_repeatable.replace(true) {
+        invalidate_all();
+    }
 }
 
-/// Whether the compiler has to work synchronously.
+/// Whether the program has to wait for the compiler, which otherwise works in the background.
 pub fn is_repeatable() -> bool {
     vm().tiering.is_repeatable.get()
+}
+
+/// Whether machine code may be made. It takes the core types to be as they were defined, so there is none after a
+/// program has changed one through its dict.
+pub fn is_enabled() -> bool {
+    vm().tiering.jit.get().is_some() && !vm().tiering.has_altered_types.get()
+}
+
+pub(crate) fn note_altered_type() {
+    vm().tiering.has_altered_types.set(true);
+    invalidate_all();
 }
 
 /// Lets the compiler give its account, if the run asks for one.
@@ -205,20 +219,20 @@ pub unsafe extern "C" fn start_interpreting(_registers: *mut Value) -> *const Uo
     unsafe { frame::current() }.code().function_start()
 }
 
+/// Set in what the next two functions give if the frame that machine code was running is not the innermost any more.
+pub const IN_OTHER_FRAME: usize = 2;
+
 /// Has the cached CPU go on from `pc` for as long as frames above `frame` are running, and gives where it has got to.
 ///
 /// # Safety
 /// `pc` is what machine code or a handler has just given. `frame` is on the stack, or was until an exception.
 #[inline(always)]
 pub unsafe extern "C" fn run_callees(mut pc: *const Uop, frame: *const Frame) -> *const Uop {
-    let before = vm().budget.instructions_issued.get();
-    unsafe {
-        while !pc.is_null() && frame::Layout::current().read().cast_const() > frame {
-            pc = Flow::at(pc).step().pc();
-        }
+    let innermost = || unsafe { frame::Layout::current().read().cast_const() };
+    while !pc.is_null() && innermost() > frame {
+        pc = unsafe { Flow::at(pc).step() }.pc();
     }
-    unwind_after_new_slice(before);
-    pc
+    if innermost() == frame { pc } else { pc.wrapping_byte_add(IN_OTHER_FRAME) }
 }
 
 /// Has the cached CPU execute a [`Detached`](super::cached::Detached) micro-operation with all that it calls.
@@ -227,15 +241,14 @@ pub unsafe extern "C" fn run_callees(mut pc: *const Uop, frame: *const Frame) ->
 /// It was made for the innermost frame, all of whose values are in its registers.
 pub unsafe extern "C" fn execute_detached(start: *const Uop) -> *const Uop {
     unsafe {
-        let (frame, mut pc): (*const Frame, _) = (frame::current(), start);
-        // A handler that specializes itself has yet to execute the micro-operation.
-        while pc == start && (frame::Layout::current().read().cast_const() == frame) {
-            pc = Cpu::new(pc, (*frame).registers()).execute().pc();
-            if frame::Layout::current().read().cast_const() > frame {
-                pc = run_callees(pc, frame);
+        let frame: *const Frame = frame::current();
+        loop {
+            let pc = run_callees(Cpu::new(start, (*frame).registers()).execute().pc(), frame);
+            // A handler that has specialized itself has yet to execute the micro-operation.
+            if pc != start {
+                return pc;
             }
         }
-        pc
     }
 }
 
@@ -245,6 +258,14 @@ pub unsafe extern "C" fn execute_detached(start: *const Uop) -> *const Uop {
 /// The innermost frame can go on at `pc`.
 pub unsafe fn resume_at(pc: *const Uop) -> *const Uop {
     if safepoint::count(0) { unsafe { Cpu::new(pc, frame::current().registers()).safepoint().pc() } } else { pc }
+}
+
+/// Gives where the cached CPU goes on once the micro-operation at `pc` has raised an exception.
+///
+/// # Safety
+/// As for [`resume_at`].
+pub unsafe fn raise_at(pc: *const Uop, error: Error) -> *const Uop {
+    unsafe { Cpu::new(pc, frame::current().registers()).raise(error).pc() }
 }
 
 /// A chain of handlers may lie on the native stack below a nested loop, and only the end of a slice unwinds it. So if

@@ -46,6 +46,11 @@ pub fn uncounted<T>(work: impl FnOnce() -> T) -> T {
     outcome
 }
 
+/// Counts memory that has not gone through the allocator, such as machine code.
+pub fn count_other(bytes: usize) {
+    grow(bytes.min(isize::MAX as usize) as isize);
+}
+
 #[inline(always)]
 fn grow(bytes: isize) {
     memory().usage.bytes.set(memory().usage.bytes.get().wrapping_add(bytes));

@@ -178,7 +178,7 @@ fn add_block(bytes: usize) -> *mut Header {
 #[inline(always)]
 pub unsafe fn allocate(payload_bytes: usize, tag: Tag, kind: NonNull<Kind>, flags: u16) -> NonNull<Header> {
     let bytes = size_of::<Header>() + payload_bytes;
-    let grains = if bytes <= LARGEST_CELL { bytes.div_ceil(GRAIN) } else { 0 };
+    let grains = grains_for(bytes);
     let list = &heap().free[grains];
     // A free list holds unused cells of its size. That for single blocks is always empty.
     unsafe {
@@ -193,6 +193,21 @@ pub unsafe fn allocate(payload_bytes: usize, tag: Tag, kind: NonNull<Kind>, flag
         place.write(Header { count, flags, grains: grains as u8, tag: tag as u8, kind });
         place
     }
+}
+
+#[inline(always)]
+fn grains_for(bytes: usize) -> usize {
+    if bytes <= LARGEST_CELL { bytes.div_ceil(GRAIN) } else { 0 }
+}
+
+/// What machine code needs for the fast path of [`allocate`]: the free list, and the header as two words.
+pub fn recipe(payload_bytes: usize, tag: Tag, kind: NonNull<Kind>, flags: u16) -> (*mut *mut u8, [u64; 2]) {
+    let grains = grains_for(size_of::<Header>() + payload_bytes);
+    let mut first = [0; 8];
+    first[..4].copy_from_slice(&1u32.to_ne_bytes());
+    first[4..6].copy_from_slice(&flags.to_ne_bytes());
+    first[6..].copy_from_slice(&[grains as u8, tag as u8]);
+    (heap().free[grains].as_ptr().cast(), [u64::from_ne_bytes(first), kind.expose_provenance().get() as u64])
 }
 
 /// A cell of a new chunk or else a single block, and its size in grains.

@@ -23,7 +23,7 @@ impl Countdown {
 
 /// Counts instructions, and says whether a safepoint is due.
 #[inline(always)]
-pub(crate) fn count(instructions: i64) -> bool {
+pub fn count(instructions: i64) -> bool {
     let left = &memory().safepoint.left;
     left.set(left.get().wrapping_sub(instructions));
     left.get() < 0
@@ -55,4 +55,9 @@ pub(crate) fn take_request() -> bool {
 #[inline]
 pub(crate) fn instructions_left() -> i64 {
     memory().safepoint.left.get().wrapping_add(if is_requested() { REQUEST } else { 0 })
+}
+
+/// Where machine code finds the count and the request.
+pub(crate) fn addresses() -> (*mut i64, *mut bool) {
+    (memory().safepoint.left.as_ptr(), memory().safepoint.is_requested.as_ptr())
 }

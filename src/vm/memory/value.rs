@@ -59,6 +59,9 @@ pub struct Value {
 }
 
 impl Value {
+    pub(crate) const TAG_OFFSET: usize = std::mem::offset_of!(Self, tag);
+    pub(crate) const BITS_OFFSET: usize = std::mem::offset_of!(Self, bits);
+
     pub const UNBOUND: Value = Value::immediate(Tag::Unbound, 0);
     pub const NONE: Value = Value::immediate(Tag::None, 0);
     pub const NOT_IMPLEMENTED: Value = Value::immediate(Tag::NotImplemented, 0);
@@ -72,7 +75,7 @@ impl Value {
     /// # Safety
     /// Under an object's tag, `bits` is the address of such an object, and the caller hands over one count.
     #[inline(always)]
-    pub(crate) const unsafe fn from_parts(tag: Tag, bits: u64) -> Self {
+    pub const unsafe fn from_parts(tag: Tag, bits: u64) -> Self {
         Self::immediate(tag, bits)
     }
 

@@ -43,6 +43,8 @@ pub struct Site {
     /// For a call these are the callable and the first two arguments. For a loop's head, the iterator and its sequence.
     pub operands: [Seen; 3],
     pub result: Cell<Tags>,
+    /// Of a call after `LoadMethod`: what the first of the two registers has held.
+    pub pair_head: Cell<Tags>,
     /// Set once its jump has been taken.
     pub link: Cell<Option<Link>>,
     /// How often machine code had to be discarded because a guard here kept failing.
@@ -54,14 +56,14 @@ pub struct Site {
 
 impl Site {
     pub(super) fn new(id: SiteId, step: Step) -> Self {
-        let (count, operands, result, link, failures, entry) = Default::default();
+        let (count, operands, result, pair_head, link, failures, entry) = Default::default();
         Self {
             id,
             step,
             uop: Cell::new(std::ptr::null()),
             count,
             operands,
-            result,
+            result, pair_head,
             link,
             failures,
             entry,
@@ -79,6 +81,18 @@ impl Site {
         self.uop.get()
     }
 
+    /// The micro-operation itself, past its probe.
+    pub fn uop_past_probe(&self) -> *const Uop {
+        self.uop().wrapping_add(self.is_probed().into())
+    }
+
+    /// A number that changes whenever it sees something new.
+    pub fn fingerprint(&self) -> usize {
+        let tags = self.result.get().bits().count_ones() + self.pair_head.get().bits().count_ones();
+        let has_run = usize::from(self.count.get() != 0) + usize::from(self.link.get().is_some());
+        self.operands.iter().map(Seen::fingerprint).sum::<usize>() + tags as usize + has_run
+    }
+
     /// Whether it is a label that jumps can lead to, unlike the one after a `yield`.
     pub fn is_decoded_label(&self) -> bool {
         matches!(self.step.op, MicroOp::Label { .. }) && !self.is_resumption
@@ -94,7 +108,7 @@ impl Site {
         use MicroOp::*;
         let op = self.step.op;
         let varies = matches!(op, LoadCell { .. } | LoadGlobal { .. } | LoadAttribute { .. } | LoadItem { .. });
-        varies || matches!(op, Binary { .. } | NextItem { .. } | Call(_)) && op.result().is_some()
+        varies || matches!(op, Binary { .. } | NextItem { .. })
     }
 }
 
@@ -181,8 +195,7 @@ impl Seen {
         samples.into_iter().map(|(.., sample)| sample).collect()
     }
 
-    /// A number that changes whenever it sees something new.
-    pub fn fingerprint(&self) -> usize {
+    fn fingerprint(&self) -> usize {
         self.tags.get().bits().count_ones() as usize
             + self.samples.borrow().len()
             + usize::from(self.is_megamorphic.get())

@@ -12,6 +12,7 @@ use super::{CLASSIC_INSTANCE, OBJECT, Shape, former_classes};
 use crate::memory::heap::flag;
 use crate::prelude::*;
 
+#[repr(C)]
 pub struct Instance {
     /// Owned by the class.
     shape: Cell<*const Shape>,
@@ -333,9 +334,15 @@ impl InstanceLayout {
     pub const SHAPE: usize = offset_of!(Instance, shape);
     pub const ATTRIBUTES: usize = offset_of!(Instance, attributes);
     pub const CLASS: usize = offset_of!(Instance, class);
-    pub const SLOT_COUNT: usize = offset_of!(Instance, slots);
     pub const LEN: usize = offset_of!(Instance, len);
     pub const CAPACITY: usize = offset_of!(Instance, capacity);
-    pub const IS_CLASSIC: usize = offset_of!(Instance, is_classic);
+    /// The word that holds its counts and flags.
+    pub const COUNTS: usize = offset_of!(Instance, slots);
     pub const TAIL: usize = size_of::<Instance>();
+
+    /// That word for a new instance whose attributes all lie inside it.
+    pub fn counts(class: &Type, len: u8, capacity: u8) -> u64 {
+        let [low, high] = class.layout.slots.to_ne_bytes();
+        u64::from_ne_bytes([low, high, len, capacity, 0, 0, 0, class.is_classic().into()])
+    }
 }

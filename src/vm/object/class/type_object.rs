@@ -11,6 +11,12 @@ use crate::memory::heap::flag;
 use crate::memory::weak::push_pruning;
 use crate::prelude::*;
 
+/// Machine code calls their operators and methods without providing for Python code to run.
+const CORE_TYPES: [&str; 14] = [
+    "object", "NoneType", "bool", "int", "long", "float", "basestring", "str", "unicode", "tuple", "list", "dict", "set",
+    "frozenset",
+];
+
 pub struct Type {
     /// A built-in type's includes its module.
     pub name: Field<Ref<Str>>,
@@ -240,6 +246,9 @@ impl Type {
                 members.constant("__dict__", super::descriptor_methods::dict_descriptor(self));
             }
             (definition.define)(&mut members);
+            if CORE_TYPES.contains(&definition.name) {
+                self.dict.get().table.serve_as_core_type();
+            }
         }
     }
 

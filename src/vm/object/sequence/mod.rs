@@ -13,10 +13,10 @@ mod tuple;
 mod tuple_methods;
 
 pub use iterators::{CallIterator, ENUMERATE, REVERSED, Reversed, count_up};
-pub use list::{LIST, List};
+pub use list::{ListLayout, LIST, List};
 pub use list_methods::insert;
-pub use position_iterator::PositionIterator;
-pub use range::{Range, RangeIterator, XRANGE};
+pub use position_iterator::{PositionIterator, PositionIteratorLayout};
+pub use range::{RangeIteratorLayout, Range, RangeIterator, XRANGE};
 pub use shared::{Sequence, join_reprs, push_repr};
 pub use slice::{SLICE, Slice};
 pub use tuple::{TUPLE, Tuple};

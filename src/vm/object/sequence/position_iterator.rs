@@ -29,12 +29,18 @@ impl PositionIterator {
     #[inline]
     pub fn over<Sequence: Into<Value>>(sequence: Sequence) -> Value {
         let sequence = sequence.into();
-        let definition = match sequence.tag() {
+        let definition = Self::definition_for(sequence.tag());
+        Value::new(Self { sequence: sequence.into(), next: Cell::new(0), definition })
+    }
+
+    /// The type of the iterator over a sequence with that tag.
+    #[inline]
+    pub fn definition_for(sequence: Tag) -> &'static TypeDef {
+        match sequence {
             Tag::List => &LIST_ITERATOR,
             Tag::Tuple => &TUPLE_ITERATOR,
             _ => &ITERATOR,
-        };
-        Value::new(Self { sequence: sequence.into(), next: Cell::new(0), definition })
+        }
     }
 
     #[inline(always)]
@@ -79,4 +85,13 @@ fn define(members: &mut Members) {
         }
         None => Ok(iterator.exact().map_or(0, RangeIterator::left)),
     });
+}
+
+/// Where machine code finds the fields of the iterator, from the start of its payload.
+pub struct PositionIteratorLayout;
+
+impl PositionIteratorLayout {
+    pub const SEQUENCE: usize = std::mem::offset_of!(PositionIterator, sequence);
+    pub const NEXT: usize = std::mem::offset_of!(PositionIterator, next);
+    pub const DEFINITION: usize = std::mem::offset_of!(PositionIterator, definition);
 }

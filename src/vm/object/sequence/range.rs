@@ -138,3 +138,12 @@ fn define(members: &mut Members) {
     members.method("__reduce__", |range: &Range, _: &[Value]| (XRANGE.value(), range.arguments()));
     members.method("__repr__", Range::repr);
 }
+
+/// Where machine code finds the fields of the iterator, from the start of its payload.
+pub struct RangeIteratorLayout;
+
+impl RangeIteratorLayout {
+    pub const NEXT: usize = std::mem::offset_of!(RangeIterator, next);
+    pub const STEP: usize = std::mem::offset_of!(RangeIterator, step);
+    pub const LEFT: usize = std::mem::offset_of!(RangeIterator, left);
+}

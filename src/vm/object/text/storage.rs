@@ -27,6 +27,7 @@ mod sealed {
 impl Unit for u8 {}
 impl Unit for u32 {}
 
+#[repr(C)]
 pub struct Text<U> {
     len: Cell<usize>,
     /// -1, which no hash is, until it is first needed.
@@ -81,6 +82,12 @@ impl<U: Unit> Text<U> {
         let known = SHORT.with(|short| short[usize::from(U::IS_WIDE)].get(index).map(Cell::get))?;
         // SAFETY: the table holds a count of each string in it.
         unsafe { known.cast::<Self>().as_ref() }.map(HeapOnly::to_ref)
+    }
+
+    /// The addresses of the payloads of all 256 strings of one unit below 256, for machine code.
+    pub fn table_of_singles() -> *const *const () {
+        (0..=u8::MAX).for_each(|unit| drop(Self::single(unit.into())));
+        SHORT.with(|short| short[usize::from(U::IS_WIDE)].as_ptr().cast())
     }
 
     #[inline(always)]

@@ -78,6 +78,7 @@ pub unsafe fn record_operands(cpu: Cpu) -> Flow {
 unsafe fn record_call(cpu: Cpu, call: Call) {
     // In a pair, an unbound value or a class comes before a callable that takes no receiver.
     let is_shifted = call.is_method && matches!(value_in(cpu, call.callee).tag(), Tag::Unbound | Tag::Type);
+    site(cpu).pair_head.update(|tags| tags.with(value_in(cpu, call.callee).tag()));
     let callee = call.callee.plus(is_shifted.into());
     let count = 1 + u32::from(call.positional) + u32::from(call.is_method && !is_shifted);
     for (index, seen) in (0..count).zip(&site(cpu).operands) {

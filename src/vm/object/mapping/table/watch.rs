@@ -13,6 +13,8 @@ const GLOBALS: u8 = 2;
 const REBOUND: u8 = 4;
 /// A class with a version has it among its attributes.
 const CLASS: u8 = 8;
+/// It holds the members of one of the core types, which no program is meant to change.
+const CORE_TYPE: u8 = 16;
 
 impl<V> Table<V> {
     fn address_of_self(&self) -> usize {
@@ -47,6 +49,16 @@ impl<V> Table<V> {
         }
     }
 
+    pub(crate) fn serve_as_core_type(&self) {
+        self.add_role(CORE_TYPE);
+    }
+
+    /// Whether it is nothing but a dict, so that no change to it has to be announced.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        self.roles.get() == 0
+    }
+
     /// Whether frames with these globals may differ in their builtins.
     pub fn has_rebound_builtins(&self) -> bool {
         self.has_role(REBOUND)
@@ -54,7 +66,7 @@ impl<V> Table<V> {
 
     /// Whether a cache may write the value of that name in place, with no announcement.
     pub fn allows_silent_store(&self, name: &Str) -> bool {
-        !self.has_role(CLASS) && **name != *b"__builtins__"
+        !self.has_role(CLASS | CORE_TYPE) && **name != *b"__builtins__"
     }
 
     #[inline(always)]
@@ -68,6 +80,9 @@ impl<V> Table<V> {
     /// For a change that may touch any key.
     #[inline(always)]
     pub(super) fn announce_all_keys(&self) {
+        if self.has_role(CORE_TYPE) {
+            cpu::tiering::note_altered_type();
+        }
         if self.has_role(GLOBALS) {
             self.announce_new_builtins();
         }
@@ -75,6 +90,9 @@ impl<V> Table<V> {
 
     /// For a change to that key or to its value.
     pub(super) fn announce_key(&self, key: &Value) {
+        if self.has_role(CORE_TYPE) {
+            cpu::tiering::note_altered_type();
+        }
         if self.has_role(GLOBALS) && key.spells("__builtins__") {
             self.announce_new_builtins();
         }
