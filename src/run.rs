@@ -37,6 +37,8 @@ impl Run {
         let mut run = ::vm::Run::new(pyc);
         run.library = library::LIBRARY;
         run.address_space = sandbox::address_space();
+        #[cfg(feature = "jit")]
+        run.jit.replace(jit::settings());
         Self(run)
     }
 

@@ -1,5 +1,5 @@
 //! Runs every program in `fixtures`, and compares it with what `tests/oracle/record.py` recorded
-//! from CPython: from source and from bytecode, with and without the instruction cache, and traced.
+//! from CPython: from source and from bytecode, on each CPU, and traced.
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
@@ -10,7 +10,13 @@ use std::process::{Command, Stdio};
 use libtest_mimic::{Arguments, Failed, Trial};
 use pyasm::bytecode::{Op, Opcodes, Version};
 
-const MODES: [(&str, &[&str]); 2] = [("cached", &[]), ("stepped", &["--no-cache"])];
+const MODES: [(&str, &[&str]); 5] = [
+    ("default", &[]),
+    ("plain", &["--no-cache"]),
+    ("cached", &["--no-jit"]),
+    ("native_at_once", &["--jit-after", "0"]),
+    ("native_soon", &["--jit-after", "5"]),
+];
 const LIMIT_STATUS: i32 = 3;
 const DIFFERENCES_SHOWN: usize = 20;
 
@@ -21,7 +27,14 @@ fn main() {
             for (mode, options) in MODES {
                 let name = format!("{folder}/{}::{mode}", file_name(&program));
                 // An unoptimised build needs many minutes for all of these; `--include-ignored` runs them.
-                let is_slow = folder == "bench" && !name.ends_with(".pyc::cached");
+                let is_slow = folder == "bench" && !name.ends_with(".pyc::default");
+                // Source and bytecode come to the same instructions.
+                if !matches!(mode, "default" | "plain")
+                    && file_name(&program).ends_with(".py")
+                    && program.with_extension("pyc").exists()
+                {
+                    continue;
+                }
                 let program = program.clone();
                 trials.push(Trial::test(name, move || matches_recording(&program, options)).with_ignored_flag(is_slow));
             }

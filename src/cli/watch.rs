@@ -22,10 +22,10 @@ pub struct Watch {
     /// Show each value of the trace in full
     #[arg(long, requires = "trace", help_heading = "Watching")]
     whole_values: bool,
-    /// Count the instructions by opcode and by code object
+    /// Count the instructions by opcode and by code object, or those that ran as machine code
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
     #[arg(help_heading = "Watching")]
-    stats: Option<Format>,
+    stats: Option<Statistics>,
     /// Trace or count only the code objects with this name, or from this file
     #[arg(long, value_name = "NAME", requires = "watching", help_heading = "Watching")]
     only: Vec<String>,
@@ -37,6 +37,16 @@ enum Format {
     Text,
     /// One object a line
     Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Statistics {
+    /// Columns to read
+    Text,
+    /// One object
+    Json,
+    /// How much ran as machine code, and why that was left
+    Jit,
 }
 
 impl From<Format> for TraceFormat {
@@ -64,7 +74,15 @@ impl Watch {
                 let trace = Trace::new(format.into(), filter, opcodes, io::stderr()).with_detail(detail);
                 (trace.keep_ahead_of(host), Some(Box::new(trace)))
             }
-            (_, Some(format)) => {
+            (_, Some(Statistics::Jit)) => {
+                match &mut run.jit {
+                    Some(jit) => jit.report = Some(|account| tell(account.trim_end())),
+                    None => tell("no instructions run as machine code"),
+                }
+                (host, None)
+            }
+            (_, Some(statistics)) => {
+                let format = if let Statistics::Json = statistics { Format::Json } else { Format::Text };
                 (host, Some(Box::new(Stats::new(filter, opcodes, io::stderr()).with_format(format.into()))))
             }
             _ => (host, None),

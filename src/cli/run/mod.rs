@@ -8,6 +8,7 @@ mod report;
 use std::path::PathBuf;
 
 use clap::Args;
+use vm::cpu::tiering::Jit;
 
 use self::conclusion::Conclusion;
 pub use self::launch::Launch;
@@ -32,6 +33,12 @@ pub struct Run {
     /// Decode each instruction from its bytes every time it runs
     #[arg(long)]
     no_cache: bool,
+    /// Compile no hot code to machine code
+    #[arg(long)]
+    no_jit: bool,
+    /// Compile a loop or a function as soon as it has been entered N times
+    #[arg(long, value_name = "N", conflicts_with_all = ["no_cache", "no_jit"])]
+    jit_after: Option<u32>,
     /// Write how the run ended, what it used and what it was refused to FILE, as JSON
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -55,6 +62,7 @@ impl Run {
         let mut run = self.launch.prepare()?;
         let mut sandbox = self.launch.sandbox(Streams::inherited())?;
         run.step_mode = self.no_cache;
+        run.jit = run.jit.filter(|_| !self.no_jit).map(|jit| Jit { after: self.jit_after, ..jit });
         run.reporter.describes_exception = self.report.is_some();
         sandbox.forward_signals(&run.interrupted);
         let conclusion = Conclusion {

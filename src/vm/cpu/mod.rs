@@ -8,6 +8,7 @@ pub mod blocks;
 pub mod cached;
 mod faults;
 pub mod frame;
+pub mod heat;
 pub mod layout;
 mod objects;
 mod observer;

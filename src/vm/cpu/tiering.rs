@@ -1,7 +1,6 @@
 //! Finds the hot code, and hands it to a compiler to machine code. The VM itself has none.
 //!
-//! Each slice of fuel ends in some code object, and one in which a few have ended is hot. It is then profiled, and an
-//! entry point that it passes often enough is compiled.
+//! Code that has enough [`heat`](super::heat) is profiled, and an entry point that it then passes often is compiled.
 #![allow(unsafe_code, reason = "machine code is entered through a bare address")]
 
 use std::cell::{Cell, RefCell};
@@ -10,12 +9,11 @@ use std::rc::Rc;
 use super::cached::profile::Site;
 use super::cached::{Cpu, Flow, Uop};
 use super::frame::{self, Frame};
+use super::heat::Window;
 use crate::machine::vm;
 use crate::memory::safepoint;
 use crate::prelude::*;
 
-/// How many slices of fuel have to end in a code object before it is profiled.
-const HOT: u32 = 8;
 /// How often profiled code passes an entry point before that is compiled, unless the run says otherwise.
 const PASSES: u32 = 300;
 
@@ -110,16 +108,24 @@ pub(crate) struct Tiering {
     compiler: RefCell<Option<Rc<dyn Compiler>>>,
     is_repeatable: Cell<bool>,
     has_altered_types: Cell<bool>,
+    window: Window,
 }
 
 impl Tiering {
     pub const fn new() -> Self {
-        Self { jit: Cell::new(None), compiler: RefCell::new(None), is_repeatable: Cell::new(false), has_altered_types: Cell::new(false) }
+        Self {
+            jit: Cell::new(None),
+            compiler: RefCell::new(None),
+            is_repeatable: Cell::new(false),
+            has_altered_types: Cell::new(false),
+            window: Window::new(),
+        }
     }
 
     pub fn begin(&self, jit: Option<Jit>) {
         self.jit.set(jit);
         self.has_altered_types.set(false);
+        self.window.reset();
         self.is_repeatable.set(self.profiles_all() || crate::run::settings().run.is_replayable);
     }
 
@@ -154,8 +160,7 @@ impl Tiering {
         if self.jit.get().is_none() {
             return;
         }
-        code.cache.heat.update(|heat| heat.saturating_add(1));
-        if code.cache.heat.get() == HOT {
+        if code.cache.heat.rise(&self.window) {
             code.cache.set_profiled(true);
         }
         if let Some(compiler) = self.existing_compiler() {
@@ -164,9 +169,14 @@ impl Tiering {
     }
 
     pub fn visit(&self, frame: &Frame, site: &Site) {
-        match self.compiler().filter(|_| is_enabled()) {
+        // Code that is not hot itself has only been profiled to be inlined.
+        let is_hot = frame.code().cache.heat.is_hot() || self.profiles_all();
+        match self.compiler().filter(|_| is_hot && is_enabled()) {
             Some(compiler) => compiler.visit(frame, site),
-            None => frame.code().cache.set_profiled(false),
+            None => {
+                site.entry.visit_after(PASSES);
+                frame.code().cache.set_profiled(false);
+            }
         }
     }
 }
@@ -199,6 +209,22 @@ pub fn is_enabled() -> bool {
 pub(crate) fn note_altered_type() {
     vm().tiering.has_altered_types.set(true);
     invalidate_all();
+}
+
+/// Gives machine code a new slice of fuel, unless what is due at the safepoint needs its frames. Runs no Python code.
+pub fn renew_slice() -> Result<()> {
+    let budget = &vm().budget;
+    if safepoint::is_requested() || is_repeatable() {
+        return Ok(());
+    } else if budget.spare_slices.get() > 0 && safepoint::instructions_left() > -(budget::SLICE as i64) {
+        budget.spare_slices.update(|slices| slices - 1);
+        budget.instructions_issued.update(|issued| issued + budget::SLICE as i64);
+        safepoint::count(-(budget::SLICE as i64));
+        return Ok(());
+    }
+    budget::begin_slice();
+    vm().tiering.existing_compiler().inspect(|compiler| compiler.poll());
+    budget::check()
 }
 
 /// Lets the compiler give its account, if the run asks for one.

@@ -47,6 +47,17 @@ impl Value {
         }
     }
 
+    /// The hash of a short key that is made of numbers, strings and objects that go by identity.
+    pub fn hash_without_calls(&self) -> Option<i64> {
+        let is_atom = |value: &Value| match value.tag() {
+            Tag::Instance | Tag::Function | Tag::Type => value.class().traits().plain_hash,
+            tag => tag <= Tag::Unicode,
+        };
+        let is_inert =
+            is_atom(self) || self.exact::<Tuple>().is_some_and(|items| items.len() <= 8 && items.iter().all(is_atom));
+        is_inert.then(|| self.hash().ok()).flatten()
+    }
+
     fn hash_object(&self) -> Result<i64> {
         if let Some(items) = self.exact::<Tuple>() {
             return of_tuple(items);

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use pyasm::bytecode::{Code, Object, Pyc, Version};
 use pyasm::compiler::{self, Options};
 
-/// Any `.pyc` file ends within its limits, and does the same in both modes.
+/// Any `.pyc` file ends within its limits, and does the same on each CPU.
 pub fn program(file: &[u8]) {
     running::compare_modes(file, b"");
 }
@@ -25,7 +25,7 @@ pub fn instructions(choices: &[u8]) {
 pub fn natives(choices: &[u8]) {
     static CALLER: LazyLock<Vec<u8>> =
         LazyLock::new(|| to_pyc(compile(include_bytes!("../../../fixtures/hostile/natives.py"))));
-    running::run(&CALLER, choices, false);
+    running::run(&CALLER, choices, running::Cpu::Cached);
 }
 
 fn compile(source: &[u8]) -> Code {

@@ -8,6 +8,13 @@ use pyasm::vm::{Ending, Limits, Run};
 
 const LIMITS: Limits = Limits { fuel: Some(30_000), timeout: None, memory: 8 << 20 };
 
+#[derive(Clone, Copy, Debug)]
+pub enum Cpu {
+    Plain,
+    Cached,
+    Native { after: u32 },
+}
+
 /// A host with the standard streams and nothing else.
 struct Console {
     input: Cursor<Vec<u8>>,
@@ -32,12 +39,16 @@ impl Host for Console {
 }
 
 /// How the program ended and what it wrote, unless the file is none that the VM runs.
-pub fn run(pyc: &[u8], input: &[u8], step_mode: bool) -> Option<(Ending, String)> {
+pub fn run(pyc: &[u8], input: &[u8], cpu: Cpu) -> Option<(Ending, String)> {
     if let Some(folder) = std::env::var_os("KEEP_PYC_IN") {
         std::fs::write(std::path::Path::new(&folder).join("program.pyc"), pyc).unwrap();
     }
     let mut run = Run::new(pyc.to_vec());
-    (run.limits, run.step_mode, run.is_replayable, run.unbuffered) = (LIMITS, step_mode, true, true);
+    (run.limits, run.step_mode, run.is_replayable, run.unbuffered) = (LIMITS, matches!(cpu, Cpu::Plain), true, true);
+    match (cpu, &mut run.jit) {
+        (Cpu::Native { after }, Some(jit)) => jit.after = Some(after),
+        (_, jit) => *jit = None,
+    }
     run.compiler = Some(pyasm::toolchain::COMPILER);
     let (output, written) = mpsc::channel();
     let ending = run.execute(Console { input: Cursor::new(input.to_vec()), output }).ok()?;
@@ -46,10 +57,13 @@ pub fn run(pyc: &[u8], input: &[u8], step_mode: bool) -> Option<(Ending, String)
 }
 
 pub fn compare_modes(pyc: &[u8], input: &[u8]) {
-    // The modes pay for fuel at different moments, so a limit may end them at different places.
-    let Some(cached @ (Ending::Exited(_), _)) = run(pyc, input, false) else { return };
-    let Some(stepped @ (Ending::Exited(_), _)) = run(pyc, input, true) else { return };
-    let difference = cached.1.lines().zip(stepped.1.lines()).find(|(left, right)| left != right);
-    assert_eq!(difference, None, "cached mode is on the left, step mode on the right");
-    assert_eq!(cached, stepped);
+    // The CPUs pay for fuel at different moments, so a limit may end them at different places.
+    let ended = |cpu| run(pyc, input, cpu).filter(|(ending, _)| matches!(ending, Ending::Exited(_)));
+    let plain = ended(Cpu::Plain);
+    for cpu in [Cpu::Cached, Cpu::Native { after: 0 }, Cpu::Native { after: 2 }] {
+        let (Some(plain), Some(other)) = (&plain, ended(cpu)) else { continue };
+        let difference = plain.1.lines().zip(other.1.lines()).find(|(left, right)| left != right);
+        assert_eq!(difference, None, "the plain CPU is on the left, {cpu:?} on the right");
+        assert_eq!(*plain, other);
+    }
 }

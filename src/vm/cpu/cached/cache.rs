@@ -10,9 +10,10 @@ use hashbrown::HashMap;
 
 use super::decode::{self, Decoded, Mode, Outline};
 use super::lower;
-use super::micro_op::{Bound, Fault, Origin, Place, Target};
-use super::profile::{Site, SiteId};
+use super::micro_op::{Bound, Fault, MicroOp, Origin, Place, Step, Target};
+use super::profile::{Link, Site, SiteId};
 use super::uop::Uop;
+use crate::cpu::heat::Heat;
 use crate::cpu::operations::definitions;
 use crate::cpu::tiering::{self, NativeCode};
 use crate::inspect::CodeView;
@@ -72,8 +73,8 @@ pub struct CodeCache {
     start: Cell<*const Uop>,
     /// What machine code calls once it has pushed a frame for this code.
     native_start: Cell<NativeCode>,
-    /// How many slices of fuel have ended in it.
-    pub(in crate::cpu) heat: Cell<u32>,
+    pub heat: Heat,
+    start_site: Cell<Option<SiteId>>,
     is_profiled: Cell<bool>,
     /// For each cell variable, the parameter that it starts as.
     pub(in crate::cpu) cell_parameters: Box<[Option<usize>]>,
@@ -108,7 +109,8 @@ impl CodeCache {
             max_depth,
             start: Cell::new(std::ptr::null()),
             native_start: Cell::new(tiering::start_interpreting),
-            heat: Cell::new(0),
+            heat: Heat::default(),
+            start_site: Cell::new(None),
             is_profiled: Cell::new(vm().tiering.profiles_all()),
             cell_parameters: cell_parameters(code),
             opcodes: state::<SharedOpcodes>().of(version),
@@ -239,6 +241,10 @@ impl Code {
     }
 
     fn start_address(&self) -> Address {
+        if let Some(site) = self.cache.start_site.get().filter(|_| self.cache.is_profiled()) {
+            return Address { uop: self.cache.sites(site.chunk)[site.index as usize].uop(), site: Some(site) };
+        }
+
         let target = Target { place: Place::START, bound: !Bound::MAX.unbounded_shl(self.parameter_count() as u32) };
         let mode = Mode { names_are_globals: false, is_profiled: self.cache.is_profiled() };
         match self.enter_at(target, mode) {
@@ -262,6 +268,7 @@ impl Code {
         let start = self.start_address();
         self.cache.start.set(start.uop);
         if let Some(site) = start.site {
+            self.cache.start_site.set(Some(site));
             self.cache.sites(site.chunk)[site.index as usize].entry.mark_as_start();
         }
         let needs_more = self.has(Flags::VARARGS | Flags::VARKEYWORDS | Flags::GENERATOR);
@@ -270,9 +277,16 @@ impl Code {
         }
     }
 
-    /// The first site of a function that is profiled, and has been called since.
+    /// Where the jump of a profiled step leads, whether or not it has been taken.
+    pub fn link_of(&self, step: &Step, names_are_globals: bool) -> Option<Link> {
+        let target = step.op.target().filter(|target| (target.place.offset as usize) < self.bytecode.len())?;
+        let (address, skipped) = self.enter_at(target, Mode { names_are_globals, is_profiled: true });
+        let cost = if let MicroOp::NextItem { .. } = step.op { step.origin.executed } else { step.cost };
+        Some(Link { destination: address.site?, cost: cost - skipped })
+    }
+
+    /// The first site of a function that has been called while it was profiled.
     pub fn start_site(&self) -> Option<SiteId> {
-        let is_decoded = self.cache.is_profiled() && !self.cache.start.get().is_null();
-        is_decoded.then(|| self.start_address().site).flatten()
+        self.cache.start_site.get()
     }
 }

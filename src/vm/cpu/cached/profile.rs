@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::micro_op::{MicroOp, Step};
+use super::micro_op::{MicroOp, Register, Step};
 use super::uop::Uop;
 use crate::cpu::tiering::EntryPoint;
 use crate::memory::Weak;
@@ -51,6 +51,8 @@ pub struct Site {
     pub failures: Cell<u8>,
     /// Only of a label.
     pub entry: EntryPoint,
+    /// The registers of its operands.
+    pub(super) registers: [Option<Register>; 3],
     is_resumption: bool,
 }
 
@@ -63,10 +65,12 @@ impl Site {
             uop: Cell::new(std::ptr::null()),
             count,
             operands,
-            result, pair_head,
+            result,
+            pair_head,
             link,
             failures,
             entry,
+            registers: step.op.operands().map(|operand| operand?.register()),
             is_resumption: false,
         }
     }
@@ -206,13 +210,16 @@ impl Seen {
         self.tags.update(|tags| tags.with(tag));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn record(&self, value: &Value) {
         self.record_tag(value.tag());
-        if !value.is_core_data()
-            && !self.is_megamorphic.get()
-            && let Some(key) = key_of(value)
-        {
+        if !value.is_core_data() && !self.is_megamorphic.get() {
+            self.record_object(value);
+        }
+    }
+
+    fn record_object(&self, value: &Value) {
+        if let Some(key) = key_of(value) {
             let mut samples = self.samples.borrow_mut();
             if let Some((_, count, _)) = samples.iter_mut().find(|(known, ..)| *known == key) {
                 *count = count.saturating_add(1);

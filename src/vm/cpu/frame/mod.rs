@@ -106,6 +106,7 @@ pub(super) struct Extras {
 
 /// Lets the calls of a function that are in progress outlive its `func_code`. A generator has a count of its own.
 pub fn keep_running_code(function: &Function) {
+    super::tiering::invalidate_all();
     for_each_frame(|frame| {
         if frame.function.is(function) {
             frame.extras().own_code.set(Some(frame.code().to_ref()));

@@ -14,7 +14,7 @@ use crate::machine::vm;
 use crate::prelude::*;
 
 /// The names by which code starts to trace or to profile the calls that are already in progress.
-const TELLTALE_NAMES: [&[u8]; 4] = [b"settrace", b"setprofile", b"set_trace", b"f_trace"];
+const TELLTALE_NAMES: [&[u8]; 4] = [b"set_trace", b"settrace", b"setprofile", b"f_trace"];
 
 /// Standard modules that mention them only on behalf of others, and that programs import with no wish to be traced.
 const PROVIDERS: [&[u8]; 4] = [b"bdb", b"doctest", b"pdb", b"threading"];
@@ -113,15 +113,15 @@ pub fn call_tracing(function: &Value, arguments: &Tuple) -> Result<Value> {
     run_as(false, || function.call(arguments))
 }
 
-fn mentions_hooks(code: &Code) -> bool {
-    code.names.iter().any(|name| TELLTALE_NAMES.contains(&&name[..]))
+fn names_any(code: &Code, telltales: &[&[u8]]) -> bool {
+    code.names.iter().any(|name| telltales.contains(&&name[..]))
 }
 
 /// Whether a new frame for this code goes to the plain CPU.
 #[inline]
 pub(super) fn needs_plain_cpu(code: &Code) -> bool {
     // Code that has ever begun on the cached CPU need not be looked at again.
-    vm().calls.uses_plain_cpu() || (code.cache.known_start().is_null() && mentions_hooks(code))
+    vm().calls.uses_plain_cpu() || (code.cache.known_start().is_null() && names_any(code, &TELLTALE_NAMES))
 }
 
 /// Sends all new frames to the plain CPU if any part of a module mentions the hooks, as `pdb.set_trace()` does.
@@ -129,9 +129,11 @@ pub(crate) fn prepare_for(name: &Str, module: &Ref<Code>) {
     if PROVIDERS.contains(&&name[..]) {
         return;
     }
+    // Many libraries have a `set_trace` on a path that is never taken.
+    let telltales = &TELLTALE_NAMES[usize::from(**name != *b"__main__")..];
     let mut pending = vec![module.clone()];
     while let Some(code) = pending.pop() {
-        if mentions_hooks(&code) {
+        if names_any(&code, telltales) {
             tiering::invalidate_all();
             return update(|_| vm().tracing.is_run_plain.set(true));
         }

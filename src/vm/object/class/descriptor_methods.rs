@@ -164,6 +164,13 @@ pub fn define_property(members: &mut Members) {
     }
 }
 
+/// Machine code takes a descriptor in a class to keep its functions.
+fn note_reinitialization(functions: &[&Field]) {
+    if functions.iter().any(|function| !function.get().is_none()) {
+        crate::cpu::tiering::invalidate_all();
+    }
+}
+
 fn initialize_property(
     property: This<Property>,
     get: Option<Value>,
@@ -171,6 +178,7 @@ fn initialize_property(
     delete: Option<Value>,
     doc: Option<Value>,
 ) -> Result<()> {
+    note_reinitialization(&[&property.get, &property.set]);
     for (field, value) in [(&property.get, get), (&property.set, set), (&property.delete, delete), (&property.doc, doc)]
     {
         field.set(value.unwrap_or_default());
@@ -194,7 +202,11 @@ fn initialize_property(
 macro_rules! define_wrapper {
     ($members:ident, $payload:ident) => {
         $members.constructor(|_: Args| Value::new($payload(Field::default())));
-        $members.method("__init__", |wrapper: &$payload, function: Value| wrapper.0.set(function)).unpacked();
+        let initialize = |wrapper: &$payload, function: Value| {
+            note_reinitialization(&[&wrapper.0]);
+            wrapper.0.set(function);
+        };
+        $members.method("__init__", initialize).unpacked();
         $members.read_only("__func__", |wrapper: &$payload| wrapper.0.get());
     };
 }

@@ -13,7 +13,19 @@ use crate::prelude::*;
 
 /// Machine code calls their operators and methods without providing for Python code to run.
 const CORE_TYPES: [&str; 14] = [
-    "object", "NoneType", "bool", "int", "long", "float", "basestring", "str", "unicode", "tuple", "list", "dict", "set",
+    "object",
+    "NoneType",
+    "bool",
+    "int",
+    "long",
+    "float",
+    "basestring",
+    "str",
+    "unicode",
+    "tuple",
+    "list",
+    "dict",
+    "set",
     "frozenset",
 ];
 

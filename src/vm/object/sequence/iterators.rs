@@ -12,9 +12,9 @@ pub static ENUMERATE: TypeDef = TypeDef::new("enumerate", |members| {
 })
 .subclassable();
 
-struct Enumerate {
-    source: Value,
-    count: Field,
+pub struct Enumerate {
+    pub source: Value,
+    pub count: Field,
 }
 
 payload!(Enumerate: ENUMERATE, traces(source), iterator);

@@ -12,11 +12,11 @@ pub mod sort;
 mod tuple;
 mod tuple_methods;
 
-pub use iterators::{CallIterator, ENUMERATE, REVERSED, Reversed, count_up};
-pub use list::{ListLayout, LIST, List};
+pub use iterators::{CallIterator, ENUMERATE, Enumerate, REVERSED, Reversed, count_up};
+pub use list::{LIST, List, ListLayout};
 pub use list_methods::insert;
 pub use position_iterator::{PositionIterator, PositionIteratorLayout};
-pub use range::{RangeIteratorLayout, Range, RangeIterator, XRANGE};
+pub use range::{Range, RangeIterator, RangeIteratorLayout, XRANGE};
 pub use shared::{Sequence, join_reprs, push_repr};
 pub use slice::{SLICE, Slice};
 pub use tuple::{TUPLE, Tuple};

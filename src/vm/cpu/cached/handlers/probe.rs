@@ -1,12 +1,12 @@
 //! The probes of profiled code, and the labels at which it enters machine code. Each has the address of its site.
 
 use super::{Cpu, Flow, STRIDE, exit, jump};
-use crate::cpu::cached::micro_op::{Call, MicroOp, Operand, Register};
+use crate::cpu::cached::micro_op::{Call, MicroOp, Register};
 use crate::cpu::cached::profile::Site;
 use crate::cpu::tiering::RETURNED;
 use crate::machine::vm;
 use crate::memory::safepoint;
-use crate::object::sequence::PositionIterator;
+use crate::object::sequence::{Enumerate, PositionIterator};
 use crate::prelude::*;
 
 #[inline(always)]
@@ -54,14 +54,17 @@ pub unsafe fn record_operands(cpu: Cpu) -> Flow {
         record_call(cpu, call);
         return cpu.next();
     }
-    for (operand, seen) in site.step.op.operands().into_iter().zip(&site.operands) {
-        if let Some(Operand::Owned(register) | Operand::Borrowed(register)) = operand {
+    for (&register, seen) in site.registers.iter().zip(&site.operands) {
+        if let Some(register) = register {
             seen.record(value_in(cpu, register));
         }
     }
     match site.step.op {
         MicroOp::NextItem { iterator, .. } => {
-            if let Some(iterator) = value_in(cpu, iterator).exact::<PositionIterator>() {
+            let iterator = value_in(cpu, iterator);
+            if let Some(iterator) =
+                iterator.exact::<Enumerate>().map_or(iterator, |pairs| &pairs.source).exact::<PositionIterator>()
+            {
                 site.operands[1].record_tag(iterator.sequence_tag());
             }
         }

@@ -204,6 +204,13 @@ impl<V: Stored> Table<V> {
         })
     }
 
+    /// Like [`position`](Self::position), unless hashing or comparing the key might run Python code.
+    #[inline(always)]
+    pub fn position_without_calls(&self, key: &Value) -> Option<Option<usize>> {
+        let hash = key.known_hash().or_else(|| key.hash_without_calls())?;
+        self.search(hash, |other| other.equals_plainly(key)).map(Place::entry)
+    }
+
     #[inline(always)]
     fn search_by_identity(&self, hash: i64, is_key: impl Fn(&Value) -> bool) -> Option<Option<usize>> {
         const MOST_STEPS: usize = 8;

@@ -1,0 +1,238 @@
+//! Decides what is compiled and when, and keeps the results.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use hashbrown::{HashMap, HashSet};
+use vm::cpu::cached::profile::Site;
+use vm::cpu::frame::Frame;
+use vm::cpu::layout::ListLayout;
+use vm::cpu::tiering::{self, Compiler, Jit, NativeCode};
+use vm::memory::allocator::{self, uncounted};
+use vm::prelude::*;
+
+use crate::backend::Backend;
+use crate::limits;
+use crate::statistics::Statistics;
+use crate::translate::{self, Environment, Refusal};
+use crate::unit::{Entry, SiteRef, Unit};
+
+/// After how many passes an entry point that is waiting looks again.
+const SHORT_WAIT: u32 = 100;
+const LONG_WAIT: u32 = 20_000;
+/// About what a translated step leaves behind, besides its machine code.
+const BYTES_PER_STEP: usize = 200;
+
+pub struct NativeCompiler {
+    this: Weak<Self>,
+    settings: Jit,
+    environment: Environment,
+    backend: RefCell<Backend>,
+    entries: RefCell<HashMap<usize, Rc<Entry>>>,
+    /// Every version stays until the run ends, since any of them may be on the native stack.
+    units: RefCell<Vec<Rc<Unit>>>,
+    outdated: RefCell<Vec<Rc<Entry>>>,
+    /// The code objects that have had a unit.
+    compiled: RefCell<HashSet<*const Code>>,
+    translated_steps: Cell<u64>,
+    bytes: Cell<usize>,
+    pub statistics: Statistics,
+}
+
+impl NativeCompiler {
+    pub fn new(settings: Jit) -> Option<Rc<Self>> {
+        let mut backend = Backend::new()?;
+        let statistics = Statistics::default();
+        let environment = Environment {
+            convention: backend.convention(),
+            preserving_call: backend.make_preserving_call()?,
+            list: ListLayout::measure()?,
+            is_eager: settings.after == Some(0),
+            native_instructions: settings.report.map(|_| statistics.native_instructions.as_ptr().expose_provenance()),
+        };
+        let (backend, (entries, units, outdated, compiled, translated_steps, bytes)) =
+            (RefCell::new(backend), Default::default());
+        Some(Rc::new_cyclic(|this| {
+            let this = this.clone();
+            Self {
+                this,
+                settings,
+                environment,
+                backend,
+                entries,
+                units,
+                outdated,
+                compiled,
+                translated_steps,
+                bytes,
+                statistics,
+            }
+        }))
+    }
+
+    /// Asks for a new version of an entry. The old one runs until that is ready.
+    pub fn outdate(&self, entry: &Rc<Entry>) {
+        self.outdated.borrow_mut().push(entry.clone());
+    }
+
+    /// Takes away a unit whose assumptions have failed.
+    pub fn discard(&self, unit: &Unit) {
+        if unit.is_current() {
+            unit.entry.uninstall();
+            unit.entry.site.entry.visit_after(self.patience() << (unit.entry.versions.get() / 2));
+        }
+    }
+
+    fn patience(&self) -> u32 {
+        self.settings.after.unwrap_or(SHORT_WAIT).min(LONG_WAIT)
+    }
+
+    fn is_within_budget(&self) -> bool {
+        let earned = budget::instructions_executed() / limits::INSTRUCTIONS_PER_STEP;
+        let has_room = self.bytes.get() < budget::memory_limit() / limits::MEMORY_SHARE;
+        has_room && self.translated_steps.get() < limits::FREE_STEPS + earned
+    }
+
+    fn give_up(&self, entry: &Entry) {
+        entry.site.entry.visit_after(LONG_WAIT);
+        let has_failed_often = entry.versions.get() == limits::VERSIONS && entry.current.borrow().strong_count() == 0;
+        if has_failed_often || !self.has_code(&entry.site.code) {
+            entry.site.code.cache.set_profiled(false);
+        }
+    }
+
+    fn compile(&self, entry: &Rc<Entry>) {
+        if entry.is_compiling.get() {
+            return entry.site.entry.visit_after(SHORT_WAIT);
+        } else if entry.versions.get() == limits::VERSIONS || !self.is_within_budget() || !tiering::is_enabled() {
+            return self.give_up(entry);
+        }
+        let is_installed = entry.current.borrow().strong_count() != 0;
+        let may_wait = entry.postponements.get() < limits::POSTPONEMENTS && self.settings.after.is_none();
+        let code = &entry.site.code;
+        let may_decline = self.settings.after.is_none() && !self.has_code(code) && !code.cache.heat.is_lasting();
+        let unit = Unit::new(entry, &self.this);
+        let translation = translate::translate(&self.environment, &unit, may_wait, may_decline);
+        self.translated_steps.update(|steps| steps + translation.effort as u64);
+        let function = match translation.function {
+            Ok(function) => function,
+            Err(Refusal::Premature) => {
+                code.cache.heat.wait_until_lasting();
+                return entry.site.entry.visit_after(0);
+            }
+            Err(Refusal::Unsuitable) => return self.give_up(entry),
+            Err(Refusal::CalleesUnprofiled) => {
+                entry.postponements.update(|count| count + 1);
+                return if is_installed { self.outdate(entry) } else { entry.site.entry.visit_after(SHORT_WAIT) };
+            }
+        };
+        let size = if self.settings.after.is_some() { 0 } else { translation.steps as u32 };
+        unit.patience.set((limits::HOT_EXIT + size) << (entry.versions.get() / 2));
+        entry.versions.update(|versions| versions + 1);
+        entry.postponements.set(limits::POSTPONEMENTS / 2);
+        entry.is_compiling.set(true);
+        entry.site.entry.visit_after(SHORT_WAIT);
+        self.count_bytes(translation.steps * BYTES_PER_STEP);
+        let job = self.units.borrow().len();
+        self.units.borrow_mut().push(unit);
+        let left_over = if tiering::is_repeatable() {
+            Some(function)
+        } else {
+            self.backend.borrow_mut().compile_later(job, function)
+        };
+        if let Some(function) = left_over {
+            let code = self.backend.borrow().compile_now(function);
+            self.install(job, code);
+        } else if !self.has_code(&entry.site.code) {
+            // The probes would only slow the wait.
+            entry.site.code.cache.set_profiled(false);
+            entry.site.entry.visit_after(0);
+        }
+    }
+
+    fn has_code(&self, code: &Code) -> bool {
+        self.compiled.borrow().contains(&std::ptr::from_ref(code))
+    }
+
+    fn count_bytes(&self, bytes: usize) {
+        self.bytes.update(|total| total + bytes);
+    }
+
+    fn install(&self, job: usize, code: Option<Vec<u8>>) {
+        const PAGE: usize = 4096;
+        let unit = self.units.borrow()[job].clone();
+        let entry = &unit.entry;
+        entry.is_compiling.set(false);
+        entry.site.code.cache.set_profiled(true);
+        entry.site.entry.visit_after(self.patience());
+        if !unit.assumptions.hold.get() {
+            return;
+        }
+        let Some((address, size)) = code.and_then(|code| Some((self.backend.borrow_mut().load(&code)?, code.len())))
+        else {
+            entry.versions.set(limits::VERSIONS);
+            return self.give_up(entry);
+        };
+        self.count_bytes(size.next_multiple_of(PAGE));
+        self.statistics.note_unit(size);
+        self.compiled.borrow_mut().insert(&raw const *entry.site.code);
+        entry.current.replace(Rc::downgrade(&unit));
+        // SAFETY: the code was compiled for this entry with that signature, and `drop` uninstalls it.
+        unsafe { entry.install(Some(std::mem::transmute::<*const u8, NativeCode>(address))) };
+    }
+
+    /// What one thread allocates the other frees, so the allocator's counts are put right by an estimate.
+    fn with_estimated_memory(&self, work: impl FnOnce()) {
+        let before = self.bytes.get();
+        uncounted(work);
+        allocator::count_other(self.bytes.get() - before);
+    }
+
+    fn install_finished(&self) {
+        while let Some((job, code)) = { self.backend.borrow().take_finished() } {
+            self.install(job, code);
+        }
+    }
+}
+
+impl Compiler for NativeCompiler {
+    fn visit(&self, frame: &Frame, site: &Site) {
+        self.with_estimated_memory(|| {
+            self.install_finished();
+            let Some(globals) = vm::memory::Weak::new(&frame.globals().to_value()) else { return };
+            let site = SiteRef::new(frame.code(), site.id);
+            let new_entry = || {
+                let (postponements, versions, is_compiling, current) = Default::default();
+                let (site, names_are_globals) = (site.clone(), frame.names_are_globals());
+                Rc::new(Entry { site, globals, names_are_globals, postponements, versions, is_compiling, current })
+            };
+            let entry = self.entries.borrow_mut().entry(site.address()).or_insert_with(new_entry).clone();
+            if site.entry.native().is_none() {
+                self.compile(&entry);
+            }
+        });
+    }
+
+    fn poll(&self) {
+        self.with_estimated_memory(|| {
+            self.install_finished();
+            self.outdated.take().iter().for_each(|entry| self.compile(entry));
+        });
+    }
+
+    fn invalidate_all(&self) {
+        self.units.borrow().iter().for_each(|unit| unit.assumptions.hold.set(false));
+    }
+
+    fn finish(&self) {
+        if let Some(report) = self.settings.report {
+            report(&self.statistics.describe(&self.units.borrow()));
+        }
+    }
+}
+
+impl Drop for NativeCompiler {
+    fn drop(&mut self) {
+        self.entries.get_mut().values().for_each(|entry| entry.uninstall());
+    }
+}

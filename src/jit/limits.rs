@@ -1,0 +1,33 @@
+//! The bounds that keep a program from making the compiler run away.
+
+/// How many micro-operations are translated for one unit, and after how many no more calls are inlined.
+pub const UNIT_STEPS: usize = 5000;
+pub const INLINING_STEPS: usize = 900;
+/// How deep inlined calls nest, and how many micro-operations a callee may have run.
+pub const INLINING_DEPTH: usize = 7;
+pub const CALLEE_STEPS: usize = 130;
+/// The same for a callee that has a loop or is recursive, and so gains less.
+pub const SMALL_CALLEE_STEPS: usize = 45;
+/// The registers of a unit's frames together.
+pub const REGISTERS: usize = 600;
+/// How often a unit is translated until the types at its loops' heads have settled.
+pub const PASSES: usize = 16;
+
+/// How often an entry point waits for its callees to be profiled.
+pub const POSTPONEMENTS: u32 = 8;
+/// How often an entry point is compiled.
+pub const VERSIONS: u32 = 14;
+/// An exit asks for a new version once it has been taken this often, and once more for each step of its unit. The
+/// number doubles with every other version.
+pub const HOT_EXIT: u32 = 24;
+/// A guard that fails once in so many instructions, or less, costs less than doing without it.
+pub const RARE_EXIT: u64 = 20_000;
+
+/// The micro-operations that any run may have translated, and how many instructions it executes to earn one more.
+pub const FREE_STEPS: u64 = 400_000;
+pub const INSTRUCTIONS_PER_STEP: u64 = 1000;
+/// Machine code may fill one part in so many of the memory limit.
+pub const MEMORY_SHARE: usize = 8;
+
+/// Code that has the cached CPU do more than one of so many steps gains little, so it waits for a long run.
+pub const STEPS_PER_CALL_OUT: u64 = 12;

@@ -1,0 +1,84 @@
+//! Which code is worth compiling, judged by the code objects in which slices of fuel end.
+//!
+//! A program that keeps to a few functions gains much and costs little to compile, so those are hot soon. One that
+//! spreads its time over many has to run for long before compiling pays.
+
+use std::cell::Cell;
+
+/// So many slices make any code object hot.
+const HOT: u32 = 1500;
+/// A window of slices is focused if they have ended in no more than so many code objects.
+const WINDOW: u32 = 80;
+const FOCUSED: u32 = 12;
+/// After a focused window, so many of the next one's slices are enough.
+const SHARE: u32 = 6;
+
+/// The latest slices of the run.
+pub(super) struct Window {
+    slices: Cell<u64>,
+    code_objects: Cell<u32>,
+    follows_focus: Cell<bool>,
+}
+
+impl Window {
+    pub const fn new() -> Self {
+        Self { slices: Cell::new(0), code_objects: Cell::new(0), follows_focus: Cell::new(false) }
+    }
+
+    pub fn reset(&self) {
+        self.slices.set(0);
+        self.code_objects.set(u32::MAX);
+    }
+
+    /// Counts a slice, and gives the number of its window, from 1 on.
+    fn advance(&self) -> u64 {
+        let before = self.slices.replace(self.slices.get() + 1);
+        if before.is_multiple_of(WINDOW.into()) {
+            self.follows_focus.set(self.code_objects.replace(0) <= FOCUSED);
+        }
+        before / u64::from(WINDOW) + 1
+    }
+}
+
+/// The slices that have ended in one code object.
+#[derive(Default)]
+pub struct Heat {
+    slices: Cell<u32>,
+    /// The last window in which any has, how many that were, and whether it had some in the window before too.
+    window: Cell<u64>,
+    recent: Cell<u32>,
+    is_steady: Cell<bool>,
+    is_hot: Cell<bool>,
+    is_waiting: Cell<bool>,
+}
+
+impl Heat {
+    pub fn is_hot(&self) -> bool {
+        self.is_hot.get()
+    }
+
+    /// Whether it has been running for long.
+    pub fn is_lasting(&self) -> bool {
+        self.slices.get() >= HOT
+    }
+
+    pub fn wait_until_lasting(&self) {
+        self.is_hot.set(false);
+        self.is_waiting.set(true);
+    }
+
+    /// Counts a slice, and says whether that has made the code hot.
+    pub(super) fn rise(&self, window: &Window) -> bool {
+        let (number, last) = (window.advance(), self.window.get());
+        if number != last {
+            window.code_objects.update(|count| count + 1);
+            self.window.set(number);
+            self.recent.set(0);
+            self.is_steady.set(number == last + 1);
+        }
+        self.recent.update(|recent| recent + 1);
+        self.slices.update(|slices| slices.saturating_add(1));
+        let is_in_focus = window.follows_focus.get() && self.is_steady.get() && self.recent.get() >= SHARE;
+        (is_in_focus && !self.is_waiting.get() || self.is_lasting()) && !self.is_hot.replace(true)
+    }
+}
