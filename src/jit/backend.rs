@@ -34,9 +34,6 @@ fn compile(isa: &dyn TargetIsa, function: Function) -> Option<Vec<u8>> {
     let mut context = cranelift_codegen::Context::for_function(function);
     let outcome = context.compile(isa, &mut ControlPlane::default());
     debug_assert!(outcome.is_ok(), "{:?}", outcome.as_ref().err());
-    if let Err(e) = &outcome {
-        eprintln!("JITV {:?}", e.inner);
-    }
     // All addresses are constants, so only an instruction that this processor lacks needs a relocation.
     outcome.ok().filter(|code| code.buffer.relocs().is_empty()).map(|code| code.code_buffer().to_vec())
 }
@@ -44,7 +41,7 @@ fn compile(isa: &dyn TargetIsa, function: Function) -> Option<Vec<u8>> {
 impl Backend {
     pub fn new() -> Option<Self> {
         let mut flags = settings::builder();
-        let verifies = if cfg!(debug_assertions) || std::env::var_os("JITV").is_some() { "true" } else { "false" };
+        let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
         for (name, value) in [("opt_level", "speed"), ("enable_verifier", verifies), ("unwind_info", "false")] {
             flags.set(name, value).ok()?;
         }

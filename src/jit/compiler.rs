@@ -31,6 +31,8 @@ pub struct NativeCompiler {
     entries: RefCell<HashMap<usize, Rc<Entry>>>,
     /// Every version stays until the run ends, since any of them may be on the native stack.
     units: RefCell<Vec<Rc<Unit>>>,
+    /// So many of the first units are known to be invalid.
+    invalid_units: Cell<usize>,
     outdated: RefCell<Vec<Rc<Entry>>>,
     /// The code objects that have had a unit.
     compiled: RefCell<HashSet<*const Code>>,
@@ -50,7 +52,7 @@ impl NativeCompiler {
             is_eager: settings.after == Some(0),
             native_instructions: settings.report.map(|_| statistics.native_instructions.as_ptr().expose_provenance()),
         };
-        let (backend, (entries, units, outdated, compiled, translated_steps, bytes)) =
+        let (backend, (entries, units, invalid_units, outdated, compiled, translated_steps, bytes)) =
             (RefCell::new(backend), Default::default());
         Some(Rc::new_cyclic(|this| {
             let this = this.clone();
@@ -61,6 +63,7 @@ impl NativeCompiler {
                 backend,
                 entries,
                 units,
+                invalid_units,
                 outdated,
                 compiled,
                 translated_steps,
@@ -221,7 +224,8 @@ impl Compiler for NativeCompiler {
     }
 
     fn invalidate_all(&self) {
-        self.units.borrow().iter().for_each(|unit| unit.assumptions.hold.set(false));
+        let units = self.units.borrow();
+        units[self.invalid_units.replace(units.len())..].iter().for_each(|unit| unit.assumptions.hold.set(false));
     }
 
     fn finish(&self) {

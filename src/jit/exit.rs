@@ -135,7 +135,7 @@ impl Reader {
 impl Recipe {
     unsafe fn make(&self, fields: Vec<Value>) -> Value {
         match self {
-            Self::Tuple => Tuple::new(fields.into_iter()).into(),
+            Self::Tuple => Tuple::new(fields).into(),
             Self::Keywords => helpers::dict_of_keywords(&fields),
             Self::Super => Super::of_instance(&fields[0], &fields[1]).expect("the instance was checked"),
             Self::Instance { class, shape } => {

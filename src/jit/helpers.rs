@@ -92,11 +92,7 @@ helpers! {
 
     fn set_dict_item([dict, key, value], _) {
         let dict = dict.exact::<Dict>().filter(|dict| dict.table.is_plain())?;
-        match dict.table.position_without_calls(key)? {
-            Some(position) => drop(dict.table.replace_at(position, value.clone())),
-            None => or_raise(dict.set(key.clone(), value.clone()))?,
-        }
-        Some(Value::NONE)
+        dict.table.insert_without_calls(key, value.clone()).map(|_| Value::NONE)
     }
 
     /// Of a string or an array of numbers, at an int.
@@ -121,10 +117,7 @@ helpers! {
 
     fn add_member([set, member], _) {
         let set = set.exact::<Set>().filter(|set| !set.is_frozen())?;
-        match set.table.position_without_calls(member)? {
-            Some(_) => Some(Value::NONE),
-            None => or_raise(set.add(member.clone())).map(Value::from),
-        }
+        set.table.insert_without_calls(member, ()).map(|_| Value::NONE)
     }
 
     /// The address of a value's class, as an int.

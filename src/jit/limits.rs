@@ -3,10 +3,14 @@
 /// How many micro-operations are translated for one unit, and after how many no more calls are inlined.
 pub const UNIT_STEPS: usize = 5000;
 pub const INLINING_STEPS: usize = 900;
+/// The same bound in instructions of the intermediate form.
+pub const UNIT_INSTRUCTIONS: usize = 60_000;
 /// How deep inlined calls nest, and how many micro-operations a callee may have run.
 pub const INLINING_DEPTH: usize = 7;
 pub const CALLEE_STEPS: usize = 130;
-/// The same for a callee that has a loop or is recursive, and so gains less.
+/// A longer callee is not even looked at.
+pub const CALLEE_BYTES: usize = 2000;
+/// The steps of a callee that has a loop or is recursive, and so gains less.
 pub const SMALL_CALLEE_STEPS: usize = 45;
 /// The registers of a unit's frames together.
 pub const REGISTERS: usize = 600;

@@ -8,7 +8,8 @@ use crate::measure::prepare;
 use crate::programs::compare;
 use crate::setting::{Setting, copy_library, files, fixture};
 
-pub fn report(setting: &Setting) {
+/// Each workload is run that many `times` in one process.
+pub fn report(setting: &Setting, times: u32) {
     let (material, packages) = (fixture("libraries"), cached("packages", |folder| install(setting, folder)));
     // PyPy cannot use CPython's bytecode and comes with none, so it would otherwise be timed compiling.
     let for_pypy = cached("packages-pypy", |folder| {
@@ -24,10 +25,17 @@ pub fn report(setting: &Setting) {
             for folder in [&material, &packages, &setting.cpython.library] {
                 ours.arg("--path").arg(folder);
             }
-            ours.arg("--allow-read").arg(&packages).arg(program);
-            cpython.env("PYTHONPATH", env::join_paths([&material, &packages]).unwrap()).arg(program);
-            pypy.env("PYTHONPATH", env::join_paths([&material, &for_pypy]).unwrap()).arg(program);
-            [ours, cpython, pypy]
+            ours.arg("--allow-read").arg(&packages).arg("--allow-read").arg(&material);
+            cpython.env("PYTHONPATH", env::join_paths([&material, &packages]).unwrap());
+            pypy.env("PYTHONPATH", env::join_paths([&material, &for_pypy]).unwrap());
+            let mut commands = [ours, cpython, pypy];
+            for command in &mut commands {
+                if times != 1 {
+                    command.arg(fixture("speed/repeat.py")).arg(times.to_string());
+                }
+                command.arg(program);
+            }
+            commands
         });
     }
 }

@@ -1,6 +1,6 @@
 //! Times pyasm beside CPython 2.7 and PyPy, and prints the figures as Markdown.
 //!
-//! `cargo bench` prints every section but `programs-10`, and `cargo bench -- SECTION...` the ones named. The variable
+//! `cargo bench` prints every section but those at scale 10, and `cargo bench -- SECTION...` the ones named. The variable
 //! `PYASM` may name another binary to time. Peak memory comes from GNU `time`.
 
 mod builtins;
@@ -24,7 +24,7 @@ type Section = (&'static str, fn(&Setting));
 
 const USUAL: &[Section] = &[
     ("programs", |setting| programs::report(setting, 1)),
-    ("libraries", libraries::report),
+    ("libraries", |setting| libraries::report(setting, 1)),
     ("start", start::report),
     ("tools", tools::report),
     ("growth", growth::report),
@@ -34,7 +34,10 @@ const USUAL: &[Section] = &[
     ("builtins", builtins::report),
 ];
 
-const ON_REQUEST: &[Section] = &[("programs-10", |setting| programs::report(setting, 10))];
+const ON_REQUEST: &[Section] = &[
+    ("programs-10", |setting| programs::report(setting, 10)),
+    ("libraries-10", |setting| libraries::report(setting, 10)),
+];
 
 fn main() -> ExitCode {
     // Cargo passes this flag to a benchmark, and leaves it out under `cargo test --all-targets`.

@@ -181,7 +181,7 @@ impl Translator<'_> {
 
     fn call_function(&mut self, callee: Callee, arguments: &Arguments) -> Option<()> {
         let code = callee.example.code();
-        let is_plain = code.has(Flags::NEWLOCALS) && !code.has(Flags::GENERATOR);
+        let is_plain = vm::cpu::tiering::can_call(&code) && code.has(Flags::NEWLOCALS) && !code.has(Flags::GENERATOR);
         if !is_plain
             || self.state.slots.len() + 2 * code.cache.register_count() as usize > FIRST_REGISTER + limits::REGISTERS
         {

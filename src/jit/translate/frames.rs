@@ -32,12 +32,16 @@ impl Translator<'_> {
 
     pub fn graph_to_inline(&mut self, code: &Code) -> Option<Rc<Graph>> {
         let nesting = self.bodies.iter().filter(|body| body.code.is(code)).count();
-        if self.bodies.len() > limits::INLINING_DEPTH || self.steps > limits::INLINING_STEPS || nesting > 1 {
+        if self.bodies.len() > limits::INLINING_DEPTH
+            || self.steps > limits::INLINING_STEPS
+            || nesting > 1
+            || code.bytecode.len() > limits::CALLEE_BYTES
+        {
             return None;
         }
         let is_frequent = self.site.count.get() >= ENOUGH_CALLS;
         let Some(start) = code.start_site().map(|start| SiteRef::new(code, start)) else {
-            if is_frequent && code.bytecode.len() < 16 * limits::CALLEE_STEPS {
+            if is_frequent {
                 code.cache.set_profiled(true);
                 self.has_unprofiled_callees = true;
             }

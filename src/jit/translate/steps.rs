@@ -181,6 +181,10 @@ impl Translator<'_> {
         }
     }
 
+    fn is_full(&self) -> bool {
+        self.steps > limits::UNIT_STEPS || self.cursor.func.dfg.num_insts() > limits::UNIT_INSTRUCTIONS
+    }
+
     fn translate_step(&mut self) {
         use MicroOp::*;
         let (site, reading) = (self.site.clone(), self.body().reading);
@@ -191,7 +195,7 @@ impl Translator<'_> {
             return self.arrive();
         } else if reading.is_unseen(&site) {
             return self.give_up();
-        } else if graph::is_left_to_cached_cpu(op) || self.steps > limits::UNIT_STEPS {
+        } else if graph::is_left_to_cached_cpu(op) || self.is_full() {
             return self.hand_over();
         } else if site.is_probed() {
             self.poll();

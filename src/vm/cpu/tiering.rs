@@ -206,6 +206,11 @@ pub fn is_enabled() -> bool {
     vm().tiering.jit.get().is_some() && !vm().tiering.has_altered_types.get()
 }
 
+/// Whether a call of that code may begin in machine code, and not only on the plain CPU.
+pub fn can_call(code: &Code) -> bool {
+    !super::tracing::needs_plain_cpu(code)
+}
+
 pub(crate) fn note_altered_type() {
     vm().tiering.has_altered_types.set(true);
     invalidate_all();

@@ -303,7 +303,7 @@ impl<'a> Cpu<'a> {
 
     /// Replaces a callable and its arguments with its result. The low byte of `counts` counts the positional ones, and
     /// the next the pairs of a keyword and its value.
-    #[inline]
+    #[inline(always)]
     pub fn call(&self, counts: u32, sequence: Option<Value>, mapping: Option<Value>) -> Result<()> {
         let mut keywords = Keywords::new();
         for _ in 0..counts >> 8 & 0xff {

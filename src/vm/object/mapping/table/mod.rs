@@ -272,6 +272,14 @@ impl<V: Stored> Table<V> {
         Ok(self.put(place, Entry { hash, key, value }, true))
     }
 
+    /// Like [`insert`](Self::insert), unless hashing or comparing the key might run Python code.
+    #[inline(always)]
+    pub fn insert_without_calls(&self, key: &Value, value: V) -> Option<Option<V>> {
+        let hash = key.known_hash().or_else(|| key.hash_without_calls())?;
+        let place = self.search(hash, |other| other.equals_plainly(key))?;
+        Some(self.put(place, Entry { hash, key: key.clone(), value }, true))
+    }
+
     /// Gives a key's value, which is `default` from now on if it had none.
     pub fn get_or_insert(&self, hash: i64, key: &Value, default: V) -> Result<V> {
         let place = self.locate(hash, key)?;
