@@ -107,6 +107,10 @@ helpers! {
         or_raise(object.slice(start, stop))
     }
 
+    fn build_slice(parts, _) {
+        Some(vm::cpu::operations::containers::build_slice(parts))
+    }
+
     fn build_list(items, _) {
         Some(List::new(items.to_vec()).into())
     }

@@ -2,12 +2,14 @@
 
 /// How many micro-operations are translated for one unit, and after how many no more calls are inlined.
 pub const UNIT_STEPS: usize = 5000;
-pub const INLINING_STEPS: usize = 900;
+pub const INLINING_STEPS: usize = 700;
 /// The same bound in instructions of the intermediate form.
 pub const UNIT_INSTRUCTIONS: usize = 60_000;
 /// How deep inlined calls nest, and how many micro-operations a callee may have run.
 pub const INLINING_DEPTH: usize = 7;
 pub const CALLEE_STEPS: usize = 130;
+/// A call is inlined only if it is made this often for each pass through the unit's busiest label.
+pub const RAREST_INLINED: f64 = 0.02;
 /// A longer callee is not even looked at.
 pub const CALLEE_BYTES: usize = 2000;
 /// The steps of a callee that has a loop or is recursive, and so gains less.

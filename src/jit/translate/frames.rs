@@ -30,6 +30,11 @@ impl Translator<'_> {
         Reading { names_are_globals: false, is_eager: self.environment.is_eager }
     }
 
+    /// How often the present step runs for each pass through the unit's busiest label.
+    fn frequency(&self) -> f64 {
+        f64::from(self.site.count.get()) * self.body().weight
+    }
+
     pub fn graph_to_inline(&mut self, code: &Code) -> Option<Rc<Graph>> {
         let nesting = self.bodies.iter().filter(|body| body.code.is(code)).count();
         if self.bodies.len() > limits::INLINING_DEPTH
@@ -37,6 +42,9 @@ impl Translator<'_> {
             || nesting > 1
             || code.bytecode.len() > limits::CALLEE_BYTES
         {
+            return None;
+        }
+        if self.frequency() < limits::RAREST_INLINED {
             return None;
         }
         let is_frequent = self.site.count.get() >= ENOUGH_CALLS;
@@ -132,7 +140,10 @@ impl Translator<'_> {
             return self.deliver();
         };
         let forks = std::mem::take(&mut self.forks);
-        self.bodies.push(Body::new(graph, self.callee_reading(), globals, base, &call, callee.recipient));
+        let weight = self.frequency() / f64::from(graph.labels[0].count.get().max(1));
+        let mut body = Body::new(graph, self.callee_reading(), globals, base, &call, callee.recipient);
+        body.weight = weight;
+        self.bodies.push(body);
         self.translate_body();
         let returned = self.bodies.pop().map(|body| body.returned).unwrap_or_default();
         (self.site, self.forks) = (call, forks);

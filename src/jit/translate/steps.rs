@@ -26,6 +26,8 @@ pub struct Body {
     /// The step that has called it.
     pub call: SiteRef,
     pub recipient: Recipient,
+    /// How much one run of a step counts, if the unit's busiest label counts 1 in all.
+    pub weight: f64,
     /// By the position of the label: the paths that wait there, and the head of a loop that has begun.
     waiting: Vec<Vec<Path>>,
     heads: HashMap<usize, usize>,
@@ -45,7 +47,9 @@ impl Body {
     ) -> Self {
         let (code, globals, call, waiting) =
             (graph.labels[0].code.clone(), globals.to_ref(), call.clone(), vec![Vec::new(); graph.labels.len()]);
+        let busiest = graph.labels.iter().map(|label| label.count.get()).max().unwrap_or(0);
         Self {
+            weight: 1.0 / f64::from(busiest.max(1)),
             graph,
             reading,
             code,
@@ -293,6 +297,10 @@ impl Translator<'_> {
             Call(call) => self.translate_call(call),
             OnStack { op: bytecode::Op::BuildMap, argument, .. } => {
                 self.call_helper(crate::helpers::build_dict, &[], argument as usize, Tags::of(Tag::Dict));
+                self.finish()
+            }
+            OnStack { op: bytecode::Op::BuildSlice, first, count, .. } => {
+                self.call_helper(crate::helpers::build_slice, &self.row(first, count), 0, Tags::of(Tag::Other));
                 self.finish()
             }
             OnStack { op, first, count, .. } => self.slice(op, &self.row(first, count)),

@@ -5,8 +5,12 @@
 
 use std::cell::Cell;
 
-/// So many slices make any code object hot.
-const HOT: u32 = 1500;
+/// The longer a run has lasted, the longer it is likely to go on. So a code object's weight is the product of its own
+/// slices and the run's. The first weight makes it hot, and the second worth compiling even for a small gain.
+const HOT: u64 = 3_000_000;
+const LASTING: u64 = 12_000_000;
+/// No weight counts before a code object has had so many slices.
+const FEWEST_SLICES: u32 = 50;
 /// A window of slices is focused if they have ended in no more than so many code objects.
 const WINDOW: u32 = 80;
 const FOCUSED: u32 = 12;
@@ -48,6 +52,7 @@ pub struct Heat {
     window: Cell<u64>,
     recent: Cell<u32>,
     is_steady: Cell<bool>,
+    weight: Cell<u64>,
     is_hot: Cell<bool>,
     is_waiting: Cell<bool>,
 }
@@ -59,7 +64,7 @@ impl Heat {
 
     /// Whether it has been running for long.
     pub fn is_lasting(&self) -> bool {
-        self.slices.get() >= HOT
+        self.weight.get() >= LASTING
     }
 
     pub fn wait_until_lasting(&self) {
@@ -79,6 +84,10 @@ impl Heat {
         self.recent.update(|recent| recent + 1);
         self.slices.update(|slices| slices.saturating_add(1));
         let is_in_focus = window.follows_focus.get() && self.is_steady.get() && self.recent.get() >= SHARE;
-        (is_in_focus && !self.is_waiting.get() || self.is_lasting()) && !self.is_hot.replace(true)
+        if self.slices.get() >= FEWEST_SLICES {
+            self.weight.set(window.slices.get().saturating_mul(self.slices.get().into()));
+        }
+        let is_promising = (is_in_focus || self.weight.get() >= HOT) && !self.is_waiting.get();
+        (is_promising || self.is_lasting()) && !self.is_hot.replace(true)
     }
 }

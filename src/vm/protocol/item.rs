@@ -91,6 +91,8 @@ impl Value {
             return dict.get(key)?.ok_or_else(|| KEY_ERROR.error(key));
         } else if let Some(item) = key.plain_i64().and_then(|index| self.builtin_item_at(index)) {
             return Ok(item);
+        } else if let (Some(list), true) = (self.exact::<List>(), key.holds::<Slice>()) {
+            return Sequence::List(list).item(key);
         }
         if let Some(dict) = self.inherited_dict(name!("__getitem__")) {
             return dict.get(key)?.map_or_else(|| self.missing_item(key), Ok);
@@ -144,8 +146,7 @@ impl Value {
 
     /// `self[start:stop]`. A bound that is left out is unbound.
     pub fn slice(&self, start: &Value, stop: &Value) -> Result<Value> {
-        let plain = |bound: &Value, default| if bound.is_unbound() { Some(default) } else { bound.exact_int() };
-        if let (Some(start), Some(stop), Some(len)) = (plain(start, 0), plain(stop, i64::MAX), self.builtin_len()) {
+        if let (Some((start, stop)), Some(len)) = (plain_bounds(start, stop), self.builtin_len()) {
             let span = span(start, stop, len);
             budget::charge_bytes(span.len())?;
             if let Some(list) = self.exact::<List>() {
@@ -168,6 +169,11 @@ impl Value {
 
     /// `self[start:stop] = value`, or `del self[start:stop]` for `None`.
     pub fn write_slice(&self, start: &Value, stop: &Value, value: Option<Value>) -> Result<()> {
+        if let (Some(list), Some((start @ 0.., stop @ 0..)), Some(items)) =
+            (self.exact(), plain_bounds(start, stop), &value)
+        {
+            return crate::object::sequence::set_slice(list, start, stop, items);
+        }
         let method = if value.is_some() { name!("__setslice__") } else { name!("__delslice__") };
         match (self.call_slice_method(method, start, stop, value.as_ref())?, value) {
             (Some(_), _) => Ok(()),
@@ -226,6 +232,12 @@ impl Value {
         }
         Ok(None)
     }
+}
+
+/// The bounds of a slice, if each is an int or left out.
+fn plain_bounds(start: &Value, stop: &Value) -> Option<(i64, i64)> {
+    let plain = |bound: &Value, default| if bound.is_unbound() { Some(default) } else { bound.exact_int() };
+    plain(start, 0).zip(plain(stop, i64::MAX))
 }
 
 fn slice_object(start: &Value, stop: &Value) -> Value {

@@ -19,10 +19,7 @@ pub fn define(members: &mut Members) {
     members.method("__reversed__", Reversed::over_list);
     members.method("__setitem__", set_item);
     members.method("__delitem__", delete_item);
-    members.method("__setslice__", |list: &List, start: i64, stop: i64, items: &Value| {
-        let items = assigned_items(list, items, "can only assign an iterable")?;
-        splice(list, simple_span(start, stop, list.len()), items)
-    });
+    members.method("__setslice__", set_slice);
     members.method("__delslice__", |list: &List, start: i64, stop: i64| {
         splice(list, simple_span(start, stop, list.len()), Vec::new())
     });
@@ -128,6 +125,12 @@ fn splice(list: &List, range: Range<usize>, mut items: Vec<Value>) -> Result<()>
         own.shrink_to(room);
     }
     budget::charge_bytes(moved * size_of::<Value>())
+}
+
+/// Negative bounds have been counted from the end already.
+pub fn set_slice(list: &List, start: i64, stop: i64, items: &Value) -> Result<()> {
+    let items = assigned_items(list, items, "can only assign an iterable")?;
+    splice(list, simple_span(start, stop, list.len()), items)
 }
 
 fn contiguous(selection: Selection) -> Option<Range<usize>> {

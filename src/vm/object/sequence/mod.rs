@@ -14,7 +14,7 @@ mod tuple_methods;
 
 pub use iterators::{CallIterator, ENUMERATE, Enumerate, REVERSED, Reversed, count_up};
 pub use list::{LIST, List, ListLayout};
-pub use list_methods::insert;
+pub use list_methods::{insert, set_slice};
 pub use position_iterator::{PositionIterator, PositionIteratorLayout};
 pub use range::{Range, RangeIterator, RangeIteratorLayout, XRANGE};
 pub use shared::{Sequence, join_reprs, push_repr};

@@ -100,7 +100,7 @@ impl<'a> Sequence<'a> {
         key.to_index_or(&INDEX_ERROR)
     }
 
-    fn item(self, key: &Value) -> Result<Value> {
+    pub(crate) fn item(self, key: &Value) -> Result<Value> {
         let Some(slice) = key.exact::<Slice>() else {
             let item = position(self.index_in(key)?, self.len()).and_then(|position| self.get(position));
             return item.ok_or_else(|| index_error!("{} index out of range", self.name()));
