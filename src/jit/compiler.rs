@@ -188,7 +188,7 @@ impl NativeCompiler {
     fn with_estimated_memory(&self, work: impl FnOnce()) {
         let before = self.bytes.get();
         uncounted(work);
-        allocator::count_other(self.bytes.get() - before);
+        allocator::count_overhead(self.bytes.get() - before);
     }
 
     fn install_finished(&self) {

@@ -20,12 +20,12 @@ fn any_damaged_program_ends_with_a_status_of_ours() {
 }
 
 #[test]
-fn any_damaged_program_does_the_same_in_both_modes() {
+fn any_damaged_program_does_the_same_on_each_cpu() {
     check(200, damaged(pyc_of(sample("asm/exceptions.pyasm"))), |file| targets::program(&file));
 }
 
 #[test]
-fn any_instructions_do_the_same_in_both_modes() {
+fn any_instructions_do_the_same_on_each_cpu() {
     check(200, vec(any::<u8>(), 0..200), |choices| targets::instructions(&choices));
 }
 

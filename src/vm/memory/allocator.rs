@@ -46,9 +46,20 @@ pub fn uncounted<T>(work: impl FnOnce() -> T) -> T {
     outcome
 }
 
-/// Counts memory that has not gone through the allocator, such as machine code.
-pub fn count_other(bytes: usize) {
-    grow(bytes.min(isize::MAX as usize) as isize);
+/// Counts a CPU's own memory, such as machine code. The watermark rises with it, so that the collector runs at the
+/// same moments on each CPU.
+pub fn count_overhead(bytes: usize) {
+    let (usage, bytes) = (&memory().usage, bytes.min(isize::MAX as usize) as isize);
+    usage.watermark.update(|watermark| watermark.saturating_add(bytes));
+    grow(bytes);
+}
+
+/// Runs `work`, and counts what it leaves allocated as [overhead](count_overhead).
+pub fn as_overhead<T>(work: impl FnOnce() -> T) -> T {
+    let before = memory().usage.bytes.get();
+    let (outcome, after) = uncounted(|| (work(), memory().usage.bytes.get()));
+    count_overhead((after - before).max(0) as usize);
+    outcome
 }
 
 #[inline(always)]

@@ -18,6 +18,7 @@ use crate::cpu::operations::definitions;
 use crate::cpu::tiering::{self, NativeCode};
 use crate::inspect::CodeView;
 use crate::machine::vm;
+use crate::memory::allocator;
 use crate::object::function::CodeParts;
 use crate::prelude::*;
 use crate::run::settings;
@@ -235,9 +236,11 @@ impl Code {
             locals: self.cache.local_count,
             variables: self.cache.variable_count,
         };
-        let steps = decode::decode(&outline, &mut lowered.decoded, target, mode);
-        self.cache.claim_registers((self.cache.variable_count + lowered.decoded.deepest) as usize);
-        lower::add_chunk(self, lowered, &steps, mode)
+        allocator::as_overhead(|| {
+            let steps = decode::decode(&outline, &mut lowered.decoded, target, mode);
+            self.cache.claim_registers((self.cache.variable_count + lowered.decoded.deepest) as usize);
+            lower::add_chunk(self, lowered, &steps, mode)
+        })
     }
 
     fn start_address(&self) -> Address {
