@@ -12,45 +12,240 @@ from random import Random
 from peers import ROOT, peer
 
 PRELUDE = (ROOT / "fixtures" / "hostile" / "hot_loops_prelude.py").read_text()
-MODES = [["--no-cache"], ["--no-jit"], ["--jit-after", "0"], ["--jit-after", "3"], ["--jit-after", "20"]]
+MODES = [
+    ["--no-cache"],
+    ["--no-jit"],
+    ["--jit-after", "0"],
+    ["--jit-after", "3"],
+    ["--jit-after", "20"],
+]
 FUNCTIONS = 6
 
-INTS = ["0", "1", "2", "3", "-1", "-7", "10", "63", "255", "2**31", "2**53+1", "sys.maxint", "-sys.maxint-1", "i", "i"]
+INTS = [
+    "0",
+    "1",
+    "2",
+    "3",
+    "-1",
+    "-7",
+    "10",
+    "63",
+    "255",
+    "2**31",
+    "2**53+1",
+    "sys.maxint",
+    "-sys.maxint-1",
+    "i",
+    "i",
+]
 FLOATS = ["0.0", "-0.0", "0.5", "-2.25", "3.0", "1e200", "i*0.5"]
-OTHERS = ["None", "True", "False", "5L", "2**64", "'a'", "'xyz'", "''", "u'q'", "u'\\u1234b'", "(1, 2)", "()", "[1, 2, 3]"]
+OTHERS = [
+    "None",
+    "True",
+    "False",
+    "5L",
+    "2**64",
+    "'a'",
+    "'xyz'",
+    "''",
+    "u'q'",
+    "u'\\u1234b'",
+    "(1, 2)",
+    "()",
+    "[1, 2, 3]",
+]
 OBJECTS = ["Point(1)", "Child(2)", "Old(3)", "Packed(4)", "Packed(0)", "Point(0.5, 2)"]
 
 # In these, N is a number, E any expression, O an object, S a sequence and V a variable.
 NUMBER_FORMS = [
-    *(f"(N {operator} N)" for operator in "+ - * / // % & | ^ + - *".split()),
-    *(f"(N {operator} N)" for operator in "< <= == != > >=".split()),
-    *["(N << (N & 71))", "(N >> (N & 71))", "(N ** 2)", "(-N)", "(~N)", "(N % 7)", "(N // 4)", "(N & 255)"],
-    *["abs(N)", "min(N, N)", "max(N, N)", "int(N)", "float(N)", "len(S)", "ord(chr(N & 255))", "math.sqrt(N)"],
-    *["(N if E else N)", "O.x", "O.scale", "O.get()", "S[N % 3]", "S[-1]", "VALUE", "COUNTER", "(not E)"],
+    *(
+        f"(N {operator} N)"
+        for operator in ["+", "-", "*", "/", "//", "%", "&", "|", "^", "+", "-", "*"]
+    ),
+    *(f"(N {operator} N)" for operator in ["<", "<=", "==", "!=", ">", ">="]),
+    *[
+        "(N << (N & 71))",
+        "(N >> (N & 71))",
+        "(N ** 2)",
+        "(-N)",
+        "(~N)",
+        "(N % 7)",
+        "(N // 4)",
+        "(N & 255)",
+    ],
+    *[
+        "abs(N)",
+        "min(N, N)",
+        "max(N, N)",
+        "int(N)",
+        "float(N)",
+        "len(S)",
+        "ord(chr(N & 255))",
+        "math.sqrt(N)",
+    ],
+    *[
+        "(N if E else N)",
+        "O.x",
+        "O.scale",
+        "O.get()",
+        "S[N % 3]",
+        "S[-1]",
+        "VALUE",
+        "COUNTER",
+        "(not E)",
+    ],
 ]
 OBJECT_FORMS = [
-    *["Point(E)", "Point(E, y=E)", "Child(E)", "Old(E)", "Packed(E)", "Point.make(E)", "(O + O)", "(O + N)"],
+    *[
+        "Point(E)",
+        "Point(E, y=E)",
+        "Child(E)",
+        "Old(E)",
+        "Packed(E)",
+        "Point.make(E)",
+        "(O + O)",
+        "(O + N)",
+    ],
     *["(N * O)", "(-O)", "watched(E, E)", "(O if E else O)"],
 ]
-SEQUENCE_FORMS = ["(E, E)", "(E, E, E)", "[E, E, E]", "S[1:]", "S[:N % 3]", "small(S + S)", "O.both", "'abc'"]
+SEQUENCE_FORMS = [
+    "(E, E)",
+    "(E, E, E)",
+    "[E, E, E]",
+    "S[1:]",
+    "S[:N % 3]",
+    "small(S + S)",
+    "O.both",
+    "'abc'",
+]
 ANY_FORMS = [
-    *["N", "N", "O", "S", "V", "(E and E)", "(E or E)", "(E is None)", "(N == E)", "(S == 'a')", "(N in (1, 2))"],
-    *["chosen(E)", "chosen(E, E, E)", "first(y=E, x=E)", "second(E, E)", "first(*(E, E))", "bind(E)(E)", "O.y"],
-    *["relay(E, y=E)", "relay(y=E, x=E)", "gather(E, q=E, a=E, i=E)", "gather(E, y=E)", "O.get", "{N: E}", "len({N, 1})", "O.put(E)", "O.fixed(E)", "O[N & 1]", "countdown(i & 3, E)", "TABLE.get(E)", "TABLE[N]", "(E in TABLE)"],
-    *["isinstance(E, Point)", "isinstance(E, Old)", "isinstance(E, int)", "note(E)", "Mortal(E).x", "S.upper()", "list(S)", "str(N)", "type(E).__name__", "cmp(N, N)"],
+    *[
+        "N",
+        "N",
+        "O",
+        "S",
+        "V",
+        "(E and E)",
+        "(E or E)",
+        "(E is None)",
+        "(N == E)",
+        "(S == 'a')",
+        "(N in (1, 2))",
+    ],
+    *[
+        "chosen(E)",
+        "chosen(E, E, E)",
+        "first(y=E, x=E)",
+        "second(E, E)",
+        "first(*(E, E))",
+        "bind(E)(E)",
+        "O.y",
+    ],
+    *[
+        "relay(E, y=E)",
+        "relay(y=E, x=E)",
+        "gather(E, q=E, a=E, i=E)",
+        "gather(E, y=E)",
+        "O.get",
+        "{N: E}",
+        "len({N, 1})",
+        "O.put(E)",
+        "O.fixed(E)",
+        "O[N & 1]",
+        "countdown(i & 3, E)",
+        "TABLE.get(E)",
+        "TABLE[N]",
+        "(E in TABLE)",
+    ],
+    *[
+        "isinstance(E, Point)",
+        "isinstance(E, Old)",
+        "isinstance(E, int)",
+        "note(E)",
+        "Mortal(E).x",
+        "S.upper()",
+        "list(S)",
+        "str(N)",
+        "type(E).__name__",
+        "cmp(N, N)",
+    ],
 ]
 STATEMENTS = [
-    *["a = small(N)", "b = small(N)", "c = small(N)", "a += 1", "b ^= i", "c -= 0.5", "o = O", "p = O", "s = S"],
-    *["x = E", "y = E", "x, y = y, x", "x, y = S", "a, b = b, a", "O.x = E", "O.y = E", "o.z = E", "O.both = E"],
-    *["items[N % 3] = E", "O[0] = E", "items.append(E); y = items.pop()", "VALUE = small(N)", "note(E)", "E"],
-    *["TABLE[N & 3] = E", "m = Mortal(E)", "m = None; note(COUNTER)", "s += 'ab'; s = s[-9:]", "del y; y = E"],
+    *[
+        "a = small(N)",
+        "b = small(N)",
+        "c = small(N)",
+        "a += 1",
+        "b ^= i",
+        "c -= 0.5",
+        "o = O",
+        "p = O",
+        "s = S",
+    ],
+    *[
+        "x = E",
+        "y = E",
+        "x, y = y, x",
+        "x, y = S",
+        "a, b = b, a",
+        "O.x = E",
+        "O.y = E",
+        "o.z = E",
+        "O.both = E",
+    ],
+    *[
+        "items[N % 3] = E",
+        "O[0] = E",
+        "items.append(E); y = items.pop()",
+        "VALUE = small(N)",
+        "note(E)",
+        "E",
+    ],
+    *[
+        "TABLE[N & 3] = E",
+        "m = Mortal(E)",
+        "m = None; note(COUNTER)",
+        "s += 'ab'; s = s[-9:]",
+        "del y; y = E",
+    ],
 ]
 CHANGES = [
-    *["a = E", "b = E", "c = E", "o = E", "s = E", "chosen = second", "chosen = first", "Point.scale = E"],
-    *["Point.get = second", "first.func_code = OTHER_CODE", "first.func_defaults = (E,)", "o.__class__ = Child"],
-    *["o.__dict__", "del o.x", "Old.get = first", "globals()['abs'] = first", "globals().pop('abs', 0)", "del x"],
-    *["o.get = bind(E)", "VALUE = E", "Child.__bases__ = (Point,)", "Point.__nonzero__ = Point.get", "peek(1)"],
-    *["Old.__len__ = Old.get", "globals()['g%d' % i] = i", "Point.y = property(Point.get, Point.put)"],
+    *[
+        "a = E",
+        "b = E",
+        "c = E",
+        "o = E",
+        "s = E",
+        "chosen = second",
+        "chosen = first",
+        "Point.scale = E",
+    ],
+    *[
+        "Point.get = second",
+        "first.func_code = OTHER_CODE",
+        "first.func_defaults = (E,)",
+        "o.__class__ = Child",
+    ],
+    *[
+        "o.__dict__",
+        "del o.x",
+        "Old.get = first",
+        "globals()['abs'] = first",
+        "globals().pop('abs', 0)",
+        "del x",
+    ],
+    *[
+        "o.get = bind(E)",
+        "VALUE = E",
+        "Child.__bases__ = (Point,)",
+        "Point.__nonzero__ = Point.get",
+        "peek(1)",
+    ],
+    *[
+        "Old.__len__ = Old.get",
+        "globals()['g%d' % i] = i",
+        "Point.y = property(Point.get, Point.put)",
+    ],
 ]
 
 
@@ -63,13 +258,23 @@ class Writer:
 
     def expand(self, form: str, depth: int) -> str:
         pieces = ("".join(run) for _, run in itertools.groupby(form, str.isalpha))
-        return "".join(self.expression(piece, depth - 1) if piece in set("NEOSV") else piece for piece in pieces)
+        return "".join(
+            self.expression(piece, depth - 1) if piece in set("NEOSV") else piece
+            for piece in pieces
+        )
 
     def expression(self, kind: str, depth: int) -> str:
         choose = self.random.choice
         if kind == "V" or depth <= 0 or self.random.random() < 0.3:
-            leaves = {"N": choose([INTS, INTS[:8], FLOATS, "abc", "abc", "abc"]), "O": ["o", "p"], "S": ["s", "items"]}
-            leaf = choose(leaves.get(kind) or choose(["abcopsxy", "abcopsxy", INTS + FLOATS + OTHERS + OBJECTS]))
+            leaves = {
+                "N": choose([INTS, INTS[:8], FLOATS, "abc", "abc", "abc"]),
+                "O": ["o", "p"],
+                "S": ["s", "items"],
+            }
+            leaf = choose(
+                leaves.get(kind)
+                or choose(["abcopsxy", "abcopsxy", INTS + FLOATS + OTHERS + OBJECTS])
+            )
             return f"({leaf})"
         forms = {"N": NUMBER_FORMS, "O": OBJECT_FORMS, "S": SEQUENCE_FORMS, "E": ANY_FORMS}
         return self.expand(choose(forms[kind]), depth)
@@ -89,16 +294,25 @@ class Writer:
                 self.add(indent, f"if i == {self.random.randint(5, 110)}:")
                 self.guarded(indent + 1, self.random.choice(CHANGES))
             elif kind < 0.24 and indent < 6:
-                self.add(indent, self.random.choice(["if E:", "if N < N:", "if i & 1:", "if i > 60:"]))
+                self.add(
+                    indent, self.random.choice(["if E:", "if N < N:", "if i & 1:", "if i > 60:"])
+                )
                 self.block(indent + 1)
                 self.add(indent, "else:")
                 self.block(indent + 1)
             elif kind < 0.34 and indent < 5:
-                loops = ["j in range(i & 3)", "a in xrange(3, 0, -1)", "x in small(S)", "y in walk(small(S))"]
+                loops = [
+                    "j in range(i & 3)",
+                    "a in xrange(3, 0, -1)",
+                    "x in small(S)",
+                    "y in walk(small(S))",
+                ]
                 loops += ["b, x in enumerate(small(S))", "y in {N: 1, 2: E}", "x in (u'a\\u1234')"]
                 self.add(indent, f"for {self.random.choice(loops)}:")
                 self.block(indent + 1)
-                self.add(indent + 1, self.random.choice(["pass", "if E: break", "if i & 2: continue"]))
+                self.add(
+                    indent + 1, self.random.choice(["pass", "if E: break", "if i & 2: continue"])
+                )
             elif kind < 0.8:
                 self.guarded(indent, self.random.choice(STATEMENTS))
             else:
@@ -115,7 +329,10 @@ class Writer:
             self.add(2, "except Exception: failed()")
             self.add(2, "if i % 16 == 0: note((a, b, c, o, p, s))")
             self.add(1, "note((a, b, c, o, p, s))")
-            for arguments in ["1, 2, 3, Point(1), Point(2), (1, 2)", "5, -3, 1.5, Child(1), Old(2), 'ab'"]:
+            for arguments in [
+                "1, 2, 3, Point(1), Point(2), (1, 2)",
+                "5, -3, 1.5, Child(1), Old(2), 'ab'",
+            ]:
                 self.add(0, f"loop{number}({arguments})")
             self.add(0, "print '\\n'.join(events); del events[:]")
         return PRELUDE + "\n".join(self.lines) + "\n"
@@ -135,7 +352,9 @@ def agrees(pyasm: Path, program: Path) -> bool:
         pairs = itertools.zip_longest(expected, output([pyasm, "run", *mode, compiled]))
         for line, (wanted, got) in enumerate(pairs, 1):
             if wanted != got:
-                print(f"{program.stem} with {' '.join(mode)}, line {line}\n  CPython: {wanted!r}\n  pyasm:   {got!r}")
+                print(
+                    f"{program.stem} with {' '.join(mode)}, line {line}\n  CPython: {wanted!r}\n  pyasm:   {got!r}"
+                )
                 return False
     return True
 
@@ -145,7 +364,9 @@ def main() -> int:
     parser.add_argument("pyasm", type=Path)
     parser.add_argument("--seed", type=int, default=0, help="the first program's")
     parser.add_argument("--count", type=int, default=25)
-    parser.add_argument("--seconds", type=float, default=float("inf"), help="stop early after this long")
+    parser.add_argument(
+        "--seconds", type=float, default=float("inf"), help="stop early after this long"
+    )
     parser.add_argument("--keep", type=Path, help="a folder for the programs that differ")
     options = parser.parse_args()
     deadline, verdicts = time.monotonic() + options.seconds, []
