@@ -12,8 +12,10 @@ use vm::memory::safepoint;
 use vm::object::class::{Shape, Super};
 use vm::prelude::*;
 
+use crate::helpers;
+use crate::limits;
+use crate::runtime;
 use crate::unit::{SiteRef, Unit};
-use crate::{helpers, limits};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Cause {
@@ -136,7 +138,7 @@ impl Recipe {
     unsafe fn make(&self, fields: Vec<Value>) -> Value {
         match self {
             Self::Tuple => Tuple::new(fields).into(),
-            Self::Keywords => helpers::dict_of_keywords(&fields),
+            Self::Keywords => runtime::dict_of_keywords(&fields),
             Self::Super => Super::of_instance(&fields[0], &fields[1]).expect("the instance was checked"),
             Self::Instance { class, shape } => {
                 let class = unsafe { &**class };

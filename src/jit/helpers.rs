@@ -5,14 +5,11 @@
 use std::cell::Cell;
 
 use vm::cpu::operations::compare::Test;
-use vm::cpu::operations::text;
-use vm::cpu::tiering;
+use vm::cpu::operations::{containers, text};
 use vm::object::mapping::Set;
 use vm::object::number;
 use vm::object::sequence::Range;
 use vm::prelude::*;
-
-use crate::unit::Unit;
 
 /// Gets borrowed operands, their count, and a number whose meaning is its own. It puts its result in the place of the
 /// first operand, or an unbound value if it declines or fails.
@@ -27,7 +24,7 @@ pub fn take_error() -> Option<Error> {
     ERROR.take()
 }
 
-fn or_raise<T>(outcome: Result<T>) -> Option<T> {
+pub fn or_raise<T>(outcome: Result<T>) -> Option<T> {
     outcome.map_err(|error| ERROR.set(Some(error))).ok()
 }
 
@@ -108,7 +105,7 @@ helpers! {
     }
 
     fn build_slice(parts, _) {
-        Some(vm::cpu::operations::containers::build_slice(parts))
+        Some(containers::build_slice(parts))
     }
 
     fn build_list(items, _) {
@@ -116,7 +113,7 @@ helpers! {
     }
 
     fn build_dict([], room) {
-        or_raise(vm::cpu::operations::containers::build_map(room as u32))
+        or_raise(containers::build_map(room as u32))
     }
 
     fn add_member([set, member], _) {
@@ -156,71 +153,4 @@ helpers! {
     fn call_native([native, arguments @ ..], _) {
         or_raise(native.exact::<Native>()?.call_packed(arguments, &[]).result())
     }
-}
-
-pub extern "C" fn strings_equal(left: &Str, right: &Str) -> usize {
-    left.equals(right).into()
-}
-
-pub extern "C" fn make_room(list: &List, _: usize) {
-    list.reserve(1);
-}
-
-/// Takes the place of an empty free list. The size is passed in the place of the result.
-pub unsafe extern "C" fn allocate(allocate: usize, size_and_result: *mut usize) {
-    // SAFETY: the address is that of an `Allocation`'s function, and machine code fills the object at once.
-    unsafe {
-        let allocate = std::mem::transmute::<usize, unsafe extern "C" fn(usize) -> *mut u8>(allocate);
-        size_and_result.write(allocate(size_and_result.read()).expose_provenance());
-    }
-}
-
-/// Gives machine code more fuel, unless it has to leave: then the countdown stays below zero.
-pub extern "C" fn renew_slice(unit: &Unit, _: usize) {
-    if unit.is_current() && or_raise(tiering::renew_slice()).is_none() {
-        vm::memory::safepoint::request();
-    }
-}
-
-/// Takes over a class and an instance of it, and gives the address of their `super` object.
-pub unsafe extern "C" fn make_super(values: *mut [Value; 2], _: usize) -> u64 {
-    // SAFETY: machine code has moved the two values there.
-    let [class, instance] = unsafe { values.read() };
-    let made = vm::object::class::Super::of_instance(&class, &instance).expect("the instance was checked");
-    vm::cpu::layout::parts(&std::mem::ManuallyDrop::new(made)).1
-}
-
-pub fn dict_of_keywords(pairs: &[Value]) -> Value {
-    let dict = Dict::new();
-    for [name, value] in pairs.as_chunks().0 {
-        let hash = name.exact::<Str>().expect("the name is a constant").hash();
-        dict.table.insert_keyword(vm::object::mapping::Entry { hash, key: name.clone(), value: value.clone() });
-    }
-    dict.into()
-}
-
-/// Takes over names and their values, and gives the address of their dict.
-pub unsafe extern "C" fn make_keywords(values: *mut Value, len: usize) -> u64 {
-    let pairs = std::ptr::slice_from_raw_parts_mut(values, len);
-    // SAFETY: machine code has moved that many values there. The dict keeps them alive.
-    let made = dict_of_keywords(unsafe { &*pairs });
-    unsafe { pairs.drop_in_place() };
-    vm::cpu::layout::parts(&std::mem::ManuallyDrop::new(made)).1
-}
-
-pub const FAILED: usize = 2;
-
-/// Puts the next item in the place of a borrowed iterator, and gives 1. At the end it gives 0.
-pub unsafe extern "C" fn advance(place: *mut Value) -> usize {
-    // SAFETY: machine code has written the iterator there.
-    let Some(item) = or_raise(unsafe { &*place }.next()) else { return FAILED };
-    item.map_or(0, |item| {
-        unsafe { place.write(item) };
-        1
-    })
-}
-
-/// The address of a new reference to the string of that one unit.
-pub extern "C" fn make_character(unit: usize) -> u64 {
-    vm::cpu::layout::parts(&std::mem::ManuallyDrop::new(Value::from(Unicode::single(unit as u32)))).1
 }

@@ -10,6 +10,7 @@ mod compiler;
 mod exit;
 mod helpers;
 mod limits;
+mod runtime;
 mod statistics;
 mod translate;
 mod unit;

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use vm::cpu::cached::Detached;
-use vm::cpu::cached::profile::Site;
+use vm::cpu::cached::profile::{Site, SiteId};
 use vm::cpu::tiering::{self, NativeCode};
 use vm::invalidation::Assumptions;
 use vm::object::class::Shape;
@@ -22,7 +22,7 @@ pub struct SiteRef {
 }
 
 impl SiteRef {
-    pub fn new(code: &Code, id: vm::cpu::cached::profile::SiteId) -> Self {
+    pub fn new(code: &Code, id: SiteId) -> Self {
         Self { code: code.to_ref(), chunk: code.cache.sites(id.chunk), index: id.index as usize }
     }
 
@@ -62,7 +62,7 @@ impl Entry {
     pub unsafe fn install(&self, code: Option<NativeCode>) {
         unsafe { self.site.entry.set_native(code) };
         if self.site.entry.is_start() {
-            self.site.code.cache.native_start().set(code.unwrap_or(tiering::start_interpreting));
+            unsafe { self.site.code.cache.native_start().write(code.unwrap_or(tiering::start_interpreting)) };
         }
     }
 

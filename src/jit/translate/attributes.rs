@@ -5,6 +5,7 @@ use std::ptr::NonNull;
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I8;
+use vm::cpu::GENERATOR;
 use vm::cpu::cached::profile::{Sample, Tags};
 use vm::cpu::layout::{self, InstanceLayout, PAYLOAD, VALUE_SIZE};
 use vm::native::Role;
@@ -16,6 +17,7 @@ use super::Translator;
 use super::emit::{Address, address_of};
 use super::state::*;
 use crate::exit::Recipient;
+use crate::helpers;
 
 /// What a lookup has come to.
 enum Found {
@@ -90,7 +92,7 @@ impl Translator<'_> {
         let [Sample::Other { definition: Some(definition), .. }] = self.site.operands[0].samples()[..] else {
             return None;
         };
-        self.call_helper(crate::helpers::class_address, &[object], 0, Tags::of(Tag::Int));
+        self.call_helper(helpers::class_address, &[object], 0, Tags::of(Tag::Int));
         let found = self.bits_of(RESULT);
         self.release(RESULT);
         self.guard(IntCC::Equal, found, address_of(definition.get()) as i64);
@@ -145,7 +147,7 @@ impl Translator<'_> {
             tag => {
                 let class = match tag {
                     Tag::Other => self.guard_builtin_class(object)?,
-                    Tag::Generator => vm::cpu::GENERATOR.get().to_ref(),
+                    Tag::Generator => GENERATOR.get().to_ref(),
                     _ => example_of(tag)?.class().to_ref(),
                 };
                 self.rely_on(&class);
@@ -176,7 +178,7 @@ impl Translator<'_> {
         if let (Some(instance), Tag::Function) = (instance, value.tag()) {
             self.put_constant(CALLEE, &value);
             self.put_constant(RECEIVER, &class.to_value());
-            self.call_helper(crate::helpers::bind_method, &[CALLEE, instance, RECEIVER], 0, Tags::of(Tag::Method));
+            self.call_helper(helpers::bind_method, &[CALLEE, instance, RECEIVER], 0, Tags::of(Tag::Method));
             return self.finish();
         }
         let getter =

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::types::{I8, I32, I64};
 use vm::cpu::cached::micro_op::Call;
 use vm::cpu::cached::profile::{Seen, Tags};
 use vm::cpu::layout;
@@ -230,7 +230,7 @@ impl Translator<'_> {
         }
         let length = self.read_word(string, layout::LENGTH);
         self.guard(IntCC::Equal, length, 1);
-        let kind = if tag == Tag::Str { cranelift_codegen::ir::types::I8 } else { I32 };
+        let kind = if tag == Tag::Str { I8 } else { I32 };
         let unit = self.read(kind, (string, layout::TEXT_UNITS));
         let unit = self.widen(unit);
         self.put_int(RESULT, unit, (0, (1 << kind.bits()) - 1));

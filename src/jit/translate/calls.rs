@@ -1,38 +1,21 @@
-//! Finds the Python function that a call comes down to, and binds its arguments.
+//! Finds the Python function that a call comes down to.
 
 use std::mem::offset_of;
 
 use bytecode::Flags;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{self};
-use vm::cpu::cached::micro_op::Call;
+use vm::cpu::cached::micro_op::{Call, MicroOp};
 use vm::cpu::cached::profile::{Sample, Seen, Tags};
-use vm::cpu::layout::{self, Allocation, FunctionLayout, PAYLOAD, VALUE_SIZE};
-use vm::object::ClosureCell;
+use vm::cpu::layout::{self, FunctionLayout, PAYLOAD};
+use vm::cpu::tiering;
 use vm::prelude::*;
 
 use super::Translator;
+use super::binding::{Arguments, Initial, plan_binding};
 use super::state::*;
 use crate::exit::Recipient;
-use crate::helpers::dict_of_keywords;
 use crate::limits;
-
-#[derive(Default)]
-pub struct Arguments {
-    pub positional: Vec<SlotId>,
-    pub keywords: Vec<(Ref<Str>, SlotId)>,
-}
-
-/// Where a variable of the callee gets its first value.
-enum Initial {
-    Argument(SlotId),
-    /// The instance that is being constructed.
-    Instance,
-    Default(usize),
-    Rest(Vec<SlotId>),
-    Keywords(Vec<(Ref<Str>, SlotId)>),
-    Unbound,
-}
+use crate::runtime::dict_of_keywords;
 
 /// A function with the code and the globals of `example` is in [`CALLEE`].
 pub struct Callee {
@@ -181,7 +164,7 @@ impl Translator<'_> {
 
     fn call_function(&mut self, callee: Callee, arguments: &Arguments) -> Option<()> {
         let code = callee.example.code();
-        let is_plain = vm::cpu::tiering::can_call(&code) && code.has(Flags::NEWLOCALS) && !code.has(Flags::GENERATOR);
+        let is_plain = tiering::can_call(&code) && code.has(Flags::NEWLOCALS) && !code.has(Flags::GENERATOR);
         if !is_plain
             || self.state.slots.len() + 2 * code.cache.register_count() as usize > FIRST_REGISTER + limits::REGISTERS
         {
@@ -209,7 +192,7 @@ impl Translator<'_> {
             self.release_operands();
         }
         let base = match self.site.step.op {
-            vm::cpu::cached::micro_op::MicroOp::Call(call) => self.slot_of(call.callee),
+            MicroOp::Call(call) => self.slot_of(call.callee),
             _ => stack_end,
         };
         (base..staging).for_each(|slot| self.release(slot));
@@ -218,128 +201,4 @@ impl Translator<'_> {
         self.run_callee(&callee, graph, base);
         Some(())
     }
-
-    /// The tuple in a field of the callee. Exits unless there is one of that length.
-    fn guard_tuple(&mut self, field: usize, len: usize) -> ir::Value {
-        let function = self.bits_of(CALLEE);
-        let tuple = self.read_word(function, PAYLOAD + field);
-        self.guard_is(tuple, true);
-        let length = self.read_word(tuple, layout::LENGTH);
-        self.guard(IntCC::Equal, length, len as i64);
-        tuple
-    }
-
-    fn guard_closure(&mut self, len: usize) -> ir::Value {
-        let closure = self.guard_tuple(FunctionLayout::CLOSURE, len);
-        for index in 0..len {
-            let tag = self.read(ir::types::I32, (closure, layout::TUPLE_ITEMS + index * VALUE_SIZE + layout::TAG));
-            self.guard(IntCC::Equal, tag, Tag::Cell as i64);
-        }
-        closure
-    }
-
-    fn bind(
-        &mut self,
-        code: &Code,
-        initials: &[Initial],
-        [defaults, closure]: [Option<ir::Value>; 2],
-        constructs: Option<usize>,
-        first: SlotId,
-    ) {
-        let item = |tuple: Option<ir::Value>, index| {
-            (tuple.expect("it has been checked"), layout::TUPLE_ITEMS + index * VALUE_SIZE)
-        };
-        // Arguments may be fields of a virtual object, which has to stay one until they are copied.
-        for (slot, initial) in (first..).zip(initials) {
-            match *initial {
-                Initial::Argument(argument) => self.copy(argument, slot),
-                Initial::Default(index) => self.read_value(slot, item(defaults, index), BOUND, Hold::Fleeting),
-                Initial::Unbound => self.put_constant(slot, &Value::UNBOUND),
-                Initial::Instance | Initial::Rest(_) | Initial::Keywords(_) => {}
-            }
-        }
-        let (mut end, mut gathered) = (first + code.cache.variable_count() as usize, Vec::new());
-        for (slot, initial) in (first..).zip(initials) {
-            let (kind, start) = (if let Initial::Rest(_) = initial { Kind::Tuple } else { Kind::Keywords }, end);
-            match initial {
-                Initial::Rest(items) => items.iter().for_each(|&item| {
-                    self.copy(item, end);
-                    end += 1;
-                }),
-                Initial::Keywords(pairs) => pairs.iter().for_each(|(name, value)| {
-                    self.keep(&name.to_value());
-                    self.put_constant(end, &name.to_value());
-                    self.copy(*value, end + 1);
-                    end += 2;
-                }),
-                _ => continue,
-            }
-            gathered.push((slot, kind, (start..end).collect::<Vec<_>>()));
-        }
-        for (slot, kind, copies) in gathered {
-            if kind == Kind::Tuple {
-                self.put_tuple(slot, &copies)
-            } else {
-                self.put_virtual(slot, kind, &copies)
-            }
-            copies.into_iter().for_each(|copy| self.release(copy));
-        }
-        if let Some(shape) = constructs {
-            let (slots, constructed) = (self.shapes[shape].0.layout.slots.into(), constructed_slot(self.bodies.len()));
-            let instance = self.new_virtual(constructed, Kind::Instance(shape), slots);
-            self.state.fields_of(instance).for_each(|field| self.put_constant(field, &Value::UNBOUND));
-            self.copy(constructed, first);
-        }
-        let mut slot = first + initials.len();
-        for parameter in code.cache.cell_parameters() {
-            match parameter {
-                Some(parameter) => self.copy(first + parameter, SPARE),
-                None => self.put_constant(SPARE, &Value::UNBOUND),
-            }
-            self.own(SPARE);
-            let cell = self.allocate(Allocation::of::<ClosureCell>(0));
-            self.give_away(SPARE, (cell, PAYLOAD));
-            self.put_bits(slot, Tag::Cell, Bits::Word(cell), Hold::Owned);
-            slot += 1;
-        }
-        (0..code.free_vars.len())
-            .for_each(|index| self.read_value(slot + index, item(closure, index), Tags::of(Tag::Cell), Hold::Fleeting));
-    }
-}
-
-/// The first value of each local, unless the call would fail.
-fn plan_binding(code: &Code, arguments: &Arguments, is_constructor: bool, defaults: usize) -> Option<Vec<Initial>> {
-    let wanted = code.arg_count as usize;
-    let mut initials: Vec<Initial> = is_constructor.then_some(Initial::Instance).into_iter().collect();
-    let (named, rest) =
-        arguments.positional.split_at(arguments.positional.len().min(wanted.checked_sub(initials.len())?));
-    initials.extend(named.iter().copied().map(Initial::Argument));
-    initials.resize_with(code.cache.local_count() as usize, || Initial::Unbound);
-    if code.has(Flags::VARARGS) && rest.len() <= MOST_FIELDS {
-        initials[wanted] = Initial::Rest(rest.to_vec());
-    } else if code.has(Flags::VARARGS) || !rest.is_empty() {
-        return None;
-    }
-    let mut others: Vec<(Ref<Str>, SlotId)> = Vec::new();
-    for (name, value) in &arguments.keywords {
-        let Some(index) = code.locals.iter().take(wanted).position(|parameter| parameter.is(name)) else {
-            others.iter().all(|(other, _)| !other.is(name)).then_some(())?;
-            others.push((name.clone(), *value));
-            continue;
-        };
-        matches!(std::mem::replace(&mut initials[index], Initial::Argument(*value)), Initial::Unbound).then_some(())?;
-    }
-    // A class gets its keywords in the order of a dict, which decides that of the next.
-    let most_others = if is_constructor { 1 } else { MOST_FIELDS / 2 };
-    if code.has(Flags::VARKEYWORDS) && others.len() <= most_others {
-        initials[code.parameter_count() - 1] = Initial::Keywords(others);
-    } else if code.has(Flags::VARKEYWORDS) || !others.is_empty() {
-        return None;
-    }
-    for (index, initial) in
-        initials.iter_mut().enumerate().take(wanted).filter(|(_, initial)| matches!(initial, Initial::Unbound))
-    {
-        *initial = Initial::Default((index + defaults).checked_sub(wanted)?);
-    }
-    Some(initials)
 }

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{BlockArg, InstBuilder};
+use cranelift_codegen::ir::{self, BlockArg, InstBuilder};
 use vm::cpu::cached::profile::Tags;
 use vm::cpu::layout::{self, PAYLOAD};
 use vm::cpu::operations::compare::Test;
@@ -12,6 +12,7 @@ use super::Translator;
 use super::emit::Truth;
 use super::state::*;
 use crate::helpers::{self, Helper};
+use crate::runtime;
 
 /// In the order of [`Comparison::ALL`].
 const CONDITIONS: [(IntCC, FloatCC); 6] = [
@@ -176,7 +177,7 @@ impl Translator<'_> {
     }
 
     /// The byte of a string that is known to have just one.
-    fn sole_byte(&mut self, slot: SlotId) -> Option<cranelift_codegen::ir::Value> {
+    fn sole_byte(&mut self, slot: SlotId) -> Option<ir::Value> {
         match self.constant(slot) {
             Some(constant) => constant.exact::<Str>()?.as_array().map(|&[byte]| self.word(byte.into())),
             None => {
@@ -205,7 +206,7 @@ impl Translator<'_> {
         let one = self.word(1);
         settle_if(self, IntCC::Equal, [lengths[0], one], 1);
         let payloads = strings.map(|string| self.ins().iadd_imm_s(string, PAYLOAD as i64));
-        let answer = self.call(helpers::strings_equal as *const (), &payloads);
+        let answer = self.call(runtime::strings_equal as *const (), &payloads);
         self.go_to(done, &[answer]);
         self.switch_to(done);
         Truth::Computed(outcome)

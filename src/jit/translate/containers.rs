@@ -13,6 +13,7 @@ use super::Translator;
 use super::emit::{Address, address_of};
 use super::state::*;
 use crate::helpers;
+use crate::runtime;
 
 /// No sequence fills the address space.
 const LENGTHS: Bounds = (0, 1 << 48);
@@ -78,7 +79,7 @@ impl Translator<'_> {
                 let unit = self.read(I32, (place, layout::TEXT_UNITS));
                 let unit = self.widen(unit);
                 if self.site.failures.get() != 0 {
-                    let string = self.call(helpers::make_character as *const (), &[unit]);
+                    let string = self.call(runtime::make_character as *const (), &[unit]);
                     return self.put_bits(RESULT, tag, Bits::Word(string), Hold::Owned);
                 }
                 self.guard(IntCC::UnsignedLessThan, unit, 256);
@@ -192,7 +193,7 @@ impl Translator<'_> {
         let is_full = self.ins().icmp(IntCC::Equal, len, capacity);
         self.only_if(is_full, true, |this| {
             let (make_room, payload) =
-                (this.word(address_of(helpers::make_room as *const ())), this.ins().iadd_imm_s(object, PAYLOAD as i64));
+                (this.word(address_of(runtime::make_room as *const ())), this.ins().iadd_imm_s(object, PAYLOAD as i64));
             this.call_preserving(make_room, payload, payload);
         });
         let items = self.read_word(object, PAYLOAD + fields.items);

@@ -10,7 +10,7 @@ use vm::cpu::layout::{self, Allocation};
 use super::Translator;
 use super::state::Bits;
 use crate::backend::signature;
-use crate::helpers;
+use crate::runtime;
 
 /// A base and an offset.
 pub type Address = (ir::Value, usize);
@@ -187,7 +187,7 @@ impl Translator<'_> {
         self.switch_to(refill);
         let exchange = self.scratch(8);
         self.write_word(allocation.payload_bytes as u64, (exchange, 0));
-        let [helper, allocate] = [helpers::allocate as *const (), allocation.allocate as *const ()]
+        let [helper, allocate] = [runtime::allocate as *const (), allocation.allocate as *const ()]
             .map(|function| self.word(address_of(function)));
         self.call_preserving(helper, allocate, exchange);
         let cell = self.read_word(exchange, 0);

@@ -12,7 +12,7 @@ use super::Translator;
 use super::emit::address_of;
 use super::state::*;
 use crate::exit::{Cause, Exit, MissingFrame, Recipe, Source, Word};
-use crate::helpers;
+use crate::runtime;
 
 /// An exit as it is being written down.
 #[derive(Default)]
@@ -180,7 +180,7 @@ impl Translator<'_> {
         self.ins().brif(is_due, renewal, &[], after, &[]);
         self.switch_to(renewal);
         let (renew, unit) =
-            (self.word(address_of(helpers::renew_slice as *const ())), self.word(address_of(self.unit)));
+            (self.word(address_of(runtime::renew_slice as *const ())), self.word(address_of(self.unit)));
         self.call_preserving(renew, unit, unit);
         let left = self.pay(0);
         let is_still_due = self.test(IntCC::SignedLessThan, left, 0);

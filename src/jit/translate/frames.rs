@@ -8,6 +8,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
 use vm::cpu::cached::Uop;
 use vm::cpu::cached::micro_op::{Call, MicroOp, Register, Step};
+use vm::cpu::cached::profile::Tags;
 use vm::cpu::frame::Layout;
 use vm::cpu::{layout, tiering};
 use vm::prelude::*;
@@ -176,7 +177,7 @@ impl Translator<'_> {
         self.write_frame(depth, call.start, (code, globals), base, Recipient::Caller);
         self.flush();
         self.change_frame(depth - 1, depth);
-        let (start, (registers, offset)) = (self.at(code.cache.native_start().as_ptr()), self.register_address(base));
+        let (start, (registers, offset)) = (self.at(code.cache.native_start()), self.register_address(base));
         let (start, registers) = (self.read(I64, start), self.ins().iadd_imm_s(registers, offset as i64));
         let stop = self.call_at(start, &[registers], true).expect("it has a result");
         self.state.slots.truncate(base);
@@ -208,9 +209,9 @@ impl Translator<'_> {
         let (depth, Body { code, base, recipient, .. }) = (self.bodies.len() - 1, self.body());
         let (base, recipient, has_frame) = (*base, *recipient, self.state.pushed == depth);
         let accepted = match recipient {
-            Recipient::Caller => vm::cpu::cached::profile::Tags::ALL,
+            Recipient::Caller => Tags::ALL,
             Recipient::Operator => BOUND.without(Tag::NotImplemented),
-            Recipient::Constructor => vm::cpu::cached::profile::Tags::of(Tag::None),
+            Recipient::Constructor => Tags::of(Tag::None),
         };
         let is_plain = code.has(Flags::NEWLOCALS) && !code.has(Flags::GENERATOR) && self.site.failures.get() == 0;
         if !is_plain || self.guard_tags(value, accepted).is_none() {

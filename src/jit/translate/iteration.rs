@@ -13,7 +13,7 @@ use vm::prelude::*;
 use super::Translator;
 use super::emit::address_of;
 use super::state::*;
-use crate::helpers;
+use crate::runtime;
 
 const SEQUENCE: usize = PAYLOAD + PositionIteratorLayout::SEQUENCE;
 const NEXT: usize = PAYLOAD + PositionIteratorLayout::NEXT;
@@ -116,8 +116,8 @@ impl Translator<'_> {
             self.state.may_have_freed = true;
             let room = self.scratch(layout::VALUE_SIZE);
             self.write_value(slot, (room, 0));
-            let outcome = self.call(helpers::advance as *const (), &[room]);
-            self.guard(IntCC::NotEqual, outcome, helpers::FAILED as i64);
+            let outcome = self.call(runtime::advance as *const (), &[room]);
+            self.guard(IntCC::NotEqual, outcome, runtime::FAILED as i64);
             self.leave_loop_unless(outcome, slot, |_| {});
             self.read_value(RESULT, (room, 0), BOUND, Hold::Owned);
             return self.finish();

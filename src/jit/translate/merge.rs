@@ -1,7 +1,7 @@
 //! Joining paths. Each is brought to the least state that all can reach, and values that differ become parameters.
 
+use cranelift_codegen::ir;
 use cranelift_codegen::ir::types::{F64, I32, I64};
-use cranelift_codegen::ir::{self};
 use vm::cpu::cached::profile::Tags;
 use vm::prelude::Tag;
 

@@ -7,6 +7,7 @@
 //! cached CPU's own handler then does the step.
 
 mod attributes;
+mod binding;
 mod builtins;
 mod calls;
 mod cases;
@@ -35,6 +36,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder, StackSlotData, StackSlotKind};
 use cranelift_codegen::isa::CallConv;
 use hashbrown::HashMap;
+use vm::cpu::cached::micro_op::MicroOp;
 use vm::cpu::cached::profile::Tags;
 use vm::cpu::frame::Layout as FrameLayout;
 use vm::cpu::layout::{self, ListLayout};
@@ -209,12 +211,10 @@ impl<'a> Translator<'a> {
     fn translate_unit(&mut self, root: Body) {
         let (entry, globals) = (self.block(), root.globals.clone());
         // After a `yield`, the value that was sent lies above the label's stack.
-        let end = root.stack_slot(self.site.step.origin.ceiling.max(self.site.step.origin.floor) + 1);
+        let origin = self.site.step.origin;
         let end = match self.site.step.op {
-            vm::cpu::cached::micro_op::MicroOp::Label { place } if self.site.is_decoded_label() => {
-                root.stack_slot(place.depth)
-            }
-            _ => end,
+            MicroOp::Label { place } if self.site.is_decoded_label() => root.stack_slot(place.depth),
+            _ => root.stack_slot(origin.ceiling.max(origin.floor) + 1),
         };
         self.put(FIRST_REGISTER, state::Slot::DEAD);
         (FIRST_REGISTER..end).for_each(|slot| self.put_in_memory(slot, Tags::ALL));

@@ -1,8 +1,8 @@
 //! Reading and writing slots, with as few changes to reference counts as leave every object's lifetime as it is.
 
+use cranelift_codegen::ir;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I32, I64};
-use cranelift_codegen::ir::{self};
 use vm::cpu::cached::profile::Tags;
 use vm::cpu::layout;
 use vm::prelude::*;

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use bytecode::Op;
 use hashbrown::HashMap;
 use vm::cpu::cached::micro_op::{MicroOp, Operand, Register};
 use vm::cpu::cached::profile::{Link, Tags};
@@ -12,6 +13,7 @@ use super::emit::Truth;
 use super::graph::{self, Graph, Reading};
 use super::state::*;
 use crate::exit::Recipient;
+use crate::helpers;
 use crate::limits;
 use crate::unit::SiteRef;
 
@@ -288,19 +290,19 @@ impl Translator<'_> {
             Append { .. } => self.append(first, second).map(|()| self.release_operands()),
             AddPair { .. } => self.guard_tag(first, Tag::Dict).and_then(|()| self.store_in_dict(first, second, third)),
             AddMember { .. } => {
-                self.call_helper(crate::helpers::add_member, &[first, second], 0, Tags::of(Tag::None));
+                self.call_helper(helpers::add_member, &[first, second], 0, Tags::of(Tag::None));
                 self.finish()
             }
             Unpack { to, count, .. } => self.unpack(first, &self.unpacking_targets(to, count)),
             GetIterator { .. } => self.get_iterator(first),
             NextItem { .. } => self.next_item(first),
             Call(call) => self.translate_call(call),
-            OnStack { op: bytecode::Op::BuildMap, argument, .. } => {
-                self.call_helper(crate::helpers::build_dict, &[], argument as usize, Tags::of(Tag::Dict));
+            OnStack { op: Op::BuildMap, argument, .. } => {
+                self.call_helper(helpers::build_dict, &[], argument as usize, Tags::of(Tag::Dict));
                 self.finish()
             }
-            OnStack { op: bytecode::Op::BuildSlice, first, count, .. } => {
-                self.call_helper(crate::helpers::build_slice, &self.row(first, count), 0, Tags::of(Tag::Other));
+            OnStack { op: Op::BuildSlice, first, count, .. } => {
+                self.call_helper(helpers::build_slice, &self.row(first, count), 0, Tags::of(Tag::Other));
                 self.finish()
             }
             OnStack { op, first, count, .. } => self.slice(op, &self.row(first, count)),

@@ -9,7 +9,7 @@ use vm::prelude::*;
 use super::Translator;
 use super::emit::address_of;
 use super::state::*;
-use crate::helpers;
+use crate::runtime;
 
 impl Translator<'_> {
     /// Puts a new object, whose fields are dead, into a dead slot.
@@ -81,9 +81,9 @@ impl Translator<'_> {
                     .enumerate()
                     .for_each(|(index, field)| self.give_away(field, (values, index * VALUE_SIZE)));
                 let make = if kind == Kind::Super {
-                    helpers::make_super as *const ()
+                    runtime::make_super as *const ()
                 } else {
-                    helpers::make_keywords as *const ()
+                    runtime::make_keywords as *const ()
                 };
                 let len = self.word(len as u64);
                 (self.call(make, &[values, len]), 0, None)

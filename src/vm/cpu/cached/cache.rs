@@ -175,8 +175,9 @@ impl CodeCache {
         self.start.get()
     }
 
-    pub fn native_start(&self) -> &Cell<NativeCode> {
-        &self.native_start
+    /// Writing there is sound only for code that does what this code object does.
+    pub fn native_start(&self) -> *mut NativeCode {
+        self.native_start.as_ptr()
     }
 
     /// Whether code that is decoded from now on gets probes.
