@@ -298,7 +298,11 @@ fn order_arbitrarily(left: &Value, right: &Value) -> Ordering {
         let (class, name) = (value.class(), value.type_name());
         let is_number = value.is_number();
         let rank = NUMBER_TYPES.iter().position(|known| class.is_builtin() && known.as_bytes() == &**name);
-        (!value.is_none(), (!is_number).then(|| name.to_vec()), rank, class.to_value().id())
+        (!value.is_none(), (!is_number).then(|| name.to_vec()), rank)
     };
-    if std::ptr::eq(left.class(), right.class()) { left.id().cmp(&right.id()) } else { key(left).cmp(&key(right)) }
+    if std::ptr::eq(left.class(), right.class()) {
+        return left.id().cmp(&right.id());
+    }
+    let address_of_type = |value: &Value| value.class().to_value().id();
+    key(left).cmp(&key(right)).then_with(|| address_of_type(left).cmp(&address_of_type(right)))
 }
