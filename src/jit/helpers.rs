@@ -46,11 +46,12 @@ macro_rules! helpers {
 
 helpers! {
     /// On numbers, or on strings and sequences whose operator only copies.
-    fn binary([left, right], operator) {
-        let operator = BinaryOp::ALL[operator];
+    /// The lowest bit of the detail says whether it works in place, which shows only in a message.
+    fn binary([left, right], detail) {
+        let (operator, is_in_place) = (BinaryOp::ALL[detail >> 1], detail & 1 != 0);
         let has_long = left.tag() == Tag::Long || right.tag() == Tag::Long;
         let quick = if has_long { number::on_small_longs(left, operator, right) } else { left.machine_binary(operator, right) };
-        quick.or_else(|| or_raise(left.binary(operator, right)))
+        quick.or_else(|| or_raise(left.operate(operator, right, is_in_place)))
     }
 
     /// A long sum is left to the cached CPU, which can append in place.

@@ -100,11 +100,12 @@ impl Translator<'_> {
     pub fn binary(&mut self, operator: BinaryOp, is_in_place: bool, left: SlotId, right: SlotId) -> Option<()> {
         let likely = [self.likely(left, self.seen(0)), self.likely(right, self.seen(1))];
         let has_longs = likely.iter().any(|tags| tags.contains(Tag::Long));
+        let detail = (operator as usize) << 1 | usize::from(is_in_place);
         let is_cautious = self.site.failures.get() != 0;
         if likely.iter().all(|tags| tags.is_within(NUMBERS))
             && (is_cautious || has_longs && likely.iter().all(|tags| tags.only().is_none()))
         {
-            return self.binary_by_helper(operator, left, right);
+            return self.binary_by_helper(detail, left, right);
         } else if is_cautious {
             return None;
         }
@@ -122,7 +123,7 @@ impl Translator<'_> {
                     }
                     () => self.on_ints(operator, left, right, has_overflowed),
                 };
-                return done.and_then(|()| self.finish()).or_else(|| self.binary_by_helper(operator, left, right));
+                return done.and_then(|()| self.finish()).or_else(|| self.binary_by_helper(detail, left, right));
             }
             (BinaryOp::Add, (tag, _)) if both.only().is_some() && STRINGS.contains(tag) => {
                 self.call_helper(helpers::add_strings, &[left, right], 0, both);
@@ -134,26 +135,26 @@ impl Translator<'_> {
                         &self.state.fields_of(head).chain(self.state.fields_of(tail)).collect::<Vec<_>>(),
                     );
                 }
-                _ => self.call_helper(helpers::binary, &[left, right], operator as usize, both),
+                _ => self.call_helper(helpers::binary, &[left, right], detail, both),
             },
             (BinaryOp::Multiply, (tag, Tag::Int)) | (BinaryOp::Add, (tag @ Tag::List, Tag::List))
                 if !is_in_place || tag != Tag::List =>
             {
-                self.call_helper(helpers::binary, &[left, right], operator as usize, Tags::of(tag));
+                self.call_helper(helpers::binary, &[left, right], detail, Tags::of(tag));
             }
             _ => return None,
         }
         self.finish()
     }
 
-    fn binary_by_helper(&mut self, operator: BinaryOp, left: SlotId, right: SlotId) -> Option<()> {
+    fn binary_by_helper(&mut self, detail: usize, left: SlotId, right: SlotId) -> Option<()> {
         self.guard_tags(left, NUMBERS)?;
         self.guard_tags(right, NUMBERS)?;
         let is_float = [left, right].iter().any(|&slot| self.tags(slot).only() == Some(Tag::Float));
         self.call_helper(
             helpers::binary,
             &[left, right],
-            operator as usize,
+            detail,
             if is_float { Tags::of(Tag::Float) } else { NUMBERS },
         );
         self.finish()
