@@ -92,12 +92,12 @@ fn before_1_5_an_instruction_sets_the_line() {
 }
 
 #[test]
-fn int64_is_refused_by_the_versions_that_lack_it() {
+fn int64_is_read_in_every_version_from_1_5() {
     let data = b"I\x05\0\0\0\0\0\0\0";
-    let reads = [Version::V3_3, Version::V3_4, Version::V3_5, Version::V3_6]
+    let reads = [Version::V1_4, Version::V3_3, Version::V3_4, Version::V3_5, Version::V3_6]
         .map(|version| marshal::read(data, version).is_ok());
-    assert_eq!(reads, [true, false, false, true]);
-    assert!(errors_of(".python 3.4\n.marshal int64: 5").contains("no marshal type `int64`"));
+    assert_eq!(reads, [false, true, true, true, true]);
+    assert!(errors_of(".python 1.4\n.marshal int64: 5").contains("no marshal type `int64`"));
 }
 
 #[test]

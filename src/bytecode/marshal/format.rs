@@ -41,8 +41,6 @@ macro_rules! type_codes {
             #[inline]
             pub fn from_byte(byte: u8, version: Version) -> Option<Self> {
                 match byte {
-                    // These two dropped the type, and 3.6 took it back.
-                    b'I' if matches!(version, Version::V3_4 | Version::V3_5) => None,
                     $($byte if (Version::$first..$(Version::$end)?).contains(&version) => Some(Self::$variant),)*
                     _ => None,
                 }
