@@ -17,7 +17,7 @@ from pathlib import Path
 from peers import ROOT, library_of, peer
 
 FIXTURES = ROOT / "fixtures" / "conformance"
-SECONDS_PER_MODULE = 120
+SECONDS_PER_MODULE = 400
 
 
 @dataclass

@@ -204,6 +204,8 @@ STATEMENTS = [
     *[
         "TABLE[N & 3] = E",
         "m = Mortal(E)",
+        "y = x; x = Mortal(E) if x is None else x",
+        "x = (None, Mortal(E))[i & 1]",
         "m = None; note(COUNTER)",
         "s += 'ab'; s = s[-9:]",
         "del y; y = E",

@@ -31,6 +31,12 @@ impl Translator<'_> {
             if slot.tags.intersection(tags) != Tags::NONE {
                 slot.tags = slot.tags.intersection(tags);
             }
+            // Its lender may now change unnoticed, so where paths meet it must not pass for lent.
+            if let (false, Form::Loaded(Loaded { hold: hold @ Hold::Lent(_), .. })) =
+                (slot.may_be_object(), &mut slot.form)
+            {
+                *hold = Hold::Pinned;
+            }
         });
     }
 

@@ -260,6 +260,8 @@ impl Translator<'_> {
             }
         }
         if content.form != Form::Dead {
+            // Any that are left have borrowed what has turned out to be no object.
+            self.borrowers(slot).into_iter().for_each(|borrower| self.set_hold(borrower, Hold::Pinned));
             self.put(slot, Slot::DEAD);
         }
     }
