@@ -1,6 +1,7 @@
 """`run` and `load`."""
 
 import _thread
+import signal
 import tempfile
 import threading
 import unittest
@@ -63,6 +64,8 @@ class Running(unittest.TestCase):
             self.assertEqual(run(compile("import a, b\nprint a.x + b.x"), path=path).stdout, b"3\n")
 
     def test_ctrl_c_from_another_thread_ends_the_program(self) -> None:
+        # A shell starts a job in the background with this signal ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         for source in ("while 1: pass", "import time\ntime.sleep(1000)"):
             program = compile(source)
             with self.assertRaises(KeyboardInterrupt):
