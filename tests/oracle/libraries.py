@@ -3,6 +3,7 @@
 import argparse
 import shutil
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
 from peers import ALL, OLDEST, library_of, peer
@@ -31,14 +32,16 @@ for line in sys.stdin.readlines():
 """
 
 
-def parse_arguments(description: str | None) -> tuple[Path, list[str], int]:
-    """The binary, the peers, and how many files each one that is taken stands for."""
+def check_each_peer(check: Callable[[Path, str, int], bool], description: str | None) -> int:
+    """Calls `check` with the binary, each peer and `--every`, and gives the exit status."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("pyasm", type=Path)
     parser.add_argument("peers", nargs="*")
     parser.add_argument("--every", type=int, default=1, metavar="N")
     arguments = parser.parse_intermixed_args()
-    return arguments.pyasm.resolve(), arguments.peers or ALL, arguments.every
+    pyasm = arguments.pyasm.resolve()
+    results = [check(pyasm, name, arguments.every) for name in arguments.peers or ALL]
+    return 0 if all(results) else 1
 
 
 def installed_pyc(source: Path, name: str) -> Path | None:

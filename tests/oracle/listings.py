@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from libraries import compiled_library, parse_arguments
+from libraries import check_each_peer, compiled_library
 from peers import OLDEST, peer
 
 # Runs on every peer. Old versions of dis show one code object, and know no options.
@@ -103,11 +103,5 @@ def check(pyasm: Path, name: str, every: int) -> bool:
     return bool(files) and not differing
 
 
-def main() -> int:
-    pyasm, names, every = parse_arguments(__doc__)
-    results = [check(pyasm, name, every) for name in names]
-    return 0 if all(results) else 1
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(check_each_peer(check, __doc__))

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from libraries import compiled_library, parse_arguments
+from libraries import check_each_peer, compiled_library
 
 
 def check(pyasm: Path, name: str, every: int) -> bool:
@@ -33,11 +33,5 @@ def check(pyasm: Path, name: str, every: int) -> bool:
     return bool(files) and not changed
 
 
-def main() -> int:
-    pyasm, names, every = parse_arguments(__doc__)
-    results = [check(pyasm, name, every) for name in names]
-    return 0 if all(results) else 1
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(check_each_peer(check, __doc__))
