@@ -11,8 +11,8 @@ pub use ::vm::memory::allocator::Counting;
 
 const SIZE_CLASSES: usize = 32;
 const GRAIN: usize = 16;
-/// The bytes of spare blocks that a thread keeps of each size.
-const SPARE_BYTES: usize = if cfg!(pyasm_single_blocks) { 0 } else { 32 << 10 };
+/// The bytes of spare blocks that a thread keeps of each size: about what one run of the cycle collector frees.
+const SPARE_BYTES: usize = if cfg!(pyasm_single_blocks) { 0 } else { 512 << 10 };
 
 /// Freed blocks of one size, each holding the address of the next.
 struct Spares {

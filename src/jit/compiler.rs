@@ -3,12 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
+use cranelift_codegen::ir;
 use hashbrown::{HashMap, HashSet};
 use vm::cpu::cached::profile::Site;
 use vm::cpu::frame::Frame;
-use vm::cpu::layout::ListLayout;
+use vm::cpu::layout::{ListLayout, VectorLayout};
 use vm::cpu::tiering::{self, Compiler, Jit, NativeCode};
 use vm::memory::allocator::{self, uncounted};
+use vm::object::mapping::Entry as TableEntry;
 use vm::prelude::*;
 
 use crate::backend::Backend;
@@ -49,6 +51,8 @@ impl NativeCompiler {
             convention: backend.convention(),
             preserving_call: backend.make_preserving_call()?,
             list: ListLayout::measure()?,
+            bytes: VectorLayout::measure_in_cell(0u8)?,
+            vector: VectorLayout::measure(TableEntry { hash: 0, key: Value::NONE, value: Value::NONE })?,
             is_eager: settings.after == Some(0),
             native_instructions: settings.report.map(|_| statistics.native_instructions.as_ptr().expose_provenance()),
         };
@@ -98,7 +102,7 @@ impl NativeCompiler {
 
     fn give_up(&self, entry: &Entry) {
         entry.site.entry.visit_after(LONG_WAIT);
-        let has_failed_often = entry.versions.get() == limits::VERSIONS && entry.current.borrow().strong_count() == 0;
+        let has_failed_often = entry.versions.get() == limits::VERSIONS && !entry.is_installed();
         if has_failed_often || !self.has_code(&entry.site.code) {
             entry.site.code.cache.set_profiled(false);
         }
@@ -110,32 +114,36 @@ impl NativeCompiler {
         } else if entry.versions.get() == limits::VERSIONS || !self.is_within_budget() || !tiering::is_enabled() {
             return self.give_up(entry);
         }
-        let is_installed = entry.current.borrow().strong_count() != 0;
-        let may_wait = entry.postponements.get() < limits::POSTPONEMENTS && self.settings.after.is_none();
-        let code = &entry.site.code;
-        let may_decline = self.settings.after.is_none() && !self.has_code(code) && !code.cache.heat.is_lasting();
+        let (code, is_testing) = (&entry.site.code, self.settings.after.is_some());
+        let may_wait = !is_testing && entry.postponements.get() < limits::POSTPONEMENTS;
+        let may_decline = !is_testing && !self.has_code(code) && !code.cache.heat.is_lasting();
         let unit = Unit::new(entry, &self.this);
         let translation = translate::translate(&self.environment, &unit, may_wait, may_decline);
         self.translated_steps.update(|steps| steps + translation.effort as u64);
-        let function = match translation.function {
-            Ok(function) => function,
+        match translation.function {
+            Ok(function) => self.submit(unit, function, translation.steps),
             Err(Refusal::Premature) => {
                 code.cache.heat.wait_until_lasting();
-                return entry.site.entry.visit_after(0);
+                entry.site.entry.visit_after(0);
             }
-            Err(Refusal::Unsuitable) => return self.give_up(entry),
+            Err(Refusal::Unsuitable) => self.give_up(entry),
             Err(Refusal::CalleesUnprofiled) => {
                 entry.postponements.update(|count| count + 1);
-                return if is_installed { self.outdate(entry) } else { entry.site.entry.visit_after(SHORT_WAIT) };
+                if entry.is_installed() { self.outdate(entry) } else { entry.site.entry.visit_after(SHORT_WAIT) }
             }
-        };
-        let size = if self.settings.after.is_some() { 0 } else { translation.steps as u32 };
+        }
+    }
+
+    /// Hands a translated unit to the back end.
+    fn submit(&self, unit: Rc<Unit>, function: ir::Function, steps: usize) {
+        let entry = unit.entry.clone();
+        let size = if self.settings.after.is_some() { 0 } else { steps as u32 };
         unit.patience.set((limits::HOT_EXIT + size) << (entry.versions.get() / 2));
         entry.versions.update(|versions| versions + 1);
         entry.postponements.set(limits::POSTPONEMENTS / 2);
         entry.is_compiling.set(true);
         entry.site.entry.visit_after(SHORT_WAIT);
-        self.count_bytes(translation.steps * BYTES_PER_STEP);
+        self.count_bytes(steps * BYTES_PER_STEP);
         let job = self.units.borrow().len();
         self.units.borrow_mut().push(unit);
         let left_over = if tiering::is_repeatable() {

@@ -10,6 +10,7 @@ use vm::cpu::frame::{self, Frame};
 use vm::cpu::{layout, tiering};
 use vm::memory::safepoint;
 use vm::object::class::{Shape, Super};
+use vm::object::number::Complex;
 use vm::prelude::*;
 
 use crate::helpers;
@@ -66,6 +67,8 @@ pub enum Recipe {
         class: *const Type,
         shape: Rc<Shape>,
     },
+    Complex,
+    Method,
     Super,
     /// Each name is followed by its value.
     Keywords,
@@ -75,8 +78,19 @@ pub enum Recipe {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Recipient {
     Caller,
-    Operator,
+    Special(frame::Sequel),
     Constructor,
+    /// The loop or the call that has resumed the generator in that register.
+    Loop {
+        generator: usize,
+    },
+}
+
+impl Recipient {
+    /// How many levels of recursion the call counts as.
+    pub fn levels(self) -> usize {
+        if matches!(self, Self::Special(sequel) if sequel.is_nested()) { 2 } else { 1 }
+    }
 }
 
 /// An inlined call whose frame has not been pushed.
@@ -94,6 +108,7 @@ pub struct Exit {
     /// Where the cached CPU goes on, and what that had seen when the unit was made.
     pub site: SiteRef,
     pub fingerprint: usize,
+    pub failures: u8,
     pub cause: Cell<Cause>,
     pub is_at_entry: bool,
     pub count: Cell<u32>,
@@ -139,11 +154,25 @@ impl Recipe {
         match self {
             Self::Tuple => Tuple::new(fields).into(),
             Self::Keywords => runtime::dict_of_keywords(&fields),
+            Self::Complex => {
+                let [real, imaginary] = [0, 1].map(|part| fields[part].exact_float().expect("it is a float"));
+                Complex::new(real, imaginary).into()
+            }
+            Self::Method => {
+                let [function, receiver, class] = fields.try_into().ok().expect("it has three fields");
+                Value::new(Method { function, receiver, class })
+            }
             Self::Super => Super::of_instance(&fields[0], &fields[1]).expect("the instance was checked"),
             Self::Instance { class, shape } => {
                 let class = unsafe { &**class };
-                let (instance, mut fields) = (Instance::new(class), fields.into_iter());
-                for (index, value) in fields.by_ref().take(class.layout.slots.into()).enumerate() {
+                let mut fields = fields.into_iter();
+                let wrapped = class.layout.payload.and_then(|_| fields.next());
+                let slots = usize::from(wrapped.is_some())..class.layout.slots.into();
+                let instance = match wrapped {
+                    Some(wrapped) => class.wrap(wrapped).into_exact().ok().expect("the class is no built-in one"),
+                    None => Instance::new(class),
+                };
+                for (index, value) in slots.zip(&mut fields) {
                     instance.slot(index).expect("the class has that slot").set(value);
                 }
                 shape.names().iter().zip(fields).for_each(|(name, value)| instance.set(name, value));
@@ -169,11 +198,14 @@ impl Exit {
                 let constructed = missing.constructed.and_then(|source| reader.read(source).into_exact().ok());
                 let exit = match (missing.recipient, constructed) {
                     (_, Some(instance)) => frame::Exit::Constructor(instance),
-                    (Recipient::Operator, _) => frame::Exit::Operator,
+                    (Recipient::Special(sequel), _) => frame::Exit::Special(sequel),
+                    (Recipient::Loop { generator }, _) => {
+                        frame::Exit::Loop((*registers.add(generator)).exact().expect("it was checked"))
+                    }
                     _ => frame::Exit::Caller,
                 };
                 frame::current().set_pc(missing.call);
-                *layout::counters().depth_left -= 1;
+                *layout::counters().depth_left -= missing.recipient.levels() as i64;
                 frame::push(Frame::new(function, registers.add(missing.first_register), exit));
             }
             self.surplus.iter().for_each(|&source| drop(reader.read(source)));
@@ -204,7 +236,9 @@ impl Exit {
         }
         // The profile has learnt nothing, so a new version gains only if it does without this guard.
         let is_frequent = now.saturating_sub(since) / u64::from(misses) < limits::RARE_EXIT;
-        self.site.failures.update(|failures| failures.saturating_add(is_frequent.into()));
+        if is_frequent {
+            self.site.failures.update(|failures| failures.max(self.failures.saturating_add(1)));
+        }
         is_frequent
     }
 }

@@ -28,6 +28,15 @@ pub fn or_raise<T>(outcome: Result<T>) -> Option<T> {
     outcome.map_err(|error| ERROR.set(Some(error))).ok()
 }
 
+/// A bound that is not `given` is unbound.
+fn both_bounds(bounds: &[Value], given: usize) -> (&Value, &Value) {
+    let open = const { &Value::UNBOUND };
+    (
+        bounds.first().filter(|_| given & 1 != 0).unwrap_or(open),
+        bounds.last().filter(|_| given & 2 != 0).unwrap_or(open),
+    )
+}
+
 macro_rules! helpers {
     ($($(#[$doc:meta])* fn $name:ident($operands:pat, $detail:pat) $body:block)*) => {$(
         $(#[$doc])*
@@ -65,27 +74,39 @@ helpers! {
         or_raise(Test::ALL[test].apply(left, right))
     }
 
-    fn contains([key, container], _) {
-        let position = match container.exact::<Dict>() {
-            Some(dict) => dict.table.position_without_calls(key)?,
-            None => container.exact::<Set>()?.table.position_without_calls(key)?,
-        };
-        Some(position.is_some().into())
+    /// On two tuples of numbers and byte strings.
+    fn compare_tuples([left, right], test) {
+        let is_scalar = |item: &Value| matches!(item.tag(), Tag::None | Tag::Bool | Tag::Int | Tag::Float | Tag::Str);
+        let is_flat = |tuple: &Value| tuple.exact::<Tuple>().is_some_and(|items| items.iter().all(is_scalar));
+        or_raise((is_flat(left) && is_flat(right)).then(|| Test::ALL[test].apply(left, right))?)
+    }
+
+    /// Of a `long` or a built-in container.
+    fn truth([value], _) {
+        or_raise(value.is_true()).map(Value::bool)
+    }
+
+    /// The `abs` of a complex number with those parts.
+    fn magnitude([real, imaginary], _) {
+        let radius = number::Complex::new(real.exact_float()?, imaginary.exact_float()?).radius();
+        radius.is_finite().then_some(radius.into())
+    }
+
+    fn plain_attribute([instance, name], _) {
+        instance.plain_attribute(name.exact()?)
+    }
+
+    fn inherited_function([instance, name], _) {
+        instance.inherited_function(name.exact()?)
+    }
+
+    fn iterator([iterable], _) {
+        let is_inert = matches!(iterable.tag(), Tag::Dict) || iterable.exact::<Set>().is_some() || iterable.exact::<Range>().is_some();
+        or_raise((is_inert || iterable.is_builtin_iterator()).then(|| iterable.iterator())?)
     }
 
     fn length([sized], _) {
         sized.builtin_len().map(Value::from)
-    }
-
-    fn dict_item([dict, key], _) {
-        let table = &dict.exact::<Dict>()?.table;
-        Some(table.value_at(table.position_without_calls(key)??))
-    }
-
-    fn dict_get([dict, key, default @ ..], _) {
-        let table = &dict.exact::<Dict>()?.table;
-        let found = table.position_without_calls(key)?.map(|position| table.value_at(position));
-        Some(found.or_else(|| default.first().cloned()).unwrap_or_default())
     }
 
     fn set_dict_item([dict, key, value], _) {
@@ -100,9 +121,21 @@ helpers! {
 
     /// Of a built-in sequence, between ints. The bits of the detail say which bounds there are.
     fn slice([object, bounds @ ..], given) {
-        let start = bounds.first().filter(|_| given & 1 != 0).unwrap_or(const { &Value::UNBOUND });
-        let stop = bounds.last().filter(|_| given & 2 != 0).unwrap_or(const { &Value::UNBOUND });
+        let (start, stop) = both_bounds(bounds, given);
         or_raise(object.slice(start, stop))
+    }
+
+    /// The same for putting one list into another.
+    fn store_slice([items, list, bounds @ ..], given) {
+        let (start, stop) = both_bounds(bounds, given);
+        or_raise(list.write_slice(start, stop, Some(items.clone()))).map(|()| Value::NONE)
+    }
+
+    /// Of a built-in sequence, by a slice object of ints.
+    fn extended_slice([object, key], _) {
+        let Slice { start, stop, step } = key.exact()?;
+        let is_plain = [start, stop, step].iter().all(|part| matches!(part.tag(), Tag::None | Tag::Int));
+        or_raise(is_plain.then(|| object.item(key))?)
     }
 
     fn build_slice(parts, _) {
@@ -127,8 +160,14 @@ helpers! {
         Some(Value::int(std::ptr::from_ref(value.class()).addr() as i64))
     }
 
-    fn bind_method([function, receiver, class], _) {
-        Some(Value::new(Method { function: function.clone(), receiver: receiver.clone(), class: class.clone() }))
+    fn make_function([globals, rest @ .., code], has_cells) {
+        let (defaults, cells) = rest.split_at(rest.len().checked_sub(has_cells)?);
+        let closure = cells.first().map_or(Some(None), |cells| cells.exact_ref().map(Some))?;
+        Some(Function::new(code.exact_ref()?, globals.exact_ref()?, closure).with_defaults(defaults))
+    }
+
+    fn is_caught([class, classes], _) {
+        class.is_caught_by_if_fast(classes).map(Value::bool)
     }
 
     fn count_through(bounds, is_list) {

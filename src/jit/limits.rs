@@ -10,6 +10,10 @@ pub const INLINING_DEPTH: usize = 7;
 pub const CALLEE_STEPS: usize = 130;
 /// A call is inlined only if it is made this often for each pass through the unit's busiest label.
 pub const RAREST_INLINED: f64 = 0.02;
+/// Of how many code objects a loop inlines the generators, and from how many places in all.
+pub const INLINED_GENERATORS: usize = 2;
+pub const INLINED_SUSPENSIONS: usize = 4;
+
 /// A longer callee is not even looked at.
 pub const CALLEE_BYTES: usize = 2000;
 /// The steps of a callee that has a loop or is recursive, and so gains less.
@@ -37,3 +41,6 @@ pub const MEMORY_SHARE: usize = 8;
 
 /// Code that has the cached CPU do more than one of so many steps gains little, so it waits for a long run.
 pub const STEPS_PER_CALL_OUT: u64 = 12;
+
+/// A unit of no more steps than this is compiled so quickly that any gain pays for it.
+pub const CHEAP_UNIT: usize = 150;

@@ -1,11 +1,12 @@
 //! The functions that machine code calls with bare addresses. Like the [helpers](crate::helpers), they run no Python code.
 
+use std::cell::Cell;
 use std::mem::ManuallyDrop;
 
-use vm::cpu::{layout, tiering};
+use vm::cpu::{Generator, layout, tiering};
 use vm::memory::safepoint;
 use vm::object::class::Super;
-use vm::object::mapping::Entry;
+use vm::object::mapping::{Entry, Stored, Table};
 use vm::prelude::*;
 
 use crate::helpers::or_raise;
@@ -64,6 +65,45 @@ pub unsafe extern "C" fn make_keywords(values: *mut Value, len: usize) -> u64 {
     let made = dict_of_keywords(unsafe { &*pairs });
     unsafe { pairs.drop_in_place() };
     hand_over(made)
+}
+
+/// Takes over a function and the variables of a call of it, and gives the address of their generator.
+pub unsafe extern "C" fn make_generator(values: *mut Value, len: usize) -> u64 {
+    // SAFETY: machine code has moved that many values there.
+    let (function, variables) = unsafe { (values.read(), std::slice::from_raw_parts_mut(values.add(1), len - 1)) };
+    hand_over(Generator::unstarted(function.into_exact().ok().expect("it was checked"), variables))
+}
+
+pub extern "C" fn offer(generator: &Generator, item: &Value) -> usize {
+    generator.offer(item).into()
+}
+
+/// What [`find`] gives for a key that is not there, and for one that only Python code can tell about.
+pub const ABSENT: usize = 0;
+pub const UNDECIDED: usize = 1;
+
+/// The address of a key's value in a table. With a `TAG` other than that of an unbound value, the key has that one.
+pub unsafe extern "C" fn find<V: Stored, const TAG: u8>(table: &Table<V>, tag: u32, bits: u64) -> usize {
+    let tag = Tag::ALL[if TAG == Tag::Unbound as u8 { tag as usize } else { TAG.into() }];
+    // SAFETY: machine code keeps the key alive.
+    let key = ManuallyDrop::new(unsafe { Value::from_parts(tag, bits) });
+    match table.position_without_calls(&key) {
+        Some(Some(position)) => table.address(position).expose_provenance(),
+        Some(None) => ABSENT,
+        None => UNDECIDED,
+    }
+}
+
+/// Like [`find`], and it notes the position for the next time.
+pub extern "C" fn find_name(table: &Table<Value>, name: &Str, hint: &Cell<usize>) -> usize {
+    match table.position_without_calls(&name.to_value()) {
+        Some(Some(position)) => {
+            hint.set(position);
+            table.address(position).expose_provenance()
+        }
+        Some(None) => ABSENT,
+        None => UNDECIDED,
+    }
 }
 
 pub const FAILED: usize = 2;

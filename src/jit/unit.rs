@@ -66,6 +66,10 @@ impl Entry {
         }
     }
 
+    pub fn is_installed(&self) -> bool {
+        self.current.borrow().strong_count() != 0
+    }
+
     pub fn uninstall(&self) {
         self.current.take();
         // SAFETY: it installs no code.
@@ -89,6 +93,8 @@ pub struct Kept {
     pub detached: Vec<Detached>,
     pub shapes: Vec<Rc<Shape>>,
     pub values: Vec<Value>,
+    /// For each lookup of a constant name in a dict: the position at which it was last found.
+    pub hints: Vec<Rc<Cell<usize>>>,
 }
 
 impl Unit {

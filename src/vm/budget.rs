@@ -272,7 +272,9 @@ pub(crate) fn begin_slice() {
     // A thread's turn can end only at a safepoint.
     let slices = if thread::count() == 0 { MOST_SPARE_SLICES } else { 1 };
     budget().spare_slices.set(next_slice(SLICE * slices) / SLICE as i64 - 1);
-    let added = next_slice(SLICE) - safepoint::instructions_left();
+    // Slices of one length could all end at the same place of a loop, and the rest of it would never be sampled.
+    let shortening = instructions_executed() / SLICE * 617 % 1000;
+    let added = next_slice(SLICE - shortening) - safepoint::instructions_left();
     budget().instructions_issued.update(|issued| issued + added);
     safepoint::count(-added);
 }

@@ -2,6 +2,7 @@
 
 import argparse
 import itertools
+import re
 import subprocess
 import sys
 import tempfile
@@ -56,7 +57,8 @@ OTHERS = [
 ]
 OBJECTS = ["Point(1)", "Child(2)", "Old(3)", "Packed(4)", "Packed(0)", "Point(0.5, 2)"]
 
-# In these, N is a number, E any expression, O an object, S a sequence and V a variable.
+# In these, N is a number, E any expression, O an object, Q one with special methods, S a sequence
+# and V a variable.
 NUMBER_FORMS = [
     *(
         f"(N {operator} N)"
@@ -94,6 +96,40 @@ NUMBER_FORMS = [
         "COUNTER",
         "(not E)",
     ],
+    *[
+        "sum(N for j in S)",
+        "max(N for j in S)",
+        "any(E for j in S)",
+        "all(j < N for j in S)",
+        "RECORD['x']",
+        "COUNTS[N]",
+    ],
+    *[
+        "min(N, N, N)",
+        "(N ** 3)",
+        "round(N)",
+        "divmod(N, N)[i & 1]",
+        "SHORTS[N]",
+        "ARRAYS[i % 3][N % 3]",
+        "ARRAYS[0][-1]",
+        "len(SHORTS)",
+        "abs(N * 1j + N)",
+        "((N + 2j) * (N - 1j)).real",
+        "MANY[i % 11].scale",
+        "len(Q)",
+        "(Ordered(N) < Ordered(N))",
+        "(1 if NewOrdered(N) >= NewOrdered(N) else 2)",
+        "BAGS[i % 3].x",
+        "BAGS[i & 1].get()",
+        "(Q < N)",
+        "(Q == N)",
+        "(N in Q)",
+        "(not Q)",
+        "(1 if Q else 2)",
+        "(1 if Q > N else 2)",
+        "(1 if N not in Q else 2)",
+        "Named(N, E).x",
+    ],
 ]
 OBJECT_FORMS = [
     *[
@@ -117,6 +153,17 @@ SEQUENCE_FORMS = [
     "small(S + S)",
     "O.both",
     "'abc'",
+    *[
+        "tuple(E for j in S if E)",
+        "list(twice(E))",
+        "sorted(set(j & 3 for j in S))",
+        "S[::-1]",
+        "S[N % 3::2]",
+        "zip(S, S)",
+        "range(N & 3)",
+        "[E for j in closing(S)]",
+        "list(reversed(S))",
+    ],
 ]
 ANY_FORMS = [
     *[
@@ -169,6 +216,45 @@ ANY_FORMS = [
         "type(E).__name__",
         "cmp(N, N)",
     ],
+    *[
+        "(lambda x=E: (x, VALUE))()",
+        "RECORD.get('z', E)",
+        "('z' in RECORD)",
+        "(N in COUNTS)",
+        "(E in {1, 'a'})",
+        "next(TICKS)",
+        "TICKS.send(N & 3)",
+        "twice(E).next()",
+        "next(walk(S))",
+        "hasattr(O, 'z')",
+        "getattr(O, 'y')",
+        "TABLE.setdefault(N & 7, E)",
+        "TABLE.pop(N & 7, E)",
+        "getattr(O, 'z', E)",
+        "hasattr(E, 'x')",
+        "(N in S)",
+        "(S == S)",
+        "(S < S)",
+        "('%s:%d' % (N, i))",
+        "bool(E)",
+        "divmod(N, N)",
+        "'-'.join(S)",
+    ],
+    *[
+        "(Q + N)",
+        "(Q + Q)",
+        "(Q * Q)",
+        "(N - Q)",
+        "Q(E)",
+        "Named(E, E)",
+        "Named(E, E)[N & 1]",
+        "MANY[i % 11].get()",
+        "MANY[i % 11].z",
+        "(N * 0.5j)",
+        "(QUEUE and QUEUE.popleft())",
+        "items.append",
+        "((N, N) < (N, N))",
+    ],
 ]
 STATEMENTS = [
     *[
@@ -210,6 +296,27 @@ STATEMENTS = [
         "s += 'ab'; s = s[-9:]",
         "del y; y = E",
     ],
+    *[
+        "RECORD['x'] = N & 7",
+        "RECORD['y'] = E",
+        "RECORD['z'] = i",
+        "RECORD.pop('z', 0)",
+        "COUNTS[N & 3] += 1",
+        "x = O.get; y = x()",
+        "items[:1] = S; del items[3:]; items += [0] * (3 - len(items))",
+        "items.extend(twice(E)); del items[:2]",
+    ],
+    *[
+        "SHORTS[N % 3] = N",
+        "ARRAYS[i % 3][1] = N",
+        "ARRAYS[0][0] = i",
+        "x = Q; x += N",
+        "x, y = Named(E, E)",
+        "QUEUE.append(E)",
+        "BAGS[i % 3].x = N & 7",
+        "items[1:2] = [E]",
+        "y = RECORD.get; x = y('x')",
+    ],
 ]
 CHANGES = [
     *[
@@ -248,7 +355,42 @@ CHANGES = [
         "globals()['g%d' % i] = i",
         "Point.y = property(Point.get, Point.put)",
     ],
+    *[
+        "TICKS.gi_frame",
+        "TICKS.close()",
+        "globals()['TICKS'] = ticks(1)",
+        "twice.func_code = walk.func_code",
+        "Manager.__exit__ = first",
+        "Counts.__getitem__ = first",
+        "RECORD.clear()",
+    ],
 ]
+LOOPS = [
+    "j in range(i & 3)",
+    "a in xrange(3, 0, -1)",
+    "x in small(S)",
+    "y in walk(small(S))",
+    "b, x in enumerate(small(S))",
+    "y in {N: 1, 2: E}",
+    "x in (u'a\\u1234')",
+    "x in twice(E)",
+    "y in closing(walk(small(S)))",
+    "x in (j for j in twice(E) if j)",
+    "x in (walk, twice)[i & 1](small(S))",
+    "j, x in zip(range(3), TICKS)",
+    "x in Q",
+    "x in reversed([E, E])",
+]
+SPECIAL_FORMS = [
+    "Specials(N)",
+    "OldSpecials(N)",
+    "NewSpecials(N)",
+    "MadeByNew(N)",
+    "NewSpecials(i > 50)",
+    "Specials(i & 3)",
+]
+# How a program takes the items of a function that yields.
+CONSUMERS = ["for x in {}: note(x)", "note(len(list({})))", "note(any(x is None for x in {}))"]
 
 
 class Writer:
@@ -257,16 +399,24 @@ class Writer:
     def __init__(self, seed: int) -> None:
         self.random = Random(seed)
         self.lines: list[str] = []
+        self.yields = self.has_closures = False
+
+    def pick(self, forms: list[str]) -> str:
+        """A closure turns variables into cells, which cannot be deleted. So only some functions have any."""
+        banned = r"del [xy]\b" if self.has_closures else r"lambda|^\w+\(.* for j in"
+        return self.random.choice([form for form in forms if not re.search(banned, form)])
 
     def expand(self, form: str, depth: int) -> str:
         pieces = ("".join(run) for _, run in itertools.groupby(form, str.isalpha))
         return "".join(
-            self.expression(piece, depth - 1) if piece in set("NEOSV") else piece
+            self.expression(piece, depth - 1) if piece in set("NEOQSV") else piece
             for piece in pieces
         )
 
     def expression(self, kind: str, depth: int) -> str:
         choose = self.random.choice
+        if kind == "Q":
+            return self.expand(choose(SPECIAL_FORMS), depth)
         if kind == "V" or depth <= 0 or self.random.random() < 0.3:
             leaves = {
                 "N": choose([INTS, INTS[:8], FLOATS, "abc", "abc", "abc"]),
@@ -279,7 +429,7 @@ class Writer:
             )
             return f"({leaf})"
         forms = {"N": NUMBER_FORMS, "O": OBJECT_FORMS, "S": SEQUENCE_FORMS, "E": ANY_FORMS}
-        return self.expand(choose(forms[kind]), depth)
+        return self.expand(self.pick(forms[kind]), depth)
 
     def add(self, indent: int, form: str) -> None:
         self.lines.append("    " * indent + self.expand(form, self.random.randint(1, 4)))
@@ -294,7 +444,7 @@ class Writer:
             kind = self.random.random()
             if kind < 0.12:
                 self.add(indent, f"if i == {self.random.randint(5, 110)}:")
-                self.guarded(indent + 1, self.random.choice(CHANGES))
+                self.guarded(indent + 1, self.pick(CHANGES))
             elif kind < 0.24 and indent < 6:
                 self.add(
                     indent, self.random.choice(["if E:", "if N < N:", "if i & 1:", "if i > 60:"])
@@ -303,39 +453,46 @@ class Writer:
                 self.add(indent, "else:")
                 self.block(indent + 1)
             elif kind < 0.34 and indent < 5:
-                loops = [
-                    "j in range(i & 3)",
-                    "a in xrange(3, 0, -1)",
-                    "x in small(S)",
-                    "y in walk(small(S))",
-                ]
-                loops += ["b, x in enumerate(small(S))", "y in {N: 1, 2: E}", "x in (u'a\\u1234')"]
-                self.add(indent, f"for {self.random.choice(loops)}:")
+                self.add(indent, f"for {self.random.choice(LOOPS)}:")
                 self.block(indent + 1)
                 self.add(
                     indent + 1, self.random.choice(["pass", "if E: break", "if i & 2: continue"])
                 )
+            elif kind < 0.38 and indent < 6:
+                self.add(
+                    indent, self.random.choice(["with Manager(N) as y:", "with Manager(i & 3):"])
+                )
+                self.block(indent + 1)
+            elif kind < 0.41 and indent < 6:
+                self.add(indent, "try:")
+                self.block(indent + 1)
+                self.add(indent, self.random.choice(["finally:", "except (TypeError, KeyError):"]))
+                self.guarded(indent + 1, self.pick(STATEMENTS))
+            elif kind < 0.47 and self.yields:
+                self.add(indent, self.random.choice(["yield E", "y = yield E", "x = (E, (yield))"]))
             elif kind < 0.8:
-                self.guarded(indent, self.random.choice(STATEMENTS))
+                self.guarded(indent, self.pick(STATEMENTS))
             else:
-                self.add(indent, self.random.choice(STATEMENTS))
+                self.add(indent, self.pick(STATEMENTS))
 
     def program(self) -> str:
         for number in range(FUNCTIONS):
+            self.yields, self.has_closures = number % 3 == 2, number % 2 == 1
             self.add(0, f"def loop{number}(a, b, c, o, p, s):")
             self.add(1, "global VALUE, chosen")
-            self.add(1, "x = y = 0; items = [1, 2.5, 3]")
+            self.add(1, "j = x = y = 0; items = [1, 2.5, 3]")
             self.add(1, "for i in xrange(120):")
             self.add(2, "try:")
             self.block(3)
             self.add(2, "except Exception: failed()")
             self.add(2, "if i % 16 == 0: note((a, b, c, o, p, s))")
-            self.add(1, "note((a, b, c, o, p, s))")
+            self.add(1, f"{'yield' if self.yields else 'note'}((a, b, c, o, p, s))")
             for arguments in [
                 "1, 2, 3, Point(1), Point(2), (1, 2)",
                 "5, -3, 1.5, Child(1), Old(2), 'ab'",
             ]:
-                self.add(0, f"loop{number}({arguments})")
+                form = self.random.choice(CONSUMERS) if self.yields else "{}"
+                self.add(0, form.format(f"loop{number}({arguments})"))
             self.add(0, "print '\\n'.join(events); del events[:]")
         return PRELUDE + "\n".join(self.lines) + "\n"
 

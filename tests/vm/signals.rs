@@ -43,7 +43,7 @@ fn ctrl_c_raises_keyboard_interrupt_or_calls_the_handler() {
 #[test]
 fn other_signals_call_their_handlers_or_end_the_process() {
     for (signal, name, number) in
-        [(Signal::TERM, "SIGTERM", 15), (Signal::HUP, "SIGHUP", 1), (Signal::USR1, "SIGUSR1", 10)]
+        [(Signal::TERM, "SIGTERM", 15), (Signal::USR1, "SIGUSR1", 10), (Signal::USR2, "SIGUSR2", 12)]
     {
         let setup = format!("import signal; signal.signal(signal.{name}, lambda number, frame: sys.exit(40 + number))");
         for wait in ["while True: pass", "raw_input()", "signal.pause()"] {

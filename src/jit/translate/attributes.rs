@@ -2,14 +2,17 @@
 
 use std::ptr::NonNull;
 
+use cranelift_codegen::ir;
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I8;
 use vm::cpu::GENERATOR;
-use vm::cpu::cached::profile::{Sample, Tags};
+use vm::cpu::cached::profile::{Sample, Seen, Tags};
 use vm::cpu::layout::{self, InstanceLayout, PAYLOAD, VALUE_SIZE};
 use vm::native::Role;
 use vm::object::class::descriptor::{ClassMethod, Property, StaticMethod};
+use vm::object::item_getter::ItemGetter;
+use vm::object::module::MODULE;
 use vm::prelude::*;
 use vm::protocol::location::{self, Location};
 
@@ -45,6 +48,9 @@ pub fn example_of(tag: Tag) -> Option<Value> {
 
 pub const CORE_DATA: Tags = MACHINE_NUMBERS.union(SEQUENCES).with(Tag::None).with(Tag::Dict);
 
+/// No step on an attribute has a third operand.
+const NAME: SlotId = CONSTANT_OPERANDS + 2;
+
 fn stored(address: NonNull<Value>) -> Value {
     // SAFETY: the address has just been looked up.
     unsafe { address.as_ref() }.clone()
@@ -71,10 +77,13 @@ impl Translator<'_> {
         }
     }
 
-    /// The dict of an instance that keeps its attributes in one, if the site has seen just one such, as with a module.
-    fn sole_dict(&mut self, object: SlotId, shape: usize) -> Option<Ref<Dict>> {
-        let example = self.site.operands[0].samples().into_iter().find_map(|sample| match sample {
-            Sample::Instance { shape: seen, example, .. } if std::rc::Rc::ptr_eq(&seen, &self.shapes[shape].1) => {
+    /// The dict of the module that the site has seen.
+    fn sole_dict(&mut self, object: SlotId, seen: &Seen, shape: usize) -> Option<Ref<Dict>> {
+        self.shapes[shape].0.is_subtype_of(MODULE.get()).then_some(())?;
+        let example = seen.samples().into_iter().find_map(|sample| match sample {
+            Sample::Instance { shape: sampled, example, .. }
+                if std::rc::Rc::ptr_eq(&sampled, &self.shapes[shape].1) =>
+            {
                 example?.upgrade()
             }
             _ => None,
@@ -87,9 +96,21 @@ impl Translator<'_> {
         Some(dict)
     }
 
+    /// The address of the dict of an instance that keeps its attributes in one. It puts the name in [`NAME`].
+    fn attribute_dict(&mut self, object: SlotId, name: &Str) -> Option<ir::Value> {
+        let attributes = self.field_address(object, Location::Own(0))?;
+        self.read_value(SPARE, attributes, BOUND, Hold::Fleeting);
+        self.guard_tag(SPARE, Tag::Dict)?;
+        let dict = self.bits_of(SPARE);
+        self.release(SPARE);
+        self.keep(&name.to_value());
+        self.put_constant(NAME, &name.to_value());
+        Some(dict)
+    }
+
     /// The type of a value without a tag of its own, if the site has seen just one.
-    fn guard_builtin_class(&mut self, object: SlotId) -> Option<Ref<Type>> {
-        let [Sample::Other { definition: Some(definition), .. }] = self.site.operands[0].samples()[..] else {
+    pub fn guard_builtin_class(&mut self, object: SlotId, seen: &Seen) -> Option<Ref<Type>> {
+        let [Sample::Other { definition: Some(definition), .. }] = seen.samples()[..] else {
             return None;
         };
         self.call_helper(helpers::class_address, &[object], 0, Tags::of(Tag::Int));
@@ -112,8 +133,7 @@ impl Translator<'_> {
         Found::Data
     }
 
-    fn look_up(&mut self, object: SlotId, name: &Str) -> Option<Found> {
-        let site = self.site.clone();
+    fn look_up(&mut self, object: SlotId, seen: &Seen, name: &Str) -> Option<Found> {
         if let Some((parent, Virtual { kind: Kind::Super, .. })) = self.virtual_in(object) {
             let (after, instance) = (self.constant(field_slot(parent, 0))?, field_slot(parent, 1));
             let class = self.shapes[self.known_shape(instance)?].0.clone();
@@ -124,29 +144,39 @@ impl Translator<'_> {
         }
         let (location, class, instance) = match self.narrow(
             object,
-            self.seen(0),
+            seen.tags.get(),
             CORE_DATA.with(Tag::Instance).with(Tag::Type).with(Tag::Other).with(Tag::Generator),
         )? {
             Tag::Instance => {
-                let number = self.narrow_shape(object, &site.operands[0])?;
+                let number = self.narrow_shape(object, seen)?;
                 let (class, shape) = self.shapes[number].clone();
                 let location = location::locate_in_instance(&class, &shape, name)?;
-                if let Location::InDict(_) = location {
-                    let dict = self.sole_dict(object, number)?;
-                    let entry = self.entry_of(&dict, name)?;
+                if let Location::InDict(inherited) = location {
+                    let entry = if let Some(dict) = self.sole_dict(object, seen, number) {
+                        self.entry_of(&dict, name)?
+                    } else {
+                        let dict = self.attribute_dict(object, name)?;
+                        let place = self.find(dict, NAME, Tags::NONE);
+                        // What the class has too is most likely a method, which the instance does not hide.
+                        self.guard_is(place, inherited.is_none());
+                        if let Some(address) = inherited {
+                            return Some(self.found_in_class(address, Some(object), class));
+                        }
+                        (place, 0)
+                    };
                     self.read_value(RESULT, entry, BOUND, Hold::Fleeting);
                     return Some(Found::Data);
                 }
                 (location, class, Some(object))
             }
             Tag::Type => {
-                let class = self.narrow_object(object, &site.operands[0])?.into_exact::<Type>().ok()?;
+                let class = self.narrow_object(object, seen)?.into_exact::<Type>().ok()?;
                 self.rely_on(&class);
                 (location::locate_in_class(&class, name)?, class, None)
             }
             tag => {
                 let class = match tag {
-                    Tag::Other => self.guard_builtin_class(object)?,
+                    Tag::Other => self.guard_builtin_class(object, seen)?,
                     Tag::Generator => GENERATOR.get().to_ref(),
                     _ => example_of(tag)?.class().to_ref(),
                 };
@@ -171,30 +201,81 @@ impl Translator<'_> {
         Some(Found::Data)
     }
 
+    /// Whether an instance has an attribute, if it has plain data there or nothing. The data goes to [`RESULT`].
+    pub fn probe_attribute(&mut self, object: SlotId, seen: &Seen, name: &Str) -> Option<bool> {
+        self.narrow(object, seen.tags.get(), Tags::of(Tag::Instance))?;
+        let shape = self.narrow_shape(object, seen)?;
+        let (class, shape) = self.shapes[shape].clone();
+        let may_make_one = class.traits().custom_get || class.traits().fallback_get || name.starts_with(b"__");
+        if !may_make_one && !class.is_dict_shape(&shape) && shape.position(name).is_none() && !class.has(name) {
+            return Some(false);
+        }
+        matches!(self.look_up(object, seen, name)?, Found::Data).then_some(())?;
+        self.guard_tags(RESULT, BOUND).map(|()| true)
+    }
+
     pub fn load_attribute(&mut self, object: SlotId, name: &Str) -> Option<()> {
-        let Found::Descriptor { value, instance, class } = self.look_up(object, name)? else {
+        if self.is_megamorphic(object) {
+            self.put_constant(CALLEE, &name.to_value());
+            self.call_helper(helpers::plain_attribute, &[object, CALLEE], 0, BOUND);
+            return self.finish_read();
+        } else if let (b"real" | b"imag", Some(Tag::Other)) = (&**name, self.likely(object, self.seen(0)).only()) {
+            self.guard_tag(object, Tag::Other)?;
+            let parts = self.complex_parts(object, &self.site.clone().operands[0])?;
+            self.put_float(RESULT, parts[usize::from(**name == *b"imag")]);
+            return self.finish();
+        }
+        let Found::Descriptor { value, instance, class } =
+            self.look_up(object, &self.site.clone().operands[0], name)?
+        else {
             return self.finish_read();
         };
         if let (Some(instance), Tag::Function) = (instance, value.tag()) {
-            self.put_constant(CALLEE, &value);
-            self.put_constant(RECEIVER, &class.to_value());
-            self.call_helper(helpers::bind_method, &[CALLEE, instance, RECEIVER], 0, Tags::of(Tag::Method));
+            self.put_method(&value, instance, &class.to_value());
+            return self.finish();
+        } else if let Some(instance) = instance
+            && !class.is_classic()
+            && value.exact::<Native>().is_some_and(|native| native.role == Role::Method)
+        {
+            self.put_method(&value, instance, &Value::UNBOUND);
             return self.finish();
         }
         let getter =
             value.exact::<Property>().filter(|_| !class.is_classic() && !class.traits().fallback_get)?.get.get();
+        if let Some(getter) = getter.exact::<ItemGetter>() {
+            let (seen, instance) = (&self.site.clone().operands[0], instance.filter(|&instance| instance == object)?);
+            let tag = self.unwrap_instance(instance, seen, name!("__getitem__"), Tags::of(Tag::Tuple))?;
+            self.put_constant(CALLEE, &getter.sole_position()?.into());
+            return self.load_from_sequence(RECEIVER, tag, CALLEE);
+        }
         self.call_for_step(&getter, &[instance?], Recipient::Caller)
+    }
+
+    /// Whether the first operand is an instance with one of more shapes than can have a path each.
+    fn is_megamorphic(&mut self, object: SlotId) -> bool {
+        let is_varied = self.site.operands[0].is_megamorphic.get() && self.known_shape(object).is_none();
+        is_varied && self.seen(0).only() == Some(Tag::Instance) && self.guard_tag(object, Tag::Instance).is_some()
     }
 
     /// Leaves two registers, as the cached CPU does.
     pub fn load_method(&mut self, to: SlotId, object: SlotId, name: &Str) -> Option<()> {
-        match self.look_up(object, name)? {
-            Found::Data => {
+        let found = if self.is_megamorphic(object) {
+            None
+        } else {
+            Some(self.look_up(object, &self.site.clone().operands[0], name)?)
+        };
+        match found {
+            None => {
+                self.put_constant(CALLEE, &name.to_value());
+                self.call_helper(helpers::inherited_function, &[object, CALLEE], 0, Tags::of(Tag::Function));
+                self.copy(object, RECEIVER);
+            }
+            Some(Found::Data) => {
                 self.guard_tags(RESULT, BOUND)?;
                 self.transfer(RESULT, RECEIVER);
                 self.put_constant(RESULT, &Value::UNBOUND);
             }
-            Found::Descriptor { value, instance, class } => {
+            Some(Found::Descriptor { value, instance, class }) => {
                 let is_method = value.tag() == Tag::Function
                     || value.exact::<Native>().is_some_and(|native| native.role == Role::Method);
                 let pair = match instance {
@@ -203,6 +284,9 @@ impl Translator<'_> {
                         (value, None)
                     }
                     None if value.tag() == Tag::Function => (class.to_value(), Some(value)),
+                    _ if value.exact::<Native>().is_some_and(|native| native.role == Role::Function) => {
+                        (Value::UNBOUND, Some(value))
+                    }
                     _ if let Some(StaticMethod(function)) = value.exact() => (Value::UNBOUND, Some(function.get())),
                     _ => (
                         Some(value.exact::<ClassMethod>()?.0.get())
@@ -211,7 +295,9 @@ impl Translator<'_> {
                     ),
                 };
                 self.put_constant(RESULT, &pair.0);
-                pair.1.inspect(|second| self.put_constant(RECEIVER, second));
+                if let Some(second) = &pair.1 {
+                    self.put_constant(RECEIVER, second);
+                }
             }
         }
         self.release_operands();
@@ -235,6 +321,10 @@ impl Translator<'_> {
             Location::Property(address) => {
                 let setter = stored(address).exact::<Property>()?.set.get();
                 return self.call_for_step(&setter, &[object, value], Recipient::Caller);
+            }
+            Location::InDict(_) => {
+                let dict = self.attribute_dict(object, name).filter(|_| !class.is_subtype_of(MODULE.get()))?;
+                return self.store_in_dict(object, dict, NAME, value);
             }
             Location::New(successor) => {
                 // SAFETY: the present shape keeps its successor alive.

@@ -95,9 +95,8 @@ impl Translator<'_> {
             copies.into_iter().for_each(|copy| self.release(copy));
         }
         if let Some(shape) = constructs {
-            let (slots, constructed) = (self.shapes[shape].0.layout.slots.into(), constructed_slot(self.bodies.len()));
-            let instance = self.new_virtual(constructed, Kind::Instance(shape), slots);
-            self.state.fields_of(instance).for_each(|field| self.put_constant(field, &Value::UNBOUND));
+            let constructed = constructed_slot(self.bodies.len());
+            self.put_bare_instance(constructed, shape);
             self.copy(constructed, first);
         }
         let mut slot = first + initials.len();

@@ -1,15 +1,16 @@
 //! Calls of the built-in functions, types and methods that need no frame.
 
+use super::containers::LENGTHS;
 use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::{I8, I32, I64};
+use cranelift_codegen::ir::types::{I8, I32};
 use vm::cpu::cached::micro_op::Call;
-use vm::cpu::cached::profile::{Seen, Tags};
+use vm::cpu::cached::profile::{Sample, Seen, Tags};
+use vm::cpu::frame::Sequel;
 use vm::cpu::layout;
 use vm::prelude::*;
 
 use super::Translator;
-use super::attributes::{CORE_DATA, example_of};
 use super::state::*;
 use crate::helpers;
 
@@ -48,22 +49,44 @@ const MATH_FUNCTIONS: [&str; 16] = [
     "fabs", "fmod",
 ];
 
+/// The methods that run no Python code whatever they are given, each with the count of its arguments.
+const INERT_METHODS: [(&str, &str, usize); 14] = [
+    ("list", "reverse", 1),
+    ("dict", "keys", 1),
+    ("dict", "values", 1),
+    ("dict", "items", 1),
+    ("dict", "iterkeys", 1),
+    ("dict", "itervalues", 1),
+    ("dict", "iteritems", 1),
+    ("dict", "copy", 1),
+    ("set", "pop", 1),
+    ("collections.deque", "append", 2),
+    ("collections.deque", "appendleft", 2),
+    ("collections.deque", "pop", 1),
+    ("collections.deque", "popleft", 1),
+    ("_random.Random", "random", 1),
+];
+
 /// The arguments of a call, with what the profile has seen of each.
-struct Given<'a> {
-    slots: &'a [SlotId],
+pub struct Given<'a> {
+    pub slots: &'a [SlotId],
     seen: &'a [Seen],
     /// The receiver of a bound method comes first, and has no profile.
     unseen: usize,
 }
 
 impl Given<'_> {
-    fn seen(&self, index: usize) -> Option<&Seen> {
+    pub fn seen(&self, index: usize) -> Option<&Seen> {
         self.seen.get(index.checked_sub(self.unseen)?)
+    }
+
+    pub fn tags(&self, index: usize) -> Tags {
+        self.seen(index).map_or(Tags::NONE, |seen| seen.tags.get())
     }
 }
 
 impl Translator<'_> {
-    fn narrow_argument(&mut self, given: &Given, index: usize, handled: Tags) -> Option<Tag> {
+    pub fn narrow_argument(&mut self, given: &Given, index: usize, handled: Tags) -> Option<Tag> {
         let seen = given.seen(index).map_or(handled, |seen| seen.tags.get());
         self.narrow(given.slots[index], seen, handled)
     }
@@ -75,12 +98,58 @@ impl Translator<'_> {
         let (owner, name) = match (callable.exact::<Type>(), callable.exact::<Native>()) {
             (Some(class), _) => ("type", class.definition?.name),
             (_, Some(native)) if has_receiver || given.unseen != 0 => (native.owner?.name, native.name),
+            (_, Some(native)) if native.name == "__new__" => return self.allocate_for_class(native.owner?, &given),
             (_, native) => native.filter(|native| native.owner.is_none()).map(|native| (native.module, native.name))?,
         };
         let numbers = Tags::of(Tag::Int).with(Tag::Float);
         match (owner, name, slots.len()) {
             ("__builtin__", "len", 1) => {
-                self.narrow_argument(&given, 0, SEQUENCES.with(Tag::Dict)).map(|_| self.put_length(slots[0]))?
+                match self.narrow_argument(&given, 0, SEQUENCES.with(Tag::Dict).with(Tag::Instance).with(Tag::Other))? {
+                    Tag::Instance => {
+                        let shape = self.narrow_shape(slots[0], given.seen(0)?)?;
+                        return self.ask_special(shape, name!("__len__"), slots, Sequel::Length);
+                    }
+                    Tag::Other if let Some(items) = self.guard_array(slots[0], given.seen(0)?) => {
+                        let length = self.array_length(&items);
+                        self.put_int(RESULT, length, LENGTHS);
+                    }
+                    Tag::Other => {
+                        self.guard_inert_length(slots[0], given.seen(0)?)?;
+                        self.call_pure(&given, BOUND, Tags::of(Tag::Int))?
+                    }
+                    _ => self.put_length(slots[0]),
+                }
+            }
+            ("__builtin__" | "generator", "next", 1) | ("generator", "send", 2) if given.unseen == 0 => {
+                self.narrow_argument(&given, 0, Tags::of(Tag::Generator))?;
+                return self.resume_generator(slots[0], given.seen(0)?, slots.get(1).copied());
+            }
+            ("__builtin__", "hasattr", 2) | ("__builtin__", "getattr", 2..=3) => {
+                let attribute = self.constant(slots[1])?.into_exact::<Str>().ok()?.interned();
+                let is_there = self.probe_attribute(slots[0], given.seen(0)?, &attribute)?;
+                match (name, is_there) {
+                    ("hasattr", _) => {
+                        self.release(RESULT);
+                        self.put_constant(RESULT, &Value::bool(is_there));
+                    }
+                    (_, false) => self.copy(*slots.get(2)?, RESULT),
+                    (_, true) => {}
+                }
+            }
+            ("__builtin__", "divmod", 2) => self.divmod(&given)?,
+            ("__builtin__", "pow", 2..=3) => self.call_pure(&given, NUMBERS, NUMBERS)?,
+            ("__builtin__", "round", 1..=2) => self.call_pure(&given, numbers, Tags::of(Tag::Float))?,
+            ("__builtin__", "range", 1..=3) if !call.feeds_loop => {
+                self.call_pure(&given, Tags::of(Tag::Int), Tags::of(Tag::List))?
+            }
+            ("__builtin__", "zip", 2) => self.call_pure(&given, SEQUENCES, Tags::of(Tag::List))?,
+            ("__builtin__", "iter", 1) => self.call_pure(&given, SEQUENCES, Tags::of(Tag::PositionIterator))?,
+            ("type", "enumerate" | "reversed", 1) => {
+                self.narrow_argument(&given, 0, SEQUENCES)?;
+                self.call_helper(helpers::convert, &[CALLEE, slots[0]], 0, Tags::of(Tag::Other));
+            }
+            (_, _, count) if INERT_METHODS.contains(&(owner, name, count)) => {
+                self.call_freeing_helper(helpers::call_native, &[&[CALLEE], slots].concat(), 0, BOUND);
             }
             ("__builtin__", "isinstance", 2) => self.is_instance(&given)?,
             ("__builtin__", "ord", 1) => self.ordinal(&given)?,
@@ -89,11 +158,19 @@ impl Translator<'_> {
                 let (_, unit) = (self.guard_bounds(slots[0], (0, 255))?, self.bits_of(slots[0]));
                 self.put_character(if name == "chr" { Tag::Str } else { Tag::Unicode }, unit);
             }
-            ("__builtin__", "abs", 1) => match self.narrow_argument(&given, 0, numbers.with(Tag::Instance))? {
-                Tag::Instance => return self.call_special(slots[0], given.seen(0)?, name!("__abs__"), slots),
-                _ => self.unary_on_number(UnaryOp::Absolute, slots[0])?,
-            },
-            ("__builtin__", "min" | "max", 2) => self.extreme(&given, name == "max")?,
+            ("__builtin__", "abs", 1) => {
+                match self.narrow_argument(&given, 0, numbers.with(Tag::Instance).with(Tag::Other))? {
+                    Tag::Other => {
+                        let [real, imaginary] = self.complex_parts(slots[0], given.seen(0)?)?;
+                        self.put_float(RECEIVER, real);
+                        self.put_float(SPARE, imaginary);
+                        self.call_helper(helpers::magnitude, &[RECEIVER, SPARE], 0, Tags::of(Tag::Float));
+                    }
+                    Tag::Instance => return self.call_special(slots[0], given.seen(0)?, name!("__abs__"), slots),
+                    _ => self.unary_on_number(UnaryOp::Absolute, slots[0])?,
+                }
+            }
+            ("__builtin__", "min" | "max", 2..=MOST_FIELDS) => self.extreme(&given, name == "max")?,
             ("__builtin__", "range", 1..=3) | ("type", "xrange", 1..=3) if call.feeds_loop => {
                 (0..slots.len())
                     .try_for_each(|index| self.narrow_argument(&given, index, Tags::of(Tag::Int)).map(drop))?;
@@ -119,12 +196,12 @@ impl Translator<'_> {
                 None => self.call_helper(helpers::class_of, slots, 0, Tags::of(Tag::Type)),
             },
             ("__builtin__", "id", 1) => self.call_pure(&given, BOUND, Tags::of(Tag::Int))?,
-            ("__builtin__", "cmp", 2) => self.call_pure(&given, NUMBERS.with(Tag::Str), Tags::of(Tag::Int))?,
-            ("list", "pop", 2) | ("bytearray", "append", 2) => {
+            ("__builtin__", "cmp", 2) => self.three_way_compare(&given)?,
+            ("list", "pop", 2) | ("list", "insert", 3) | ("bytearray", "append", 2) => {
                 self.narrow_argument(&given, 0, Tags::of(if owner == "list" { Tag::List } else { Tag::Other }))?;
                 self.narrow_argument(&given, 1, Tags::of(Tag::Int))?;
 
-                self.call_helper(helpers::call_native, &[CALLEE, slots[0], slots[1]], 0, BOUND);
+                self.call_helper(helpers::call_native, &[&[CALLEE], slots].concat(), 0, BOUND);
             }
             ("type", "super", 2) => self.make_super(&given)?,
             ("math", "sqrt", 1) => {
@@ -144,7 +221,7 @@ impl Translator<'_> {
             ("set", "add", 2) => self.call_helper(helpers::add_member, slots, 0, Tags::of(Tag::None)),
             ("dict", "get", 2..=3) => {
                 self.narrow_argument(&given, 0, Tags::of(Tag::Dict))?;
-                self.call_helper(helpers::dict_get, slots, 0, BOUND);
+                self.get_from_dict(slots[0], (slots[1], given.tags(1)), slots.get(2).copied());
             }
             ("str" | "unicode", _, 1..=4) if STRING_METHODS.contains(&name) => {
                 let tag =
@@ -157,7 +234,7 @@ impl Translator<'_> {
     }
 
     /// Calls the built-in function in [`CALLEE`], if all its arguments have one of the `accepted` tags.
-    fn call_pure(&mut self, given: &Given, accepted: Tags, result: Tags) -> Option<()> {
+    pub fn call_pure(&mut self, given: &Given, accepted: Tags, result: Tags) -> Option<()> {
         for (index, &slot) in given.slots.iter().enumerate() {
             self.likely(slot, given.seen(index).map_or(accepted, |seen| seen.tags.get()))
                 .is_within(accepted)
@@ -180,48 +257,6 @@ impl Translator<'_> {
         self.guard_tags(given.slots[0], accepted).map(|()| result)
     }
 
-    fn class_of_argument(&mut self, given: &Given) -> Option<Ref<Type>> {
-        match self.narrow_argument(given, 0, CORE_DATA.with(Tag::Instance))? {
-            Tag::Instance => {
-                self.narrow_shape(given.slots[0], given.seen(0)?).map(|shape| self.shapes[shape].0.clone())
-            }
-            tag => Some(example_of(tag)?.class().to_ref()),
-        }
-    }
-
-    fn is_instance(&mut self, given: &Given) -> Option<()> {
-        let wanted = self
-            .narrow_argument(given, 1, Tags::of(Tag::Type))
-            .and_then(|_| self.narrow_object(given.slots[1], given.seen(1)?));
-        let is_varied = given.seen(0)?.samples().len() > 4 && self.known_shape(given.slots[0]).is_none();
-        if let Some(wanted) = wanted.as_ref().and_then(Value::exact::<Type>).filter(|_| !is_varied)
-            && let Some(own) = self.class_of_argument(given)
-        {
-            self.rely_on(wanted);
-            self.rely_on(Payload::class(wanted));
-            let is_plain = !wanted.is_classic()
-                && Payload::class(wanted).traits().plain_instance_check
-                && own.traits().plain_class;
-            if own.is_classic() && wanted.is_classic() || !own.is_classic() && is_plain {
-                self.put_constant(RESULT, &Value::bool(own.is_subtype_of(wanted)));
-                return Some(());
-            }
-        }
-        self.call_helper(helpers::is_instance, given.slots, 0, Tags::of(Tag::Bool));
-        Some(())
-    }
-
-    fn make_super(&mut self, given: &Given) -> Option<()> {
-        self.narrow_argument(given, 0, Tags::of(Tag::Type))?;
-        let after = self.narrow_object(given.slots[0], given.seen(0)?)?;
-        self.narrow_argument(given, 1, Tags::of(Tag::Instance))?;
-        let shape = self.narrow_shape(given.slots[1], given.seen(1)?)?;
-        let (class, after) = (&self.shapes[shape].0, after.exact::<Type>()?);
-        (!class.is_classic() && !after.is_classic() && class.is_subtype_of(after)).then_some(())?;
-        self.put_virtual(RESULT, Kind::Super, given.slots);
-        Some(())
-    }
-
     fn ordinal(&mut self, given: &Given) -> Option<()> {
         let (tag, string) = (self.narrow_argument(given, 0, STRINGS)?, self.bits_of(given.slots[0]));
         if let Some(&unit) = self.characters.get(&string) {
@@ -237,38 +272,10 @@ impl Translator<'_> {
         Some(())
     }
 
-    /// The second argument wins only if it lies beyond the first.
-    fn extreme(&mut self, given: &Given, is_max: bool) -> Option<()> {
-        let tag = self.narrow_argument(given, 0, Tags::of(Tag::Int).with(Tag::Float))?;
-        self.narrow_argument(given, 1, Tags::of(tag))?;
-        let (first, second) = (given.slots[0], given.slots[1]);
-        if tag == Tag::Float {
-            let (x, y) = (self.real(first), self.real(second));
-            let wins = self.ins().fcmp(if is_max { FloatCC::GreaterThan } else { FloatCC::LessThan }, y, x);
-            let winner = self.ins().select(wins, y, x);
-            self.put_float(RESULT, winner);
-        } else {
-            let (x, y, one, other) =
-                (self.bits_of(first), self.bits_of(second), self.slot(first).bounds, self.slot(second).bounds);
-            let (winner, pick): (_, fn(i64, i64) -> i64) =
-                if is_max { (self.ins().smax(x, y), i64::max) } else { (self.ins().smin(x, y), i64::min) };
-            self.put_int(RESULT, winner, (pick(one.0, other.0), pick(one.1, other.1)));
-        }
-        Some(())
-    }
-
-    fn truncate(&mut self, given: &Given) -> Option<()> {
-        const LARGEST: i64 = 1 << 62;
-        let (tag, slot) = (self.narrow_argument(given, 0, MACHINE_NUMBERS)?, given.slots[0]);
-        let (number, bounds) = if tag == Tag::Float {
-            let real = self.real(slot);
-            let magnitude = self.ins().fabs(real);
-            self.guard_float(FloatCC::LessThan, magnitude, LARGEST as f64);
-            (self.ins().fcvt_to_sint_sat(I64, real), (-LARGEST, LARGEST))
-        } else {
-            (self.bits_of(slot), self.slot(slot).bounds)
-        };
-        self.put_int(RESULT, number, bounds);
-        Some(())
+    /// Exits unless a value without a tag of its own is a container that tells its length without running Python code.
+    pub fn guard_inert_length(&mut self, slot: SlotId, seen: &Seen) -> Option<()> {
+        let [Sample::Other { payload, definition: Some(definition), .. }] = seen.samples()[..] else { return None };
+        matches!(definition.name, "set" | "frozenset" | "collections.deque")
+            .then(|| _ = self.guard_payload(slot, payload))
     }
 }

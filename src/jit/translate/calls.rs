@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use bytecode::Flags;
+use bytecode::{Flags, Version};
 use cranelift_codegen::ir::condcodes::IntCC;
 use vm::cpu::cached::micro_op::{Call, MicroOp};
 use vm::cpu::cached::profile::{Sample, Seen, Tags};
@@ -14,8 +14,8 @@ use super::Translator;
 use super::binding::{Arguments, Initial, plan_binding};
 use super::state::*;
 use crate::exit::Recipient;
-use crate::limits;
 use crate::runtime::dict_of_keywords;
+use crate::{helpers, limits};
 
 /// A function with the code and the globals of `example` is in [`CALLEE`].
 pub struct Callee {
@@ -57,23 +57,21 @@ impl Translator<'_> {
         for (index, &argument) in arguments.positional.iter().enumerate().take(2) {
             self.note_use(argument, self.seen(index + 1));
         }
-        if let Some(class) = unbound_of {
+        if let Some(class) = &unbound_of {
             let receiver = *arguments.positional.first()?;
             self.narrow(receiver, self.seen(1), Tags::of(Tag::Instance))?;
             let shape = self.narrow_shape(receiver, &site.operands[1])?;
             self.shapes[shape].0.is_subtype_of(class.exact()?).then_some(())?;
         }
 
-        let handled = Tags::of(Tag::Function).with(Tag::Method).with(Tag::Native).with(Tag::Type);
+        let handled = Tags::of(Tag::Function).with(Tag::Method).with(Tag::Native).with(Tag::Type).with(Tag::Instance);
         let (tag, seen) = (self.narrow(callable, self.seen(0), handled)?, &site.operands[0]);
-        if tag == Tag::Method {
-            let method = self.bits_of(callable);
-            self.read_value(CALLEE, (method, PAYLOAD + offset_of!(Method, function)), BOUND, Hold::Fleeting);
-            self.read_value(RECEIVER, (method, PAYLOAD + offset_of!(Method, receiver)), Tags::ALL, Hold::Fleeting);
-            let is_native = matches!(seen.samples().first()?, Sample::BoundNative(_));
-            (seen.samples().len() == 1 || !is_native).then_some(())?;
-            self.guard_tag(CALLEE, if is_native { Tag::Native } else { Tag::Function })?;
-            self.guard_tags(RECEIVER, BOUND)?;
+        let is_simple = call.keywords == 0 && !call.has_sequence && !call.has_mapping;
+        if tag == Tag::Instance {
+            (is_simple && !has_receiver && unbound_of.is_none()).then_some(())?;
+            return self.call_object(callable, seen, &arguments.positional);
+        } else if tag == Tag::Method {
+            self.unwrap_method(callable, seen)?;
             arguments.positional.insert(0, RECEIVER);
         } else {
             self.copy(callable, CALLEE);
@@ -84,12 +82,40 @@ impl Translator<'_> {
         }
         let object = self.narrow_object(CALLEE, seen)?;
         match object.exact::<Type>().filter(|class| !class.is_builtin()) {
-            Some(class) => self.construct(class, &arguments),
-            None if arguments.keywords.is_empty() && !call.has_sequence && !call.has_mapping => {
-                self.call_builtin(&object, &arguments.positional, call, has_receiver)
-            }
-            None => None,
+            Some(class) if class.traits().plain_new => self.construct(class, &arguments),
+            Some(_) if is_simple && !has_receiver => self.call_object(callable, seen, &arguments.positional),
+            None if is_simple => self.call_builtin(&object, &arguments.positional, call, has_receiver),
+            _ => None,
         }
+    }
+
+    /// Puts the parts of a bound method in [`CALLEE`] and [`RECEIVER`].
+    pub fn unwrap_method(&mut self, method: SlotId, seen: &Seen) -> Option<()> {
+        if let Some((method, _)) = self.virtual_in(method) {
+            self.copy(field_slot(method, 0), CALLEE);
+            self.copy(field_slot(method, 1), RECEIVER);
+            return Some(());
+        }
+        let method = self.bits_of(method);
+        self.read_value(CALLEE, (method, PAYLOAD + offset_of!(Method, function)), BOUND, Hold::Fleeting);
+        self.read_value(RECEIVER, (method, PAYLOAD + offset_of!(Method, receiver)), Tags::ALL, Hold::Fleeting);
+        let is_native = matches!(seen.samples().first()?, Sample::BoundNative(_));
+        (seen.samples().len() == 1 || !is_native).then_some(())?;
+        self.guard_tag(CALLEE, if is_native { Tag::Native } else { Tag::Function })?;
+        self.guard_tags(RECEIVER, BOUND)
+    }
+
+    /// The operands are the defaults, the cells if it `has_cells`, and the code.
+    pub fn make_function(&mut self, has_cells: bool, operands: &[SlotId]) -> Option<()> {
+        (self.body().code.version() >= Version::V2_5 && operands.len() <= MOST_FIELDS).then_some(())?;
+        self.put_constant(CALLEE, &self.body().globals.to_value());
+        self.call_helper(
+            helpers::make_function,
+            &[&[CALLEE], operands].concat(),
+            has_cells.into(),
+            Tags::of(Tag::Function),
+        );
+        self.finish()
     }
 
     /// All the keywords of a call with `**mapping`. Their order is found by a trial with slots for values.
@@ -107,23 +133,13 @@ impl Translator<'_> {
     }
 
     /// A function with the same code and globals as the one in [`CALLEE`] has on this path.
-    fn narrow_function(&mut self, callable: SlotId, seen: &Seen, in_method: bool) -> Option<Ref<Function>> {
+    pub fn narrow_function(&mut self, callable: SlotId, seen: &Seen, in_method: bool) -> Option<Ref<Function>> {
         if let Some(function) = self.constant(CALLEE) {
             return function.into_exact().ok();
         }
-        let case_of = |sample| match sample {
-            Sample::Function { code, globals, example, is_bound } if is_bound == in_method => {
-                let (code, globals) =
-                    (code.upgrade()?.into_exact::<Code>().ok()?, globals.upgrade()?.into_exact::<Dict>().ok()?);
-                let example = example
-                    .upgrade()
-                    .and_then(|example| example.into_exact::<Function>().ok())
-                    .filter(|example| example.code().is(&code));
-                Some((layout::parts(&code.to_value()).1, example.unwrap_or_else(|| Function::new(code, globals, None))))
-            }
-            _ => None,
-        };
-        let cases = seen.samples().into_iter().filter_map(case_of).filter(|_| !seen.is_megamorphic.get()).collect();
+        let examples = seen.samples().into_iter().filter_map(|sample| example_of_function(sample, in_method));
+        let case_of = |example: Ref<Function>| (layout::parts(&example.code().into()).1, example);
+        let cases = examples.map(case_of).filter(|_| !seen.is_megamorphic.get()).collect();
         let function = self.bits_of(CALLEE);
         let code = self.read_word(function, PAYLOAD + FunctionLayout::CODE);
         let example = self.choose(callable, code, cases, false)?;
@@ -138,19 +154,13 @@ impl Translator<'_> {
             && usize::from(class.layout.slots) <= MOST_FIELDS
             && !class.traits().has_finalizer;
         let example = class.python_initializer().filter(|_| is_simple)?;
-        class.metaclass().into_iter().for_each(|metaclass| self.rely_on(&metaclass));
+        if let Some(metaclass) = class.metaclass() {
+            self.rely_on(&metaclass);
+        }
         let constructs = Some(self.shape_number(class, class.empty_shape.clone()));
         self.release(CALLEE);
         self.put_constant(CALLEE, &example.to_value());
         self.call_function(Callee { example, recipient: Recipient::Constructor, constructs }, arguments)
-    }
-
-    /// Calls a special method of a new-style instance, whose result is that of the present step.
-    pub fn call_special(&mut self, object: SlotId, seen: &Seen, name: &Str, arguments: &[SlotId]) -> Option<()> {
-        let number = self.narrow_shape(object, seen)?;
-        let (class, shape) = self.shapes[number].clone();
-        let may_be_own = class.is_classic() && (class.is_dict_shape(&shape) || shape.position(name).is_some());
-        self.call_for_step(&class.lookup(name).filter(|_| !may_be_own)?, arguments, Recipient::Caller)
     }
 
     /// Calls a function that was found in a class on which the unit relies.
@@ -162,9 +172,9 @@ impl Translator<'_> {
         self.call_function(Callee { example, recipient, constructs: None }, &arguments)
     }
 
-    fn call_function(&mut self, callee: Callee, arguments: &Arguments) -> Option<()> {
+    pub fn call_function(&mut self, callee: Callee, arguments: &Arguments) -> Option<()> {
         let code = callee.example.code();
-        let is_plain = tiering::can_call(&code) && code.has(Flags::NEWLOCALS) && !code.has(Flags::GENERATOR);
+        let is_plain = tiering::can_call(&code) && code.has(Flags::NEWLOCALS);
         if !is_plain
             || self.state.slots.len() + 2 * code.cache.register_count() as usize > FIRST_REGISTER + limits::REGISTERS
         {
@@ -172,7 +182,7 @@ impl Translator<'_> {
         }
         let defaults = callee.example.defaults.get().map_or(0, |defaults| defaults.len());
         let initials = plan_binding(&code, arguments, callee.constructs.is_some(), defaults)?;
-        let graph = self.graph_to_inline(&code);
+        let graph = if code.has(Flags::GENERATOR) { None } else { self.graph_to_inline(&code) };
         if graph.is_none() && callee.recipient != Recipient::Caller {
             return None;
         }
@@ -183,16 +193,24 @@ impl Translator<'_> {
         let closure = (!code.free_vars.is_empty()).then(|| self.guard_closure(code.free_vars.len()));
 
         // The variables are gathered above all else, and moved to their registers once the step's operands are gone.
-        let (depth, stack_end) = (self.bodies.len(), self.body().stack_slot(self.site.step.origin.ceiling + 2));
+        let (depth, stack_end) = (self.bodies.len(), self.end_of_stack());
         let staging = self.state.slots.len().max(stack_end) + code.cache.variable_count() as usize;
         self.bind(&code, &initials, [defaults, closure], callee.constructs, staging);
+        self.rearrange_for_with();
+        if code.has(Flags::GENERATOR) {
+            self.note_callee(&code, &callee.example.globals, stack_end);
+            self.make_generator(staging, code.cache.variable_count() as usize);
+            self.state.slots.truncate(staging);
+            return self.finish();
+        }
         self.transfer(CALLEE, function_slot(depth));
         self.release_temporaries();
-        if callee.recipient != Recipient::Operator {
+        let keeps_operands = matches!(callee.recipient, Recipient::Special(_));
+        if !keeps_operands {
             self.release_operands();
         }
         let base = match self.site.step.op {
-            MicroOp::Call(call) => self.slot_of(call.callee),
+            MicroOp::Call(call) if !keeps_operands => self.slot_of(call.callee),
             _ => stack_end,
         };
         (base..staging).for_each(|slot| self.release(slot));
@@ -201,4 +219,13 @@ impl Translator<'_> {
         self.run_callee(&callee, graph, base);
         Some(())
     }
+}
+
+/// A function with the code and the globals that were sampled, if those are still alive.
+pub fn example_of_function(sample: Sample, in_method: bool) -> Option<Ref<Function>> {
+    let Sample::Function { code, globals, example, is_bound } = sample else { return None };
+    let (code, globals) = (code.upgrade()?.into_exact::<Code>().ok()?, globals.upgrade()?.into_exact::<Dict>().ok()?);
+    let example = example.upgrade().and_then(|example| example.into_exact::<Function>().ok());
+    let example = example.filter(|example| example.code().is(&code));
+    (is_bound == in_method).then(|| example.unwrap_or_else(|| Function::new(code, globals, None)))
 }

@@ -2,6 +2,7 @@
 //!
 //! A path that is split off does the step again from its beginning, so all of this comes before the step's effects.
 
+use std::any::TypeId;
 use std::rc::Rc;
 
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -10,6 +11,8 @@ use cranelift_codegen::ir::{self, InstBuilder};
 use vm::cpu::cached::profile::{Sample, Seen, Tags};
 use vm::cpu::layout::{self, InstanceLayout, PAYLOAD};
 use vm::object::class::Shape;
+use vm::object::mapping::DICT;
+use vm::object::sequence::{LIST, TUPLE};
 use vm::prelude::*;
 
 use super::Translator;
@@ -128,6 +131,42 @@ impl Translator<'_> {
             self.guard_is(matches, true);
         }
         Some(left.swap_remove(0).1)
+    }
+
+    /// Goes on where the condition holds. Where it does not, another path does the step again, and gets `None` here.
+    pub fn split_off_unless(&mut self, slot: SlotId, test: impl FnOnce(&mut Self) -> ir::Value) -> Option<ir::Value> {
+        let case = (self.slot(slot).identity, u64::MAX);
+        let condition = (!self.state.excluded.contains(&case)).then(|| test(self))?;
+        self.split(condition, |this| this.state.excluded.push(case));
+        Some(condition)
+    }
+
+    /// The address of an object without a tag of its own. Exits unless it has that payload.
+    pub fn guard_payload(&mut self, slot: SlotId, payload: TypeId) -> ir::Value {
+        let object = self.bits_of(slot);
+        let kind = self.read_word(object, layout::KIND);
+        for (offset, expected) in [0, 8].into_iter().zip(layout::words_of(payload)) {
+            let found = self.read_word(kind, layout::PAYLOAD_ID + offset);
+            self.guard(IntCC::Equal, found, expected as i64);
+        }
+        object
+    }
+
+    /// Puts the tuple, list or dict inside an instance in [`RECEIVER`], if its class leaves that method as the type has it.
+    pub fn unwrap_instance(&mut self, slot: SlotId, seen: &Seen, method: &Str, wanted: Tags) -> Option<Tag> {
+        let shape = self.narrow_shape(slot, seen)?;
+        let class = &self.shapes[shape].0;
+        let wrapped = class.layout.payload.filter(|&wrapped| class.inherits(method, wrapped))?;
+        let known = [(&TUPLE, Tag::Tuple), (&LIST, Tag::List), (&DICT, Tag::Dict)];
+        let (_, tag) = known.into_iter().find(|&(definition, tag)| definition == wrapped && wanted.contains(tag))?;
+        self.release(RECEIVER);
+        if let Some((instance, _)) = self.virtual_in(slot) {
+            self.copy(field_slot(instance, 0), RECEIVER);
+        } else {
+            let instance = self.bits_of(slot);
+            self.read_value(RECEIVER, (instance, PAYLOAD + InstanceLayout::TAIL), Tags::of(tag), Hold::Fleeting);
+        }
+        Some(tag)
     }
 
     pub fn shape_number(&mut self, class: &Type, shape: Rc<Shape>) -> usize {

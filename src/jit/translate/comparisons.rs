@@ -15,7 +15,7 @@ use crate::helpers::{self, Helper};
 use crate::runtime;
 
 /// In the order of [`Comparison::ALL`].
-const CONDITIONS: [(IntCC, FloatCC); 6] = [
+pub const CONDITIONS: [(IntCC, FloatCC); 6] = [
     (IntCC::SignedLessThan, FloatCC::LessThan),
     (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
     (IntCC::Equal, FloatCC::Equal),
@@ -38,7 +38,7 @@ impl Translator<'_> {
         self.finish();
     }
 
-    fn truth_of_bits(&mut self, slot: SlotId) -> Truth {
+    pub fn truth_of_bits(&mut self, slot: SlotId) -> Truth {
         match self.slot(slot).constant_bits() {
             Some(bits) => Truth::Known(bits != 0),
             None => Truth::Computed(self.bits_of(slot)),
@@ -51,10 +51,24 @@ impl Translator<'_> {
         if likely.is_within(by_bits) {
             return self.guard_tags(slot, likely).map(|()| self.truth_of_bits(slot));
         }
-        let handled = by_bits.union(SEQUENCES).with(Tag::Float).with(Tag::Dict).with(Tag::Instance).with(Tag::Function);
+        let handled = by_bits
+            .union(SEQUENCES)
+            .with(Tag::Float)
+            .with(Tag::Dict)
+            .with(Tag::Instance)
+            .with(Tag::Function)
+            .with(Tag::Method)
+            .with(Tag::Generator)
+            .with(Tag::Long)
+            .with(Tag::Other);
         Some(match self.narrow(slot, self.seen(0), handled)? {
             Tag::None => Truth::Known(false),
-            Tag::Function => Truth::Known(true),
+            Tag::Function | Tag::Method | Tag::Generator => Truth::Known(true),
+            Tag::Long => self.truth_by_helper(helpers::truth, &[slot], 0),
+            Tag::Other => {
+                self.guard_inert_length(slot, &site.operands[0])?;
+                self.truth_by_helper(helpers::truth, &[slot], 0)
+            }
             Tag::Bool | Tag::Int => self.truth_of_bits(slot),
             Tag::Float => {
                 let (number, zero) = (self.real(slot), self.ins().f64const(0.0));
@@ -73,22 +87,13 @@ impl Translator<'_> {
         })
     }
 
-    /// Whether an instance with that shape has none of those special methods. A classic one could have its own.
-    fn lacks_all(&self, shape: usize, names: &[&Str]) -> bool {
-        let (class, shape) = &self.shapes[shape];
-        let may_have_own = class.is_dict_shape(shape)
-            || class.traits().fallback_get
-            || names.iter().any(|name| shape.position(name).is_some());
-        names.iter().all(|name| class.lookup(name).is_none()) && !(class.is_classic() && may_have_own)
-    }
-
     /// The outcome, and whether that is the answer itself or its opposite.
     pub fn compare(&mut self, test: Test, left: SlotId, right: SlotId) -> Option<(Truth, bool)> {
         match test {
             Test::Is | Test::IsNot => Some((self.are_identical(left, right), test == Test::Is)),
             Test::In | Test::NotIn => Some((self.contains(left, right)?, test == Test::In)),
             Test::Rich(comparison) => self.compare_values(comparison, left, right),
-            Test::ExceptionMatch => None,
+            Test::ExceptionMatch => Some((self.truth_by_helper(helpers::is_caught, &[left, right], 0), true)),
         }
     }
 
@@ -107,34 +112,42 @@ impl Translator<'_> {
         Truth::Computed(if are_alike { same_bits } else { self.ins().band(same_tags, same_bits) })
     }
 
-    fn truth_by_helper(&mut self, helper: Helper, operands: [SlotId; 2], detail: usize) -> Truth {
-        self.call_helper(helper, &operands, detail, Tags::of(Tag::Bool));
+    fn truth_by_helper(&mut self, helper: Helper, operands: &[SlotId], detail: usize) -> Truth {
+        self.call_helper(helper, operands, detail, Tags::of(Tag::Bool));
         let truth = self.truth_of_bits(RESULT);
         self.release(RESULT);
         truth
     }
 
     fn contains(&mut self, item: SlotId, container: SlotId) -> Option<Truth> {
-        match self.narrow(container, self.seen(1), STRINGS.with(Tag::Dict).with(Tag::Other).with(Tag::Tuple))? {
-            Tag::Dict | Tag::Other => Some(self.truth_by_helper(helpers::contains, [item, container], 0)),
+        match self.narrow(
+            container,
+            self.seen(1),
+            STRINGS.with(Tag::Dict).with(Tag::Instance).with(Tag::Other).with(Tag::Tuple),
+        )? {
+            Tag::Dict | Tag::Instance => {
+                let dict = self.dict_in(container, &self.site.clone().operands[1], name!("__contains__"))?;
+                Some(self.is_in_dict(dict, item, self.seen(0)))
+            }
+            Tag::Other => Some(self.is_in_set(container, item)),
             Tag::Tuple => {
                 let tag = self.narrow(item, self.seen(0), STRINGS.with(Tag::Int))?;
                 let items = self.constant(container)?.into_exact::<Tuple>().ok()?;
                 items
                     .iter()
                     .all(|item| item.tag() == tag)
-                    .then(|| self.truth_by_helper(helpers::compare, [item, container], Test::In.number()))
+                    .then(|| self.truth_by_helper(helpers::compare, &[item, container], Test::In.number()))
             }
             tag => {
                 self.narrow(item, self.seen(0), Tags::of(tag))?;
-                Some(self.truth_by_helper(helpers::compare, [item, container], Test::In.number()))
+                Some(self.truth_by_helper(helpers::compare, &[item, container], Test::In.number()))
             }
         }
     }
 
     fn compare_values(&mut self, comparison: Comparison, left: SlotId, right: SlotId) -> Option<(Truth, bool)> {
         let (site, number) = (self.site.clone(), Test::Rich(comparison).number());
-        let handled = NUMBERS.union(STRINGS);
+        let handled = NUMBERS.union(STRINGS).with(Tag::Tuple);
         let handled = if comparison.is_equality() { handled.with(Tag::None).with(Tag::Instance) } else { handled };
         let tags = [self.narrow(left, self.seen(0), handled)?, self.narrow(right, self.seen(1), handled)?];
         let (both, (on_ints, on_floats)) = (Tags::of(tags[0]).with(tags[1]), CONDITIONS[number]);
@@ -157,8 +170,11 @@ impl Translator<'_> {
         } else if both == Tags::of(Tag::Str) && comparison.is_equality() {
             return Some((self.strings_equal(left, right), asks_equal));
         } else if both.is_within(NUMBERS) || both.is_within(STRINGS) && both.only().is_some() {
-            self.truth_by_helper(helpers::compare, [left, right], number)
-        } else if comparison.is_equality() && both != STRINGS {
+            self.truth_by_helper(helpers::compare, &[left, right], number)
+        } else if both == Tags::of(Tag::Tuple) {
+            self.reserve_level();
+            self.truth_by_helper(helpers::compare_tuples, &[left, right], number)
+        } else if comparison.is_equality() && both != STRINGS && !both.contains(Tag::Tuple) {
             for (index, slot) in
                 [left, right].into_iter().enumerate().filter(|&(index, _)| tags[index] == Tag::Instance)
             {

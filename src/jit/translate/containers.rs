@@ -7,6 +7,7 @@ use cranelift_codegen::ir::{self, InstBuilder};
 use vm::cpu::cached::micro_op::{MOST_ADDRESSED, Register};
 use vm::cpu::cached::profile::Tags;
 use vm::cpu::layout::{self, PAYLOAD, VALUE_SIZE};
+
 use vm::prelude::*;
 
 use super::Translator;
@@ -16,7 +17,7 @@ use crate::helpers;
 use crate::runtime;
 
 /// No sequence fills the address space.
-const LENGTHS: Bounds = (0, 1 << 48);
+pub const LENGTHS: Bounds = (0, 1 << 48);
 
 impl Translator<'_> {
     /// Of a list, a tuple or a string at that address.
@@ -54,8 +55,8 @@ impl Translator<'_> {
     }
 
     /// The position for a Python index. Exits if it is out of range.
-    fn position(&mut self, sequence: ir::Value, tag: Tag, index: SlotId) -> ir::Value {
-        let (length, mut position) = (self.length(sequence, tag), self.bits_of(index));
+    pub fn position(&mut self, length: ir::Value, index: SlotId) -> ir::Value {
+        let mut position = self.bits_of(index);
         if self.slot(index).bounds.0 < 0 {
             let sign = self.ins().sshr_imm_u(position, 63);
             let correction = self.ins().band(sign, length);
@@ -107,55 +108,73 @@ impl Translator<'_> {
     }
 
     pub fn load_item(&mut self, object: SlotId, key: SlotId) -> Option<()> {
-        let site = self.site.clone();
-        let tag = self.narrow(object, self.seen(0), SEQUENCES.with(Tag::Dict).with(Tag::Instance).with(Tag::Other))?;
-        if tag == Tag::Other {
-            self.narrow(key, self.seen(1), Tags::of(Tag::Int))?;
-            self.call_helper(helpers::item, &[object, key], 0, BOUND);
-            return self.finish();
-        } else if tag == Tag::Instance {
-            return self.call_special(object, &site.operands[0], name!("__getitem__"), &[object, key]);
-        } else if tag == Tag::Dict {
-            self.call_helper(helpers::dict_item, &[object, key], 0, BOUND);
-            return self.finish();
+        let (seen, name) = (&self.site.clone().operands[0], name!("__getitem__"));
+        let (object, tag) =
+            match self.narrow(object, self.seen(0), SEQUENCES.with(Tag::Dict).with(Tag::Instance).with(Tag::Other))? {
+                Tag::Instance => match self.unwrap_instance(object, seen, name, Tags::ALL) {
+                    Some(tag) => (RECEIVER, tag),
+                    None => return self.call_special(object, seen, name, &[object, key]),
+                },
+                tag => (object, tag),
+            };
+        if tag == Tag::Dict {
+            let dict = self.bits_of(object);
+            return self.load_from_dict(dict, key);
         }
-        self.narrow(key, self.seen(1), INTEGERS)?;
+        match (tag, self.narrow(key, self.seen(1), INTEGERS.with(Tag::Other))?) {
+            (Tag::Other, Tag::Int) if let Some(items) = self.guard_array(object, seen) => {
+                return self.load_from_array(&items, key);
+            }
+            (Tag::Other, Tag::Int) => self.call_helper(helpers::item, &[object, key], 0, BOUND),
+            (Tag::Other, _) => return None,
+            (_, Tag::Other) if object == RECEIVER => return None,
+            (_, Tag::Other) => self.call_helper(helpers::extended_slice, &[object, key], 0, Tags::of(tag)),
+            _ => return self.load_from_sequence(object, tag, key),
+        }
+        self.finish()
+    }
+
+    pub fn load_from_sequence(&mut self, sequence: SlotId, tag: Tag, index: SlotId) -> Option<()> {
         if let (Some((tuple, Virtual { len, .. })), Some(index)) =
-            (self.virtual_in(object), self.slot(key).constant_bits())
+            (self.virtual_in(sequence), self.slot(index).constant_bits())
         {
             let position = if (index as i64) < 0 { index.wrapping_add(len as u64) } else { index };
             self.copy(field_slot(tuple, Some(position as usize).filter(|&position| position < len)?), RESULT);
             return self.finish();
         }
-        let sequence = self.bits_of(object);
-        let position = self.position(sequence, tag, key);
+        let sequence = self.bits_of(sequence);
+        let length = self.length(sequence, tag);
+        let position = self.position(length, index);
         self.put_item(sequence, tag, position);
         self.finish_read()
     }
 
     pub fn store_item(&mut self, object: SlotId, key: SlotId, value: SlotId) -> Option<()> {
         let site = self.site.clone();
-        match self.narrow(object, self.seen(0), Tags::of(Tag::List).with(Tag::Dict).with(Tag::Instance))? {
-            Tag::Instance => self.call_special(object, &site.operands[0], name!("__setitem__"), &[object, key, value]),
-            Tag::Dict => self.store_in_dict(object, key, value),
+        match self.narrow(
+            object,
+            self.seen(0),
+            Tags::of(Tag::List).with(Tag::Dict).with(Tag::Instance).with(Tag::Other),
+        )? {
+            Tag::Other => {
+                self.narrow(key, self.seen(1), Tags::of(Tag::Int))?;
+                let items = self.guard_array(object, &site.operands[0])?;
+                self.store_in_array(&items, key, value)
+            }
+            Tag::Dict | Tag::Instance => match self.dict_in(object, &site.operands[0], name!("__setitem__")) {
+                Some(dict) => self.store_in_dict(object, dict, key, value),
+                None => self.call_special(object, &site.operands[0], name!("__setitem__"), &[object, key, value]),
+            },
             _ => {
                 self.narrow(key, self.seen(1), INTEGERS)?;
                 let list = self.bits_of(object);
-                let (position, items) = (self.position(list, Tag::List, key), self.items(list, Tag::List));
+                let length = self.length(list, Tag::List);
+                let (position, items) = (self.position(length, key), self.items(list, Tag::List));
                 let place = self.element(items, position);
                 self.store_operand(place, value);
                 Some(())
             }
         }
-    }
-
-    pub fn store_in_dict(&mut self, dict: SlotId, key: SlotId, value: SlotId) -> Option<()> {
-        // The old value may be freed, and with it whatever was read from the heap to make these.
-        [dict, key, value].into_iter().for_each(|slot| _ = self.load(slot));
-        self.secure_fleeting();
-        self.call_helper(helpers::set_dict_item, &[dict, key, value], 0, Tags::of(Tag::None));
-        self.state.may_have_freed = true;
-        self.finish()
     }
 
     pub fn slice(&mut self, op: Op, operands: &[SlotId]) -> Option<()> {
@@ -165,6 +184,19 @@ impl Translator<'_> {
             self.narrow(bound, self.seen(index), Tags::of(Tag::Int))?;
         }
         self.call_helper(helpers::slice, operands, given, Tags::of(tag));
+        self.finish()
+    }
+
+    /// The operands are a list of new items, the list that gets them, and the bounds.
+    pub fn store_slice(&mut self, op: Op, operands: &[SlotId]) -> Option<()> {
+        let given = [Op::StoreSlice0, Op::StoreSlice1, Op::StoreSlice2, Op::StoreSlice3]
+            .iter()
+            .position(|&store| store == op)?;
+        for (index, &operand) in operands.iter().enumerate() {
+            let seen = if index < 3 { self.seen(index) } else { Tags::of(Tag::Int) };
+            self.narrow(operand, seen, Tags::of(if index < 2 { Tag::List } else { Tag::Int }))?;
+        }
+        self.call_freeing_helper(helpers::store_slice, operands, given, Tags::of(Tag::None));
         self.finish()
     }
 
@@ -182,10 +214,10 @@ impl Translator<'_> {
     pub fn append(&mut self, list: SlotId, item: SlotId) -> Option<()> {
         self.guard_tag(list, Tag::List)?;
         let (fields, object) = (self.environment.list, self.bits_of(list));
-        if item != list && self.consumed().contains(&item) {
-            self.transfer(item, SPARE)
-        } else {
+        if item == list {
             self.copy(item, SPARE)
+        } else {
+            self.claim(item, SPARE)
         }
         self.own(SPARE);
         let (len, capacity) =
@@ -225,9 +257,12 @@ impl Translator<'_> {
     }
 
     pub fn unpack(&mut self, source: SlotId, targets: &[SlotId]) -> Option<()> {
-        let tag = self
-            .narrow(source, self.seen(0), Tags::of(Tag::Tuple).with(Tag::List))
-            .filter(|_| targets.len() <= 2 * MOST_FIELDS)?;
+        let (seen, handled) = (&self.site.clone().operands[0], Tags::of(Tag::Tuple).with(Tag::List));
+        (targets.len() <= 2 * MOST_FIELDS).then_some(())?;
+        let (source, tag) = match self.narrow(source, self.seen(0), handled.with(Tag::Instance))? {
+            Tag::Instance => (RECEIVER, self.unwrap_instance(source, seen, name!("__iter__"), handled)?),
+            tag => (source, tag),
+        };
         // All items are read before any target is written, since that may free the source.
         let staging = self.state.slots.len().max(targets.iter().max()? + 1);
         if let Some((tuple, Virtual { len, .. })) = self.virtual_in(source) {

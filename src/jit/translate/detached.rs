@@ -40,6 +40,14 @@ impl Translator<'_> {
         self.read_value(RESULT, (values, 0), tags, Hold::Owned);
     }
 
+    /// The same for a helper that may free objects.
+    pub fn call_freeing_helper(&mut self, helper: Helper, operands: &[SlotId], detail: usize, tags: Tags) {
+        operands.iter().for_each(|&operand| _ = self.load(operand));
+        self.secure_fleeting();
+        self.call_helper(helper, operands, detail, tags);
+        self.state.may_have_freed = true;
+    }
+
     /// Writes out all that Python code could see.
     pub fn flush(&mut self) {
         self.push_frames(self.bodies.len() - 1);
@@ -79,7 +87,7 @@ impl Translator<'_> {
 
     pub fn execute_detached(&mut self) {
         let (step, reading) = (self.site.step, self.body().reading);
-        let link = step.op.target().map(|_| reading.link(&self.site).or_else(|| reading.unseen_link(&self.site)));
+        let link = step.op.target().map(|_| reading.assume_taken(&self.site));
         if let Some(None) = link {
             return self.hand_over();
         }
@@ -122,7 +130,7 @@ impl Translator<'_> {
         use MicroOp::*;
         let (base, stack) = (self.body().base, self.body().stack_slot(0));
         let written = match step.op {
-            LoadMethod { to: first, .. } | EnterWith { manager: first } => self.row(first, 2),
+            LoadMethod { to: first, .. } | EnterWith { manager: first, .. } => self.row(first, 2),
             Unpack { to, count, .. } => self.unpacking_targets(to, count),
             WithCleanup { depth, .. } | EndFinally { depth } => (stack..self.body().stack_slot(depth + 3)).collect(),
             OnStack { op: Op::ExecStmt | Op::ImportStar, .. } => (base..stack).collect(),

@@ -40,6 +40,8 @@ impl Translator<'_> {
             let fields = self.state.fields_of(object).map(|field| self.describe(field, description)).collect();
             let recipe = match kind {
                 Kind::Tuple => Recipe::Tuple,
+                Kind::Complex => Recipe::Complex,
+                Kind::Method => Recipe::Method,
                 Kind::Super => Recipe::Super,
                 Kind::Keywords => Recipe::Keywords,
                 Kind::Instance(shape) => {
@@ -102,6 +104,7 @@ impl Translator<'_> {
         let exit = Rc::new(Exit {
             unit: self.unit,
             fingerprint: self.site.fingerprint(),
+            failures: self.site.failures.get(),
             site: self.site.clone(),
             cause: Cell::new(Cause::Guard),
             is_at_entry,

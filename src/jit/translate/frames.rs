@@ -8,7 +8,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
 use vm::cpu::cached::Uop;
 use vm::cpu::cached::micro_op::{Call, MicroOp, Register, Step};
-use vm::cpu::cached::profile::Tags;
+
 use vm::cpu::frame::Layout;
 use vm::cpu::{layout, tiering};
 use vm::prelude::*;
@@ -27,8 +27,8 @@ use crate::unit::SiteRef;
 const ENOUGH_CALLS: u32 = 8;
 
 impl Translator<'_> {
-    fn callee_reading(&self) -> Reading {
-        Reading { names_are_globals: false, is_eager: self.environment.is_eager }
+    pub fn callee_reading(&self) -> Reading {
+        Reading { names_are_globals: false, is_eager: self.environment.is_eager, is_resumed: false }
     }
 
     /// How often the present step runs for each pass through the unit's busiest label.
@@ -36,34 +36,39 @@ impl Translator<'_> {
         f64::from(self.site.count.get()) * self.body().weight
     }
 
-    pub fn graph_to_inline(&mut self, code: &Code) -> Option<Rc<Graph>> {
-        let nesting = self.bodies.iter().filter(|body| body.code.is(code)).count();
-        if self.bodies.len() > limits::INLINING_DEPTH
-            || self.steps > limits::INLINING_STEPS
-            || nesting > 1
-            || code.bytecode.len() > limits::CALLEE_BYTES
-        {
-            return None;
-        }
-        if self.frequency() < limits::RAREST_INLINED {
-            return None;
-        }
-        let is_frequent = self.site.count.get() >= ENOUGH_CALLS;
-        let Some(start) = code.start_site().map(|start| SiteRef::new(code, start)) else {
-            if is_frequent {
-                code.cache.set_profiled(true);
-                self.has_unprofiled_callees = true;
-            }
-            return None;
-        };
-        if is_frequent && start.count.get() < ENOUGH_CALLS {
+    /// How many of the calls that lead here run that code.
+    fn nesting_of(&self, code: &Code) -> usize {
+        self.bodies.iter().filter(|body| body.code.is(code)).count()
+    }
+
+    /// Whether the present step runs often enough, and the unit has room.
+    pub fn may_inline(&self, code: &Code) -> bool {
+        let has_room = self.bodies.len() <= limits::INLINING_DEPTH && self.steps <= limits::INLINING_STEPS;
+        let is_suitable = self.nesting_of(code) <= 1 && code.bytecode.len() <= limits::CALLEE_BYTES;
+        has_room && is_suitable && self.frequency() >= limits::RAREST_INLINED
+    }
+
+    /// Has a callee profiled, unless it has been for enough `passes`.
+    pub fn ask_for_profile(&mut self, code: &Code, passes: u64) {
+        if self.site.count.get() >= ENOUGH_CALLS && passes < ENOUGH_CALLS.into() {
             code.cache.set_profiled(true);
             self.has_unprofiled_callees = true;
         }
-        let graph = Graph::new(&start, self.callee_reading());
-        let gains_less = nesting != 0 || !graph.loop_heads.is_empty();
+    }
+
+    pub fn graph_to_inline(&mut self, code: &Code) -> Option<Rc<Graph>> {
+        if !self.may_inline(code) {
+            return None;
+        }
+        let start = code.start_site().map(|start| SiteRef::new(code, start));
+        let calls = start.as_ref().map_or(0, |start| start.count.get());
+        self.ask_for_profile(code, calls.into());
+        let graph = Graph::new(&start?, self.callee_reading());
+        let gains_less = self.nesting_of(code) != 0 || !graph.loop_heads.is_empty();
         let is_small = graph.steps <= if gains_less { limits::SMALL_CALLEE_STEPS } else { limits::CALLEE_STEPS };
-        (is_small && !graph.needs_frame && start.count.get() != 0).then(|| Rc::new(graph))
+        // An exception ends the machine code of all the frames that are inlined together.
+        let catches_rarely = f64::from(code.cache.catches.get()) < f64::from(calls) * limits::RAREST_INLINED;
+        (is_small && catches_rarely && !graph.needs_frame).then(|| Rc::new(graph))
     }
 
     fn frame_field(&self, depth: usize, field: usize) -> Address {
@@ -76,7 +81,12 @@ impl Translator<'_> {
             (self.frame, self.at(Layout::current()), self.at(layout::counters().depth_left));
         let frame = self.ins().iadd_imm_s(root, (depth * Layout::SIZE) as i64);
         self.write(frame, current);
-        self.add_to(I64, depth_left, old as i64 - depth as i64);
+        self.add_to(I64, depth_left, self.levels(old) as i64 - self.levels(depth) as i64);
+    }
+
+    /// How many levels of recursion the calls down to that depth count as. One that is not inlined counts as one.
+    fn levels(&self, depth: usize) -> usize {
+        (1..=depth).map(|depth| self.bodies.get(depth).map_or(1, |body| body.recipient.levels())).sum()
     }
 
     fn write_frame(
@@ -93,8 +103,17 @@ impl Translator<'_> {
         self.write_word(address_of(call), self.frame_field(depth - 1, Layout::PC));
         let exit = match recipient {
             Recipient::Caller => Layout::EXIT_TO_CALLER,
-            Recipient::Operator => Layout::EXIT_TO_OPERATOR,
+            Recipient::Special(sequel) => {
+                self.write_word(sequel as u64, self.frame_field(depth, Layout::EXIT_OBJECT));
+                Layout::EXIT_TO_SPECIAL
+            }
             Recipient::Constructor => Layout::EXIT_TO_CONSTRUCTOR,
+            Recipient::Loop { generator } => {
+                let generator = self.bits_of(FIRST_REGISTER + generator);
+                let payload = self.ins().iadd_imm_s(generator, layout::PAYLOAD as i64);
+                self.write(payload, self.frame_field(depth, Layout::EXIT_OBJECT));
+                Layout::EXIT_TO_LOOP
+            }
         };
         let code = layout::parts(&code.to_value()).1;
         let words = [
@@ -105,7 +124,7 @@ impl Translator<'_> {
             (Layout::EXTRAS, 0),
         ];
         words.into_iter().for_each(|(field, word)| self.write_word(word, self.frame_field(depth, field)));
-        let owned = [(function_slot(depth), Layout::FUNCTION), (constructed_slot(depth), Layout::CONSTRUCTED)];
+        let owned = [(function_slot(depth), Layout::FUNCTION), (constructed_slot(depth), Layout::EXIT_OBJECT)];
         for (slot, field) in owned.into_iter().take(1 + usize::from(has_instance)) {
             self.own(slot);
             let object = self.bits_of(slot);
@@ -129,31 +148,59 @@ impl Translator<'_> {
         }
     }
 
-    /// The callee's variables are in the slots from `base` on, and its function in the slot for the next depth.
-    pub fn run_callee(&mut self, callee: &Callee, graph: Option<Rc<Graph>>, base: SlotId) {
-        let (code, globals, call) = (callee.example.code(), &callee.example.globals, self.site.clone());
+    /// Has the unit's entry check that the present step can recurse as deep as any call counts.
+    pub fn reserve_level(&mut self) {
+        self.most_frames = self.most_frames.max(self.levels(self.bodies.len()) + 1);
+    }
+
+    /// Has the unit's entry check that there is room for a callee's frame, and keeps what that refers to.
+    pub fn note_callee(&mut self, code: &Code, globals: &Dict, base: SlotId) {
         self.keep(&code.to_value());
         globals.assume_layout(&self.unit.assumptions);
-        self.most_frames = self.most_frames.max(self.bodies.len());
+        self.reserve_level();
         self.most_registers = self.most_registers.max(base - FIRST_REGISTER + code.cache.register_limit() as usize);
+    }
+
+    pub fn callee_body(
+        &self,
+        graph: Rc<Graph>,
+        reading: Reading,
+        globals: &Dict,
+        base: SlotId,
+        recipient: Recipient,
+    ) -> Body {
+        let weight = self.frequency() / f64::from(graph.labels[0].count.get().max(1));
+        let mut body = Body::new(graph, reading, globals, base, &self.site, recipient);
+        body.weight = weight;
+        body
+    }
+
+    /// Translates a callee from the present path on, and gives it back with the paths that have left it.
+    pub fn inline(&mut self, body: Body) -> Body {
+        let (call, forks) = (self.site.clone(), std::mem::take(&mut self.forks));
+        self.bodies.push(body);
+        self.translate_body();
+        (self.site, self.forks) = (call, forks);
+        self.bodies.pop().expect("it has been pushed")
+    }
+
+    /// The callee's variables are in the slots from `base` on, and its function in the slot for the next depth.
+    pub fn run_callee(&mut self, callee: &Callee, graph: Option<Rc<Graph>>, base: SlotId) {
+        let (code, globals) = (callee.example.code(), &callee.example.globals);
+        self.note_callee(&code, globals, base);
         let Some(graph) = graph else {
             self.call_separately(&code, globals, base);
             return self.deliver();
         };
-        let forks = std::mem::take(&mut self.forks);
-        let weight = self.frequency() / f64::from(graph.labels[0].count.get().max(1));
-        let mut body = Body::new(graph, self.callee_reading(), globals, base, &call, callee.recipient);
-        body.weight = weight;
-        self.bodies.push(body);
-        self.translate_body();
-        let returned = self.bodies.pop().map(|body| body.returned).unwrap_or_default();
-        (self.site, self.forks) = (call, forks);
-        if let Some(path) = self.merge(returned) {
+        if callee.recipient.levels() > 1 {
+            // Going a level deeper costs as much as on the other CPUs.
+            let work_left = self.at(layout::counters().work_left);
+            self.add_to(I64, work_left, -1);
+        }
+        let body = self.inline(self.callee_body(graph, self.callee_reading(), globals, base, callee.recipient));
+        if let Some(path) = self.merge(body.returned) {
             self.resume(path);
-            if callee.recipient == Recipient::Operator {
-                self.release_operands();
-            }
-            self.deliver();
+            if let Recipient::Special(sequel) = callee.recipient { self.finish_special(sequel) } else { self.deliver() }
         }
     }
 
@@ -207,25 +254,22 @@ impl Translator<'_> {
 
     pub fn leave_body(&mut self, value: SlotId) {
         let (depth, Body { code, base, recipient, .. }) = (self.bodies.len() - 1, self.body());
-        let (base, recipient, has_frame) = (*base, *recipient, self.state.pushed == depth);
-        let accepted = match recipient {
-            Recipient::Caller => Tags::ALL,
-            Recipient::Operator => BOUND.without(Tag::NotImplemented),
-            Recipient::Constructor => Tags::of(Tag::None),
-        };
+        let (base, recipient) = (*base, *recipient);
         let is_plain = code.has(Flags::NEWLOCALS) && !code.has(Flags::GENERATOR) && self.site.failures.get() == 0;
-        if !is_plain || self.guard_tags(value, accepted).is_none() {
+        let accepted = match recipient {
+            Recipient::Loop { generator } => return self.finish_generator(generator),
+            _ if !is_plain => None,
+            Recipient::Caller => Some(()),
+            Recipient::Special(sequel) => self.guard_answer(value, sequel),
+            Recipient::Constructor => self.guard_tag(value, Tag::None),
+        };
+        if accepted.is_none() {
             return self.hand_over();
         }
-        if has_frame {
-            let extras = self.read(I64, self.frame_field(depth, Layout::EXTRAS));
-            self.guard_is(extras, false);
-        }
+        self.guard_no_extras();
         self.owe(self.site.step.cost);
         self.copy(value, RESULT);
-        (base..self.state.slots.len()).for_each(|slot| self.release(slot));
-        (RESULT + 1..TEMPORARIES.end).for_each(|slot| self.release(slot));
-        self.state.slots.truncate(base);
+        self.drop_frame();
         if depth == 0 {
             self.give_away(RESULT, self.register_address(base));
             self.pay_all();
@@ -234,23 +278,38 @@ impl Translator<'_> {
             self.is_open = false;
             return;
         }
-        if has_frame {
-            self.pop_frame(depth, recipient);
-        }
         self.release(function_slot(depth));
         if recipient == Recipient::Constructor {
             self.assign(RESULT, constructed_slot(depth));
         }
-        self.state.excluded.clear();
-        let path = self.suspend();
+        let path = self.end_path();
         self.body_mut().returned.push(path);
+    }
+
+    /// Exits if the innermost body has a frame, and that has something to do as it is left.
+    pub fn guard_no_extras(&mut self) {
+        let depth = self.bodies.len() - 1;
+        if self.state.pushed == depth {
+            let extras = self.read(I64, self.frame_field(depth, Layout::EXTRAS));
+            self.guard_is(extras, false);
+        }
+    }
+
+    /// Releases the innermost body's registers, and pops its frame if it is an inlined one.
+    pub fn drop_frame(&mut self) {
+        let (depth, base) = (self.bodies.len() - 1, self.body().base);
+        (base..self.state.slots.len()).chain(RESULT + 1..TEMPORARIES.end).for_each(|slot| self.release(slot));
+        self.state.slots.truncate(base);
+        if depth != 0 && self.state.pushed == depth {
+            self.pop_frame(depth, self.body().recipient);
+        }
     }
 
     /// Takes back what the frame owns.
     fn pop_frame(&mut self, depth: usize, recipient: Recipient) {
         let owned = [
             (function_slot(depth), Tag::Function, Layout::FUNCTION),
-            (constructed_slot(depth), Tag::Instance, Layout::CONSTRUCTED),
+            (constructed_slot(depth), Tag::Instance, Layout::EXIT_OBJECT),
         ];
         for (slot, tag, field) in owned.into_iter().take(1 + usize::from(recipient == Recipient::Constructor)) {
             let object: ir::Value = self.read(I64, self.frame_field(depth, field));

@@ -12,6 +12,8 @@ pub struct Reading {
     pub names_are_globals: bool,
     /// Whether steps that have never run are translated too.
     pub is_eager: bool,
+    /// Whether it is a generator that a loop has inlined, so that each `yield` is an end.
+    pub is_resumed: bool,
 }
 
 #[derive(Default)]
@@ -24,16 +26,18 @@ pub struct Graph {
     pub steps: usize,
     /// Whether some path needs a frame of its own.
     pub needs_frame: bool,
+    /// How often its first label has been passed.
+    entries: u32,
 }
 
 /// Whether control never goes on to the following step.
 pub fn ends_run(op: MicroOp) -> bool {
-    matches!(op, MicroOp::Jump { .. } | MicroOp::Return { .. }) || is_left_to_cached_cpu(op)
+    matches!(op, MicroOp::Jump { .. } | MicroOp::Return { .. } | MicroOp::Yield { .. }) || is_left_to_cached_cpu(op)
 }
 
 pub fn is_left_to_cached_cpu(op: MicroOp) -> bool {
     use MicroOp::*;
-    matches!(op, Yield { .. } | Break { .. } | Continue { .. } | ReturnThroughFinally { .. } | Raise { .. } | Trap(_))
+    matches!(op, Break { .. } | Continue { .. } | ReturnThroughFinally { .. } | Raise { .. } | Trap(_))
 }
 
 pub fn is_label(site: &SiteRef) -> bool {
@@ -47,17 +51,24 @@ impl Reading {
 
     /// Where a step's jump leads, if it has been taken.
     pub fn link(self, site: &SiteRef) -> Option<Link> {
-        site.link.get().or_else(|| self.is_eager.then(|| self.unseen_link(site)).flatten())
+        if self.is_resumed && matches!(site.step.op, MicroOp::Yield { .. }) {
+            return None;
+        }
+        if self.is_eager { self.assume_taken(site) } else { site.link.get() }
     }
 
-    pub fn unseen_link(self, site: &SiteRef) -> Option<Link> {
-        site.code.link_of(&site.step, self.names_are_globals)
+    /// The same whether or not it has been taken, which from now on it counts as.
+    pub fn assume_taken(self, site: &SiteRef) -> Option<Link> {
+        if site.link.get().is_none() {
+            site.link.set(site.code.link_of(&site.step, self.names_are_globals));
+        }
+        site.link.get()
     }
 }
 
 impl Graph {
     pub fn new(start: &SiteRef, reading: Reading) -> Self {
-        let mut graph = Self::default();
+        let mut graph = Self { entries: start.count.get(), ..Self::default() };
         // The labels on the way to the present one, each with the successors that are left.
         let mut trail = vec![(start.clone(), graph.successors(start, reading))];
         let mut seen: HashSet<usize> = HashSet::from([start.address()]);
@@ -92,9 +103,12 @@ impl Graph {
             }
             let op = site.step.op;
             self.steps += 1;
-            self.needs_frame |= is_left_to_cached_cpu(op)
-                || matches!(op, MicroOp::EnterWith { .. } | MicroOp::EndFinally { .. })
-                || matches!(op, MicroOp::Return { .. }) && site.failures.get() != 0;
+            self.needs_frame |= match op {
+                MicroOp::Yield { .. } => !reading.is_resumed || site.failures.get() != 0,
+                MicroOp::Return { .. } => site.failures.get() != 0,
+                MicroOp::Raise { .. } => f64::from(site.count.get()) > f64::from(self.entries) * limits::RAREST_INLINED,
+                _ => is_left_to_cached_cpu(op),
+            };
             successors.extend(reading.link(&site).map(|link| SiteRef::new(&site.code, link.destination)));
             next = site.following().filter(|_| !ends_run(op));
         }

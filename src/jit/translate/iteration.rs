@@ -2,24 +2,28 @@
 
 use std::mem::offset_of;
 
+use bytecode::Flags;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
 use vm::cpu::cached::profile::{Sample, Tags};
+use vm::cpu::frame::Sequel;
 use vm::cpu::layout::{self, Allocation, PAYLOAD, PositionIteratorLayout, RangeIteratorLayout};
-use vm::object::sequence::{Enumerate, PositionIterator};
+use vm::object::sequence::{Enumerate, PositionIterator, Reversed};
 use vm::prelude::*;
 
 use super::Translator;
 use super::emit::address_of;
 use super::state::*;
-use crate::runtime;
+use crate::{helpers, runtime};
 
 const SEQUENCE: usize = PAYLOAD + PositionIteratorLayout::SEQUENCE;
 const NEXT: usize = PAYLOAD + PositionIteratorLayout::NEXT;
 
 /// Asking one of these for an item runs no Python code, and asking again after its end does no harm.
-const INERT_ITERATORS: [&str; 6] = [
+const INERT_ITERATORS: [&str; 8] = [
+    "listreverseiterator",
+    "deque_iterator",
     "dictionary-keyiterator",
     "dictionary-valueiterator",
     "dictionary-itemiterator",
@@ -33,17 +37,29 @@ impl Translator<'_> {
         let tag = self.narrow(
             iterable,
             self.seen(0),
-            SEQUENCES.with(Tag::RangeIterator).with(Tag::Generator).with(Tag::PositionIterator),
+            SEQUENCES
+                .with(Tag::RangeIterator)
+                .with(Tag::Generator)
+                .with(Tag::PositionIterator)
+                .with(Tag::Dict)
+                .with(Tag::Other)
+                .with(Tag::Instance),
         )?;
-        if !SEQUENCES.contains(tag) {
-            self.copy(iterable, RESULT);
+        if tag == Tag::Instance {
+            let site = self.site.clone();
+            let shape = self.narrow_shape(iterable, &site.operands[0])?;
+            // Nothing has to check what a generator function returns.
+            let method = self.shapes[shape].0.lookup(name!("__iter__"))?.into_exact::<Function>().ok()?;
+            method.has(Flags::GENERATOR).then_some(())?;
+            return self.call_special(iterable, &site.operands[0], name!("__iter__"), &[iterable]);
+        } else if matches!(tag, Tag::Dict | Tag::Other) {
+            self.call_helper(helpers::iterator, &[iterable], 0, BOUND);
+            return self.finish();
+        } else if !SEQUENCES.contains(tag) {
+            self.claim(iterable, RESULT);
             return self.finish();
         }
-        if self.consumed().contains(&iterable) {
-            self.transfer(iterable, SPARE)
-        } else {
-            self.copy(iterable, SPARE)
-        }
+        self.claim(iterable, SPARE);
         self.own(SPARE);
         let iterator = self.allocate(Allocation::of::<PositionIterator>(0));
         self.give_away(SPARE, (iterator, SEQUENCE));
@@ -57,10 +73,20 @@ impl Translator<'_> {
     }
 
     pub fn next_item(&mut self, slot: SlotId) -> Option<()> {
-        let tag =
-            self.narrow(slot, self.seen(0), Tags::of(Tag::RangeIterator).with(Tag::PositionIterator).with(Tag::Other))?;
+        let handled = Tags::of(Tag::RangeIterator)
+            .with(Tag::PositionIterator)
+            .with(Tag::Generator)
+            .with(Tag::Other)
+            .with(Tag::Instance);
+        let tag = self.narrow(slot, self.seen(0), handled)?;
         if tag == Tag::Other {
             return self.next_of_other(slot);
+        } else if tag == Tag::Generator {
+            return self.resume_generator(slot, &self.site.clone().operands[0], None);
+        } else if tag == Tag::Instance {
+            let shape = self.narrow_shape(slot, &self.site.clone().operands[0])?;
+            self.shapes[shape].0.layout.payload.is_none().then_some(())?;
+            return self.ask_special(shape, name!("next"), &[slot], Sequel::NextItem);
         }
         let iterator = self.bits_of(slot);
         if tag == Tag::RangeIterator {
@@ -105,12 +131,15 @@ impl Translator<'_> {
     /// `enumerate` over a sequence, or an iterator that runs no Python code.
     fn next_of_other(&mut self, slot: SlotId) -> Option<()> {
         let samples = self.site.operands[0].samples();
-        let [Sample::Other { kind, definition: Some(definition), .. }] = samples[..] else { return None };
+        let [Sample::Other { payload, definition: Some(definition), .. }] = samples[..] else { return None };
         let is_enumeration = definition.name == "enumerate" && self.seen(1) != Tags::NONE;
         (is_enumeration || INERT_ITERATORS.contains(&definition.name)).then_some(())?;
-        let iterator = self.bits_of(slot);
-        let found = self.read_word(iterator, layout::KIND);
-        self.guard(IntCC::Equal, found, kind as i64);
+        let iterator = self.guard_payload(slot, payload);
+        if definition.name == "listreverseiterator" {
+            // `reversed` has the same payload, and may go through any sequence.
+            let found = self.read_word(iterator, PAYLOAD + Reversed::DEFINITION);
+            self.guard(IntCC::Equal, found, address_of(definition) as i64);
+        }
         if !is_enumeration {
             self.secure_fleeting();
             self.state.may_have_freed = true;

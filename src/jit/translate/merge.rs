@@ -19,6 +19,12 @@ impl Translator<'_> {
         Path { block: self.block(), state: std::mem::take(&mut self.state) }
     }
 
+    /// Suspends a path that is done with the present step.
+    pub fn end_path(&mut self) -> Path {
+        self.state.excluded.clear();
+        self.suspend()
+    }
+
     fn on_each(&mut self, paths: &mut Vec<Path>, mut work: impl FnMut(&mut Self, usize)) {
         for (index, path) in std::mem::take(paths).into_iter().enumerate() {
             self.resume(path);

@@ -6,23 +6,31 @@
 //! A function that translates a step gives `None` to decline, which it does before the step has had any effect. The
 //! cached CPU's own handler then does the step.
 
+mod arrays;
 mod attributes;
 mod binding;
 mod builtins;
 mod calls;
 mod cases;
+mod class_builtins;
 mod comparisons;
+mod complex;
 mod containers;
+mod contexts;
 mod detached;
+mod dicts;
 mod emit;
 mod exits;
 mod frames;
+mod generators;
 mod graph;
 mod iteration;
 mod loops;
 mod merge;
+mod number_builtins;
 mod numbers;
 mod slots;
+mod specials;
 mod state;
 mod steps;
 mod variables;
@@ -58,6 +66,10 @@ pub struct Environment {
     pub convention: CallConv,
     pub preserving_call: usize,
     pub list: ListLayout,
+    /// Of the entries of a dict.
+    pub vector: layout::VectorLayout,
+    /// Of the bytes of an array.
+    pub bytes: layout::VectorLayout,
     /// Whether code is compiled before it has run.
     pub is_eager: bool,
     /// The address of the counter, if the run keeps one.
@@ -131,7 +143,8 @@ pub fn translate(environment: &Environment, unit: &Unit, may_wait: bool, may_dec
     let Some(globals) = unit.entry.globals.upgrade().and_then(|globals| globals.into_exact::<Dict>().ok()) else {
         return refuse(Refusal::Unsuitable, 1);
     };
-    let reading = Reading { names_are_globals: unit.entry.names_are_globals, is_eager: environment.is_eager };
+    let reading =
+        Reading { names_are_globals: unit.entry.names_are_globals, is_eager: environment.is_eager, is_resumed: false };
     let graph = Rc::new(Graph::new(&unit.entry.site, reading));
     for _ in
         (0..limits::PASSES).take_while(|_| unit.entry.site.code.cache.register_count() as usize <= limits::REGISTERS)
@@ -143,7 +156,7 @@ pub fn translate(environment: &Environment, unit: &Unit, may_wait: bool, may_dec
         translator.translate_unit(root);
         let Translator { steps, kept, is_settled, has_unprofiled_callees, runs, calls_out, .. } = translator;
         effort += steps;
-        if may_decline && calls_out * limits::STEPS_PER_CALL_OUT > runs {
+        if may_decline && steps > limits::CHEAP_UNIT && calls_out * limits::STEPS_PER_CALL_OUT > runs {
             return refuse(Refusal::Premature, effort);
         } else if may_wait && has_unprofiled_callees {
             return refuse(Refusal::CalleesUnprofiled, effort);

@@ -8,7 +8,7 @@ use vm::prelude::*;
 
 use super::Translator;
 use super::state::*;
-use crate::exit::Recipient;
+
 use crate::helpers;
 
 /// A float holds every int up to this one.
@@ -66,7 +66,11 @@ impl Translator<'_> {
         let seen = self.site.clone();
         match self.narrow(operand, self.seen(0), Tags::of(Tag::Int).with(Tag::Float).with(Tag::Instance))? {
             Tag::Instance => {
-                let name = if operator == UnaryOp::Negative { name!("__neg__") } else { return None };
+                let name = match operator {
+                    UnaryOp::Negative => name!("__neg__"),
+                    UnaryOp::Invert => name!("__invert__"),
+                    _ => return None,
+                };
                 self.call_special(operand, &seen.operands[0], name, &[operand])
             }
             _ => self.unary_on_number(operator, operand).and_then(|()| self.finish()),
@@ -109,11 +113,12 @@ impl Translator<'_> {
         } else if is_cautious {
             return None;
         }
-        let handled = NUMBERS.union(SEQUENCES).with(Tag::Instance);
+        let handled = NUMBERS.union(SEQUENCES).with(Tag::Instance).with(Tag::Other);
         let tags = (self.narrow(left, self.seen(0), handled)?, self.narrow(right, self.seen(1), handled)?);
         let both = Tags::of(tags.0).with(tags.1);
         match (operator, tags) {
             _ if both.contains(Tag::Instance) => return self.overloaded(operator, is_in_place, left, right),
+            _ if both.contains(Tag::Other) => return self.on_complexes(operator, left, right),
             _ if both.is_within(NUMBERS) => {
                 let has_overflowed = self.site.result.get().contains(Tag::Long) && !has_longs;
                 let done = match () {
@@ -160,22 +165,6 @@ impl Translator<'_> {
         self.finish()
     }
 
-    /// Inlines the special method, if that alone decides.
-    fn overloaded(&mut self, operator: BinaryOp, is_in_place: bool, left: SlotId, right: SlotId) -> Option<()> {
-        let site = self.site.clone();
-        let is_reflected = !self.tags(left).contains(Tag::Instance);
-        let (own, other) = if is_reflected { (right, left) } else { (left, right) };
-        let shape = self.narrow_shape(own, &site.operands[usize::from(is_reflected)])?;
-        let class = self.shapes[shape].0.clone();
-        if !self.tags(other).is_within(MACHINE_NUMBERS) {
-            let shape =
-                self.tags(other).contains(Tag::Instance).then(|| self.narrow_shape(other, &site.operands[1]))??;
-            self.shapes[shape].0.is(&class).then_some(())?;
-        }
-        let method = class.sole_operator(operator, is_in_place, is_reflected)?;
-        self.call_for_step(&method.into(), &[own, other], Recipient::Operator)
-    }
-
     fn on_floats(&mut self, operator: BinaryOp, left: SlotId, right: SlotId) -> Option<()> {
         use BinaryOp::*;
         let is_square = operator == Power && self.tags(right).contains(Tag::Int) && self.slot(right).bounds == (2, 2);
@@ -209,7 +198,7 @@ impl Translator<'_> {
         Some(())
     }
 
-    fn on_ints(&mut self, operator: BinaryOp, left: SlotId, right: SlotId, has_overflowed: bool) -> Option<()> {
+    pub fn on_ints(&mut self, operator: BinaryOp, left: SlotId, right: SlotId, has_overflowed: bool) -> Option<()> {
         use BinaryOp::*;
         if let (Some(left), Some(right)) = (self.constant(left), self.constant(right))
             && let Some(result) = left.machine_binary(operator, &right)
@@ -279,6 +268,15 @@ impl Translator<'_> {
                 let ones = u64::MAX.unbounded_shr(first.1.max(second.1).leading_zeros()) as i64;
                 let result = if operator == Or { self.ins().bor(x, y) } else { self.ins().bxor(x, y) };
                 (result, if first.0 >= 0 && second.0 >= 0 { (0, ones) } else { UNBOUNDED })
+            }
+            Power if !has_overflowed && let (exponent @ 1..=4, true) = (second.0, second.0 == second.1) => {
+                let mut power = x;
+                for _ in 1..exponent {
+                    let (product, overflows) = self.ins().smul_overflow(power, x);
+                    self.guard_is(overflows, false);
+                    power = product;
+                }
+                (power, if exponent % 2 == 0 { (0, i64::MAX) } else { UNBOUNDED })
             }
             TrueDivide | Power | Divmod => return None,
         };

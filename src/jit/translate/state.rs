@@ -129,6 +129,10 @@ pub enum Kind {
     Tuple,
     /// Its fields are its `__slots__`, then the attributes of that shape.
     Instance(usize),
+    /// Its fields are two floats.
+    Complex,
+    /// Its fields are the function, the receiver and the class.
+    Method,
     /// Its fields are the class and the instance.
     Super,
     /// The dict for `**kwargs`. Each name is followed by its value.

@@ -34,8 +34,11 @@ pub struct Body {
     waiting: Vec<Vec<Path>>,
     heads: HashMap<usize, usize>,
     position: usize,
-    /// The paths that have returned, with the result in [`RESULT`].
+    /// The paths that have returned or yielded, with the result in [`RESULT`].
     pub returned: Vec<Path>,
+    /// Of a generator: the paths on which it has ended, and the identities of the values that it was resumed with.
+    pub finished: Vec<Path>,
+    pub saved_identities: Vec<u32>,
 }
 
 impl Body {
@@ -63,6 +66,8 @@ impl Body {
             heads: HashMap::new(),
             position: 0,
             returned: Vec::new(),
+            finished: Vec::new(),
+            saved_identities: Vec::new(),
         }
     }
 
@@ -120,8 +125,7 @@ impl Translator<'_> {
                 self.translate_step();
                 forks.append(&mut self.forks);
                 if self.is_open {
-                    self.state.excluded.clear();
-                    paths.push(self.suspend());
+                    paths.push(self.end_path());
                 }
             }
             match site.step.op {
@@ -145,8 +149,7 @@ impl Translator<'_> {
             None if position <= body.position => self.give_up(),
             None => {
                 self.trim_stack();
-                self.state.excluded.clear();
-                let path = self.suspend();
+                let path = self.end_path();
                 self.body_mut().waiting[position].push(path);
             }
         }
@@ -214,11 +217,19 @@ impl Translator<'_> {
             },
             Move { .. } | Swap { .. } | Clear { .. } | CheckBound { .. } => self.shuffle(op, operands),
             Return { .. } => self.leave_body(operands[0]),
+            Yield { live, .. } => self.yield_item(operands[0], live as usize),
             _ => {
                 // These have a second, more general form.
-                let reads_unicode = matches!(op, LoadItem { .. } | NextItem { .. })
-                    && self.seen(0).union(self.seen(1)).contains(Tag::Unicode);
-                let is_trusted = site.failures.get() <= u8::from(matches!(op, Binary { .. }) || reads_unicode);
+                let seen = self.seen(0).union(self.seen(1));
+                let has_general_form = match op {
+                    Binary { .. } => true,
+                    LoadItem { .. } => {
+                        seen.contains(Tag::Unicode) || self.seen(0).is_within(Tags::of(Tag::Dict).with(Tag::Instance))
+                    }
+                    NextItem { .. } => seen.contains(Tag::Unicode) || seen.contains(Tag::Generator),
+                    _ => false,
+                };
+                let is_trusted = site.failures.get() <= u8::from(has_general_form);
                 if !is_trusted || self.specialize(op, operands).is_none() {
                     self.release_temporaries();
                     self.execute_detached();
@@ -268,6 +279,12 @@ impl Translator<'_> {
             StoreGlobal { name, .. } => self.store_global(&self.name(name), first),
             Unary { operator, .. } => self.unary(operator, first),
             Binary { operator, is_in_place, .. } => self.binary(operator, is_in_place, first, second),
+            Not { .. } | BranchOnTruth { .. } if self.test_truth_by_method(first).is_some() => Some(()),
+            Compare { test, .. } | BranchOnCompare { test, .. }
+                if self.compare_by_method(test, first, second).is_some() =>
+            {
+                Some(())
+            }
             Not { .. } => self.truth_of(first).map(|truth| self.finish_with_truth(truth, false)),
             Compare { test, .. } => {
                 self.compare(test, first, second).map(|(truth, sense)| self.finish_with_truth(truth, sense))
@@ -288,7 +305,11 @@ impl Translator<'_> {
             BuildTuple { first, count, .. } => self.build_tuple(&self.row(first, count)),
             BuildList { first, count, .. } => self.build_list(&self.row(first, count)),
             Append { .. } => self.append(first, second).map(|()| self.release_operands()),
-            AddPair { .. } => self.guard_tag(first, Tag::Dict).and_then(|()| self.store_in_dict(first, second, third)),
+            AddPair { .. } => {
+                self.guard_tag(first, Tag::Dict)?;
+                let dict = self.bits_of(first);
+                self.store_in_dict(first, dict, second, third)
+            }
             AddMember { .. } => {
                 self.call_helper(helpers::add_member, &[first, second], 0, Tags::of(Tag::None));
                 self.finish()
@@ -301,20 +322,30 @@ impl Translator<'_> {
                 self.call_helper(helpers::build_dict, &[], argument as usize, Tags::of(Tag::Dict));
                 self.finish()
             }
+            OnStack { op: op @ (Op::MakeFunction | Op::MakeClosure), first, count, .. } => {
+                self.make_function(op == Op::MakeClosure, &self.row(first, count))
+            }
             OnStack { op: Op::BuildSlice, first, count, .. } => {
                 self.call_helper(helpers::build_slice, &self.row(first, count), 0, Tags::of(Tag::Other));
                 self.finish()
             }
+            OnStack {
+                op: op @ (Op::StoreSlice0 | Op::StoreSlice1 | Op::StoreSlice2 | Op::StoreSlice3),
+                first,
+                count,
+                ..
+            } => self.store_slice(op, &self.row(first, count)),
             OnStack { op, first, count, .. } => self.slice(op, &self.row(first, count)),
+            EnterWith { .. } => self.enter_with(first),
+            WithCleanup { depth, .. } => self.with_cleanup(depth),
             EndFinally { depth } => self.end_finally(depth),
             _ => None,
         }
     }
 
-    /// With `None` on top of the stack, the clause has been reached in the usual way.
-    fn end_finally(&mut self, depth: u32) -> Option<()> {
-        let top = self.body().stack_slot(depth.checked_sub(1)?);
-        (self.tags(top).only() == Some(Tag::None)).then(|| self.release(top))
+    /// The first slot above all that the present step may have on the stack.
+    pub fn end_of_stack(&self) -> SlotId {
+        self.body().stack_slot(self.site.step.origin.ceiling + 2)
     }
 
     pub fn row(&self, first: Register, count: u32) -> Vec<SlotId> {
@@ -336,6 +367,11 @@ impl Translator<'_> {
                 op.operands().into_iter().filter_map(owned).collect()
             }
         }
+    }
+
+    /// Moves an operand to a dead slot if the present step uses it up, and otherwise copies it.
+    pub fn claim(&mut self, operand: SlotId, to: SlotId) {
+        if self.consumed().contains(&operand) { self.transfer(operand, to) } else { self.copy(operand, to) }
     }
 
     pub fn release_operands(&mut self) {

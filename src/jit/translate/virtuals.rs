@@ -22,12 +22,19 @@ impl Translator<'_> {
         let tag = match kind {
             Kind::Tuple => Tag::Tuple,
             Kind::Instance(_) => Tag::Instance,
-            Kind::Super => Tag::Other,
+            Kind::Method => Tag::Method,
+            Kind::Super | Kind::Complex => Tag::Other,
             Kind::Keywords => Tag::Dict,
         };
         let content = self.fresh(Form::Virtual(object), Tags::of(tag));
         self.put(slot, content);
         object
+    }
+
+    /// An instance with that empty shape, and with unbound slots.
+    pub fn put_bare_instance(&mut self, slot: SlotId, shape: usize) {
+        let instance = self.new_virtual(slot, Kind::Instance(shape), self.shapes[shape].0.layout.slots.into());
+        self.state.fields_of(instance).for_each(|field| self.put_constant(field, &Value::UNBOUND));
     }
 
     pub fn virtual_in(&self, slot: SlotId) -> Option<(usize, Virtual)> {
@@ -45,13 +52,23 @@ impl Translator<'_> {
         self.put_virtual(slot, Kind::Tuple, items);
     }
 
+    /// Puts a function that was found in a class, bound to an instance of that, in [`RESULT`].
+    pub fn put_method(&mut self, function: &Value, receiver: SlotId, class: &Value) {
+        self.put_constant(CALLEE, function);
+        self.put_constant(SPARE, class);
+        self.put_virtual(RESULT, Kind::Method, &[CALLEE, receiver, SPARE]);
+        self.release(SPARE);
+    }
+
     pub fn put_virtual(&mut self, slot: SlotId, kind: Kind, fields: &[SlotId]) {
         // The fields may belong to an object that has to be made, to free a place for this one.
         let copies: Vec<SlotId> = (self.state.slots.len().max(slot + 1)..).take(fields.len()).collect();
         fields.iter().zip(&copies).for_each(|(&field, &copy)| self.copy(field, copy));
         let object = self.new_virtual(slot, kind, fields.len());
         copies.iter().enumerate().for_each(|(index, &copy)| self.transfer(copy, field_slot(object, index)));
-        copies.first().inspect(|&&first| self.state.slots.truncate(first));
+        if let Some(&first) = copies.first() {
+            self.state.slots.truncate(first);
+        }
     }
 
     pub fn discard_virtual(&mut self, object: usize) {
@@ -74,6 +91,8 @@ impl Translator<'_> {
                 (tuple, layout::TUPLE_ITEMS, None)
             }
             Kind::Instance(shape) => (self.allocate_instance(shape), PAYLOAD + InstanceLayout::TAIL, Some(shape)),
+            Kind::Complex => (self.allocate_complex(object), 0, None),
+            Kind::Method => (self.allocate(Allocation::of::<Method>(0)), PAYLOAD, None),
             Kind::Super | Kind::Keywords => {
                 let values = self.scratch(len * VALUE_SIZE);
                 fields

@@ -1,6 +1,7 @@
 //! The built-in functions that boil many items down to one value.
 
 use crate::prelude::*;
+use crate::protocol::Sink;
 
 pub fn define(members: &mut Members) {
     members
@@ -21,7 +22,8 @@ pub fn define(members: &mut Members) {
 }
 
 fn has_any(items: &Value, truth: bool) -> Result<bool> {
-    for item in items.walk()? {
+    let mut items = items.walk()?;
+    while let Some(item) = items.next_past(Sink::Skip(!truth)) {
         if item?.is_true()? == truth {
             return Ok(true);
         }
@@ -40,20 +42,17 @@ fn extreme(args: Args, name: &str, beats: Comparison) -> Result<Value> {
         _ => return Err(type_error!("{name}() got an unexpected keyword argument")),
     };
     let best = match args.positional {
-        [items] => best(items.walk()?, key, beats),
-        several => best(several.iter().cloned().map(Ok), key, beats),
+        [items] => best(items, key, beats),
+        several => best(&Tuple::from_slice(several).into(), key, beats),
     };
     best?.ok_or_else(|| value_error!("{name}() arg is an empty sequence"))
 }
 
-fn best(
-    mut items: impl Iterator<Item = Result<Value>>,
-    key: Option<&Value>,
-    beats: Comparison,
-) -> Result<Option<Value>> {
+fn best(items: &Value, key: Option<&Value>, beats: Comparison) -> Result<Option<Value>> {
+    let mut items = items.walk()?;
     let Some(mut best) = items.next().transpose()? else { return Ok(None) };
     let Some(key) = key else {
-        for item in items {
+        while let Some(item) = items.next_past(Sink::Best(&mut best, beats)) {
             let item = item?;
             if item.satisfies(beats, &best)? {
                 best = item;
@@ -74,11 +73,11 @@ fn best(
 }
 
 fn sum(items: &Value, start: Option<Value>) -> Result<Value> {
-    let (items, mut total) = (items.walk()?, start.unwrap_or(Value::int(0)));
+    let (mut items, mut total) = (items.walk()?, start.unwrap_or(Value::int(0)));
     if total.is_string() {
         return Err(type_error!("sum() can't sum strings [use ''.join(seq) instead]"));
     }
-    for item in items {
+    while let Some(item) = items.next_past(Sink::Sum(&mut total)) {
         let item = item?;
         total = match total.machine_binary(BinaryOp::Add, &item) {
             Some(number) => number,

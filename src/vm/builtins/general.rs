@@ -28,7 +28,7 @@ fn iter(source: &Value, sentinel: Option<Value>) -> Result<Value> {
 fn next(iterator: &Value, default: Option<&Value>) -> Result<Value> {
     // Calling the method keeps the arguments of its `StopIteration`.
     if default.is_none()
-        && !iterator.is_builtin_iterator()
+        && (iterator.tag() == Tag::Generator || !iterator.is_builtin_iterator())
         && let Some(item) = iterator.call_special(name!("next"), &[])?
     {
         return Ok(item);

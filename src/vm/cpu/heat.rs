@@ -67,6 +67,12 @@ impl Heat {
         self.weight.get() >= LASTING
     }
 
+    /// For code that has to keep its probes, and so needs machine code of its own.
+    pub fn make_lasting(&self) {
+        self.weight.set(LASTING);
+        self.is_hot.set(true);
+    }
+
     pub fn wait_until_lasting(&self) {
         self.is_hot.set(false);
         self.is_waiting.set(true);
@@ -85,7 +91,7 @@ impl Heat {
         self.slices.update(|slices| slices.saturating_add(1));
         let is_in_focus = window.follows_focus.get() && self.is_steady.get() && self.recent.get() >= SHARE;
         if self.slices.get() >= FEWEST_SLICES {
-            self.weight.set(window.slices.get().saturating_mul(self.slices.get().into()));
+            self.weight.update(|weight| weight.max(window.slices.get().saturating_mul(self.slices.get().into())));
         }
         let is_promising = (is_in_focus || self.weight.get() >= HOT) && !self.is_waiting.get();
         (is_promising || self.is_lasting()) && !self.is_hot.replace(true)

@@ -1,12 +1,17 @@
 //! Where machine code finds the fields of objects and the counters of the run. Offsets count from an object's header.
 
+use std::any::TypeId;
+use std::cell::RefCell;
 use std::mem::offset_of;
 
+pub use super::objects::{GeneratorLayout, GeneratorState};
 use crate::machine::vm;
 use crate::memory::heap::{self, Header, flag};
 use crate::memory::{Kind, safepoint};
+pub use crate::object::array::ArrayLayout;
 pub use crate::object::class::InstanceLayout;
 pub use crate::object::function::FunctionLayout;
+pub use crate::object::mapping::TableLayout;
 use crate::object::payload::Operations;
 pub use crate::object::sequence::{ListLayout, PositionIteratorLayout, RangeIteratorLayout};
 use crate::prelude::*;
@@ -21,10 +26,43 @@ pub const PAYLOAD: usize = size_of::<Header>();
 /// In an object's kind: the function that frees it.
 pub const DESTROY: usize = offset_of!(Kind, destroy);
 
+/// In the same: what tells its payload from all others.
+pub const PAYLOAD_ID: usize = offset_of!(Kind, id);
+
 /// Of a tuple and of a string.
 pub const LENGTH: usize = PAYLOAD;
 pub const TUPLE_ITEMS: usize = PAYLOAD + size_of::<Tuple>();
 pub const TEXT_UNITS: usize = PAYLOAD + size_of::<Str>();
+
+/// Where the three words of a vector lie.
+#[derive(Clone, Copy)]
+pub struct VectorLayout {
+    pub items: usize,
+    pub len: usize,
+    pub capacity: usize,
+}
+
+impl VectorLayout {
+    /// Their order is not laid down, so it is read off an example.
+    #[allow(unsafe_code, reason = "looks inside a vector")]
+    pub fn measure<T>(item: T) -> Option<Self> {
+        const { assert!(size_of::<Vec<T>>() == size_of::<[usize; 3]>()) };
+        let mut example = Vec::with_capacity(2);
+        example.push(item);
+        // SAFETY: a vector is three words with no padding.
+        let words = unsafe { (&raw const example).cast::<[usize; 3]>().read() };
+        let offset_of = |wanted| Some(words.iter().position(|&word| word == wanted)? * size_of::<usize>());
+        let [items, len, capacity] = [example.as_ptr().addr(), example.len(), example.capacity()].map(offset_of);
+        Some(Self { items: items?, len: len?, capacity: capacity? })
+    }
+
+    /// The same for a vector in a `RefCell`.
+    pub fn measure_in_cell<T>(item: T) -> Option<Self> {
+        let (Self { items, len, capacity }, cell) = (Self::measure(item)?, RefCell::new(Vec::<T>::new()));
+        let vector = cell.as_ptr().addr() - (&raw const cell).addr();
+        Some(Self { items: vector + items, len: vector + len, capacity: vector + capacity })
+    }
+}
 
 /// The addresses of this thread's counters.
 pub struct Counters {
@@ -82,9 +120,11 @@ unsafe extern "C" fn allocate<T: Payload>(payload_bytes: usize) -> *mut u8 {
     unsafe { heap::allocate(payload_bytes, T::TAG, Operations::of::<T>(), flags::<T>()) }.as_ptr().cast()
 }
 
-/// What the header of an object with that payload holds at [`KIND`].
-pub fn kind_of<T: Payload>() -> usize {
-    Operations::of::<T>().addr().get()
+/// The words at [`PAYLOAD_ID`] for a payload.
+#[allow(unsafe_code, reason = "looks inside a type's identity")]
+pub fn words_of(payload: TypeId) -> [u64; 2] {
+    // SAFETY: it has no padding.
+    unsafe { std::mem::transmute(payload) }
 }
 
 /// The two words of a value.

@@ -4,6 +4,7 @@
 use std::ptr::NonNull;
 
 use super::heap::{self, Header, flag};
+use super::trace::Gather;
 use super::{Value, Visitor, Weak, weak};
 
 type Object = NonNull<Header>;
@@ -20,17 +21,13 @@ pub struct Collected {
 
 /// Frees unreachable cycles. `is_safe` says whether an object's finalizer may run though the object is in one.
 pub(crate) fn collect(is_safe: fn(&Value) -> bool) -> Collected {
-    let unreachable = find_unreachable();
-    let count = unreachable.len();
-    let has_finalizer = |value: &&Value| {
-        // SAFETY: the list keeps each object alive, and the operations are its own.
-        let needs_one = value.object().is_some_and(|it| unsafe { (it.as_ref().kind().needs_finalizer)(it) });
-        needs_one && value.header().is_some_and(|header| !header.has(flag::FINALIZED))
-    };
-    let uncollectable: Vec<Value> =
-        unreachable.iter().filter(has_finalizer).filter(|it| !is_safe(it)).cloned().collect();
-    let garbage = without_reachable(unreachable, &uncollectable);
-    let to_finalize: Vec<Value> = garbage.iter().filter(has_finalizer).cloned().collect();
+    let mut garbage = find_unreachable();
+    let count = garbage.len();
+    let finalizable = garbage.iter().filter(|value| awaits_finalizer(value)).cloned();
+    let (mut to_finalize, uncollectable): (Vec<_>, Vec<_>) = finalizable.partition(is_safe);
+    remove_reachable(&mut garbage, &uncollectable);
+    to_finalize.retain(is_unreached);
+    garbage.iter().filter_map(Value::header).for_each(|header| header.set(flag::UNREACHED, false));
     if !to_finalize.is_empty() {
         to_finalize.iter().filter_map(Value::header).for_each(|header| header.set(flag::FINALIZED, true));
         return Collected { unreachable: count, uncollectable: Vec::new(), to_finalize };
@@ -53,73 +50,72 @@ pub(crate) fn break_up(containers: Vec<Value>) {
     heap::tidy();
 }
 
-/// Calls `action` for each container that `object` refers to.
-///
-/// # Safety
-/// The object is alive, and `action` frees nothing.
-unsafe fn for_each_child(object: Object, visitor: &mut Visitor, mut action: impl FnMut(Object, &Header)) {
-    unsafe { (object.as_ref().kind().trace)(object, visitor) };
-    for child in visitor.found.drain(..) {
-        let header = unsafe { child.as_ref() };
-        if header.has(flag::TRACED) {
-            action(child, header);
-        }
-    }
-}
-
-/// Marks `root` and all that it leads to as reached, adding `restored` to the count at the end of each reference.
-///
 /// # Safety
 /// The object is alive.
-unsafe fn reach(root: Object, pending: &mut Vec<Object>, visitor: &mut Visitor, restored: u32) {
-    unsafe { root.as_ref() }.set(flag::UNREACHED, false);
-    pending.push(root);
-    while let Some(object) = pending.pop() {
-        let visit = |child, header: &Header| {
-            header.count.update(|count| count.wrapping_add(restored));
-            if header.has(flag::UNREACHED) {
-                header.set(flag::UNREACHED, false);
-                pending.push(child);
-            }
-        };
-        unsafe { for_each_child(object, visitor, visit) };
+#[inline(always)]
+unsafe fn trace(object: Object, visitor: &mut Visitor) {
+    unsafe { (object.as_ref().kind().trace)(object, visitor) };
+}
+
+/// Marks `root` and all that it leads to as reached, unless it has been.
+///
+/// # Safety
+/// The object is alive, and the visitor gathers the unreached.
+unsafe fn reach(root: Object, visitor: &mut Visitor) {
+    let header = unsafe { root.as_ref() };
+    if header.has(flag::UNREACHED) {
+        header.set(flag::UNREACHED, false);
+        visitor.found.push(root);
+    }
+    while let Some(object) = visitor.found.pop() {
+        unsafe { trace(object, visitor) };
     }
 }
 
 /// The containers that only other such containers refer to, each still marked as unreached.
 fn find_unreachable() -> Vec<Value> {
     let mut objects = heap::objects(flag::TRACED);
-    let (visitor, pending) = (&mut Visitor::default(), &mut Vec::new());
     // SAFETY: tracing frees nothing, and each count that is lowered is restored.
     unsafe {
         // With the references among containers taken off, a count that is left comes from outside.
+        let lowering = &mut Visitor::new(-1, Gather::None);
         for &object in &objects {
             object.as_ref().set(flag::UNREACHED, true);
-            for_each_child(object, visitor, |_, child| child.count.update(|count| count.wrapping_sub(1)));
+            trace(object, lowering);
         }
-        for &object in &objects {
-            if object.as_ref().has(flag::UNREACHED) && object.as_ref().count.get() != 0 {
-                reach(object, pending, visitor, 1);
-            }
+        let reaching = &mut Visitor::new(1, Gather::Unreached);
+        for &object in objects.iter().filter(|object| object.as_ref().count.get() != 0) {
+            reach(object, reaching);
         }
         objects.retain(|object| object.as_ref().has(flag::UNREACHED));
-        for &object in &objects {
-            for_each_child(object, visitor, |_, child| child.count.update(|count| count.wrapping_add(1)));
-        }
-        objects.into_iter().map(|object| Value::from_object(object)).collect()
+        let restoring = &mut Visitor::new(1, Gather::None);
+        let restore = |object| {
+            trace(object, restoring);
+            Value::from_object(object)
+        };
+        objects.into_iter().map(restore).collect()
     }
 }
 
-/// Takes all that `roots` lead to out of the unreached objects, and unmarks the rest.
-fn without_reachable(mut unreached: Vec<Value>, roots: &[Value]) -> Vec<Value> {
-    let (visitor, pending) = (&mut Visitor::default(), &mut Vec::new());
+/// Takes all that `roots` lead to out of the unreached objects.
+fn remove_reachable(unreached: &mut Vec<Value>, roots: &[Value]) {
     for root in roots.iter().filter_map(Value::object) {
-        // SAFETY: the list keeps it alive.
-        unsafe { reach(root, pending, visitor, 0) };
+        // SAFETY: the list keeps it alive, and no count changes.
+        unsafe { reach(root, &mut Visitor::new(0, Gather::Unreached)) };
     }
-    unreached.retain(|value| value.header().is_some_and(|header| header.has(flag::UNREACHED)));
-    unreached.iter().filter_map(Value::header).for_each(|header| header.set(flag::UNREACHED, false));
-    unreached
+    if !roots.is_empty() {
+        unreached.retain(is_unreached);
+    }
+}
+
+fn is_unreached(value: &Value) -> bool {
+    value.header().is_some_and(|header| header.has(flag::UNREACHED))
+}
+
+fn awaits_finalizer(value: &Value) -> bool {
+    // SAFETY: the value keeps the object alive, and the operations are its own.
+    let needs_one = value.object().is_some_and(|it| unsafe { (it.as_ref().kind().needs_finalizer)(it) });
+    needs_one && value.header().is_some_and(|header| !header.has(flag::FINALIZED))
 }
 
 /// Every object that can hold others.
@@ -135,10 +131,10 @@ pub fn is_container(value: &Value) -> bool {
 /// The objects that `value` refers to.
 pub fn referents(value: &Value) -> Vec<Value> {
     let Some(object) = value.object() else { return Vec::new() };
-    let mut visitor = Visitor::default();
-    // SAFETY: the operations are the object's own, and it keeps what it refers to alive.
+    // SAFETY: no count changes, and the object keeps what it refers to alive.
     unsafe {
-        (object.as_ref().kind().trace)(object, &mut visitor);
+        let mut visitor = Visitor::new(0, Gather::All);
+        trace(object, &mut visitor);
         visitor.found.into_iter().map(|object| Value::from_object(object)).collect()
     }
 }

@@ -5,13 +5,47 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::ptr::NonNull;
 
-use super::heap::Header;
+use super::heap::{Header, flag};
 use super::{Ref, Value};
 
-/// Gathers the objects that a payload refers to.
-#[derive(Default)]
+/// What the collector does to each object that a payload refers to.
 pub struct Visitor {
+    /// Is added to its count.
+    change: i32,
+    gathers: Gather,
     pub(super) found: Vec<NonNull<Header>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Gather {
+    None,
+    /// Those that are marked as unreached, which they then are no more.
+    Unreached,
+    All,
+}
+
+impl Visitor {
+    /// # Safety
+    /// The caller undoes the change to each count before any reference is made or dropped.
+    pub(super) unsafe fn new(change: i32, gathers: Gather) -> Self {
+        Self { change, gathers, found: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, object: NonNull<Header>, header: &Header) {
+        header.count.update(|count| count.wrapping_add_signed(self.change));
+        if self.gathers == Gather::All {
+            self.gather(object);
+        } else if self.gathers == Gather::Unreached && header.has(flag::UNREACHED) {
+            header.set(flag::UNREACHED, false);
+            self.gather(object);
+        }
+    }
+
+    #[inline(never)]
+    fn gather(&mut self, object: NonNull<Header>) {
+        self.found.push(object);
+    }
 }
 
 /// The `traced!` macro implements it for a struct.
@@ -30,8 +64,8 @@ pub unsafe trait Trace {
 unsafe impl Trace for Value {
     #[inline]
     fn trace(&self, visitor: &mut Visitor) {
-        if let Some(object) = self.object() {
-            visitor.found.push(object);
+        if let (Some(object), Some(header)) = (self.object(), self.header()) {
+            visitor.visit(object, header);
         }
     }
 }
@@ -43,7 +77,7 @@ unsafe impl Trace for () {
 unsafe impl<T> Trace for Ref<T> {
     #[inline]
     fn trace(&self, visitor: &mut Visitor) {
-        visitor.found.push(Ref::as_raw(self));
+        visitor.visit(Ref::as_raw(self), Ref::header(self));
     }
 }
 

@@ -1,7 +1,7 @@
 //! References that do not keep an object alive, and the watchers that hear of its death.
 #![allow(unsafe_code, reason = "revives a pointer that holds no count")]
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ptr::{self, NonNull};
 use std::rc::Rc;
 
@@ -11,9 +11,15 @@ use super::{AddressMap, Value, address_map, finalizer, memory};
 /// Shared by all weak references to one object.
 struct Anchor {
     target: Cell<Option<NonNull<Header>>>,
-    watchers: RefCell<Vec<Watcher>>,
+    /// Most anchors have none.
+    watchers: OnceCell<Box<Watchers>>,
+}
+
+#[derive(Default)]
+struct Watchers {
+    all: RefCell<Vec<Watcher>>,
     /// Those without `on_death` once more, since there are few of them and they are searched often.
-    silent_watchers: RefCell<Vec<Weak>>,
+    silent: RefCell<Vec<Weak>>,
 }
 
 pub(super) struct Watcher {
@@ -37,10 +43,7 @@ impl Weak {
     pub fn new(target: &Value) -> Option<Self> {
         let object = target.object()?;
         target.header()?.set(flag::WEAKLY_HELD, true);
-        let new = || {
-            let (watchers, silent_watchers) = Default::default();
-            Rc::new(Anchor { target: Cell::new(Some(object)), watchers, silent_watchers })
-        };
+        let new = || Rc::new(Anchor { target: Cell::new(Some(object)), watchers: OnceCell::new() });
         Some(Self(memory().anchors.0.borrow_mut().entry(object.addr().get()).or_insert_with(new).clone()))
     }
 
@@ -56,22 +59,24 @@ impl Weak {
     /// Lists `watcher` with the target. If it outlives the target, `on_death` gets it, newest watcher first.
     pub fn watch(&self, watcher: &Value, on_death: Option<fn(&Value)>) {
         let Some(object) = Weak::new(watcher) else { return };
+        let watchers = self.0.watchers.get_or_init(Box::default);
         if on_death.is_none() {
-            push_pruning(&mut self.0.silent_watchers.borrow_mut(), object.clone(), Weak::is_alive);
+            push_pruning(&mut watchers.silent.borrow_mut(), object.clone(), Weak::is_alive);
         }
-        push_pruning(&mut self.0.watchers.borrow_mut(), Watcher { object, on_death }, |it| it.object.is_alive());
+        push_pruning(&mut watchers.all.borrow_mut(), Watcher { object, on_death }, |it| it.object.is_alive());
     }
 
     /// The oldest living watcher that has no `on_death` and is wanted.
     pub fn find_silent_watcher(&self, is_wanted: impl Fn(&Value) -> bool) -> Option<Value> {
-        let mut silent = self.0.silent_watchers.borrow_mut();
+        let mut silent = self.0.watchers.get()?.silent.borrow_mut();
         while silent.pop_if(|watcher| !watcher.is_alive()).is_some() {}
         silent.iter().filter_map(Weak::upgrade).find(is_wanted)
     }
 
     /// The living watchers, oldest first.
     pub fn watchers(&self) -> Vec<Value> {
-        self.0.watchers.borrow().iter().filter_map(|watcher| watcher.object.upgrade()).collect()
+        let Some(watchers) = self.0.watchers.get() else { return Vec::new() };
+        watchers.all.borrow().iter().filter_map(|watcher| watcher.object.upgrade()).collect()
     }
 }
 
@@ -80,7 +85,7 @@ pub(super) fn sever(object: &Header) -> Vec<Watcher> {
     object.set(flag::WEAKLY_HELD, false);
     let Some(anchor) = memory().anchors.0.borrow_mut().remove(&ptr::from_ref(object).addr()) else { return Vec::new() };
     anchor.target.set(None);
-    anchor.watchers.take().into_iter().rev().collect()
+    anchor.watchers.get().into_iter().flat_map(|watchers| watchers.all.take()).rev().collect()
 }
 
 pub(super) fn notify(watcher: &Watcher) {

@@ -33,11 +33,16 @@ impl ItemGetter {
         get_each(&self.0, |key| object.item(key))
     }
 
+    #[inline]
+    pub fn sole_position(&self) -> Option<usize> {
+        let [key] = &self.0[..] else { return None };
+        key.exact_int()?.try_into().ok()
+    }
+
     /// What it gets from a named tuple, whose fields are properties with such getters.
     #[inline]
     pub fn field_of(&self, object: &Value) -> Option<Value> {
-        let ([key], items) = (&self.0[..], object.get::<Tuple>()?) else { return None };
-        let item = items.get(usize::try_from(key.exact_int()?).ok()?)?;
+        let item = object.get::<Tuple>()?.get(self.sole_position()?)?;
         object.class().inherits(name!("__getitem__"), &TUPLE).then(|| item.clone())
     }
 }

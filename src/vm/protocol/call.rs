@@ -205,7 +205,12 @@ impl Type {
         } else if traits.plain_new && traits.plain_init && args.is_empty() && !self.is_abstract.get() {
             return Ok(Instance::new(self).into());
         }
-        let object = self.allocate(args)?;
+        self.initialize(self.allocate(args)?, args)
+    }
+
+    /// Calls the `__init__` of what its `__new__` has given, if that is an instance of it.
+    #[inline]
+    pub(crate) fn initialize(&self, object: Value, args: Args) -> Result<Value> {
         let class = object.class();
         if class.is_subtype_of(self)
             && !class.traits().plain_init

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::object::class::compare_classic;
+use crate::object::class::{ask_classic, compare_classic};
 use crate::object::mapping::Set;
 use crate::object::number;
 use crate::object::text::shortcuts;
@@ -113,7 +113,22 @@ impl Value {
             return Ok(true);
         }
         let Some(answer) = self.call_special(name!("__nonzero__"), &[])? else { return Ok(self.len()? != 0) };
+        self.truth_from_nonzero(&answer)
+    }
+
+    /// Its truth, given what its `__len__` has answered.
+    pub(crate) fn truth_from_len(&self, answer: &Value) -> Result<bool> {
+        if self.is_classic_instance() { self.truth_from_nonzero(answer) } else { Ok(self.len_from(answer)? != 0) }
+    }
+
+    /// The same for `__nonzero__`.
+    pub(crate) fn truth_from_nonzero(&self, answer: &Value) -> Result<bool> {
         match answer.tag() {
+            _ if self.is_classic_instance() => match answer.as_int() {
+                Some(number) if number >= 0 => Ok(number > 0),
+                Some(_) => Err(value_error!("__nonzero__ should return >= 0")),
+                None => Err(type_error!("__nonzero__ should return an int")),
+            },
             Tag::Bool | Tag::Int => Ok(answer.bits() != 0),
             _ => Err(type_error!("__nonzero__ should return bool or int, returned {}", answer.type_name())),
         }
@@ -197,9 +212,23 @@ impl Value {
             }
             match compare_richly(self, comparison, other)? {
                 Some(outcome) => Ok(outcome),
-                None => Ok(comparison.holds_for(order_by_cmp(self, other)?).into()),
+                None => Ok(comparison.holds_for(order_by_cmp(self, other, None)?).into()),
             }
         })
+    }
+
+    /// What is left of [`compare`](Self::compare) once its own method, which was asked first, has declined.
+    pub(crate) fn compare_reflected(&self, comparison: Comparison, other: &Value) -> Result<Value> {
+        let reflection = comparison.swapped().name();
+        if self.is_classic_instance()
+            && let Some(outcome) = ask_classic(other, reflection, self)?.implemented()
+        {
+            return Ok(outcome);
+        }
+        match other.call_special(reflection, std::slice::from_ref(self))?.and_then(Value::implemented) {
+            Some(outcome) => Ok(outcome),
+            None => Ok(comparison.holds_for(order_by_cmp(self, other, None)?).into()),
+        }
     }
 
     /// Python's `cmp`.
@@ -209,7 +238,7 @@ impl Value {
         }
         budget::recurse(" in cmp", || {
             if std::ptr::eq(self.class(), other.class())
-                && let Some(ordering) = ask_cmp(self, other)?
+                && let Some(ordering) = ask_cmp(self, other, None)?
             {
                 return Ok(ordering);
             }
@@ -224,7 +253,7 @@ impl Value {
                     return Ok(ordering);
                 }
             }
-            order_by_cmp(self, other)
+            order_by_cmp(self, other, None)
         })
     }
 }
@@ -254,9 +283,9 @@ fn compare_richly(left: &Value, comparison: Comparison, right: &Value) -> Result
 }
 
 /// Asks the `__cmp__` of either side. That of a built-in type takes only its own kind.
-fn ask_cmp(left: &Value, right: &Value) -> Result<Option<Ordering>> {
+fn ask_cmp(left: &Value, right: &Value, mut answered: Option<Value>) -> Result<Option<Ordering>> {
     if left.is_classic_instance() || right.is_classic_instance() {
-        return compare_classic(left, right);
+        return compare_classic(left, right, answered);
     }
     let methods = [left, right].map(|value| value.class().lookup(name!("__cmp__")));
     let is_shared =
@@ -266,7 +295,8 @@ fn ask_cmp(left: &Value, right: &Value) -> Result<Option<Ordering>> {
         if !is_shared && method.holds::<Native>() {
             continue;
         }
-        if let Some(answer) = method.call_as_method_of(receiver, std::slice::from_ref(operand).into())?.implemented() {
+        let ask = || method.call_as_method_of(receiver, std::slice::from_ref(operand).into());
+        if let Some(answer) = answered.take().map_or_else(ask, Ok)?.implemented() {
             let ordering = order_integers(answer.unwrapped(), &Value::int(0));
             let ordering = ordering.map_or_else(|| answer.to_i64().map(|number| number.cmp(&0)), Ok)?;
             return Ok(Some(if is_reversed { ordering.reverse() } else { ordering }));
@@ -275,15 +305,16 @@ fn ask_cmp(left: &Value, right: &Value) -> Result<Option<Ordering>> {
     Ok(None)
 }
 
-fn order_by_cmp(left: &Value, right: &Value) -> Result<Ordering> {
-    if let Some(ordering) = ask_cmp(left, right)? {
+/// The left side's `__cmp__` is not asked again if it has `answered`.
+pub fn order_by_cmp(left: &Value, right: &Value, answered: Option<Value>) -> Result<Ordering> {
+    if let Some(ordering) = ask_cmp(left, right, answered)? {
         return Ok(ordering);
     }
     if !left.is_classic_instance()
         && !right.is_classic_instance()
         && let Some([one, other]) = left.coerce(right)?
         && !(one.is(left) && other.is(right))
-        && let Some(ordering) = ask_cmp(&one, &other)?
+        && let Some(ordering) = ask_cmp(&one, &other, None)?
     {
         return Ok(ordering);
     }

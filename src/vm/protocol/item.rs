@@ -2,6 +2,7 @@
 
 use crate::object::array::Array;
 use crate::object::mapping::{DICT, Set};
+use crate::object::number::float_to_integer;
 use crate::object::sequence::{Sequence, position, span};
 use crate::object::text::{ByteArray, shortcuts};
 use crate::prelude::*;
@@ -37,8 +38,18 @@ impl Value {
             return Ok(set.len() as i64);
         }
         let len = self.call_special(name!("__len__"), &[])?;
-        let len = len.ok_or_else(|| type_error!("object of type '{}' has no len()", self.type_name()))?;
-        let len = len
+        self.len_from(&len.ok_or_else(|| type_error!("object of type '{}' has no len()", self.type_name()))?)
+    }
+
+    /// Its length, given what its `__len__` has answered.
+    pub(crate) fn len_from(&self, answer: &Value) -> Result<i64> {
+        if self.is_classic_instance() && answer.as_int().is_none() {
+            return Err(type_error!("__len__() should return an int"));
+        }
+        let whole = answer.as_float().map(float_to_integer).transpose()?;
+        let len = whole
+            .as_ref()
+            .unwrap_or(answer)
             .to_i64()
             .catch(&OVERFLOW_ERROR)?
             .ok_or_else(|| overflow_error!("long int too large to convert to int"))?;

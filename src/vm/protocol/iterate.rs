@@ -1,5 +1,7 @@
 //! Iteration.
 
+use super::Sink;
+use crate::cpu::Generator;
 use crate::object::Packed;
 use crate::object::mapping::Set;
 use crate::object::sequence::{PositionIterator, Range};
@@ -20,6 +22,20 @@ impl Iterator for Iter {
         match self.0.next() {
             Ok(item) => item.map(Ok),
             Err(error) => Some(Err(error)),
+        }
+    }
+}
+
+impl Iter {
+    /// The next item, apart from any that a generator gives straight to the sink.
+    #[inline(always)]
+    pub fn next_past(&mut self, mut sink: Sink) -> Option<Result<Value>> {
+        match self.0.exact::<Generator>() {
+            Some(generator) => {
+                let refused = budget::charge(1).and_then(|()| generator.drain_into(&mut sink));
+                refused.catch(&STOP_ITERATION).map(Option::flatten).transpose()
+            }
+            None => self.next(),
         }
     }
 }
@@ -78,8 +94,11 @@ impl Value {
 
     /// How many items it expects to give, if it says.
     pub fn expected_len(&self) -> Result<Option<usize>> {
-        let ask = |name| self.call_special(name, &[]).catch(&TYPE_ERROR).catch(&ATTRIBUTE_ERROR);
         let mut len = self.builtin_len();
+        if len.is_some() || self.tag() == Tag::Generator {
+            return Ok(len);
+        }
+        let ask = |name| self.call_special(name, &[]).catch(&TYPE_ERROR).catch(&ATTRIBUTE_ERROR);
         for name in [name!("__len__"), name!("__length_hint__")] {
             if len.is_none() {
                 len = ask(name)?.flatten().flatten().and_then(|len| len.as_big_integer()?.try_into().ok());
@@ -108,9 +127,9 @@ impl Value {
         } else if let Some(set) = self.exact::<Set>() {
             set.members()
         } else {
-            let items = self.iter()?;
+            let mut items = self.iter()?;
             let mut all = Vec::with_capacity(self.length_hint()?);
-            for item in items {
+            while let Some(item) = items.next_past(Sink::Vector(&mut all)) {
                 all.push(item?);
             }
             Ok(all)

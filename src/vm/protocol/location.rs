@@ -189,6 +189,26 @@ impl Value {
         unsafe { read(self, name, for_load(self, name)) }
     }
 
+    /// The same for an instance, if it or its class holds plain data under that name.
+    #[inline]
+    pub fn plain_attribute(&self, name: &Str) -> Option<Value> {
+        // SAFETY: the location has just been looked up for this object.
+        match for_load(self, name) {
+            Location::Inherited(address) => {
+                Some(unsafe { address.as_ref() }).filter(|found| found.is_core_data()).cloned()
+            }
+            location => unsafe { read_own(self, name, location) },
+        }
+    }
+
+    /// The Python function that an instance inherits under that name.
+    #[inline]
+    pub fn inherited_function(&self, name: &Str) -> Option<Value> {
+        let Location::Inherited(address) = for_load(self, name) else { return None };
+        // SAFETY: the location has just been looked up for this object.
+        Some(unsafe { address.as_ref() }).filter(|found| found.tag() == Tag::Function).cloned()
+    }
+
     /// Like [`set_attribute`](Self::set_attribute), through the cache. `name` is interned.
     #[inline]
     pub fn set_cached_attribute(&self, name: &Str, value: Value) -> Result<()> {

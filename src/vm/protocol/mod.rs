@@ -12,14 +12,17 @@ mod item;
 mod iterate;
 pub mod location;
 mod number;
+mod sink;
 mod subclass;
 mod text;
 
 pub use attribute::missing_attribute;
+pub(crate) use compare::order_by_cmp;
 pub use compare::{Comparison, compare_sequences};
 pub use convert::Buffer;
 pub use iterate::Iter;
 pub use number::OperatorMethods;
 pub use semantics::arithmetic::{BinaryOp, UnaryOp, machine};
+pub use sink::Sink;
 pub use subclass::class_of;
 pub use text::guard_repr;

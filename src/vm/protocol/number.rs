@@ -113,6 +113,18 @@ impl Value {
         if let Some(outcome) = shortcuts::operate(self, op, other) {
             return outcome;
         }
+        self.ask_operator_methods(op, other, is_in_place, 0)
+    }
+
+    /// Asks the method for in place, the plain one and the reflected one, apart from the first `asked` of them.
+    #[inline]
+    pub(crate) fn ask_operator_methods(
+        &self,
+        op: BinaryOp,
+        other: &Value,
+        is_in_place: bool,
+        asked: usize,
+    ) -> Result<Value> {
         let (left_class, right_class) = (self.class(), other.class());
         let is_reflectable = !std::ptr::eq(left_class, right_class) || self.is_classic_instance();
         let in_place = if is_in_place { left_class.lookup(op.in_place_name()) } else { None };
@@ -137,7 +149,7 @@ impl Value {
                 && method.exact::<Native>().and_then(|native| native.owner).is_some_and(|owner| owner.is_sequence)
         };
         for round in [false, true] {
-            for (method, receiver, operand) in &attempts {
+            for (method, receiver, operand) in &attempts[asked..] {
                 let Some(method) = method.as_ref().filter(|method| is_for_sequences(method) == round) else { continue };
                 if round && op == BinaryOp::Multiply && !operand.is_index() {
                     return Err(type_error!("can't multiply sequence by non-int of type '{}'", operand.type_name()));
@@ -196,11 +208,11 @@ impl Type {
     /// The Python function that alone decides an operator between an instance of this class and another one or a
     /// machine number. If it gives `NotImplemented`, the operands are unsupported.
     #[inline]
-    pub fn sole_operator(&self, op: BinaryOp, is_in_place: bool, is_reflected: bool) -> Option<Ref<Function>> {
+    pub fn sole_operator(&self, op: BinaryOp, is_in_place: bool) -> Option<Ref<Function>> {
         let is_plain = !self.is_classic() && self.layout.payload.is_none();
-        if !is_plain || is_in_place && !is_reflected && self.has(op.in_place_name()) {
+        if !is_plain || is_in_place && self.has(op.in_place_name()) {
             return None;
         }
-        self.lookup(if is_reflected { op.reflected_name() } else { op.name() })?.into_exact().ok()
+        self.lookup(op.name())?.into_exact().ok()
     }
 }

@@ -99,6 +99,16 @@ impl Value {
         Ok(self.matches_exception(classes))
     }
 
+    /// The same for a class, if no metaclass has a say and no warning is due.
+    pub fn is_caught_by_if_fast(&self, classes: &Value) -> Option<bool> {
+        let own = self.exact::<Type>()?;
+        let named = classes.exact::<Tuple>().map_or(std::slice::from_ref(classes), |classes| classes);
+        named.iter().try_fold(false, |is_caught, class| {
+            let class = class.exact::<Type>().filter(|class| class.metaclass().is_none())?;
+            Some(is_caught || own.is_subtype_of(class))
+        })
+    }
+
     /// Whether an `except` clause that names `classes` catches this exception or class.
     pub fn matches_exception(&self, classes: &Value) -> bool {
         if let Some(classes) = classes.get::<Tuple>() {

@@ -77,6 +77,8 @@ pub struct CodeCache {
     pub heat: Heat,
     start_site: Cell<Option<SiteId>>,
     is_profiled: Cell<bool>,
+    /// How often its handlers have caught an exception while it was profiled.
+    pub catches: Cell<u32>,
     /// For each cell variable, the parameter that it starts as.
     pub(in crate::cpu) cell_parameters: Box<[Option<usize>]>,
     pub(in crate::cpu) opcodes: Rc<Opcodes>,
@@ -113,6 +115,7 @@ impl CodeCache {
             heat: Heat::default(),
             start_site: Cell::new(None),
             is_profiled: Cell::new(vm().tiering.profiles_all()),
+            catches: Cell::new(0),
             cell_parameters: cell_parameters(code),
             opcodes: state::<SharedOpcodes>().of(version),
             lowered: OnceCell::new(),
@@ -287,6 +290,13 @@ impl Code {
         let (address, skipped) = self.enter_at(target, Mode { names_are_globals, is_profiled: true });
         let cost = if let MicroOp::NextItem { .. } = step.op { step.origin.executed } else { step.cost };
         Some(Link { destination: address.site?, cost: cost - skipped })
+    }
+
+    /// The sites just after its `yield`s, as far as those have been profiled.
+    pub fn resumption_sites(&self) -> Vec<SiteId> {
+        let lowered = self.cache.lowered();
+        let sites = lowered.chunks.iter().filter_map(|chunk| chunk.sites.as_deref()).flatten();
+        sites.filter(|site| site.is_resumption()).map(|site| site.id).collect()
     }
 
     /// The first site of a function that has been called while it was profiled.

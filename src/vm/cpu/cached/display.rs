@@ -125,7 +125,7 @@ impl Display for Shown<'_> {
             Call(call) => out.write_str(&legend.call(call)),
             Return { .. } => write!(out, "return {a}"),
             Yield { .. } => write!(out, "yield {a}"),
-            EnterWith { manager } => {
+            EnterWith { manager, .. } => {
                 write!(out, "{} = enter {}", legend.registers(manager, 2), legend.register(manager))
             }
             WithCleanup { .. } => out.write_str("call __exit__"),

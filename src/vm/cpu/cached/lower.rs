@@ -226,6 +226,9 @@ impl Lowering<'_> {
 fn lay_out_operands(uop: &mut Uop, code: &Code, op: MicroOp) {
     let result = op.result();
     uop.result = result.map_or(0, slot);
+    if let MicroOp::BranchOnTruth { when, .. } | MicroOp::BranchOnCompare { when, .. } = op {
+        uop.result = when.into();
+    }
     if result.is_none() {
         uop.flags |= flag::DISCARDS;
     }
@@ -333,10 +336,7 @@ fn choose_handler(uop: &mut Uop, code: &Code, op: MicroOp) -> Handler {
             with_argument(uop, live, exit::yield_value)
         }
 
-        EnterWith { manager } => {
-            uop.result = slot(manager.plus(1));
-            on_window(uop, manager, 1, unwind::enter_with)
-        }
+        EnterWith { .. } => unwind::enter_with,
         WithCleanup { depth, next } => {
             uop.argument.set(next);
             on_whole_stack(uop, depth, unwind::with_cleanup)

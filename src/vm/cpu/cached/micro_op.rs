@@ -263,8 +263,9 @@ pub enum MicroOp {
         has_handlers: bool,
     },
 
-    /// Replaces a context manager with its `__exit__`, and puts what `__enter__` gives in the register above.
+    /// Replaces a context manager with its `__exit__`. `to` lies above that, and gets what `__enter__` gives.
     EnterWith {
+        to: Register,
         manager: Register,
     },
     /// `next` is the offset to go on at if `__exit__` silences an exception, which leaves a lower stack.
@@ -316,7 +317,7 @@ impl MicroOp {
             Move { to, .. } | LoadCell { to, .. } | LoadGlobal { to, .. } | LoadName { to, .. } => Some(to),
             Unary { to, .. } | Not { to, .. } | Binary { to, .. } | Compare { to, .. } => Some(to),
             LoadAttribute { to, .. } | LoadItem { to, .. } | BuildTuple { to, .. } | BuildList { to, .. } => Some(to),
-            GetIterator { to, .. } | NextItem { to, .. } => Some(to),
+            GetIterator { to, .. } | NextItem { to, .. } | EnterWith { to, .. } => Some(to),
             Call(self::Call { to, .. }) | Yield { to, .. } | OnStack { to, .. } => to.as_mut(),
             _ => None,
         }
@@ -341,7 +342,9 @@ impl MicroOp {
                 [Some(object), Some(right), None]
             }
             StoreItem { object, key, value } => [Some(object), Some(key), Some(value)],
-            Clear { register } | CheckBound { local: register } => [borrowed(register), None, None],
+            Clear { register } | CheckBound { local: register } | EnterWith { manager: register, .. } => {
+                [borrowed(register), None, None]
+            }
             LoadCell { cell: register, .. } | NextItem { iterator: register, .. } => [borrowed(register), None, None],
             StoreCell { cell: holder, value } | Append { list: holder, item: value } => {
                 [borrowed(holder), Some(value), None]

@@ -11,8 +11,10 @@ use smallvec::SmallVec;
 
 use super::micro_op::{MicroOp, Register, Step};
 use super::uop::Uop;
+use crate::cpu::Generator;
 use crate::cpu::tiering::EntryPoint;
 use crate::memory::Weak;
+use crate::object::array::Array;
 use crate::object::class::Shape;
 use crate::prelude::*;
 
@@ -45,7 +47,7 @@ pub struct Site {
     pub result: Cell<Tags>,
     /// Of a call after `LoadMethod`: what the first of the two registers has held.
     pub pair_head: Cell<Tags>,
-    /// Set once its jump has been taken.
+    /// Set once its jump has been taken, or once a `yield` has gone straight on.
     pub link: Cell<Option<Link>>,
     /// How often machine code had to be discarded because a guard here kept failing.
     pub failures: Cell<u8>,
@@ -95,6 +97,10 @@ impl Site {
         let tags = self.result.get().bits().count_ones() + self.pair_head.get().bits().count_ones();
         let has_run = usize::from(self.count.get() != 0) + usize::from(self.link.get().is_some());
         self.operands.iter().map(Seen::fingerprint).sum::<usize>() + tags as usize + has_run
+    }
+
+    pub fn is_resumption(&self) -> bool {
+        self.is_resumption
     }
 
     /// Whether it is a label that jumps can lead to, unlike the one after a `yield`.
@@ -174,12 +180,12 @@ pub enum Sample {
     Instance { class: Weak, shape: Rc<Shape>, example: Option<Weak> },
     /// A class or a built-in function, by its identity.
     Object(Weak),
-    /// A Python function, by its code. `is_bound` says that it came inside a method.
+    /// A Python function or its generator, by the code. `is_bound` says that it came inside a method.
     Function { code: Weak, globals: Weak, example: Weak, is_bound: bool },
     /// A built-in method that was bound to its receiver.
     BoundNative(Weak),
-    /// A payload without a tag of its own.
-    Other { payload: TypeId, kind: usize, definition: Option<&'static TypeDef> },
+    /// A payload without a tag of its own. An array has a `typecode`.
+    Other { payload: TypeId, definition: Option<&'static TypeDef>, typecode: Option<u8> },
 }
 
 /// What one operand has been.
@@ -232,6 +238,10 @@ impl Seen {
     }
 }
 
+fn typecode_of(value: &Value) -> Option<u8> {
+    value.exact().map(Array::typecode)
+}
+
 fn key_of(value: &Value) -> Option<usize> {
     Some(match value.tag() {
         Tag::Instance => std::ptr::from_ref(value.exact::<Instance>()?.shape()).addr(),
@@ -241,7 +251,10 @@ fn key_of(value: &Value) -> Option<usize> {
             let function = &value.exact::<Method>()?.function;
             if function.tag() == Tag::Method { 1 } else { key_of(function)? + 1 }
         }
-        Tag::Other => value.header()?.kind.addr().get(),
+        Tag::Generator => Ref::as_raw(value.exact::<Generator>()?.code()).addr().get() + 2,
+        Tag::Other => {
+            std::ptr::from_ref(value.class()).addr() + 3 + (usize::from(typecode_of(value).unwrap_or(0)) << 24)
+        }
         _ => return None,
     })
 }
@@ -258,15 +271,16 @@ fn sample_of(value: &Value) -> Option<Sample> {
         Some(Sample::Instance { class, shape: instance.shape().to_rc(), example })
     } else if let Some(function) = value.exact::<Function>() {
         of_function(function, false)
+    } else if let Some(generator) = value.exact::<Generator>() {
+        of_function(&*generator.function().filter(|function| function.code().is(generator.code()))?, false)
     } else if let Some(method) = value.exact::<Method>() {
         match method.native() {
             Some(_) => Weak::new(&method.function).map(Sample::BoundNative),
             None => of_function(method.function.exact()?, true).filter(|_| !method.receiver.is_unbound()),
         }
     } else if value.tag() == Tag::Other {
-        let header = value.header()?;
-        let (payload, kind) = (header.kind().id, header.kind.addr().get());
-        Some(Sample::Other { payload, kind, definition: value.class().definition })
+        let payload = value.header()?.kind().id;
+        Some(Sample::Other { payload, definition: value.class().definition, typecode: typecode_of(value) })
     } else {
         Weak::new(value).map(Sample::Object)
     }

@@ -44,6 +44,7 @@ pub mod flag {
 pub struct Uop {
     /// A handler may replace itself with one that is specialized for the values it has seen.
     pub(super) handler: Cell<Handler>,
+    /// A branch has none, and keeps here the truth on which it jumps.
     pub(super) result: Slot,
     pub(super) left: Slot,
     pub(super) right: Slot,

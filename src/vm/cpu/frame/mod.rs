@@ -4,6 +4,7 @@
 mod arguments;
 mod enter;
 mod namespace;
+mod sequel;
 mod stack;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -16,6 +17,7 @@ pub use enter::{call, call_with_owned, execute};
 pub(crate) use namespace::keep_builtins;
 pub use namespace::{Missing, builtins_of, look_up};
 pub(super) use namespace::{named_values, publish};
+pub use sequel::Sequel;
 pub(super) use stack::with_innermost_of;
 pub(crate) use stack::{CallStack, Reservation};
 pub use stack::{current, depth, for_each_frame, free_registers, has_room, pop, push, with_frame};
@@ -34,14 +36,14 @@ pub enum Exit {
     Caller = Layout::EXIT_TO_CALLER,
     /// The Rust code that started the CPU.
     Native,
-    /// The operator instruction of the frame below, which still has its operands, should this be `NotImplemented`.
-    Operator = Layout::EXIT_TO_OPERATOR,
+    /// The instruction of the frame below that has called this special method, and has more to do.
+    Special(Sequel) = Layout::EXIT_TO_SPECIAL,
     /// Like `Caller`, but the frame is an `__init__` and the caller gets this instance.
     Constructor(Ref<Instance>) = Layout::EXIT_TO_CONSTRUCTOR,
-    /// The `FOR_ITER` of the frame below, whose stack keeps the generator alive.
-    Loop(*const Generator),
+    /// The `FOR_ITER`, or the call of `next` or `send`, of the frame below, whose stack keeps the generator alive.
+    Loop(*const Generator) = Layout::EXIT_TO_LOOP,
     /// The Rust code that resumed the generator.
-    Resumer(*const Generator),
+    Resumer(*const Generator) = Layout::EXIT_TO_RESUMER,
 }
 
 #[repr(C)]
@@ -70,11 +72,14 @@ impl Layout {
     pub const FUNCTION: usize = offset_of!(Frame, function);
     pub const CODE: usize = offset_of!(Frame, code);
     pub const EXIT: usize = offset_of!(Frame, exit);
-    pub const CONSTRUCTED: usize = Self::EXIT + size_of::<usize>();
+    /// The sequel, the instance or the generator that the exit names.
+    pub const EXIT_OBJECT: usize = Self::EXIT + size_of::<usize>();
     pub const EXTRAS: usize = offset_of!(Frame, extras);
     pub const EXIT_TO_CALLER: usize = 0;
-    pub const EXIT_TO_OPERATOR: usize = 2;
+    pub const EXIT_TO_SPECIAL: usize = 2;
     pub const EXIT_TO_CONSTRUCTOR: usize = 3;
+    pub const EXIT_TO_LOOP: usize = 4;
+    pub const EXIT_TO_RESUMER: usize = 5;
 
     /// The pointer to the innermost frame.
     pub fn current() -> *mut *mut Frame {

@@ -5,5 +5,5 @@ mod generator;
 mod traceback;
 
 pub use frame::{FRAME, FrameObject};
-pub use generator::{GENERATOR, Generator};
+pub use generator::{GENERATOR, Generator, GeneratorLayout, State as GeneratorState};
 pub use traceback::{TRACEBACK, Traceback};

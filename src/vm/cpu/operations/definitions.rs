@@ -14,9 +14,7 @@ pub fn make_function(frame: &Frame, code: &Value, defaults: &[Value], cells: Opt
     let code = code.exact_ref::<Code>().ok_or_else(|| wrong("a code object", code))?;
     let cells = cells.and_then(Value::unless_none);
     let closure = cells.map(|cells| cells.get_ref().ok_or_else(|| wrong("a tuple of cells", cells))).transpose()?;
-    let function = Function::new(code, frame.globals().to_ref(), closure);
-    function.defaults.set((!defaults.is_empty()).then(|| Tuple::from_slice(defaults)));
-    Ok(function.into())
+    Ok(Function::new(code, frame.globals().to_ref(), closure).with_defaults(defaults))
 }
 
 /// How many cells a function with that code needs.

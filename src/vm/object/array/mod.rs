@@ -49,6 +49,10 @@ impl Array {
         self.bytes.borrow().len() >> self.item.size.trailing_zeros()
     }
 
+    pub fn typecode(&self) -> u8 {
+        self.item.code
+    }
+
     /// Where those items lie among the bytes.
     #[inline]
     fn extent(&self, items: Range<usize>) -> Range<usize> {
@@ -111,6 +115,14 @@ impl Array {
     fn append_each(&self, values: &Value) -> Result<()> {
         values.walk()?.try_for_each(|value| self.append(&value?))
     }
+}
+
+/// Where machine code finds the fields of an array, from the start of its payload.
+pub struct ArrayLayout;
+
+impl ArrayLayout {
+    pub const TYPECODE: usize = std::mem::offset_of!(Array, item.code);
+    pub const BYTES: usize = std::mem::offset_of!(Array, bytes);
 }
 
 struct ArrayIterator {

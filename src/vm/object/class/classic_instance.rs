@@ -30,7 +30,8 @@ pub fn define(members: &mut Members) {
         answer.map_or_else(|| ask_operator(right, comparison.swapped().name(), left), Ok)
     });
     members.method("__cmp__", |left: &Value, right: &Value| {
-        compare_classic(left, right).map(|order| order.map_or(Value::NOT_IMPLEMENTED, |order| Value::int(order as i64)))
+        compare_classic(left, right, None)
+            .map(|order| order.map_or(Value::NOT_IMPLEMENTED, |order| Value::int(order as i64)))
     });
     let plain = "__getitem__ __setitem__ __delitem__ __neg__ __pos__ __abs__ __invert__ __float__ __oct__ __hex__";
     for name in plain.split(' ') {
@@ -44,7 +45,7 @@ pub fn define(members: &mut Members) {
 fn define_container(members: &mut Members) {
     members.method("__len__", |this: &Value| {
         let len = require(this, name!("__len__"), &[])?;
-        if len.as_int().is_some() { Ok(len) } else { Err(type_error!("__len__() should return an int")) }
+        this.len_from(&len)
     });
     members.method("__contains__", |this: &Value, item: &Value| {
         match ask(this, name!("__contains__"), from_ref(item))? {
@@ -149,7 +150,8 @@ fn require(this: &Value, name: &Str, arguments: &[Value]) -> Result<Value> {
     }
 }
 
-fn ask_operator(this: &Value, name: &Str, other: &Value) -> Result<Value> {
+/// `NotImplemented` unless `this` is an old-style instance with that method.
+pub fn ask_operator(this: &Value, name: &Str, other: &Value) -> Result<Value> {
     Ok(ask(this, name, from_ref(other))?.unwrap_or(Value::NOT_IMPLEMENTED))
 }
 
@@ -216,11 +218,7 @@ fn is_true(this: &Value) -> Result<bool> {
         None => ask(this, name!("__len__"), &[])?,
         answer => answer,
     };
-    match answer.map_or(Some(1), |answer| answer.as_int()) {
-        Some(number) if number >= 0 => Ok(number > 0),
-        Some(_) => Err(value_error!("__nonzero__ should return >= 0")),
-        None => Err(type_error!("__nonzero__ should return an int")),
-    }
+    answer.map_or(Ok(true), |answer| this.truth_from_nonzero(&answer))
 }
 
 fn to_int(this: &Value) -> Result<Value> {
@@ -272,14 +270,15 @@ fn operate_in_place(this: &Value, op: BinaryOp, other: &Value) -> Result<Value> 
 }
 
 /// Compares by `__coerce__` and `__cmp__` where at least one side is an old-style instance.
-pub fn compare_classic(left: &Value, right: &Value) -> Result<Option<Ordering>> {
+pub fn compare_classic(left: &Value, right: &Value, mut answered: Option<Value>) -> Result<Option<Ordering>> {
     let coerced = left.coerce(right)?;
     let [left, right] = coerced.as_ref().map_or([left, right], <[Value; 2]>::each_ref);
     if coerced.is_some() && !left.is_classic_instance() && !right.is_classic_instance() {
         return left.order(right).map(Some);
     }
     for (this, other, is_reversed) in [(left, right, false), (right, left, true)] {
-        if let Some(answer) = ask_operator(this, name!("__cmp__"), other)?.implemented() {
+        let ask = || ask_operator(this, name!("__cmp__"), other);
+        if let Some(answer) = answered.take().map_or_else(ask, Ok)?.implemented() {
             let number =
                 answer.as_float().map_or_else(|| answer.to_i64().catch(&EXCEPTION), |real| Ok(Some(real as i64)));
             let ordering = number?.ok_or_else(|| type_error!("comparison did not return an int"))?.cmp(&0);

@@ -343,6 +343,15 @@ impl InstanceLayout {
     /// That word for a new instance whose attributes all lie inside it.
     pub fn counts(class: &Type, len: u8, capacity: u8) -> u64 {
         let [low, high] = class.layout.slots.to_ne_bytes();
-        u64::from_ne_bytes([low, high, len, capacity, 0, 0, 0, class.is_classic().into()])
+        u64::from_ne_bytes([
+            low,
+            high,
+            len,
+            capacity,
+            0,
+            0,
+            class.layout.payload.is_some().into(),
+            class.is_classic().into(),
+        ])
     }
 }

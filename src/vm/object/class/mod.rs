@@ -22,7 +22,7 @@ mod type_methods;
 mod type_object;
 
 pub use class_cache::ClassCache;
-pub use classic_instance::compare_classic;
+pub use classic_instance::{ask_operator as ask_classic, compare_classic};
 pub use creation::build_class;
 pub use instance::{Instance, InstanceLayout};
 pub use layout::Layout;

@@ -52,6 +52,13 @@ impl Function {
         })
     }
 
+    /// Completes a function that has just been made.
+    #[inline]
+    pub fn with_defaults(&self, defaults: &[Value]) -> Value {
+        self.defaults.set((!defaults.is_empty()).then(|| Tuple::from_slice(defaults)));
+        self.to_value()
+    }
+
     #[inline]
     pub fn code(&self) -> Ref<Code> {
         self.code.get()
@@ -94,6 +101,7 @@ impl FunctionLayout {
 }
 
 /// A callable with its first argument. It serves for `instancemethod`, and for the bound methods of built-in types.
+#[repr(C)]
 pub struct Method {
     pub function: Value,
     /// Unbound in an unbound method.

@@ -9,9 +9,13 @@ pub struct Entry<V> {
     pub value: V,
 }
 
-/// What a table keeps beside each key: a value in a dict, and nothing in a set. The module is private, so no other type
-/// can join them and run its own code while the table is borrowed.
-pub trait Stored: Clone + Trace {
+/// The module is private, so no other type can join these two and run its own code while a table is borrowed.
+pub trait Sealed {}
+impl Sealed for Value {}
+impl Sealed for () {}
+
+/// What a table keeps beside each key: a value in a dict, and nothing in a set.
+pub trait Stored: Sealed + Clone + Trace {
     fn to_value(&self) -> Value;
 }
 

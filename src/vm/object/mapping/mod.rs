@@ -12,9 +12,9 @@ mod views;
 
 pub use dict::{DICT, Dict};
 pub use dict_methods::{repr as dict_repr, update as update_dict};
-pub use entry::{Entry, Part};
+pub use entry::{Entry, Part, Stored};
 pub use set::{FROZENSET, SET, Set};
-pub use table::Table;
+pub use table::{Table, TableLayout};
 
 use crate::prelude::*;
 

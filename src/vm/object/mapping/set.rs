@@ -7,6 +7,7 @@ use std::cell::Cell;
 use super::entry::Stored;
 use super::{Entry, Table, all, set_methods};
 use crate::prelude::*;
+use crate::protocol::Sink;
 
 pub static SET: TypeDef = TypeDef::new("set", set_methods::define_set).subclassable().weak();
 pub static FROZENSET: TypeDef = TypeDef::new("frozenset", set_methods::define_frozenset).subclassable().weak();
@@ -110,7 +111,8 @@ impl Set {
             self.table.prepare_for(dict.len())?;
             return dict.table.hashed_keys().try_for_each(|(hash, key)| self.insert(hash, key));
         }
-        for item in items.walk()? {
+        let mut items = items.walk()?;
+        while let Some(item) = items.next_past(Sink::Set(self)) {
             self.add(item?)?;
         }
         Ok(())

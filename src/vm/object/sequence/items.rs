@@ -3,6 +3,7 @@
 use super::Sequence;
 use crate::prelude::*;
 use crate::protocol::Iter;
+use crate::protocol::Sink;
 
 /// A list or a tuple needs no iterator object, so the position can stay in a register.
 pub enum Items<'a> {
@@ -17,6 +18,17 @@ impl Value {
         match Sequence::exactly(self) {
             Some(sequence) => Ok(Items::Stored(sequence, 0)),
             None => Ok(Items::Computed(self.iter()?)),
+        }
+    }
+}
+
+impl Items<'_> {
+    /// Like [`Iter::next_past`].
+    #[inline(always)]
+    pub fn next_past(&mut self, sink: Sink) -> Option<Result<Value>> {
+        match self {
+            Self::Computed(iterator) => iterator.next_past(sink),
+            Self::Stored(..) => self.next(),
         }
     }
 }

@@ -64,6 +64,9 @@ payload!(Reversed: REVERSED, traces(sequence), iterator, {
 });
 
 impl Reversed {
+    /// Where machine code finds its type, from the start of its payload.
+    pub const DEFINITION: usize = std::mem::offset_of!(Reversed, definition);
+
     fn define(members: &mut Members) {
         members.iterator();
         members.method("__length_hint__", Self::length_hint);

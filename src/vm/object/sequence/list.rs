@@ -4,6 +4,7 @@
 use std::cell::{self, Cell, RefCell, RefMut};
 
 use super::position;
+use crate::cpu::layout::VectorLayout;
 use crate::prelude::*;
 
 pub static LIST: TypeDef = TypeDef::new("list", super::list_methods::define).subclassable().sequence();
@@ -161,22 +162,10 @@ pub struct ListLayout {
 }
 
 impl ListLayout {
-    /// The order of a vector's three words is not laid down, so it is read off an example.
     pub fn measure() -> Option<Self> {
-        let mut items = Vec::with_capacity(2);
-        items.push(Value::NONE);
-        let expected = [items.as_ptr().addr(), items.len(), items.capacity()];
-        let example = List { storage: RefCell::new(items), gap: Cell::new(0) };
-        let vector = example.storage.as_ptr();
-        // SAFETY: a vector is three words with no padding.
-        let words = unsafe { vector.cast::<[usize; 3]>().read() };
-        let offset_of = |wanted| {
-            let position = words.iter().position(|&word| word == wanted)?;
-            Some(vector.addr() - (&raw const example).addr() + position * size_of::<usize>())
-        };
-        let [items, len, capacity] = expected.map(offset_of);
-        Some(Self { items: items?, len: len?, capacity: capacity?, gap: std::mem::offset_of!(List, gap) })
+        let fields = VectorLayout::measure_in_cell(Value::NONE)?;
+        let [items, len, capacity] =
+            [fields.items, fields.len, fields.capacity].map(|field| std::mem::offset_of!(List, storage) + field);
+        Some(Self { items, len, capacity, gap: std::mem::offset_of!(List, gap) })
     }
 }
-
-const _: () = assert!(size_of::<Vec<Value>>() == size_of::<[usize; 3]>());

@@ -9,6 +9,7 @@ use super::{PositionIterator, Reversed, position, span};
 use crate::memory::finalizer;
 use crate::object::mapping::Set;
 use crate::prelude::*;
+use crate::protocol::Sink;
 
 pub fn define(members: &mut Members) {
     members.constructor(|_: Args| List::new(Vec::new()));
@@ -58,9 +59,9 @@ fn extend(list: &List, items: &Value) -> Result<()> {
         list.append(items.to_vec()?);
     } else {
         // One by one, since the iterator may read the list, or fail half way.
-        let iterator = items.iter()?;
+        let mut iterator = items.iter()?;
         list.reserve(items.length_hint()?);
-        for item in iterator {
+        while let Some(item) = iterator.next_past(Sink::List(list)) {
             list.push(item?);
         }
     }

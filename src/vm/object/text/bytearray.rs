@@ -62,6 +62,9 @@ fn in_use() -> Error {
 }
 
 impl ByteArray {
+    /// Where machine code finds its bytes, from the start of its payload.
+    pub const BYTES: usize = std::mem::offset_of!(ByteArray, bytes);
+
     #[inline]
     pub fn bytes(&self) -> cell::Ref<'_, [u8]> {
         cell::Ref::map(self.bytes.borrow(), Vec::as_slice)

@@ -92,7 +92,7 @@ impl Decoder<'_> {
             Op::SetupFinally => self.open_block(BlockKind::Finally, target())?,
             Op::SetupWith => {
                 let manager = self.home(self.depth() - 1);
-                self.emit_on_stack(|_| MicroOp::EnterWith { manager });
+                self.emit_on_stack(|_| MicroOp::EnterWith { to: manager.plus(1), manager });
                 self.open_block(BlockKind::With, target())?;
                 self.push_results(1);
             }

@@ -1,7 +1,7 @@
 //! The arithmetic operators. The variant is the operator, and the argument says whether it works in place.
 
 use super::{Cpu, Flow, Handler, call, flag, form};
-use crate::cpu::frame::Exit;
+use crate::cpu::frame::{Exit, Sequel};
 use crate::cpu::operations::text;
 use crate::object::number;
 use crate::prelude::*;
@@ -56,7 +56,7 @@ unsafe fn on_longs<const OPERATOR: usize>(cpu: Cpu) -> Flow {
     }
 }
 
-unsafe fn operator_of(cpu: Cpu) -> (BinaryOp, bool) {
+pub unsafe fn operator_of(cpu: Cpu) -> (BinaryOp, bool) {
     (BinaryOp::ALL[usize::from(cpu.uop().variant.get())], cpu.argument() != 0)
 }
 
@@ -67,18 +67,12 @@ unsafe fn on_objects(cpu: Cpu) -> Flow {
     if let Some(instance) = left.exact::<Instance>()
         && let class = instance.own_class()
         && (!right.is_object() || right.exact::<Instance>().is_some_and(|other| std::ptr::eq(other.own_class(), class)))
-        && let Some(method) = class.sole_operator(operator, is_in_place, false)
-        && let Some(entered) = call::enter_with(&method, [left, right], Exit::Operator)
+        && let Some(method) = class.sole_operator(operator, is_in_place)
+        && let Some(entered) = call::enter_with(&method, [left, right], Exit::Special(Sequel::Operator))
     {
         return entered.pause();
     }
     cpu.complete(left.operate(operator, right, is_in_place))
-}
-
-/// Ends an operator whose special method has run in a frame of its own.
-pub unsafe fn operator_returned(cpu: Cpu, result: Value) -> Flow {
-    let ((operator, is_in_place), (left, right)) = (operator_of(cpu), cpu.any_operands());
-    cpu.complete(result.implemented().ok_or_else(|| left.unsupported(operator, right, is_in_place)))
 }
 
 #[inline(never)]

@@ -48,7 +48,12 @@ unsafe fn compare<const TEST: usize, const FORM: u8, const USE: u8>(cpu: Cpu) ->
 unsafe fn outcome(cpu: Cpu) -> Result<Value> {
     cpu.save();
     let (left, right) = cpu.any_operands();
-    Test::ALL[usize::from(cpu.uop().variant.get())].apply_slowly(left, right)
+    test_of(cpu).apply_slowly(left, right)
+}
+
+#[inline(always)]
+pub unsafe fn test_of(cpu: Cpu) -> Test {
+    Test::ALL[usize::from(cpu.uop().variant.get())]
 }
 
 #[inline(never)]
@@ -58,8 +63,13 @@ unsafe fn store_outcome(cpu: Cpu) -> Flow {
 
 #[inline(never)]
 unsafe fn branch_on_outcome(cpu: Cpu, jump_if: bool) -> Flow {
+    branch_on(cpu, outcome(cpu), jump_if)
+}
+
+#[inline(always)]
+pub unsafe fn branch_on(cpu: Cpu, outcome: Result<Value>, jump_if: bool) -> Flow {
     // If the truth of the outcome fails, the branch instruction has been executed too.
-    let truth = outcome(cpu).and_then(|outcome| outcome.is_true().inspect_err(|_| _ = safepoint::count(1)));
+    let truth = outcome.and_then(|outcome| outcome.is_true().inspect_err(|_| _ = safepoint::count(1)));
     cpu.decide(truth.map(|truth| truth == jump_if))
 }
 

@@ -1,6 +1,6 @@
 //! Leaving a frame by returning or yielding. The argument counts the registers that may hold a value.
 
-use super::{Cpu, Flow, Handler, arithmetic, form, iterate};
+use super::{Cpu, Flow, Handler, flag, form, iterate, sequel};
 use crate::cpu::frame::{self, Exit};
 use crate::cpu::tiering;
 use crate::machine::vm;
@@ -75,8 +75,8 @@ pub unsafe fn leave(cpu: Cpu, live: usize, result: Value) -> Flow {
     let result = match frame::dismantle(live) {
         Exit::Native => return halt_with(result, has_slice_ended),
         Exit::Resumer(_) => return halt(Packed::NOTHING),
-        Exit::Loop(_) => return iterate::leave_loop(Cpu::saved()),
-        Exit::Operator => return arithmetic::operator_returned(Cpu::saved(), result),
+        Exit::Loop(_) => return iterate::generator_ended(Cpu::saved()),
+        Exit::Special(rest) => return sequel::finish(Cpu::saved(), rest, result),
         Exit::Caller => result,
         Exit::Constructor(instance) => match Instance::initialized(instance, &result) {
             Ok(instance) => instance,
@@ -105,6 +105,10 @@ pub unsafe fn yield_value(cpu: Cpu) -> Flow {
     let (item, is_due) = (cpu.claim_left(), cpu.pay());
     // Outside a generator CPython returns the value.
     let Some(generator) = frame.generator().map(std::ptr::from_ref) else { return leave(cpu, live, item) };
+    if !frame.has_extras() && (*generator).offer(&item) {
+        drop((item, cpu.deliver(Value::NONE)));
+        return if is_due { cpu.advance().safepoint() } else { cpu.advance().poll() };
+    }
     let has_slice_ended = is_due && safepoint::instructions_left() < 0;
     if has_slice_ended {
         vm().tiering.sample(frame.code());
@@ -118,7 +122,12 @@ pub unsafe fn yield_value(cpu: Cpu) -> Flow {
         return halt_with(item, has_slice_ended);
     }
     let caller = Cpu::saved();
+    let is_loop_head = caller.uop().has(flag::LOOP_HEAD);
+    if !is_loop_head {
+        // The method or builtin, the generator, and any value that was sent.
+        caller.clear(caller.uop().left, caller.uop().right as usize + 2);
+    }
     drop(caller.deliver(item));
-    let body = caller.advance().advance();
+    let body = if is_loop_head { caller.advance().advance() } else { caller.advance() };
     if is_due { body.safepoint() } else { body.poll() }
 }

@@ -1,6 +1,6 @@
 //! `for` loops. The head of a loop takes the handler for the kind of iterator that it last saw.
 
-use super::{Cpu, Flow, Handler};
+use super::{Cpu, Flow, Handler, flag};
 use crate::cpu::frame::Exit;
 use crate::cpu::objects::Generator;
 use crate::cpu::operations::containers;
@@ -101,6 +101,11 @@ unsafe fn jump_and_step<const KIND: u8>(cpu: Cpu) -> Flow {
 pub unsafe fn leave_loop(cpu: Cpu) -> Flow {
     drop(cpu.take(cpu.uop().left));
     cpu.advance().poll_and_dispatch()
+}
+
+/// Goes on with the loop, or the call of `next` or `send`, that has resumed a generator.
+pub unsafe fn generator_ended(cpu: Cpu) -> Flow {
+    if cpu.uop().has(flag::LOOP_HEAD) { leave_loop(cpu) } else { cpu.raise(STOP_ITERATION.bare_error()) }
 }
 
 #[inline(never)]

@@ -14,6 +14,7 @@ pub mod global;
 pub mod iterate;
 pub mod jump;
 pub mod probe;
+pub mod sequel;
 pub mod statement;
 pub mod unwind;
 pub mod variable;

@@ -3,7 +3,9 @@
 use super::{Cpu, Flow, STRIDE, exit, jump};
 use crate::cpu::cached::micro_op::{Call, MicroOp, Register};
 use crate::cpu::cached::profile::Site;
+use crate::cpu::cached::profile::{Link, SiteId};
 use crate::cpu::tiering::RETURNED;
+use crate::cpu::{Generator, frame};
 use crate::machine::vm;
 use crate::memory::safepoint;
 use crate::object::sequence::{Enumerate, PositionIterator};
@@ -67,6 +69,15 @@ pub unsafe fn record_operands(cpu: Cpu) -> Flow {
             {
                 site.operands[1].record_tag(iterator.sequence_tag());
             }
+        }
+        MicroOp::Yield { .. } if frame::current().generator().is_some_and(Generator::has_sink) => {
+            let destination = SiteId { index: site.id.index + 1, ..site.id };
+            site.link.set(Some(Link { destination, cost: site.step.cost }));
+        }
+        MicroOp::WithCleanup { depth: depth @ 2.., .. } => {
+            let method = Register(frame::current().code().cache.variable_count + depth - 2);
+            site.operands[0].record(value_in(cpu, method));
+            site.operands[1].record_tag(value_in(cpu, method.plus(1)).tag());
         }
         MicroOp::OnStack { first, count, .. } => {
             for (index, seen) in (0..count).zip(&site.operands) {

@@ -2,11 +2,11 @@
 //!
 //! The row of these micro-operations is the whole value stack.
 
-use super::{Cpu, Flow, above, exit, iterate, jump};
+use super::{Cpu, Flow, above, exit, flag, iterate, jump};
 use crate::cpu::blocks::{Departure, Landing};
 use crate::cpu::cached::micro_op::{Origin, Place};
 use crate::cpu::faults::Fault;
-use crate::cpu::frame::{self, Exit};
+use crate::cpu::frame::{self, Exit, Sequel};
 use crate::cpu::operations::exceptions::{self, ExitCall, Thrown};
 use crate::memory::safepoint;
 use crate::object::Packed;
@@ -52,11 +52,19 @@ unsafe fn throw(mut cpu: Cpu, mut exception: Thrown) -> Flow {
         let error = exception.with_traceback(frame);
         let handler = exceptions::find_handler(frame.code().cache.lowered().decoded.blocks.walk(origin.blocks));
         if let Some(handler) = handler {
+            let cache = &frame.code().cache;
+            cache.catches.update(|catches| catches.saturating_add(cache.is_profiled().into()));
             return land(cpu, origin, exceptions::catch(frame, handler, origin.floor, error));
         }
-        match frame::dismantle(live_registers(origin)) {
+        let left_to = frame::dismantle(live_registers(origin));
+        if let Exit::Special(sequel) = left_to {
+            sequel.ascend();
+        }
+        match left_to {
             Exit::Native | Exit::Resumer(_) => return exit::halt(Packed::error(error)),
-            Exit::Loop(_) if error.is(&STOP_ITERATION) => {
+            Exit::Loop(_) | Exit::Special(Sequel::NextItem)
+                if error.is(&STOP_ITERATION) && Cpu::saved().uop().has(flag::LOOP_HEAD) =>
+            {
                 drop(error);
                 return iterate::leave_loop(Cpu::saved());
             }

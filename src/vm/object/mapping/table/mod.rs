@@ -6,6 +6,7 @@
 mod watch;
 
 use std::cell::{Cell, UnsafeCell};
+use std::mem::offset_of;
 
 use super::entry::{Entry, Part, Stored};
 use super::slots::{Content, FEW_SLOTS, FEWEST_SLOTS, Positions, Probe, Slots};
@@ -525,4 +526,12 @@ unsafe impl<V: Stored> Trace for Table<V> {
     fn unlink(&self) {
         self.clear();
     }
+}
+
+/// Where machine code finds the fields of a dict's table.
+pub struct TableLayout;
+
+impl TableLayout {
+    pub const ENTRIES: usize = offset_of!(Table<Value>, storage) + offset_of!(Storage<Value>, entries);
+    pub const ROLES: usize = offset_of!(Table<Value>, roles);
 }
