@@ -1,10 +1,10 @@
 //! Decides what is compiled and when, and keeps the results.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 use std::rc::{Rc, Weak};
 
 use cranelift_codegen::ir;
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use vm::cpu::cached::profile::Site;
 use vm::cpu::frame::Frame;
 use vm::cpu::layout::{ListLayout, VectorLayout};
@@ -25,6 +25,16 @@ const LONG_WAIT: u32 = 20_000;
 /// About what a translated step leaves behind, besides its machine code.
 const BYTES_PER_STEP: usize = 200;
 
+/// What has been done for one code object.
+#[derive(Clone, Copy, Default)]
+struct Account {
+    /// The instructions of the intermediate form in all its units.
+    size: usize,
+    has_code: bool,
+    /// One of its units is. That will most likely cover its other entry points too.
+    is_compiling: bool,
+}
+
 pub struct NativeCompiler {
     this: Weak<Self>,
     settings: Jit,
@@ -36,8 +46,8 @@ pub struct NativeCompiler {
     /// So many of the first units are known to be invalid.
     invalid_units: Cell<usize>,
     outdated: RefCell<Vec<Rc<Entry>>>,
-    /// The code objects that have had a unit.
-    compiled: RefCell<HashSet<*const Code>>,
+    /// By the address of the code object.
+    accounts: RefCell<HashMap<*const Code, Account>>,
     translated_steps: Cell<u64>,
     bytes: Cell<usize>,
     pub statistics: Statistics,
@@ -56,7 +66,7 @@ impl NativeCompiler {
             is_eager: settings.after == Some(0),
             native_instructions: settings.report.map(|_| statistics.native_instructions.as_ptr().expose_provenance()),
         };
-        let (backend, (entries, units, invalid_units, outdated, compiled, translated_steps, bytes)) =
+        let (backend, (entries, units, invalid_units, outdated, accounts, translated_steps, bytes)) =
             (RefCell::new(backend), Default::default());
         Some(Rc::new_cyclic(|this| {
             let this = this.clone();
@@ -69,7 +79,7 @@ impl NativeCompiler {
                 units,
                 invalid_units,
                 outdated,
-                compiled,
+                accounts,
                 translated_steps,
                 bytes,
                 statistics,
@@ -79,7 +89,10 @@ impl NativeCompiler {
 
     /// Asks for a new version of an entry. The old one runs until that is ready.
     pub fn outdate(&self, entry: &Rc<Entry>) {
-        self.outdated.borrow_mut().push(entry.clone());
+        let mut outdated = self.outdated.borrow_mut();
+        if !entry.is_compiling.get() && !outdated.iter().any(|known| Rc::ptr_eq(known, entry)) {
+            outdated.push(entry.clone());
+        }
     }
 
     /// Takes away a unit whose assumptions have failed.
@@ -109,29 +122,38 @@ impl NativeCompiler {
     }
 
     fn compile(&self, entry: &Rc<Entry>) {
-        if entry.is_compiling.get() {
-            return entry.site.entry.visit_after(SHORT_WAIT);
+        let account = *self.account(&entry.site.code);
+        if account.is_compiling {
+            return self.try_again(entry, SHORT_WAIT);
         } else if entry.versions.get() == limits::VERSIONS || !self.is_within_budget() || !tiering::is_enabled() {
             return self.give_up(entry);
         }
         let (code, is_testing) = (&entry.site.code, self.settings.after.is_some());
         let may_wait = !is_testing && entry.postponements.get() < limits::POSTPONEMENTS;
-        let may_decline = !is_testing && !self.has_code(code) && !code.cache.heat.is_lasting();
+
         let unit = Unit::new(entry, &self.this);
-        let translation = translate::translate(&self.environment, &unit, may_wait, may_decline);
+        let translation =
+            translate::translate(&self.environment, &unit, may_wait, (!is_testing).then_some(account.size));
         self.translated_steps.update(|steps| steps + translation.effort as u64);
         match translation.function {
             Ok(function) => self.submit(unit, function, translation.steps),
             Err(Refusal::Premature) => {
-                code.cache.heat.wait_until_lasting();
+                // Whatever it has that is not compiled would have to run with probes, so all of it waits.
+                code.cache.heat.wait_until_doubled();
+                code.cache.set_profiled(false);
+                entry.uninstall();
                 entry.site.entry.visit_after(0);
             }
             Err(Refusal::Unsuitable) => self.give_up(entry),
             Err(Refusal::CalleesUnprofiled) => {
                 entry.postponements.update(|count| count + 1);
-                if entry.is_installed() { self.outdate(entry) } else { entry.site.entry.visit_after(SHORT_WAIT) }
+                self.try_again(entry, SHORT_WAIT * entry.postponements.get());
             }
         }
+    }
+
+    fn try_again(&self, entry: &Rc<Entry>, passes: u32) {
+        if entry.is_installed() { self.outdate(entry) } else { entry.site.entry.visit_after(passes) }
     }
 
     /// Hands a translated unit to the back end.
@@ -142,6 +164,9 @@ impl NativeCompiler {
         entry.versions.update(|versions| versions + 1);
         entry.postponements.set(limits::POSTPONEMENTS / 2);
         entry.is_compiling.set(true);
+        let mut account = self.account(&entry.site.code);
+        (account.size, account.is_compiling) = (account.size + function.dfg.num_insts(), true);
+        drop(account);
         entry.site.entry.visit_after(SHORT_WAIT);
         self.count_bytes(steps * BYTES_PER_STEP);
         let job = self.units.borrow().len();
@@ -162,7 +187,11 @@ impl NativeCompiler {
     }
 
     fn has_code(&self, code: &Code) -> bool {
-        self.compiled.borrow().contains(&std::ptr::from_ref(code))
+        self.account(code).has_code
+    }
+
+    fn account(&self, code: &Code) -> RefMut<'_, Account> {
+        RefMut::map(self.accounts.borrow_mut(), |all| all.entry(code).or_default())
     }
 
     fn count_bytes(&self, bytes: usize) {
@@ -174,6 +203,7 @@ impl NativeCompiler {
         let unit = self.units.borrow()[job].clone();
         let entry = &unit.entry;
         entry.is_compiling.set(false);
+        self.account(&entry.site.code).is_compiling = false;
         entry.site.code.cache.set_profiled(true);
         entry.site.entry.visit_after(self.patience());
         if !unit.assumptions.hold.get() {
@@ -186,7 +216,7 @@ impl NativeCompiler {
         };
         self.count_bytes(size.next_multiple_of(PAGE));
         self.statistics.note_unit(size);
-        self.compiled.borrow_mut().insert(&raw const *entry.site.code);
+        self.account(&entry.site.code).has_code = true;
         entry.current.replace(Rc::downgrade(&unit));
         // SAFETY: the code was compiled for this entry with that signature, and `drop` uninstalls it.
         unsafe { entry.install(Some(std::mem::transmute::<*const u8, NativeCode>(address))) };

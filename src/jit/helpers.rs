@@ -92,14 +92,6 @@ helpers! {
         radius.is_finite().then_some(radius.into())
     }
 
-    fn plain_attribute([instance, name], _) {
-        instance.plain_attribute(name.exact()?)
-    }
-
-    fn inherited_function([instance, name], _) {
-        instance.inherited_function(name.exact()?)
-    }
-
     fn iterator([iterable], _) {
         let is_inert = matches!(iterable.tag(), Tag::Dict) || iterable.exact::<Set>().is_some() || iterable.exact::<Range>().is_some();
         or_raise((is_inert || iterable.is_builtin_iterator()).then(|| iterable.iterator())?)

@@ -24,7 +24,7 @@ pub const REGISTERS: usize = 600;
 pub const PASSES: usize = 16;
 
 /// How often an entry point waits for its callees to be profiled.
-pub const POSTPONEMENTS: u32 = 8;
+pub const POSTPONEMENTS: u32 = 6;
 /// How often an entry point is compiled.
 pub const VERSIONS: u32 = 14;
 /// An exit asks for a new version once it has been taken this often, and once more for each step of its unit. The
@@ -39,8 +39,16 @@ pub const INSTRUCTIONS_PER_STEP: u64 = 1000;
 /// Machine code may fill one part in so many of the memory limit.
 pub const MEMORY_SHARE: usize = 8;
 
-/// Code that has the cached CPU do more than one of so many steps gains little, so it waits for a long run.
+/// Code that has the cached CPU do more than one of so many steps gains little.
 pub const STEPS_PER_CALL_OUT: u64 = 12;
 
-/// A unit of no more steps than this is compiled so quickly that any gain pays for it.
-pub const CHEAP_UNIT: usize = 150;
+/// So does a run that has spread its time over more code objects than this: it soon moves on to others.
+pub const WIDE_SPREAD: usize = 30;
+
+/// How many instructions of the intermediate form a code object may come to: so many at once, and so many more for each
+/// slice of fuel that it has used. The second pair is for code that gains little.
+pub const ALLOWANCE: (usize, usize) = (8000, 200);
+pub const SMALL_ALLOWANCE: (usize, usize) = (0, 12);
+
+/// So many steps tell how much a unit will gain.
+pub const TELLING_STEPS: usize = 60;

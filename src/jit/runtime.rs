@@ -8,6 +8,7 @@ use vm::memory::safepoint;
 use vm::object::class::Super;
 use vm::object::mapping::{Entry, Stored, Table};
 use vm::prelude::*;
+use vm::protocol::location;
 
 use crate::helpers::or_raise;
 use crate::unit::Unit;
@@ -36,6 +37,7 @@ pub unsafe extern "C" fn allocate(allocate: usize, size_and_result: *mut usize) 
 
 /// Gives machine code more fuel, unless it has to leave: then the countdown stays below zero.
 pub extern "C" fn renew_slice(unit: &Unit, _: usize) {
+    unit.entry.site.code.cache.heat.add_slices(1);
     if unit.is_current() && or_raise(tiering::renew_slice()).is_none() {
         safepoint::request();
     }
@@ -104,6 +106,35 @@ pub extern "C" fn find_name(table: &Table<Value>, name: &Str, hint: &Cell<usize>
         Some(None) => ABSENT,
         None => UNDECIDED,
     }
+}
+
+/// See [`location::address_of`]. It gives 0 for none.
+pub extern "C" fn find_attribute<const WANTS_FUNCTION: bool>(instance: &Instance, name: &Str) -> usize {
+    location::address_of(instance, name, WANTS_FUNCTION).map_or(0, <*const Value>::expose_provenance)
+}
+
+pub type FloatFunction = extern "C" fn(f64, f64) -> f64;
+
+pub extern "C" fn power(base: f64, exponent: f64) -> f64 {
+    base.powf(exponent)
+}
+
+/// The function of `math` with that name, if for one argument it is the C library's wherever that gives a finite result.
+pub fn math_function(name: &str) -> Option<FloatFunction> {
+    macro_rules! by_name {
+        ($($name:literal => $method:ident),*) => {
+            match name {
+                $($name => {
+                    extern "C" fn apply(number: f64, _: f64) -> f64 {
+                        number.$method()
+                    }
+                    Some(apply)
+                })*
+                _ => None,
+            }
+        };
+    }
+    by_name!("sin" => sin, "cos" => cos, "tan" => tan, "exp" => exp, "log" => ln, "floor" => floor, "fabs" => abs)
 }
 
 pub const FAILED: usize = 2;

@@ -68,6 +68,9 @@ impl Translator<'_> {
     pub fn load_from_array(&mut self, items: &Items, index: SlotId) -> Option<()> {
         let element = self.array_element(items, index);
         let item = self.read_unaligned(items.kind, element);
+        if items.kind == F64 {
+            self.guard_not_nan(item);
+        }
         let number = match items.kind {
             F64 | I64 => item,
             _ if items.is_signed => self.ins().sextend(I64, item),
@@ -84,7 +87,9 @@ impl Translator<'_> {
     pub fn store_in_array(&mut self, items: &Items, index: SlotId, value: SlotId) -> Option<()> {
         let item = if items.kind == F64 {
             self.narrow(value, self.seen(2), Tags::of(Tag::Float).with(Tag::Int))?;
-            self.real(value)
+            let number = self.real(value);
+            self.guard_not_nan(number);
+            number
         } else {
             self.narrow(value, self.seen(2), INTEGERS)?;
             self.guard_bounds(value, items.bounds())?;

@@ -20,7 +20,7 @@ use super::Translator;
 use super::emit::{Address, address_of};
 use super::state::*;
 use crate::exit::Recipient;
-use crate::helpers;
+use crate::{helpers, runtime};
 
 /// What a lookup has come to.
 enum Found {
@@ -215,14 +215,16 @@ impl Translator<'_> {
     }
 
     pub fn load_attribute(&mut self, object: SlotId, name: &Str) -> Option<()> {
-        if self.is_megamorphic(object) {
-            self.put_constant(CALLEE, &name.to_value());
-            self.call_helper(helpers::plain_attribute, &[object, CALLEE], 0, BOUND);
+        if **name != *b"__class__" && self.is_megamorphic(object) {
+            let place = self.find_attribute(object, name, runtime::find_attribute::<false>);
+            self.read_value(RESULT, place, Tags::ALL, Hold::Fleeting);
             return self.finish_read();
         } else if let (b"real" | b"imag", Some(Tag::Other)) = (&**name, self.likely(object, self.seen(0)).only()) {
             self.guard_tag(object, Tag::Other)?;
             let parts = self.complex_parts(object, &self.site.clone().operands[0])?;
-            self.put_float(RESULT, parts[usize::from(**name == *b"imag")]);
+            let part = parts[usize::from(**name == *b"imag")];
+            self.guard_not_nan(part);
+            self.put_float(RESULT, part);
             return self.finish();
         }
         let Found::Descriptor { value, instance, class } =
@@ -251,6 +253,16 @@ impl Translator<'_> {
         self.call_for_step(&getter, &[instance?], Recipient::Caller)
     }
 
+    /// Asks the cache that all sites share. Exits if that has no simple answer.
+    fn find_attribute(&mut self, object: SlotId, name: &Str, find: extern "C" fn(&Instance, &Str) -> usize) -> Address {
+        self.calls_out += u64::from(self.site.count.get()) / 4;
+        let instance = self.bits_of(object);
+        let arguments = [self.ins().iadd_imm_s(instance, PAYLOAD as i64), self.word(address_of(name))];
+        let place = self.call(find as *const (), &arguments);
+        self.guard_is(place, true);
+        (place, 0)
+    }
+
     /// Whether the first operand is an instance with one of more shapes than can have a path each.
     fn is_megamorphic(&mut self, object: SlotId) -> bool {
         let is_varied = self.site.operands[0].is_megamorphic.get() && self.known_shape(object).is_none();
@@ -266,8 +278,8 @@ impl Translator<'_> {
         };
         match found {
             None => {
-                self.put_constant(CALLEE, &name.to_value());
-                self.call_helper(helpers::inherited_function, &[object, CALLEE], 0, Tags::of(Tag::Function));
+                let place = self.find_attribute(object, name, runtime::find_attribute::<true>);
+                self.read_value(RESULT, place, Tags::of(Tag::Function), Hold::Fleeting);
                 self.copy(object, RECEIVER);
             }
             Some(Found::Data) => {

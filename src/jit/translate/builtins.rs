@@ -12,7 +12,7 @@ use vm::prelude::*;
 
 use super::Translator;
 use super::state::*;
-use crate::helpers;
+use crate::{helpers, runtime};
 
 /// The methods of strings that run no Python code, if their arguments are ints or strings of the same kind.
 const STRING_METHODS: [&str; 26] = [
@@ -44,10 +44,7 @@ const STRING_METHODS: [&str; 26] = [
     "title",
 ];
 /// The same for the functions of `math` on floats and ints.
-const MATH_FUNCTIONS: [&str; 16] = [
-    "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "exp", "log", "log10", "pow", "hypot", "floor", "ceil",
-    "fabs", "fmod",
-];
+const MATH_FUNCTIONS: [&str; 10] = ["asin", "acos", "atan", "atan2", "log", "log10", "pow", "hypot", "ceil", "fmod"];
 
 /// The methods that run no Python code whatever they are given, each with the count of its arguments.
 const INERT_METHODS: [(&str, &str, usize); 14] = [
@@ -209,6 +206,11 @@ impl Translator<'_> {
                 self.guard_float(FloatCC::GreaterThanOrEqual, number, 0.0);
                 let root = self.ins().sqrt(number);
                 self.put_float(RESULT, root);
+            }
+            ("math", _, 1) if let Some(function) = runtime::math_function(name) => {
+                let number = self.narrow_argument(&given, 0, numbers).map(|_| self.real(slots[0]))?;
+                let result = self.call_on_floats(function, [number; 2]);
+                self.put_float(RESULT, result);
             }
             ("math", _, 1..=2) if MATH_FUNCTIONS.contains(&name) => {
                 self.call_pure(&given, numbers, Tags::of(Tag::Float))?

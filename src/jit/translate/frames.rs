@@ -178,6 +178,9 @@ impl Translator<'_> {
     /// Translates a callee from the present path on, and gives it back with the paths that have left it.
     pub fn inline(&mut self, body: Body) -> Body {
         let (call, forks) = (self.site.clone(), std::mem::take(&mut self.forks));
+        if !self.inlined.iter().any(|code| code.is(&body.code)) {
+            self.inlined.push(body.code.clone());
+        }
         self.bodies.push(body);
         self.translate_body();
         (self.site, self.forks) = (call, forks);

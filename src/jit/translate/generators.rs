@@ -55,7 +55,7 @@ impl Translator<'_> {
             let labels = code.start_site().into_iter().chain(code.resumption_sites());
             let labels: Vec<_> = labels.map(|label| SiteRef::new(&code, label)).collect();
             let passes = labels.iter().map(|label| u64::from(label.count.get())).sum::<u64>();
-            code.cache.heat.make_lasting();
+            code.cache.heat.make_hot();
             self.ask_for_profile(&code, passes);
             let is_common = |label: &SiteRef| f64::from(label.count.get()) > passes as f64 * limits::RAREST_INLINED;
             for label in labels.into_iter().filter(is_common) {

@@ -48,6 +48,7 @@ use vm::cpu::cached::micro_op::MicroOp;
 use vm::cpu::cached::profile::Tags;
 use vm::cpu::frame::Layout as FrameLayout;
 use vm::cpu::layout::{self, ListLayout};
+use vm::cpu::tiering;
 use vm::object::class::Shape;
 use vm::prelude::*;
 
@@ -79,7 +80,7 @@ pub struct Environment {
 pub enum Refusal {
     /// They are profiled from now on.
     CalleesUnprofiled,
-    /// Too many of its steps call out for a short run to gain.
+    /// It is too large for the time that has been spent in it so far.
     Premature,
     Unsuitable,
 }
@@ -135,9 +136,14 @@ struct Translator<'a> {
     /// How often its steps have run, and how often those that call out have.
     runs: u64,
     calls_out: u64,
+    /// The code objects that it has inlined, its own included.
+    inlined: Vec<Ref<Code>>,
+    spent: Option<usize>,
+    is_premature: bool,
 }
 
-pub fn translate(environment: &Environment, unit: &Unit, may_wait: bool, may_decline: bool) -> Translation {
+/// `spent` is the size of what has been compiled for this code before, unless size is no object.
+pub fn translate(environment: &Environment, unit: &Unit, may_wait: bool, spent: Option<usize>) -> Translation {
     let (mut plans, mut effort) = (HashMap::new(), 0);
     let refuse = |refusal, effort| Translation { function: Err(refusal), steps: 0, effort };
     let Some(globals) = unit.entry.globals.upgrade().and_then(|globals| globals.into_exact::<Dict>().ok()) else {
@@ -153,10 +159,12 @@ pub fn translate(environment: &Environment, unit: &Unit, may_wait: bool, may_dec
             ir::Function::with_name_signature(Default::default(), signature(environment.convention, 1, true));
         let mut translator = Translator::new(environment, unit, &mut function, &mut plans);
         let root = Body::new(graph.clone(), reading, &globals, FIRST_REGISTER, &unit.entry.site, Recipient::Caller);
+        translator.spent = spent;
         translator.translate_unit(root);
-        let Translator { steps, kept, is_settled, has_unprofiled_callees, runs, calls_out, .. } = translator;
+        let is_premature = translator.is_premature || translator.exceeds_allowance();
+        let Translator { steps, kept, is_settled, has_unprofiled_callees, .. } = translator;
         effort += steps;
-        if may_decline && steps > limits::CHEAP_UNIT && calls_out * limits::STEPS_PER_CALL_OUT > runs {
+        if is_premature {
             return refuse(Refusal::Premature, effort);
         } else if may_wait && has_unprofiled_callees {
             return refuse(Refusal::CalleesUnprofiled, effort);
@@ -210,6 +218,9 @@ impl<'a> Translator<'a> {
             has_unprofiled_callees: false,
             runs: 0,
             calls_out: 0,
+            inlined: vec![unit.entry.site.code.clone()],
+            spent: None,
+            is_premature: false,
         };
         translator.switch_to(common_exit);
         let (taken, spilled) = (translator.parameter(common_exit, I64), translator.scratch(0));
@@ -219,6 +230,18 @@ impl<'a> Translator<'a> {
         let current = translator.at(FrameLayout::current());
         translator.frame = translator.read(I64, current);
         translator
+    }
+
+    /// Whether the unit has grown larger than the time that its code has taken can justify.
+    fn exceeds_allowance(&self) -> bool {
+        let Some(spent) = self.spent else { return false };
+
+        let is_doubtful =
+            self.calls_out * limits::STEPS_PER_CALL_OUT > self.runs || tiering::spread() > limits::WIDE_SPREAD;
+
+        let (at_once, per_slice) = if is_doubtful { limits::SMALL_ALLOWANCE } else { limits::ALLOWANCE };
+        let slices: usize = self.inlined.iter().map(|code| code.cache.heat.slices() as usize).sum();
+        self.cursor.func.dfg.num_insts() + spent / 4 > at_once + per_slice * slices
     }
 
     fn translate_unit(&mut self, root: Body) {
@@ -234,6 +257,10 @@ impl<'a> Translator<'a> {
         self.bodies.push(root);
         let (refusal, start) = (self.new_exit(true), self.new_block());
         self.switch_to(start);
+        if self.site.entry.is_start() || self.site.is_resumption() {
+            // Coming in costs about as much as calling out.
+            self.calls_out += u64::from(self.site.count.get());
+        }
         // A recursion may have no loop at which to look at the fuel.
         if self.site.entry.is_start() {
             self.pay_and_check();

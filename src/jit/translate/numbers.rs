@@ -2,14 +2,16 @@
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::F64;
-use cranelift_codegen::ir::{self, InstBuilder};
+use cranelift_codegen::ir::{self, AbiParam, InstBuilder};
 use vm::cpu::cached::profile::Tags;
 use vm::prelude::*;
 
 use super::Translator;
 use super::state::*;
 
+use super::emit::address_of;
 use crate::helpers;
+use crate::runtime::{self, FloatFunction};
 
 /// A float holds every int up to this one.
 const EXACT_IN_FLOAT: i64 = 1 << 53;
@@ -60,6 +62,24 @@ impl Translator<'_> {
         let constant = self.ins().f64const(constant);
         let holds = self.ins().fcmp(condition, number, constant);
         self.guard_is(holds, true);
+    }
+
+    /// A NaN has an identity among its bits, which only the other CPUs give and take away.
+    pub fn guard_not_nan(&mut self, number: ir::Value) {
+        self.guard_float(FloatCC::Ordered, number, 0.0);
+    }
+
+    /// Exits unless the result is finite.
+    pub fn call_on_floats(&mut self, function: FloatFunction, arguments: [ir::Value; 2]) -> ir::Value {
+        let (params, returns) = (vec![AbiParam::new(F64); 2], vec![AbiParam::new(F64)]);
+        let signature = ir::Signature { params, returns, call_conv: self.environment.convention };
+        let (signature, function) =
+            (self.cursor.func.import_signature(signature), self.word(address_of(function as *const ())));
+        let call = self.ins().call_indirect(signature, function, &arguments);
+        let result = self.cursor.func.dfg.first_result(call);
+        let magnitude = self.ins().fabs(result);
+        self.guard_float(FloatCC::LessThan, magnitude, f64::INFINITY);
+        result
     }
 
     pub fn unary(&mut self, operator: UnaryOp, operand: SlotId) -> Option<()> {
@@ -168,7 +188,7 @@ impl Translator<'_> {
     fn on_floats(&mut self, operator: BinaryOp, left: SlotId, right: SlotId) -> Option<()> {
         use BinaryOp::*;
         let is_square = operator == Power && self.tags(right).contains(Tag::Int) && self.slot(right).bounds == (2, 2);
-        if !is_square && !matches!(operator, Add | Subtract | Multiply | Divide | TrueDivide) {
+        if !matches!(operator, Add | Subtract | Multiply | Divide | TrueDivide | Power) {
             return None;
         }
         let are_ints = self.tags(left).union(self.tags(right)).is_within(INTEGERS);
@@ -181,6 +201,7 @@ impl Translator<'_> {
             Add => self.ins().fadd(x, y),
             Subtract => self.ins().fsub(x, y),
             Multiply => self.ins().fmul(x, y),
+            Power if !is_square => self.call_on_floats(runtime::power, [x, y]),
             Power => {
                 let square = self.ins().fmul(x, x);
                 self.guard_float(FloatCC::LessThan, square, f64::INFINITY);

@@ -190,8 +190,11 @@ impl Translator<'_> {
         }
     }
 
-    fn is_full(&self) -> bool {
-        self.steps > limits::UNIT_STEPS || self.cursor.func.dfg.num_insts() > limits::UNIT_INSTRUCTIONS
+    fn is_full(&mut self) -> bool {
+        self.is_premature |= self.steps > limits::TELLING_STEPS && self.exceeds_allowance();
+        self.is_premature
+            || self.steps > limits::UNIT_STEPS
+            || self.cursor.func.dfg.num_insts() > limits::UNIT_INSTRUCTIONS
     }
 
     fn translate_step(&mut self) {

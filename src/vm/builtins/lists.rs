@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use crate::object::sequence;
 use crate::object::sequence::Range;
+use crate::object::sequence::Sequence;
 use crate::object::sequence::sort::{Order, sort};
 use crate::object::text::{Text, Unit};
 use crate::prelude::*;
@@ -89,6 +90,14 @@ pub fn next_row(iterators: &[Value]) -> Result<Option<Value>> {
 }
 
 fn zip(sources: &[Value]) -> Result<Vec<Value>> {
+    if let [first, second] = sources
+        && let (Some(first), Some(second)) = (Sequence::exactly(first), Sequence::exactly(second))
+    {
+        let len = first.len().min(second.len());
+        budget::reserve::<[Value; 5]>(len)?;
+        budget::charge(2 * len)?;
+        return Ok(first.read(|first| second.read(|second| first.iter().zip(second).map(Value::from).collect())));
+    }
     let hint = |source: &Value| source.expected_len().map(|len| len.unwrap_or(0));
     let shortest = sources.iter().try_fold(usize::MAX, |shortest, source| hint(source).map(|len| len.min(shortest)))?;
     let iterators =

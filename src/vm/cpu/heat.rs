@@ -6,9 +6,8 @@
 use std::cell::Cell;
 
 /// The longer a run has lasted, the longer it is likely to go on. So a code object's weight is the product of its own
-/// slices and the run's. The first weight makes it hot, and the second worth compiling even for a small gain.
+/// slices and the run's. This much makes it hot.
 const HOT: u64 = 3_000_000;
-const LASTING: u64 = 12_000_000;
 /// No weight counts before a code object has had so many slices.
 const FEWEST_SLICES: u32 = 50;
 /// A window of slices is focused if they have ended in no more than so many code objects.
@@ -22,16 +21,23 @@ pub(super) struct Window {
     slices: Cell<u64>,
     code_objects: Cell<u32>,
     follows_focus: Cell<bool>,
+    /// In how many code objects any slice of the run has ended.
+    spread: Cell<u32>,
 }
 
 impl Window {
     pub const fn new() -> Self {
-        Self { slices: Cell::new(0), code_objects: Cell::new(0), follows_focus: Cell::new(false) }
+        Self { slices: Cell::new(0), code_objects: Cell::new(0), follows_focus: Cell::new(false), spread: Cell::new(0) }
     }
 
     pub fn reset(&self) {
         self.slices.set(0);
         self.code_objects.set(u32::MAX);
+        self.spread.set(0);
+    }
+
+    pub fn spread(&self) -> u32 {
+        self.spread.get()
     }
 
     /// Counts a slice, and gives the number of its window, from 1 on.
@@ -52,9 +58,9 @@ pub struct Heat {
     window: Cell<u64>,
     recent: Cell<u32>,
     is_steady: Cell<bool>,
-    weight: Cell<u64>,
     is_hot: Cell<bool>,
-    is_waiting: Cell<bool>,
+    /// It is not hot before it has had so many.
+    awaited: Cell<u32>,
 }
 
 impl Heat {
@@ -62,25 +68,32 @@ impl Heat {
         self.is_hot.get()
     }
 
-    /// Whether it has been running for long.
-    pub fn is_lasting(&self) -> bool {
-        self.weight.get() >= LASTING
+    pub fn slices(&self) -> u32 {
+        self.slices.get()
+    }
+
+    /// Counts slices that its machine code has used up.
+    pub fn add_slices(&self, count: u32) {
+        self.slices.update(|slices| slices.saturating_add(count));
     }
 
     /// For code that has to keep its probes, and so needs machine code of its own.
-    pub fn make_lasting(&self) {
-        self.weight.set(LASTING);
-        self.is_hot.set(true);
+    pub fn make_hot(&self) {
+        self.is_hot.set(self.slices.get() >= self.awaited.get());
     }
 
-    pub fn wait_until_lasting(&self) {
+    /// For code that would cost more to compile than it has earned.
+    pub fn wait_until_doubled(&self) {
         self.is_hot.set(false);
-        self.is_waiting.set(true);
+        self.awaited.set(self.slices.get().saturating_mul(2).max(FEWEST_SLICES));
     }
 
     /// Counts a slice, and says whether that has made the code hot.
     pub(super) fn rise(&self, window: &Window) -> bool {
         let (number, last) = (window.advance(), self.window.get());
+        if last == 0 {
+            window.spread.update(|spread| spread + 1);
+        }
         if number != last {
             window.code_objects.update(|count| count + 1);
             self.window.set(number);
@@ -88,12 +101,10 @@ impl Heat {
             self.is_steady.set(number == last + 1);
         }
         self.recent.update(|recent| recent + 1);
-        self.slices.update(|slices| slices.saturating_add(1));
+        self.add_slices(1);
         let is_in_focus = window.follows_focus.get() && self.is_steady.get() && self.recent.get() >= SHARE;
-        if self.slices.get() >= FEWEST_SLICES {
-            self.weight.update(|weight| weight.max(window.slices.get().saturating_mul(self.slices.get().into())));
-        }
-        let is_promising = (is_in_focus || self.weight.get() >= HOT) && !self.is_waiting.get();
-        (is_promising || self.is_lasting()) && !self.is_hot.replace(true)
+        let weight = window.slices.get().saturating_mul(self.slices.get().into());
+        let is_promising = is_in_focus || self.slices.get() >= FEWEST_SLICES && weight >= HOT;
+        is_promising && self.slices.get() >= self.awaited.get() && !self.is_hot.replace(true)
     }
 }

@@ -200,6 +200,11 @@ pub fn is_repeatable() -> bool {
     vm().tiering.is_repeatable.get()
 }
 
+/// Over how many code objects the run has spread its time, as far as sampling shows.
+pub fn spread() -> usize {
+    vm().tiering.window.spread() as usize
+}
+
 /// Whether machine code may be made. It takes the core types to be as they were defined, so there is none after a
 /// program has changed one through its dict.
 pub fn is_enabled() -> bool {

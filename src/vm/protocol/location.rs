@@ -75,6 +75,28 @@ pub fn for_load(object: &Value, name: &Str) -> Location {
     remembered(guard(object), name).unwrap_or_else(|| search_for_load(object, name))
 }
 
+/// Where an instance's attribute lies until Python code next runs, if that is a function of its class, or else if it is
+/// plain data. A slot may be unbound.
+#[inline(always)]
+pub fn address_of(instance: &Instance, name: &Str, wants_function: bool) -> Option<*const Value> {
+    // SAFETY: the location has just been looked up for this instance.
+    match known(instance, name).unwrap_or_else(|| for_load(&instance.to_value(), name)) {
+        Location::Inherited(address) => {
+            let found = unsafe { address.as_ref() };
+            let is_wanted = if wants_function { found.tag() == Tag::Function } else { found.is_core_data() };
+            is_wanted.then_some(address.as_ptr())
+        }
+        _ if wants_function => None,
+        Location::Own(position) => Some(std::ptr::from_ref(unsafe { instance.attribute(position) }).cast()),
+        Location::Slot(slot) => instance.slot(slot).map(|slot| std::ptr::from_ref(slot).cast()),
+        Location::InDict(_) => {
+            let table = &unsafe { instance.peek_dict() }?.table;
+            Some(table.address(table.position_of_name(name)?))
+        }
+        _ => None,
+    }
+}
+
 #[inline(always)]
 pub fn for_store(instance: &Instance, name: &Str) -> Location {
     remembered(instance.shape_version() | FOR_STORE, name).unwrap_or_else(|| search_for_store(instance, name))
@@ -187,26 +209,6 @@ impl Value {
     pub fn cached_attribute(&self, name: &Str) -> Result<Value> {
         // SAFETY: the location has just been looked up for this object.
         unsafe { read(self, name, for_load(self, name)) }
-    }
-
-    /// The same for an instance, if it or its class holds plain data under that name.
-    #[inline]
-    pub fn plain_attribute(&self, name: &Str) -> Option<Value> {
-        // SAFETY: the location has just been looked up for this object.
-        match for_load(self, name) {
-            Location::Inherited(address) => {
-                Some(unsafe { address.as_ref() }).filter(|found| found.is_core_data()).cloned()
-            }
-            location => unsafe { read_own(self, name, location) },
-        }
-    }
-
-    /// The Python function that an instance inherits under that name.
-    #[inline]
-    pub fn inherited_function(&self, name: &Str) -> Option<Value> {
-        let Location::Inherited(address) = for_load(self, name) else { return None };
-        // SAFETY: the location has just been looked up for this object.
-        Some(unsafe { address.as_ref() }).filter(|found| found.tag() == Tag::Function).cloned()
     }
 
     /// Like [`set_attribute`](Self::set_attribute), through the cache. `name` is interned.

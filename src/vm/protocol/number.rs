@@ -113,6 +113,17 @@ impl Value {
         if let Some(outcome) = shortcuts::operate(self, op, other) {
             return outcome;
         }
+        // Between two values of one built-in type, one method has the say.
+        let (class, asks_in_place) = (self.class(), is_in_place && self.tag() != Tag::Tuple);
+        if self.tag() != Tag::Instance
+            && std::ptr::eq(class, other.class())
+            && class.is_builtin()
+            && op != BinaryOp::Multiply
+            && let Some(method) = class.lookup(if asks_in_place { op.in_place_name() } else { op.name() })
+            && let Some(outcome) = method.call_as_method_of(self, std::slice::from_ref(other).into())?.implemented()
+        {
+            return Ok(outcome);
+        }
         self.ask_operator_methods(op, other, is_in_place, 0)
     }
 

@@ -26,6 +26,9 @@ use crate::run::settings;
 /// Room for what lies on the stack beyond its counted depth: an exception's values, and the receivers of methods.
 const SPARE_REGISTERS: u32 = 64;
 
+/// How many arrivals a code object remembers.
+const ARRIVALS: usize = 8;
+
 /// Where a label has been lowered to.
 #[derive(Clone, Copy)]
 pub(super) struct Address {
@@ -40,6 +43,15 @@ pub(super) struct Chunk {
     pub sites: Option<Rc<[Site]>>,
 }
 
+/// Where control has gone on for a target that was known only as the program ran, and what it has skipped there.
+#[derive(Clone, Copy)]
+struct Arrival {
+    target: Target,
+    mode: Mode,
+    uop: *const Uop,
+    skipped: i16,
+}
+
 #[derive(Default)]
 pub(super) struct Lowered {
     pub decoded: Decoded,
@@ -51,6 +63,8 @@ pub(super) struct Lowered {
     pub faults: Vec<Fault>,
     /// The built-in functions and types whose addresses serve as guards.
     callables: Vec<Value>,
+    /// The latest, since the same few handlers catch again and again.
+    arrivals: Vec<Arrival>,
 }
 
 impl Lowered {
@@ -228,6 +242,28 @@ impl Code {
             Some(entry) => (lowered.entries[entry.number as usize], entry.skipped),
             None => (self.decode_at(lowered, target, mode), 0),
         }
+    }
+
+    /// The same for a handler or a like place, which becomes one at which machine code may take over.
+    #[inline]
+    pub(super) fn arrive_at(&self, target: Target, mode: Mode) -> (*const Uop, i16) {
+        let is_same = |arrival: &&Arrival| arrival.target == target && arrival.mode == mode;
+        let known = self.cache.lowered().arrivals.iter().find(is_same).copied();
+        let Arrival { uop, skipped, .. } = known.unwrap_or_else(|| self.note_arrival(target, mode));
+        (uop, skipped)
+    }
+
+    #[inline(never)]
+    fn note_arrival(&self, target: Target, mode: Mode) -> Arrival {
+        let (address, skipped) = self.enter_at(target, mode);
+        if let Some(site) = address.site {
+            self.cache.sites(site.chunk)[site.index as usize].entry.activate();
+        }
+        let (arrival, arrivals) =
+            (Arrival { target, mode, uop: address.uop, skipped }, &mut self.cache.lowered().arrivals);
+        arrivals.truncate(ARRIVALS - 1);
+        allocator::as_overhead(|| arrivals.insert(0, arrival));
+        arrival
     }
 
     fn decode_at(&self, lowered: &mut Lowered, target: Target, mode: Mode) -> Address {

@@ -57,7 +57,7 @@ impl Place {
 pub type Bound = u64;
 
 /// Where a jump leads. Its code is decoded when the jump is first taken.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Target {
     pub place: Place,
     pub bound: Bound,

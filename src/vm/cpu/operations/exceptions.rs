@@ -27,6 +27,7 @@ impl From<Error> for Thrown {
 }
 
 impl Thrown {
+    #[inline]
     pub fn with_traceback(self, frame: &Frame) -> Error {
         match self {
             Self::New(mut error) => {
@@ -104,6 +105,7 @@ pub fn find_handler(blocks: impl Iterator<Item = Block>) -> Option<(usize, Block
 }
 
 /// Hands an exception to the block that [`find_handler`] gave, from a stack of that depth.
+#[inline(always)]
 pub fn catch(frame: &Frame, (inner, block): (usize, Block), depth: u32, mut error: Error) -> Landing {
     if block.kind != BlockKind::Finally {
         error.instance();

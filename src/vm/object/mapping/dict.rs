@@ -56,7 +56,8 @@ impl Dict {
 
     #[inline]
     pub fn get_name(&self, name: &Str) -> Option<Value> {
-        self.table.position_of_name(name).map(|position| self.table.value_at(position))
+        let position = self.table.name_if_fast(name).unwrap_or_else(|| self.table.position_of_name(name));
+        position.map(|position| self.table.value_at(position))
     }
 
     pub fn set_name(&self, name: &Str, value: Value) {

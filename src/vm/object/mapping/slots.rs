@@ -79,27 +79,20 @@ impl Default for Slots {
 }
 
 impl Slots {
-    /// That many slots, in which each entry, given as its position and hash, has taken the first empty one.
+    /// Starts again with that many slots. Each entry, given as its position and hash, takes the first empty one.
     #[inline]
-    pub fn holding(count: usize, entries: impl Iterator<Item = (usize, i64)>) -> Self {
-        let mut slots = Self { contents: SmallVec::from_elem(EMPTY, count) };
-        entries.for_each(|(position, hash)| _ = slots.occupy(slots.find(hash, EMPTY), position));
-        slots
+    pub fn refill(&mut self, count: usize, entries: impl Iterator<Item = (usize, i64)>) {
+        self.contents =
+            if count == FEWEST_SLOTS { Self::default().contents } else { SmallVec::from_vec(vec![EMPTY; count]) };
+        let contents = self.contents.as_mut_slice();
+        for (position, hash) in entries {
+            contents[find(contents, hash, EMPTY)] = position as u32;
+        }
     }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.contents.len()
-    }
-
-    /// The first slot for a hash that holds `wanted`.
-    #[inline(always)]
-    fn find(&self, hash: i64, wanted: u32) -> usize {
-        let (contents, mut probe) = (self.contents.as_slice(), Probe::new(hash));
-        while contents[probe.next & (contents.len() - 1)] != wanted {
-            probe.advance();
-        }
-        probe.next & (contents.len() - 1)
     }
 
     /// Says whether the slot was empty.
@@ -114,7 +107,7 @@ impl Slots {
 
     /// Follows an entry that has moved.
     pub fn redirect(&mut self, hash: i64, from: usize, to: usize) {
-        self.occupy(self.find(hash, from as u32), to);
+        self.occupy(find(&self.contents, hash, from as u32), to);
     }
 
     /// The position of a slot's entry, if it has one.
@@ -135,8 +128,13 @@ impl Slots {
     }
 
     /// The positions of all `taken` entries, in the order of their slots.
+    #[inline(always)]
     pub fn positions(&self, taken: usize) -> Positions {
-        let mut positions = SmallVec::from_elem(0, taken + 1);
+        let mut positions = if taken < FEW_SLOTS {
+            SmallVec::from_buf_and_len([0; FEW_SLOTS], taken + 1)
+        } else {
+            SmallVec::from_elem(0, taken + 1)
+        };
         let (room, mut len) = (positions.as_mut_slice(), 0);
         // Whether a slot is taken cannot be predicted, so each is copied and only the taken ones are counted.
         for &content in &self.contents {
@@ -146,4 +144,14 @@ impl Slots {
         positions.pop();
         positions
     }
+}
+
+/// The first slot for a hash that holds `wanted`.
+#[inline(always)]
+fn find(contents: &[u32], hash: i64, wanted: u32) -> usize {
+    let mut probe = Probe::new(hash);
+    while contents[probe.next & (contents.len() - 1)] != wanted {
+        probe.advance();
+    }
+    probe.next & (contents.len() - 1)
 }

@@ -130,6 +130,11 @@ fn splice(list: &List, range: Range<usize>, mut items: Vec<Value>) -> Result<()>
 
 /// Negative bounds have been counted from the end already.
 pub fn set_slice(list: &List, start: i64, stop: i64, items: &Value) -> Result<()> {
+    let span = simple_span(start, stop, list.len());
+    if let Some(source) = items.exact::<List>().filter(|source| source.len() == span.len() && !is_itself(list, items)) {
+        list.items_mut()[span].clone_from_slice(&source.items());
+        return budget::charge_bytes(source.len() * size_of::<Value>());
+    }
     let items = assigned_items(list, items, "can only assign an iterable")?;
     splice(list, simple_span(start, stop, list.len()), items)
 }

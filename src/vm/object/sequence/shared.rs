@@ -32,13 +32,13 @@ impl<'a> Sequence<'a> {
 
     /// No instance of a subclass.
     #[inline(always)]
-    pub(super) fn exactly(value: &'a Value) -> Option<Self> {
+    pub(crate) fn exactly(value: &'a Value) -> Option<Self> {
         value.exact().map(Self::List).or_else(|| value.exact().map(Self::Tuple))
     }
 
     /// `read` runs no Python code.
     #[inline]
-    pub(super) fn read<T>(self, read: impl FnOnce(&[Value]) -> T) -> T {
+    pub(crate) fn read<T>(self, read: impl FnOnce(&[Value]) -> T) -> T {
         match self {
             Self::List(list) => read(&list.items()),
             Self::Tuple(tuple) => read(tuple),

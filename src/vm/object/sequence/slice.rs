@@ -34,6 +34,7 @@ impl Slice {
         (&self.start, &self.stop, &self.step).into()
     }
 
+    #[inline]
     pub fn bounds(&self) -> Result<Bounds> {
         let step = self.step.to_slice_bound()?.unwrap_or(1).max(-i64::MAX);
         if step == 0 {
@@ -51,7 +52,10 @@ impl Bounds {
         let (first, last) = if step < 0 { (highest, lowest) } else { (lowest, highest) };
         let (start, stop) = (self.start.map_or(first, clamp), self.stop.map_or(last, clamp));
         let distance = if step < 0 { start - stop } else { stop - start };
-        Selection { start, stop, step, len: (distance.max(0) as u64).div_ceil(step.unsigned_abs()) as usize }
+        // Most steps are 1 or -1, and dividing is slow.
+        let (distance, stride) = (distance.max(0) as u64, step.unsigned_abs());
+        let len = if stride == 1 { distance } else { distance.div_ceil(stride) };
+        Selection { start, stop, step, len: len as usize }
     }
 }
 

@@ -53,17 +53,15 @@ unsafe fn link<const NAMES_ARE_GLOBALS: bool>(cpu: Cpu) -> Flow {
 }
 
 /// The state at a place that is known only as the program runs, such as an exception's handler. All fuel is paid.
+#[inline]
 pub unsafe fn arrive_at(frame: &Frame, place: Place) -> Cpu {
     let cache = &frame.code().cache;
     let locals = std::slice::from_raw_parts(frame.registers(), cache.local_count.min(Bound::BITS) as usize);
     let bound = locals.iter().rfold(0, |bound, local| bound << 1 | Bound::from(!local.is_unbound()));
     let mode = Mode { names_are_globals: frame.names_are_globals(), is_profiled: cache.is_profiled() };
-    let (address, skipped) = frame.code().enter_at(Target { place, bound }, mode);
+    let (uop, skipped) = frame.code().arrive_at(Target { place, bound }, mode);
     safepoint::count(-i64::from(skipped));
-    if let Some(site) = address.site {
-        cache.sites(site.chunk)[site.index as usize].entry.activate();
-    }
-    Cpu::new(address.uop, frame.registers())
+    Cpu::new(uop, frame.registers())
 }
 
 /// The state at a frame's first instruction.

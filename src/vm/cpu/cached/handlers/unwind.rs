@@ -24,7 +24,8 @@ unsafe fn live_registers(origin: Origin) -> usize {
     (frame::current().code().cache.variable_count + origin.ceiling) as usize
 }
 
-unsafe fn land(cpu: Cpu, origin: Origin, Landing { closed, level, pushed, offset }: Landing) -> Flow {
+#[inline(always)]
+unsafe fn land(cpu: Cpu, origin: Origin, Landing { closed, level, mut pushed, offset }: Landing) -> Flow {
     let frame = frame::current();
     let cache = &frame.code().cache;
     let stack = cpu.window(above(0, cache.variable_count as usize), origin.ceiling.max(level + 3) as usize);
@@ -33,7 +34,7 @@ unsafe fn land(cpu: Cpu, origin: Origin, Landing { closed, level, pushed, offset
     // The handler can see all that is kept, and no program may see an unbound value.
     kept.iter_mut().filter(|value| value.is_unbound()).for_each(|value| *value = Value::NONE);
     let depth = level + pushed.len() as u32;
-    above_level.iter_mut().zip(pushed).for_each(|(register, value)| register.overwrite(value));
+    above_level.iter_mut().zip(&mut pushed).for_each(|(register, value)| register.overwrite(value.vacate()));
     let blocks = cache.lowered().decoded.blocks.close(origin.blocks, closed);
     let arrived = jump::arrive_at(frame, Place { offset, depth, blocks });
     // A loop may be made of nothing but these jumps.

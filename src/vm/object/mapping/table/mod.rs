@@ -54,8 +54,7 @@ impl<V> Storage<V> {
     /// Makes `count` new slots, and gives one to each entry in that order.
     fn place(&mut self, order: &[u32], count: usize) {
         let hash_at = |position: usize| self.entries[position].hash;
-        self.slots =
-            Slots::holding(count, order.iter().map(|&position| (position as usize, hash_at(position as usize))));
+        self.slots.refill(count, order.iter().map(|&position| (position as usize, hash_at(position as usize))));
         self.finger = self.slots.position_at(0).and_then(|first| hash_at(first).try_into().ok()).unwrap_or(0);
         self.filled = order.len() as u32;
     }
@@ -294,12 +293,18 @@ impl<V: Stored> Table<V> {
     /// Grows once before `more` entries are added, if CPython would.
     pub fn prepare_for(&self, more: usize) -> Result<()> {
         budget::reserve::<Entry<V>>(more)?;
-        let (filled, slots) = self.load();
-        if (filled + more) * 3 >= slots * 2 {
-            self.resize((self.len() + more) * 2);
+        if let Some(least) = self.growth_for(more) {
+            self.resize(least);
         }
         self.restructure(|storage| storage.entries.reserve(more));
         budget::charge(more)
+    }
+
+    /// What CPython would resize it for, before it adds `more` entries.
+    #[inline]
+    fn growth_for(&self, more: usize) -> Option<usize> {
+        let (filled, slots) = self.load();
+        ((filled + more) * 3 >= slots * 2).then(|| (self.len() + more) * 2)
     }
 
     /// Adds all of `other`.
@@ -307,22 +312,31 @@ impl<V: Stored> Table<V> {
         if std::ptr::eq(self, other) || other.len() == 0 {
             return Ok(());
         }
-        self.prepare_for(other.len())?;
         if self.load().0 == 0 {
-            self.fill_from(other);
-            return Ok(());
+            return self.fill_from(other);
         }
-        other.entries().try_for_each(|entry| self.insert_presized(entry).map(drop))
+        self.prepare_for(other.len())?;
+        let mut cursor = 0;
+        while let Some(position) = other.next_position(&mut cursor) {
+            let Entry { hash, key, value } = &other.storage().entries[position];
+            let (hash, key, value) = (*hash, key.clone(), value.clone());
+            let place = self.locate(hash, &key)?;
+            self.put(place, Entry { hash, key, value }, false);
+        }
+        Ok(())
     }
 
-    /// Merges into a table that is unused and large enough, for which no keys need comparing.
-    fn fill_from(&self, other: &Self) {
+    /// Merges into a table that is unused, for which no keys need comparing.
+    fn fill_from(&self, other: &Self) -> Result<()> {
+        budget::reserve::<Entry<V>>(other.len())?;
+        let count = self.growth_for(other.len()).map_or(self.load().1, slots_for);
         self.announce_all_keys();
         let (entries, order) = (other.storage().entries.iter().cloned(), other.ordered_positions());
         self.restructure(|storage| {
             storage.entries.extend(entries);
-            storage.place(&order, storage.slots.len());
+            storage.place(&order, count);
         });
+        budget::charge(other.len())
     }
 
     /// Like [`insert`](Self::insert), but never grows the table unless it must. For use after [`resize`](Self::resize).
@@ -337,8 +351,13 @@ impl<V: Stored> Table<V> {
     }
 
     /// Like [`insert`](Self::insert) for a `str` or `unicode` among other such keys. It runs no Python code.
+    #[inline(always)]
     pub fn insert_keyword(&self, entry: Entry<V>) -> Option<V> {
-        self.put(self.search(entry.hash, |other| Some(other.is_same_name(&entry.key)))?, entry, true)
+        self.put(
+            self.search(entry.hash, |other| Some(other.is(&entry.key) || other.is_same_name(&entry.key)))?,
+            entry,
+            true,
+        )
     }
 
     #[inline(always)]
@@ -418,11 +437,12 @@ impl<V: Stored> Table<V> {
     /// Rebuilds the table with the fewest slots that are more than `least`.
     #[inline(never)]
     pub fn resize(&self, least: usize) {
-        let (order, count) = (self.ordered_positions(), (least.max(self.len()) + 1).next_power_of_two());
-        self.rehash(|storage| storage.place(&order, count.max(FEWEST_SLOTS)));
+        let (order, count) = (self.ordered_positions(), slots_for(least.max(self.len())));
+        self.rehash(|storage| storage.place(&order, count));
     }
 
     /// The positions of all entries, in Python's order.
+    #[inline(always)]
     fn ordered_positions(&self) -> Positions {
         self.storage().slots.positions(self.len())
     }
@@ -498,6 +518,12 @@ impl<V: Stored> Table<V> {
     pub fn hashed_keys(&self) -> impl Iterator<Item = (i64, Value)> {
         self.entries().map(|entry| (entry.hash, entry.key))
     }
+}
+
+/// The fewest slots that are more than `least`.
+#[inline]
+fn slots_for(least: usize) -> usize {
+    (least + 1).next_power_of_two().max(FEWEST_SLOTS)
 }
 
 impl Place {
