@@ -13,6 +13,7 @@ use crate::machine::vm;
 use crate::memory::{allocator, finalizer, safepoint};
 use crate::object::exception::MEMORY_ERROR;
 use crate::run::{Run, settings};
+use crate::stacks::{self, StackUse};
 use crate::{cpu, garbage, limits, signal, thread};
 
 /// The instructions between two safepoints, and the units of native work between two looks at the limits.
@@ -79,8 +80,9 @@ impl fmt::Display for Stop {
 pub(crate) struct Budget {
     /// How many more calls may be in progress.
     pub depth_left: Cell<i64>,
-    /// The address below which the native stack counts as full.
+    /// The address down to which the native stack may be used without asking.
     pub stack_floor: Cell<usize>,
+    pub stack_use: Cell<StackUse>,
     /// The instructions of all slices so far. What is left of the last one is in the countdown to the safepoint.
     pub instructions_issued: Cell<i64>,
     /// How many further slices machine code may take without coming to a safepoint.
@@ -101,6 +103,7 @@ impl Budget {
         Self {
             depth_left: Cell::new(0),
             stack_floor: Cell::new(0),
+            stack_use: Cell::new(StackUse::new(0, 0)),
             instructions_issued: Cell::new(0),
             spare_slices: Cell::new(0),
             work_issued: Cell::new(0),
@@ -118,12 +121,6 @@ impl Budget {
 #[inline(always)]
 fn budget() -> &'static Budget {
     &vm().budget
-}
-
-#[inline(always)]
-fn stack_position() -> usize {
-    let marker = 0u8;
-    (&raw const marker).addr()
 }
 
 pub(crate) fn now() -> Duration {
@@ -147,10 +144,13 @@ pub(crate) fn start(run: &Run) {
     budget.stopped.set(None);
     // The rest is for the stacks, and for a table that doubles before the limit is next looked at.
     budget.memory.set(run.limits.memory.min(run.address_space.unwrap_or(usize::MAX) / 3));
-    budget.stack_floor.set(stack_position().saturating_sub(native_stack(run) - STACK_MARGIN));
+    // Machine code does not ask for more stack, so the main thread has a share that it need not ask for.
+    let (room, free) = (native_stack(run) - STACK_MARGIN, memory_limit() / 16);
+    budget.stack_floor.set(stacks::position().saturating_sub(free.min(room)));
+    budget.stack_use.set(StackUse::new(stacks::position().saturating_sub(room), free));
     budget.recursion_limit.set(limits::DEFAULT_RECURSION);
     budget.depth_left.set(limits::DEFAULT_RECURSION);
-    // Frames are not counted as memory in use, so their number shrinks with that limit.
+    // Endless recursion is to end in a `RuntimeError` and not at the memory limit, so the depth shrinks with that.
     budget
         .deepest_recursion
         .set(((memory_limit() / 1024) as i64).clamp(limits::DEFAULT_RECURSION, limits::MAX_RECURSION));
@@ -228,6 +228,15 @@ pub fn reserve<T>(count: usize) -> Result<()> {
     charge_bytes(bytes)
 }
 
+/// Whether that many more bytes fit the memory limit. If not, the run ends at the next check.
+pub fn has_room_for(bytes: usize) -> bool {
+    let fits = allocator::bytes_in_use().saturating_add(bytes) <= memory_limit();
+    if !fits {
+        stop(Stop::Memory);
+    }
+    fits
+}
+
 /// Ends the run. Should native code swallow the error, the next check gives it again.
 #[cold]
 pub fn stop(reason: Stop) -> Error {
@@ -255,6 +264,7 @@ pub fn check_fuel() -> Result<()> {
 pub fn check() -> Result<()> {
     let run = &settings().run;
     check_fuel()?;
+    stacks::measure();
     if let Some(reason) = stopped() {
         return Err(stop(reason));
     } else if allocator::bytes_in_use() > memory_limit() {
@@ -341,6 +351,7 @@ pub(crate) struct Depth {
     pub used: i64,
     pub most: i64,
     pub stack_floor: usize,
+    pub stack_use: StackUse,
 }
 
 /// Puts the depth of another thread in place of the running one's.
@@ -348,7 +359,9 @@ pub(crate) fn replace_depth(new: Depth) -> Depth {
     let budget = budget();
     let most = budget.deepest_recursion.replace(new.most);
     let left = budget.depth_left.replace(recursion_limit().min(new.most) - new.used);
-    Depth { used: recursion_limit().min(most) - left, most, stack_floor: budget.stack_floor.replace(new.stack_floor) }
+    let (stack_floor, stack_use) =
+        (budget.stack_floor.replace(new.stack_floor), budget.stack_use.replace(new.stack_use));
+    Depth { used: recursion_limit().min(most) - left, most, stack_floor, stack_use }
 }
 
 /// Goes one level deeper, unless that passes the recursion limit.
@@ -368,13 +381,14 @@ pub(crate) fn ascend() {
 
 #[cold]
 pub(crate) fn too_deep(place: &str) -> Error {
+    stacks::measure();
     runtime_error!("maximum recursion depth exceeded{place}")
 }
 
 /// Fails if the native stack is nearly full. For native recursion that CPython does not count.
 #[inline(always)]
 pub fn check_stack() -> Result<()> {
-    if stack_position() < budget().stack_floor.get() { Err(too_deep("")) } else { Ok(()) }
+    if stacks::position() < budget().stack_floor.get() { stacks::deepen() } else { Ok(()) }
 }
 
 /// Runs `work` one level deeper. `place` ends the error's message, as in `" in cmp"`.

@@ -3,7 +3,8 @@
 //! It runs when the bytes in use have grown by a share of what survived the last run, so its total cost is
 //! proportional to the allocation, however large the live heap.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
 
 use crate::memory::{Weak, allocator, collector, finalizer};
 use crate::object::file::abandoned;
@@ -16,12 +17,27 @@ pub struct Collector {
     pub enabled: Cell<bool>,
     /// Unreachable objects with finalizers, which 2.7 keeps in `gc.garbage` for want of a safe order to run them in.
     pub garbage: Ref<List>,
+    pub observer: OnceCell<Rc<dyn Observer>>,
     running: Cell<bool>,
+}
+
+/// Follows each collection, for the module `gc`.
+pub trait Observer {
+    /// Sees the garbage, and the unreachable objects that finalizers keep whole. Says whether to free the garbage, or
+    /// else to put all into `gc.garbage`. It runs no Python code.
+    fn review(&self, garbage: &[Value], kept: &[Value]) -> bool;
+
+    fn finish(&self);
 }
 
 impl Default for Collector {
     fn default() -> Self {
-        Self { enabled: Cell::new(true), garbage: List::new(Vec::new()), running: Cell::new(false) }
+        Self {
+            enabled: Cell::new(true),
+            garbage: List::new(Vec::new()),
+            observer: OnceCell::new(),
+            running: Cell::new(false),
+        }
     }
 }
 
@@ -42,23 +58,26 @@ pub(crate) fn collect_if_enabled() {
     }
 }
 
-/// Frees unreachable cycles, and says how many objects were unreachable.
-pub fn collect() -> usize {
+/// Frees unreachable cycles.
+pub fn collect() {
     let state = state::<Collector>();
     if state.running.replace(true) {
-        return 0;
+        return;
     }
     let before = allocator::bytes_in_use();
-    let mut collected = collector::collect(abandoned::is_stream);
+    let review = |garbage: &[Value], kept: &[Value]| state.observer.get().is_none_or(|it| it.review(garbage, kept));
+    let mut collected = collector::collect(abandoned::is_stream, &review);
     while !collected.to_finalize.is_empty() && !budget::is_exhausted() {
         abandoned::close(collected.to_finalize);
-        collected = collector::collect(abandoned::is_stream);
+        collected = collector::collect(abandoned::is_stream, &review);
     }
     schedule_next(before.saturating_sub(allocator::bytes_in_use()) > before / 16);
     finalizer::run_pending();
     for survivor in collected.uncollectable.iter().filter_map(Weak::upgrade) {
         state.garbage.push(survivor);
     }
+    if let Some(observer) = state.observer.get() {
+        observer.finish();
+    }
     state.running.set(false);
-    collected.unreachable
 }

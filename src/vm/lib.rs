@@ -24,6 +24,7 @@ pub mod prelude;
 pub mod protocol;
 pub mod run;
 pub mod signal;
+mod stacks;
 pub mod sys;
 pub mod thread;
 mod worker;

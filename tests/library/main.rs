@@ -4,6 +4,10 @@
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
+#[cfg(target_os = "linux")]
+mod peaks;
+mod startup;
+
 const LIMIT_STATUS: i32 = 3;
 
 fn start(options: &[&str], source: &str) -> Child {
@@ -14,37 +18,16 @@ fn start(options: &[&str], source: &str) -> Child {
     child
 }
 
-#[cfg(target_os = "linux")]
 #[test]
-fn one_native_call_stays_near_the_memory_limit() {
-    const LIMIT_KB: usize = 64 << 10;
-    fn peak_kb(child: &Child) -> Option<usize> {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).ok()?;
-        status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
-    }
-    let peak_and_status = |source: &str| {
-        let (mut child, mut peak) = (start(&["--max-memory", "64M"], source), 0);
-        loop {
-            peak = peak_kb(&child).unwrap_or(peak);
-            if let Some(status) = child.try_wait().unwrap() {
-                return (peak, status.code());
-            }
-            std::thread::sleep(std::time::Duration::from_millis(1));
-        }
-    };
-    let (at_rest, _) = peak_and_status("import time; time.sleep(0.1)");
-    for source in [
-        "import _csv; list(_csv.reader(['a,' * 15000000]))",
-        "u'{:050000000,}'.format(1)",
-        "u'%.50000000f' % 1.0",
-        "import cPickle; cPickle.dumps('\\0' * 20000000)",
-        "import datetime; datetime.date.today().strftime('%c' * 15000000)",
-        "import zlib; [zlib.compressobj() for _ in xrange(100000)]",
-    ] {
-        let (peak, status) = peak_and_status(source);
-        assert_eq!(status, Some(LIMIT_STATUS), "{source}");
-        assert!(peak <= at_rest + LIMIT_KB * 5 / 4, "{peak} KB for {source}");
-    }
+fn the_stacks_of_threads_that_have_ended_no_longer_count() {
+    let source = "import sys, threading
+sys.setrecursionlimit(40000)
+def dive(depth): depth and dive(depth - 1)
+for _ in range(20):
+    worker = threading.Thread(target=dive, args=(30000,))
+    worker.start()
+    worker.join()";
+    assert!(start(&["--max-memory", "32M"], source).wait().unwrap().success());
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn no_path_leads_out_of_a_grant() {
     }
     refuses(BOTH, "--allow-write", &["os.rename('data/a.txt', 'new')"]);
     refuses("--allow-read . --allow-write data", "--allow-write", &["os.link('secret.txt', 'data/link')"]);
-    folders().script(BOTH, "import os; os.symlink('..', 'data/out')").fails(1, "Operation not permitted");
+    folders().script(BOTH, "import os; os.symlink('..', 'data/out')").fails(1, "refused to make a link to ..");
 }
 
 #[test]

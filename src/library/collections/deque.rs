@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell, RefMut};
 use std::collections::VecDeque;
 
+use vm::object::class::footprint;
 use vm::object::sequence::{join_reprs, plain_index, position};
 use vm::prelude::*;
 use vm::protocol::{Iter, compare_sequences, guard_repr};
@@ -26,6 +27,13 @@ enum End {
     Right,
 }
 
+/// As if it had only been appended to. CPython starts in the middle of a block.
+fn size_in_cpython(deque: This<Deque>) -> i64 {
+    const BLOCK_ITEMS: usize = 62;
+    const BLOCK_BYTES: usize = 512;
+    footprint::size_with(deque.value, (BLOCK_ITEMS / 2 + deque.len()).div_ceil(BLOCK_ITEMS) * BLOCK_BYTES)
+}
+
 fn first_items(value: &Value, count: usize) -> Option<Vec<Value>> {
     Some(value.exact::<Deque>()?.items.try_borrow().ok()?.iter().take(count).cloned().collect())
 }
@@ -43,8 +51,9 @@ fn define(members: &mut Members) {
         deque.value.class().to_value().call(&arguments)
     });
     members.method("__len__", Deque::len);
-    members.method("__iter__", |deque: Ref<Deque>| Walk::over(deque, End::Left));
-    members.method("__reversed__", |deque: Ref<Deque>| Walk::over(deque, End::Right));
+    members.method("__sizeof__", size_in_cpython);
+    members.method("__iter__", |deque: This<Deque>| Walk::over(deque, End::Left));
+    members.method("__reversed__", |deque: This<Deque>| Walk::over(deque, End::Right));
     members.method("__getitem__", |deque: &Deque, key: &Value| deque.locate(key).map(|position| deque.get(position)));
     members.method("__setitem__", |deque: &Deque, key: &Value, item: Value| {
         deque.locate(key).map(|position| deque.items.borrow_mut()[position] = item)
@@ -163,7 +172,7 @@ impl Deque {
     }
 }
 
-fn count(deque: Ref<Deque>, wanted: &Value) -> Result<usize> {
+fn count(deque: This<Deque>, wanted: &Value) -> Result<usize> {
     Iter(Walk::over(deque, End::Left)).try_fold(0, |count, item| Ok(count + usize::from(item?.equals(wanted)?)))
 }
 
@@ -198,13 +207,15 @@ static ITERATOR: TypeDef = TypeDef::new("deque_iterator", Walk::define);
 static REVERSE_ITERATOR: TypeDef = TypeDef::new("deque_reverse_iterator", Walk::define);
 
 struct Walk {
+    /// The deque, or the instance of a subclass that holds it.
+    owner: Value,
     deque: Ref<Deque>,
     start: End,
     left: Cell<usize>,
     changes: u64,
 }
 
-payload!(Walk: ITERATOR, traces(deque), iterator, {
+payload!(Walk: ITERATOR, traces(owner, deque), iterator, {
     fn class(&self) -> &Type {
         if self.start == End::Left { ITERATOR.get() } else { REVERSE_ITERATOR.get() }
     }
@@ -216,8 +227,9 @@ impl Walk {
         members.method("__length_hint__", |walk: &Self| walk.left.get());
     }
 
-    fn over(deque: Ref<Deque>, start: End) -> Value {
-        Value::new(Self { start, left: deque.len().into(), changes: deque.changes.get(), deque })
+    fn over(this: This<Deque>, start: End) -> Value {
+        let (owner, deque) = (this.value.clone(), this.value.get_ref().expect("the receiver holds a deque"));
+        Value::new(Self { owner, deque, start, left: this.len().into(), changes: this.changes.get() })
     }
 
     #[inline(always)]

@@ -126,7 +126,7 @@ pub fn define(members: &mut Members) {
     members.constant("max", Delta { days: MAX_DAYS, rest: DAY - 1 });
     members.constant("resolution", Delta::short(1));
     for (index, name) in KEYWORDS.into_iter().take(3).enumerate() {
-        members.getter(name, move |delta: &Delta| delta.parts()[index]);
+        members.read_only(name, move |delta: &Delta| delta.parts()[index]);
     }
     members.comparisons(compare);
     members.operator(BinaryOp::Add, |left, right| add(left, 1, right));

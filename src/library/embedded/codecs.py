@@ -4,10 +4,10 @@ import __builtin__
 from _codecs import *
 
 BOM_UTF8 = '\xef\xbb\xbf'
-BOM = BOM_UTF16 = BOM_LE = BOM_UTF16_LE = '\xff\xfe'
-BOM_BE = BOM_UTF16_BE = '\xfe\xff'
-BOM_UTF32 = BOM_UTF32_LE = '\xff\xfe\0\0'
-BOM_UTF32_BE = '\0\0\xfe\xff'
+BOM = BOM32_LE = BOM_UTF16 = BOM_LE = BOM_UTF16_LE = '\xff\xfe'
+BOM_BE = BOM32_BE = BOM_UTF16_BE = '\xfe\xff'
+BOM_UTF32 = BOM64_LE = BOM_UTF32_LE = '\xff\xfe\0\0'
+BOM_UTF32_BE = BOM64_BE = '\0\0\xfe\xff'
 
 strict_errors, ignore_errors, replace_errors = map(lookup_error, ['strict', 'ignore', 'replace'])
 xmlcharrefreplace_errors = lookup_error('xmlcharrefreplace')

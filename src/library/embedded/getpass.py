@@ -1,7 +1,7 @@
 """Asks for a password. The sandbox gives no control of the terminal, so the typing shows."""
 
 import sys
-from posix import environ
+from posix import environ, isatty
 
 
 class GetPassWarning(UserWarning):
@@ -11,6 +11,8 @@ class GetPassWarning(UserWarning):
 def getpass(prompt='Password: ', stream=None):
     stream = stream or sys.stderr
     sys.stdout.flush()
+    if isatty(0):
+        stream.write('Warning: what you type will be shown.\n')
     stream.write(prompt)
     stream.flush()
     line = sys.stdin.readline()

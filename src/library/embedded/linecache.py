@@ -1,5 +1,6 @@
 """Lines of source files, for tracebacks and warnings. A file that cannot be read has none."""
 
+import os  # Jail puzzles take it from here.
 import sys
 
 cache = {}

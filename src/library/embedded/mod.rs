@@ -23,7 +23,7 @@ static SOURCES: &[(&str, &str, &str)] = sources! {
 /// Modules that a real library imports on the way to its harmless parts. Whatever would reach outside is refused.
 static STAND_INS: &[(&str, &str, &str)] = sources! {
     "stand_ins/_elementtree" "stand_ins/_multiprocessing" "stand_ins/_socket" "stand_ins/fcntl" "stand_ins/grp"
-    "stand_ins/mmap" "stand_ins/pwd" "stand_ins/select" "stand_ins/termios" "stand_ins/_stubs"
+    "stand_ins/mmap" "stand_ins/pwd" "stand_ins/select" "stand_ins/termios" "stand_ins/_startup" "stand_ins/_stubs"
 };
 
 /// The one module that is preferred to a real library's, which cannot even be imported without native code.

@@ -27,7 +27,8 @@ class _Environ(type(environ)):
         unsetenv(key)
 
     def pop(self, key, *default):
-        unsetenv(key)
+        if dict.__contains__(self, key):
+            unsetenv(key)
         return dict.pop(self, key, *default)
 
     def clear(self):
@@ -52,10 +53,12 @@ def getenv(key, default=None):
 
 
 # Each way to start a process leads to one that the sandbox refuses and lists.
-P_WAIT, P_NOWAIT = 0, 1
+P_WAIT, P_NOWAIT, P_NOWAITO = 0, 1, 1
 execvp, execvpe = execv, execve
 execl = execlp = lambda file, *args: execv(file, args)
 spawnl = spawnlp = lambda mode, file, *args: execv(file, args)
+execle = execlpe = lambda file, *args: execv(file, args[:-1])
+spawnle = spawnlpe = lambda mode, file, *args: execv(file, args[:-1])
 spawnv = spawnvp = spawnve = spawnvpe = lambda mode, file, args, env=None: execv(file, args)
 popen2 = popen3 = popen4 = popen
 

@@ -1,5 +1,6 @@
 """Chooses which warnings are shown, and shows them."""
 
+import linecache
 import sys
 from _warnings import default_action as defaultaction
 from _warnings import filters, warn, warn_explicit
@@ -11,8 +12,7 @@ _this_module = sys.modules[__name__]
 
 def formatwarning(message, category, filename, lineno, line=None):
     if line is None:
-        from linecache import getline
-        line = getline(filename, lineno)
+        line = linecache.getline(filename, lineno)
     heading = '%s:%s: %s: %s\n' % (filename, lineno, category.__name__, message)
     return heading + '  %s\n' % line.strip() if line else heading
 

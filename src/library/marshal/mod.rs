@@ -1,6 +1,7 @@
 //! The module `marshal`, over the reader and writer of the `.pyc` format.
 
 mod data;
+mod plain;
 
 use bytecode::Version;
 use bytecode::marshal::{Format, ReadError, ReadErrorKind};
@@ -17,7 +18,7 @@ pub fn define(members: &mut Members) {
         let file = file.get::<File>().ok_or_else(|| type_error!("marshal.dump() 2nd arg must be file"))?;
         file.write(&to_bytes(value, level)?)
     });
-    members.function("loads", |data: Bytes| load(&constants::read(&data, 0)?.map_err(|error| failure(error, &data))?));
+    members.function("loads", load_from_bytes);
     members.function("load", load_from_file);
 }
 
@@ -35,13 +36,20 @@ fn to_bytes(value: &Value, level: Option<i32>) -> Result<Vec<u8>> {
     data::write(value, format)
 }
 
+fn load_from_bytes(data: Bytes) -> Result<Value> {
+    match plain::read(&data)? {
+        Some(value) => Ok(value),
+        None => load(&constants::read(&data, 0)?.map_err(|error| failure(error, &data))?),
+    }
+}
+
 fn load_from_file(file: &Value) -> Result<Value> {
     let file = file.get::<File>().ok_or_else(|| type_error!("marshal.load() arg must be file"))?;
     let mut stream = file.reader()?;
     let data = loop {
         match constants::read(stream.unread(), 0)? {
             Ok(data) => break stream.read(data.end, false).map(|_| data)?,
-            Err(error) if error.kind == ReadErrorKind::CutShort && stream.read_ahead()? => {}
+            Err(error) if error.kind == ReadErrorKind::CutShort && stream.read_more()? => {}
             Err(error) => {
                 let data = stream.unread().to_vec();
                 drop(stream);

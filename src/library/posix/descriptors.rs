@@ -15,6 +15,10 @@ pub fn define(members: &mut Members) {
         File::adopt(descriptor, "<fdopen>".into(), mode.as_deref().unwrap_or(name!("r")), buffering.unwrap_or(-1))
     });
     members.function("close", |descriptor: i32| perform(Request::Close(descriptor)));
+    members.function("closerange", |first: i32, end: i32| {
+        (first.max(0)..end)
+            .try_for_each(|descriptor| budget::charge(1).map(|()| _ = Request::Close(descriptor).attempt()))
+    });
     members.function("pipe", || match Request::Pipe.ask(&OS_ERROR)? {
         Reply::Pipe([reading, writing]) => Ok((reading, writing)),
         _ => Err(Fault::System(EIO).raise(&OS_ERROR, None)),

@@ -1,7 +1,8 @@
 //! `posix.environ`, `putenv` and `unsetenv`.
 
 use vm::cpu;
-use vm::host::{Request, refusal};
+use vm::guest::errno::EINVAL;
+use vm::host::{Fault, Request, refusal};
 use vm::import::is_standard_module;
 use vm::object::mapping::DICT;
 use vm::prelude::*;
@@ -15,8 +16,15 @@ static HIDDEN: TypeDef = TypeDef::new("posix.environ", define_hidden).base(&DICT
 
 pub fn define(members: &mut Members) {
     members.constant("environ", variables());
-    members.function("putenv", |key: Name, value: Name| take_effect(&key, Some(&value)));
-    members.function("unsetenv", |key: Name| take_effect(&key, None));
+    members.function("putenv", |key: Name, value: Name| match () {
+        () if key.contains(&0) || value.contains(&0) => Err(type_error!("putenv() takes strings without null bytes")),
+        () if key.is_empty() || key.contains(&b'=') => Err(value_error!("illegal environment variable name")),
+        () => take_effect(&key, Some(&value)),
+    });
+    members.function("unsetenv", |key: Name| match key.is_empty() || key.contains(&b'=') {
+        true => Err(Fault::System(EINVAL).raise(&OS_ERROR, None)),
+        false => take_effect(&key, None),
+    });
 }
 
 fn variables() -> Value {
@@ -34,10 +42,11 @@ fn variables() -> Value {
 }
 
 /// With no child process to inherit them, the only variable that has an effect is the time zone.
-fn take_effect(key: &[u8], value: Option<&Str>) {
+fn take_effect(key: &[u8], value: Option<&Str>) -> Result<()> {
     if key == b"TZ" {
         _ = Request::SetZone(value.map(|value| &value[..])).probe();
     }
+    Ok(())
 }
 
 fn define_hidden(members: &mut Members) {

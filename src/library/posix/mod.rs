@@ -7,7 +7,7 @@ mod process;
 pub mod stand_ins;
 
 use vm::guest::{errno, flags};
-use vm::host::{Request, Status, ask};
+use vm::host::{Request, Status, ask, refusal};
 use vm::object::record::record;
 use vm::prelude::*;
 
@@ -28,6 +28,14 @@ pub fn define(members: &mut Members) {
     members.function("urandom", |len: i64| {
         ask::random_bytes(len.try_into().map_err(|_| value_error!("negative argument not allowed"))?)
     });
+    members.function("major", |device: i64| {
+        natural(device).map(|device| device >> 8 & 0xfff | device >> 32 & 0xffff_f000)
+    });
+    members.function("minor", |device: i64| natural(device).map(|device| device & 0xff | device >> 12 & 0xffff_ff00));
+    members.function("makedev", |major: i32, minor: i32| {
+        let [major, minor] = [major, minor].map(|part| i64::from(part as u32));
+        minor & 0xff | (major & 0xfff) << 8 | (minor & !0xff) << 12 | (major & !0xfff) << 32
+    });
     members.function("umask", |mask: i32| number(Request::SetCreationMask(mask as u32)));
 }
 
@@ -36,6 +44,16 @@ fn stat_result(request: Request) -> Result<Value> {
     let numbers = [mode.into()].into_iter().chain(identity).chain([size]).map(|number: u64| Value::from(number));
     let times = times.map(|time| Value::int(time.floor() as i64)).into_iter().chain(times.map(Value::float));
     Ok(STAT_RESULT.make(numbers.chain(times).chain(storage.map(Value::from))))
+}
+
+fn natural(number: i64) -> Result<i64> {
+    if number < 0 { Err(overflow_error!("can't convert negative value to unsigned long")) } else { Ok(number) }
+}
+
+/// Lists the refusal, and raises it. `reason` follows "the sandbox".
+fn refuse(action: &str, subject: &[u8], reason: &str) -> Result<()> {
+    refusal::note(action, subject, None);
+    Err(Error::new(OS_ERROR.value(), (errno::EPERM, format!("Operation not permitted: the sandbox {reason}")).into()))
 }
 
 /// For a request whose reply says no more than that it worked.

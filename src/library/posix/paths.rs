@@ -1,10 +1,13 @@
 //! The functions of `posix` that take a path.
 
-use super::{perform, stat_result};
-use vm::host::{Request, ask};
+use super::{perform, refuse, stat_result};
+use vm::guest::errno::{ENOENT, EPERM};
+use vm::host::{Fault, Request, ask};
 use vm::object::file::FileName;
 use vm::object::text::codec;
 use vm::prelude::*;
+
+const OWN: &str = "change the owner of";
 
 pub fn define(members: &mut Members) {
     members.function("stat", |name: FileName| stat_result(Request::Status(name.path())));
@@ -26,13 +29,14 @@ pub fn define(members: &mut Members) {
     });
     members.function("rmdir", |name: FileName| perform(Request::RemoveFolder(name.path())));
     for name in ["remove", "unlink"] {
-        members.function(name, |name: FileName| perform(Request::Remove(name.path())));
+        members.function(name, remove);
     }
     members.function("rename", |from: FileName, to: FileName| perform(Request::Rename(from.path(), to.path())));
     members.function("link", |from: FileName, to: FileName| perform(Request::HardLink(from.path(), to.path())));
-    members.function("symlink", |target: FileName, link: FileName| {
-        perform(Request::SymbolicLink(target.path(), link.path()))
-    });
+    members.function("symlink", make_link);
+    for (name, action) in [("chown", OWN), ("lchown", OWN), ("mkfifo", "make the pipe"), ("mknod", "make the device")] {
+        members.function(name, move |path: FileName, _: &[Value]| refuse(action, path.path(), "does not allow it"));
+    }
     members.function("chmod", |name: FileName, mode: i32| perform(Request::SetPermissions(name.path(), mode as u32)));
     members.function("utime", |name: FileName, times: &Value| {
         let times = match times.get::<Tuple>().map(|times| &times[..]) {
@@ -42,6 +46,25 @@ pub fn define(members: &mut Members) {
         };
         perform(Request::SetTimes(name.path(), times))
     });
+}
+
+/// Programs remove files just in case. Where they may see that there is none, the error says so, as in a read-only folder.
+fn remove(name: FileName) -> Result<()> {
+    let missing = Fault::System(ENOENT);
+    perform(Request::Remove(name.path())).map_err(|error| match Request::LinkStatus(name.path()).probe() {
+        Err(fault) if fault == missing && error.stop().is_none() => fault.raise(&OS_ERROR, Some(name.bytes.to_value())),
+        _ => error,
+    })
+}
+
+fn make_link(target: FileName, link: FileName) -> Result<()> {
+    match Request::SymbolicLink(target.path(), link.path()).attempt() {
+        Ok(_) => Ok(()),
+        Err(Fault::System(EPERM)) => {
+            refuse("make a link to", target.path(), "allows no link that starts with / or holds ..")
+        }
+        Err(fault) => Err(fault.raise(&OS_ERROR, None)),
+    }
 }
 
 /// A name as a `unicode` if that is wanted and the name is UTF-8, and otherwise as a `str`.

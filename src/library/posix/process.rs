@@ -1,8 +1,8 @@
 //! The functions of `posix` that concern processes. A program is alone in its sandbox, and can start no other.
 
-use vm::guest::errno::{ECHILD, EINVAL, EPERM};
+use vm::guest::errno::{ECHILD, EINVAL};
 use vm::guest::signals::{NSIG, SIGABRT};
-use vm::host::{Fault, Request, ask, refusal};
+use vm::host::{Fault, Request, ask};
 use vm::object::file::FileName;
 use vm::prelude::*;
 use vm::{cpu, signal, sys};
@@ -11,13 +11,23 @@ use vm::{cpu, signal, sys};
 const PROCESS: i32 = 1;
 const NOBODY: i32 = 65534;
 
+/// What `sysconf` knows of the sandbox's one processor.
+const CONFIGURATION: [(&str, i32); 5] = [
+    ("SC_NPROCESSORS_CONF", 1),
+    ("SC_NPROCESSORS_ONLN", 1),
+    ("SC_CLK_TCK", 100),
+    ("SC_PAGESIZE", 4096),
+    ("SC_PAGE_SIZE", 4096),
+];
+
 type Decode = fn(i32) -> Value;
 
 /// What each of the C library's macros makes of a status that `wait` gives. `subprocess` needs them to be imported.
-const STATUS_DECODERS: [(&str, Decode); 7] = [
+const STATUS_DECODERS: [(&str, Decode); 8] = [
     ("WIFEXITED", |status| (status & 0x7f == 0).into()),
     ("WIFSIGNALED", |status| (1..0x7f).contains(&(status & 0x7f)).into()),
     ("WIFSTOPPED", |status| (status & 0xff == 0x7f).into()),
+    ("WIFCONTINUED", |status| (status == 0xffff).into()),
     ("WCOREDUMP", |status| (status & 0x80 != 0).into()),
     ("WEXITSTATUS", |status| (status >> 8 & 0xff).into()),
     ("WSTOPSIG", |status| (status >> 8 & 0xff).into()),
@@ -30,7 +40,9 @@ pub fn define(members: &mut Members) {
     for (name, status) in exits.split(' ').zip([0].into_iter().chain(64..)) {
         members.constant(&format!("EX_{name}"), status);
     }
-    members.constant("WNOHANG", 1);
+    for (name, flag) in [("WNOHANG", 1), ("WUNTRACED", 2), ("WCONTINUED", 8)] {
+        members.constant(name, flag);
+    }
     for (name, decode) in STATUS_DECODERS {
         members.function(name, move |status: i32| decode(status));
     }
@@ -40,6 +52,22 @@ pub fn define(members: &mut Members) {
     for name in ["getuid", "geteuid", "getgid", "getegid"] {
         members.function(name, || NOBODY);
     }
+    for name in ["getresuid", "getresgid"] {
+        members.function(name, || (NOBODY, NOBODY, NOBODY));
+    }
+    members.function("getgroups", || vec![Value::from(NOBODY)]);
+    members.function("getlogin", || "nobody");
+    for name in
+        ["chroot", "setuid", "seteuid", "setreuid", "setgid", "setegid", "setregid", "setgroups", "setsid", "killpg"]
+    {
+        members.function(name, move |_: &[Value]| {
+            super::refuse("call", &[b"os.", name.as_bytes()].concat(), "does not allow it")
+        });
+    }
+    members.function("sysconf", |name: &Value| {
+        let known = CONFIGURATION.iter().find(|(known, _)| name.spells(known));
+        known.map(|&(_, number)| number).ok_or_else(|| value_error!("unrecognized configuration name"))
+    });
     members.function("uname", || ("Linux", "sandbox", "", "", "x86_64"));
     members.function("times", || {
         let busy = Request::ProcessorTime.ask(&OS_ERROR)?.number() as f64 / 1e9;
@@ -48,7 +76,7 @@ pub fn define(members: &mut Members) {
     members.function("_exit", |status: i32| Err::<(), _>(sys::exit_immediately(status as u8)));
     members.function("abort", || Err::<(), _>(sys::exit_immediately(128 + SIGABRT as u8)));
     members.function("kill", kill);
-    for name in ["wait", "waitpid"] {
+    for name in ["wait", "waitpid", "wait3", "wait4"] {
         members.function(name, |_: &[Value]| Err::<(), _>(Fault::System(ECHILD).raise(&OS_ERROR, None)));
     }
     for name in ["system", "popen"] {
@@ -97,7 +125,5 @@ fn refuse_to_run(function: &str, command: &Value) -> Result<()> {
 }
 
 fn refuse(function: &str, action: &str, subject: &[u8]) -> Result<()> {
-    refusal::note(action, subject, None);
-    let message = format!("Operation not permitted: the sandbox has no processes, and no option grants os.{function}");
-    Err(Error::new(OS_ERROR.value(), (EPERM, message).into()))
+    super::refuse(action, subject, &format!("has no processes, and no option grants os.{function}"))
 }

@@ -6,30 +6,12 @@ use crate::output::printing::{swap_soft_space, write_bytes, write_object};
 use crate::prelude::*;
 use crate::sys;
 
-static QUITTER: TypeDef = TypeDef::new("site.Quitter", define_quitter);
-
-/// `exit` or `quit`, which CPython's `site` adds and many scripts use.
-struct Quitter(&'static str);
-
-payload!(Quitter: QUITTER);
-
 pub fn define(members: &mut Members) {
     members.class(&FILE);
     members.function("open", |args: Args| FILE.get().instantiate(args));
     members.function("print", print);
     members.function("raw_input", raw_input).unpacked();
     members.function("input", |prompt: Option<&Value>| eval(&raw_input(prompt)?, None, None)).unpacked();
-    for name in ["exit", "quit"] {
-        members.constant(name, Value::new(Quitter(name)));
-    }
-}
-
-fn define_quitter(members: &mut Members) {
-    let call = |_: &Quitter, code: Option<Value>| {
-        Err::<(), _>(Error::new(SYSTEM_EXIT.value(), (code.unwrap_or_default(),).into()))
-    };
-    members.method("__call__", call).keywords(&["code"]);
-    members.method("__repr__", |quitter: &Quitter| format!("Use {}() or Ctrl-D (i.e. EOF) to exit", quitter.0));
 }
 
 fn print(args: Args) -> Result<()> {

@@ -4,6 +4,7 @@ use super::library::EmbeddedModule;
 use super::{native_names, stubs};
 use crate::host::{Fault, Request, Status, refusal};
 use crate::object::file::FileName;
+use crate::output::warning::warn;
 use crate::prelude::*;
 use crate::run::settings;
 use crate::sys;
@@ -95,7 +96,7 @@ pub fn search(name: &Str, stem: &[u8], search_path: Option<&Value>, uses_hooks: 
         } else if uses_hooks && let Some(importer) = path_importer(&entry)? {
             importer.call_method(name!("find_module"), &[name.into()])?.unless_none().cloned().map(Found::Loader)
         } else {
-            find_in_folder(&folder, stem)
+            find_in_folder(&folder, stem)?
         };
         if found.is_some() {
             return Ok(found);
@@ -139,13 +140,16 @@ pub fn status(path: &[u8]) -> Option<Status> {
     Request::FindCode(path).probe().ok().map(|reply| reply.status())
 }
 
-fn find_in_folder(folder: &[u8], stem: &[u8]) -> Option<Found> {
+fn find_in_folder(folder: &[u8], stem: &[u8]) -> Result<Option<Found>> {
     let separator: &[u8] = if folder.is_empty() || folder.ends_with(b"/") { b"" } else { b"/" };
     let base = Str::concat(&[folder, separator, stem]);
-    if status(&base).is_some_and(|status| status.is_folder()) && find_initializer(&base).is_some() {
-        return Some(Found::Package(base));
+    if status(&base).is_some_and(|status| status.is_folder()) {
+        if find_initializer(&base).is_some() {
+            return Ok(Some(Found::Package(base)));
+        }
+        warn(&IMPORT_WARNING, &format!("Not importing directory '{base}': missing __init__.py"))?;
     }
-    find_file(&base).map(|(path, format)| Found::File(path, format))
+    Ok(find_file(&base).map(|(path, format)| Found::File(path, format)))
 }
 
 /// The `__init__` file of a package.

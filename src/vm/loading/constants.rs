@@ -16,7 +16,7 @@ use bytecode::{self, Object, Version};
 /// Makes values of constants.
 #[derive(Clone, Copy)]
 pub struct Loader<'a> {
-    /// The `co_filename` for all code objects, in place of their own.
+    /// The `co_filename` for the outermost code, and for the code inside it that had the same.
     pub filename: Option<&'a Str>,
     /// That of their bytecode.
     pub version: Version,
@@ -42,8 +42,14 @@ pub struct Unmarshalled {
 
 impl Unmarshalled {
     pub fn value(&self) -> Result<Value> {
-        Walk { filename: None, version: version::of_data(), interned: Some(&self.interned), is_in_code: false }
-            .value(&self.object)
+        Walk {
+            filename: None,
+            version: version::of_data(),
+            interned: Some(&self.interned),
+            is_in_code: false,
+            outer_filename: b"",
+        }
+        .value(&self.object)
     }
 }
 
@@ -57,7 +63,7 @@ impl<'a> Loader<'a> {
     }
 
     fn walk(self) -> Walk<'a> {
-        Walk { filename: self.filename, version: self.version, interned: None, is_in_code: true }
+        Walk { filename: self.filename, version: self.version, interned: None, is_in_code: true, outer_filename: b"" }
     }
 }
 
@@ -68,6 +74,8 @@ struct Walk<'a> {
     /// Without it, those strings are interned that CPython's compiler interns.
     interned: Option<&'a Interned>,
     is_in_code: bool,
+    /// What the data gives as the file of the enclosing code.
+    outer_filename: &'a [u8],
 }
 
 impl Walk<'_> {
@@ -102,7 +110,11 @@ impl Walk<'_> {
             Object::Code(_) if self.interned.is_some() && is_restricted() => {
                 return Err(runtime_error!("cannot unmarshal code objects in restricted execution mode"));
             }
-            Object::Code(code) => self.code(code)?.into(),
+            Object::Code(code) => {
+                Self { filename: self.filename.filter(|_| *code.filename == *self.outer_filename), ..self }
+                    .code(code)?
+                    .into()
+            }
         })
     }
 
@@ -133,7 +145,7 @@ impl Walk<'_> {
             stack_size: code.stack_size,
             flags: code.flags,
             bytecode: self.string(&code.bytecode, false)?,
-            consts: Tuple::new(Self { is_in_code: true, ..self }.all(&code.consts)?),
+            consts: Tuple::new(Walk { is_in_code: true, outer_filename: &code.filename, ..self }.all(&code.consts)?),
             names: names(&code.names),
             locals: names(&code.locals),
             free_vars: names(&code.free_vars),

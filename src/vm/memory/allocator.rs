@@ -54,6 +54,13 @@ pub fn count_overhead(bytes: usize) {
     grow(bytes);
 }
 
+/// Takes back what [`count_overhead`] has counted.
+pub fn release_overhead(bytes: usize) {
+    let (usage, bytes) = (&memory().usage, bytes.min(isize::MAX as usize) as isize);
+    usage.watermark.update(|watermark| watermark.saturating_sub(bytes));
+    grow(-bytes);
+}
+
 /// Runs `work`, and counts what it leaves allocated as [overhead](count_overhead).
 pub fn as_overhead<T>(work: impl FnOnce() -> T) -> T {
     let before = memory().usage.bytes.get();

@@ -11,7 +11,6 @@ type Object = NonNull<Header>;
 
 /// What a collection found.
 pub struct Collected {
-    pub unreachable: usize,
     /// Those that have finalizers, and so were left whole. One that only hung from a cycle has died with it.
     pub uncollectable: Vec<Weak>,
     /// Garbage with finalizers that are safe in any order. If there is any, nothing was freed: finalize it, and collect
@@ -20,24 +19,30 @@ pub struct Collected {
 }
 
 /// Frees unreachable cycles. `is_safe` says whether an object's finalizer may run though the object is in one.
-pub(crate) fn collect(is_safe: fn(&Value) -> bool) -> Collected {
+///
+/// `review` sees the garbage, and what finalizers keep from being garbage, before anything is freed. If it says `false`,
+/// all counts as uncollectable.
+pub(crate) fn collect(is_safe: fn(&Value) -> bool, review: &dyn Fn(&[Value], &[Value]) -> bool) -> Collected {
     let mut garbage = find_unreachable();
-    let count = garbage.len();
     let finalizable = garbage.iter().filter(|value| awaits_finalizer(value)).cloned();
     let (mut to_finalize, uncollectable): (Vec<_>, Vec<_>) = finalizable.partition(is_safe);
-    remove_reachable(&mut garbage, &uncollectable);
+    let kept = remove_reachable(&mut garbage, &uncollectable);
     to_finalize.retain(is_unreached);
     garbage.iter().filter_map(Value::header).for_each(|header| header.set(flag::UNREACHED, false));
     if !to_finalize.is_empty() {
         to_finalize.iter().filter_map(Value::header).for_each(|header| header.set(flag::FINALIZED, true));
-        return Collected { unreachable: count, uncollectable: Vec::new(), to_finalize };
+        return Collected { uncollectable: Vec::new(), to_finalize };
     }
+    if !review(&garbage, &kept) {
+        return Collected { uncollectable: garbage.iter().chain(&kept).filter_map(Weak::new).collect(), to_finalize };
+    }
+    drop(kept);
     // All are severed before any watcher is told, so that a watcher which is itself garbage stays silent.
     let weakly_held = garbage.iter().filter_map(Value::header).filter(|header| header.has(flag::WEAKLY_HELD));
     let watchers: Vec<_> = weakly_held.flat_map(weak::sever).collect();
     watchers.iter().for_each(weak::notify);
     break_up(garbage);
-    Collected { unreachable: count, uncollectable: uncollectable.iter().filter_map(Weak::new).collect(), to_finalize }
+    Collected { uncollectable: uncollectable.iter().filter_map(Weak::new).collect(), to_finalize }
 }
 
 /// Empties the containers, which frees those that only the others kept alive.
@@ -97,15 +102,13 @@ fn find_unreachable() -> Vec<Value> {
     }
 }
 
-/// Takes all that `roots` lead to out of the unreached objects.
-fn remove_reachable(unreached: &mut Vec<Value>, roots: &[Value]) {
+/// Takes all that `roots` lead to out of the unreached objects, and gives that.
+fn remove_reachable(unreached: &mut Vec<Value>, roots: &[Value]) -> Vec<Value> {
     for root in roots.iter().filter_map(Value::object) {
         // SAFETY: the list keeps it alive, and no count changes.
         unsafe { reach(root, &mut Visitor::new(0, Gather::Unreached)) };
     }
-    if !roots.is_empty() {
-        unreached.retain(is_unreached);
-    }
+    if roots.is_empty() { Vec::new() } else { unreached.extract_if(.., |value| !is_unreached(value)).collect() }
 }
 
 fn is_unreached(value: &Value) -> bool {

@@ -3,6 +3,7 @@
 use super::{IntoNative, Role};
 use crate::object::class::descriptor::Accessor;
 use crate::prelude::*;
+use crate::protocol::Comparer;
 
 pub struct Members {
     dict: Ref<Dict>,
@@ -114,7 +115,8 @@ impl Members {
     }
 
     /// Defines `__lt__` and its five siblings. `compare` gives `NotImplemented` for an operand that it does not know.
-    pub fn comparisons(&mut self, compare: fn(&Value, Comparison, &Value) -> Result<Value>) {
+    pub fn comparisons(&mut self, compare: Comparer) {
+        self.owner().get().comparer.set(Some(compare));
         for comparison in Comparison::ALL {
             self.method(comparison.method(), move |left: &Value, right: &Value| compare(left, comparison, right));
         }

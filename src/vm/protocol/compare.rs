@@ -21,6 +21,9 @@ pub enum Comparison {
 
 use Comparison::*;
 
+/// The six comparisons of a built-in type. It gives `NotImplemented` for an operand that it does not know.
+pub type Comparer = fn(&Value, Comparison, &Value) -> Result<Value>;
+
 impl Comparison {
     pub const ALL: [Self; 6] = [Less, LessOrEqual, Equal, NotEqual, Greater, GreaterOrEqual];
 
@@ -199,7 +202,16 @@ impl Value {
     }
 
     fn compare_objects(&self, comparison: Comparison, other: &Value) -> Result<Value> {
-        if let Some(ordering) = order_integers(self, other) {
+        if self.tag() == Tag::Other
+            && let Some(compare) = self.class().comparer.get().filter(|_| std::ptr::eq(self.class(), other.class()))
+        {
+            return match budget::recurse(" in cmp", || compare(self, comparison, other)) {
+                Ok(outcome) if outcome.is_not_implemented() => {
+                    Ok(comparison.holds_for(order_by_cmp(self, other, None)?).into())
+                }
+                outcome => outcome,
+            };
+        } else if let Some(ordering) = order_integers(self, other) {
             return Ok(comparison.holds_for(ordering).into());
         } else if self.is_plain_number() && other.is_plain_number() {
             return number::compare(self, comparison, other);

@@ -148,6 +148,9 @@ impl Value {
     }
 
     pub fn delete_item(&self, key: &Value) -> Result<()> {
+        if let Some(dict) = self.exact::<Dict>() {
+            return dict.table.remove(key.hash()?, key)?.map(drop).ok_or_else(|| KEY_ERROR.error(key));
+        }
         let outcome = self.call_special(name!("__delitem__"), std::slice::from_ref(key))?;
         outcome.map(drop).ok_or_else(|| {
             let verb = if self.is_sequence() && key.is_index() { "doesn't" } else { "does not" };

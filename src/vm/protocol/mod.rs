@@ -18,7 +18,7 @@ mod text;
 
 pub use attribute::missing_attribute;
 pub(crate) use compare::order_by_cmp;
-pub use compare::{Comparison, compare_sequences};
+pub use compare::{Comparer, Comparison, compare_sequences};
 pub use convert::Buffer;
 pub use iterate::Iter;
 pub use number::OperatorMethods;

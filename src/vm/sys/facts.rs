@@ -21,7 +21,7 @@ record!(FLAGS "sys.flags", 16, [
 pub fn define(members: &mut Members) {
     define_version(members);
     members.constant("subversion", ("pyasm", "", ""));
-    members.constant("copyright", "Copyright (c) the authors of pyasm.");
+    members.constant("copyright", super::COPYRIGHT);
     members.constant("platform", "linux2");
     members.constant("byteorder", if cfg!(target_endian = "little") { "little" } else { "big" });
     members.constant("maxint", i64::MAX);

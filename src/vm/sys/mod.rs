@@ -7,8 +7,7 @@ use std::cell::Cell;
 use crate::builtins::Builtins;
 use crate::cpu::tracing::{self, Hook};
 use crate::error::Raised;
-use crate::memory::collector;
-use crate::object::class::OBJECT;
+use crate::object::class::footprint;
 use crate::object::file::{self, File};
 use crate::object::module::new_module;
 use crate::object::text::codec;
@@ -17,6 +16,8 @@ use crate::prelude::*;
 use crate::run::report::{self, Cause};
 use crate::run::settings;
 use crate::{Stop, cpu};
+
+pub const COPYRIGHT: &str = "Copyright (c) the authors of pyasm.";
 
 /// What the VM keeps a hold of, whatever a program does to the attributes of `sys`.
 struct System {
@@ -161,17 +162,24 @@ fn define_functions(members: &mut Members) {
     members.function("getsizeof", size_of_object).keywords(&["object", "default"]);
     members.function("getdefaultencoding", codec::default_encoding);
     members.function("getfilesystemencoding", || "UTF-8");
-    members.function("getcheckinterval", || state::<CheckInterval>().0.get().unwrap_or(100));
-    members.function("setcheckinterval", |interval: i32| state::<CheckInterval>().0.set(Some(interval)));
+    members.function("getcheckinterval", || state::<Remembered>().check_interval.get().unwrap_or(100));
+    members.function("setcheckinterval", |interval: i32| state::<Remembered>().check_interval.set(Some(interval)));
+    members.function("getdlopenflags", || state::<Remembered>().dlopen_flags.get().unwrap_or(RTLD_NOW));
+    members.function("setdlopenflags", |flags: i32| state::<Remembered>().dlopen_flags.set(Some(flags)));
     for (get, set, hook) in [("gettrace", "settrace", Hook::Trace), ("getprofile", "setprofile", Hook::Profile)] {
         members.function(get, move || hook.get());
         members.function(set, move |function: &Value| hook.set(function));
     }
 }
 
-/// It has no effect on when threads take turns, but a program gets back what it set.
+/// Settings that have no effect here, but a program gets back what it set.
 #[derive(Default)]
-struct CheckInterval(Cell<Option<i32>>);
+struct Remembered {
+    check_interval: Cell<Option<i32>>,
+    dlopen_flags: Cell<Option<i32>>,
+}
+
+const RTLD_NOW: i32 = 2;
 
 fn display_hook(value: &Value) -> Result<()> {
     if value.is_none() {
@@ -185,14 +193,12 @@ fn display_hook(value: &Value) -> Result<()> {
 }
 
 fn size_of_object(object: &Value, default: Option<Value>) -> Result<Value> {
-    const COLLECTOR_HEADER: i64 = 32;
-    let is_collected = collector::is_container(object) && !object.class().is_exactly(&OBJECT);
     let size = object.call_special(name!("__sizeof__"), &[]).and_then(|size| {
         size.ok_or_else(|| type_error!("Type {} doesn't define __sizeof__", object.type_name()))?.to_i64()
     });
     match (size, default) {
         (Ok(..0), _) => Err(value_error!("__sizeof__() should return >= 0")),
         (Err(error), Some(default)) if error.is(&TYPE_ERROR) => Ok(default),
-        (size, _) => size.map(|size| Value::int(size.saturating_add(i64::from(is_collected) * COLLECTOR_HEADER))),
+        (size, _) => size.map(|size| Value::int(size.saturating_add(footprint::overhead(object)))),
     }
 }

@@ -13,13 +13,16 @@ use crate::cpu::frame::Reservation;
 use crate::cpu::{self, tracing};
 use crate::limits;
 use crate::machine::vm;
-use crate::memory::finalizer;
+use crate::memory::{allocator, finalizer};
 use crate::prelude::*;
+use crate::stacks::StackUse;
 
 /// A thread may have one call in progress for so many bytes of its stack size.
 const BYTES_PER_CALL: usize = 256;
 /// A call needs room for the deepest value stack that its code could have, which it seldom touches.
 const SPARE_REGISTER_BYTES: usize = 4 << 20;
+/// Stacks of which more bytes have been touched go back to the system when their thread ends.
+const MOST_USE_OF_SPARE: usize = 128 << 10;
 
 /// A thread other than the main one, while it is not running.
 struct Context {
@@ -80,7 +83,8 @@ impl Contexts {
                 (stack, Reservation::new(stack_size / 2 + SPARE_REGISTER_BYTES, deepest).ok_or(CannotStart::NoMemory)?)
             }
         };
-        let depth = Depth { used: 0, most: deepest, stack_floor: stack.top() - stack_size };
+        let stack_use = StackUse::new(stack.top() - stack_size, 0);
+        let depth = Depth { used: 0, most: deepest, stack_floor: stack.top(), stack_use };
         let fiber = Fiber::new(stack, || live(body));
         vm().calls.add_thread(thread, reservation);
         self.suspended.borrow_mut().insert(thread, Context { fiber, depth, hooks: Default::default(), stack_size });
@@ -102,7 +106,10 @@ impl Contexts {
         }
         self.count.update(|count| count - 1);
         self.total_stack_size.update(|total| total - context.stack_size);
+        let used = context.depth.stack_use.counted;
+        allocator::release_overhead(used);
         if let Some(reservation) = vm().calls.remove_thread(thread)
+            && used <= MOST_USE_OF_SPARE
             && context.stack_size == self.stack_size()
         {
             self.spare.borrow_mut().push((context.fiber.into_stack(), reservation));

@@ -20,7 +20,7 @@ pub(super) use namespace::{named_values, publish};
 pub use sequel::Sequel;
 pub(super) use stack::with_innermost_of;
 pub(crate) use stack::{CallStack, Reservation};
-pub use stack::{current, depth, for_each_frame, free_registers, has_room, pop, push, with_frame};
+pub use stack::{bytes_in_use, current, depth, for_each_frame, free_registers, has_room, pop, push, with_frame};
 
 use super::cached::Uop;
 use super::objects::{FrameObject, Generator};

@@ -192,6 +192,16 @@ pub fn depth() -> usize {
     (calls().current.get().addr() - calls().bottom.get().addr()) / size_of::<Frame>()
 }
 
+/// The bytes of the running thread's frames and registers.
+pub fn bytes_in_use() -> usize {
+    match calls().reservation.borrow().as_ref().filter(|_| depth() > 0) {
+        Some(reservation) => {
+            depth() * size_of::<Frame>() + free_registers().addr().saturating_sub(reservation.start.addr())
+        }
+        None => 0,
+    }
+}
+
 /// The innermost frame.
 ///
 /// # Safety

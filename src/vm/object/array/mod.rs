@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use self::item::ItemType;
 use self::scalar::IS_BIG_ENDIAN;
+use crate::object::class::footprint;
 use crate::prelude::*;
 use crate::protocol::Buffer;
 
@@ -176,6 +177,7 @@ fn define_array(members: &mut Members) {
     members.getter("itemsize", |array: &Array| array.item.size);
     members
         .method("__iter__", |owner: &Value| Value::new(ArrayIterator { owner: owner.clone().into(), next: 0.into() }));
+    members.method("__sizeof__", |array: This<Array>| footprint::size_with(array.value, array.bytes.borrow().len()));
     sequence::define(members);
     convert::define(members);
 }

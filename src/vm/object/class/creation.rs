@@ -122,7 +122,7 @@ fn create(metaclass: &Type, name: Ref<Str>, bases: Ref<Tuple>, dict: Ref<Dict>) 
 
 impl Type {
     /// Whether CPython stores the contents inside each object, which leaves no place for slots.
-    pub(super) fn has_variable_size(&self) -> bool {
+    fn has_variable_size(&self) -> bool {
         self.layout.payload.is_some_and(|payload| [&STR, &TUPLE, &LONG, &TYPE].contains(&payload))
     }
 }

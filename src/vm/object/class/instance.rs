@@ -251,6 +251,12 @@ impl Instance {
         self.len.get() != 0
     }
 
+    /// The values of its attributes, or else their dict.
+    pub fn attributes(&self) -> impl Iterator<Item = Value> {
+        // SAFETY: each position is checked as it is read.
+        (0..).map_while(|at| (at < self.len.get().into()).then(|| unsafe { self.attribute(at) }.get()))
+    }
+
     /// Its attributes as a dict.
     pub fn dict(&self) -> Ref<Dict> {
         if let Some(dict) = self.existing_dict() {

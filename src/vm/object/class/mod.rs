@@ -7,6 +7,7 @@ mod creation;
 pub mod descriptor;
 pub mod descriptor_methods;
 mod dict_proxy;
+pub mod footprint;
 mod former_classes;
 mod hierarchy;
 mod instance;

@@ -1,7 +1,6 @@
 //! The methods of `object`.
 
-use super::{OBJECT, hierarchy, reduction};
-use crate::object::mapping::Set;
+use super::{OBJECT, footprint, hierarchy, reduction};
 use crate::output::warning::warn;
 use crate::prelude::*;
 use crate::protocol::{hash, missing_attribute};
@@ -18,7 +17,7 @@ pub fn define(members: &mut Members) {
     });
     members.method("__str__", |object: &Value| object.call_special(name!("__repr__"), &[]));
     members.method("__format__", format);
-    members.method("__sizeof__", size_in_cpython);
+    members.method("__sizeof__", footprint::size);
     members.class_method("__subclasshook__", |_: &Value, _: &[Value]| Value::NOT_IMPLEMENTED);
     members.property("__class__", |object: &Value| object.class().to_value(), set_class);
     define_getattribute(members);
@@ -107,18 +106,4 @@ fn set_class(object: &Value, class: &Value) -> Result<()> {
         class.set_metaclass(Some(new));
     }
     Ok(())
-}
-
-/// The bytes that it would take in a 64-bit CPython, if it had no room to grow.
-fn size_in_cpython(object: &Value) -> usize {
-    const SLOTS_INSIDE: usize = 8;
-    let table = |(_, slots): (usize, usize), each: usize| if slots > SLOTS_INSIDE { slots * each } else { 0 };
-    let len = object.unwrapped().builtin_len().unwrap_or(0);
-    match object {
-        _ if object.holds::<Tuple>() => 24 + 8 * len,
-        _ if object.holds::<List>() => 40 + 8 * len,
-        _ if let Some(dict) = object.get::<Dict>() => 248 + table(dict.table.load(), 24),
-        _ if let Some(set) = object.get::<Set>() => 200 + table(set.table.load(), 16),
-        _ => object.class().basic_size(),
-    }
 }

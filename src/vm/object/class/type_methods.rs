@@ -2,6 +2,7 @@
 
 use super::descriptor::{Accessor, Member};
 use super::dict_proxy::DictProxy;
+use super::footprint::Footprint;
 use super::object_methods::{attribute_name, define_getattribute};
 use super::{creation, hierarchy};
 use crate::prelude::*;
@@ -11,12 +12,9 @@ mod flag {
     pub const USUAL: i64 = 0x2_11EB;
     pub const HEAP_TYPE: i64 = 1 << 9;
     pub const BASE_TYPE: i64 = 1 << 10;
+    pub const COLLECTED: i64 = 1 << 14;
     pub const ABSTRACT: i64 = 1 << 20;
 }
-
-/// The sizes in bytes by which CPython describes a layout.
-const HEADER_SIZE: usize = 16;
-const POINTER_SIZE: usize = 8;
 
 pub fn define(members: &mut Members) {
     members.function("__new__", creation::new_type);
@@ -39,7 +37,7 @@ pub fn define(members: &mut Members) {
     members.method("__subclasscheck__", |class: &Value, other: &Value| other.is_plain_subclass(class));
     members.method("__subclasses__", |class: &Type| match class.is_exactly(&super::OBJECT) {
         true => super::root_subclasses::all(),
-        false => hierarchy::subclasses(class),
+        false => Ok(hierarchy::subclasses(class)),
     });
     members.method("mro", |class: &Type| hierarchy::linearize(class).map(values));
     define_attributes(members);
@@ -81,30 +79,21 @@ fn define_attributes(members: &mut Members) {
 fn define_layout(members: &mut Members) {
     members.read_only("__flags__", |class: &Type| {
         let is_base = class.definition.is_none_or(|definition| definition.is_subclassable);
-        let flags = [(!class.is_builtin(), flag::HEAP_TYPE), (is_base, flag::BASE_TYPE)];
-        let flags = flags.into_iter().chain([(class.is_abstract.get(), flag::ABSTRACT)]);
-        flags.filter(|&(is_set, _)| is_set).fold(flag::USUAL, |all, (_, flag)| all | flag)
+        let flags = [
+            (!class.is_builtin(), flag::HEAP_TYPE),
+            (is_base, flag::BASE_TYPE),
+            (Footprint::of(class).is_collected, flag::COLLECTED),
+            (class.is_abstract.get(), flag::ABSTRACT),
+        ];
+        flags.into_iter().filter(|&(is_set, _)| is_set).fold(flag::USUAL, |all, (_, flag)| all | flag)
     });
-    members.read_only("__basicsize__", Type::basic_size);
-    members.read_only("__itemsize__", |class: &Type| if class.has_variable_size() { POINTER_SIZE } else { 0 });
-    members.read_only("__dictoffset__", |class: &Type| if class.layout.has_dict { slots_end(class) } else { 0 });
-    members.read_only(
-        "__weakrefoffset__",
-        |class: &Type| {
-            if class.layout.is_weak { class.basic_size() - POINTER_SIZE } else { 0 }
-        },
-    );
-}
-
-fn slots_end(class: &Type) -> usize {
-    HEADER_SIZE + POINTER_SIZE * usize::from(class.layout.slots)
+    members.read_only("__basicsize__", |class: &Type| Footprint::of(class).basic_size);
+    members.read_only("__itemsize__", |class: &Type| Footprint::of(class).item_size);
+    members.read_only("__dictoffset__", |class: &Type| Footprint::of(class).dict_offset);
+    members.read_only("__weakrefoffset__", |class: &Type| Footprint::of(class).weak_offset);
 }
 
 impl Type {
-    pub(super) fn basic_size(&self) -> usize {
-        slots_end(self) + POINTER_SIZE * (usize::from(self.layout.has_dict) + usize::from(self.layout.is_weak))
-    }
-
     /// Its `__module__`.
     pub fn module(&self) -> Option<Value> {
         match self.definition {

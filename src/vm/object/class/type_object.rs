@@ -10,6 +10,7 @@ use crate::memory::Weak;
 use crate::memory::heap::flag;
 use crate::memory::weak::push_pruning;
 use crate::prelude::*;
+use crate::protocol::Comparer;
 
 /// Machine code calls their operators and methods without providing for Python code to run.
 const CORE_TYPES: [&str; 14] = [
@@ -45,6 +46,8 @@ pub struct Type {
     pub is_abstract: Cell<bool>,
     /// What [`Members::constructor`] was given.
     pub constructor: Field<Option<Ref<Native>>>,
+    /// What [`Members::comparisons`] was given.
+    pub(crate) comparer: Cell<Option<Comparer>>,
     pub(crate) cache: Rc<ClassCache>,
     /// The shapes of an instance with no attributes, and of one that keeps them in a dict.
     pub empty_shape: Rc<Shape>,
@@ -107,6 +110,7 @@ impl Type {
             definition: None,
             is_abstract: Cell::new(false),
             constructor: Field::default(),
+            comparer: Cell::new(None),
             cache: Rc::default(),
             empty_shape: Shape::new(Box::default()),
             dict_shape: Shape::new(Box::default()),

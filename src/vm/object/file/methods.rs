@@ -15,16 +15,19 @@ pub fn define(members: &mut Members) {
         members.method(name, |file: This<File>| file.stream().map(|_| file.value.clone()));
     }
     members.method("__exit__", |file: &Value, _: &[Value]| file.call_method(name!("close"), &[]).map(drop));
-    members.method("read", |file: &File, size: Option<i64>| file.read(limit(size), false));
-    members.method("readline", |file: &File, size: Option<i64>| file.read(limit(size), true));
+    members.method("read", |file: &File, size: Option<i64>| file.read_unmixed(limit(size), false));
+    members.method("readline", |file: &File, size: Option<i64>| file.read_unmixed(limit(size), true));
     members.method("readlines", read_lines);
-    members.method("readinto", |file: &File, target: &Value| read_into(target, |room| file.read(room, false)));
+    members.method("readinto", |file: &File, target: &Value| read_into(target, |room| file.read_unmixed(room, false)));
     members.method("write", write);
     members.method("writelines", write_lines);
     members.method("flush", File::flush);
     members.method("close", File::close);
     members.method("seek", seek);
-    members.method("tell", |file: &File| file.stream()?.tell());
+    members.method("tell", |file: &File| {
+        let mut stream = file.stream()?;
+        Ok::<_, Error>(stream.tell()? + stream.bytes_ahead()?)
+    });
     members.method("truncate", truncate).unpacked();
     members.method("fileno", |file: &File| file.stream().map(|stream| stream.descriptor));
     members.method("isatty", |file: &File| file.stream().map(|stream| ask::is_terminal(stream.descriptor)));
@@ -60,7 +63,7 @@ fn read_lines(file: &File, size_hint: Option<i64>) -> Result<Vec<Value>> {
     let (mut lines, mut left) = (Vec::new(), limit(size_hint.filter(|&hint| hint > 0)).max(SMALLEST_HINT));
     while left > 0 {
         budget::charge(1)?;
-        let line = file.read(usize::MAX, true)?;
+        let line = file.read_unmixed(usize::MAX, true)?;
         if line.is_empty() {
             break;
         }
@@ -112,12 +115,17 @@ fn write_lines(file: &File, lines: &Value) -> Result<()> {
 
 fn seek(file: &File, offset: &Value, whence: Option<i32>) -> Result<()> {
     let offset = offset.as_float().map_or_else(|| offset.to_i64(), |offset| Ok(offset as i64))?;
-    let position = ask::position(offset, whence.unwrap_or(0), &IO_ERROR)?;
-    file.stream()?.seek(position).map(drop)
+    let mut stream = file.stream()?;
+    let position = match ask::position(offset, whence.unwrap_or(0), &IO_ERROR)? {
+        SeekFrom::Current(distance) => SeekFrom::Current(distance.saturating_add(stream.bytes_ahead()?)),
+        absolute => absolute,
+    };
+    stream.seek(position).map(drop)
 }
 
 fn truncate(file: &File, size: Option<i64>) -> Result<()> {
     let mut stream = file.writer()?;
-    let position = stream.seek(SeekFrom::Current(0))?;
+    let ahead = stream.bytes_ahead()?;
+    let position = stream.seek(SeekFrom::Current(ahead))?;
     Request::Truncate(stream.descriptor, size.unwrap_or(position) as u64).ask(&IO_ERROR).map(drop)
 }

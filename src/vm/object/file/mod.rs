@@ -5,6 +5,7 @@ pub mod held;
 mod methods;
 mod name;
 mod opening;
+mod read_ahead;
 mod stream;
 
 use std::cell::{Cell, RefCell, RefMut};
@@ -14,8 +15,9 @@ pub use self::methods::read_into;
 pub use self::name::FileName;
 pub use self::opening::{Mode, open, prepare};
 pub use self::stream::{Buffering, SeenNewlines, Stream};
+use crate::guest::errno::EINVAL;
 use crate::guest::flags::{O_RDONLY, O_WRONLY};
-use crate::host::{Descriptor, ask};
+use crate::host::{Descriptor, Fault, Request, ask};
 use crate::prelude::*;
 use crate::run::settings;
 use crate::{cpu, signal, sys, thread};
@@ -53,6 +55,11 @@ impl File {
     pub fn adopt(descriptor: Descriptor, name: Value, mode: &Str, buffering: i64) -> Result<Ref<Self>> {
         let (file, access) = (Self::new(), Mode::parse(mode)?);
         prepare(descriptor, &name, access)?;
+        let opened = Mode { flags: Request::Flags(descriptor, None).ask(&OS_ERROR)?.number() as i32, ..access };
+        let asks_too_much = access.reads() && !opened.reads() || access.writes() && !opened.writes();
+        if asks_too_much && !ask::is_terminal(descriptor) {
+            return Err(Fault::System(EINVAL).raise(&OS_ERROR, None));
+        }
         file.attach(descriptor, name, mode, access, buffering);
         Ok(file)
     }
@@ -144,6 +151,12 @@ impl File {
         signal::retrying(|| self.reader()?.read_after(&mut start, limit, one_line))
     }
 
+    /// Like [`read`](Self::read), for the methods that may not follow a loop over the file.
+    fn read_unmixed(&self, limit: usize, one_line: bool) -> Result<Ref<Str>> {
+        self.stream()?.forbid_after_loop()?;
+        self.read(limit, one_line)
+    }
+
     pub fn flush(&self) -> Result<()> {
         self.stream()?.flush()
     }
@@ -167,6 +180,8 @@ impl File {
 
     fn advance(&self) -> Result<Option<Value>> {
         let line = self.read(usize::MAX, true)?;
+        let mut stream = self.stream()?;
+        stream.read_ahead = stream.read_ahead.after_line(line.len());
         Ok((!line.is_empty()).then(|| line.into()))
     }
 }

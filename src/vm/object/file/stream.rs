@@ -4,6 +4,7 @@ use std::io::SeekFrom;
 
 use memchr::{memchr, memchr2};
 
+use super::read_ahead::ReadAhead;
 use crate::host::{Descriptor, Request, ask};
 use crate::prelude::*;
 
@@ -45,6 +46,7 @@ pub struct Stream {
     pub newlines: SeenNewlines,
     /// Closing a standard stream leaves its descriptor open, for messages about the run.
     pub owns_descriptor: bool,
+    pub(super) read_ahead: ReadAhead,
     output: Vec<u8>,
     input: Vec<u8>,
     consumed: usize,
@@ -60,6 +62,7 @@ impl Stream {
             is_universal: false,
             newlines: SeenNewlines::default(),
             owns_descriptor: true,
+            read_ahead: ReadAhead::default(),
             output: Vec::new(),
             input: Vec::new(),
             consumed: 0,
@@ -78,7 +81,8 @@ impl Stream {
     #[inline]
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         if !self.needs_input() {
-            self.seek(SeekFrom::Current(0))?;
+            let ahead = self.bytes_ahead()?;
+            self.seek(SeekFrom::Current(ahead))?;
         }
         if bytes.len() >= BUFFER_SIZE || self.buffering == Buffering::Unbuffered {
             budget::charge_bytes(bytes.len())?;
@@ -113,7 +117,7 @@ impl Stream {
     }
 
     /// Adds to what is [`unread`](Self::unread), up to as much again, and says whether there was more.
-    pub fn read_ahead(&mut self) -> Result<bool> {
+    pub fn read_more(&mut self) -> Result<bool> {
         self.flush()?;
         self.input.drain(..std::mem::take(&mut self.consumed));
         let before = self.input.len();
@@ -189,7 +193,7 @@ impl Stream {
             absolute => absolute,
         };
         let reached = Request::Seek(self.descriptor, position).ask(&IO_ERROR)?.number();
-        (self.consumed, self.follows_return) = (self.input.len(), false);
+        (self.consumed, self.follows_return, self.read_ahead) = (self.input.len(), false, ReadAhead::default());
         Ok(reached)
     }
 

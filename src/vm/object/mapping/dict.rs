@@ -47,7 +47,7 @@ impl Dict {
 
     #[inline]
     pub fn set(&self, key: Value, value: Value) -> Result<()> {
-        self.table.insert(key.hash()?, key, value).map(drop)
+        self.table.insert(key.hash()?, &key, value).map(drop)
     }
 
     pub fn remove(&self, key: &Value) -> Result<Option<Value>> {
@@ -83,11 +83,9 @@ impl Dict {
         if !keywords.is_empty() {
             self.table.prepare_for(keywords.len())?;
         }
-        keywords.iter().try_for_each(|[key, value]| {
-            self.table
-                .insert_presized(super::Entry { hash: key.hash()?, key: key.clone(), value: value.clone() })
-                .map(drop)
-        })
+        keywords
+            .iter()
+            .try_for_each(|[key, value]| self.table.insert_presized(key.hash()?, key, value.clone()).map(drop))
     }
 
     pub fn copy(&self) -> Result<Ref<Dict>> {

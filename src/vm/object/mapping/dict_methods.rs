@@ -26,7 +26,7 @@ pub fn define(members: &mut Members) {
     });
     members.method("__contains__", Dict::contains);
     members.method("has_key", Dict::contains);
-    members.method("__iter__", |dict: &Dict| DictIterator::over(dict, Part::Keys));
+    members.method("__iter__", |dict: This<Dict>| DictIterator::over(dict, Part::Keys));
     members.method("get", get).unpacked();
     members.method("setdefault", set_default).unpacked();
     members.method("pop", pop).unpacked();
@@ -43,8 +43,10 @@ pub fn define(members: &mut Members) {
         (Part::Items, ["items", "iteritems", "viewitems"]),
     ] {
         members.method(list, move |dict: &Dict| dict.table.to_list(part));
-        members.method(iterator, move |dict: &Dict| DictIterator::over(dict, part));
-        members.method(view, move |dict: Ref<Dict>| Value::new(View { dict, part }));
+        members.method(iterator, move |dict: This<Dict>| DictIterator::over(dict, part));
+        members.method(view, move |dict: This<Dict>| {
+            Value::new(View { owner: dict.value.clone(), dict: dict.to_ref(), part })
+        });
     }
 }
 
@@ -110,7 +112,7 @@ fn from_keys(class: &Value, keys: &Value, value: Option<&Value>) -> Result<Value
         budget::reserve::<Entry<Value>>(len)?;
         dict.table.resize(len / 2 * 3);
         for (hash, key) in hashed {
-            dict.table.insert_presized(Entry { hash, key, value: value.clone() })?;
+            dict.table.insert_presized(hash, &key, value.clone())?;
         }
         Ok(())
     };

@@ -53,7 +53,7 @@ static VALUE_ITERATOR: TypeDef = TypeDef::new("dictionary-valueiterator", DictIt
 static ITEM_ITERATOR: TypeDef = TypeDef::new("dictionary-itemiterator", DictIterator::define);
 
 pub struct DictIterator {
-    /// `None` after the end.
+    /// The dict, or an instance of a subclass. `None` after the end.
     dict: Field,
     cursor: Cursor,
     part: Part,
@@ -69,17 +69,17 @@ impl DictIterator {
     fn define(members: &mut Members) {
         members.iterator();
         members.method("__length_hint__", |iterator: &Self| {
-            iterator.cursor.length_hint(iterator.dict.get().exact().map(Dict::len))
+            iterator.cursor.length_hint(iterator.dict.get().get().map(Dict::len))
         });
     }
 
-    pub fn over(dict: &Dict, part: Part) -> Value {
-        Value::new(Self { dict: dict.to_value().into(), cursor: Cursor::new(dict.len()), part })
+    pub fn over(dict: This<Dict>, part: Part) -> Value {
+        Value::new(Self { dict: dict.value.clone().into(), cursor: Cursor::new(dict.len()), part })
     }
 
     #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
-        let item = self.dict.get().exact::<Dict>().and_then(|dict| self.cursor.step(&dict.table, self.part));
+        let item = self.dict.get().get::<Dict>().and_then(|dict| self.cursor.step(&dict.table, self.part));
         if item.is_none() {
             self.cursor.end(&self.dict, "dictionary")?;
         }
@@ -90,12 +90,12 @@ impl DictIterator {
 static SET_ITERATOR: TypeDef = TypeDef::new("setiterator", |members| {
     members.iterator();
     members.method("__length_hint__", |iterator: &SetIterator| {
-        iterator.cursor.length_hint(iterator.set.get().exact().map(Set::len))
+        iterator.cursor.length_hint(iterator.set.get().get().map(Set::len))
     });
 });
 
 pub struct SetIterator {
-    /// `None` after the end.
+    /// The set, or an instance of a subclass. `None` after the end.
     set: Field,
     cursor: Cursor,
 }
@@ -103,13 +103,13 @@ pub struct SetIterator {
 payload!(SetIterator: SET_ITERATOR, traces(set), iterator);
 
 impl SetIterator {
-    pub fn over(set: Ref<Set>) -> Value {
-        Value::new(Self { cursor: Cursor::new(set.len()), set: Value::from(set).into() })
+    pub fn over(set: This<Set>) -> Value {
+        Value::new(Self { cursor: Cursor::new(set.len()), set: set.value.clone().into() })
     }
 
     #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
-        let item = self.set.get().exact::<Set>().and_then(|set| self.cursor.step(&set.table, Part::Keys));
+        let item = self.set.get().get::<Set>().and_then(|set| self.cursor.step(&set.table, Part::Keys));
         if item.is_none() {
             self.cursor.end(&self.set, "Set")?;
         }

@@ -5,7 +5,7 @@
 use std::cell::Cell;
 
 use super::entry::Stored;
-use super::{Entry, Table, all, set_methods};
+use super::{Table, all, set_methods};
 use crate::prelude::*;
 use crate::protocol::Sink;
 
@@ -59,11 +59,11 @@ impl Set {
 
     #[inline]
     pub fn add(&self, key: Value) -> Result<()> {
-        self.insert(key.hash()?, key)
+        self.insert(key.hash()?, &key)
     }
 
     #[inline(always)]
-    fn insert(&self, hash: i64, key: Value) -> Result<()> {
+    fn insert(&self, hash: i64, key: &Value) -> Result<()> {
         self.table.insert(hash, key, ()).map(drop)
     }
 
@@ -109,7 +109,7 @@ impl Set {
             return self.table.merge(&other.table);
         } else if let Some(dict) = items.exact::<Dict>() {
             self.table.prepare_for(dict.len())?;
-            return dict.table.hashed_keys().try_for_each(|(hash, key)| self.insert(hash, key));
+            return dict.table.try_for_each(|hash, key, _| self.insert(hash, key));
         }
         let mut items = items.walk()?;
         while let Some(item) = items.next_past(Sink::Set(self)) {
@@ -128,11 +128,9 @@ impl Set {
     fn select<V: Stored>(&self, other: &Table<V>, is_wanted: bool) -> Result<Ref<Self>> {
         budget::charge(self.len())?;
         let selected = Self::new();
-        for Entry { hash, key, .. } in self.table.entries() {
-            if other.contains(hash, &key)? == is_wanted {
-                selected.insert(hash, key)?;
-            }
-        }
+        self.table.try_for_each(|hash, key, ()| {
+            if other.contains(hash, key)? == is_wanted { selected.insert(hash, key) } else { Ok(()) }
+        })?;
         Ok(selected)
     }
 
@@ -148,7 +146,7 @@ impl Set {
             let item = item?;
             let hash = item.hash()?;
             if self.table.contains(hash, &item)? {
-                common.insert(hash, item)?;
+                common.insert(hash, &item)?;
             }
         }
         Ok(common)
@@ -175,7 +173,7 @@ impl Set {
             self.table.clear();
         } else if let Some(other) = items.get::<Self>() {
             budget::charge(other.len())?;
-            other.table.entries().try_for_each(|entry| self.table.remove(entry.hash, &entry.key).map(drop))?;
+            other.table.try_for_each(|hash, key, ()| self.table.remove(hash, key).map(drop))?;
         } else {
             for item in items.walk()? {
                 let item = item?;
@@ -208,7 +206,7 @@ impl Set {
 
     fn toggle_keys<V: Stored>(&self, other: &Table<V>) -> Result<()> {
         budget::charge(other.len())?;
-        other.hashed_keys().try_for_each(|(hash, key)| match self.table.remove(hash, &key)? {
+        other.try_for_each(|hash, key, _| match self.table.remove(hash, key)? {
             Some(_) => Ok(()),
             None => self.insert(hash, key),
         })

@@ -82,8 +82,11 @@ impl Slots {
     /// Starts again with that many slots. Each entry, given as its position and hash, takes the first empty one.
     #[inline]
     pub fn refill(&mut self, count: usize, entries: impl Iterator<Item = (usize, i64)>) {
-        self.contents =
-            if count == FEWEST_SLOTS { Self::default().contents } else { SmallVec::from_vec(vec![EMPTY; count]) };
+        // The old ones go first, which lowers the peak.
+        *self = Self::default();
+        if count != FEWEST_SLOTS {
+            self.contents = SmallVec::from_vec(vec![EMPTY; count]);
+        }
         let contents = self.contents.as_mut_slice();
         for (position, hash) in entries {
             contents[find(contents, hash, EMPTY)] = position as u32;

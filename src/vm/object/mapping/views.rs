@@ -12,11 +12,13 @@ static VALUES: TypeDef = TypeDef::new("dict_values", define);
 static ITEMS: TypeDef = TypeDef::new("dict_items", define_as_set);
 
 pub struct View {
+    /// The dict, or the instance of a subclass that holds it.
+    pub owner: Value,
     pub dict: Ref<Dict>,
     pub part: Part,
 }
 
-payload!(View: KEYS, traces(dict), {
+payload!(View: KEYS, traces(owner, dict), {
     fn class(&self) -> &Type {
         [&KEYS, &VALUES, &ITEMS][self.part as usize].get()
     }
@@ -24,7 +26,9 @@ payload!(View: KEYS, traces(dict), {
 
 fn define(members: &mut Members) {
     members.method("__len__", |view: &View| view.dict.len());
-    members.method("__iter__", |view: &View| DictIterator::over(&view.dict, view.part));
+    members.method("__iter__", |view: &View| {
+        DictIterator::over(This { value: &view.owner, payload: &view.dict }, view.part)
+    });
     members.method("__repr__", |view: This<View>| {
         let open = format!("{}([", view.value.type_name());
         let text = guard_repr(view.value, || join_reprs(&open, &mut view.value.to_vec()?.into_iter(), "])"));

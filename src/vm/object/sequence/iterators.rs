@@ -74,7 +74,7 @@ impl Reversed {
 
     fn length_hint(&self) -> Result<Value> {
         let left = self.left.get();
-        let left = if left == 0 || self.sequence.get().len()? < left { 0 } else { left };
+        let left = if left == 0 || self.source(&self.sequence.get()).len()? < left { 0 } else { left };
         // CPython gives a long for a list.
         Ok(if *self.definition == REVERSED { left.into() } else { IBig::from(left).into() })
     }
@@ -88,9 +88,14 @@ impl Reversed {
         Ok(Value::new(Self { left: sequence.len()?.into(), sequence: sequence.clone().into(), definition: &REVERSED }))
     }
 
-    pub fn over_list(list: &List) -> Value {
-        let (sequence, left) = (list.to_value().into(), list.len().into());
+    pub fn over_list(list: This<List>) -> Value {
+        let (sequence, left) = (list.value.clone().into(), list.len().into());
         Value::new(Self { sequence, left, definition: &LIST_REVERSE_ITERATOR })
+    }
+
+    /// What the items are taken from. A list's own iterator ignores the methods of a subclass.
+    fn source<'a>(&self, sequence: &'a Value) -> &'a Value {
+        if *self.definition == REVERSED { sequence } else { sequence.unwrapped() }
     }
 
     #[inline(always)]
@@ -108,7 +113,7 @@ impl Reversed {
     fn advance_by_calling(&self) -> Result<Option<Value>> {
         let sequence = self.sequence.take();
         let Some(index) = self.left.take().checked_sub(1) else { return Ok(None) };
-        let item = sequence.item(&index.into()).catch(&INDEX_ERROR).catch(&STOP_ITERATION)?.flatten();
+        let item = self.source(&sequence).item(&index.into()).catch(&INDEX_ERROR).catch(&STOP_ITERATION)?.flatten();
         if item.is_some() {
             self.sequence.set(sequence);
             self.left.set(index);

@@ -13,6 +13,8 @@ pub struct List {
     storage: RefCell<Vec<Value>>,
     /// How many places at the front `pop(0)` has vacated. Leaving them there lets it take constant time.
     gap: Cell<usize>,
+    /// The places that CPython would have allocated when that was last worked out. Only `__sizeof__` shows them.
+    places: Cell<usize>,
 }
 
 payload!(impl List: LIST);
@@ -37,7 +39,7 @@ unsafe impl HeapOnly for List {}
 impl List {
     #[inline]
     pub fn new(items: Vec<Value>) -> Ref<Self> {
-        Ref::new(Self { storage: RefCell::new(items), gap: Cell::new(0) })
+        Ref::new(Self { places: Cell::new(items.len()), storage: RefCell::new(items), gap: Cell::new(0) })
     }
 
     /// # Safety
@@ -140,6 +142,42 @@ impl List {
     /// Gives the old items.
     pub fn replace(&self, items: Vec<Value>) -> Vec<Value> {
         std::mem::replace(&mut self.items_mut(), items)
+    }
+
+    /// The places that CPython would have allocated, had the length changed an item at a time since the last call.
+    pub(crate) fn places_in_cpython(&self) -> usize {
+        while self.places.get() < self.len() {
+            self.note_length(self.places.get() + 1);
+        }
+        let mut shortest = self.places.get() / 2;
+        while self.len() < shortest {
+            self.note_length(shortest - 1);
+            shortest = (shortest - 1).min(self.places.get() / 2);
+        }
+        self.places.get()
+    }
+
+    /// Call it before the length changes at one stroke.
+    pub(super) fn prepare_for_length(&self, len: usize) {
+        self.places_in_cpython();
+        self.note_length(len);
+    }
+
+    /// Call it when fewer items may have come than were prepared for.
+    pub(super) fn trim_places(&self) {
+        if self.len() < self.places.get() {
+            self.note_length(self.len());
+        }
+    }
+
+    fn note_length(&self, len: usize) {
+        if !(self.places.get() / 2..=self.places.get()).contains(&len) {
+            self.places.set(match len {
+                0 => 0,
+                1..9 => len + len / 8 + 3,
+                _ => len + len / 8 + 6,
+            });
+        }
     }
 
     pub fn to_vec(&self) -> Vec<Value> {

@@ -11,12 +11,15 @@ use crate::object::mapping::Set;
 use crate::prelude::*;
 use crate::protocol::Sink;
 
+/// How many items an iterator that gives no hint is expected to have.
+const GUESSED_LENGTH: usize = 8;
+
 pub fn define(members: &mut Members) {
     members.constructor(|_: Args| List::new(Vec::new()));
     members.method("__init__", initialize).keywords(&["sequence"]);
     super::shared::define(members);
     members.unhashable();
-    members.method("__iter__", PositionIterator::over::<Ref<List>>);
+    members.method("__iter__", |list: This<List>| PositionIterator::over_stored(list.value));
     members.method("__reversed__", Reversed::over_list);
     members.method("__setitem__", set_item);
     members.method("__delitem__", delete_item);
@@ -26,7 +29,9 @@ pub fn define(members: &mut Members) {
     });
     members.method("__iadd__", |list: This<List>, items: &Value| extend(&list, items).map(|()| list.value.clone()));
     members.method("__imul__", |list: This<List>, times: Index| {
-        list.replace(Sequence::List(&list).repeated(times)?);
+        let items = Sequence::List(&list).repeated(times)?;
+        list.prepare_for_length(items.len());
+        list.replace(items);
         Ok::<_, Error>(list.value.clone())
     });
     members.method("append", List::push);
@@ -50,20 +55,29 @@ fn is_itself(list: &List, other: &Value) -> bool {
 }
 
 fn extend(list: &List, items: &Value) -> Result<()> {
+    let append = |items: Vec<Value>| {
+        list.prepare_for_length(list.len() + items.len());
+        list.append(items);
+    };
     if is_itself(list, items) {
-        list.append(items.unwrapped().to_vec()?);
+        append(items.unwrapped().to_vec()?);
     } else if let Some(sequence) = Sequence::exactly(items) {
         budget::reserve::<Value>(sequence.len())?;
+        list.prepare_for_length(list.len() + sequence.len());
         sequence.read(|items| list.extend_from_slice(items));
     } else if items.builtin_len().is_some() || items.exact::<Set>().is_some() {
-        list.append(items.to_vec()?);
+        append(items.to_vec()?);
     } else {
         // One by one, since the iterator may read the list, or fail half way.
         let mut iterator = items.iter()?;
-        list.reserve(items.length_hint()?);
+        let expected = items.expected_len()?.unwrap_or(GUESSED_LENGTH);
+        budget::reserve::<Value>(expected)?;
+        list.prepare_for_length(list.len() + expected);
+        list.reserve(expected);
         while let Some(item) = iterator.next_past(Sink::List(list)) {
             list.push(item?);
         }
+        list.trim_places();
     }
     Ok(())
 }
@@ -110,11 +124,12 @@ fn assigned_items(list: &List, items: &Value, complaint: &str) -> Result<Vec<Val
 }
 
 fn splice(list: &List, range: Range<usize>, mut items: Vec<Value>) -> Result<()> {
-    let mut own = list.items_mut();
     if range.len() == items.len() {
-        own[range].swap_with_slice(&mut items);
+        list.items_mut()[range].swap_with_slice(&mut items);
         return Ok(());
     }
+    list.prepare_for_length(list.len() - range.len() + items.len());
+    let mut own = list.items_mut();
     let moved = own.len() - range.start;
     if items.is_empty() {
         drop(own.drain(range))

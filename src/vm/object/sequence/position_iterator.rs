@@ -33,6 +33,18 @@ impl PositionIterator {
         Value::new(Self { sequence: sequence.into(), next: Cell::new(0), definition })
     }
 
+    /// Goes through what a list or a tuple holds, whatever methods its class overrides.
+    pub fn over_stored(sequence: &Value) -> Value {
+        let definition = Self::definition_for(sequence.unwrapped().tag());
+        Value::new(Self { sequence: sequence.clone().into(), next: Cell::new(0), definition })
+    }
+
+    /// What the items are taken from.
+    #[inline(always)]
+    fn source<'a>(&self, sequence: &'a Value) -> &'a Value {
+        if *self.definition == ITERATOR { sequence } else { sequence.unwrapped() }
+    }
+
     /// The type of the iterator over a sequence with that tag.
     #[inline]
     pub fn definition_for(sequence: Tag) -> &'static TypeDef {
@@ -63,7 +75,8 @@ impl PositionIterator {
         if let Some(item) = self.next_stored() {
             return Ok(Some(item));
         }
-        let (sequence, index) = (self.sequence.get(), self.next.get());
+        let owner = self.sequence.get();
+        let (sequence, index) = (self.source(&owner), self.next.get());
         let item = match sequence.tag() {
             Tag::None | Tag::List | Tag::Tuple | Tag::Str | Tag::Unicode => sequence.builtin_item_at(index),
             _ => sequence.item(&index.into()).catch(&INDEX_ERROR).catch(&STOP_ITERATION)?.flatten(),
@@ -80,7 +93,7 @@ fn define(members: &mut Members) {
     members.iterator();
     members.method("__length_hint__", |iterator: &Value| match iterator.exact::<PositionIterator>() {
         Some(iterator) => {
-            let len = iterator.sequence.get().unless_none().map_or(Ok(0), Value::len);
+            let len = iterator.source(&iterator.sequence.get()).unless_none().map_or(Ok(0), Value::len);
             len.map(|len| len.saturating_sub(iterator.next.get() as usize))
         }
         None => Ok(iterator.exact().map_or(0, RangeIterator::left)),

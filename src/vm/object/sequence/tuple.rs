@@ -78,7 +78,17 @@ impl Tuple {
     /// The first `room` items of the parts, one after another.
     #[inline(always)]
     pub fn joined<'a>(room: usize, parts: impl Iterator<Item = &'a [Value]>) -> Ref<Self> {
-        Self::with_room(room, parts.flatten().cloned())
+        let tuple = Self::with_room(room, std::iter::empty());
+        for part in parts {
+            let len = tuple.len();
+            let part = &part[..part.len().min(room - len)];
+            for (place, item) in (len..).zip(part) {
+                // SAFETY: the tuple is new and has room.
+                unsafe { tuple.tail::<Value>().add(place).write(item.clone()) };
+            }
+            tuple.len.set(len + part.len());
+        }
+        tuple
     }
 
     #[inline]

@@ -8,6 +8,6 @@ pub fn define(members: &mut Members) {
     members.constructor(new).keywords(&["sequence"]);
     super::shared::define(members);
     members.method("__hash__", |tuple: &Tuple| hash::of_tuple(tuple));
-    members.method("__iter__", super::PositionIterator::over::<Ref<Tuple>>);
+    members.method("__iter__", |tuple: This<Tuple>| super::PositionIterator::over_stored(tuple.value));
     members.method("__getnewargs__", |tuple: Ref<Tuple>| (tuple,));
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{Subject, Units, codec, methods, str};
 use crate::object::array::Array;
+use crate::object::class::footprint;
 use crate::object::sequence::{position, span};
 use crate::prelude::*;
 use crate::protocol::Buffer;
@@ -13,7 +14,7 @@ pub static BYTEARRAY: TypeDef = TypeDef::new("bytearray", define).subclassable()
 static ITERATOR: TypeDef = TypeDef::new("bytearray_iterator", |members| {
     members.iterator();
     members.method("__length_hint__", |iterator: &ByteIterator| {
-        iterator.array.borrow().as_ref().map_or(0, |array| array.len().saturating_sub(iterator.next.get()))
+        iterator.owner.get().get::<ByteArray>().map_or(0, |array| array.len().saturating_sub(iterator.next.get()))
     });
 });
 
@@ -140,14 +141,16 @@ fn define(members: &mut Members) {
     members
         .method("__str__", |array: &ByteArray| budget::reserve::<u8>(array.len()).map(|()| Str::new(&array.bytes())));
     members.method("__repr__", repr);
-    members.method("__sizeof__", |array: &ByteArray| 48 + array.len() + usize::from(array.len() > 0));
+    members.method("__sizeof__", |array: This<ByteArray>| {
+        footprint::size_with(array.value, array.len() + usize::from(array.len() > 0))
+    });
     members.method("__alloc__", |array: &ByteArray| array.bytes.borrow().capacity() + usize::from(array.len() > 0));
     members.method("__reduce__", |array: This<ByteArray>| {
         let text = codec::widen(&array.bytes())?;
         Ok((array.value.class().to_value(), (text, "latin-1"), array.value.optional_attribute(name!("__dict__"))?))
     });
-    members.method("__iter__", |array: Ref<ByteArray>| {
-        Value::new(ByteIterator { array: Some(array).into(), next: Cell::new(0) })
+    members.method("__iter__", |array: This<ByteArray>| {
+        Value::new(ByteIterator { owner: array.value.clone().into(), next: Cell::new(0) })
     });
     members.method("translate", str::translate);
     members.class_method("fromhex", from_hex);
@@ -314,18 +317,19 @@ fn from_hex(_class: &Value, text: Name) -> Result<ByteArray> {
 }
 
 struct ByteIterator {
-    array: RefCell<Option<Ref<ByteArray>>>,
+    /// The array, or an instance of a subclass. `None` after the end.
+    owner: Field,
     next: Cell<usize>,
 }
 
-payload!(ByteIterator: ITERATOR, iterator);
+payload!(ByteIterator: ITERATOR, traces(owner), iterator);
 
 impl ByteIterator {
     fn advance(&self) -> Result<Option<Value>> {
-        let byte = self.array.borrow().as_ref().and_then(|array| array.at(self.next.get() as i64));
+        let byte = self.owner.get().get::<ByteArray>().and_then(|array| array.at(self.next.get() as i64));
         match byte {
             Some(_) => self.next.update(|next| next + 1),
-            None => drop(self.array.take()),
+            None => self.owner.set(Value::NONE),
         }
         Ok(byte.map(Value::from))
     }

@@ -3,15 +3,19 @@
 //! The entries lie close together in a vector, in no order. The [`Slots`] find them, and give them Python's order.
 #![allow(unsafe_code, reason = "a borrow flag would cost every lookup; no borrow here outlasts a call to Python code")]
 
+mod walk;
 mod watch;
 
 use std::cell::{Cell, UnsafeCell};
 use std::mem::offset_of;
 
-use super::entry::{Entry, Part, Stored};
+use super::entry::{Entry, Stored};
 use super::slots::{Content, FEW_SLOTS, FEWEST_SLOTS, Positions, Probe, Slots};
 use crate::invalidation;
 use crate::prelude::*;
+
+/// A table with more entries grows by a smaller factor.
+const LARGE: usize = 50_000;
 
 struct Storage<V> {
     slots: Slots,
@@ -247,6 +251,7 @@ impl<V: Stored> Table<V> {
         unsafe { &raw mut (&mut (*self.storage.get()).entries)[position].value }
     }
 
+    #[inline(always)]
     fn key_at(&self, position: usize) -> Value {
         self.storage().entries[position].key.clone()
     }
@@ -267,9 +272,8 @@ impl<V: Stored> Table<V> {
 
     /// Sets a key's value, and gives the one it had.
     #[inline]
-    pub fn insert(&self, hash: i64, key: Value, value: V) -> Result<Option<V>> {
-        let place = self.locate(hash, &key)?;
-        Ok(self.put(place, Entry { hash, key, value }, true))
+    pub fn insert(&self, hash: i64, key: &Value, value: V) -> Result<Option<V>> {
+        Ok(self.put(self.locate(hash, key)?, hash, key, value, true))
     }
 
     /// Like [`insert`](Self::insert), unless hashing or comparing the key might run Python code.
@@ -277,7 +281,7 @@ impl<V: Stored> Table<V> {
     pub fn insert_without_calls(&self, key: &Value, value: V) -> Option<Option<V>> {
         let hash = key.known_hash().or_else(|| key.hash_without_calls())?;
         let place = self.search(hash, |other| other.equals_plainly(key))?;
-        Some(self.put(place, Entry { hash, key: key.clone(), value }, true))
+        Some(self.put(place, hash, key, value, true))
     }
 
     /// Gives a key's value, which is `default` from now on if it had none.
@@ -286,7 +290,7 @@ impl<V: Stored> Table<V> {
         if let Some(position) = place.entry() {
             return Ok(self.value_at(position));
         }
-        self.put(place, Entry { hash, key: key.clone(), value: default.clone() }, true);
+        self.put(place, hash, key, default.clone(), true);
         Ok(default)
     }
 
@@ -316,14 +320,7 @@ impl<V: Stored> Table<V> {
             return self.fill_from(other);
         }
         self.prepare_for(other.len())?;
-        let mut cursor = 0;
-        while let Some(position) = other.next_position(&mut cursor) {
-            let Entry { hash, key, value } = &other.storage().entries[position];
-            let (hash, key, value) = (*hash, key.clone(), value.clone());
-            let place = self.locate(hash, &key)?;
-            self.put(place, Entry { hash, key, value }, false);
-        }
-        Ok(())
+        other.try_for_each(|hash, key, value| self.insert_presized(hash, key, value).map(drop))
     }
 
     /// Merges into a table that is unused, for which no keys need comparing.
@@ -340,55 +337,59 @@ impl<V: Stored> Table<V> {
     }
 
     /// Like [`insert`](Self::insert), but never grows the table unless it must. For use after [`resize`](Self::resize).
-    pub fn insert_presized(&self, entry: Entry<V>) -> Result<Option<V>> {
-        let place = self.locate(entry.hash, &entry.key)?;
-        Ok(self.put(place, entry, false))
+    #[inline(always)]
+    pub fn insert_presized(&self, hash: i64, key: &Value, value: V) -> Result<Option<V>> {
+        Ok(self.put(self.locate(hash, key)?, hash, key, value, false))
     }
 
     /// Like [`insert`](Self::insert) for a string. It runs no Python code.
     pub fn insert_name(&self, name: &Str, value: V) -> Option<V> {
-        self.put(self.locate_name(name), Entry { hash: name.hash(), key: name.to_value(), value }, true)
+        self.put(self.locate_name(name), name.hash(), &name.to_value(), value, true)
     }
 
     /// Like [`insert`](Self::insert) for a `str` or `unicode` among other such keys. It runs no Python code.
     #[inline(always)]
     pub fn insert_keyword(&self, entry: Entry<V>) -> Option<V> {
-        self.put(
-            self.search(entry.hash, |other| Some(other.is(&entry.key) || other.is_same_name(&entry.key)))?,
-            entry,
-            true,
-        )
+        let Entry { hash, key, value } = entry;
+        self.put(self.search(hash, |other| Some(other.is(&key) || other.is_same_name(&key)))?, hash, &key, value, true)
     }
 
+    /// It borrows the key, since moving one that has just been written makes the processor wait.
     #[inline(always)]
-    fn put(&self, place: Place, new: Entry<V>, may_grow: bool) -> Option<V> {
+    fn put(&self, place: Place, hash: i64, key: &Value, value: V, may_grow: bool) -> Option<V> {
         let slot = match place {
-            Place::Taken { entry, .. } => return Some(self.replace_at(entry, new.value)),
+            Place::Taken { entry, .. } => return Some(self.replace_at(entry, value)),
             Place::Free { slot } => slot,
         };
         if self.roles.get() != 0 {
-            self.announce_addition(&new.key);
+            self.announce_addition(key);
         }
         let (filled, slots) = self.rehash(|storage| {
             storage.filled += u32::from(storage.slots.occupy(slot, storage.entries.len()));
             if slot == 0 {
-                storage.finger = u32::try_from(new.hash).unwrap_or(0);
+                storage.finger = u32::try_from(hash).unwrap_or(0);
             }
             if storage.entries.len() == storage.entries.capacity() {
                 storage.make_room();
             }
-            storage.entries.push(new);
+            storage.entries.push(Entry { hash, key: key.clone(), value });
             (storage.filled as usize, storage.slots.len())
         });
-        if filled * 3 >= slots * 2 && (may_grow || filled + 1 >= slots) {
+        if filled * 3 >= slots * 2 && (may_grow && self.has_room_to_grow() || filled + 1 >= slots) {
             self.grow();
         }
         None
     }
 
+    /// Whether the new slots of a large table, and the order in which to fill them, fit the memory limit.
+    #[inline(never)]
+    fn has_room_to_grow(&self) -> bool {
+        self.len() <= LARGE || budget::has_room_for((self.load().1 + self.len()) * size_of::<u32>())
+    }
+
     /// Rebuilds the table with room to spare.
     pub fn grow(&self) {
-        self.resize(self.len() * if self.len() > 50_000 { 2 } else { 4 });
+        self.resize(self.len() * if self.len() > LARGE { 2 } else { 4 });
     }
 
     #[inline]
@@ -447,18 +448,6 @@ impl<V: Stored> Table<V> {
         self.storage().slots.positions(self.len())
     }
 
-    /// That part of each entry, in Python's order.
-    #[inline]
-    pub(super) fn to_list(&self, part: Part) -> Result<Vec<Value>> {
-        budget::reserve::<Entry<V>>(self.len())?;
-        let entries = &self.storage().entries[..];
-        Ok(self.ordered_positions().iter().map(|&entry| part.of(&entries[entry as usize])).collect())
-    }
-
-    pub fn keys(&self) -> Result<Vec<Value>> {
-        self.to_list(Part::Keys)
-    }
-
     pub fn clear(&self) {
         if self.load() != (0, FEWEST_SLOTS) {
             self.announce_all_keys();
@@ -472,51 +461,6 @@ impl<V: Stored> Table<V> {
         let theirs = other.restructure(std::mem::take);
         let ours = self.restructure(|storage| std::mem::replace(storage, theirs));
         drop(other.restructure(|storage| std::mem::replace(storage, ours)));
-    }
-
-    /// The position of the first entry from slot `cursor` on, which moves past it.
-    #[inline(always)]
-    fn next_position(&self, cursor: &mut usize) -> Option<usize> {
-        let slots = &self.storage().slots;
-        let slot = slots.next_taken(*cursor)?;
-        *cursor = slot + 1;
-        slots.position_at(slot)
-    }
-
-    /// The first entry from slot `cursor` on, which moves past it. The table may change between calls.
-    #[inline(always)]
-    pub fn next_entry(&self, cursor: &mut usize) -> Option<Entry<V>> {
-        Some(self.storage().entries[self.next_position(cursor)?].clone())
-    }
-
-    /// Like [`next_entry`](Self::next_entry), for a part of it.
-    #[inline(always)]
-    pub(super) fn next_part(&self, cursor: &mut usize, part: Part) -> Option<Value> {
-        Some(part.of(&self.storage().entries[self.next_position(cursor)?]))
-    }
-
-    /// Whether `other` has each key, with an equal value, as far as that shows without running Python
-    /// code. The order then cannot matter, so the entries are taken as they lie.
-    #[inline(always)]
-    pub(super) fn is_plainly_inside(&self, other: &Self) -> Result<bool> {
-        let agree = |one: &V, other: &V| one.to_value().equals_plainly(&other.to_value()) == Some(true);
-        let is_missing = |entry: &Entry<V>| {
-            let found = other.search(entry.hash, |key| key.equals_plainly(&entry.key)).and_then(Place::entry);
-            !found.is_some_and(|position| agree(&entry.value, &other.storage().entries[position].value))
-        };
-        let missing = self.storage().entries.iter().position(is_missing);
-        budget::charge(missing.unwrap_or(self.len())).map(|()| missing.is_none())
-    }
-
-    /// The entries in Python's order. The table may change meanwhile.
-    pub fn entries(&self) -> impl Iterator<Item = Entry<V>> {
-        let mut cursor = 0;
-        std::iter::from_fn(move || self.next_entry(&mut cursor))
-    }
-
-    /// Like [`entries`](Self::entries), without the values.
-    pub fn hashed_keys(&self) -> impl Iterator<Item = (i64, Value)> {
-        self.entries().map(|entry| (entry.hash, entry.key))
     }
 }
 

@@ -1,45 +1,45 @@
-//! The module `gc`. The collector has one generation and goes by bytes, so thresholds and flags are only remembered.
+//! The module `gc`.
 
-use std::cell::Cell;
+mod census;
 
-use vm::garbage::{self, Collector};
+use vm::garbage::Collector;
 use vm::memory::collector;
 use vm::prelude::*;
 
-struct Settings {
-    thresholds: Cell<[i32; 3]>,
-    debug: Cell<i32>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { thresholds: Cell::new([700, 10, 10]), debug: Cell::new(0) }
-    }
-}
+use self::census::*;
 
 const DEBUG_FLAGS: [(&str, i32); 7] = [
-    ("DEBUG_STATS", 1),
-    ("DEBUG_COLLECTABLE", 2),
-    ("DEBUG_UNCOLLECTABLE", 4),
-    ("DEBUG_INSTANCES", 8),
-    ("DEBUG_OBJECTS", 16),
-    ("DEBUG_SAVEALL", 32),
-    ("DEBUG_LEAK", 62),
+    ("DEBUG_STATS", DEBUG_STATS),
+    ("DEBUG_COLLECTABLE", DEBUG_COLLECTABLE),
+    ("DEBUG_UNCOLLECTABLE", DEBUG_UNCOLLECTABLE),
+    ("DEBUG_INSTANCES", DEBUG_INSTANCES),
+    ("DEBUG_OBJECTS", DEBUG_OBJECTS),
+    ("DEBUG_SAVEALL", DEBUG_SAVEALL),
+    ("DEBUG_LEAK", DEBUG_COLLECTABLE | DEBUG_UNCOLLECTABLE | DEBUG_INSTANCES | DEBUG_OBJECTS | DEBUG_SAVEALL),
 ];
 
+/// How many tuples and dicts deep [`is_tracked`] looks.
+const DEEPEST: usize = 3;
+
 pub fn define(members: &mut Members) {
+    _ = state::<Collector>().observer.set(state::<Census>());
     DEBUG_FLAGS.into_iter().for_each(|(name, flag)| members.constant(name, flag));
     members.constant("garbage", state::<Collector>().garbage.clone());
-    members.function("enable", || state::<Collector>().enabled.set(true));
-    members.function("disable", || state::<Collector>().enabled.set(false));
-    members.function("isenabled", || state::<Collector>().enabled.get());
+    for (name, is_enabled) in [("enable", true), ("disable", false)] {
+        members.function(name, move || {
+            state::<Census>().is_enabled.set(is_enabled);
+            state::<Census>().apply();
+        });
+    }
+    members.function("isenabled", || state::<Census>().is_enabled.get());
     members.function("collect", collect).keywords(&["generation"]);
-    members.function("get_count", || (0, 0, 0));
-    members.function("get_debug", || state::<Settings>().debug.get());
-    members.function("set_debug", |flags: i32| state::<Settings>().debug.set(flags));
-    members.function("get_threshold", || <(i32, i32, i32)>::from(state::<Settings>().thresholds.get()));
+    members.function("get_count", || state::<Census>().counts());
+    members.function("get_debug", || state::<Census>().debug.get());
+    members.function("set_debug", |flags: i32| state::<Census>().debug.set(flags));
+    members.function("get_threshold", || <(i32, i32, i32)>::from(state::<Census>().thresholds.get()));
     members.function("set_threshold", |young: i32, middle: Option<i32>, old: Option<i32>| {
-        state::<Settings>().thresholds.update(|now| [young, middle.unwrap_or(now[1]), old.unwrap_or(now[2])]);
+        state::<Census>().thresholds.update(|now| [young, middle.unwrap_or(now[1]), old.unwrap_or(now[2])]);
+        state::<Census>().apply();
     });
     members.function("is_tracked", |value: &Value| is_tracked(value, 0));
     members.function("get_objects", containers);
@@ -66,11 +66,10 @@ pub fn define(members: &mut Members) {
 }
 
 fn collect(generation: Option<i32>) -> Result<usize> {
-    if generation.is_some_and(|generation| !(0..3).contains(&generation)) {
-        return Err(value_error!("invalid generation"));
+    match generation.map_or(Ok(OLDEST), usize::try_from) {
+        Ok(generation @ ..=OLDEST) => state::<Census>().collect(generation),
+        _ => Err(value_error!("invalid generation")),
     }
-    budget::charge_bytes(vm::memory::allocator::bytes_in_use())?;
-    Ok(garbage::collect())
 }
 
 /// The collector passes over numbers and `None`, which are no objects to it.
@@ -87,15 +86,20 @@ fn containers() -> Result<Vec<Value>> {
     budget::charge(all.len()).map(|()| all)
 }
 
+/// Whether a tuple or a dict that holds it is tracked for that reason.
+fn may_lead_on(item: &Value, depth: usize) -> bool {
+    item.tag() == Tag::Dict || is_tracked(item, depth)
+}
+
 /// Whether it could be part of a cycle. Like CPython, this sees through tuples and dicts of plain values.
 fn is_tracked(value: &Value, depth: usize) -> bool {
-    const DEEPEST: usize = 3;
-    let may_lead_on = |item: &Value| item.tag() == Tag::Dict || is_tracked(item, depth + 1);
     match value.tag() {
         Tag::Tuple | Tag::Dict if depth < DEEPEST => {
             let items = collector::referents(value);
-            budget::charge(items.len()).is_err() || items.iter().any(may_lead_on)
+            budget::charge_later(items.len());
+            items.iter().any(|item| may_lead_on(item, depth + 1))
         }
+        _ if value.holds::<Code>() => false,
         Tag::Type => value.exact::<Type>().is_some_and(|class| !class.is_builtin()),
         _ => collector::is_container(value) && !value.class().is_exactly(&vm::object::class::OBJECT),
     }
