@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Sender};
 use pyasm::vm::host::{Answer, Fault, Host, Reply, Request};
 use pyasm::vm::{Ending, Limits, Run};
 
-const LIMITS: Limits = Limits { fuel: Some(30_000), timeout: None, memory: 8 << 20 };
+const LIMITS: Limits = Limits { fuel: Some(60_000), timeout: None, memory: 8 << 20 };
 
 #[derive(Clone, Copy, Debug)]
 pub enum Cpu {
