@@ -310,7 +310,7 @@ fn ask_cmp(left: &Value, right: &Value, mut answered: Option<Value>) -> Result<O
         let ask = || method.call_as_method_of(receiver, std::slice::from_ref(operand).into());
         if let Some(answer) = answered.take().map_or_else(ask, Ok)?.implemented() {
             let ordering = order_integers(answer.unwrapped(), &Value::int(0));
-            let ordering = ordering.map_or_else(|| answer.to_i64().map(|number| number.cmp(&0)), Ok)?;
+            let ordering = ordering.map_or_else(|| answer.answer_to_i64().map(|number| number.cmp(&0)), Ok)?;
             return Ok(Some(if is_reversed { ordering.reverse() } else { ordering }));
         }
     }

@@ -2,6 +2,7 @@
 
 use dashu_int::IBig;
 
+use crate::object::number::float_to_integer;
 use crate::prelude::*;
 
 /// The bytes of a payload such as `bytearray`. The visitors run no Python code.
@@ -39,6 +40,14 @@ impl Value {
                 number.try_into().map_err(|_| overflow_error!("Python int too large to convert to C long"))
             }
             None => integer.as_int().ok_or_else(|| type_error!("__int__ method should return an integer")),
+        }
+    }
+
+    /// What `__len__`, `__cmp__` or `__hash__` has answered. A float is cut down as `int` does it.
+    pub(crate) fn answer_to_i64(&self) -> Result<i64> {
+        match self.as_float() {
+            Some(float) => float_to_integer(float)?.to_i64(),
+            None => self.to_i64(),
         }
     }
 

@@ -71,6 +71,6 @@ impl Value {
         let method = self.class().lookup(name!("__hash__")).filter(|method| !method.is_none());
         let method = method.ok_or_else(|| type_error!("unhashable type: '{}'", self.type_name()))?;
         let answer = method.call_as_method_of(self, Args::default())?;
-        if answer.holds::<Long>() { answer.unwrapped().hash() } else { answer.to_i64().map(valid) }
+        if answer.holds::<Long>() { answer.unwrapped().hash() } else { answer.answer_to_i64().map(valid) }
     }
 }

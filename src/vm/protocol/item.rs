@@ -2,7 +2,7 @@
 
 use crate::object::array::Array;
 use crate::object::mapping::{DICT, Set};
-use crate::object::number::float_to_integer;
+
 use crate::object::sequence::{Sequence, position, span};
 use crate::object::text::{ByteArray, shortcuts};
 use crate::prelude::*;
@@ -46,11 +46,8 @@ impl Value {
         if self.is_classic_instance() && answer.as_int().is_none() {
             return Err(type_error!("__len__() should return an int"));
         }
-        let whole = answer.as_float().map(float_to_integer).transpose()?;
-        let len = whole
-            .as_ref()
-            .unwrap_or(answer)
-            .to_i64()
+        let len = answer
+            .answer_to_i64()
             .catch(&OVERFLOW_ERROR)?
             .ok_or_else(|| overflow_error!("long int too large to convert to int"))?;
         if len < 0 { Err(value_error!("__len__() should return >= 0")) } else { Ok(len) }
