@@ -31,7 +31,7 @@ ROW = re.compile(
     r" *(?:(?P<line>-?\d+|--) +)?(?P<mark>>>|L\d+:)? *(?P<offset>\d+) +(?P<name>[A-Z<][\w+>]*)"
     r" *(?P<argument>\d+)?L? *(?:\((?P<note>.*)\))? *(?:# .*)?"
 )
-HANDLER = re.compile(r"  \w+ to \w+ -> .*")
+HEADINGS = ("Disassembly of ", "ExceptionTable:")
 # Their notes are reprs, which hold addresses and the order of sets. The index tells the constant.
 SHOW_CONSTANTS = {"LOAD_CONST", "RETURN_CONST", "RESERVE_FAST", "LOAD_COMMON_CONSTANT"}
 
@@ -45,10 +45,14 @@ class Row(NamedTuple):
     note: str | None
 
 
-def rows_and_handlers(listing: str) -> tuple[list[Row], list[str]]:
-    lines = listing.split("\n")
-    rows = [Row(*found.groups()) for line in lines if (found := ROW.fullmatch(line))]
-    return rows, [line for line in lines if HANDLER.fullmatch(line)]
+def content(listing: str) -> list[str]:
+    """The lines that show an instruction or a handler."""
+    return [line for line in listing.split("\n") if line and not line.startswith(HEADINGS)]
+
+
+def row(line: str) -> Row | None:
+    found = ROW.fullmatch(line)
+    return Row(*found.groups()) if found else None
 
 
 def as_dis_would_show(ours: Row, real: Row, name: str, has_classic_prefixes: bool) -> Row:
@@ -58,6 +62,9 @@ def as_dis_would_show(ours: Row, real: Row, name: str, has_classic_prefixes: boo
     elif ours.note == ascii(real.note) or ours.note == repr(real.note):
         # We quote a name that is no identifier.
         ours = ours._replace(note=real.note)
+    elif real.name == "UNPACK_VARARG":
+        # It takes the count of arguments for the index of a name.
+        ours = ours._replace(note=real.note)
     if name in OLDEST:
         # It has no column of lines, and lacks the names of some of its own instructions.
         ours = ours._replace(line=None, name=real.name if real.name[0] == "<" else ours.name)
@@ -66,14 +73,21 @@ def as_dis_would_show(ours: Row, real: Row, name: str, has_classic_prefixes: boo
 
 
 def difference(ours: str, real: str, name: str) -> str | None:
-    (our_rows, our_handlers), (real_rows, real_handlers) = map(rows_and_handlers, (ours, real))
+    our_lines, real_lines = content(ours), content(real)
     is_classic = not re.fullmatch(r"\D+3([6-9]|1\d)", name)
     has_classic_prefixes = is_classic and "EXTENDED_ARG" in real
-    for our_row, real_row in zip(our_rows, real_rows, strict=False):
-        if as_dis_would_show(our_row, real_row, name, has_classic_prefixes) != real_row:
-            return f"{our_row}, not {real_row}"
-    if not real_rows or len(our_rows) != len(real_rows) or our_handlers != real_handlers:
-        return "other instructions or handlers"
+    for our_line, real_line in zip(our_lines, real_lines, strict=False):
+        # Nearly all lines are the same to the letter, and parsing them would take longer than listing them.
+        if our_line != real_line:
+            our_row, real_row = row(our_line), row(real_line)
+            if not (
+                our_row
+                and real_row
+                and as_dis_would_show(our_row, real_row, name, has_classic_prefixes) == real_row
+            ):
+                return f"{our_line!r:.200}, not {real_line!r:.200}"
+    if not real_lines or len(our_lines) != len(real_lines):
+        return "another number of instructions or handlers"
     return None
 
 
