@@ -28,9 +28,9 @@ pub struct Peer {
 }
 
 impl Peer {
-    fn named(name: &str) -> Self {
+    pub fn named(name: &str) -> Self {
         let program = prepare(Command::new(Path::new(ROOT).join(".ci/peer")).arg(name)).into();
-        let module = PathBuf::from(prepare(Command::new(&program).args(["-Bc", "import os; print os.__file__"])));
+        let module = PathBuf::from(prepare(Command::new(&program).args(["-Bc", "import os; print(os.__file__)"])));
         Self { program, library: module.parent().unwrap().to_owned() }
     }
 
@@ -45,6 +45,12 @@ impl Peer {
         let mut command = self.command();
         command.args(["-m", "compileall", "-q", "-f"]).arg(folder);
         command
+    }
+
+    /// Copies its library to a new folder, with the `.pyc` that it makes of each source.
+    pub fn copy_compiled_library(&self, folder: &Path) {
+        copy_library(&self.library, folder);
+        prepare(&mut self.compile_all(folder));
     }
 }
 
@@ -82,8 +88,7 @@ impl Setting {
     pub fn corpus(&self) -> &Path {
         self.corpus.get_or_init(|| {
             let copy = self.scratch("library");
-            copy_library(&self.cpython.library, &copy);
-            prepare(&mut self.cpython.compile_all(&copy));
+            self.cpython.copy_compiled_library(&copy);
             copy
         })
     }

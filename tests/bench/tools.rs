@@ -1,43 +1,37 @@
-//! The commands that do not run code, over CPython's library on one core.
+//! The commands that do not run code, over CPython's libraries on one core.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::measure::{Sample, check, process, race};
-use crate::setting::{Setting, files, fixture};
+use crate::setting::{Peer, Setting, files, fixture};
 use crate::table::{Table, Unit};
 
 pub const COLUMNS: [(&str, Unit); 3] = [("pyasm", Unit::Time), ("Peer", Unit::Time), ("Speed", Unit::Ratio)];
 
 pub fn report(setting: &Setting) {
+    report_2_7(setting);
+    report_3_12(setting);
+}
+
+fn report_2_7(setting: &Setting) {
     let corpus = setting.corpus();
-    let originals = files(corpus, "pyc");
-    let [text, assembled, compiled] = ["text", "assembled", "compiled"].map(|name| setting.scratch(name));
-    let convert = |command, from: &Path, to: &Path| process(setting.pyasm(command).arg(from).arg("-o").arg(to));
-    let twin = |folder: &Path, original: &Path| folder.join(original.strip_prefix(corpus).unwrap());
+    let (originals, compiled) = (files(corpus, "pyc"), setting.scratch("compiled"));
     // `hexdump` takes no folder.
     let one_by_one = |command| Sample {
         seconds: originals.iter().map(|file| process(setting.pyasm(command).arg(file)).seconds).sum(),
         ..Sample::default()
     };
 
-    let mut table = Table::new(&format!("{} files", originals.len()), &COLUMNS);
+    let mut table = Table::new(&format!("2.7, {} files", originals.len()), &COLUMNS);
+    let dis = round_trip(setting, &setting.cpython, corpus, &mut table);
     let mut row = |name, ours: &Sample, peer: &Sample| table.row(name, &figures(ours, peer));
-
-    let [dis] = race([&|| convert("dis", corpus, &text)]);
-    let [asm] = race([&|| convert("asm", &text, &assembled)]);
     let [verify] = race([&|| process(setting.pyasm("verify").arg(corpus))]);
-    let listing = list_with_cpython(setting);
-    let is_exact = |original: &Path| fs::read(twin(&assembled, original)).ok() == fs::read(original).ok();
-    if originals.iter().all(|file| check(is_exact(file), || format!("{}: no round trip", file.display()))) {
-        row("`dis`, against the `dis` module", &dis, &listing);
-        row("`asm`, against the `dis` module", &asm, &listing);
-    }
     row("`verify`, against our `dis`", &verify, &dis);
     row("`hexdump`, against our `dis`, a process a file", &one_by_one("hexdump"), &one_by_one("dis"));
 
-    let [compile] = race([&|| convert("compile", corpus, &compiled)]);
-    let pairs = originals.iter().flat_map(|original| [original.clone(), twin(&compiled, original)]);
+    let [compile] = race([&|| convert(setting, "compile", corpus, &compiled)]);
+    let pairs = originals.iter().flat_map(|original| [original.clone(), twin(original, corpus, &compiled)]);
     let differing = process(setting.cpython.command().arg(fixture("speed/compare_code.py")).args(pairs)).output;
     if check(differing.is_empty(), || format!("compiled otherwise: {}", String::from_utf8_lossy(&differing))) {
         row("`compile`, against `compileall`", &compile, &compile_with_cpython(setting));
@@ -45,13 +39,48 @@ pub fn report(setting: &Setting) {
     table.end();
 }
 
+fn report_3_12(setting: &Setting) {
+    let (peer, corpus) = (Peer::named("cpython312"), setting.scratch("library312"));
+    peer.copy_compiled_library(&corpus);
+    let mut table = Table::new(&format!("3.12, {} files", files(&corpus, "pyc").len()), &COLUMNS);
+    round_trip(setting, &peer, &corpus, &mut table);
+    table.end();
+}
+
+/// Adds the rows of `dis` and `asm`, if every file comes back as it was. Gives the time of `dis`.
+fn round_trip(setting: &Setting, peer: &Peer, corpus: &Path, table: &mut Table) -> Sample {
+    let [text, assembled] = ["text", "assembled"].map(|extension| corpus.with_extension(extension));
+    let [dis] = race([&|| convert(setting, "dis", corpus, &text)]);
+    let [asm] = race([&|| convert(setting, "asm", &text, &assembled)]);
+    let listing = list_with(setting, peer, corpus);
+    let is_exact = |original: &Path| fs::read(twin(original, corpus, &assembled)).ok() == fs::read(original).ok();
+    if files(corpus, "pyc").iter().all(|file| check(is_exact(file), || format!("{}: no round trip", file.display()))) {
+        table.row("`dis`, against the `dis` module", &figures(&dis, &listing));
+        table.row("`asm`, against the `dis` module", &figures(&asm, &listing));
+    }
+    dis
+}
+
+fn convert(setting: &Setting, command: &str, from: &Path, to: &Path) -> Sample {
+    process(setting.pyasm(command).arg(from).arg("-o").arg(to))
+}
+
+/// The place in a mirror of a file of the corpus.
+fn twin(original: &Path, corpus: &Path, mirror: &Path) -> PathBuf {
+    mirror.join(original.strip_prefix(corpus).unwrap())
+}
+
 pub fn figures(ours: &Sample, peer: &Sample) -> [f64; 3] {
     [ours.seconds, peer.seconds, peer.seconds / ours.seconds]
 }
 
 pub fn list_with_cpython(setting: &Setting) -> Sample {
-    let (listing, files) = (setting.scratch("listing.txt"), files(setting.corpus(), "pyc"));
-    process(setting.cpython.command().arg(fixture("speed/list_code.py")).arg(listing).args(files))
+    list_with(setting, &setting.cpython, setting.corpus())
+}
+
+fn list_with(setting: &Setting, peer: &Peer, corpus: &Path) -> Sample {
+    let (listing, files) = (setting.scratch("listing.txt"), files(corpus, "pyc"));
+    process(peer.command().arg(fixture("speed/list_code.py")).arg(listing).args(files))
 }
 
 pub fn compile_with_cpython(setting: &Setting) -> Sample {
