@@ -138,23 +138,25 @@ impl Archive {
         if replaced.is_empty() && added.is_empty() {
             return Ok(self.bytes.clone());
         }
-        let changed_slots: Vec<Slot> = replaced.iter().map(|change| change.slot).collect();
+        let packed = replaced.iter().map(|change| (change.slot, change.packed.clone())).collect();
         let bytes = match &self.tables {
             Tables::Zip(zip) => zip.rewrite(&self.bytes, replaced, &added)?,
             Tables::Package(package) => package.rewrite(&self.bytes, replaced)?,
             Tables::Pyz(pyz) => pyz.rewrite(&self.bytes, replaced)?,
             Tables::None => return Err(Error::ReadOnlyScript),
         };
-        self.check_rewrite(Self::open(bytes)?, changed_slots)
+        self.check_rewrite(Self::open(bytes)?, &packed)
     }
 
-    /// Makes sure that a change harmed no other member, as it would where two share bytes.
-    fn check_rewrite(&self, rewritten: Self, mut changed_slots: Vec<Slot>) -> Result<Vec<u8>, Error> {
-        changed_slots.sort();
-        let is_sound = |old: &Member| match rewritten.member(&old.name) {
-            Some(new) if changed_slots.binary_search(&old.slot).is_ok() => new.read(&rewritten.bytes).is_ok(),
-            Some(new) => new.packed_bytes(&rewritten.bytes) == old.packed_bytes(&self.bytes),
-            None => false,
+    /// Makes sure that each member has the bytes that it should. It does not if it shares them with another, or with a
+    /// table that was brought up to date.
+    fn check_rewrite(&self, rewritten: Self, changed: &BTreeMap<Slot, Vec<u8>>) -> Result<Vec<u8>, Error> {
+        let is_sound = |old: &Member| match (rewritten.member(&old.name), changed.get(&old.slot)) {
+            (Some(new), Some(packed)) => {
+                new.packed_bytes(&rewritten.bytes) == packed && new.read(&rewritten.bytes).is_ok()
+            }
+            (Some(new), None) => new.packed_bytes(&rewritten.bytes) == old.packed_bytes(&self.bytes),
+            (None, _) => false,
         };
         if self.members.iter().all(is_sound) { Ok(rewritten.bytes) } else { Err(Error::Overlap) }
     }

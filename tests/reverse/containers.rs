@@ -201,3 +201,8 @@ fn damaged_containers_hold_their_properties() {
     let inputs = proptest::sample::select(&ALL[..]).prop_flat_map(|name| damaged(fixture(name)));
     check(2000, inputs, |file| targets::container(&file));
 }
+
+#[test]
+fn a_member_that_shares_its_bytes_with_the_section_table_is_not_replaced_wrongly() {
+    targets::container(&fixture("section_table_in_member.elf"));
+}
