@@ -18,9 +18,7 @@ fn examine(file: &[u8], target: &Target) {
     for format in [Format::Listing, Format::Json, Format::Dot] {
         assert_eq!(pyasm::disassemble(file, target, format).is_ok(), is_readable);
     }
-    if let Ok(answer) = pyasm::decompiler::decompile(file, target, Default::default()) {
-        assert!(compiler::compile(answer.source.as_bytes(), &Options::default()).is_ok(), "{:.4000}", answer.source);
-    }
+    decompile(file, target);
     if is_readable {
         let text = pyasm::disassemble(file, target, Format::Pyasm).unwrap();
         let again = pyasm::assemble(&text, "t.pyasm", target).unwrap_or_else(|report| panic!("{report}"));
@@ -61,6 +59,22 @@ pub fn source(text: &[u8]) {
             }
             Err(error) => assert!(!error.report("t.py", text).to_string().is_empty()),
         }
+    }
+}
+
+/// A module, or the one that a source compiles to, is refused or decompiles to source that compiles.
+pub fn decompiler(input: &[u8]) {
+    match compiler::compile(input, &Options::default()) {
+        Ok(compiled) => {
+            decompile(&Pyc::new(compiled.code, Version::V2_7).to_bytes().unwrap_or_default(), &Target::default())
+        }
+        Err(_) => decompile(input, &Target::default()),
+    }
+}
+
+fn decompile(file: &[u8], target: &Target) {
+    if let Ok(answer) = pyasm::decompiler::decompile(file, target, Default::default()) {
+        assert!(compiler::compile(answer.source.as_bytes(), &Options::default()).is_ok(), "{:.4000}", answer.source);
     }
 }
 

@@ -215,6 +215,11 @@ fn any_damaged_source_is_refused_or_compiles_to_sound_code() {
 }
 
 #[test]
+fn any_damaged_source_that_compiles_is_decompiled_to_source_that_does() {
+    check(200, damaged(sample("fixtures/listings/nested.py")), |text| targets::decompiler(&text));
+}
+
+#[test]
 fn any_damaged_opcode_map_is_refused_or_round_trips() {
     let map = b"{'POP_TOP': 23, 'BINARY_ADD': 1, 'SLICE+0': 0x08}\nLOAD_CONST 144 # a comment\nEXTENDED_ARG 100\n";
     check(200, damaged(map.to_vec()), |text| targets::opcode_map(&text));
