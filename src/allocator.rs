@@ -101,7 +101,11 @@ unsafe impl GlobalAlloc for WithSpares {
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        unsafe { System.alloc_zeroed(system_layout(layout)) }
+        let Some(block) = size_class(layout).and_then(take_spare) else {
+            return unsafe { System.alloc_zeroed(system_layout(layout)) };
+        };
+        unsafe { block.write_bytes(0, layout.size()) };
+        block
     }
 
     #[inline]

@@ -7,10 +7,12 @@ use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
+use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
 use super::failure::{Failure, Outcome};
 use super::files::{self, containers};
 pub use super::files::{find_files, is_folder};
+use crate::allocator;
 
 /// The extensions of compiled Python.
 pub const BYTECODE_EXTENSIONS: &[&str] = &["pyc", "pyo"];
@@ -52,18 +54,14 @@ impl Conversion<'_> {
         let output = output.ok_or_else(|| Failure::Usage("a folder needs an output folder; name it with -o".into()))?;
         // A copy of a container is made by mirroring it onto itself, and writing the result elsewhere.
         let makes_copy = !self.makes_text && names_copy(folder, output);
-        let tree = if makes_copy { folder } else { output };
+        let root = if makes_copy { folder } else { output };
         let (inputs, mut failures) = find_files(folder, self.takes);
         inputs.iter().for_each(|input| files::protect(input));
 
-        let results = in_parallel(&self.mirror(inputs, folder, tree), |(input, output)| {
-            let bytes = convert(input, files::read(input)?)?;
-            if containers::entry_at(output)?.is_some() {
-                return Ok(Some((output.clone(), bytes)));
-            }
-            files::check_derived_name(output, Some(tree))?;
-            files::make_folder(output.parent().unwrap_or(tree))?;
-            files::write(output, &bytes, input).map(|()| None)
+        let (jobs, tree) = (self.mirror(inputs, folder, root), files::Tree::new(root));
+        let results = in_parallel(&jobs, |(input, output)| {
+            let member = tree.write(output, convert(input, files::read(input)?)?)?;
+            Ok(member.map(|bytes| (output.clone(), bytes)))
         });
         let mut members = Vec::new();
         for result in results {
@@ -155,7 +153,12 @@ pub fn in_parallel<Job: Sync, Done: Send>(jobs: &[Job], work: impl Fn(&Job) -> D
         progress.inc(1);
         done
     };
-    let results = jobs.par_iter().map(|job| crate::allocator::with_spares(|| step(job))).collect();
+    // What one file frees, the next needs again.
+    let serve = |thread: ThreadBuilder| allocator::with_spares(|| thread.run());
+    let pooled =
+        ThreadPoolBuilder::new().build_scoped(serve, |pool| pool.install(|| jobs.par_iter().map(step).collect()));
+    // The system may allow no more threads.
+    let results = pooled.unwrap_or_else(|_| jobs.iter().map(step).collect());
     progress.finish_and_clear();
     results
 }

@@ -1,7 +1,7 @@
 //! Paths that lead into containers, such as `app.exe/base_library.zip/os.pyc`.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -40,10 +40,15 @@ impl Entry {
 
 /// Splits a path into the file on the disk that it leads to or through, and the rest.
 pub fn split_at_file(path: &Path) -> Option<(&Path, &Path)> {
+    find_file(path).map(|(file, _, inside)| (file, inside))
+}
+
+/// The same, with what the system knows of that file.
+pub fn find_file(path: &Path) -> Option<(&Path, Metadata, &Path)> {
     // Without a final slash, which the system takes only after a real folder.
     let path = path.components().as_path();
     let (file, metadata) = path.ancestors().find_map(|ancestor| Some((ancestor, fs::metadata(ancestor).ok()?)))?;
-    metadata.is_file().then_some((file, path.strip_prefix(file).ok()?))
+    metadata.is_file().then_some((file, metadata, path.strip_prefix(file).ok()?))
 }
 
 /// Whether the path is that of a container, or of something in one.

@@ -7,12 +7,12 @@ mod output;
 mod platform;
 mod search;
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
 pub use guard::protect;
-pub use output::{check_derived_name, make_folder};
+pub use output::{Tree, check_derived_name, make_folder};
 pub use search::{Search, find_files, is_folder};
 
 use super::failure::Failure;
@@ -31,6 +31,12 @@ pub fn display_name(path: &Path) -> String {
 
 /// Reads a whole file, a member of a container, or standard input. From then on, no output may replace it.
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    if !is_pipe(path)
+        && let Ok((file, metadata)) = open(path)
+    {
+        guard::protect_file(path, &metadata);
+        return read_bounded(file, metadata.len()).map_err(|error| Failure::in_file(path, error));
+    }
     protect(path);
     match containers::entry_at(path)? {
         Some(entry) => entry.read().map_err(|error| Failure::in_file(path, error)),
@@ -40,8 +46,14 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
 }
 
 fn read_from_disk(path: &Path) -> Result<Vec<u8>, Failure> {
-    let bytes = File::open(path).and_then(|file| read_bounded(&file, file.metadata()?.len()));
+    let bytes = open(path).and_then(|(file, metadata)| read_bounded(file, metadata.len()));
     bytes.map_err(|error| Failure::in_file(path, error))
+}
+
+fn open(path: &Path) -> io::Result<(File, Metadata)> {
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    Ok((file, metadata))
 }
 
 fn read_bounded(reader: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {

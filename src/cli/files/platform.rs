@@ -38,12 +38,16 @@ mod system {
     }
 
     impl FileId {
-        pub fn of(path: &Path) -> Option<Self> {
-            Self::from_metadata(fs::metadata(path))
+        pub fn new(_: &Path, metadata: &Metadata) -> Option<Self> {
+            Some(Self::of(metadata))
+        }
+
+        fn of(metadata: &Metadata) -> Self {
+            Self { device: metadata.dev(), inode: metadata.ino() }
         }
 
         fn from_metadata(metadata: io::Result<Metadata>) -> Option<Self> {
-            metadata.ok().map(|metadata| Self { device: metadata.dev(), inode: metadata.ino() })
+            metadata.ok().as_ref().map(Self::of)
         }
     }
 
@@ -96,7 +100,9 @@ mod system {
         loop {
             let file = File::open(path)?;
             // Some file systems have no locks. And whoever held this one may have put a new file at the path.
-            if file.lock().is_err() || FileId::from_metadata(file.metadata()) == FileId::of(path) {
+            if file.lock().is_err()
+                || FileId::from_metadata(file.metadata()) == FileId::from_metadata(fs::metadata(path))
+            {
                 return Ok(Some(file));
             }
         }
@@ -139,7 +145,7 @@ mod system {
     pub struct FileId(PathBuf);
 
     impl FileId {
-        pub fn of(path: &Path) -> Option<Self> {
+        pub fn new(path: &Path, _: &Metadata) -> Option<Self> {
             path.canonicalize().ok().map(Self)
         }
     }
