@@ -1,7 +1,7 @@
 //! Finding strings, numbers and names, and the instructions that use them.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
@@ -49,13 +49,31 @@ pub struct Match {
     pub text: String,
 }
 
-/// An entry of one of a code object's tables.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Entry {
-    Const(usize),
-    Name(usize),
-    Local(usize),
-    Cell(usize),
+/// What matches in one entry of a table.
+#[derive(Default)]
+struct Entry {
+    texts: Vec<String>,
+    is_used: bool,
+}
+
+/// The entries of a code object by operand and index. Each table ends with its last match.
+#[derive(Default)]
+struct Entries([Vec<Entry>; Operand::COUNT]);
+
+impl Entries {
+    fn add(&mut self, operand: Operand, index: usize, text: String) {
+        let table = &mut self.0[operand as usize];
+        table.resize_with(table.len().max(index + 1), Entry::default);
+        table[index].texts.push(text);
+    }
+
+    /// The texts to list for one more use of an entry.
+    #[inline]
+    fn use_entry(&mut self, operand: Operand, index: u32) -> &[String] {
+        let Some(Entry { texts, is_used }) = self.0[operand as usize].get_mut(index as usize) else { return &[] };
+        let was_used = std::mem::replace(is_used, true);
+        if was_used { &texts[..texts.len().min(MAX_REPEATED_MATCHES)] } else { texts }
+    }
 }
 
 impl Pattern {
@@ -77,36 +95,48 @@ impl Pattern {
     }
 
     fn search_code(&self, code: &Code, opcodes: &Opcodes) -> Vec<(Option<usize>, String)> {
-        let entries = self.matching_entries(code, opcodes.version());
+        let mut entries = self.matching_entries(code, opcodes.version());
         // Some versions keep small constants in the instructions themselves.
-        if entries.is_empty() && opcodes.number(Op::LoadSmallInt).is_none() {
+        if entries.0.iter().all(Vec::is_empty) && opcodes.number(Op::LoadSmallInt).is_none() {
             return Vec::new();
         }
         let layout = Flow::of(code, opcodes).layout;
-        let (mut found, mut used) = (Vec::new(), BTreeSet::new());
+        let mut found = Vec::new();
         for instruction in layout.instructions().chain(&layout.overlapping) {
             let offset = Some(instruction.offset);
             found.extend(self.match_immediate(instruction).map(|text| (offset, text)));
-            for (entry, texts) in entries_of(instruction).filter_map(|entry| entries.get_key_value(&entry)) {
-                let count = if used.insert(*entry) { texts.len() } else { MAX_REPEATED_MATCHES };
-                found.extend(texts.iter().take(count).map(|text| (offset, text.clone())));
+            let mut list = |operand, index| {
+                for text in entries.use_entry(operand, index) {
+                    found.push((offset, text.clone()));
+                }
+            };
+            match instruction.operand() {
+                Operand::LocalPair => instruction.pair().into_iter().for_each(|index| list(Operand::Local, index)),
+                operand => list(operand, instruction.index()),
             }
         }
-        // Folding constants leaves their parts behind in the table, and those would be listed twice.
-        let listed: BTreeSet<String> = found.iter().map(|(_, text)| text.clone()).collect();
-        found.extend(entries.into_values().flatten().filter(|text| !listed.contains(text)).map(|text| (None, text)));
+        let unused = entries.0.into_iter().flatten().filter(|entry| !entry.is_used);
+        let mut unused: Vec<String> = unused.flat_map(|entry| entry.texts).collect();
+        if !unused.is_empty() {
+            // Folding constants leaves their parts behind in the table, and those would be listed twice.
+            let listed: BTreeSet<&String> = found.iter().map(|(_, text)| text).collect();
+            unused.retain(|text| !listed.contains(text));
+        }
+        found.extend(unused.into_iter().map(|text| (None, text)));
         found.sort_by_key(|&(offset, _)| offset);
         found
     }
 
-    fn matching_entries(&self, code: &Code, version: Version) -> BTreeMap<Entry, Vec<String>> {
-        let mut entries = BTreeMap::new();
-        let names = code.names.iter().enumerate().map(|(index, name)| (Entry::Name(index), name));
-        let locals = code.locals.iter().enumerate().map(|(index, name)| (Entry::Local(index), name));
-        let cells = code.cell_vars.iter().chain(&code.free_vars).enumerate();
-        for (entry, name) in names.chain(locals).chain(cells.map(|(index, name)| (Entry::Cell(index), name))) {
-            if self.regex.is_match(name) {
-                entries.insert(entry, vec![brief_name(name)]);
+    fn matching_entries(&self, code: &Code, version: Version) -> Entries {
+        let mut entries = Entries::default();
+        for (operand, first_index, names) in [
+            (Operand::Name, 0, &code.names),
+            (Operand::Local, 0, &code.locals),
+            (Operand::Cell, 0, &code.cell_vars),
+            (Operand::Cell, code.cell_vars.len(), &code.free_vars),
+        ] {
+            for (index, name) in (first_index..).zip(names).filter(|(_, name)| self.regex.is_match(name)) {
+                entries.add(operand, index, brief_name(name));
             }
         }
         let mut pending = Vec::new();
@@ -117,7 +147,7 @@ impl Pattern {
                 pending.extend(object.children());
                 pending[first_child..].reverse();
                 if let Some(text) = self.match_constant(object, version) {
-                    entries.entry(Entry::Const(index)).or_default().push(text);
+                    entries.add(Operand::Const, index, text);
                 }
             }
         }
@@ -170,17 +200,4 @@ impl Pattern {
                     .iter()
                     .any(|text| self.regex.is_match(text.as_bytes()))
     }
-}
-
-fn entries_of(instruction: &Instruction) -> impl Iterator<Item = Entry> + use<> {
-    let index = instruction.index() as usize;
-    let entries = match instruction.operand() {
-        Operand::Const => [Some(Entry::Const(index)), None],
-        Operand::Name => [Some(Entry::Name(index)), None],
-        Operand::Local => [Some(Entry::Local(index)), None],
-        Operand::Cell => [Some(Entry::Cell(index)), None],
-        Operand::LocalPair => instruction.pair().map(|index| Some(Entry::Local(index as usize))),
-        _ => [None, None],
-    };
-    entries.into_iter().flatten()
 }

@@ -65,10 +65,11 @@ impl Grep {
         if self.files_with_matches && !matches.is_empty() {
             return Ok(format!("{file}\n"));
         }
-        let line = |Match { function, offset, text }| {
-            let offset = offset.map_or("-".to_owned(), |offset: usize| offset.to_string());
-            format!("{file}:{function}:{offset}: {text}\n")
-        };
-        Ok(matches.into_iter().map(line).collect())
+        let mut lines = String::new();
+        for Match { function, offset, text } in matches {
+            let offset = offset.map_or_else(|| "-".to_owned(), |offset| offset.to_string());
+            lines.extend([&file, ":", &function, ":", &offset, ": ", &text, "\n"]);
+        }
+        Ok(lines)
     }
 }
