@@ -72,3 +72,30 @@ fn flatten(mut entries: Vec<Entry>) -> Vec<Entry> {
     }
     flat
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Ranges as start, end and handler.
+    fn flat(ranges: &[[usize; 3]]) -> Vec<[usize; 3]> {
+        let entry = |&[start, end, target]: &[usize; 3]| Entry { start, end, target, depth: 0, pushes_offset: false };
+        flatten(ranges.iter().map(entry).collect()).iter().map(|entry| [entry.start, entry.end, entry.target]).collect()
+    }
+
+    #[test]
+    fn an_inner_range_cuts_the_outer_one() {
+        assert_eq!(flat(&[[4, 6, 20], [0, 10, 30]]), [[0, 4, 30], [4, 6, 20], [6, 10, 30]]);
+        assert_eq!(flat(&[[0, 10, 30], [0, 4, 20]]), [[0, 4, 20], [4, 10, 30]]);
+    }
+
+    #[test]
+    fn of_two_ranges_that_cross_the_later_one_guards() {
+        assert_eq!(flat(&[[0, 6, 20], [4, 10, 30]]), [[0, 4, 20], [4, 10, 30]]);
+    }
+
+    #[test]
+    fn gaps_stay_and_empty_ranges_go() {
+        assert_eq!(flat(&[[0, 2, 20], [4, 4, 30], [6, 8, 40]]), [[0, 2, 20], [6, 8, 40]]);
+    }
+}

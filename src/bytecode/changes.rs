@@ -48,6 +48,16 @@ impl Op {
         }
     }
 
+    /// Whether a version's interpreter no longer runs it, though it keeps its number and can be assembled.
+    pub const fn is_retired_in(self, version: Version) -> bool {
+        match self {
+            UnaryCall | BinaryCall | RaiseException | BuildFunction | UnpackArg | UnpackVararg | LoadLocal
+            | LoadGlobals | SetFuncArgs | ReserveFast => version.is_since(V1_3),
+            AccessMode => version.is_since(V1_4),
+            _ => false,
+        }
+    }
+
     /// Whether the variable that it names must be a cell or a free one.
     pub const fn needs_cell(self) -> bool {
         matches!(self.operand(), Operand::Cell) || matches!(self, MakeCell | LoadFromDictOrDeref)

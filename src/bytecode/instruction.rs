@@ -62,7 +62,7 @@ impl Instruction {
     /// The argument as an index into a table, without any [flags](Op::name_flags).
     #[inline]
     pub fn index(&self) -> u32 {
-        self.argument >> self.op.name_flags(self.version).len()
+        self.argument >> Opcodes::of(self.version).flag_count(self.op)
     }
 
     /// The two indexes of an [`Operand::LocalPair`].
@@ -111,18 +111,25 @@ impl Opcodes {
     #[inline(always)]
     pub fn decode(&self, code: &[u8], offset: usize) -> Result<Instruction, DecodeError> {
         let first = self.decode_raw(code, offset)?;
-        if first.op == Op::ExtendedArg { self.fold_prefixes(code, first) } else { Ok(first) }
+        if first.op != Op::ExtendedArg {
+            return Ok(first);
+        }
+        // Only numbers cross this call, so that the usual case stays in registers.
+        let (op, argument, next) = self.fold_prefixes(code, offset)?;
+        Ok(Instruction { op, argument, next, ..first })
     }
 
+    /// The opcode, the whole argument and the end of an instruction with prefixes.
     #[cold]
-    fn fold_prefixes(&self, code: &[u8], mut instruction: Instruction) -> Result<Instruction, DecodeError> {
+    fn fold_prefixes(&self, code: &[u8], offset: usize) -> Result<(Op, u32, usize), DecodeError> {
+        let mut instruction = self.decode_raw(code, offset)?;
         while instruction.op == Op::ExtendedArg {
             if instruction.prefix_count() >= MAX_EXTENDED_ARGS {
                 return Err(DecodeError::TooManyPrefixes);
             }
-            instruction = Instruction { offset: instruction.offset, ..self.decode_after_prefix(code, &instruction)? };
+            instruction = Instruction { offset, ..self.decode_after_prefix(code, &instruction)? };
         }
-        Ok(instruction)
+        Ok((instruction.op, instruction.argument, instruction.next))
     }
 
     /// Decodes exactly one opcode, so that `EXTENDED_ARG` is an instruction of its own.

@@ -20,6 +20,7 @@ mod op;
 mod opcodes;
 pub mod positions;
 mod pyc;
+mod summary;
 mod table;
 pub mod usual;
 mod verify;

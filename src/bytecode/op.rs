@@ -32,6 +32,9 @@ pub enum Operand {
 }
 
 impl Operand {
+    /// How many kinds there are, for tables with an entry for each.
+    pub const COUNT: usize = Self::Absolute as usize + 1;
+
     /// Whether the argument names a place in the code.
     pub const fn is_jump(self) -> bool {
         matches!(self, Self::Relative | Self::Backward | Self::Absolute)

@@ -9,6 +9,7 @@ use hashbrown::HashSet;
 
 use super::flow::{Flow, Layout};
 use super::positions::Mark;
+use super::summary::Summaries;
 use super::{Code, Control, Effect, Flags, Instruction, Name, Object, Op, VariableKind, Version};
 
 /// The name of a module's code.
@@ -249,6 +250,7 @@ pub fn stack_size(code: &Code, flow: &Flow, version: Version) -> i32 {
 
 /// CPython adds up rough effects along the longest path, and does so before it folds constants.
 fn estimate_stack(code: &Code, layout: &Layout, version: Version) -> i64 {
+    let summaries = Summaries::of(version);
     let mut jumped_to = BinaryHeap::new();
     let (mut depth, mut peak, mut folded_peak) = (Some(0), 0, 0);
     for instruction in layout.instructions() {
@@ -258,7 +260,7 @@ fn estimate_stack(code: &Code, layout: &Layout, version: Version) -> i64 {
             jumped_to.pop();
         }
         let Some(before) = depth else { continue };
-        let after = before + rough_effect(instruction, version);
+        let after = before + rough_effect(instruction, summaries);
         // The names of a `from` import are a tuple that was never built on the stack.
         peak = peak.max(after).max(if instruction.op == Op::ImportName { 0 } else { folded_peak });
         folded_peak = match instruction.op {
@@ -286,15 +288,15 @@ fn slots_to_build(constant: &Object) -> i64 {
 }
 
 #[inline(always)]
-fn rough_effect(instruction: &Instruction, version: Version) -> i64 {
-    match (instruction.op, version.is_python3()) {
+fn rough_effect(instruction: &Instruction, summaries: &Summaries) -> i64 {
+    match (instruction.op, instruction.version.is_python3()) {
         (Op::SetupWith, false) => 4,
         (Op::EndFinally, false) => -3,
         (Op::SetupWith, true) => 7,
         (Op::SetupExcept | Op::SetupFinally | Op::SetupAsyncWith, true) => 6,
         (Op::WithCleanupFinish, _) => -1,
-        (op, _) => {
-            let Effect { pops, pushes } = op.effect(instruction.argument, version);
+        _ => {
+            let Effect { pops, pushes } = summaries.effect(instruction);
             pushes as i64 - pops as i64
         }
     }

@@ -124,18 +124,20 @@ pub fn bare(name: &[u8]) -> Option<&str> {
     const LONGEST: usize = 256;
     let text = str::from_utf8(Some(name).filter(|name| name.len() <= LONGEST)?).ok()?;
     let is_part = |character: char| character.is_alphanumeric() || matches!(character, '_' | '.' | '<' | '>');
-    let has_only_parts =
-        name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') || text.chars().all(is_part);
+    let has_only_parts = name.iter().all(|&byte| literal::is_word_byte(byte)) || text.chars().all(is_part);
     (has_only_parts && !name.first()?.is_ascii_digit()).then_some(text)
 }
 
-#[inline]
+#[inline(always)]
 pub fn number<Integer: itoa::Integer + TryInto<u8> + Copy>(out: &mut String, value: Integer) {
     let digit = |digit: u8| char::from((b'0' + digit) & 0x7f);
     match value.try_into() {
         // Most are small, and a call to copy them would take longer.
         Ok(small @ ..10) => out.push(digit(small)),
-        Ok(small @ ..100) => out.extend([digit(small / 10), digit(small % 10)]),
+        Ok(small @ ..100) => {
+            out.push(digit(small / 10));
+            out.push(digit(small % 10));
+        }
         _ => out.push_str(itoa::Buffer::new().format(value)),
     }
 }

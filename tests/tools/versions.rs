@@ -101,6 +101,22 @@ fn int64_is_read_in_every_version_from_1_5() {
 }
 
 #[test]
+fn verify_finds_what_an_interpreter_has_dropped() {
+    let faulty_in = |versions: &[&'static str], lines: &str| -> Vec<&str> {
+        let file =
+            |version: &str| pyc_of(format!(".python {version}\nLOAD_CONST (5)\nLOAD_CONST (5)\n{lines}\nRETURN_VALUE"));
+        let is_faulty = |version: &&str| {
+            let findings = pyasm::verify(&file(version), &Target::default()).unwrap();
+            findings.iter().flat_map(|code| &code.findings).any(|finding| finding.problem.is_fault())
+        };
+        versions.iter().copied().filter(is_faulty).collect()
+    };
+    assert_eq!(faulty_in(&["2.7", "3.4", "3.5", "3.6"], ".marshal int64: 5"), ["3.4", "3.5"]);
+    assert_eq!(faulty_in(&["1.2", "1.3", "1.4"], "UNARY_CALL"), ["1.3", "1.4"]);
+    assert_eq!(faulty_in(&["1.2", "1.3", "1.4"], "ACCESS_MODE x"), ["1.4"]);
+}
+
+#[test]
 fn an_opcode_that_a_map_lacks_is_shown_by_number() {
     let file = pyc_of("LOAD_NAME a\nLOAD_ATTR b\nUNARY_NOT\nRETURN_VALUE");
     let target = Target { version: None, opcode_map: Some("LOAD_ATTR ?".parse().unwrap()) };

@@ -4,6 +4,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::survey::Survey;
 use bytecode::edit::{InstructionList, Step, Value};
+use bytecode::literal::is_word_byte;
 use bytecode::{Code, Flags, Name, Opcodes, Operand, VariableKind, Version};
 
 /// The words that are no name in any version.
@@ -149,7 +150,7 @@ fn is_readable(name: &[u8]) -> bool {
     // Compilers name their own variables `.0`, `.defaults` and `_[1]`.
     let is_made_up = match name {
         [b'.', rest @ ..] | [b'_', b'[', rest @ .., b']'] => {
-            !rest.is_empty() && rest.iter().all(|letter| letter.is_ascii_alphanumeric() || *letter == b'_')
+            !rest.is_empty() && rest.iter().all(|&byte| is_word_byte(byte))
         }
         _ => false,
     };

@@ -26,3 +26,20 @@ pub fn common<T: Hash + Ord>(old: &[T], new: &[T]) -> Vec<[usize; 2]> {
     }
     places
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn items_are_paired_around_an_insertion_and_a_change() {
+        assert_eq!(common(b"abcd", b"xabyd"), [[0, 1], [1, 2], [3, 4]]);
+    }
+
+    #[test]
+    fn an_insertion_is_followed_across_windows() {
+        let old: Vec<usize> = (1..3 * MAX_ALIGNED_LENGTH).collect();
+        let new = [&[0; 100][..], &old].concat();
+        assert!(common(&old, &new).into_iter().eq((0..old.len()).map(|place| [place, place + 100])));
+    }
+}

@@ -10,6 +10,7 @@ use super::advice::{extra_text, unwanted_operand};
 use super::operand::Context;
 use super::token::{Outcome, Parsed, expect, fail, is_end, keyword, mnemonic, number, skip_space, symbol, word};
 use crate::syntax::{Instruction, Item, Operand};
+use bytecode::literal::is_word_byte;
 use bytecode::positions::{Columns, Format};
 use bytecode::{Encoding, Op};
 
@@ -19,9 +20,9 @@ impl<'s> Reader<'s, '_> {
         loop {
             input = skip_space(input);
             // Most lines open with a mnemonic or a directive, and nothing like a mark.
-            let first_end =
-                input.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_' && byte != b' ');
-            if first_end.is_none_or(|end| matches!(input.as_bytes()[end], b'.' | b'[' | b'(' | b'\'')) {
+            let first_end = input.bytes().position(|byte| !is_word_byte(byte)).unwrap_or(input.len());
+            let after_first = skip_space(&input[first_end..]).bytes().next();
+            if after_first.is_none_or(|byte| is_word_byte(byte) || matches!(byte, b'.' | b'[' | b'(' | b'\'')) {
                 return input;
             } else if let Ok((rest, label)) = terminated(word, symbol(":")).parse(input) {
                 self.unit().items.push(Item::Label(label));

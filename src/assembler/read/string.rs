@@ -79,6 +79,11 @@ fn unescape_bytes(body: &str) -> Outcome<'_, Vec<u8>> {
 }
 
 fn unescape_text(body: &str) -> Outcome<'_, Unicode> {
+    // These escapes mean the same in bytes, which are resolved much sooner.
+    let is_like_bytes = |backslash: usize| body[backslash + 1..].starts_with(['n', 'r', 't', '\'', '"', '\\']);
+    if memchr::memchr_iter(b'\\', body.as_bytes()).all(is_like_bytes) {
+        return Ok(Unicode::from_valid(unescape_bytes(body)?.into()));
+    }
     let points: Vec<u32> = body.chars().map(u32::from).collect();
     unescape_unicode(&points, |_| None).map(Unicode::from_iter).or_else(|EscapeError { span, reason }| {
         let offset = |count| body.char_indices().nth(count).map_or(body.len(), |(offset, _)| offset);

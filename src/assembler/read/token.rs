@@ -8,6 +8,8 @@ use nom::error::{ErrorKind, ParseError};
 use nom::sequence::terminated;
 use nom::{Err, Parser};
 
+use bytecode::literal::is_word_byte;
+
 pub type Parsed<'s, T> = Outcome<'s, (&'s str, T)>;
 pub type Outcome<'s, T> = Result<T, Err<Mistake<'s>>>;
 
@@ -127,7 +129,7 @@ fn is_word_character(character: char) -> bool {
 /// Word characters and any of `extra`, not starting with a digit. Most of a text's bytes pass through here.
 #[inline]
 fn word_with(input: &str, extra: impl Fn(u8) -> bool) -> Parsed<'_, &str> {
-    let is_part = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || extra(byte);
+    let is_part = |byte: u8| is_word_byte(byte) || extra(byte);
     let mut rest = &input[input.bytes().position(|byte| !is_part(byte)).unwrap_or(input.len())..];
     if rest.as_bytes().first().is_some_and(|byte| !byte.is_ascii()) {
         rest = rest.trim_start_matches(|next: char| next.is_alphanumeric() || (next.is_ascii() && is_part(next as u8)));

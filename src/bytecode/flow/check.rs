@@ -1,6 +1,8 @@
 //! The faults that an instruction has on every path: in its argument, and in what must stand beside it.
 
 use super::Problem;
+use super::execute::is_plain;
+use crate::summary::SMALL_ARGUMENTS;
 use crate::{Code, Instruction, Op, Opcodes, Operand, VariableKind, Version};
 
 /// What is wrong with an instruction's argument, or with running it at all.
@@ -22,6 +24,33 @@ pub(super) fn argument_problem(code: &Code, instruction: &Instruction) -> Option
         _ => return (!can_run_with(op, argument, version)).then_some(Problem::BadArgument { op, argument }),
     };
     (index as usize >= length).then_some(Problem::BadIndex { op, index, length })
+}
+
+/// Whether an instruction is plain, and has no problem with any argument below its [`SafeLimits`].
+pub(crate) fn is_simple(op: Op, version: Version) -> bool {
+    let may_name_a_local = op.needs_cell() && version.has_merged_variables();
+    let takes_small_arguments = (0..SMALL_ARGUMENTS).all(|argument| can_run_with(op, argument, version));
+    is_plain(op) && !is_reserved(op) && !may_name_a_local && takes_small_arguments
+}
+
+/// By operand, the indexes that one code object surely has, and otherwise the small arguments.
+pub(super) struct SafeLimits([usize; Operand::COUNT]);
+
+impl SafeLimits {
+    pub fn of(code: &Code) -> Self {
+        let mut limits = [SMALL_ARGUMENTS as usize; _];
+        limits[Operand::Const as usize] = code.consts.len();
+        limits[Operand::Name as usize] = code.names.len();
+        limits[Operand::Local as usize] = code.local_count.max(0) as usize;
+        limits[Operand::LocalPair as usize] = 0;
+        limits[Operand::Cell as usize] = code.cell_vars.len() + code.free_vars.len();
+        Self(limits)
+    }
+
+    #[inline(always)]
+    pub fn hold(&self, instruction: &Instruction) -> bool {
+        (instruction.index() as usize) < self.0[instruction.operand() as usize]
+    }
 }
 
 fn is_plain_local(kind: &u8) -> bool {

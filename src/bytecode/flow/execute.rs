@@ -68,7 +68,7 @@ impl Walker<'_> {
     }
 
     fn apply_effect(&mut self, instruction: Instruction, depth: Depth, constant: Option<&Object>) -> Depth {
-        let Effect { mut pops, pushes } = instruction.effect();
+        let Effect { mut pops, pushes } = self.summaries.effect(&instruction);
         let op = instruction.op;
         // Before 2.5 the cells lie on the stack one by one, and only the code object knows how many there are.
         if let (Op::MakeClosure, Some(Object::Code(inner)), true) = (op, constant, self.version() < Version::V2_5) {

@@ -1,6 +1,6 @@
 //! What the verifier has to say.
 
-use crate::{DecodeError, Op};
+use crate::{DecodeError, Op, Version};
 
 /// A fault or a note, and the instruction that it is about.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -54,6 +54,10 @@ pub enum Problem {
     NotACell(Op),
     #[error("the variables and their kinds differ in number")]
     BadVariableKinds,
+    #[error("Python {version} no longer has {}", .op.name())]
+    Retired { op: Op, version: Version },
+    #[error("Python {0} refuses the file, which stores a number as the marshal type `int64`")]
+    RefusedInt64(Version),
 
     #[error("this loop changes the depth of the stack")]
     VaryingLoop,

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::check::argument_problem;
+use super::state::States;
 use super::{Finding, Problem};
 use crate::{Code, DecodeError, Instruction, Opcodes, Operand};
 
@@ -45,15 +46,15 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(
-        code: &Code,
-        opcodes: &Opcodes,
-        is_reached: impl Fn(usize) -> bool,
-        notes: &mut Vec<Finding>,
-    ) -> Self {
+    pub(super) fn new(code: &Code, opcodes: &Opcodes, states: &States, notes: &mut Vec<Finding>) -> Self {
         let length = code.bytecode.len();
+        let is_reached = |offset| states.is_reached(offset);
         let live_at = |offset| is_reached(offset).then(|| opcodes.decode(&code.bytecode, offset).ok()).flatten();
         let mut layout = Self { pieces: Vec::with_capacity(length / 2), overlapping: Vec::new() };
+        if layout.add_compiled_code(code, opcodes, states) {
+            return layout;
+        }
+        layout.pieces.clear();
         let (mut offset, mut overlap_end) = (0, 0);
         while offset < length {
             if let Some(instruction) = live_at(offset) {
@@ -83,14 +84,26 @@ impl Layout {
         layout
     }
 
+    /// Adds all of the code, if it is one row of instructions that control enters only at their starts. That spares a
+    /// look at every byte.
+    fn add_compiled_code(&mut self, code: &Code, opcodes: &Opcodes, states: &States) -> bool {
+        let (mut offset, mut live_count) = (0, 0);
+        while let Ok(instruction) = opcodes.decode(&code.bytecode, offset) {
+            if states.is_reached(offset) {
+                self.pieces.push(Piece::Live(instruction));
+                live_count += 1;
+            } else if is_sensible(code, &instruction) {
+                self.pieces.push(Piece::Dead(instruction));
+            } else {
+                return false;
+            }
+            offset = instruction.next;
+        }
+        offset == code.bytecode.len() && live_count == states.reached_count
+    }
+
     /// Adds a gap as instructions, if all of it makes sense as such.
     fn add_dead_code(&mut self, code: &Code, opcodes: &Opcodes, mut gap: Range<usize>) -> bool {
-        let is_sensible = |instruction: &Instruction| {
-            let is_count = instruction.operand() == Operand::Number;
-            argument_problem(code, instruction)
-                .is_none_or(|problem| is_count && matches!(problem, Problem::BadArgument { .. }))
-                && instruction.target().is_none_or(|target| target <= code.bytecode.len())
-        };
         let count = self.pieces.len();
         while !gap.is_empty() {
             if let Some(end) = after_unknown(code, opcodes, gap.start).filter(|&end| end <= gap.end) {
@@ -98,8 +111,8 @@ impl Layout {
                 gap.start = end;
                 continue;
             }
-            let Some(instruction) = opcodes.decode(&code.bytecode[..gap.end], gap.start).ok().filter(is_sensible)
-            else {
+            let decoded = opcodes.decode(&code.bytecode[..gap.end], gap.start).ok();
+            let Some(instruction) = decoded.filter(|found| is_sensible(code, found)) else {
                 self.pieces.truncate(count);
                 return false;
             };
@@ -125,6 +138,14 @@ impl Layout {
     pub fn piece_at(&self, offset: usize) -> Option<&Piece> {
         self.pieces.get(self.pieces.partition_point(|piece| piece.range().end <= offset))
     }
+}
+
+/// Whether an instruction that never runs could be a compiler's.
+#[inline(always)]
+fn is_sensible(code: &Code, instruction: &Instruction) -> bool {
+    let is_count = instruction.operand() == Operand::Number;
+    argument_problem(code, instruction).is_none_or(|problem| is_count && matches!(problem, Problem::BadArgument { .. }))
+        && instruction.target().is_none_or(|target| target <= code.bytecode.len())
 }
 
 /// Where the next instruction is taken to start, if the opcode at an offset is one that an opcode map lacks.

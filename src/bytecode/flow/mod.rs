@@ -12,6 +12,7 @@ mod layout;
 mod state;
 mod walk;
 
+pub(crate) use check::is_simple;
 pub use dominators::Dominators;
 pub use finding::{Finding, Problem, Trail};
 pub use graph::{Block, Graph};

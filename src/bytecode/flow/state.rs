@@ -128,6 +128,8 @@ pub(super) struct States {
     visits: Vec<Visit>,
     /// By offset, counted from 1.
     last_visit: Vec<Option<NonZeroU32>>,
+    /// How many offsets have any.
+    pub reached_count: usize,
 }
 
 impl States {
@@ -136,6 +138,7 @@ impl States {
             chains: Chains::default(),
             visits: Vec::with_capacity(code_size / 2),
             last_visit: vec![None; code_size + 1],
+            reached_count: 0,
         }
     }
 
@@ -144,6 +147,7 @@ impl States {
     pub fn add(&mut self, offset: usize, state: State, place_in_path: Option<usize>) -> u32 {
         let number = self.visits.len() as u32;
         let earlier = std::mem::replace(&mut self.last_visit[offset], NonZeroU32::new(number + 1));
+        self.reached_count += usize::from(earlier.is_none());
         let place_in_path = place_in_path.and_then(|place| NonZeroU32::new(place as u32 + 1));
         self.visits.push(Visit { state, offset: offset as u32, place_in_path, earlier });
         number

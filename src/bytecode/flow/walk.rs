@@ -4,13 +4,14 @@ use std::mem::{Discriminant, discriminant};
 
 use hashbrown::HashSet;
 
-use super::check::{argument_problem, is_in_epilogue};
+use super::check::{SafeLimits, argument_problem, is_in_epilogue};
 use super::execute::{is_plain, is_taken};
 use super::layout::after_unknown;
 use super::state::{Chain, Depth, Role, State, States};
 use super::{Edge, EdgeKind, Finding, Flow, Layout, Problem, Trail};
 use crate::exception_table::{self, Entry};
 use crate::limits::{MAX_STATES_PER_OFFSET, max_findings, max_visits};
+use crate::summary::Summaries;
 use crate::{Code, DecodeError, Effect, Instruction, Object, Op, Opcodes, Version};
 
 pub(super) fn walk(code: &Code, opcodes: &Opcodes) -> Flow {
@@ -21,6 +22,8 @@ pub(super) fn walk(code: &Code, opcodes: &Opcodes) -> Flow {
     let mut walker = Walker {
         code,
         opcodes,
+        summaries: Summaries::of(opcodes.version()),
+        safe_limits: SafeLimits::of(code),
         progress: vec![EntryProgress::default(); table.len()],
         table,
         has_too_many_paths: false,
@@ -80,9 +83,11 @@ struct EntryProgress {
 pub(super) struct Walker<'a> {
     pub code: &'a Code,
     pub opcodes: &'a Opcodes,
+    pub summaries: &'static Summaries,
     pub states: States,
     /// The offsets at which control can leave the frame.
     pub exits: Vec<usize>,
+    safe_limits: SafeLimits,
     table: Vec<Entry>,
     progress: Vec<EntryProgress>,
     has_too_many_paths: bool,
@@ -110,23 +115,33 @@ impl<'a> Walker<'a> {
         }
         self.path.truncate(step.path_length);
         let handler = self.guard(step.state);
+        let mut last = None;
         while !self.states.is_reached(step.offset)
             && let Ok(instruction) = self.opcodes.decode(&self.code.bytecode, step.offset)
-            && let Instruction { op, offset, next, .. } = instruction
-            && is_plain(op)
+            && let Instruction { offset, next, .. } = instruction
+            && self.can_skim(&instruction)
             && next < self.code.bytecode.len()
-            && let Effect { pops, pushes } = instruction.effect()
+            && let Effect { pops, pushes } = self.summaries.effect(&instruction)
             && let Some(Ok(after)) = (depth as u64).checked_sub(pops).map(|left| i32::try_from(left + pushes))
         {
             self.record(offset, step.state, false, handler);
-            self.check(instruction, step.state.depth);
+            self.follow_table(instruction, step.state.depth);
             self.edges.push(Edge { from: offset, to: next, kind: EdgeKind::Next });
             depth = after;
             step.state.depth = Depth::Known(depth);
             self.measure(step.state.depth);
-            (step.offset, step.constant, step.path_length) = (next, self.loaded(instruction), self.path.len());
+            (step.offset, last) = (next, Some(instruction));
+        }
+        if let Some(last) = last {
+            (step.constant, step.path_length) = (self.loaded(last), self.path.len());
         }
         step
+    }
+
+    #[inline(always)]
+    fn can_skim(&self, instruction: &Instruction) -> bool {
+        (self.summaries.is_simple(instruction.op) && self.safe_limits.hold(instruction))
+            || (is_plain(instruction.op) && argument_problem(self.code, instruction).is_none())
     }
 
     fn take(&mut self, Step { offset, state, constant, path_length }: Step<'a>) {
@@ -204,20 +219,24 @@ impl<'a> Walker<'a> {
     }
 
     /// Checks an instruction that has just been recorded, and follows its entry in the exception table.
-    #[inline(always)]
     pub fn check(&mut self, instruction: Instruction, depth: Depth) {
         if let Some(problem) = argument_problem(self.code, &instruction) {
             self.report(instruction.offset, problem);
         }
+        self.follow_table(instruction, depth);
+    }
+
+    #[inline(always)]
+    fn follow_table(&mut self, instruction: Instruction, depth: Depth) {
         if !self.table.is_empty()
             && let Some(index) = exception_table::find(&self.table, instruction.opcode_offset())
         {
-            self.follow_entry(index, instruction, depth);
+            self.follow_entry(index, instruction.op, instruction.offset, depth);
         }
     }
 
     #[inline(never)]
-    fn follow_entry(&mut self, index: usize, Instruction { op, offset, .. }: Instruction, depth: Depth) {
+    fn follow_entry(&mut self, index: usize, op: Op, offset: usize, depth: Depth) {
         let Entry { target, depth: kept, pushes_offset, .. } = self.table[index];
         if !self.states.is_revisited(offset) {
             self.handlers.push((offset, target));
@@ -307,7 +326,7 @@ impl<'a> Walker<'a> {
             }));
         }
         let mut notes = Vec::new();
-        let layout = Layout::new(code, opcodes, |offset| states.is_reached(offset), &mut notes);
+        let layout = Layout::new(code, opcodes, &states, &mut notes);
         is_cut_short |= notes.len() > most;
         findings.extend(notes.into_iter().take(most));
         findings.sort_by_key(|finding| (finding.offset, !finding.problem.is_fault()));

@@ -18,3 +18,17 @@ pub use unescape::{
     unescape_unicode_into,
 };
 pub use utf8::{code_points, is_utf8, push_utf8};
+
+/// Whether a byte is an ASCII letter, a digit or `_`. Every name passes through here, and a table needs no branches.
+#[inline]
+pub fn is_word_byte(byte: u8) -> bool {
+    static IS_WORD_BYTE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; _], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    IS_WORD_BYTE[usize::from(byte)]
+}

@@ -105,7 +105,9 @@ impl<Unit: Copy + Into<u32>> Cursor<'_, Unit> {
     }
 
     fn next(&mut self) -> Option<char> {
-        self.peek().inspect(|_| self.position += 1)
+        let character = self.peek()?;
+        self.position += 1;
+        Some(character)
     }
 
     fn next_unless(&mut self, end: char) -> Option<char> {
@@ -113,7 +115,9 @@ impl<Unit: Copy + Into<u32>> Cursor<'_, Unit> {
     }
 
     fn digit(&mut self, radix: u32) -> Option<u32> {
-        self.peek()?.to_digit(radix).inspect(|_| self.position += 1)
+        let digit = self.peek()?.to_digit(radix)?;
+        self.position += 1;
+        Some(digit)
     }
 
     fn error(&self, reason: &'static str) -> EscapeError {

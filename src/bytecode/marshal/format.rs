@@ -40,10 +40,18 @@ macro_rules! type_codes {
             /// The type code that a byte stands for in a version.
             #[inline]
             pub fn from_byte(byte: u8, version: Version) -> Option<Self> {
-                match byte {
-                    $($byte if (Version::$first..$(Version::$end)?).contains(&version) => Some(Self::$variant),)*
-                    _ => None,
-                }
+                static BY_BYTE: [[Option<TypeCode>; 128]; Version::ALL.len()] = {
+                    let (mut table, mut index) = ([[None; _]; _], 0);
+                    while index < Version::ALL.len() {
+                        let version = Version::ALL[index];
+                        $(if version.is_since(Version::$first) $(&& !version.is_since(Version::$end))? {
+                            table[version as usize][$byte as usize] = Some(TypeCode::$variant);
+                        })*
+                        index += 1;
+                    }
+                    table
+                };
+                *BY_BYTE[version as usize].get(usize::from(byte))?
             }
 
             /// The byte in the file.

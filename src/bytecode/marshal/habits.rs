@@ -3,7 +3,7 @@
 use super::format::LAMBDA_NAME;
 use super::value::Value;
 use super::{Field, Format, TypeCode};
-use crate::literal::code_points;
+use crate::literal::{code_points, is_word_byte};
 use crate::{Object, Version};
 
 /// How widely an interpreter shares one object among all uses of its value.
@@ -83,7 +83,7 @@ impl Placed<'_> {
     }
 
     fn is_interned(self, text: &[u8], version: Version) -> bool {
-        let is_like_a_name = || text.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let is_like_a_name = || text.iter().all(|&byte| is_word_byte(byte));
         match (self.field, text) {
             (Field::Filename | Field::Name | Field::QualifiedName, _) if version >= Version::V3_13 => true,
             (Field::Locals, _) if version.is_pypy() && version.is_python3() => false,

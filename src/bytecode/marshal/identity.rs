@@ -31,10 +31,10 @@ pub(super) struct Identities<'a> {
 }
 
 impl<'a> Identities<'a> {
-    pub fn new(version: Version) -> Self {
+    pub fn new(version: Version, expected_count: usize) -> Self {
         Self {
             version,
-            shapes: IndexSet::with_capacity_and_hasher(256, RandomState::default()),
+            shapes: IndexSet::with_capacity_and_hasher(expected_count, RandomState::default()),
             by_address: HashMap::new(),
         }
     }

@@ -39,7 +39,7 @@ pub fn write(object: &Object, format: impl Into<Format>) -> Result<Vec<u8>, Writ
 
 /// Marshals a value as CPython would, except where a detail says otherwise.
 pub fn write_with(object: &Object, format: impl Into<Format>, details: &[Detail]) -> Result<Vec<u8>, WriteError> {
-    let mut writer = Writer::new(format.into());
+    let mut writer = Writer::new(format.into(), Guide::Habit, 0);
     writer.follow(details);
     writer.root(object)?;
     Ok(writer.finish())
@@ -47,11 +47,7 @@ pub fn write_with(object: &Object, format: impl Into<Format>, details: &[Detail]
 
 /// The details with which [`write_with`] turns `object` back into `original`, the bytes that it was read from.
 pub fn details(object: &Object, version: Version, original: &[u8]) -> Result<Vec<Detail>, WriteError> {
-    let new_writer = |guide| Writer {
-        out: Output { bytes: Vec::with_capacity(original.len()) },
-        guide,
-        ..Writer::new(version.into())
-    };
+    let new_writer = |guide| Writer::new(version.into(), guide, original.len());
     if version < Version::V3_4 {
         // Most such files need none, and habit alone is quicker.
         let mut writer = new_writer(Guide::Habit);
@@ -117,20 +113,20 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(format: Format) -> Self {
-        let (out, entries, copies, references) = Default::default();
-        let identities = Identities::new(format.version);
+    fn new(format: Format, guide: Guide<'a>, expected_size: usize) -> Self {
+        const BYTES_PER_VALUE: usize = 32;
+        let count = (expected_size / BYTES_PER_VALUE).clamp(256, 1 << 16);
         Self {
-            out,
+            out: Output { bytes: Vec::with_capacity(expected_size) },
             format,
-            guide: Guide::Habit,
+            guide,
             counted: 0,
-            entries,
-            copies,
-            identities,
+            entries: Vec::with_capacity(count),
+            copies: Vec::with_capacity(count),
+            identities: Identities::new(format.version, count),
             depth: 0,
             owner: 0,
-            references,
+            references: Vec::with_capacity(count),
         }
     }
 

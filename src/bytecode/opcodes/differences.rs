@@ -45,7 +45,7 @@ pub(super) const UP_TO_3_5: &[Difference] = differences! {
                    UnpackSequence ExtendedArg]
                 + [UnpackTuple 92, UnpackList 93];
     V1_5 = V1_6 - [CallFunctionVar CallFunctionKw CallFunctionVarKw] + [];
-    // The compilers of 1.3 and 1.4 emit none of these, but stored `.pyasm` texts may name them.
+    // 1.3 and 1.4 have retired these, but stored `.pyasm` texts may name them. See `Op::is_retired_in`.
     V1_4 = V1_5 - [] + [UnaryCall 14, BinaryCall 26, RaiseException 81, BuildFunction 86, UnpackArg 94,
                         UnpackVararg 99, AccessMode 109, LoadLocal 115, SetFuncArgs 117, ReserveFast 123];
     V1_3 = V1_4 - [BinaryPower BuildSlice] + [LoadGlobals 84];

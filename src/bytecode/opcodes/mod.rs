@@ -20,6 +20,7 @@ pub struct Opcodes {
     numbers: [Option<u8>; Op::ALL.len()],
     operands: [Operand; Op::ALL.len()],
     cache_entries: [u8; Op::ALL.len()],
+    flag_counts: [u8; Op::ALL.len()],
 }
 
 /// What a user says about bytecode that its bytes do not.
@@ -83,6 +84,12 @@ impl Opcodes {
         self.cache_entries[op as usize] as usize
     }
 
+    /// How many [flags](Op::name_flags) lie below the index in an instruction's argument.
+    #[inline]
+    pub const fn flag_count(&self, op: Op) -> u32 {
+        self.flag_counts[op as usize] as u32
+    }
+
     /// Whether the numbers come from an opcode map, which may be partial.
     pub const fn is_mapped(&self) -> bool {
         self.is_mapped
@@ -113,6 +120,7 @@ impl Opcodes {
         let mut index = 0;
         while index < Op::ALL.len() {
             self.operands[index] = Op::ALL[index].operand_in(version);
+            self.flag_counts[index] = Op::ALL[index].name_flags(version).len() as u8;
             index += 1;
         }
     }
@@ -153,6 +161,7 @@ const fn python_2_7() -> Opcodes {
         numbers: [None; _],
         operands: [Operand::None; _],
         cache_entries: [0; _],
+        flag_counts: [0; _],
     };
     set.become_version(Version::V2_7);
     let mut rest = Op::NUMBERS_IN_2_7;

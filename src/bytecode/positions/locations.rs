@@ -34,25 +34,31 @@ pub struct LocationEntry {
 /// The entries of a location table, up to any damage.
 pub fn location_entries(table: &[u8]) -> impl Iterator<Item = LocationEntry> {
     let mut reader = Reader { rest: table };
-    std::iter::from_fn(move || {
-        let (size_before, opening) = (reader.rest.len(), reader.byte()?);
-        let (line_step, columns) = reader.content(opening >> 3 & 0xf)?;
-        Some(LocationEntry {
-            size: size_before - reader.rest.len(),
-            length: 2 * (usize::from(opening & 7) + 1),
-            line_step,
-            columns,
-        })
-    })
+    std::iter::from_fn(move || reader.entry())
 }
 
 /// Each entry as a mark, with the length of the code that it covers.
 pub(super) fn entries(table: &[u8], first_line: i32) -> impl Iterator<Item = (Mark, usize)> {
-    location_entries(table).scan((0, first_line), |(end, line), entry| {
-        *line = line.checked_add(entry.line_step.unwrap_or(0))?;
-        let position = Position { line: entry.line_step.map(|_| *line), columns: entry.columns };
-        Some((Mark { offset: std::mem::replace(end, *end + entry.length), position }, entry.length))
-    })
+    Marks { reader: Reader { rest: table }, offset: 0, line: first_line }
+}
+
+struct Marks<'a> {
+    reader: Reader<'a>,
+    offset: usize,
+    line: i32,
+}
+
+impl Iterator for Marks<'_> {
+    type Item = (Mark, usize);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let LocationEntry { length, line_step, columns, .. } = self.reader.entry()?;
+        self.line = self.line.checked_add(line_step.unwrap_or(0))?;
+        let mark = Mark { offset: self.offset, position: Position { line: line_step.and(Some(self.line)), columns } };
+        self.offset += length;
+        Some((mark, length))
+    }
 }
 
 struct Reader<'a> {
@@ -60,7 +66,15 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    #[inline]
+    #[inline(always)]
+    fn entry(&mut self) -> Option<LocationEntry> {
+        let (size_before, opening) = (self.rest.len(), self.byte()?);
+        let (line_step, columns) = self.content(opening >> 3 & 0xf)?;
+        let length = 2 * (usize::from(opening & 7) + 1);
+        Some(LocationEntry { size: size_before - self.rest.len(), length, line_step, columns })
+    }
+
+    #[inline(always)]
     fn content(&mut self, form: u8) -> Option<(Option<i32>, Columns)> {
         let between = |start: u8, end: u8| Columns { start: Some(start.into()), more_lines: 0, end: Some(end.into()) };
         let (step, columns) = match form {
@@ -124,7 +138,7 @@ pub(super) fn encode(runs: impl Iterator<Item = (Range<usize>, Position)>, first
 }
 
 /// Appends an entry in the shortest form that holds it. `step` is how far the line moves, if there is a line.
-#[inline]
+#[inline(always)]
 fn push_entry(table: &mut Vec<u8>, words: u8, step: Option<i64>, columns: Columns) {
     let opening = |form: u8| STARTS_ENTRY | form << 3 | (words - 1);
     let Some(step) = step else { return table.push(opening(NO_LINE)) };

@@ -95,7 +95,11 @@ fn handler(input: Input<'_>) -> Parsed<'_, Handler<'_>> {
 }
 
 fn assigned<'a>(target: ExpressionRule) -> impl Rule<'a, Expression<'a>> {
-    move |start: Input<'a>| target(start).inspect(|&(_, target)| check_target(start, target, Action::Assign))
+    move |start: Input<'a>| -> Parsed<'a, Expression<'a>> {
+        let (rest, target) = target(start)?;
+        check_target(start, target, Action::Assign);
+        Ok((rest, target))
+    }
 }
 
 fn with_statement(input: Input<'_>) -> Parsed<'_, StatementKind<'_>> {

@@ -116,7 +116,9 @@ fn print(input: Input<'_>) -> Parsed<'_, StatementKind<'_>> {
 
 fn delete<'a>(input: Input<'a>) -> Parsed<'a, StatementKind<'a>> {
     let (rest, targets) = items(input, |start: Input<'a>| {
-        arithmetic(start).inspect(|&(_, target)| check_target(start, target, Action::Delete))
+        let (rest, target) = arithmetic(start)?;
+        check_target(start, target, Action::Delete);
+        Ok((rest, target))
     })?;
     Ok((rest, StatementKind::Delete(targets)))
 }

@@ -9,6 +9,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use crate::token::{BinaryOperator, Comparison, Fault, Keyword, Kind, Symbol};
+use bytecode::literal::is_word_byte;
 
 type Scanned<'a, T> = IResult<&'a [u8], T, ()>;
 
@@ -24,19 +25,6 @@ pub fn lexeme(input: &[u8]) -> (&[u8], Kind) {
         _ => operator(input),
     }
     .unwrap_or_else(|_| (&input[1..], Kind::Stray))
-}
-
-/// By a table, since branches on the letters of names are hard to predict.
-fn is_word_byte(byte: u8) -> bool {
-    const TABLE: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0u8);
-        while byte.is_ascii() {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-            byte += 1;
-        }
-        table
-    };
-    TABLE[usize::from(byte)]
 }
 
 fn word(input: &[u8]) -> Scanned<'_, Kind> {

@@ -4,20 +4,19 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::exact_speller;
 use super::fields::{Parameters, kind_of};
-use super::plan::PerEntry;
 use super::variables::Variables;
+use super::{can_be_spelt, exact_speller};
 use crate::source::SourceLines;
 use crate::spell::{self, Speller};
-use bytecode::flow::Flow;
+use bytecode::flow::{Flow, Piece};
 use bytecode::usual::{self, Kind, Surroundings};
-use bytecode::{Code, Object, Opcodes, descend};
+use bytecode::{Code, Instruction, Object, Opcodes, descend};
 
 pub const INDENT: usize = 4;
 /// Deeper code is not indented further, so that the text stays linear.
 const DEEPEST_INDENT: usize = 10;
-const SPACES: &str = "                                                ";
+pub const SPACES: &str = "                                                ";
 
 /// Appends up to 48 spaces. Copying them all and taking some back is quicker than copying a varying number.
 #[inline]
@@ -65,13 +64,15 @@ pub struct Body<'a> {
     pub variables: &'a Variables<'a>,
     pub parameters: Parameters<'a>,
     /// The names and the locals, each as text if it needs no quotes.
-    pub bare_names: [PerEntry<Option<&'a str>>; 2],
+    pub bare_names: [Vec<Option<&'a str>>; 2],
     pub margin: &'a str,
     pub source: &'a SourceLines<'a>,
     pub ids: &'a Ids,
     /// The line of the last mark, and the last that any mark had.
     pub current_line: Option<i32>,
     pub last_line: Option<i32>,
+    /// Whether no instruction has to be written as bytes.
+    can_spell_all: bool,
     depth: usize,
     surroundings_inside: Surroundings,
     /// The nested code objects that are written already.
@@ -101,6 +102,7 @@ pub fn write(out: &mut String, code: &Code, opcodes: &Opcodes, source: &SourceLi
         ids: &ids,
         current_line: None,
         last_line: None,
+        can_spell_all: flow.layout.instructions().all(|found| can_be_spelt(found, &code.bytecode)),
         depth: place.depth,
         surroundings_inside: place.surroundings.inside(
             usual::true_kind(kind, first_parameter, version),
@@ -148,6 +150,12 @@ impl Body<'_> {
     pub(super) fn begin_line(&mut self, text: &str) {
         push_spaces(self.out, self.margin.len());
         self.out.push_str(text);
+    }
+
+    /// The instruction of a piece, unless it has to be written as bytes.
+    #[inline]
+    pub(super) fn spelt<'p>(&self, piece: &'p Piece) -> Option<&'p Instruction> {
+        piece.instruction().filter(|found| self.can_spell_all || can_be_spelt(found, &self.code.bytecode))
     }
 
     /// Writes the code objects in a constant, unless that is done.

@@ -1,8 +1,8 @@
 //! The lines that open a code object: its signature, and the fields that differ from what would be worked out.
 
 use super::body::{Body, Place};
+use super::bytes_directive;
 use super::plan::repeats;
-use super::{bytes_directive, can_be_spelt};
 use crate::put;
 use bytecode::exception_table::{self, Entry};
 use bytecode::marshal::Field;
@@ -64,12 +64,7 @@ impl Body<'_> {
             while pieces.next_if(|piece| piece.range().start < mark.offset).is_some() {}
             let has_a_line_to_stand_on = match pieces.peek() {
                 // Columns are written beside an instruction.
-                Some(piece)
-                    if format == Format::Locations
-                        && !piece.instruction().is_some_and(|found| can_be_spelt(found, &code.bytecode)) =>
-                {
-                    false
-                }
+                Some(piece) if format == Format::Locations && self.spelt(piece).is_none() => false,
                 Some(piece) => piece.range().start == mark.offset,
                 None => mark.offset == code.bytecode.len(),
             };
@@ -164,7 +159,7 @@ impl Body<'_> {
                 bytes_directive(self.out, directive, bytes);
             }
         }
-        let spelt = self.flow.layout.instructions().filter(|found| can_be_spelt(found, &code.bytecode));
+        let spelt = self.flow.layout.pieces.iter().filter_map(|piece| self.spelt(piece));
         if !usual::missing_prologue(spelt.map(|found| (found.op, found.argument)), code, version).is_empty() {
             self.begin_line(".no_prologue\n");
         }

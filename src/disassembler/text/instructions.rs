@@ -1,18 +1,19 @@
 //! The lines between a code object's opening and its tables: instructions, labels, marks and handlers.
 
 use std::cell::LazyCell;
+use std::sync::LazyLock;
 
-use super::body::{Body, INDENT, push_spaces};
+use super::body::{Body, INDENT, SPACES, push_spaces};
 use super::plan::Reference;
 use super::tables::Plans;
-use super::{can_be_spelt, named_target, prefixes};
+use super::{named_target, prefixes};
 use crate::operand::{describe_operand, note_unknown_opcode, push_flags};
 use crate::put;
 use crate::spell::{self, number};
 use bytecode::exception_table::Entry;
 use bytecode::flow::Piece;
 use bytecode::positions::{Columns, Format, Mark};
-use bytecode::{Instruction, Object, Operand};
+use bytecode::{Instruction, Object, Op, Operand};
 
 const JUNK_PER_LINE: usize = 12;
 /// How far to the right of an instruction's start its columns stand, out of the way.
@@ -49,8 +50,9 @@ impl Body<'_> {
             if has_label[range.start] || marks.first().is_some_and(|mark| mark.offset == range.start) {
                 columns = self.marks(range.start, has_label[range.start], &mut marks);
             }
-            let spelt = piece.instruction().filter(|found| can_be_spelt(found, &code.bytecode));
-            if let Some(&Instruction { argument, .. }) = spelt.filter(|found| found.operand() == Operand::Const)
+            let spelt = self.spelt(piece);
+            if !is_loaded.is_empty()
+                && let Some(&Instruction { argument, .. }) = spelt.filter(|found| found.operand() == Operand::Const)
                 && is_loaded.get(argument as usize) == Some(&false)
             {
                 is_loaded[argument as usize] = true;
@@ -174,7 +176,7 @@ impl Body<'_> {
     fn instruction(&mut self, instruction: &Instruction, plans: &Plans, columns: Option<Columns>) {
         self.begin_instruction();
         let start = self.out.len();
-        self.out.push_str(instruction.op.name());
+        push_mnemonic(self.out, instruction.op);
         match instruction.operand() {
             Operand::None if instruction.argument == 0 => {}
             Operand::None => put!(*self.out, " unused {}", instruction.argument),
@@ -218,10 +220,15 @@ impl Body<'_> {
                 self.speller.name(self.out, &self.code.locals[second as usize]);
             }
             _ => match plans.reference(operand, instruction.index())? {
-                Reference::Value => self.entry(instruction, false),
+                Reference::Value if operand == Operand::Const => self.constant(argument),
+                Reference::Value => self.name(instruction, operand),
                 Reference::IndexAndValue => {
-                    put!(*self.out, "{argument} ");
-                    self.entry(instruction, true);
+                    put!(*self.out, "{argument} (");
+                    match operand {
+                        Operand::Const => self.speller.value(self.out, &self.code.consts[argument as usize]),
+                        _ => self.name(instruction, operand),
+                    }
+                    self.out.push(')');
                 }
                 Reference::Index => return None,
             },
@@ -229,29 +236,42 @@ impl Body<'_> {
         Some(())
     }
 
-    fn entry(&mut self, instruction: &Instruction, follows_index: bool) {
-        let (operand, index) = (instruction.operand(), instruction.index());
-        let constant = self.code.consts.get(index as usize).filter(|_| operand == Operand::Const);
+    fn constant(&mut self, index: u32) {
+        let constant = &self.code.consts[index as usize];
         // A bare number would be an index.
-        let is_number = matches!(constant, Some(Object::Int(_) | Object::Long(_) | Object::Float(_)))
-            || matches!(constant, Some(Object::Complex(real, _)) if real.to_bits() == 0);
-        let has_brackets = follows_index || is_number;
-        if has_brackets {
+        let is_number = matches!(constant, Object::Int(_) | Object::Long(_) | Object::Float(_))
+            || matches!(constant, Object::Complex(real, _) if real.to_bits() == 0);
+        if is_number {
             self.out.push('(');
-        }
-        let bare = match operand {
-            Operand::Name => self.bare_names[0][index as usize],
-            Operand::Local => self.bare_names[1][index as usize],
-            _ => None,
-        };
-        match (constant, bare) {
-            (Some(constant), _) => self.speller.value(self.out, constant),
-            (_, Some(bare)) => self.out.push_str(bare),
-            _ => self.code.name_at(operand, index).into_iter().for_each(|name| self.speller.name(self.out, name)),
-        }
-        push_flags(self.out, instruction, usize::MAX);
-        if has_brackets {
+            self.speller.value(self.out, constant);
             self.out.push(')');
+        } else {
+            self.speller.value(self.out, constant);
         }
     }
+
+    #[inline(always)]
+    fn name(&mut self, instruction: &Instruction, operand: Operand) {
+        let index = instruction.index();
+        let bare_names = &self.bare_names[usize::from(operand == Operand::Local)];
+        if let Some(Some(bare)) = bare_names.get(index as usize).filter(|_| operand != Operand::Cell) {
+            self.out.push_str(bare);
+        } else if let Some(name) = self.code.name_at(operand, index) {
+            self.speller.name(self.out, name);
+        }
+        if instruction.argument != index << self.opcodes.flag_count(instruction.op) {
+            push_flags(self.out, instruction, usize::MAX);
+        }
+    }
+}
+
+/// As with spaces, copying a fixed width and taking some back is quicker than copying a varying one.
+#[inline]
+fn push_mnemonic(out: &mut String, op: Op) {
+    const WIDTH: usize = 48;
+    static PADDED: LazyLock<String> =
+        LazyLock::new(|| Op::ALL.iter().flat_map(|op| [op.name(), &SPACES[op.name().len()..WIDTH]]).collect());
+    let end = out.len() + op.name().len();
+    out.push_str(&PADDED[op as usize * WIDTH..][..WIDTH]);
+    out.truncate(end);
 }

@@ -62,7 +62,7 @@ pub(super) fn write_excerpt(module: &Code, codes: &[&Code], opcodes: &Opcodes, s
 pub(super) fn can_be_spelt(instruction: &Instruction, bytecode: &[u8]) -> bool {
     match instruction.version.encoding() {
         // A prefix makes CPython skip two bytes after an opcode that takes no argument.
-        Encoding::Classic => instruction.operand() != Operand::None || instruction.prefix_count() == 0,
+        Encoding::Classic => instruction.prefix_count() == 0 || instruction.operand() != Operand::None,
         Encoding::Wordcode if instruction.next - instruction.offset == 2 => true,
         Encoding::Wordcode => {
             let caches = &bytecode[instruction.opcode_offset() + 2..instruction.next];

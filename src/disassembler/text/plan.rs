@@ -3,10 +3,6 @@
 use std::hash::Hash;
 
 use hashbrown::HashMap;
-use smallvec::SmallVec;
-
-/// Most tables are small, and there are four in each code object.
-pub type PerEntry<T> = SmallVec<[T; 32]>;
 
 /// How instructions name an entry.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,43 +14,71 @@ pub enum Reference {
     Index,
 }
 
+/// How the instructions use the entries of one table.
+pub struct Uses {
+    /// By index.
+    counts: Vec<u32>,
+    /// Indexes in the order of their first use, and room for the rest.
+    firsts: Vec<u32>,
+    used_count: usize,
+}
+
+impl Uses {
+    pub fn new(length: usize) -> Self {
+        Self { counts: vec![0; length], firsts: vec![0; length + 1], used_count: 0 }
+    }
+
+    /// Counts a use, if the table has that index.
+    #[inline(always)]
+    pub fn add(&mut self, index: u32) -> bool {
+        let Some(count) = self.counts.get_mut(index as usize) else { return false };
+        // Whether a use is the first is hard to foresee, so each is written down and a later one overwritten.
+        self.firsts[self.used_count] = index;
+        self.used_count += usize::from(*count == 0);
+        *count += 1;
+        true
+    }
+
+    /// Forgets the uses of an entry.
+    pub fn forget(&mut self, index: usize) {
+        self.counts[index] = 0;
+    }
+}
+
+#[derive(Default)]
 pub struct Plan {
     /// By index.
-    pub references: PerEntry<Reference>,
+    pub references: Vec<Reference>,
     /// The indexes to declare, in order.
     pub declared: Vec<usize>,
 }
 
 impl Plan {
-    /// `uses` are the indexes in the order of the instructions. The first `implied` entries need no declaring.
-    pub fn new<T: Eq + Hash>(entries: &[T], uses: &[u32], implied: usize, is_long: impl Fn(&T) -> bool) -> Self {
-        const MOST_REPEATS: usize = 3;
+    /// The first `implied` entries need no declaring.
+    pub fn new<T: Eq + Hash>(entries: &[T], uses: Uses, implied: usize, is_long: impl Fn(&T) -> bool) -> Self {
+        const MOST_REPEATS: u32 = 3;
         if entries.is_empty() {
-            return Self { references: PerEntry::new(), declared: Vec::new() };
+            return Self::default();
         }
-        let mut use_counts = PerEntry::from_elem(0, entries.len());
-        let mut first_uses = PerEntry::new();
-        for &index in uses {
-            let count = &mut use_counts[index as usize];
-            if *count == 0 {
-                first_uses.push(index as usize);
-            }
-            *count += 1;
-        }
-        let mut references = PerEntry::from_elem(Reference::Value, entries.len());
-        let mut needs_place = PerEntry::from_elem(false, entries.len());
+        let Uses { counts, firsts: mut first_uses, used_count } = uses;
+        let mut references = vec![Reference::Value; entries.len()];
+        let mut can_fall_into_place = vec![true; entries.len()];
         for (first, repeat) in repeats(entries) {
             references[repeat] = Reference::IndexAndValue;
-            (needs_place[first], needs_place[repeat]) = (true, true);
+            (can_fall_into_place[first], can_fall_into_place[repeat]) = (false, false);
         }
-        for index in (0..entries.len()).filter(|&index| use_counts[index] > MOST_REPEATS && is_long(&entries[index])) {
-            (references[index], needs_place[index]) = (Reference::Index, true);
+        for index in (0..entries.len()).filter(|&index| counts[index] > MOST_REPEATS && is_long(&entries[index])) {
+            (references[index], can_fall_into_place[index]) = (Reference::Index, false);
         }
+        first_uses.truncate(used_count);
+        first_uses.retain(|&index| {
+            let index = index as usize;
+            index >= implied && counts[index] > 0 && can_fall_into_place[index]
+        });
         // The assembler gives the free slots out in order of first use, so any rising run of those falls into place.
-        first_uses.retain(|index| *index >= implied && !needs_place[*index]);
-        let mut falls_into_place = PerEntry::from_elem(false, entries.len());
-        longest_rising(first_uses).into_iter().for_each(|index| falls_into_place[index] = true);
-        Self { references, declared: (implied..entries.len()).filter(|&index| !falls_into_place[index]).collect() }
+        let mut in_place = longest_rising(first_uses).into_iter().peekable();
+        let declared = (implied..entries.len()).filter(|&index| in_place.next_if_eq(&(index as u32)).is_none());
+        Self { references, declared: declared.collect() }
     }
 }
 
@@ -71,13 +95,13 @@ pub fn repeats<T: Eq + Hash>(entries: &[T]) -> Vec<(usize, usize)> {
 }
 
 /// A longest rising subsequence. Among equals it prefers early numbers, so that a closing `None` is what gets declared.
-fn longest_rising(numbers: PerEntry<usize>) -> PerEntry<usize> {
+fn longest_rising(numbers: Vec<u32>) -> Vec<u32> {
     if numbers.is_sorted() {
         return numbers;
     }
     // For each length, the position of the greatest number that starts a run so long.
-    let mut starts = PerEntry::<usize>::new();
-    let mut after = PerEntry::from_elem(None, numbers.len());
+    let mut starts = Vec::<usize>::with_capacity(numbers.len());
+    let mut after = vec![None; numbers.len()];
     for (position, number) in numbers.iter().enumerate().rev() {
         let length = starts.partition_point(|&start| numbers[start] > *number);
         after[position] = starts[..length].last().copied();
@@ -89,4 +113,35 @@ fn longest_rising(numbers: PerEntry<usize>) -> PerEntry<usize> {
     std::iter::successors(starts.last().copied(), |&position| after[position])
         .map(|position| numbers[position])
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plan(entries: &str, used: &[u32]) -> Plan {
+        let mut uses = Uses::new(entries.len());
+        assert!(used.iter().all(|&index| uses.add(index)));
+        Plan::new(entries.as_bytes(), uses, 0, |&entry| entry == b'L')
+    }
+
+    #[test]
+    fn only_entries_that_would_get_another_index_are_declared() {
+        assert_eq!(plan("abc", &[0, 1, 0, 2]).declared, []);
+        assert_eq!(plan("abc", &[0, 2]).declared, [1]);
+        assert_eq!(plan("abcd", &[1, 2, 3, 0]).declared, [0]);
+    }
+
+    #[test]
+    fn equal_entries_and_long_ones_that_are_much_used_go_by_index() {
+        let plan = plan("aaL", &[0, 1, 2, 2, 2, 2]);
+        assert!(plan.references == [Reference::Value, Reference::IndexAndValue, Reference::Index]);
+        assert_eq!(plan.declared, [0, 1, 2]);
+    }
+
+    #[test]
+    fn a_longest_rising_run_is_found() {
+        assert_eq!(longest_rising(vec![3, 0, 4, 1, 2, 6, 5]), [0, 1, 2, 6]);
+        assert_eq!(longest_rising(vec![1, 0]), [1]);
+    }
 }

@@ -1,22 +1,21 @@
 //! The lines that declare table entries: cells and the docstring ahead of the instructions, the rest after them.
 
 use hashbrown::HashSet;
-use smallvec::SmallVec;
 
 use super::body::Body;
-use super::plan::{PerEntry, Plan, Reference};
-use super::{can_be_spelt, write_list};
+use super::plan::{Plan, Reference, Uses};
+use super::write_list;
 use crate::put;
 use crate::spell::{BRIEF, Speller};
 use bytecode::flow::Piece;
 use bytecode::usual::{self, Kind};
 use bytecode::{Constant, Flags, Instruction, Name, Object, Operand, Version};
 
-const TABLES: [Operand; 4] = [Operand::Const, Operand::Name, Operand::Local, Operand::Cell];
 const CONSTS: usize = 0;
 const NAMES: usize = 1;
 const LOCALS: usize = 2;
 const CELLS: usize = 3;
+const NO_TABLE: usize = 4;
 
 /// How each table is written.
 pub struct Plans {
@@ -25,22 +24,21 @@ pub struct Plans {
     pub faults: Vec<usize>,
 }
 
-#[inline]
-fn table_of(operand: Operand) -> Option<usize> {
-    match operand {
-        Operand::Const => Some(CONSTS),
-        Operand::Name => Some(NAMES),
-        Operand::Local => Some(LOCALS),
-        Operand::Cell => Some(CELLS),
-        _ => None,
-    }
-}
+/// The table that each kind of operand indexes.
+const TABLE_OF: [usize; Operand::COUNT] = {
+    let mut tables = [NO_TABLE; _];
+    tables[Operand::Const as usize] = CONSTS;
+    tables[Operand::Name as usize] = NAMES;
+    tables[Operand::Local as usize] = LOCALS;
+    tables[Operand::Cell as usize] = CELLS;
+    tables
+};
 
 impl Plans {
     /// How to write an index, if it is that of an entry.
     #[inline]
     pub fn reference(&self, operand: Operand, index: u32) -> Option<Reference> {
-        self.tables[table_of(operand)?].references.get(index as usize).copied()
+        self.tables.get(TABLE_OF[operand as usize])?.references.get(index as usize).copied()
     }
 
     /// Whether two names will do for a pair of variables.
@@ -56,39 +54,40 @@ impl Body<'_> {
         if code.bytecode.is_empty() {
             self.begin_line(".unchecked\n");
         }
-        let mut uses: [SmallVec<[u32; 64]>; 4] = Default::default();
-        let lengths = TABLES.map(|operand| code.table_len(operand).unwrap_or(0));
+        let cell_count = code.cell_vars.len() + code.free_vars.len();
+        // Operands that are no index all count as one entry of a fifth table, which saves a branch.
+        let mut uses = [code.consts.len(), code.names.len(), code.locals.len(), cell_count, 1].map(Uses::new);
         let mut has_pairs = false;
         let mut faults: Vec<_> = self.flow.faults().map(|fault| fault.offset).collect();
         // An instruction that is written as bytes has indexes that no edit may shift.
         let mut is_pinned = !layout.overlapping.is_empty();
         for piece in &layout.pieces {
-            let Some(instruction) = piece.instruction().filter(|found| can_be_spelt(found, &code.bytecode)) else {
+            let Some(instruction) = self.spelt(piece) else {
                 is_pinned |= matches!(piece, Piece::Live(_)) || self.opcodes.is_mapped();
                 continue;
             };
-            match (instruction.operand(), table_of(instruction.operand())) {
-                (_, Some(table)) if (instruction.index() as usize) < lengths[table] => {
-                    uses[table].push(instruction.index())
+            let table = TABLE_OF[instruction.operand() as usize];
+            if !uses[table].add(instruction.index() * u32::from(table != NO_TABLE)) {
+                faults.push(instruction.offset);
+            }
+            if instruction.operand() == Operand::LocalPair {
+                for index in instruction.pair() {
+                    uses[LOCALS].add(index);
                 }
-                (_, Some(_)) => faults.push(instruction.offset),
-                (Operand::LocalPair, _) => {
-                    uses[LOCALS].extend(instruction.pair());
-                    has_pairs = true;
-                }
-                _ => {}
+                has_pairs = true;
             }
         }
         faults.sort_unstable();
+        let [const_uses, name_uses, local_uses, cell_uses, _] = uses;
         let is_long = |name: &Name| name.len() > BRIEF;
-        let consts: PerEntry<_> = code.consts.iter().map(Constant).collect();
+        let consts: Vec<_> = code.consts.iter().map(Constant).collect();
         let cells = [&code.cell_vars[..], &code.free_vars].concat();
         let implied = usize::from(self.docstring().is_some() || self.has_empty_doc_slot());
         let tables = [
-            Plan::new(&consts, &uses[CONSTS], implied, |entry| self.speller.is_long(entry.0)),
-            Plan::new(&code.names, &uses[NAMES], 0, is_long),
-            self.plan_locals(&mut uses[LOCALS]),
-            Plan::new(&cells, &uses[CELLS], cells.len(), is_long),
+            Plan::new(&consts, const_uses, implied, |entry| self.speller.is_long(entry.0)),
+            Plan::new(&code.names, name_uses, 0, is_long),
+            self.plan_locals(local_uses),
+            Plan::new(&cells, cell_uses, cells.len(), is_long),
         ];
         let mut plans = Plans { tables, faults };
         let mut pairs = layout.instructions().filter(|found| found.operand() == Operand::LocalPair);
@@ -100,14 +99,16 @@ impl Body<'_> {
         plans
     }
 
-    fn plan_locals(&self, uses: &mut SmallVec<[u32; 64]>) -> Plan {
+    fn plan_locals(&self, mut uses: Uses) -> Plan {
         let (locals, is_long) = (self.variables.locals, |name: &Name| name.len() > BRIEF);
         let is_merged = self.opcodes.version().has_merged_variables();
         let shared = if is_merged { self.variables.shared() } else { HashSet::new() };
         // The assembler takes such a name for a local only if it is declared as one.
-        uses.retain(|&mut index| {
-            locals.get(index as usize).is_some_and(|name| shared.is_empty() || !shared.contains(name))
-        });
+        for (index, name) in self.code.locals.iter().enumerate() {
+            if index >= locals.len() || shared.contains(name) {
+                uses.forget(index);
+            }
+        }
         let mut plan = Plan::new(locals, uses, self.parameters.count, is_long);
         if !shared.is_empty() {
             let mut seen = HashSet::new();
