@@ -89,6 +89,18 @@ fn a_replaced_file_keeps_its_owner_and_permissions() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_replaced_file_keeps_its_attributes() {
+    use rustix::fs::{XattrFlags, getxattr, setxattr};
+    let scratch = Scratch::with(&[("a.py", SOURCE), ("noted", b"old")]);
+    let is_supported = setxattr(scratch.path("noted"), "user.note", b"mine", XattrFlags::empty()).is_ok();
+    scratch.run(&["dis", "a.py", "-o", "noted"]).text();
+    let mut value = [0; 4];
+    let is_kept = getxattr(scratch.path("noted"), "user.note", &mut value[..]).is_ok() && value == *b"mine";
+    assert_eq!(is_kept, is_supported);
+}
+
+#[test]
 fn the_limit_on_file_size_is_an_error_that_leaves_the_old_file() {
     let scratch = Scratch::with(&[("big.py", &SOURCE.repeat(9000)), ("old", b"old")]);
     let output = shell(&scratch, "ulimit -f 8; \"$0\" dis big.py -o old");

@@ -22,7 +22,7 @@ pub fn replace(path: &Path, old: Option<&Metadata>, bytes: &[u8]) -> io::Result<
         let mut draft = tempfile::Builder::new().prefix(".pyasm").make_in(folder, create)?;
         draft.as_file_mut().write_all(bytes)?;
         if let Some(old) = old {
-            platform::copy_access(old, draft.as_file())?;
+            platform::copy_access(path, old, draft.as_file())?;
         }
         draft.persist(path)?;
         Ok(())

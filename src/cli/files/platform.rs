@@ -74,7 +74,7 @@ mod system {
 
     /// Gives a file the owner, group and permissions of another. Where the owner or the group cannot be kept, the new
     /// one gets none of the old one's special rights.
-    pub fn copy_access(old: &Metadata, new: &File) -> io::Result<()> {
+    pub fn copy_access(path: &Path, old: &Metadata, new: &File) -> io::Result<()> {
         const SET_USER_ID: u32 = 0o4000;
         const SET_GROUP_ID: u32 = 0o2000;
         const GROUP: u32 = 0o070;
@@ -86,7 +86,31 @@ mod system {
         if fchown(new, None, Some(old.gid())).is_err() {
             mode = (mode & !(SET_GROUP_ID | GROUP)) | ((mode & OTHERS) << 3);
         }
+        // Not every file system has attributes.
+        _ = copy_attributes(path, new);
         new.set_permissions(Permissions::from_mode(mode))
+    }
+
+    /// Copies the access control list and the user's own attributes. Others, such as capabilities, vouch for the old
+    /// content.
+    #[cfg(target_os = "linux")]
+    fn copy_attributes(path: &Path, new: &File) -> io::Result<()> {
+        use rustix::fs::{XattrFlags, fsetxattr, getxattr, getxattr_query, listxattr, listxattr_query};
+        let mut names = vec![0; listxattr_query(path)?];
+        let length = listxattr(path, &mut names[..])?;
+        for name in names[..length].split(|&byte| byte == 0) {
+            if name == b"system.posix_acl_access" || name.starts_with(b"user.") {
+                let mut value = vec![0; getxattr_query(path, name)?];
+                let length = getxattr(path, name, &mut value[..])?;
+                fsetxattr(new, name, &value[..length], XattrFlags::empty())?;
+            }
+        }
+        Ok(())
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn copy_attributes(_: &Path, _: &File) -> io::Result<()> {
+        Ok(())
     }
 
     pub fn copy_right_to_run(from: &Path, to: &Path) -> io::Result<()> {
@@ -166,7 +190,7 @@ mod system {
         File::create_new(path)
     }
 
-    pub fn copy_access(old: &Metadata, new: &File) -> io::Result<()> {
+    pub fn copy_access(_: &Path, old: &Metadata, new: &File) -> io::Result<()> {
         new.set_permissions(old.permissions())
     }
 
