@@ -127,7 +127,7 @@ mod tests {
 
     #[test]
     fn only_entries_that_would_get_another_index_are_declared() {
-        assert_eq!(plan("abc", &[0, 1, 0, 2]).declared, []);
+        assert!(plan("abc", &[0, 1, 0, 2]).declared.is_empty());
         assert_eq!(plan("abc", &[0, 2]).declared, [1]);
         assert_eq!(plan("abcd", &[1, 2, 3, 0]).declared, [0]);
     }
