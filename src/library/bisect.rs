@@ -22,7 +22,7 @@ pub fn define(members: &mut Members) {
         let insert = move |items: &Value, item: &Value, low: Option<i64>, high: Option<i64>| {
             let place = search(items, item, low, high)?;
             match items.exact::<List>() {
-                Some(list) => sequence::insert(list, place as i64, item.clone()),
+                Some(list) => sequence::insert(list, place, item.clone()),
                 None => items.call_method(name!("insert"), &[place.into(), item.clone()]).map(drop),
             }
         };
@@ -34,14 +34,15 @@ pub fn define(members: &mut Members) {
 }
 
 /// A `high` of -1 stands for the length.
-fn place_for(item: &Value, side: Side, items: &Value, low: i64, high: i64) -> Result<usize> {
-    let low = usize::try_from(low).map_err(|_| value_error!("lo must be non-negative"))?;
-    let high = if high == -1 { items.len()? } else { high.max(0) as usize };
+fn place_for(item: &Value, side: Side, items: &Value, low: i64, high: i64) -> Result<i64> {
+    let low = u64::try_from(low).map_err(|_| value_error!("lo must be non-negative"))?;
+    let high = if high == -1 { items.len_as_int()? } else { high.max(0) } as u64;
     if items.holds::<Dict>() {
         return Err(type_error!("'{}' object does not support indexing", items.type_name()));
     }
-    bisect(low, high, |position| {
-        let other = match items.stored_item_at(position as i64) {
+    let place = bisect(low, high, |position| {
+        let position = position as i64;
+        let other = match items.stored_item_at(position) {
             Some(other) => other,
             None => items.item(&position.into())?,
         };
@@ -49,5 +50,6 @@ fn place_for(item: &Value, side: Side, items: &Value, low: i64, high: i64) -> Re
             Side::Left => is_less(&other, item),
             Side::Right => Ok(!is_less(item, &other)?),
         }
-    })
+    })?;
+    Ok(place as i64)
 }

@@ -109,7 +109,7 @@ impl<'a> Heap<'a> {
 /// The `count` smallest or largest items, the most extreme first.
 fn extremes(count: i64, items: &Value, wants_smallest: bool) -> Result<Vec<Value>> {
     let mut items = items.iter()?;
-    let list = List::new(items.by_ref().take(count.max(0) as usize).collect::<Result<_>>()?);
+    let list = List::new(items.by_ref().take(semantics::count(count)).collect::<Result<_>>()?);
     if list.len() > 0 && list.len() as i64 == count {
         let heap = Heap { list: &list, has_greatest_on_top: wants_smallest };
         heap.arrange()?;

@@ -119,7 +119,7 @@ impl StringFile {
         let Contents { bytes: Storage::Own(bytes), position } = &mut *self.open()? else {
             return Err(type_error!("a StringI cannot be written to"));
         };
-        budget::reserve::<u8>(position.saturating_sub(bytes.len()) + new.len())?;
+        budget::reserve::<u8>(position.saturating_sub(bytes.len()).saturating_add(new.len()))?;
         if *position > bytes.len() {
             bytes.resize(*position, 0);
         }
@@ -137,15 +137,15 @@ impl StringFile {
             Some(2) => contents.bytes.len(),
             _ => 0,
         };
-        contents.position = offset.saturating_add(origin as i64).max(0) as usize;
+        contents.position = semantics::count(offset.saturating_add(origin as i64));
         Ok(())
     }
 
     fn truncate(&self, len: Option<i64>) -> Result<()> {
         let Contents { bytes, position } = &mut *self.open()?;
-        let len = len.map_or(Ok(*position), usize::try_from);
+        let len = len.map_or(Some(*position), semantics::checked_count);
         let len =
-            len.map_err(|_| Error::new(IO_ERROR.value(), (vm::guest::errno::EINVAL, "Invalid argument").into()))?;
+            len.ok_or_else(|| Error::new(IO_ERROR.value(), (vm::guest::errno::EINVAL, "Invalid argument").into()))?;
         match bytes {
             Storage::Shared(_, shared) => *shared = len.min(*shared),
             Storage::Own(bytes) => bytes.truncate(len),

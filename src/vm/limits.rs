@@ -1,7 +1,7 @@
 //! The limits on a run. `docs/limits.md` lists them for users.
 
 /// The bytes that a program may have in use unless `--max-memory` says otherwise.
-pub const DEFAULT_MEMORY: usize = 4 << 30;
+pub const DEFAULT_MEMORY: usize = (1_usize << 30).saturating_mul(4);
 
 /// How deeply a program's calls may nest until it calls `sys.setrecursionlimit`, as in CPython.
 pub const DEFAULT_RECURSION: i64 = 1000;

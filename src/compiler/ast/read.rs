@@ -160,7 +160,7 @@ impl<'a> Reader<'a> {
             Class::Import => StatementKind::Import(self.list(Self::alias)?),
             Class::ImportFrom => {
                 let (module, names) = (self.optional(Self::name)?.unwrap_or_default(), self.list(Self::alias)?);
-                let dots = if let &Object::Int(level @ 0..) = self.leaf()? { level as usize } else { 0 };
+                let dots = if let &Object::Int(level) = self.leaf()? { semantics::count(level) } else { 0 };
                 StatementKind::ImportFrom { dots, module, names }
             }
             Class::Exec => {

@@ -146,7 +146,8 @@ fn unicode(utf8: &[u8]) -> Option<Object> {
 }
 
 fn repeat(sequence: &Object, length: usize, count: &Object) -> Option<Object> {
-    let count = if length == 0 { number::index(count).map(|_| 0)? } else { number::index(count)?.max(0) as usize };
+    let count = number::index(count)?;
+    let count = if length == 0 { 0 } else { semantics::count(count) };
     match sequence {
         _ if length.saturating_mul(count) > MAX_LENGTH => None,
         Object::Bytes(bytes) => Some(Object::Bytes(bytes.repeat(count).into())),

@@ -80,8 +80,8 @@ fn define(members: &mut Members) {
 impl Deque {
     fn initialize(&self, items: Option<&Value>, max_len: Option<&Value>) -> Result<()> {
         let max_len = max_len.and_then(Value::unless_none).map(Value::truncate_to_i64).transpose()?;
-        let max_len = max_len.map(usize::try_from).transpose();
-        self.max_len.set(max_len.map_err(|_| value_error!("maxlen must be non-negative"))?);
+        let checked = |len| semantics::checked_count(len).ok_or_else(|| value_error!("maxlen must be non-negative"));
+        self.max_len.set(max_len.map(checked).transpose()?);
         self.empty();
         items.map_or(Ok(()), |items| self.extend(End::Right, items))
     }

@@ -129,7 +129,7 @@ pub fn read_through_buffer(stream: &Value, size: usize) -> Result<Option<Vec<u8>
     let target = Ref::new(ByteArray::from(vec![0; size]));
     let count = stream.call_method(name!("readinto"), &[target.to_value()])?;
     let Some(count) = count.unless_none().map(Value::to_index).transpose()? else { return Ok(None) };
-    let bytes = target.bytes().get(..count as usize).map(<[u8]>::to_vec);
+    let bytes = semantics::checked_count(count).and_then(|count| target.bytes().get(..count).map(<[u8]>::to_vec));
     let wrong = || {
         IO_ERROR
             .error(format!("raw readinto() returned invalid length {count} (should have been between 0 and {size})"))

@@ -185,7 +185,7 @@ impl<U: Unit> Memory<U> {
             other => return Err(value_error!("invalid whence ({other}, should be 0, 1 or 2)")),
         };
         let position = offset.checked_add(origin as i64).ok_or_else(|| overflow_error!("new position too large"))?;
-        self.position.set(position.max(0) as usize);
+        self.position.set(semantics::count(position));
         Ok(self.position.get())
     }
 

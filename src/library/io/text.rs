@@ -93,7 +93,7 @@ fn define(members: &mut Members) {
         |wrapper: &Wrapper| wrapper.chunk_size.get(),
         |wrapper: &Wrapper, size: Option<i64>| {
             let size = size.ok_or_else(|| attribute_error!("cannot delete attribute"))?;
-            let size = usize::try_from(size).ok().filter(|&size| size > 0);
+            let size = semantics::checked_count(size).filter(|&size| size > 0);
             size.map(|size| wrapper.chunk_size.set(size))
                 .ok_or_else(|| value_error!("a strictly positive integer is required"))
         },

@@ -107,7 +107,7 @@ pub fn seek(wrapper: This<Wrapper>, position: &Value, whence: Option<i32>) -> Re
     wrapper.forget_input();
     restart_decoder(&wrapper, offset, flags)?;
     wrapper.snapshot.borrow_mut().flags = flags;
-    if skipped != 0 && wrapper.read(skipped as usize, false)?.len() as i64 != skipped {
+    if skipped != 0 && wrapper.read(semantics::count(skipped), false)?.len() as i64 != skipped {
         return Err(IO_ERROR.error("can't restore logical file position"));
     }
     wrapper.restart_encoder(offset == 0 && flags == 0).map(|()| position)

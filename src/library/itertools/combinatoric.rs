@@ -51,7 +51,7 @@ fn product(args: Args) -> Result<Value> {
         [[key, _]] => return Err(type_error!("'{}' is an invalid keyword argument for this function", key.str()?)),
         more => return Err(type_error!("product() takes at most 1 argument ({} given)", more.len())),
     };
-    let repeat = usize::try_from(repeat).map_err(|_| value_error!("repeat argument cannot be negative"))?;
+    let repeat = semantics::checked_count(repeat).ok_or_else(|| value_error!("repeat argument cannot be negative"))?;
     let len = args.positional.len().saturating_mul(repeat);
     if len > isize::MAX as usize / size_of::<usize>() {
         return Err(overflow_error!("repeat argument too large"));
@@ -69,7 +69,7 @@ fn define_combinations(members: &mut Members, scheme: Scheme) {
 }
 
 fn from_pool(scheme: Scheme, pool: Ref<Tuple>, len: i64) -> Result<Value> {
-    let len = usize::try_from(len).map_err(|_| value_error!("r must be non-negative"))?;
+    let len = semantics::checked_count(len).ok_or_else(|| value_error!("r must be non-negative"))?;
     let positions = match scheme {
         Scheme::Multisets if !pool.is_empty() => Some(budget::reserve::<Value>(len).map(|()| vec![0; len])?),
         _ if len > pool.len() => None,

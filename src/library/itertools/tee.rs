@@ -7,7 +7,7 @@ use vm::prelude::*;
 const ITEMS_PER_LINK: usize = 64;
 
 pub fn split(items: &Value, count: Option<i64>) -> Result<Value> {
-    let count = usize::try_from(count.unwrap_or(2)).map_err(|_| value_error!("n must be >= 0"))?;
+    let count = semantics::checked_count(count.unwrap_or(2)).ok_or_else(|| value_error!("n must be >= 0"))?;
     budget::reserve::<Value>(count)?;
     let mut copies: Vec<Value> = Vec::with_capacity(count);
     while copies.len() < count {

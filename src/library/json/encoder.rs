@@ -45,7 +45,7 @@ impl Encoder {
             checks_cycles: !markers.is_none(),
             default: default.clone().into(),
             quote: if is_own { Value::NONE } else { quote.clone() }.into(),
-            indent: indent.unless_none().map(Value::to_index).transpose()?.map(|width| width.max(0) as usize),
+            indent: indent.unless_none().map(Value::to_index).transpose()?.map(semantics::count),
             key_separator: key_separator.clone().into(),
             item_separator: item_separator.clone().into(),
             sorts_keys: sorts_keys.is_true()?,
@@ -57,7 +57,7 @@ impl Encoder {
     /// Gives pieces that join to the text.
     fn encode(&self, value: &Value, level: i64) -> Result<Vec<Value>> {
         let (pieces, bytes, enclosing) = Default::default();
-        let mut writer = Writer { options: self, pieces, bytes, enclosing, level: level.max(0) as usize };
+        let mut writer = Writer { options: self, pieces, bytes, enclosing, level: semantics::count(level) };
         writer.value(value)?;
         writer.pieces.push(writer.bytes.into());
         Ok(writer.pieces)
@@ -185,7 +185,7 @@ impl Writer<'_> {
     ) -> Result<()> {
         let mut is_empty = true;
         self.bytes.push(opener);
-        self.level += 1;
+        self.level = self.level.saturating_add(1);
         for entry in entries {
             if !std::mem::take(&mut is_empty) {
                 self.piece(self.options.item_separator.get())?;

@@ -43,7 +43,7 @@ impl Scanner {
     }
 
     fn scan(&self, text: &Value, start: i64) -> Result<Value> {
-        let start = usize::try_from(start).map_err(|_| value_error!("idx cannot be negative"))?;
+        let start = semantics::checked_count(start).ok_or_else(|| value_error!("idx cannot be negative"))?;
         match (text.get::<Str>(), text.get::<Unicode>()) {
             (Some(text), _) => self.scan_units::<u8>(text, start),
             (_, Some(text)) => self.scan_units::<u32>(text, start),

@@ -63,7 +63,7 @@ fn define(members: &mut Members) {
 pub fn limit(argument: Option<i64>) -> usize {
     match argument {
         None | Some(0) => usize::MAX,
-        Some(count) => count.max(0) as usize,
+        Some(count) => semantics::count(count),
     }
 }
 

@@ -108,7 +108,7 @@ fn group_called<U: Unit>(name: &[U], pattern: &Pattern) -> Result<usize> {
     }
     let name = Text::new(name).into();
     match pattern.group_named(&name)?.and_then(|number| number.as_int()) {
-        Some(number) => Ok(number as usize),
+        Some(number) => Ok(semantics::checked_count(number).unwrap_or(usize::MAX)),
         None => Err(index_error!("unknown group name: {}", name.repr()?)),
     }
 }

@@ -179,7 +179,7 @@ impl Decompressor {
         let most_output = match most_output.unwrap_or(0) {
             ..0 => return Err(value_error!("max_length must be greater than zero")),
             0 => UNLIMITED,
-            most => most as usize,
+            most => semantics::count(most),
         };
         output_of(self.run(&data.0, most_output)?, "decompressing")
     }

@@ -4,7 +4,7 @@ use bytecode::literal::{Digits, FloatStyle};
 
 use super::digits::{self, Integer};
 use super::{Unit, append_ascii, append_fill, skip, take_number};
-use crate::{Budget, Failure};
+use crate::{Budget, Failure, count};
 
 /// CPython has a buffer of fixed size for the digits of an `int`.
 const MAX_INT_PRECISION: usize = 116;
@@ -43,16 +43,16 @@ impl Conversion {
         }
         if skip(rest, b'*') {
             let width = next_star()?;
-            (this.is_left, this.width) = (this.is_left || width < 0, width.unsigned_abs() as usize);
+            (this.is_left, this.width) = (this.is_left || width < 0, count(width.saturating_abs()));
         } else {
-            this.width = take_number(rest, isize::MAX as usize, "width too big")?.unwrap_or(0);
+            this.width = take_number(rest, i64::MAX, "width too big")?.unwrap_or(0);
         }
         if skip(rest, b'.') {
             this.precision = Some(if skip(rest, b'*') {
                 let too_large = |_| Failure::Overflow("Python int too large to convert to C int");
                 i32::try_from(next_star()?).map_err(too_large)?.max(0) as usize
             } else {
-                take_number(rest, i32::MAX as usize, "prec too big")?.unwrap_or(0)
+                take_number(rest, i32::MAX.into(), "prec too big")?.unwrap_or(0)
             });
         }
         let _is_sized = skip(rest, b'l') || skip(rest, b'h') || skip(rest, b'L');

@@ -4,7 +4,7 @@ mod conversion;
 pub mod digits;
 
 pub use self::conversion::Conversion;
-use crate::{Budget, Failure};
+use crate::{Budget, Failure, count};
 
 /// A byte of a `str`, or a code point of a `unicode`.
 pub trait Unit: Copy + From<u8> + Into<u32> {
@@ -46,14 +46,12 @@ pub fn skip<U: Unit>(text: &mut &[U], byte: u8) -> bool {
 
 /// Takes a run of decimal digits off the front. A number above `most` is a `ValueError` with that message.
 #[inline]
-pub fn take_number<U: Unit>(text: &mut &[U], most: usize, too_large: &'static str) -> Result<Option<usize>, Failure> {
+pub fn take_number<U: Unit>(text: &mut &[U], most: i64, too_large: &'static str) -> Result<Option<usize>, Failure> {
     let mut number = None;
     while let Some(digit @ b'0'..=b'9') = text.first().map(|unit| unit.as_syntax()) {
-        let larger = number.unwrap_or(0_usize).saturating_mul(10).saturating_add((digit - b'0').into());
-        if larger > most {
-            return Err(Failure::Value(too_large));
-        }
+        let larger = number.unwrap_or(0_i64).checked_mul(10).and_then(|tens| tens.checked_add((digit - b'0').into()));
+        let larger = larger.filter(|&larger| larger <= most).ok_or(Failure::Value(too_large))?;
         (number, *text) = (Some(larger), &text[1..]);
     }
-    Ok(number)
+    Ok(number.map(count))
 }

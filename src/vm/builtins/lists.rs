@@ -3,7 +3,6 @@
 use dashu_int::IBig;
 use smallvec::SmallVec;
 
-use crate::object::sequence;
 use crate::object::sequence::Range;
 use crate::object::sequence::Sequence;
 use crate::object::sequence::sort::{Order, sort};
@@ -28,7 +27,7 @@ fn range(first: &Value, stop: Option<&Value>, given_step: Option<&Value>) -> Res
     let start = start.map_or(Ok(Value::int(0)), |start| range_argument(start, "start"))?;
     let step = given_step.map_or(Ok(Value::int(1)), |step| range_argument(step, "step"))?;
     let checked_len = |len: Option<i64>| {
-        let len = sequence::count(len.ok_or_else(|| overflow_error!("range() result has too many items"))?);
+        let len = semantics::count(len.ok_or_else(|| overflow_error!("range() result has too many items"))?);
         budget::reserve::<Value>(len).map(|()| len)
     };
     let zero_step = || value_error!("range() step argument must not be zero");

@@ -14,7 +14,7 @@ const TRACEBACK_LIMIT: i64 = 1000;
 pub fn format(traceback: &Value) -> Vec<u8> {
     let limit = sys::dict().get_name(name!("tracebacklimit")).and_then(|limit| limit.as_int());
     let entries: Vec<_> = cpu::traceback_places(traceback).collect();
-    let shown = &entries[entries.len().saturating_sub(limit.unwrap_or(TRACEBACK_LIMIT).max(0) as usize)..];
+    let shown = &entries[entries.len().saturating_sub(semantics::count(limit.unwrap_or(TRACEBACK_LIMIT)))..];
     let mut out = if shown.is_empty() { Vec::new() } else { b"Traceback (most recent call last):\n".to_vec() };
     for run in shown.chunk_by(|(first, _), (second, _)| first.filename.is(&second.filename)) {
         let source = sources::text(&run[0].0.filename).unwrap_or_default();

@@ -65,7 +65,7 @@ fn warn_from_python(message: &Value, category: Option<Value>, stack_level: Optio
     if !category.is_subclass(&WARNING.value())? {
         return Err(value_error!("category is not a subclass of Warning"));
     }
-    issue(message, &category, Place::of_caller(stack_level.unwrap_or(1).max(1) as usize - 1)?)
+    issue(message, &category, Place::of_caller(semantics::count(stack_level.unwrap_or(1)).saturating_sub(1))?)
 }
 
 impl Place {

@@ -23,7 +23,7 @@ impl Value {
 
     #[inline]
     pub fn len(&self) -> Result<usize> {
-        self.builtin_len().map_or_else(|| self.len_of_object().map(crate::object::sequence::count), Ok)
+        self.builtin_len().map_or_else(|| self.len_of_object().map(semantics::count), Ok)
     }
 
     /// The same as a Python `int`, which may be more than a `usize` of 32 bits holds.

@@ -108,7 +108,7 @@ impl Array {
 
     fn read_from(&self, file: &Value, count: i64) -> Result<()> {
         check_file(file, "arg1")?;
-        let wanted = (count.max(0) as usize).saturating_mul(self.item.size);
+        let wanted = semantics::count(count).saturating_mul(self.item.size);
         budget::reserve::<u8>(wanted)?;
         let bytes = file.call_method(name!("read"), &[wanted.into()])?.str()?;
         self.push_bytes(&bytes[..bytes.len() - bytes.len() % self.item.size])?;

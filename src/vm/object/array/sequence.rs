@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::Array;
 use super::scalar::{self, IS_BIG_ENDIAN};
-use crate::object::sequence;
 use crate::object::sequence::{position, span};
 use crate::prelude::*;
 use crate::protocol::compare_sequences;
@@ -149,7 +148,7 @@ impl Array {
     }
 
     fn repeated(&self, Index(times): Index) -> Result<Vec<u8>> {
-        let (bytes, times) = (self.bytes.borrow(), sequence::count(times));
+        let (bytes, times) = (self.bytes.borrow(), semantics::count(times));
         budget::reserve::<u8>(bytes.len().saturating_mul(times))?;
         Ok(bytes.repeat(times))
     }

@@ -61,7 +61,7 @@ fn describe(exception: &Instance, verb: &str, units: &str, unit: fn(&Value, usiz
         "translate" => String::new(),
         _ => format!("'{}' codec ", Value::from(member(exception, 0)).str()?),
     };
-    let place = match unit(&text, start as usize).filter(|_| start == last) {
+    let place = match semantics::checked_count(start).and_then(|start| unit(&text, start)).filter(|_| start == last) {
         Some(unit) => format!("{unit} in position {start}"),
         None => format!("{units} in position {start}-{last}"),
     };

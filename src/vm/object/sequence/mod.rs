@@ -41,12 +41,6 @@ pub fn position(index: i64, len: usize) -> Option<usize> {
     (position < len as u64).then_some(position as usize)
 }
 
-/// A number of items, and none if it is negative. Where `usize` has 32 bits, one that is too large stays too large.
-#[inline(always)]
-pub fn count(number: i64) -> usize {
-    usize::try_from(number.max(0)).unwrap_or(usize::MAX)
-}
-
 /// The positions from `start` to `stop`, each counted from the end if negative and then kept inside the sequence.
 #[inline]
 pub fn span(start: i64, stop: i64, len: usize) -> std::ops::Range<usize> {

@@ -32,7 +32,7 @@ impl RangeIterator {
     }
 
     pub(super) fn left(&self) -> usize {
-        super::count(self.left.get() as i64)
+        semantics::count(self.left.get() as i64)
     }
 
     #[inline(always)]

@@ -194,7 +194,7 @@ impl<'a> Sequence<'a> {
 
     /// The length of the result, and how many copies make it up.
     fn room_to_repeat(self, Index(times): Index) -> Result<(usize, usize)> {
-        let times = if self.len() == 0 { 0 } else { super::count(times) };
+        let times = if self.len() == 0 { 0 } else { semantics::count(times) };
         let len = self.len().saturating_mul(times);
         budget::reserve::<Value>(len).map(|()| (len, times))
     }

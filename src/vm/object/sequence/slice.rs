@@ -45,8 +45,14 @@ impl Slice {
 }
 
 impl Bounds {
+    #[inline(always)]
     pub fn select(self, len: usize) -> Selection {
-        let (len, step) = (len as i64, self.step);
+        self.select_among(len as i64)
+    }
+
+    /// For a length that the program names, which no sequence need have.
+    fn select_among(self, len: i64) -> Selection {
+        let step = self.step;
         let (lowest, highest) = if step < 0 { (-1, len - 1) } else { (0, len) };
         let clamp = |index: i64| if index < 0 { (index + len).max(lowest) } else { index.min(highest) };
         let (first, last) = if step < 0 { (highest, lowest) } else { (lowest, highest) };
@@ -78,7 +84,7 @@ fn define(members: &mut Members) {
     members.read_only("stop", |slice: &Slice| slice.stop.clone());
     members.read_only("step", |slice: &Slice| slice.step.clone());
     members.method("indices", |slice: &Slice, Index(len): Index| {
-        let Selection { start, stop, step, .. } = slice.bounds()?.select(len.max(0) as usize);
+        let Selection { start, stop, step, .. } = slice.bounds()?.select_among(len.max(0));
         Ok::<_, Error>((start, stop, step))
     });
     members.method("__cmp__", |left: &Slice, right: &Slice| left.parts().order(&right.parts()).map(|sign| sign as i64));

@@ -245,7 +245,7 @@ fn contents(source: &Value) -> Result<Vec<u8>> {
     if source.is_index()
         && let Some(count) = source.to_index().catch(&TYPE_ERROR)?
     {
-        let count = usize::try_from(count).map_err(|_| value_error!("negative count"))?;
+        let count = semantics::checked_count(count).ok_or_else(|| value_error!("negative count"))?;
         return budget::reserve::<u8>(count).map(|()| vec![0; count]);
     }
     match Units::of_buffer(source) {

@@ -3,6 +3,8 @@
 //! It splits and merges as CPython does, so a program whose order is only partial, as with sets or NaN, gets the same
 //! result on all but long lists. Every step is bounded by lengths alone, whatever the comparisons answer.
 
+use std::ops::{Add, Div};
+
 use super::Ticket;
 use crate::prelude::*;
 
@@ -58,11 +60,14 @@ fn make_run(items: &mut [Ticket], shortest: usize, is_less: IsLess) -> Result<us
 
 /// The first position from `low` up to `high` that does not come before the place sought.
 #[inline]
-pub fn bisect(mut low: usize, mut high: usize, is_before: impl Fn(usize) -> Result<bool>) -> Result<usize> {
+pub fn bisect<P>(mut low: P, mut high: P, is_before: impl Fn(P) -> Result<bool>) -> Result<P>
+where
+    P: Copy + Ord + From<u8> + Add<Output = P> + Div<Output = P>,
+{
     budget::charge(4)?;
     while low < high {
-        let middle = low.midpoint(high);
-        if is_before(middle)? { low = middle + 1 } else { high = middle }
+        let middle = (low + high) / 2.into();
+        if is_before(middle)? { low = middle + 1.into() } else { high = middle }
     }
     Ok(low)
 }

@@ -67,7 +67,7 @@ pub fn take_word<'a, U: Character>(rest: &mut &'a [U]) -> &'a [U] {
 
 #[inline]
 pub fn as_number<U: Character>(mut word: &[U]) -> Result<Option<usize>> {
-    Ok(take_number(&mut word, isize::MAX as usize, TOO_MANY_DIGITS)?.filter(|_| word.is_empty()))
+    Ok(take_number(&mut word, i64::MAX, TOO_MANY_DIGITS)?.filter(|_| word.is_empty()))
 }
 
 /// A `long` if the word is all digits, else a string.

@@ -33,10 +33,10 @@ impl Spec {
         let mut one_of = |choices: &[u8]| choices.iter().copied().find(|&choice| skip(rest, choice));
         let (align, sign, is_alternate) = (one_of(b"<>=^"), one_of(b"+- "), one_of(b"#").is_some());
         let is_zero_filled = fill.is_none() && skip(rest, b'0');
-        let width = take_number(rest, isize::MAX as usize, TOO_MANY_DIGITS)?.unwrap_or(0);
+        let width = take_number(rest, i64::MAX, TOO_MANY_DIGITS)?.unwrap_or(0);
         let is_grouped = skip(rest, b',');
         let precision = match skip(rest, b'.') {
-            true => take_number(rest, isize::MAX as usize, TOO_MANY_DIGITS)?
+            true => take_number(rest, i64::MAX, TOO_MANY_DIGITS)?
                 .map(Some)
                 .ok_or_else(|| value_error!("Format specifier missing precision"))?,
             false => None,

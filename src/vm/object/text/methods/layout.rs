@@ -1,7 +1,6 @@
 //! Padding, stripping and tabs.
 
 use super::operand;
-use crate::object::sequence;
 use crate::object::text::{Character, Subject, search};
 use crate::prelude::*;
 
@@ -73,7 +72,7 @@ fn fill_unit<U: Character>(this: &Subject<U>, name: &str, fill: &Value) -> Resul
 }
 
 fn margin<U>(units: &[U], width: i64) -> usize {
-    sequence::count(width).saturating_sub(units.len())
+    semantics::count(width).saturating_sub(units.len())
 }
 
 /// Adds `margin` units: `left` of them after the first `kept` units of the text, and the rest at its end.

@@ -1,7 +1,6 @@
 //! Length, subscripts, `in`, `+` and `*`.
 
 use super::operand;
-use crate::object::sequence;
 use crate::object::sequence::position;
 use crate::object::text::{ByteArray, Character, Subject, Units, bytearray, search};
 use crate::prelude::*;
@@ -77,7 +76,7 @@ pub fn add<U: Character>(this: Subject<U>, other: &Value) -> Result<Value> {
 pub fn repeat<U: Character>(this: Subject<U>, times: Index) -> Result<Value> {
     let len = this
         .len()
-        .checked_mul(sequence::count(times.0))
+        .checked_mul(semantics::count(times.0))
         .filter(|&len| len <= (usize::MAX / size_of::<U>()).min(isize::MAX as usize));
     match len {
         None if this.is_array() => Err(MEMORY_ERROR.bare_error()),

@@ -1,7 +1,6 @@
 //! Finding, counting and replacing.
 
 use super::{limit, operand};
-use crate::object::sequence;
 use crate::object::text::{Character, Subject, search};
 use crate::prelude::*;
 
@@ -39,7 +38,7 @@ pub fn define<U: Character>(members: &mut Members) {
 #[inline(always)]
 fn window<'a, U>(units: &'a [U], [start, stop]: Bounds) -> Result<Option<(usize, &'a [U])>> {
     let Some(start) = start else { return Ok(Some((0, units))) };
-    let position = |index: i64| sequence::count(if index < 0 { index + units.len() as i64 } else { index });
+    let position = |index: i64| semantics::count(if index < 0 { index + units.len() as i64 } else { index });
     let start = start.to_slice_bound()?.map_or(0, position);
     let stop = stop.map_or(Ok(None), Value::to_slice_bound)?.map_or(usize::MAX, position);
     Ok(units.get(start..stop.min(units.len())).map(|part| (start, part)))
