@@ -14,7 +14,7 @@ use crate::memory::{allocator, finalizer, safepoint};
 use crate::object::exception::MEMORY_ERROR;
 use crate::run::{Run, settings};
 use crate::stacks::{self, StackUse};
-use crate::{cpu, garbage, limits, signal, thread};
+use crate::{cpu, garbage, limits, signal, stack_segments, thread};
 
 /// The instructions between two safepoints, and the units of native work between two looks at the limits.
 pub const SLICE: u64 = 10_000;
@@ -399,7 +399,7 @@ pub fn recurse<T>(place: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
     if !descend() {
         return Err(too_deep(place));
     }
-    let outcome = work();
+    let outcome = stack_segments::enter_level(work);
     ascend();
     outcome
 }

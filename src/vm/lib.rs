@@ -25,6 +25,7 @@ pub mod protocol;
 pub mod run;
 pub mod signal;
 mod stacks;
+mod stack_segments;
 pub mod sys;
 pub mod thread;
 mod worker;

@@ -23,6 +23,9 @@ pub type MayUse = fn(usize) -> bool;
 /// Assembles the text of the named `.pyasm` file to the bytes of a `.pyc`, or explains why it cannot.
 pub type Assembler = fn(name: &str, text: &[u8]) -> Result<Vec<u8>, String>;
 
+/// Calls its argument once, on a new native stack.
+pub type NewStack = fn(&mut dyn FnMut());
+
 /// Python source with all that decides how it is compiled.
 #[derive(Clone, Copy, Debug)]
 pub struct Source<'a> {

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use self::hooks::{Assembler, Compiler};
+use self::hooks::{Assembler, Compiler, NewStack};
 pub use self::program::{CallError, Program};
 use self::report::Reporter;
 use super::budget::{self, Limits, Stop};
@@ -65,6 +65,8 @@ pub struct Run {
     pub interrupted: Arc<AtomicBool>,
     /// The bytes that the process may map, as after `ulimit -v`. The memory limit and the stacks stay well below it.
     pub address_space: Option<usize>,
+    /// Only for WebAssembly. Without one, recursion may overflow the engine's stack before it reaches its limit.
+    pub new_stack: Option<NewStack>,
     /// Whether the host is handed each code object that the program unmarshals, compiles or builds.
     pub dumps_code: bool,
     /// Takes what there is to tell about the run beyond its ending. Clones of this value share it.

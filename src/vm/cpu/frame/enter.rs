@@ -11,6 +11,7 @@ use crate::cpu::{cached, observer};
 use crate::machine::vm;
 use crate::object::Packed;
 use crate::prelude::*;
+use crate::stack_segments;
 
 /// Calls a Python function, with `first` ahead of the arguments.
 #[inline(always)]
@@ -167,7 +168,7 @@ pub unsafe fn run_plain(resumption: Resumption) -> Packed {
     unsafe {
         let frame = current();
         let (state, live) = (frame.extras().plain.get_or_init(plain::State::new), frame.variables().len());
-        let outcome = run_with_events(frame, frame.variables(), state, resumption);
+        let outcome = stack_segments::enter_level(|| run_with_events(frame, frame.variables(), state, resumption));
         let generator = frame.generator().map(std::ptr::from_ref);
         if let (Ok(Outcome::Yielded(_)), Some(generator)) = (&outcome, generator) {
             step_aside(frame);
