@@ -1,4 +1,4 @@
-"""Writes the tables of src/semantics/unicode from CPython 2.7's Unicode database."""
+"""Writes the files of src/semantics/unicode/tables from CPython 2.7's Unicode database."""
 
 import json
 import subprocess
@@ -8,27 +8,15 @@ from typing import Any
 
 from peers import ROOT, peer
 
-FOLDER = ROOT / "src" / "semantics" / "unicode"
+FOLDER = ROOT / "src" / "semantics" / "unicode" / "tables"
 HEADING = (
     "Written by tests/oracle/unicode_tables.py from CPython 2.7's copy of the Unicode database."
 )
+RECORDS_START = """\
+use crate::unicode::{Category::*, Direction as D, Record, Width as W};
 
-START = f"""\
-//! {HEADING}
-
-use super::{{Category::*, Direction as D, Record, Width as W}};
-
-macro_rules! records {{
-    ($($category:expr, $direction:expr, $width:expr, $combining_class:expr, $is_mirrored:expr,
-       $decimal:expr, $digit:expr, $numeric:expr, $case_offsets:expr;)*) => {{
-        &[$(Record {{
-            category: $category, direction: $direction, width: $width,
-            combining_class: $combining_class, is_mirrored: $is_mirrored,
-            decimal: $decimal, digit: $digit, numeric: $numeric, case_offsets: $case_offsets,
-        }}),*]
-    }};
-}}
-"""
+/// Each combination of properties that some code point has.
+pub static RECORDS: &[Record] = records! {"""
 
 
 def optional(value: object) -> str:
@@ -47,28 +35,31 @@ def array(comment: str, declaration: str, items: Iterable[str]) -> str:
     return f"/// {comment}\npub static {declaration} = &[\n{lines}\n];\n"
 
 
+def write_module(name: str, items: str) -> None:
+    (FOLDER / f"{name}.rs").write_text(f"//! {HEADING}\n\n{items}")
+
+
 def main() -> None:
     script = ROOT / "fixtures" / "encodings" / "describe_unicode.py"
     database = json.loads(subprocess.check_output([peer("cpython27"), "-B", script]))
     positions: dict[str, int] = {}
-    runs = [
-        array(
+    for version, runs in sorted(database["runs"].items(), reverse=True):
+        starts = array(
             "The first code point of each run that shares a record, and that record's position.",
             f"RUNS_{version}: &[(u32, u16)]",
             [
                 f"({first:#x},{positions.setdefault(row(record), len(positions))})"
-                for first, record in version_runs
+                for first, record in runs
             ],
         )
-        for version, version_runs in sorted(database["runs"].items(), reverse=True)
-    ]
-    records = "\n".join(["pub static RECORDS: &[Record] = records! {", *positions, "};\n"])
+        write_module(f"runs_{version}", starts)
+    write_module("records", "\n".join([RECORDS_START, *positions, "};\n"]))
     corrections = array(
         "Each character whose decomposition changed after 3.2, and the old one.",
         "CORRECTIONS: &[(char, char)]",
         (f"('\\u{{{point:x}}}','\\u{{{old:x}}}')" for point, old in database["corrections"]),
     )
-    (FOLDER / "tables.rs").write_text("\n".join([START, records, *runs, corrections]))
+    write_module("corrections", corrections)
     lines = [f"{point:04X} {parts}\n" for point, parts in database["decompositions"]]
     (FOLDER / "decompositions.txt").write_text("".join([f"# {HEADING}\n", *lines]))
 

@@ -1,11 +1,9 @@
 //! The properties of code points in Unicode 5.2, the version of Python 2.7, and in 3.2, which IDNA uses.
 
-#[rustfmt::skip]
 mod tables;
 
-use self::tables::{CORRECTIONS, RECORDS, RUNS_3_2, RUNS_5_2};
+use self::tables::{CORRECTIONS, DECOMPOSITIONS, RECORDS, RUNS_3_2, RUNS_5_2};
 
-const DECOMPOSITIONS: &str = include_str!("decompositions.txt");
 const BASIC_PLANE_LEN: usize = 0x1_0000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
