@@ -33,6 +33,8 @@ pub mod cli;
 pub mod limits;
 #[cfg(feature = "toolchain")]
 pub mod micro_ops;
+#[doc(hidden)]
+pub mod reference;
 #[cfg(feature = "toolchain")]
 pub mod toolchain;
 #[cfg(feature = "vm")]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from peers import ALL, ROOT, peer, version_of
 
-REFERENCE = ROOT / "src" / "cli" / "opcodes" / "reference.txt"
+REFERENCE = ROOT / "src" / "reference" / "reference.txt"
 PEER_OF = {version_of(name): name for name in ALL}
 
 # Runs on every peer from 1.2. A line of `=` follows what each example prints or returns.

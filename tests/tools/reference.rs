@@ -7,7 +7,7 @@ use crate::support::Scratch;
 
 /// Each row of the reference as its instruction, its version and its picture of the stack.
 fn rows() -> Vec<(Op, Version, String)> {
-    let text = String::from_utf8(sample("src/cli/opcodes/reference.txt")).unwrap();
+    let text = String::from_utf8(sample("src/reference/reference.txt")).unwrap();
     let row = |line: &str| {
         let columns: Vec<_> = line.split(" : ").collect();
         let version = columns[1].parse().unwrap();

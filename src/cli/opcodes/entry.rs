@@ -1,6 +1,6 @@
 //! All about one instruction.
 
-use super::reference::Row;
+use crate::reference::{Row, stack};
 use bytecode::{Control, Encoding, Op, Opcodes, Operand, Version};
 
 const MARGIN: &str = "\n           ";
@@ -15,36 +15,13 @@ pub fn entry(op: Op, opcodes: &Opcodes) -> String {
         ("bytes", encoding(op, opcodes)),
         ("stack", stack(op, version)),
     ];
-    parts.extend(
-        row.and_then(|row| row.stack_after_jump()).map(|after| ("", format!("after a jump: {}", or_nothing(after)))),
-    );
+    parts.extend(row.and_then(|row| row.stack_after_jump()).map(|after| ("", format!("after a jump: {after}"))));
     parts.extend([("control", control(op, version).to_owned()), ("numbers", numbers(op))]);
     if let Some((lines, result)) = row.and_then(|row| row.example()) {
         parts.extend([("example", lines.join(MARGIN)), ("gives", result.to_owned())]);
     }
     let lines: String = parts.iter().map(|(heading, text)| format!("  {heading:8} {text}\n")).collect();
     format!("{}\n  {}\n{lines}", op.name(), op.meaning())
-}
-
-fn or_nothing(values: &str) -> &str {
-    if values.is_empty() { "nothing" } else { values }
-}
-
-/// The values that it takes and leaves. If the picture is of a version that does otherwise, it says so.
-pub fn stack(op: Op, version: Version) -> String {
-    let Some((row, (before, after))) = Row::of(op, version).and_then(|row| Some((row, row.stack().split_once("->")?)))
-    else {
-        return String::new();
-    };
-    let picture = format!("{} -> {}", or_nothing(before.trim()), or_nothing(after.trim()));
-    if (0..4).all(|argument| op.effect(argument, version) == op.effect(argument, row.version)) {
-        return picture;
-    }
-    let effect = op.effect(0, version);
-    format!(
-        "{picture} in {}; in {version} it takes {} and leaves {}, for an argument of 0",
-        row.version, effect.pops, effect.pushes
-    )
 }
 
 fn operand(op: Op, opcodes: &Opcodes) -> String {

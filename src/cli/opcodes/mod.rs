@@ -1,16 +1,16 @@
 //! `pyasm opcodes`: the instruction reference, straight from the opcode table.
 
 mod entry;
-mod reference;
 
 use std::process::ExitCode;
 
 use clap::Args;
 
-use self::entry::{entry, numbers, stack};
+use self::entry::{entry, numbers};
 use super::failure::{Failure, Outcome};
 use super::files;
 use super::input::TargetOptions;
+use crate::reference::stack;
 use bytecode::diagnostic::nearest;
 use bytecode::literal::printable;
 use bytecode::{self, Encoding, Op, Version};

@@ -7,7 +7,7 @@ const TEXT: &str = include_str!("reference.txt");
 /// What the reference says about an instruction, from some version on.
 #[derive(Clone, Copy)]
 pub struct Row {
-    pub version: Version,
+    version: Version,
     stack: &'static str,
     /// The example in short, and what it gives.
     example: Option<(&'static str, &'static str)>,
@@ -29,13 +29,13 @@ impl Row {
     }
 
     /// The stack before, and after going on to the next instruction.
-    pub fn stack(&self) -> &'static str {
+    fn stack(&self) -> &'static str {
         self.stack.split(" /").next().unwrap_or_default()
     }
 
     /// The stack after a jump, if that is another.
     pub fn stack_after_jump(&self) -> Option<&'static str> {
-        self.stack.split_once(" /").map(|(_, after)| after.trim())
+        self.stack.split_once(" /").map(|(_, after)| or_nothing(after.trim()))
     }
 
     /// The lines of a whole program, and what it prints or returns.
@@ -56,6 +56,27 @@ impl Row {
         lines.extend((!has_ended).then(|| "    RETURN_VALUE".to_owned()));
         Some((lines, result))
     }
+}
+
+fn or_nothing(values: &str) -> &str {
+    if values.is_empty() { "nothing" } else { values }
+}
+
+/// The values that it takes and leaves. If the picture is of a version that does otherwise, it says so.
+pub fn stack(op: Op, version: Version) -> String {
+    let Some((row, (before, after))) = Row::of(op, version).and_then(|row| Some((row, row.stack().split_once("->")?)))
+    else {
+        return String::new();
+    };
+    let picture = format!("{} -> {}", or_nothing(before.trim()), or_nothing(after.trim()));
+    if (0..4).all(|argument| op.effect(argument, version) == op.effect(argument, row.version)) {
+        return picture;
+    }
+    let effect = op.effect(0, version);
+    format!(
+        "{picture} in {}; in {version} it takes {} and leaves {}, for an argument of 0",
+        row.version, effect.pops, effect.pushes
+    )
 }
 
 fn in_full(statement: &str) -> String {
