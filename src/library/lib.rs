@@ -51,6 +51,7 @@ pub const LIBRARY: Library = Library {
     preferred: embedded::PREFERRED,
     path_hooks: || vec![zipimport::IMPORTER.value()],
     import_stub: posix::stand_ins::import_stub,
+    character_named: semantics::unicode::named,
 };
 
 /// Each row is a module's name and the function that fills it on first import.

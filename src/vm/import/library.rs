@@ -18,6 +18,8 @@ pub struct Library {
     pub path_hooks: fn() -> Vec<Value>,
     /// Makes the stub with that name, and puts it in `sys.modules`.
     pub import_stub: fn(&Str) -> Result<Value>,
+    /// The code point for `\N{name}` in the codec `unicode_escape`. As in CPython, the names come with `unicodedata`.
+    pub character_named: fn(&str) -> Option<u32>,
 }
 
 impl Default for Library {
@@ -28,6 +30,7 @@ impl Default for Library {
             preferred: &[],
             path_hooks: Vec::new,
             import_stub: |name| Err(super::no_module(name)),
+            character_named: |_| None,
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use super::Decoder;
 use crate::prelude::*;
+use crate::run::settings;
 use bytecode::literal;
 use semantics::codec::escape;
-use semantics::unicode;
 
 pub fn encode(text: &[u32], is_raw: bool) -> Result<Ref<Str>> {
     budget::reserve::<[u8; 10]>(text.len())?;
@@ -16,7 +16,7 @@ pub fn decode(decoder: &mut Decoder, is_raw: bool) -> Result<()> {
         let (rest, out) = (decoder.rest(), &mut decoder.out);
         let outcome = match is_raw {
             true => literal::unescape_raw_unicode_into(out, rest),
-            false => literal::unescape_unicode_into(out, rest, unicode::named),
+            false => literal::unescape_unicode_into(out, rest, settings().run.library.character_named),
         };
         decoder.position += outcome.as_ref().map_or_else(|error| error.span.start, |()| rest.len());
         if let Err(error) = outcome {
