@@ -3,6 +3,7 @@
 
 use std::alloc::System;
 use std::cell::RefCell;
+use std::ffi::c_void;
 
 use serde_json::json;
 
@@ -24,6 +25,23 @@ unsafe extern "C" {
     pub safe fn now() -> f64;
     /// Of the browser's secure generator.
     pub safe fn random_byte() -> u8;
+    /// Abandons this instance. The page repeats its requests to the full module.
+    pub safe fn needs_full_module() -> !;
+    /// Calls [`do_work`] once with that address, on a new stack if the browser can make one.
+    unsafe fn work_on_new_stack(work: *mut c_void);
+}
+
+/// A [`NewStack`](vm::hooks::NewStack).
+pub fn on_new_stack(mut work: &mut dyn FnMut()) {
+    // SAFETY: the call ends before `work` does.
+    unsafe { work_on_new_stack((&raw mut work).cast()) }
+}
+
+/// # Safety
+/// The address is that of the call of `work_on_new_stack` in progress.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn do_work(work: *mut c_void) {
+    unsafe { (*work.cast::<&mut dyn FnMut()>())() }
 }
 
 /// Makes the buffer so many bytes long, and gives its address.

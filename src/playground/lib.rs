@@ -5,6 +5,7 @@ mod exports;
 mod host;
 mod limits;
 mod listing;
+mod parts;
 mod program;
 mod stages;
 mod stepper;
@@ -34,7 +35,8 @@ enum Request {
     Decompile { document: Document },
     Disassemble { bytes: String },
     Reference { version: String },
-    Load { document: Document, scouts: bool },
+    Load { document: Document },
+    Scout {},
     Move { command: Move, breakpoints: Vec<i32> },
     TypeIn { text: String },
     Run { files: BTreeMap<String, String>, arguments: Vec<String>, fuel: Option<u64> },
@@ -62,13 +64,15 @@ fn answer(request: Request, stepper: &mut Option<Stepper>) -> Answer {
             json!(pyasm::disassemble(&bytes, &Target::default(), Format::Pyasm).map_err(message)?)
         }
         Request::Reference { version } => stages::reference(version.parse().map_err(message)?),
-        Request::Load { document, scouts } => {
+        Request::Load { document } => {
             *stepper = None;
-            stepper.insert(Stepper::new(Program::of(&document)?, scouts)?).view()
+            stepper.insert(Stepper::new(Program::of(&document)?)?).view()
         }
+        Request::Scout {} => stepper.as_mut().ok_or_else(unloaded)?.scout(),
         Request::Move { command, breakpoints } => stepper.as_mut().ok_or_else(unloaded)?.go(command, &breakpoints),
         Request::TypeIn { text } => stepper.as_mut().ok_or_else(unloaded)?.type_in(&text),
         Request::Run { files, arguments, fuel } => {
+            parts::require_full_module();
             let decode = |(name, bytes)| Ok((name, BASE64_STANDARD.decode(bytes).map_err(message)?));
             stepper::run_to_end(files.into_iter().map(decode).collect::<Answer<_>>()?, &arguments, fuel)?
         }

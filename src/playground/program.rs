@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::limits::{MAX_MEMORY, MAX_OUTPUT, MAX_STEPS};
-use crate::{Answer, listing, message};
+use crate::{Answer, exports, listing, message, parts};
 use pyasm::bytecode::{Opcodes, Pyc, Target, Version};
 use pyasm::compiler::{self, Options, Origin, Warning};
 use pyasm::diagnostic::Report;
@@ -30,7 +30,7 @@ impl Document {
     }
 
     pub fn options(&self) -> Options<'_> {
-        Options { filename: self.name.as_bytes(), origin: Origin::Str, ..Options::default() }
+        Options { filename: self.name.as_bytes(), origin: Origin::File, ..Options::default() }
     }
 
     /// The `.pyc` file, and the errors or warnings.
@@ -42,6 +42,7 @@ impl Document {
                 Err(errors) => (None, Some(errors)),
             };
         }
+        parts::require_full_module();
         match compiler::compile(text, &self.options()) {
             Ok(compiled) => {
                 let warnings = (!compiled.warnings.is_empty()).then(|| Warning::report(&compiled.warnings, name, text));
@@ -79,6 +80,7 @@ impl Program {
     }
 
     pub fn to_run(&self) -> Run {
+        parts::require_full_module_for_imports(&self.pyc.code, self.opcodes());
         let mut run = run_of(self.bytes.clone(), std::slice::from_ref(&self.document.name));
         run.source = self.document.is_python().then(|| self.document.text.clone().into());
         run.text = self.text.clone();
@@ -90,10 +92,11 @@ impl Program {
 pub fn run_of(pyc: Vec<u8>, arguments: &[String]) -> Run {
     let mut run = Run::new(pyc);
     run.arguments = arguments.iter().map(Into::into).collect();
-    (run.library, run.step_mode) = (library::LIBRARY, true);
-    run.compiler = Some(toolchain::COMPILER);
+    (run.library, run.step_mode) = (parts::library(), true);
+    run.compiler = Some(parts::compiler());
     run.assembler = Some(toolchain::assemble);
     run.address_space = Some(ADDRESS_SPACE);
+    run.new_stack = Some(exports::on_new_stack);
     run.mapper = Some(toolchain::map_text);
     (run.limits.fuel, run.limits.memory, run.max_output) = (Some(MAX_STEPS), MAX_MEMORY, Some(MAX_OUTPUT));
     run

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::limits::MAX_DRAWN_BLOCKS;
+use crate::parts::require_full_module;
 use crate::program::{Document, Program};
 use crate::{Answer, message};
 use pyasm::bytecode::flow::{EdgeKind, Flow, Graph};
@@ -10,12 +11,14 @@ use pyasm::bytecode::literal::str_repr;
 use pyasm::bytecode::{Opcodes, Target, Version};
 use pyasm::compiler::{self, CompileError, ListedToken, Outline};
 use pyasm::disassembler::describe;
+use pyasm::reference::{Row, stack};
 
 fn reported<T>(outcome: Result<T, Box<CompileError>>, document: &Document) -> Answer<T> {
     outcome.map_err(|error| error.report(&document.name, document.text.as_bytes()).to_string())
 }
 
 pub fn tokens(document: &Document) -> Answer<String> {
+    require_full_module();
     let row = |ListedToken { kind, text, start, .. }: &ListedToken| {
         format!("{:>4}:{:<3} {kind:<10} {}\n", start.0, start.1, str_repr(text))
     };
@@ -23,15 +26,18 @@ pub fn tokens(document: &Document) -> Answer<String> {
 }
 
 pub fn tree(document: &Document) -> Answer<String> {
+    require_full_module();
     let tree = reported(compiler::parse(document.text.as_bytes(), &document.options(), |_| true), document)?;
     Ok(Outline::of(&tree).text().to_string())
 }
 
 pub fn micro_ops(program: &Program) -> Answer<String> {
+    require_full_module();
     pyasm::micro_ops::list(&program.bytes, &Target::default(), &[]).map_err(message)
 }
 
 pub fn source(program: &Program) -> Answer<String> {
+    require_full_module();
     Ok(pyasm::decompiler::decompile(&program.bytes, &Target::default(), Default::default()).map_err(message)?.source)
 }
 
@@ -63,7 +69,14 @@ pub fn graph(program: &Program, index: usize) -> Answer {
 pub fn reference(version: Version) -> Value {
     let opcodes = Opcodes::of(version);
     let entries = opcodes.iter().map(|(number, op)| {
-        json!({ "name": op.name(), "number": number, "operand": opcodes.operand(op).noun(), "meaning": op.meaning() })
+        json!({
+            "name": op.name(),
+            "number": number,
+            "operand": opcodes.operand(op).noun(),
+            "meaning": op.meaning(),
+            "stack": stack(op, version),
+            "stackAfterJump": Row::of(op, version).and_then(|row| row.stack_after_jump()),
+        })
     });
     entries.collect()
 }

@@ -41,17 +41,18 @@ pub struct Stepper {
 }
 
 impl Stepper {
-    /// If it `scouts`, it runs ahead by one stride, so that the slider knows the length of a short run.
-    pub fn new(program: Program, scouts: bool) -> Answer<Self> {
+    pub fn new(program: Program) -> Answer<Self> {
         let console = Console::default();
         let host = Browser::new(console.clone(), console.clone(), Files::new());
         let session = Session::replaying(program.to_run(), host, console, STRIDE).map_err(message)?;
-        let mut stepper = Self { program, listing: None, session, furthest: (0, false), is_unfinished: false };
-        if scouts {
-            stepper.perform(Command::GoTo(u64::MAX));
-            stepper.perform(Command::GoTo(0));
-        }
-        Ok(stepper)
+        Ok(Self { program, listing: None, session, furthest: (0, false), is_unfinished: false })
+    }
+
+    /// Runs ahead by one stride and back to the start, so that the slider knows the length of a short run.
+    pub fn scout(&mut self) -> Value {
+        self.perform(Command::GoTo(u64::MAX));
+        self.perform(Command::GoTo(0));
+        self.view()
     }
 
     fn perform(&mut self, command: Command) {
@@ -158,6 +159,7 @@ impl Stepper {
         let operand = next.instruction.ok().map(|instruction| instruction.operand().noun());
         json!({
             "name": code.name,
+            "file": brief_name(&code.fields.filename),
             "code": self.index_of(code),
             "offset": call.offset,
             "line": code.line_at(call.offset),

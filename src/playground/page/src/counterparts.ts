@@ -32,8 +32,14 @@ export class Counterparts {
 
   constructor(private readonly editor: Editor) {}
 
+  clear() {
+    this.show(NOTHING);
+  }
+
+  /** Without a listing the last bytes stay, faded, since a text has errors most of the time that it is typed. */
   show(listing: Listing | null) {
-    this.listing = listing ?? NOTHING;
+    this.dump.element.classList.toggle("outdated", !listing);
+    this.listing = listing ?? { ...NOTHING, dump: this.listing.dump };
     this.findCurrent();
     const [rows, dump] = [linesOf(this.listing.rows), linesOf(this.listing.dump)];
     const { offsets, dumpRows } = this.listing;
@@ -60,7 +66,6 @@ export class Counterparts {
     this.reveal(this.current);
   }
 
-  /** Scrolls the editor there too, which must not happen while the user types. */
   followCall() {
     this.editor.reveal(this.listing.lines[this.current] ?? undefined);
   }

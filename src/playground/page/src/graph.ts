@@ -6,6 +6,9 @@ import type { Graph } from "./protocol";
 // In pixels, at the size of the drawing's font.
 const [CHARACTER, LINE, PADDING] = [7.85, 18, 8];
 
+/** The drawing grows with the page's type. */
+const PIXELS_PER_REM = 14;
+
 interface Point {
   x: number;
   y: number;
@@ -42,7 +45,7 @@ export function draw({ blocks, edges }: Graph): SVGElement {
 
   const arrow = { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" };
   const { width = 0, height = 0 } = layout.graph();
-  const drawing = shape("svg", { width, height, viewBox: `0 0 ${width} ${height}` });
+  const drawing = shape("svg", { width: `${width / PIXELS_PER_REM}rem`, viewBox: `0 0 ${width} ${height}` });
   drawing.append(shape("marker", arrow, shape("path", { d: "M0 0L8 4L0 8z" })));
   for (const edge of layout.edges()) {
     const { points, label, x = 0, y = 0 } = layout.edge(edge);
@@ -53,7 +56,11 @@ export function draw({ blocks, edges }: Graph): SVGElement {
     const { x, y, width, height } = layout.node(`${index}`);
     const block = shape("g", { transform: `translate(${x - width / 2} ${y - height / 2})` });
     block.append(shape("rect", { width, height, rx: 5 }));
-    for (const [row, line] of lines.entries()) block.append(shape("text", { x: PADDING, y: (row + 1) * LINE }, line));
+    for (const [row, line] of lines.entries()) {
+      const band = { class: "band", x: 1, y: row * LINE + PADDING / 2, width: width - 2, height: LINE };
+      block.append(shape("rect", { ...band, "data-offset": Number.parseInt(line, 10) }));
+      block.append(shape("text", { x: PADDING, y: (row + 1) * LINE }, line));
+    }
     drawing.append(block);
   });
   return drawing;

@@ -80,8 +80,9 @@ function variables({ locals, globals, constants, names, next }: Call): Child[] {
 }
 
 function calls(moment: Moment, chosen: number, choose: (call: number) => void): Child[] {
-  const row = ({ name, line }: Call, index: number) => {
-    const button = make("button", "call", name, make("span", "faint", line === null ? "" : ` line ${line}`));
+  const row = ({ name, file, code, line }: Call, index: number) => {
+    const place = (line === null ? "" : ` line ${line}`) + (code === null ? ` of ${file}` : "");
+    const button = make("button", "call", name, make("span", "faint", place));
     button.ariaCurrent = String(index === chosen);
     button.addEventListener("click", () => choose(index));
     return make("li", "", button);

@@ -6,6 +6,7 @@ import { Counterparts } from "./counterparts";
 import { byId, make, messageOf, notify } from "./dom";
 import { Editor } from "./editor";
 import { documentIn } from "./link";
+import { fetchFullModule } from "./modules";
 import type { Build, Document } from "./protocol";
 import { type Group, Shelf } from "./shelf";
 import { Stepping } from "./stepping";
@@ -23,7 +24,7 @@ const client = new Client();
 const editor = new Editor();
 const counterparts = new Counterparts(editor);
 const views = new Views(client);
-const stepping = new Stepping(counterparts, () => editor.breakpoints());
+const stepping = new Stepping([counterparts, views], () => editor.breakpoints());
 const menu = byId<HTMLSelectElement>("documents");
 let referenceVersion: string | undefined;
 
@@ -72,6 +73,7 @@ function showMenu() {
 function open(id: string) {
   shelf.choose(id);
   editor.open(shelf.current());
+  counterparts.clear();
   showMenu();
   rebuild();
 }
@@ -143,6 +145,11 @@ const drop = (event: DragEvent) => {
   attempt(async () => bring(await readFile(client, file)));
 };
 addEventListener("drop", drop, { capture: true });
+
+// Whoever begins to use the page will soon want all of it. A failure is told once something is missing.
+for (const name of ["pointerdown", "keydown"]) {
+  addEventListener(name, () => fetchFullModule().catch(() => {}), { capture: true, once: true });
+}
 
 open(shelf.current().id);
 attempt(followLink);

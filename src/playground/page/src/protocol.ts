@@ -42,6 +42,9 @@ export interface Opcode {
   number: number;
   operand: string;
   meaning: string;
+  /** Before and after, with `->` between. */
+  stack: string;
+  stackAfterJump: string | null;
 }
 
 export interface Slot {
@@ -53,6 +56,7 @@ export interface Slot {
 
 export interface Call {
   name: string;
+  file: string;
   /** The index into `Listing.names`, unless it is code from elsewhere. */
   code: number | null;
   offset: number;
@@ -112,11 +116,12 @@ export interface Requests {
   decompile: [{ document: Document }, string];
   disassemble: [{ bytes: string }, string];
   reference: [{ version: string }, Opcode[]];
-  load: [{ document: Document; scouts: boolean }, Moment];
+  load: [{ document: Document }, Moment];
+  scout: [object, Moment];
   move: [{ command: Move; breakpoints: number[] }, Moment];
   typeIn: [{ text: string }, Moment];
   run: [{ files: Record<string, string>; arguments: string[] }, Ran];
 }
 
-/** After a `crash` the module is of no more use. */
-export type Reply = { value: unknown } | { error: string } | { crash: string };
+/** After either of the last two, the worker is of no more use. */
+export type Reply = { value: unknown } | { error: string } | { crash: string } | { needsFullModule: true };

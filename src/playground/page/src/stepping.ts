@@ -1,10 +1,9 @@
 // The buttons, keys and slider that move through a run. The debugger itself is in the module.
 
 import { Client, coalesced } from "./client";
-import type { Counterparts } from "./counterparts";
 import { byId, messageOf } from "./dom";
 import { showMachine } from "./machine";
-import type { Document, Moment, Move } from "./protocol";
+import type { Call, Document, Moment, Move } from "./protocol";
 
 const BUTTONS: Record<string, Move> = {
   rewind: { goTo: 0 },
@@ -32,7 +31,17 @@ const PLAIN_KEYS: Record<string, string> = {
 /** A key that is held down may get so many moves ahead. */
 const MOST_WAITING = 8;
 
-type Job = { document: Document } | { command: Move } | { text: string } | { excuse: string };
+/** Finding the length of a run takes time, so it waits for so many milliseconds without an edit. */
+const SCOUTING_DELAY = 250;
+
+/** A part of the page that shows where the run is. */
+export interface Follower {
+  showCall(call: Call | undefined): void;
+  /** Brings that place into view. It is called after a move, and never while the user types. */
+  followCall(): void;
+}
+
+type Job = { document: Document } | { scout: true } | { command: Move } | { text: string } | { excuse: string };
 
 export class Stepping {
   private readonly client = new Client();
@@ -43,9 +52,11 @@ export class Stepping {
   /** Nothing if no program is loaded. */
   private moment: Moment | undefined;
   private isRunning = false;
+  private isScouted = false;
+  private scoutingTimer: number | undefined;
 
   constructor(
-    private readonly counterparts: Counterparts,
+    private readonly followers: Follower[],
     private readonly breakpoints: () => number[],
   ) {
     for (const [id, command] of Object.entries(BUTTONS)) byId(id).addEventListener("click", () => this.move(command));
@@ -75,7 +86,9 @@ export class Stepping {
   }
 
   private replaceJobs(job: Job) {
-    [this.jobs, this.isRunning] = [[], false];
+    clearTimeout(this.scoutingTimer);
+    this.jobs = [];
+    this.setRunning(false);
     this.add(job);
   }
 
@@ -129,8 +142,13 @@ export class Stepping {
     if ("document" in job) this.document = job.document;
     if (!this.document) return this.setRunning(false);
     // After a crash the worker is a new one.
-    if ("document" in job || !this.moment) this.arrive(await this.start(this.document));
-    if ("document" in job) return;
+    if ("document" in job || !this.moment) await this.start(this.document);
+    if ("document" in job) {
+      this.scoutingTimer = setTimeout(() => this.add({ scout: true }), SCOUTING_DELAY);
+      return;
+    }
+    if (!this.isScouted) await this.scout(this.document);
+    if ("scout" in job) return;
 
     const moment = await ("text" in job
       ? this.client.ask("typeIn", job)
@@ -139,14 +157,22 @@ export class Stepping {
     if (moment.isUnfinished && this.jobs.length === 0 && (isJump || this.isRunning)) this.jobs.push(job);
     else if (this.jobs.length === 0) this.setRunning(false);
     this.arrive(moment);
-    this.counterparts.followCall();
+    for (const follower of this.followers) follower.followCall();
     if (moment.isReading) byId("typed").focus();
   }
 
+  private async start(document: Document) {
+    const moment = await this.client.ask("load", { document });
+    this.isScouted = false;
+    this.arrive(moment);
+  }
+
   /** A program that crashes the worker further on can still be stepped through up to there. */
-  private start(document: Document): Promise<Moment> {
-    const load = (scouts: boolean) => this.client.ask("load", { document, scouts });
-    return load(true).catch(() => load(false));
+  private async scout(document: Document) {
+    clearTimeout(this.scoutingTimer);
+    const moment = await this.client.ask("scout", {}).catch(() => this.client.ask("load", { document }));
+    this.isScouted = true;
+    this.arrive(moment);
   }
 
   private arrive(moment: Moment) {
@@ -156,9 +182,8 @@ export class Stepping {
   private show(moment: Moment | undefined, status: string, isBad: boolean) {
     this.moment = moment;
     Object.assign(byId("status"), { textContent: status, className: isBad ? "bad" : "" });
-    byId("count").textContent = moment
-      ? `Step ${moment.step} of ${moment.furthest}${moment.isLengthKnown ? "" : "+"}`
-      : "";
+    const length = this.isScouted ? ` of ${moment?.furthest}${moment?.isLengthKnown ? "" : "+"}` : "";
+    byId("count").textContent = moment ? `Step ${moment.step}${length}` : "";
     byId("input").hidden = !moment?.isReading;
     this.slider.max = String(moment?.furthest ?? 0);
     if (this.jobs.length === 0 || this.isRunning) this.slider.value = String(moment?.step ?? 0);
@@ -173,10 +198,12 @@ export class Stepping {
   private showCall(chosen: number) {
     showMachine(this.moment, chosen, (call) => {
       this.showCall(call);
-      this.counterparts.followCall();
+      for (const follower of this.followers) follower.followCall();
       byId("calls").querySelectorAll("button")[call]?.focus();
     });
-    this.counterparts.showCall(this.moment?.calls[chosen]);
+    // In code from elsewhere, the place to show is the program's own call that led there.
+    const own = this.moment?.calls.slice(chosen).find((call) => call.code !== null);
+    for (const follower of this.followers) follower.showCall(own);
   }
 }
 
@@ -185,5 +212,7 @@ function statusOf({ ending, isReading, uncaught, raised, isUnfinished, calls }: 
   if (ending !== null) return ending;
   if (uncaught !== null) return `This instruction raises ${uncaught}, and nothing catches it.`;
   if (raised !== null) return `Raised ${raised}`;
-  return `${isUnfinished ? "Paused. " : ""}Next: ${calls[0]?.next.mnemonic ?? "no instruction"}`;
+  const [call] = calls;
+  const elsewhere = call?.code === null ? `, in ${call.file}. Out leaves this call.` : "";
+  return `${isUnfinished ? "Paused. " : ""}Next: ${call?.next.mnemonic ?? "no instruction"}${elsewhere}`;
 }

@@ -2,7 +2,7 @@
 
 import { type Client, coalesced } from "./client";
 import { byId, make, messageOf } from "./dom";
-import type { Build, Document } from "./protocol";
+import type { Build, Call, Document } from "./protocol";
 import { linesOf, Rows } from "./rows";
 
 const TITLES = {
@@ -30,6 +30,7 @@ export class Views {
   private readonly refresh = coalesced(() => this.fill().catch((error) => this.report(messageOf(error))));
   private chosen: View = "instructions";
   private subject: { document: Document; build: Build } | undefined;
+  private call: Call | undefined;
 
   constructor(private readonly client: Client) {
     for (const view of Object.keys(TITLES) as View[]) {
@@ -48,8 +49,24 @@ export class Views {
     this.choose(suits(this.chosen, document) ? this.chosen : "instructions");
   }
 
+  /** Marks the instruction that a call is at, if the graph shows it. */
+  showCall(call: Call | undefined) {
+    this.call = call;
+    const offset = call?.code === this.code.selectedIndex ? call.offset : undefined;
+    byId("drawing").querySelector(".current")?.classList.remove("current");
+    byId("drawing").querySelector(`[data-offset="${offset}"]`)?.classList.add("current");
+  }
+
+  followCall() {
+    const code = this.call?.code ?? undefined;
+    if (this.chosen !== "graph" || code === undefined || code === this.code.selectedIndex) return;
+    this.code.selectedIndex = code;
+    this.refresh();
+  }
+
   private choose(chosen: View) {
     this.chosen = chosen;
+    byId("program").classList.toggle("wide", chosen !== "instructions");
     for (const [view, tab] of this.tabs) {
       Object.assign(tab, { ariaSelected: String(view === chosen), tabIndex: view === chosen ? 0 : -1 });
     }
@@ -79,7 +96,8 @@ export class Views {
   }
 
   private async drawGraph(document: Document, names: string[]) {
-    const code = this.code.selectedIndex < names.length ? Math.max(0, this.code.selectedIndex) : 0;
+    const wanted = this.code.selectedIndex < 0 ? (this.call?.code ?? 0) : this.code.selectedIndex;
+    const code = wanted < names.length ? wanted : 0;
     this.code.replaceChildren();
     for (const [index, name] of names.entries()) this.code.add(new Option(name, name, false, index === code));
     this.code.hidden = names.length < 2;
@@ -89,6 +107,7 @@ export class Views {
     );
     byId("drawing").replaceChildren(await drawing);
     this.showPanel("graph");
+    this.showCall(this.call);
   }
 
   private report(text: string) {

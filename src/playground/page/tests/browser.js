@@ -1,7 +1,7 @@
 // Serves the built folder on this machine, and opens it in Chromium: the one that `CHROMIUM` names, or else on the path.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { after, before, test } from "node:test";
 import { chromium } from "playwright-core";
@@ -87,4 +87,10 @@ export async function replaceText(page, text) {
 
 export function press(page, name) {
   return page.getByRole("button", { name, exact: true }).click();
+}
+
+/** The file that the button gives. */
+export async function downloaded(page) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
+  return readFileSync(await download.path());
 }

@@ -13,7 +13,8 @@ const asset = (pattern) => `assets/${readdirSync(join(PAGE, "dist/assets")).find
 
 /** Runs in the page. */
 async function run([script, module, request]) {
-  globalThis.compiled ??= await WebAssembly.compile(await (await fetch(module)).arrayBuffer());
+  const unpack = async () => new Response((await fetch(module)).body.pipeThrough(new DecompressionStream("gzip")));
+  globalThis.compiled ??= await WebAssembly.compile(await (await unpack()).arrayBuffer());
   const worker = new Worker(script, { type: "module" });
   worker.postMessage(globalThis.compiled);
   worker.postMessage(request);
@@ -27,15 +28,14 @@ visit("the language fixtures print the same as natively", async (page) => {
   const faults = [];
   for (const name of programs) {
     const request = { kind: "run", files, arguments: [name], fuel: 1e12 };
-    const { value, ...failure } = await page.evaluate(run, [asset(/^worker/), asset(/\.wasm$/), request]);
+    const { value, ...failure } = await page.evaluate(run, [asset(/^worker/), asset(/^full/), request]);
     const expected = recorded(name.replace(/py$/, "out")) + (recorded(name.replace(/py$/, "err")) ?? "exit status 0\n");
     const lines = (
       value ? `${value.output}${value.errors}exit status ${value.status}\n` : JSON.stringify(failure)
     ).split("\n");
     const wanted = expected.split("\n");
-    // It calls 10,000 deep, for which a browser may have no stack. That must then be what the user is told.
-    if (name === "recursion.py" && /too deeply/.test(failure.crash)) continue;
-    const wrong = lines.findIndex((line, index) => line !== wanted[index]);
+    const longer = lines.length > wanted.length ? lines : wanted;
+    const wrong = longer.findIndex((_, index) => lines[index] !== wanted[index]);
     if (wrong >= 0) faults.push({ name, line: wrong + 1, printed: lines[wrong], wanted: wanted[wrong] });
   }
   assert.ok(programs.length > 30);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { drop, load, press, REPOSITORY, replaceText, shows, visit } from "./browser.js";
+import { downloaded, drop, load, press, REPOSITORY, replaceText, shows, visit } from "./browser.js";
 
 const read = (path) => readFileSync(join(REPOSITORY, path));
 const stack = (page) => page.locator("#stack ol .value").allTextContents();
@@ -35,9 +35,17 @@ visit("the editor completes, explains and underlines", async (page) => {
   await page.locator(".cm-tooltip-autocomplete li", { hasText: "RETURN_VALUE" }).click();
   await shows(page, "#count", "Step 0 of 2");
   await page.locator("#editor .mnemonic", { hasText: "LOAD_CONST" }).hover();
-  await shows(page, ".cm-tooltip-hover", /0x64 = 100.*Pushes a constant/);
+  await shows(page, ".cm-tooltip-hover", /0x64 = 100.*Pushes a constant.*stack: nothing → /);
   await drop(page, "wrong.py", "x = 1\nprint x +* 2\n");
   await shows(page, ".cm-lintRange-error", "*");
+});
+
+visit("a source needs its encoding declared, as a file does", async (page) => {
+  await drop(page, "bare.py", "print len(u'é')");
+  await shows(page, "#report", "coding");
+  await load(page, "declared.py", "# coding: utf-8\nprint u'é', len(u'é')");
+  await press(page, "Run");
+  await shows(page, "#output", "é 1");
 });
 
 visit("an exercise is checked", async (page) => {
@@ -72,7 +80,16 @@ visit("each stage is a tab away", async (page) => {
   await tab(page, "Graph");
   await page.selectOption("#graph-code", "double");
   await shows(page, "#drawing .verdict", "false");
-  assert.equal(await page.locator("#drawing rect").count(), 3);
+  assert.equal(await page.locator("#drawing rect:not(.band)").count(), 3);
+  await page.locator("#slider").fill("7");
+  await shows(page, "#drawing .current + text", "POP_JUMP_IF_FALSE");
+});
+
+visit("a step into a module says where it is, and keeps the program's own line", async (page) => {
+  await load(page, "words.py", "import string");
+  await page.locator("#slider").fill("3");
+  await shows(page, "#status", "in <embedded>/string.py");
+  await shows(page, "#instructions .current", "IMPORT_NAME");
 });
 
 visit("the keys alone set a breakpoint and move in both directions", async (page) => {
@@ -104,11 +121,6 @@ visit("a program reads what is typed, once", async (page) => {
   await press(page, "Run");
   await shows(page, "#output", /^Who are you\? Ada\nHello, Ada\n$/);
 });
-
-async function downloaded(page) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
-  return readFileSync(await download.path());
-}
 
 visit("a dropped file is shown, edited and downloaded", async (page) => {
   await load(page, "door.py", "print 'locked'\n");

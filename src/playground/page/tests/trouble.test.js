@@ -15,7 +15,7 @@ async function stillWorks(page) {
 const PROGRAMS = [
   ["an endless loop", "while 1: pass", "5 million instructions"],
   ["a flood of output", "while 1: print 'x' * 9999", "1 MiB of output"],
-  ["deep recursion", "def f(): f()\nf()", /recursion depth|too deeply/],
+  ["deep recursion", "def f(): f()\nf()", "maximum recursion depth"],
   [
     "recursion without a limit",
     "import sys\nsys.setrecursionlimit(10**9)\ndef f(): f()\nf()",

@@ -30,10 +30,13 @@ const language = StreamLanguage.define({
   languageData: { commentTokens: { line: "#" } },
 });
 
-function entry({ name, number, operand, meaning }: Opcode): HTMLElement {
+function entry({ name, number, operand, meaning, stack, stackAfterJump }: Opcode): HTMLElement {
   const facts = ` ${operand}  0x${number.toString(16).padStart(2, "0")} = ${number}`;
   const heading = make("div", "", make("b", "mnemonic", name), make("span", "faint", facts));
-  return make("div", "reference", heading, prose(meaning));
+  const picture = (title: string, text: string | null) =>
+    text ? [make("div", "", make("span", "faint", `${title}: `), text.replace("->", "→"))] : [];
+  const pictures = [...picture("stack", stack), ...picture("after a jump", stackAfterJump)];
+  return make("div", "reference", heading, prose(meaning), ...pictures);
 }
 
 /** `opcodes` gives those of the text's version. */

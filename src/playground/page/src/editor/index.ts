@@ -1,5 +1,6 @@
 // The editor, which is CodeMirror.
 
+import { acceptCompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { HighlightStyle, indentUnit, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { python } from "@codemirror/legacy-modes/mode/python";
@@ -72,7 +73,8 @@ export class Editor {
       name.endsWith(".py") ? StreamLanguage.define(python) : assembly(() => this.opcodes),
       [syntaxHighlighting(highlighting), highlightSpecialChars(), history(), indentUnit.of("    ")],
       [EditorView.lineWrapping, breakpointMargin, current.field, pointed.field, listener],
-      keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap, indentWithTab]),
+      keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
+      keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab]),
       EditorView.contentAttributes.of({ "aria-label": "Source. Press Escape and then Tab to leave" }),
     ];
     this.view.setState(EditorState.create({ doc: text, extensions }));

@@ -1,7 +1,7 @@
 // Makes the picture of the page that the README and the docs show.
 
 import { join } from "node:path";
-import { press, REPOSITORY, shows, visit } from "./tests/browser.js";
+import { press, REPOSITORY, shows, visit } from "../tests/browser.js";
 
 visit("the picture", async (page) => {
   await press(page, "Step");
