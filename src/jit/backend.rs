@@ -42,7 +42,15 @@ impl Backend {
     pub fn new() -> Option<Self> {
         let mut flags = settings::builder();
         let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
-        for (name, value) in [("opt_level", "speed"), ("enable_verifier", verifies), ("unwind_info", "false")] {
+        // Windows grows a stack one page at a time, so a larger frame must touch each of its pages in turn.
+        let probes = if cfg!(windows) { "true" } else { "false" };
+        for (name, value) in [
+            ("opt_level", "speed"),
+            ("enable_verifier", verifies),
+            ("unwind_info", "false"),
+            ("enable_probestack", probes),
+            ("probestack_strategy", "inline"),
+        ] {
             flags.set(name, value).ok()?;
         }
         let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
