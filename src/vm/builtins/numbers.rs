@@ -44,25 +44,31 @@ fn round(number: f64, places: Option<&Value>) -> Result<f64> {
     let magnitude = match places {
         _ if !number.is_finite() => return Ok(number),
         _ if crate::cpu::version::has_old_floats() => return Ok(round_by_scaling(number, places)),
-        0 => return Ok(number.round()),
+        0 => return Ok(nearest_whole(number)),
         FEWEST_PLACES..=MOST_PLACES => round_quickly(number.abs(), places).or_else(|| round_exactly(number, places)),
         _ => Some(if places > 0 { number } else { 0.0 }),
     };
     Ok(magnitude.ok_or_else(|| overflow_error!("rounded value too large to represent"))?.copysign(number))
 }
 
+/// A tie goes away from zero. `f64::round` calls the C library, and MinGW's takes 0.49999999999999994 for a tie.
+fn nearest_whole(number: f64) -> f64 {
+    let whole = number.trunc();
+    if (number - whole).abs() >= 0.5 { whole + number.signum() } else { whole }
+}
+
 /// As before 2.7, where the product is rounded too: 2.675 goes to 2.68.
 fn round_by_scaling(number: f64, places: i64) -> f64 {
     const OVERFLOWING: u64 = 309;
     let power = (0..places.unsigned_abs().min(OVERFLOWING)).fold(1.0, |power, _| power * 10.0);
-    if places < 0 { (number / power).round() * power } else { (number * power).round() / power }
+    if places < 0 { nearest_whole(number / power) * power } else { nearest_whole(number * power) / power }
 }
 
 /// Succeeds where the power of ten is exact and the rounding of the product cannot have crossed a tie.
 fn round_quickly(magnitude: f64, places: i64) -> Option<f64> {
     let power = 10i64.checked_pow(places.try_into().ok()?)? as f64;
     let scaled = magnitude * power;
-    (scaled < 1e15 && scaled.fract() != 0.5).then(|| scaled.round() / power)
+    (scaled < 1e15 && scaled.fract() != 0.5).then(|| nearest_whole(scaled) / power)
 }
 
 fn round_exactly(number: f64, places: i64) -> Option<f64> {
