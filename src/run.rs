@@ -3,7 +3,9 @@
 use std::convert::Infallible;
 use std::ops::{Deref, DerefMut};
 
-pub use ::vm::{CallError, Ending, Limits, Program, StartError, Stop, guest, hooks, host, inspect, report};
+pub use ::vm::{
+    CallError, Ending, Limits, Program, StartError, Stop, abandon_runs_that_panic, guest, hooks, host, inspect, report,
+};
 pub use sandbox::{Right, Sandbox, Streams, path_for_program};
 
 use self::host::Host;

@@ -13,6 +13,9 @@ mod values;
 
 #[pyo3::pymodule]
 mod _native {
+    use pyo3::panic::PanicException;
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use crate::code::{StoredCode, StoredFile};
     #[pymodule_export]
@@ -24,4 +27,10 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn initialize(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        pyasm::vm::abandon_runs_that_panic();
+        module.add("PanicException", module.py().get_type::<PanicException>())
+    }
 }

@@ -32,10 +32,15 @@ pub fn target_of((python, opcode_map): TargetArguments) -> PyResult<Target> {
     })
 }
 
+/// Runs a tool as the command does for each file, with the allocator's spare blocks.
+fn without_gil<T: Send>(py: Python<'_>, work: impl FnOnce() -> T + Send) -> T {
+    py.detach(|| pyasm::allocator::with_spares(work))
+}
+
 #[pyfunction]
 pub fn assemble(py: Python<'_>, text: &[u8], name: &str, target: TargetArguments) -> PyResult<Translated> {
     let target = target_of(target)?;
-    py.detach(|| {
+    without_gil(py, || {
         let assembly = pyasm::assemble(text, name, &target).map_err(|report| in_source(&report, name))?;
         Ok((assembly.bytes, assembly.warnings.map(|report| report.to_string())))
     })
@@ -46,7 +51,7 @@ pub fn compile(py: Python<'_>, source: &[u8], name: &str, is_text: bool, optimiz
     let flags = if optimize { 0 } else { compiler::DONT_OPTIMIZE };
     let origin = if is_text { Origin::Unicode } else { Origin::Str };
     let options = Options { filename: name.as_bytes(), origin, flags, ..Options::default() };
-    py.detach(|| {
+    without_gil(py, || {
         let compiled = compiler::compile(source, &options);
         let Compiled { code, warnings } = compiled.map_err(|error| in_source(&error.report(name, source), name))?;
         let undeclared = compiler::missing_declaration(source).filter(|_| !is_text);
@@ -61,7 +66,7 @@ pub fn compile(py: Python<'_>, source: &[u8], name: &str, is_text: bool, optimiz
 pub fn disassemble(py: Python<'_>, data: &[u8], format: &str, target: TargetArguments) -> PyResult<String> {
     let target = target_of(target)?;
     let view = |format| Ok(Disassembly::new(data, &target, format).map_err(unreadable)?.to_text());
-    py.detach(|| match format {
+    without_gil(py, || match format {
         "pyasm" => view(Format::Pyasm),
         "listing" => view(Format::Listing),
         "json" => view(Format::Json),
@@ -86,7 +91,7 @@ type Finding = (String, i32, usize, bool, String);
 pub fn verify(py: Python<'_>, data: &[u8], target: TargetArguments) -> PyResult<Vec<Finding>> {
     let target = target_of(target)?;
     let mut all = Vec::new();
-    for CodeFindings { code, findings } in py.detach(|| pyasm::verify(data, &target)).map_err(unreadable)? {
+    for CodeFindings { code, findings } in without_gil(py, || pyasm::verify(data, &target)).map_err(unreadable)? {
         for finding in findings {
             let (is_fault, message) = (finding.problem.is_fault(), finding.problem.to_string());
             all.push((brief_name(&code.name), code.first_line, finding.offset, is_fault, message));
@@ -101,7 +106,7 @@ type CleanedFile = (Vec<u8>, String, Vec<(String, String)>);
 #[pyfunction]
 pub fn clean(py: Python<'_>, data: &[u8], target: TargetArguments) -> PyResult<CleanedFile> {
     let target = target_of(target)?;
-    py.detach(|| {
+    without_gil(py, || {
         let pyc = Pyc::read(data, &target).map_err(unreadable)?;
         let opcodes = target.opcodes(pyc.version).map_err(unreadable)?;
         let Cleaned { code, report } = pyasm::analysis::clean::clean(&pyc.code, &opcodes);
@@ -118,7 +123,7 @@ type Unproved = (String, i32, String);
 #[pyfunction]
 pub fn decompile(py: Python<'_>, data: &[u8], target: TargetArguments) -> PyResult<(String, Vec<Unproved>)> {
     let target = target_of(target)?;
-    match py.detach(|| decompiler::decompile(data, &target, decompiler::Options::default())) {
+    match without_gil(py, || decompiler::decompile(data, &target, decompiler::Options::default())) {
         Ok(module) => {
             Ok((module.source, module.unproved.into_iter().map(|it| (it.name, it.line, it.reason)).collect()))
         }

@@ -32,3 +32,4 @@ mod worker;
 
 pub use budget::{Limits, Stop};
 pub use run::{CallError, Ending, Program, Run, StartError, hooks, report};
+pub use worker::abandon_runs_that_panic;

@@ -10,6 +10,7 @@ mod hostile;
 mod imports;
 mod limits;
 mod micro_ops;
+mod panics;
 mod properties;
 mod replay;
 mod sandbox;

@@ -19,7 +19,7 @@ from ._errors import (
     SourceError,
     SourceWarning,
 )
-from ._native import VERSION, Instruction
+from ._native import VERSION, Instruction, PanicException
 from ._running import Options, Program, load, run
 from ._tools import (
     Cleaned,
@@ -49,6 +49,7 @@ __all__ = [
     "LimitError",
     "Long",
     "Options",
+    "PanicException",
     "Place",
     "Program",
     "ProgramError",

@@ -10,6 +10,8 @@ _Target: TypeAlias = tuple[str | None, str | None]
 
 VERSION: str
 
+class PanicException(BaseException): ...
+
 def assemble(text: bytes, name: str, target: _Target) -> tuple[bytes, str | None]: ...
 def compile(
     source: bytes, name: str, is_text: bool, optimize: bool

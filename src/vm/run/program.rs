@@ -1,6 +1,7 @@
 //! A program that is loaded once and then called many times, with plain values.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Weak};
 use std::thread::JoinHandle;
 
 use super::report::{self, Place, Uncaught};
@@ -60,8 +61,14 @@ impl Run {
     pub fn load(self, host: impl Host + 'static) -> std::result::Result<Program, CallError> {
         let ((orders, incoming), (outgoing, outcomes)) = (channel(), channel());
         let stack_size = budget::native_stack(&self);
-        let whole_run = self.prepare(Box::new(host), None, None, move |code| serve(code, &incoming, &outgoing))?;
-        let thread = std::thread::Builder::new().spawn(move || worker::run(stack_size, whole_run));
+        // An abandoned run drops nothing, so the thread that waits for it is the one that closes the channel.
+        let outgoing = Arc::new(outgoing);
+        let lent = Arc::downgrade(&outgoing);
+        let whole_run = self.prepare(Box::new(host), None, None, move |code| serve(code, &incoming, &lent))?;
+        let thread = std::thread::Builder::new().spawn(move || {
+            let _until_the_end = outgoing;
+            worker::run(stack_size, whole_run)
+        });
         let running = Some((orders, thread.map_err(StartError::from)?));
         let mut program = Program { running, outcomes, ending: Ending::Exited(0) };
         program.await_outcome().map(|_| program)
@@ -124,7 +131,7 @@ impl Drop for Program {
 }
 
 /// The VM's side: imports the program, and then carries out orders until there are no more.
-fn serve(code: &bytecode::Code, orders: &Receiver<Order>, outcomes: &Sender<Outcome>) -> Result<()> {
+fn serve(code: &bytecode::Code, orders: &Receiver<Order>, outcomes: &Weak<Sender<Outcome>>) -> Result<()> {
     let globals = match lifetime::import_main(code) {
         Ok(globals) => globals,
         Err(error) => return answer(Err(error), outcomes),
@@ -151,7 +158,7 @@ fn call(globals: &Dict, function: &str, arguments: &[Object]) -> Result<Value> {
 }
 
 /// Sends the outcome once all that the call wrote has arrived. Fails with what ends the program.
-fn answer(result: Result<Value>, outcomes: &Sender<Outcome>) -> Result<()> {
+fn answer(result: Result<Value>, outcomes: &Weak<Sender<Outcome>>) -> Result<()> {
     let outcome = match result {
         Ok(value) => constants::store(&value, 0).map_err(|_| CallError::NotPlain(value.type_name().to_string())),
         Err(error) if error.stop().is_some() || error.is(&SYSTEM_EXIT) => return Err(error),
@@ -166,6 +173,8 @@ fn answer(result: Result<Value>, outcomes: &Sender<Outcome>) -> Result<()> {
     if let Some(reason) = budget::stopped() {
         return Err(budget::stop(reason));
     }
-    _ = outcomes.send(outcome);
+    if let Some(outcomes) = outcomes.upgrade() {
+        _ = outcomes.send(outcome);
+    }
     Ok(())
 }
