@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SHIPPED = ["README.md", "CHANGELOG.md", "LICENSE", "asm", "docs", "fixtures/examples"]
 SHELLS = {"bash": "pyasm.bash", "zsh": "_pyasm", "fish": "pyasm.fish", "powershell": "pyasm.ps1"}
 LICENCE_FILES = ("licen", "copying", "copyright", "notice", "unlicense")
+THIRD_PARTY = "LICENSE-THIRD-PARTY.txt"
 
 
 def output_of(*command: str | Path) -> str:
@@ -59,7 +60,7 @@ def make_archive(program: Path, target: str, can_run: bool, out: Path) -> None:
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / file, folder / file)
         shutil.copy(program, folder)
-        (folder / "THIRD-PARTY.txt").write_text(third_party_licences(target), encoding="utf-8")
+        (folder / THIRD_PARTY).write_bytes(third_party_licences(target).encode())
         if can_run:
             add_what_it_writes(folder / program.name, folder)
         kind = "zip" if "windows" in target else "gztar"
@@ -77,6 +78,16 @@ def add_what_it_writes(program: Path, folder: Path) -> None:
         )
 
 
+def make_wheel(options: list[str], target: str, out: Path) -> None:
+    # Only files of the project's folder can be a wheel's licences.
+    licences = ROOT / THIRD_PARTY
+    try:
+        licences.write_bytes(third_party_licences(target).encode())
+        output_of("maturin", "build", *options, "--out", out)
+    finally:
+        licences.unlink(missing_ok=True)
+
+
 def write_sums(out: Path) -> None:
     files = sorted(out.glob("pyasm*"))
     sums = "".join(f"{hashlib.sha256(it.read_bytes()).hexdigest()}  {it.name}\n" for it in files)
@@ -88,10 +99,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--target", action="append", help="a Rust target; can be repeated")
     parser.add_argument("--out", type=Path, default=ROOT / "target/dist", help="the folder to fill")
+    parser.add_argument("--only", choices=["archive", "wheel"], help="leave the other out")
     parser.add_argument("--sdist", action="store_true", help="also pack the source for pip")
     parser.add_argument("--profile", help="Cargo's profile for a trial, such as quick")
     options = parser.parse_args()
-    if shutil.which("maturin") is None:
+    if (options.sdist or options.only != "archive") and shutil.which("maturin") is None:
         sys.exit("maturin is missing: pip install maturin")
     out = options.out.resolve()
     out.mkdir(parents=True, exist_ok=True)
@@ -99,9 +111,11 @@ def main() -> None:
     host = output_of("rustc", "--print", "host-tuple").strip()
     for target in options.target or [host]:
         cross = [] if target == host else ["--target", target]
-        program = build_program([*cross, "--profile", options.profile or "release"])
-        make_archive(program, target, target == host, out)
-        output_of("maturin", "build", *cross, "--profile", options.profile or "wheel", "-o", out)
+        if options.only != "wheel":
+            program = build_program([*cross, "--profile", options.profile or "release"])
+            make_archive(program, target, target == host, out)
+        if options.only != "archive":
+            make_wheel([*cross, "--profile", options.profile or "wheel"], target, out)
     if options.sdist:
         output_of("maturin", "sdist", "-o", out)
     write_sums(out)
