@@ -1,11 +1,13 @@
 """A file as objects. The Python that runs these tests is the oracle for its own bytecode."""
 
 import dis
+import gc
 import importlib.util
 import marshal
 import tempfile
 import types
 import unittest
+import weakref
 from pathlib import Path
 from typing import Any
 
@@ -161,3 +163,18 @@ class Changing(unittest.TestCase):
         self.assertRaisesRegex(ValueError, "nested more than 200", pyc.to_bytes)
         pyc.code.constants[-1] = pyc.code
         self.assertRaisesRegex(ValueError, "nested more than 200", pyc.to_bytes)
+
+
+class Collecting(unittest.TestCase):
+    def test_a_cycle_through_an_instruction_is_freed(self) -> None:
+        class Holder:
+            instruction: pyasm.Instruction
+
+        for field in ("value", "handler"):
+            holder = Holder()
+            holder.instruction = pyasm.Pyc(pyasm.compile("x")).code.instructions[0]
+            setattr(holder.instruction, field, holder)
+            reference = weakref.ref(holder)
+            del holder
+            gc.collect()
+            self.assertIsNone(reference())

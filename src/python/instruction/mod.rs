@@ -1,5 +1,6 @@
 //! `pyasm.Instruction`. It is native because a walk over a library makes millions.
 
+mod collector;
 mod read;
 mod write;
 
@@ -35,7 +36,7 @@ pub struct Instruction {
     #[pyo3(get, set)]
     flags: u32,
     /// From Python 3.11, where its exceptions go.
-    #[pyo3(get, set)]
+    #[pyo3(get)]
     handler: Option<Py<PyAny>>,
 }
 
@@ -72,8 +73,17 @@ impl Instruction {
     }
 
     #[setter]
-    fn set_value(&mut self, value: Any<'_>) {
-        self.slot = Slot::of(value);
+    fn set_value(this: &Bound<'_, Self>, value: Any<'_>) -> PyResult<()> {
+        collector::track(this);
+        this.try_borrow_mut()?.slot = Slot::of(value);
+        Ok(())
+    }
+
+    #[setter]
+    fn set_handler(this: &Bound<'_, Self>, handler: Option<Py<PyAny>>) -> PyResult<()> {
+        collector::track(this);
+        this.try_borrow_mut()?.handler = handler;
+        Ok(())
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PyString, PyType};
 
-use super::{Any, INVALID, Instruction, Slot, raw_class};
+use super::{Any, INVALID, Instruction, Slot, collector, raw_class};
 use crate::values::Converter;
 
 /// `constants` is the code's table of them.
@@ -32,10 +32,13 @@ pub fn read<'py>(
             Item::Label(label) => _ = places.insert(*label, instructions.len()),
             Item::Invalid(offset) => instructions.push(Bound::new(py, invalid(py, *offset))?),
             Item::Step(step) => {
+                let instruction = Bound::new(py, reader.instruction(step)?)?;
                 if step.target().is_some() || step.handler.is_some() {
                     linked.push((instructions.len(), step));
+                } else if !matches!(step.value, Value::Const(_)) {
+                    collector::untrack(&instruction);
                 }
-                instructions.push(Bound::new(py, reader.instruction(step)?)?);
+                instructions.push(instruction);
             }
         }
     }
