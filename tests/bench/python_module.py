@@ -1,6 +1,7 @@
 """Times the installed module on a folder of `.pyc` files, against the command and against xdis."""
 
 import argparse
+import gc
 import io
 import os
 import resource
@@ -25,6 +26,9 @@ def processor_time() -> float:
 
 def seconds(work: Callable[[], object], rounds: int) -> tuple[float, float]:
     """The least time that it took on the processors, and on the clock."""
+    # It is not to pay, in each collection, for what earlier work has left.
+    gc.collect()
+    gc.freeze()
     processor, clock = [], []
     for _ in range(rounds):
         processor_start, clock_start = processor_time(), time.perf_counter()
@@ -98,8 +102,8 @@ def main() -> None:
 
     files = readable_by_xdis(files)
     print(f"Walking {sum(map(walk_with_module, files))} instructions in {len(files)} files")
-    rival = seconds(lambda: sum(map(walk_with_xdis, files)), rounds)
     module = seconds(lambda: sum(map(walk_with_module, files)), rounds)
+    rival = seconds(lambda: sum(map(walk_with_xdis, files)), rounds)
     show(f"xdis {version('xdis')}", rival)
     show("module", module)
     print(f"  The module is {rival[0] / module[0]:.1f} times as fast")

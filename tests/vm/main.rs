@@ -10,7 +10,6 @@ mod hostile;
 mod imports;
 mod limits;
 mod micro_ops;
-mod panics;
 mod properties;
 mod replay;
 mod sandbox;

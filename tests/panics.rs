@@ -1,9 +1,12 @@
 //! A panic in a run reaches the caller, whichever CPU is running.
+//!
+//! The standard harness cannot run this: it ends by replacing the panic hook, which an abandoned run never leaves.
 
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex};
 
+use libtest_mimic::{Arguments, Failed, Trial};
 use pyasm::bytecode::{Pyc, Version};
 use pyasm::vm::host::{Answer, Host, Request};
 use pyasm::vm::{Ending, Run, Sandbox, Streams, abandon_runs_that_panic};
@@ -45,13 +48,18 @@ fn message_of<T>(work: impl FnOnce() -> T) -> String {
     *panic.downcast().unwrap()
 }
 
-#[test]
-fn a_panic_under_machine_code_reaches_the_caller() {
+fn main() {
     abandon_runs_that_panic();
+    let trial = Trial::test("a_panic_reaches_the_caller", a_panic_reaches_the_caller);
+    libtest_mimic::run(&Arguments::from_args(), vec![trial]).exit();
+}
+
+fn a_panic_reaches_the_caller() -> Result<(), Failed> {
     for ending in ["look()", "look_from_a_thread()"] {
         assert_eq!(message_of(|| run(ending).execute(host())), "the clock is broken");
     }
     let mut program = run("").load(host()).unwrap();
     assert_eq!(message_of(|| program.call("look", &[])), "the clock is broken");
     assert_eq!(run("raise SystemExit(7)").execute(host()).unwrap(), Ending::Exited(7));
+    Ok(())
 }
