@@ -75,12 +75,14 @@ def main() -> int:
     parser.add_argument("words", nargs=argparse.REMAINDER, help="default: all of modules.txt")
     options = parser.parse_args()
     modules = [word for word in options.words if word.startswith("test_")]
-    pyasm = [options.pyasm.resolve(), "run", *(w for w in options.words if w not in modules)]
+    run_options = [word for word in options.words if word not in modules]
+    pyasm = [options.pyasm.resolve(), "run", *run_options]
     modules = modules or listed("modules.txt")
     with ThreadPoolExecutor(cpu_count()) as pool:
         scores = list(pool.map(lambda module: score(pyasm, module), modules))
 
-    expected_failures = set(listed("expected_failures.txt"))
+    lines = map(str.split, listed("expected_failures.txt"))
+    expected_failures = {test for test, *only_with in lines if only_with in ([], run_options)}
     passed = [test for each in scores for test in each.passed]
     missed = {test: verdict for each in scores for test, verdict in each.missed.items()}
     surprises = [f"{test}: {why}" for test, why in missed.items() if test not in expected_failures]
