@@ -1,4 +1,4 @@
-"""Makes the README's pictures from what pyasm really prints: `python3 docs/images/make.py PYASM_BINARY`. Needs tmux."""
+"""Makes the manual's pictures from what pyasm really prints: `python3 docs/images/make.py PYASM_BINARY`. Needs tmux."""
 
 import os
 import re

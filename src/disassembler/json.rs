@@ -1,4 +1,4 @@
-//! Every field and instruction as JSON. `docs/cli.md` describes the keys.
+//! Every field and instruction as JSON. `docs/disassembler.md` describes the keys.
 
 use hashbrown::HashMap;
 use serde_json::{Value, json};

@@ -31,8 +31,8 @@ fn the_first_program_has_the_promised_bytes() {
 
 #[test]
 fn the_texts_in_the_language_reference_assemble() {
-    let page =
-        ["docs/language.md", "docs/wordcode.md"].map(|name| fs::read_to_string(in_repository(name)).unwrap()).concat();
+    let names = ["docs/language.md", "docs/wordcode.md", "docs/listings.md"];
+    let page = names.map(|name| fs::read_to_string(in_repository(name)).unwrap()).concat();
     let texts: Vec<_> = page.split("```pyasm\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     assert!(texts.len() >= 5);
     texts.into_iter().for_each(|text| drop(round_trip(&pyc_of(text))));

@@ -1,4 +1,4 @@
-// Makes the picture of the page that the README and the docs show.
+// Makes the picture of the page that the docs show.
 
 import { join } from "node:path";
 import { press, REPOSITORY, shows, visit } from "../tests/browser.js";
