@@ -11,7 +11,7 @@ const SLIPS: [(&str, &str, &str); 10] = [
     ("03_clamp", "POP_JUMP_IF_TRUE above", "POP_JUMP_IF_FALSE above"),
     ("04_gcd", "done:\n    LOAD_FAST a", "done:\n    LOAD_FAST b"),
     ("05_evens", "POP_JUMP_IF_TRUE", "POP_JUMP_IF_FALSE"),
-    ("06_longest_first", "0x0201", "5"),
+    ("06_longest_first", "CALL_FUNCTION 1, 2", "CALL_FUNCTION 5"),
     ("07_account", "DUP_TOP\n        STORE_DEREF balance", "NOP"),
     ("08_to_int", "LOAD_GLOBAL ValueError", "LOAD_GLOBAL Exception"),
     ("09_running_sums", "GET_ITER", "LOAD_GLOBAL list\nROT_TWO\nCALL_FUNCTION 1\nGET_ITER"),
