@@ -120,7 +120,8 @@ impl StoredCode {
         instructions: Option<Vec<Bound<'py, Instruction>>>,
         depth: usize,
     ) -> PyResult<Self> {
-        let (converter, (name, filename)) = (Converter { depth, ..self.converter(py) }, names);
+        let converter = Converter { depth, ..self.converter(py) };
+        let (name, filename) = names;
         let constant = |(index, value): (usize, Bound<'py, PyAny>)| match self.code.consts.get(index) {
             // Converting it back would lose the order of its items.
             Some(set @ Object::FrozenSet(_)) if is_at(&first_read, index, &value) && !holds_code(set) => {
@@ -162,7 +163,8 @@ impl StoredCode {
 
     /// Code that had faults when it was read may keep that many.
     fn refuse_new_fault(&self, changed: &Code) -> PyResult<()> {
-        let (before, after) = (Flow::of(&self.code, &self.opcodes), Flow::of(changed, &self.opcodes));
+        let before = Flow::of(&self.code, &self.opcodes);
+        let after = Flow::of(changed, &self.opcodes);
         match after.faults().nth(before.faults().count()) {
             Some(fault) => Err(refused(changed, Some(fault.offset), &fault.problem)),
             None => Ok(()),
@@ -179,7 +181,8 @@ fn holds_code(constant: &Object) -> bool {
 }
 
 pub fn refused(code: &Code, offset: Option<usize>, cause: impl std::fmt::Display) -> PyErr {
-    let (function, place) = (brief_name(&code.name), offset.map(|offset| format!(", offset {offset}")));
+    let function = brief_name(&code.name);
+    let place = offset.map(|offset| format!(", offset {offset}"));
     let message = format!("{function} (line {}){}: {cause}", code.first_line, place.unwrap_or_default());
     EditError::new_err((message, function, offset))
 }

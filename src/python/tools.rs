@@ -93,7 +93,8 @@ pub fn verify(py: Python<'_>, data: &[u8], target: TargetArguments) -> PyResult<
     let mut all = Vec::new();
     for CodeFindings { code, findings } in without_gil(py, || pyasm::verify(data, &target)).map_err(unreadable)? {
         for finding in findings {
-            let (is_fault, message) = (finding.problem.is_fault(), finding.problem.to_string());
+            let is_fault = finding.problem.is_fault();
+            let message = finding.problem.to_string();
             all.push((brief_name(&code.name), code.first_line, finding.offset, is_fault, message));
         }
     }

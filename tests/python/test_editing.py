@@ -4,6 +4,8 @@ import dis
 import gc
 import importlib.util
 import marshal
+import os
+import sys
 import tempfile
 import types
 import unittest
@@ -151,6 +153,18 @@ class Changing(unittest.TestCase):
                 with self.assertRaisesRegex(pyasm.EditError, message):
                     pyc.save(path)
             self.assertEqual([file.read_bytes() for file in Path(folder).iterdir()], [data])
+
+    def test_saving_to_a_pipe_writes_into_it(self) -> None:
+        if sys.platform == "win32":
+            self.skipTest("Windows has no pipes in folders")
+        else:
+            with tempfile.TemporaryDirectory() as folder:
+                path, data = Path(folder, "pipe"), pyasm.compile("pass")
+                os.mkfifo(path)
+                with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+                    Pyc(data).save(path)
+                    self.assertEqual(pipe.read(), data)
+                self.assertTrue(path.is_fifo())
 
     def test_a_constant_in_use_cannot_be_removed(self) -> None:
         pyc = Pyc(pyasm.compile("print 1"))

@@ -109,7 +109,8 @@ impl Instruction {
     }
 
     fn __clear__(&mut self) {
-        (self.slot, self.handler) = (Slot::Empty, None);
+        self.slot = Slot::Empty;
+        self.handler = None;
     }
 }
 

@@ -85,7 +85,8 @@ impl Reader<'_, '_> {
 
     fn slot(&self, step: &Step) -> PyResult<Slot> {
         let (py, opcodes) = (self.converter.py, self.converter.opcodes);
-        let (operand, bytecode) = (opcodes.operand(step.op), &self.code.bytecode);
+        let operand = opcodes.operand(step.op);
+        let bytecode = &self.code.bytecode;
         let with_argument = step.origin.filter(|_| !matches!(step.value, Value::None | Value::Target(_)));
         let Some(Ok(decoded)) = with_argument.map(|offset| opcodes.decode(bytecode, offset)) else {
             return Ok(Slot::Empty);

@@ -34,7 +34,8 @@ pub fn to_list<'py>(
     for (index, (instruction, label)) in instructions.iter().zip(labels).enumerate() {
         let instruction = instruction.try_borrow()?;
         let item = writer.item(&instruction, last_handler).map_err(|error| {
-            let (name, cause) = (instruction.name.bind(converter.py), error.value(converter.py));
+            let name = instruction.name.bind(converter.py);
+            let cause = error.value(converter.py);
             refused(code, instruction.offset, format!("instruction {index}, {name:?}: {cause}"))
         })?;
         if let Item::Step(step) = &item {
@@ -59,7 +60,8 @@ struct Writer<'a, 'py> {
 impl<'py> Writer<'_, 'py> {
     fn item(&self, instruction: &Instruction, last_handler: Option<Handler>) -> PyResult<Item> {
         let (py, opcodes) = (self.converter.py, self.converter.opcodes);
-        let (mnemonic, origin) = (instruction.name.bind(py).to_cow()?, instruction.offset);
+        let mnemonic = instruction.name.bind(py).to_cow()?;
+        let origin = instruction.offset;
         if mnemonic == INVALID {
             return Ok(Item::Invalid(origin.unwrap_or(0)));
         }

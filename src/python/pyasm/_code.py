@@ -155,7 +155,13 @@ class Pyc:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the file whole, or leave what is there as it was."""
-        data, path = self.to_bytes(), os.path.realpath(path)
+        data = self.to_bytes()
+        if os.path.exists(path) and not os.path.isfile(path):
+            # A device or a pipe must be written to, not replaced.
+            with open(path, "wb") as stream:
+                stream.write(data)
+            return
+        path = os.path.realpath(path)
         draft = os.path.join(os.path.dirname(path), f".pyasm-{os.urandom(8).hex()}")
         try:
             with open(draft, "xb") as file:
