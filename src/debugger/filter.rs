@@ -16,7 +16,7 @@ const MOST_CANDIDATES: usize = 1000;
 pub struct Filter(pub Vec<String>);
 
 /// A filter at work, which knows the names that have matched nothing so far.
-pub(super) struct Sieve {
+pub(super) struct Matcher {
     names: Vec<String>,
     unmatched: Vec<String>,
     /// The names of the code that has run.
@@ -25,7 +25,7 @@ pub(super) struct Sieve {
     last: Option<(Arc<CodeView>, bool)>,
 }
 
-impl Sieve {
+impl Matcher {
     pub fn new(Filter(names): Filter) -> Self {
         Self { unmatched: names.clone(), names, candidates: BTreeSet::new(), last: None }
     }
@@ -42,20 +42,28 @@ impl Sieve {
                 if !self.unmatched.is_empty() && self.candidates.len() < MOST_CANDIDATES {
                     self.candidates.insert(code.name.clone());
                 }
-                self.last.insert((code.clone(), self.names.iter().any(matches))).1
+                let is_admitted = self.names.iter().any(matches);
+                self.last = Some((code.clone(), is_admitted));
+                is_admitted
             }
         }
     }
 
     pub fn warn_of_unmatched(&self, out: &mut dyn Write) -> io::Result<()> {
         for name in &self.unmatched {
-            let suggestion = nearest(name, self.candidates.iter().map(String::as_str));
+            let suggestion = likely_meant(name, self.candidates.iter().map(String::as_str));
             let advice = suggestion.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
             let name = printable(name.as_bytes());
             writeln!(out, "warning: --only {name} matched nothing: no code of that name or file ran{advice}")?;
         }
         Ok(())
     }
+}
+
+/// The name of a code object that someone who wrote `name` may have meant. That of a method does not have its class.
+pub(super) fn likely_meant<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
+    let method = name.rsplit_once('.').map(|(_, method)| method);
+    known.clone().find(|&candidate| Some(candidate) == method).or_else(|| nearest(name, known))
 }
 
 /// Whether a file's name is that path, or ends in it.
@@ -65,5 +73,5 @@ pub(super) fn ends_in(file: &[u8], path: &str) -> bool {
 
 /// A file's name without its folders.
 pub(super) fn base_name(file: &[u8]) -> &[u8] {
-    file.rsplit(|&byte| byte == b'/').next().unwrap_or(file)
+    file.rsplit(|byte| matches!(byte, b'/' | b'\\')).next().unwrap_or(file)
 }

@@ -48,21 +48,23 @@ impl Postmortem {
 
     /// `None` if the replay does not come to the same crash in time.
     fn operands(&self, crash: &Crash, count: usize) -> Option<Vec<String>> {
-        let (mut run, (found, findings)) = (self.run.clone(), channel());
+        let mut run = self.run.clone();
+        let (found, findings) = channel();
         // What the clone shares with the real run must not hear of the replay.
         (run.cancelled, run.reporter) = Default::default();
         run.reporter.describes_exception = self.run.reporter.describes_exception;
         run.limits.timeout = Some(budget::time_left().unwrap_or(MAX_POSTMORTEM_TIME).min(MAX_POSTMORTEM_TIME));
         let answers = std::mem::take(&mut *lock(&self.answers)).into_iter();
         let host = Player { answers, cancelled: run.cancelled.clone() };
-        run.observe(host, Witness { crash: crash.clone(), last_stack: None, failed_stack: None, found }).ok()?;
+        run.observe(host, OperandFinder { crash: crash.clone(), last_stack: None, failed_stack: None, found }).ok()?;
         let mut stack = findings.try_recv().ok()?;
         Some(stack.split_off(stack.len().saturating_sub(count)))
     }
 
     fn diagnostic(&self, crash: &Crash, span: Range<usize>, line: i32) -> Diagnostic {
         let fetched = Fetched::at(&crash.code, &self.opcodes, crash.offset);
-        let (name, mnemonic) = (&crash.code.name, fetched.mnemonic().unwrap_or("the instruction"));
+        let name = &crash.code.name;
+        let mnemonic = fetched.mnemonic().unwrap_or("the instruction");
         let arguments = self.run.arguments.iter().map(|argument| quoted(&argument.to_string_lossy()));
         let calls = self.run.expressions.iter().map(|expression| format!("--call {}", quoted(expression)));
         let program = calls.chain(arguments).collect::<Vec<_>>().join(" ");
@@ -171,21 +173,21 @@ impl Host for Player {
 }
 
 /// Keeps the stack that the instruction of the crash found when it last failed.
-struct Witness {
+struct OperandFinder {
     crash: Crash,
     last_stack: Option<Vec<String>>,
     failed_stack: Option<Vec<String>>,
     found: Sender<Vec<String>>,
 }
 
-impl Witness {
+impl OperandFinder {
     fn is_at_crash(&self, call: Call<'_>) -> bool {
         let Crash { code, offset, depth, .. } = &self.crash;
         call.offset() == *offset && call.depth() == *depth && call.code().origin == code.origin
     }
 }
 
-impl Observer for Witness {
+impl Observer for OperandFinder {
     fn before_instruction(&mut self, call: Call<'_>) -> ControlFlow<()> {
         if self.is_at_crash(call) {
             self.last_stack = Some(call.stack());

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use serde_json::{Map, json};
 
-use super::filter::{Sieve, base_name};
+use super::filter::{Matcher, base_name};
 use super::{Filter, TraceFormat};
 use bytecode::literal::printable;
 use bytecode::{Op, Opcodes};
@@ -23,7 +23,7 @@ const CODE_ROWS: usize = 20;
 /// An observer that counts instructions, and writes the counts when the run ends.
 pub struct Stats<W> {
     format: TraceFormat,
-    sieve: Sieve,
+    matcher: Matcher,
     opcodes: Opcodes,
     output: W,
     by_opcode: Vec<u64>,
@@ -36,8 +36,15 @@ pub struct Stats<W> {
 impl<W: Write> Stats<W> {
     /// Counts the code that `filter` admits, in a run with these opcode numbers.
     pub fn new(filter: Filter, opcodes: Opcodes, output: W) -> Self {
-        let (format, sieve, by_opcode) = (TraceFormat::Text, Sieve::new(filter), vec![0; Op::ALL.len()]);
-        Self { format, sieve, opcodes, output, by_opcode, by_code: HashMap::new(), streak: None }
+        Self {
+            format: TraceFormat::Text,
+            matcher: Matcher::new(filter),
+            opcodes,
+            output,
+            by_opcode: vec![0; Op::ALL.len()],
+            by_code: HashMap::new(),
+            streak: None,
+        }
     }
 
     /// Chooses between two tables and one line of JSON.
@@ -97,8 +104,8 @@ fn write_table(
     let digits = highest.to_string().len().max("count".len());
     writeln!(out, "\n{title:width$}  {:>digits$}   share", "count")?;
     for (name, count) in rows {
-        let (share, eighths) =
-            (100.0 * count as f64 / total as f64, (8 * BAR_WIDTH * count).div_ceil(highest) as usize);
+        let share = 100.0 * count as f64 / total as f64;
+        let eighths = (8 * BAR_WIDTH * count).div_ceil(highest) as usize;
         let bar = "█".repeat(eighths / 8) + EIGHTHS[eighths % 8];
         writeln!(out, "{name:width$}  {count:digits$}  {share:5.1}%  {bar}")?;
     }
@@ -108,7 +115,7 @@ fn write_table(
 impl<W: Write + Send> Observer for Stats<W> {
     fn before_instruction(&mut self, call: Call<'_>) -> ControlFlow<()> {
         let code = call.code();
-        if self.sieve.admits(code)
+        if self.matcher.admits(code)
             && let Ok(instruction) = code.opcodes(&self.opcodes).decode(&code.fields.bytecode, call.offset())
         {
             if !self.streak.as_ref().is_some_and(|(running, _)| Arc::ptr_eq(running, code)) {
@@ -123,7 +130,7 @@ impl<W: Write + Send> Observer for Stats<W> {
     fn on_end(&mut self, _: Ending) {
         self.end_streak();
         // With the output gone there is nobody left to tell.
-        _ = self.sieve.warn_of_unmatched(&mut self.output).and_then(|()| match self.format {
+        _ = self.matcher.warn_of_unmatched(&mut self.output).and_then(|()| match self.format {
             TraceFormat::Text => self.write_tables(),
             TraceFormat::Json => self.write_json(),
         });

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::Breakpoint;
-use crate::filter::{base_name, ends_in};
+use crate::filter::{base_name, ends_in, likely_meant};
 use crate::limits::MAX_SHOWN_SOURCE;
-use bytecode::diagnostic::nearest;
 use bytecode::flow::{Flow, Piece};
 use bytecode::literal::printable;
 use bytecode::{Code, Opcodes, Pyc};
@@ -76,6 +75,7 @@ impl Symbols {
 
     fn place(&self, text: &str, code: &CodeView) -> Result<Breakpoint, String> {
         if let Some((name, number)) = text.rsplit_once('*') {
+            let (name, number) = (name.trim(), number.trim());
             let offset = number.parse().map_err(|_| format!("`{number}` is not an offset"))?;
             return if name.is_empty() { at_offset(code, offset) } else { Ok(Breakpoint::Named(name.into(), offset)) };
         }
@@ -83,6 +83,7 @@ impl Symbols {
             return self.line(&String::from_utf8_lossy(code.file()), line, code);
         }
         if let Some((file, number)) = text.rsplit_once(':') {
+            let (file, number) = (file.trim(), number.trim());
             return self.line(file, number.parse().map_err(|_| format!("`{number}` is not a line number"))?, code);
         }
         if let Some(breakpoint) = self.label(text, code) {
@@ -143,12 +144,12 @@ impl Symbols {
         for code in main.iter().chain([shown]) {
             for offset in breakpoint.offsets_in(code) {
                 // One place that control reaches is enough.
-                obstacle = Some(self.obstacle(&code.fields, offset)?);
+                obstacle = Some(self.obstacle(code, offset)?);
             }
         }
         match (obstacle, breakpoint) {
             (Some(obstacle), _) => Some(format!("No code can reach {breakpoint}: {obstacle}")),
-            (None, Breakpoint::Named(name, _)) => Some(match nearest(name, main.iter().map(|code| &*code.name)) {
+            (None, Breakpoint::Named(name, _)) => Some(match likely_meant(name, main.iter().map(|code| &*code.name)) {
                 Some(nearest) => format!("This file has no `{name}`; did you mean `{nearest}`?"),
                 None => format!("This file has no `{name}`. Will stop if code of that name is loaded"),
             }),
@@ -160,23 +161,24 @@ impl Symbols {
     }
 
     /// What keeps control from an offset.
-    fn obstacle(&self, code: &Code, offset: usize) -> Option<String> {
-        let layout = Flow::of(code, &self.opcodes).layout;
+    fn obstacle(&self, code: &CodeView, offset: usize) -> Option<String> {
+        let layout = Flow::of(&code.fields, code.opcodes(&self.opcodes)).layout;
         match layout.piece_at(offset) {
             _ if layout.overlapping.iter().any(|inner| inner.offset == offset) => None,
             Some(Piece::Live(instruction)) if instruction.offset == offset => None,
             Some(Piece::Live(instruction)) => Some(format!("it is inside the instruction at {}", instruction.offset)),
             Some(_) => Some("no path leads there".to_owned()),
-            None => Some(format!("the code has only {} bytes", code.bytecode.len())),
+            None => Some(format!("the code has only {} bytes", code.fields.bytecode.len())),
         }
     }
 }
 
 fn at_offset(code: &CodeView, offset: usize) -> Result<Breakpoint, String> {
     let length = code.fields.bytecode.len();
-    (offset < length)
-        .then(|| Breakpoint::at(code, offset))
-        .ok_or_else(|| format!("{} has only {length} bytes", code.name))
+    if offset >= length {
+        return Err(format!("{} has only {length} bytes", code.name));
+    }
+    Ok(Breakpoint::at(code, offset))
 }
 
 fn read(host: &mut dyn Host, path: &[u8]) -> Option<Vec<u8>> {

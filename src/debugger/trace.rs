@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use serde_json::json;
 use vm::thread::{MAIN, ThreadId};
 
-use super::filter::Sieve;
+use super::filter::Matcher;
 use super::{Fetched, Filter, lock};
 use bytecode::literal::printable;
 use bytecode::{Op, Opcodes};
@@ -35,7 +35,7 @@ type Output = Arc<Mutex<BufWriter<Box<dyn Write + Send>>>>;
 pub struct Trace {
     format: TraceFormat,
     detail: Detail,
-    sieve: Sieve,
+    matcher: Matcher,
     opcodes: Opcodes,
     output: Output,
     has_failed: bool,
@@ -56,8 +56,8 @@ impl Trace {
     /// A trace of the code that `filter` admits, in a run with these opcode numbers.
     pub fn new(format: TraceFormat, filter: Filter, opcodes: Opcodes, output: impl Write + Send + 'static) -> Self {
         let output = Arc::new(Mutex::new(BufWriter::new(Box::new(output) as _)));
-        let (detail, sieve) = (Detail::Brief, Sieve::new(filter));
-        Self { format, detail, sieve, opcodes, output, has_failed: false, unfinished: HashMap::new(), thread: MAIN }
+        let (detail, matcher) = (Detail::Brief, Matcher::new(filter));
+        Self { format, detail, matcher, opcodes, output, has_failed: false, unfinished: HashMap::new(), thread: MAIN }
     }
 
     /// Chooses how much of each value is shown.
@@ -76,7 +76,8 @@ impl Trace {
         let fetched = Fetched::at(code, &self.opcodes, offset);
         let label = code.map().and_then(|map| map.label_at(offset)).map(|label| printable(label.as_bytes()));
         let stack = if is_leaving { kept } else { call.show_stack(self.detail) };
-        let (thread, previous) = (call.thread(), std::mem::replace(&mut self.thread, call.thread()));
+        let thread = call.thread();
+        let previous = std::mem::replace(&mut self.thread, call.thread());
         let step = Step { code, thread, depth, offset, fetched, label, stack, exception };
         let written = match self.format {
             TraceFormat::Text => step.write_text(&mut *lock(&self.output), previous),
@@ -147,7 +148,7 @@ impl Step<'_> {
 impl Observer for Trace {
     fn before_instruction(&mut self, call: Call<'_>) -> ControlFlow<()> {
         self.finish(call, false);
-        if self.sieve.admits(call.code()) {
+        if self.matcher.admits(call.code()) {
             let next = Fetched::at(call.code(), &self.opcodes, call.offset()).instruction;
             let mut kept =
                 if next.is_ok_and(|it| it.op == Op::YieldValue) { call.show_stack(self.detail) } else { Vec::new() };
@@ -170,7 +171,7 @@ impl Observer for Trace {
     fn on_end(&mut self, _: Ending) {
         let mut out = lock(&self.output);
         // With the output gone there is nobody left to tell.
-        _ = self.sieve.warn_of_unmatched(&mut *out).and_then(|()| out.flush());
+        _ = self.matcher.warn_of_unmatched(&mut *out).and_then(|()| out.flush());
     }
 }
 

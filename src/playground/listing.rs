@@ -57,8 +57,8 @@ impl Listing {
         let (name, opcodes) = (brief_name(&code.name), program.opcodes());
         self.add_row(format_args!("{name}"), index, None, None);
         self.names.push(name);
-        let (map, marks) =
-            (program.text.as_ref().and_then(|text| text.map().codes.get(index)), positions::decode(code, opcodes));
+        let map = program.text.as_ref().and_then(|text| text.map().codes.get(index));
+        let marks = positions::decode(code, opcodes);
         for piece in Flow::of(code, opcodes).layout.pieces {
             let (range, offset) = (piece.range(), piece.range().start);
             let bytes = hex(&code.bytecode[offset..range.end.min(offset + SHOWN_BYTES)]);

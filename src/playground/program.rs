@@ -92,13 +92,16 @@ impl Program {
 pub fn run_of(pyc: Vec<u8>, arguments: &[String]) -> Run {
     let mut run = Run::new(pyc);
     run.arguments = arguments.iter().map(Into::into).collect();
-    (run.library, run.step_mode) = (parts::library(), true);
+    run.library = parts::library();
+    run.step_mode = true;
     run.compiler = Some(parts::compiler());
     run.assembler = Some(toolchain::assemble);
     run.address_space = Some(ADDRESS_SPACE);
     run.new_stack = Some(exports::on_new_stack);
     run.mapper = Some(toolchain::map_text);
-    (run.limits.fuel, run.limits.memory, run.max_output) = (Some(MAX_STEPS), MAX_MEMORY, Some(MAX_OUTPUT));
+    run.limits.fuel = Some(MAX_STEPS);
+    run.limits.memory = MAX_MEMORY;
+    run.max_output = Some(MAX_OUTPUT);
     run
 }
 

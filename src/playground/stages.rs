@@ -43,8 +43,8 @@ pub fn source(program: &Program) -> Answer<String> {
 
 /// The blocks of one code object, and the edges between them.
 pub fn graph(program: &Program, index: usize) -> Answer {
-    let (code, opcodes) =
-        (program.pyc.code.walk().nth(index).ok_or("there is no such code object")?, program.opcodes());
+    let code = program.pyc.code.walk().nth(index).ok_or("there is no such code object")?;
+    let opcodes = program.opcodes();
     let Graph { blocks, .. } = Graph::new(code, opcodes, &Flow::of(code, opcodes));
     if blocks.len() > MAX_DRAWN_BLOCKS {
         return Err(format!("This code has {} blocks, and at most {MAX_DRAWN_BLOCKS} are drawn.", blocks.len()));

@@ -94,7 +94,8 @@ impl Stepper {
     }
 
     fn finish_move(&mut self) -> Value {
-        let (is_paused, step) = (self.session.activity() == Activity::Paused, self.session.step());
+        let is_paused = self.session.activity() == Activity::Paused;
+        let step = self.session.step();
         self.is_unfinished = is_paused && self.session.is_cut_short();
         // What an instruction has popped is in the state before it.
         if is_paused && step > 0 && !self.is_unfinished && self.session.previous_state().is_none() {
@@ -145,7 +146,8 @@ impl Stepper {
     }
 
     fn call(&self, call: &CallState) -> Value {
-        let (code, next) = (&call.code, Fetched::at(&call.code, self.program.opcodes(), call.offset));
+        let code = &call.code;
+        let next = Fetched::at(&call.code, self.program.opcodes(), call.offset);
         let variables = |variables: &[Variable], aliases: &[Option<usize>]| -> Value {
             let rows = variables.iter().zip(aliases);
             rows.map(|((name, value), alias)| json!({ "name": name, "value": value, "alias": alias })).collect()
@@ -183,7 +185,8 @@ impl Stepper {
 
     /// What the last instruction has popped from the stack that is shown, and how many values it has pushed.
     fn last_effect(&self) -> Option<Value> {
-        let (before, after) = (self.session.previous_state()?, self.session.state());
+        let before = self.session.previous_state()?;
+        let after = self.session.state();
         let stack = &after.calls.first()?.stack;
         let call = before.calls.get(before.depth.checked_sub(after.depth)?)?;
         let instruction = Fetched::at(&call.code, self.program.opcodes(), call.offset);
@@ -212,13 +215,16 @@ fn describe_ending(ending: Ending) -> String {
 /// Runs the file that the first argument names, with no input. It may import and read the others.
 pub fn run_to_end(files: Files, arguments: &[String], fuel: Option<u64>) -> Answer {
     let (name, bytes) = arguments.first().and_then(|name| files.get_key_value(name)).ok_or("there is no such file")?;
-    let mut run = match name.ends_with(".pyc") {
-        true => run_of(bytes.clone(), &[]),
-        false => Program::of(&Document { name: name.clone(), text: String::from_utf8_lossy(bytes).into() })?.to_run(),
+    let mut run = if name.ends_with(".pyc") {
+        run_of(bytes.clone(), &[])
+    } else {
+        Program::of(&Document { name: name.clone(), text: String::from_utf8_lossy(bytes).into() })?.to_run()
     };
-    (run.arguments, run.import_path) = (arguments.iter().map(Into::into).collect(), vec![FOLDER.into()]);
+    run.arguments = arguments.iter().map(Into::into).collect();
+    run.import_path = vec![FOLDER.into()];
     run.limits.fuel = fuel.or(run.limits.fuel);
-    let (output, errors) = (Console::with_input(Vec::new()), Console::default());
+    let output = Console::with_input(Vec::new());
+    let errors = Console::default();
     let ending = run.execute(Browser::new(output.clone(), errors.clone(), files)).map_err(message)?;
     let text = |console: Console| console.read(usize::MAX, |bytes| String::from_utf8_lossy(bytes).into_owned());
     let status = if let Ending::Exited(status) = ending { Some(status) } else { None };

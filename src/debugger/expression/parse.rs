@@ -5,12 +5,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while1};
-use nom::character::complete::{anychar, char, none_of, one_of, space0, usize};
+use nom::bytes::complete::{tag, tag_no_case, take_while1};
+use nom::character::complete::{anychar, char, hex_digit1, none_of, one_of, space0, usize};
 use nom::combinator::{consumed, opt, recognize, value, verify};
 use nom::multi::{many0, many0_count, separated_list0, separated_list1};
 use nom::number::complete::recognize_float;
-use nom::sequence::{delimited, preceded};
+use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::{Condition, Path, Relation, Root, Step, Term, Test};
@@ -127,13 +127,27 @@ fn literals(text: &str) -> Parsed<'_, Data> {
 }
 
 fn number(text: &str) -> Parsed<'_, Data> {
-    let integer = |big| Data::Long(Arc::new(big));
-    let hexadecimal = preceded(tag("0x"), word).map_opt(|digits| i64::from_str_radix(digits, 16).ok().map(Data::Int));
-    let decimal = (recognize_float, opt(one_of("lL"))).map_opt(|(digits, _): (&str, _)| {
-        let whole = digits.parse().ok().map(Data::Int).or_else(|| digits.parse().ok().map(integer));
-        whole.or_else(|| digits.parse().ok().map(Data::Float))
-    });
-    alt((hexadecimal, decimal)).parse(text)
+    let radix = alt((value(16, tag_no_case("0x")), value(8, tag_no_case("0o")), value(2, tag_no_case("0b"))));
+    let prefixed =
+        (recognize(opt(char('-'))), radix, hex_digit1).map_opt(|(sign, radix, digits): (&str, u32, &str)| {
+            i64::from_str_radix(&format!("{sign}{digits}"), radix).ok().map(Data::Int)
+        });
+    terminated(alt((prefixed, recognize_float.map_opt(decimal))), opt(one_of("lL"))).parse(text)
+}
+
+fn decimal(text: &str) -> Option<Data> {
+    let digits = text.trim_start_matches(['-', '+']);
+    if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return text.parse().ok().map(Data::Float);
+    }
+    // As in assembly, a leading zero is refused: Python 2 reads it as octal, and the user may not mean that.
+    if digits.len() > 1 && digits.starts_with('0') {
+        return None;
+    }
+    match text.parse() {
+        Ok(small) => Some(Data::Int(small)),
+        Err(_) => text.parse().ok().map(|large| Data::Long(Arc::new(large))),
+    }
 }
 
 fn string(text: &str) -> Parsed<'_, Data> {

@@ -6,8 +6,8 @@ use vm::inspect::CodeView;
 
 impl Debugger {
     /// Carries out a line, or says what is wrong with it.
-    pub(super) fn obey(&mut self, line: &str) -> Result<(), String> {
-        let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+    pub(super) fn run_command(&mut self, line: &str) -> Result<(), String> {
+        let (word, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
         let rest = rest.trim();
         let number = || rest.replace([',', '_'], "").parse().map_err(|_| format!("`{word}` needs a number"));
         let steps = || if rest.is_empty() { Ok(Motion::Step(1)) } else { number().map(Motion::Step) };

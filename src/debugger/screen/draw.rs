@@ -57,9 +57,12 @@ impl Debugger {
     }
 
     fn draw_pane(&mut self, frame: &mut Frame, pane: Pane, area: Rect) {
-        let (is_focused, is_zoomed, view) = (pane == self.focus, self.is_zoomed, self.views[pane as usize]);
+        let is_focused = pane == self.focus;
+        let is_zoomed = self.is_zoomed;
+        let view = self.views[pane as usize];
         let content = self.content(pane, area.width.into());
-        let (cursor, height) = (content.cursor(view.shift), usize::from(area.height.saturating_sub(1)));
+        let cursor = content.cursor(view.shift);
+        let height = usize::from(area.height.saturating_sub(1));
         let margin = MARGIN.min(height.saturating_sub(1) / 2);
         let top = view.top.max((cursor + margin + 1).saturating_sub(height)).min(cursor.saturating_sub(margin));
         let top = top.min(content.len.saturating_sub(height));

@@ -61,7 +61,8 @@ impl Debugger {
             (Mode::Help(top), ..) => self.mode = scrolled(top, code).map_or(Mode::Keys, Mode::Help),
             (Mode::Page(top), ..) => self.mode = scrolled(top, code).map_or(Mode::Keys, Mode::Page),
             (.., KeyCode::Esc) => {
-                (self.mode, self.is_zoomed) = (Mode::Keys, false);
+                self.mode = Mode::Keys;
+                self.is_zoomed = false;
                 self.typed.clear();
                 self.session.pause();
             }
@@ -72,7 +73,7 @@ impl Debugger {
             (Mode::Prompt, _, KeyCode::Enter) => {
                 self.mode = Mode::Keys;
                 let line = std::mem::take(&mut self.typed);
-                self.obey(&line).unwrap_or_else(|complaint| self.notice = Some(complaint));
+                self.run_command(&line).unwrap_or_else(|complaint| self.notice = Some(complaint));
             }
             (Mode::Prompt, ..) | (_, Activity::Reading, _) => self.edit(code),
             (.., KeyCode::Char('q')) => self.mode = Mode::Quit,
@@ -120,7 +121,7 @@ impl Debugger {
             _ if let Some(rows) = distance(key) => self.views[self.focus as usize].shift += rows,
             KeyCode::Tab => self.move_focus(1),
             KeyCode::BackTab => self.move_focus(Pane::ALL.len() - 1),
-            KeyCode::Char('z') => self.is_zoomed ^= true,
+            KeyCode::Char('z') => self.is_zoomed = !self.is_zoomed,
             KeyCode::Char('u') => self.select(self.selected + 1),
             KeyCode::Char('d') => self.select(self.selected.saturating_sub(1)),
             KeyCode::Char('b') => self.toggle_breakpoint(),

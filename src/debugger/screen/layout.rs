@@ -89,7 +89,8 @@ impl Debugger {
         }
         if let [first, second, ..] = &mut heights[..] {
             let share = if *second == 0 { spare } else { (column.height / 3).saturating_sub(*first).min(spare) };
-            (*first, *second) = (*first + share, *second + spare - share);
+            *first += share;
+            *second += spare - share;
         }
         let areas = Layout::vertical(heights.into_iter().map(Length)).split(column);
         panes.iter().copied().zip(areas.iter().copied()).collect()

@@ -46,7 +46,8 @@ impl Debugger {
     }
 
     pub(super) fn content(&mut self, pane: Pane, width: usize) -> Content<'_> {
-        let (call, opcodes) = (self.session.state().calls.get(self.selected), &self.opcodes);
+        let call = self.session.state().calls.get(self.selected);
+        let opcodes = &self.opcodes;
         let fetched = call.map(|call| Fetched::at(&call.code, opcodes, call.offset));
         let next = fetched.as_ref().and_then(|fetched| fetched.instruction.ok());
         // A call that waits has taken its operands already.
@@ -68,8 +69,9 @@ impl Debugger {
     fn code(&mut self) -> Option<Content<'_>> {
         let (listing, counter) = (self.listing()?, self.call()?.offset);
         let stops: Vec<_> = self.session.breakpoints.iter().flat_map(|it| it.offsets_in(&listing.code)).collect();
-        let (title, len, anchor) =
-            (format!("Code: {}", listing.code.name), listing.rows.len(), listing.row_of(counter)?);
+        let title = format!("Code: {}", listing.code.name);
+        let len = listing.rows.len();
+        let anchor = listing.row_of(counter)?;
         let opcodes = &self.opcodes;
         let row = move |index: usize| match listing.rows[index] {
             (offset, Row::Label) => format!("{}:", listing.labels[&offset]).magenta().into(),
@@ -93,8 +95,8 @@ impl Debugger {
 
     fn bytes(&self, width: usize) -> Option<Content<'_>> {
         let call = self.call()?;
-        let (bytes, fetched) =
-            (&call.code.fields.bytecode, Fetched::at(&call.code, &self.opcodes, call.offset).range());
+        let bytes = &call.code.fields.bytecode;
+        let fetched = Fetched::at(&call.code, &self.opcodes, call.offset).range();
         let per_row = (width.saturating_sub(7) / 3 / 4 * 4).clamp(4, 32);
         let row = move |index: usize| {
             let start = index * per_row;
@@ -108,7 +110,8 @@ impl Debugger {
             let cells = (start..bytes.len().min(start + per_row)).flat_map(byte);
             [format!("  {start:4} ").dim()].into_iter().chain(cells).collect()
         };
-        let (len, anchor) = (bytes.len().div_ceil(per_row), call.offset / per_row);
+        let len = bytes.len().div_ceil(per_row);
+        let anchor = call.offset / per_row;
         Some(Content { title: "Bytes".into(), len, anchor, row: Box::new(row) })
     }
 
@@ -117,7 +120,8 @@ impl Debugger {
         let index_of = |offset| usize::try_from(call.code.line_at(offset)?).ok()?.checked_sub(1);
         let stops = self.session.breakpoints.iter().flat_map(|it| it.offsets_in(&call.code));
         let (current, stops): (_, Vec<_>) = (index_of(call.offset), stops.filter_map(index_of).collect());
-        let (title, len) = (format!("Source: {}", source.name), source.lines.len());
+        let title = format!("Source: {}", source.name);
+        let len = source.lines.len();
         let row = move |index: usize| {
             let spans = [format!("{:4}  ", index + 1).dim(), source.lines[index].clone().into()];
             marked(stops.contains(&index), Some(index) == current, spans)
@@ -161,14 +165,15 @@ impl Debugger {
 }
 
 fn expand_tabs(line: &[u8]) -> Vec<u8> {
-    line.iter().fold(Vec::new(), |mut out, &byte| {
+    let mut expanded = Vec::new();
+    for &byte in line {
         if byte == b'\t' {
-            out.resize((out.len() + 1).next_multiple_of(8), b' ')
+            expanded.resize((expanded.len() + 1).next_multiple_of(8), b' ');
         } else {
-            out.push(byte)
+            expanded.push(byte);
         }
-        out
-    })
+    }
+    expanded
 }
 
 /// A row behind the marks for a breakpoint and for the program counter.

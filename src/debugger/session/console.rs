@@ -50,7 +50,8 @@ impl Console {
     pub fn type_in(&self, bytes: &[u8]) {
         let mut input = lock(&self.input);
         input.unread.extend(bytes);
-        (input.is_ended, input.is_awaited) = (bytes.is_empty(), false);
+        input.is_ended = bytes.is_empty();
+        input.is_awaited = false;
     }
 
     /// Reads the output and the typed input, up to a [`console_length`](super::State::console_length).

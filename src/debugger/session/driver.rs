@@ -9,9 +9,9 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use hashbrown::HashMap;
 
 use super::Question;
-use super::lookout::{Hit, Lookout, Wanted};
 use super::recording::{Collections, Player, Recording};
 use super::state::{State, capture_calls};
+use super::stop_finder::{Hit, StopFinder, Wanted};
 use crate::Watchpoint;
 use vm::inspect::{Call, CodeView, Detail, Exception, Observer, uncounted};
 use vm::thread::MAIN;
@@ -79,8 +79,16 @@ pub struct Link {
 
 impl Link {
     pub fn new(can_wait: bool) -> (Arc<Self>, Receiver<Report>) {
-        let ((reports, receiver), (cancelled, should_pause, step, console_length)) = (channel(), Default::default());
-        (Arc::new(Self { reports, can_wait, cancelled, should_pause, step, console_length }), receiver)
+        let (reports, receiver) = channel();
+        let link = Self {
+            reports,
+            can_wait,
+            cancelled: Arc::default(),
+            should_pause: AtomicBool::new(false),
+            step: AtomicU64::new(0),
+            console_length: AtomicUsize::new(0),
+        };
+        (Arc::new(link), receiver)
     }
 
     pub fn report(&self, report: Report) {
@@ -95,7 +103,7 @@ pub fn drive(mut run: Run, recording: Arc<Recording>, link: Arc<Link>, order: Or
     let driver = Driver {
         link: link.clone(),
         collections: Collections::new(recording.clone()),
-        lookout: Lookout::new(order.wanted.clone()),
+        stop_finder: StopFinder::new(order.wanted.clone()),
         order,
         messages,
         arrival: Arrival::default(),
@@ -111,7 +119,7 @@ pub fn drive(mut run: Run, recording: Arc<Recording>, link: Arc<Link>, order: Or
 struct Driver {
     link: Arc<Link>,
     collections: Collections,
-    lookout: Lookout,
+    stop_finder: StopFinder,
     order: Order,
     messages: Receiver<Message>,
     arrival: Arrival,
@@ -128,7 +136,8 @@ fn place(code: &Arc<CodeView>, offset: usize) -> (usize, usize) {
 impl Driver {
     /// Notes what the order is looking for, and says whether to stop for it.
     fn look(&mut self, call: Call<'_>) -> bool {
-        let (change, place) = (self.lookout.change(call), self.lookout.stop_at(call, self.step));
+        let change = self.stop_finder.change(call);
+        let place = self.stop_finder.stop_at(call, self.step);
         if !self.order.is_search {
             let change = change.map(|change| Hit { step: self.step, remark: Some(format!("Changed {change}")) });
             self.arrival.hit = change.or(place);
@@ -171,7 +180,7 @@ impl Driver {
                     self.link.report(Report::Answered(uncounted(|| self.answer(call, index, question))));
                 }
                 Message::Run(order) => {
-                    self.lookout.look_for(order.wanted.clone(), call);
+                    self.stop_finder.look_for(order.wanted.clone(), call);
                     self.order = order;
                     return ControlFlow::Continue(());
                 }
@@ -186,7 +195,7 @@ impl Driver {
         match question {
             Question::Print(path) => Ok((format!("{path} = {}", path.value(chosen)?.show(Detail::Whole)), None)),
             Question::Watch(path) => {
-                let entered = |call: Call<'_>| self.lookout.entered(call);
+                let entered = |call: Call<'_>| self.stop_finder.entered(call);
                 let watchpoint = Watchpoint::new(path, chosen, entered)?;
                 let kind = if watchpoint.is_global() { "global" } else { "local" };
                 let caveat = if watchpoint.sample(call, entered).has_value() { "" } else { ", which has no value now" };
@@ -202,7 +211,7 @@ impl Observer for Driver {
             return ControlFlow::Break(());
         }
         self.link.step.store(self.step, Relaxed);
-        self.lookout.enter(call, self.step);
+        self.stop_finder.enter(call, self.step);
         let is_wanted = self.look(call);
         if is_wanted || self.step >= self.order.last_step || self.link.should_pause.load(Relaxed) {
             self.capture(Some(call), None);
@@ -210,19 +219,20 @@ impl Observer for Driver {
         } else if self.order.last_step - self.step <= self.order.lead_in {
             self.capture(Some(call), None);
         }
-        (self.step, self.exception) = (self.step + 1, None);
+        self.step += 1;
+        self.exception = None;
         ControlFlow::Continue(())
     }
 
     fn on_exception(&mut self, call: Call<'_>, exception: Exception<'_>) {
         self.exception = Some(exception.describe());
-        if let Some(step) = self.lookout.step_in_progress(call).filter(|_| exception.is_new()) {
+        if let Some(step) = self.stop_finder.step_in_progress(call).filter(|_| exception.is_new()) {
             self.raising_steps.insert(place(call.code(), call.offset()), step);
         }
     }
 
     fn on_exit(&mut self, call: Call<'_>) {
-        self.lookout.leave(call);
+        self.stop_finder.leave(call);
     }
 
     fn on_uncaught(&mut self, exception: Exception<'_>) {

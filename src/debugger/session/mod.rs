@@ -6,9 +6,9 @@
 mod console;
 mod driver;
 mod engine;
-mod lookout;
 mod recording;
 mod state;
+mod stop_finder;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -18,10 +18,10 @@ use std::time::Duration;
 pub use self::console::Console;
 use self::driver::{Arrival, Message, Order, Report, Uncaught};
 use self::engine::{Engine, Replaying, Threaded};
-use self::lookout::{Hit, Wanted};
 use self::recording::Recording;
 pub(super) use self::recording::{kind_of, size_of_answer};
 pub use self::state::{Aliases, CallState, State};
+use self::stop_finder::{Hit, Wanted};
 use super::{Breakpoint, Path};
 use crate::limits::MAX_KEPT_STATES;
 use vm::host::Host;
@@ -78,7 +78,7 @@ pub enum Activity {
 
 /// What follows when the engine has arrived.
 #[derive(Default)]
-enum Sequel {
+enum FollowUp {
     #[default]
     Nothing,
     /// Going back to an uncaught exception, if it was raised after this step.
@@ -116,7 +116,7 @@ pub struct Session {
     window: VecDeque<State>,
     present: usize,
     activity: Activity,
-    sequel: Sequel,
+    follow_up: FollowUp,
     uncaught: Option<Uncaught>,
     /// What ended the last motion.
     hit: Option<Hit>,
@@ -162,7 +162,8 @@ impl Session {
         console: Console,
         engine: impl FnOnce(Run, Arc<Recording>) -> E,
     ) -> Result<Self, StartError> {
-        (run.is_replayable, run.unbuffered) = (true, true);
+        run.is_replayable = true;
+        run.unbuffered = true;
         let recording = Arc::new(Recording::new(host, console));
         let mut session = Self {
             breakpoints: Vec::new(),
@@ -171,7 +172,7 @@ impl Session {
             window: [State::default()].into(),
             present: 0,
             activity: Activity::Running,
-            sequel: Sequel::Nothing,
+            follow_up: FollowUp::Nothing,
             uncaught: None,
             hit: None,
             is_cut_short: false,
@@ -250,7 +251,8 @@ impl Session {
             return;
         }
         let now = self.state().step;
-        (self.hit, self.is_cut_short) = (None, false);
+        self.hit = None;
+        self.is_cut_short = false;
         match command {
             Command::GoTo(step) => self.go_to(step),
             Command::Back(Motion::Step(count)) => self.go_to(now.saturating_sub(count)),
@@ -264,8 +266,8 @@ impl Session {
     pub fn ask(&mut self, call: usize, question: Question) {
         match self.activity {
             Activity::Paused if self.state().calls.is_empty() => self.answer = Some(Err("the run is over".into())),
-            Activity::Paused if self.is_behind_engine() => self.catch_up(Sequel::Ask(call, question)),
-            Activity::Paused => self.send(Message::Ask(call, question), Sequel::Nothing),
+            Activity::Paused if self.is_behind_engine() => self.catch_up(FollowUp::Ask(call, question)),
+            Activity::Paused => self.send(Message::Ask(call, question), FollowUp::Nothing),
             _ => {}
         }
     }
@@ -288,7 +290,8 @@ impl Session {
                     self.breakpoints.extend(new);
                     text
                 });
-                (self.answer, self.activity) = (Some(answer), Activity::Paused);
+                self.answer = Some(answer);
+                self.activity = Activity::Paused;
             }
             Some(Report::WantsInput) => self.activity = Activity::Reading,
             Some(Report::Stuck) => self.abandon_instruction(),
@@ -335,19 +338,21 @@ impl Session {
         self.present + 1 < self.window.len()
     }
 
-    fn send(&mut self, message: Message, sequel: Sequel) {
+    fn send(&mut self, message: Message, follow_up: FollowUp) {
         self.engine.send(message);
-        (self.activity, self.sequel) = (Activity::Running, sequel);
+        self.activity = Activity::Running;
+        self.follow_up = follow_up;
     }
 
-    fn replay(&mut self, order: Order, sequel: Sequel) {
+    fn replay(&mut self, order: Order, follow_up: FollowUp) {
         self.engine.restart(order);
-        (self.activity, self.sequel) = (Activity::Running, sequel);
+        self.activity = Activity::Running;
+        self.follow_up = follow_up;
     }
 
     /// Brings a run to the present step, for what needs the program's objects.
-    fn catch_up(&mut self, sequel: Sequel) {
-        self.replay(Self::order_for(self.state().step), sequel);
+    fn catch_up(&mut self, follow_up: FollowUp) {
+        self.replay(Self::order_for(self.state().step), follow_up);
     }
 
     fn order_for(step: u64) -> Order {
@@ -357,22 +362,22 @@ impl Session {
 
     fn abandon_instruction(&mut self) {
         self.is_cut_short = true;
-        self.replay(Self::order_for(self.step()), Sequel::Nothing);
+        self.replay(Self::order_for(self.step()), FollowUp::Nothing);
     }
 
     fn go_to(&mut self, step: u64) {
         match step.checked_sub(self.window[0].step) {
-            None => self.replay(Self::order_for(step), Sequel::Nothing),
+            None => self.replay(Self::order_for(step), FollowUp::Nothing),
             Some(index) if step <= self.newest().step => self.present = index as usize,
-            Some(_) => self.run_on(Self::order_for(step), Sequel::Nothing),
+            Some(_) => self.run_on(Self::order_for(step), FollowUp::Nothing),
         }
     }
 
-    fn run_on(&mut self, order: Order, sequel: Sequel) {
+    fn run_on(&mut self, order: Order, follow_up: FollowUp) {
         if self.newest().ending.is_some() || self.failure.is_some() {
             self.present = self.window.len() - 1;
         } else {
-            self.send(Message::Run(order), sequel);
+            self.send(Message::Run(order), follow_up);
         }
     }
 
@@ -382,14 +387,14 @@ impl Session {
 
     fn advance(&mut self, last_step: u64, wanted: Wanted) {
         if wanted.needs_objects() && self.is_behind_engine() {
-            return self.catch_up(Sequel::Advance(last_step, wanted));
+            return self.catch_up(FollowUp::Advance(last_step, wanted));
         }
         let now = self.state().step;
         let last_step = last_step.min(self.uncaught_after(now).unwrap_or(u64::MAX));
         let is_goal = |state: &State| state.step >= last_step || (state.step > now && wanted.includes(state));
         match self.window.range(self.present..).position(is_goal) {
             Some(distance) => self.present += distance,
-            None => self.run_on(Order { wanted, ..Self::order_for(last_step) }, Sequel::Uncaught(now)),
+            None => self.run_on(Order { wanted, ..Self::order_for(last_step) }, FollowUp::Uncaught(now)),
         }
     }
 
@@ -400,7 +405,7 @@ impl Session {
         match self.window.range(first_told..self.present).rposition(|state| wanted.includes(state)) {
             Some(index) => self.present = index,
             None if last_step == 0 || (wanted.depth == 0 && wanted.breakpoints.is_empty()) => self.go_to(0),
-            None => self.replay(Order { last_step, lead_in: 0, wanted, is_search: true }, Sequel::Found),
+            None => self.replay(Order { last_step, lead_in: 0, wanted, is_search: true }, FollowUp::Found),
         }
     }
 
@@ -410,19 +415,21 @@ impl Session {
         }
         self.window.extend(states);
         self.window.drain(..self.window.len().saturating_sub(MAX_KEPT_STATES));
-        (self.present, self.activity) = (self.window.len() - 1, Activity::Paused);
-        (self.hit, self.uncaught) = (hit.or(self.hit.take()), uncaught.or(self.uncaught.take()));
-        match std::mem::take(&mut self.sequel) {
+        self.present = self.window.len() - 1;
+        self.activity = Activity::Paused;
+        self.hit = hit.or(self.hit.take());
+        self.uncaught = uncaught.or(self.uncaught.take());
+        match std::mem::take(&mut self.follow_up) {
             _ if is_early => self.is_cut_short = true,
-            Sequel::Nothing => {}
-            Sequel::Uncaught(start) => {
+            FollowUp::Nothing => {}
+            FollowUp::Uncaught(start) => {
                 if let Some(step) = self.uncaught_after(start).filter(|&step| step < self.state().step) {
                     self.go_to(step);
                 }
             }
-            Sequel::Found => self.go_to(self.hit.as_ref().map_or(0, |hit| hit.step)),
-            Sequel::Advance(last_step, wanted) => self.advance(last_step, wanted),
-            Sequel::Ask(call, question) => self.ask(call, question),
+            FollowUp::Found => self.go_to(self.hit.as_ref().map_or(0, |hit| hit.step)),
+            FollowUp::Advance(last_step, wanted) => self.advance(last_step, wanted),
+            FollowUp::Ask(call, question) => self.ask(call, question),
         }
     }
 }

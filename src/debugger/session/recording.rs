@@ -69,7 +69,8 @@ impl Player {
 
     /// `None` if the user has to type something first.
     fn attempt(&self, request: Request<'_>) -> Option<Answer> {
-        let (console, mut journal) = (&self.recording.console, lock(&self.recording.journal));
+        let console = &self.recording.console;
+        let mut journal = lock(&self.recording.journal);
         // A run that was left behind closes its files as it ends, and they are still in use.
         if self.link.cancelled.load(Relaxed) {
             return Some(disconnected());
@@ -126,12 +127,14 @@ impl Host for Player {
                 self.position += 1;
                 return answer;
             }
-            if !std::mem::replace(&mut has_asked, true) {
+            if !has_asked {
+                has_asked = true;
                 self.link.report(Report::WantsInput);
             }
-            match self.link.can_wait {
-                true => std::thread::sleep(INPUT_POLL),
-                false => self.link.cancelled.store(true, Relaxed),
+            if self.link.can_wait {
+                std::thread::sleep(INPUT_POLL);
+            } else {
+                self.link.cancelled.store(true, Relaxed);
             }
         }
     }

@@ -96,7 +96,8 @@ pub(super) fn capture_calls(innermost: Call<'_>) -> Vec<CallState> {
                 let (globals, addresses) = capture_variables(call.global_objects());
                 (call, globals.into(), addresses)
             });
-            let (stack, (locals, in_locals)) = (call.stack(), capture_variables(call.local_objects()));
+            let stack = call.stack();
+            let (locals, in_locals) = capture_variables(call.local_objects());
             let mut in_stack: Addresses = call.stack_objects().iter().map(Object::address).collect();
             if in_stack.len() < stack.len() {
                 in_stack.insert(0, None);

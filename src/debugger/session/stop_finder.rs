@@ -44,7 +44,7 @@ pub struct Hit {
     pub remark: Option<String>,
 }
 
-pub struct Lookout {
+pub struct StopFinder {
     wanted: Wanted,
     /// Each with what it saw at the step before.
     watched: Vec<(Watchpoint, Option<Sample>)>,
@@ -76,7 +76,7 @@ fn watchpoints(wanted: &Wanted) -> Vec<(Watchpoint, Option<Sample>)> {
     wanted.breakpoints.iter().filter_map(unseen).collect()
 }
 
-impl Lookout {
+impl StopFinder {
     pub fn new(wanted: Wanted) -> Self {
         Self {
             watched: watchpoints(&wanted),
@@ -90,7 +90,8 @@ impl Lookout {
 
     /// Starts on another command at this step.
     pub fn look_for(&mut self, wanted: Wanted, call: Call<'_>) {
-        (self.watched, self.wanted) = (watchpoints(&wanted), wanted);
+        self.watched = watchpoints(&wanted);
+        self.wanted = wanted;
         let parked = self.parked.values_mut().flat_map(|(levels, _)| levels);
         self.levels.iter_mut().chain(parked).for_each(|level| level.code = None);
         self.change(call);
@@ -115,7 +116,8 @@ impl Lookout {
             self.levels.resize_with(self.levels.len().max(depth), Level::default);
             self.levels[self.depth..depth].iter_mut().for_each(|level| level.entered = step);
         }
-        (self.depth, self.levels[depth - 1].step) = (depth, step);
+        self.depth = depth;
+        self.levels[depth - 1].step = step;
     }
 
     pub fn leave(&mut self, call: Call<'_>) {
@@ -146,14 +148,16 @@ impl Lookout {
 
     /// Whether the depth or a breakpoint asks for this step. So does a condition that cannot be tested.
     pub fn stop_at(&mut self, call: Call<'_>, step: u64) -> Option<Hit> {
-        let (is_shallow, breakpoints) = (self.wanted.is_shallow(call.thread(), call.depth()), &self.wanted.breakpoints);
+        let is_shallow = self.wanted.is_shallow(call.thread(), call.depth());
+        let breakpoints = &self.wanted.breakpoints;
         if is_shallow || breakpoints.is_empty() {
             return is_shallow.then_some(Hit { step, remark: None });
         }
         let (level, code) = (&mut self.levels[call.depth() - 1], call.code());
         if !level.code.as_ref().is_some_and(|known| Arc::ptr_eq(known, code)) {
             let stops = |(index, it): (usize, &Breakpoint)| it.offsets_in(code).into_iter().map(move |at| (at, index));
-            (level.code, level.stops) = (Some(code.clone()), breakpoints.iter().enumerate().flat_map(stops).collect());
+            level.code = Some(code.clone());
+            level.stops = breakpoints.iter().enumerate().flat_map(stops).collect();
         }
         level.stops.iter().filter(|(offset, _)| *offset == call.offset()).find_map(|&(_, index)| {
             let Breakpoint::When(_, condition) = &breakpoints[index] else { return Some(Hit { step, remark: None }) };

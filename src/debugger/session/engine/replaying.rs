@@ -31,11 +31,13 @@ impl Replaying {
 
 impl Engine for Replaying {
     fn restart(&mut self, order: Order) {
-        (self.order, self.message) = (order, None);
+        self.order = order;
+        self.message = None;
     }
 
     fn send(&mut self, message: Message) {
-        (self.order, self.message) = (Order { last_step: self.step, ..Order::default() }, Some(message));
+        self.order = Order { last_step: self.step, ..Order::default() };
+        self.message = Some(message);
     }
 
     fn resume(&mut self) {}
@@ -43,8 +45,10 @@ impl Engine for Replaying {
     fn pause(&mut self) {}
 
     fn wait(&mut self, _: Duration) -> Option<Report> {
-        let ((link, reports), (sender, messages)) = (Link::new(false), channel());
-        let (stride_end, mut is_capped) = (self.step.saturating_add(self.stride.max(self.step)), false);
+        let (link, reports) = Link::new(false);
+        let (sender, messages) = channel();
+        let stride_end = self.step.saturating_add(self.stride.max(self.step));
+        let mut is_capped = false;
         if let Some(mut message) = self.message.clone() {
             if let Message::Run(order) = &mut message {
                 is_capped = order.last_step > stride_end;

@@ -36,8 +36,12 @@ impl Engine for Threaded {
     fn restart(&mut self, order: Order) {
         self.link.cancelled.store(true, Relaxed);
         let (sender, messages) = channel();
-        ((self.link, self.reports), self.messages, self.pause_at) = (Link::new(true), sender, None);
-        let (run, recording, link) = (self.run.clone(), self.recording.clone(), self.link.clone());
+        (self.link, self.reports) = Link::new(true);
+        self.messages = sender;
+        self.pause_at = None;
+        let run = self.run.clone();
+        let recording = self.recording.clone();
+        let link = self.link.clone();
         if let Err(error) = std::thread::Builder::new().spawn(move || drive(run, recording, link, order, messages)) {
             self.link.report(Report::Failed(error.into()));
         }
@@ -55,7 +59,8 @@ impl Engine for Threaded {
     }
 
     fn pause(&mut self) {
-        self.pause_at = self.pause_at.into_iter().chain([Instant::now()]).min();
+        let now = Instant::now();
+        self.pause_at = Some(self.pause_at.map_or(now, |earlier| earlier.min(now)));
     }
 
     fn wait(&mut self, time: Duration) -> Option<Report> {
@@ -63,7 +68,11 @@ impl Engine for Threaded {
         if overdue.is_some() {
             self.link.should_pause.store(true, Relaxed);
         }
-        self.reports.recv_timeout(time).ok().or((overdue > Some(PATIENCE)).then_some(Report::Stuck))
+        match self.reports.recv_timeout(time) {
+            Ok(report) => Some(report),
+            Err(_) if overdue.is_some_and(|overdue| overdue > PATIENCE) => Some(Report::Stuck),
+            Err(_) => None,
+        }
     }
 
     fn link(&self) -> &Link {
