@@ -145,7 +145,8 @@ pub(crate) fn start(run: &Run) {
     // The rest is for the stacks, and for a table that doubles before the limit is next looked at.
     budget.memory.set(run.limits.memory.min(run.address_space.unwrap_or(usize::MAX) / 3));
     // Machine code does not ask for more stack, so the main thread has a share that it need not ask for.
-    let (room, free) = (native_stack(run) - STACK_MARGIN, memory_limit() / 16);
+    let room = native_stack(run) - STACK_MARGIN;
+    let free = memory_limit() / 16;
     budget.stack_floor.set(stacks::position().saturating_sub(free.min(room)));
     budget.stack_use.set(StackUse::new(stacks::position().saturating_sub(room), free));
     budget.recursion_limit.set(limits::DEFAULT_RECURSION);
@@ -265,16 +266,14 @@ pub fn check() -> Result<()> {
     let run = &settings().run;
     check_fuel()?;
     stacks::measure();
-    if let Some(reason) = stopped() {
-        return Err(stop(reason));
-    } else if allocator::bytes_in_use() > memory_limit() {
-        return Err(stop(Stop::Memory));
-    } else if time_left() == Some(Duration::ZERO) {
-        return Err(stop(Stop::Time));
-    } else if run.cancelled.load(Ordering::Relaxed) {
-        return Err(stop(Stop::Cancelled));
+    match stopped() {
+        Some(reason) => Err(stop(reason)),
+        None if allocator::bytes_in_use() > memory_limit() => Err(stop(Stop::Memory)),
+        None if time_left() == Some(Duration::ZERO) => Err(stop(Stop::Time)),
+        None if run.cancelled.load(Ordering::Relaxed) => Err(stop(Stop::Cancelled)),
+        None if thread::is_main() => signal::look(),
+        None => Ok(()),
     }
-    if thread::is_main() { signal::look() } else { Ok(()) }
 }
 
 /// Gives the CPU a new slice of instructions. The caller, or the native code around it, looks at the limits.
@@ -359,8 +358,8 @@ pub(crate) fn replace_depth(new: Depth) -> Depth {
     let budget = budget();
     let most = budget.deepest_recursion.replace(new.most);
     let left = budget.depth_left.replace(recursion_limit().min(new.most) - new.used);
-    let (stack_floor, stack_use) =
-        (budget.stack_floor.replace(new.stack_floor), budget.stack_use.replace(new.stack_use));
+    let stack_floor = budget.stack_floor.replace(new.stack_floor);
+    let stack_use = budget.stack_use.replace(new.stack_use);
     Depth { used: recursion_limit().min(most) - left, most, stack_floor, stack_use }
 }
 

@@ -91,9 +91,10 @@ impl Dependent {
             return;
         }
         match self {
-            Self::Class(class, _) => class.upgrade().iter().for_each(|class| class.invalidate()),
-            Self::Globals(dict, _) => as_dict(dict).iter().for_each(|dict| dict.table.forget_version()),
-            Self::Code(code) => code.upgrade().iter().for_each(|code| code.hold.set(false)),
+            Self::Class(class, _) if let Some(class) = class.upgrade() => class.invalidate(),
+            Self::Globals(dict, _) if let Some(dict) = as_dict(dict) => dict.table.forget_version(),
+            Self::Code(code) if let Some(code) = code.upgrade() => code.hold.set(false),
+            _ => {}
         }
     }
 

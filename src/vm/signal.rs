@@ -111,7 +111,7 @@ pub(crate) fn may_come_from_outside() -> bool {
 }
 
 /// Whether a wait should be cut short, so that a handler can run.
-pub fn is_handler_due() -> bool {
+pub(crate) fn is_handler_due() -> bool {
     !state::<Signals>().due.borrow().is_empty() && thread::is_main()
 }
 

@@ -13,6 +13,7 @@ fn all_after_the_file_belongs_to_the_program() {
 fn the_exit_status_is_the_programs() {
     script("", "exit(7)").fails(7, "");
     script("", "import sys; sys.exit('no good')").fails(1, "no good\n");
+    script("", "import sys; sys.stderr = None; sys.exit('no good')").fails(1, "no good\n");
     let ran = script("", "import os\ntry: print 'unflushed'; os._exit(9)\nfinally: print 'late'");
     assert_eq!((ran.status, &*ran.out), (9, &b""[..]));
 }

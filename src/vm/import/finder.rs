@@ -26,9 +26,10 @@ impl Format {
     /// In the order of the search: a `.pyc` may be older than the text beside it.
     fn searched() -> &'static [Self] {
         let is_optimized = settings().run.main_file().is_some_and(|file| file.ends_with(b".pyo"));
-        match is_optimized {
-            true => &[Self::Source, Self::Assembly, Self::Optimized, Self::Compiled],
-            false => &[Self::Source, Self::Assembly, Self::Compiled],
+        if is_optimized {
+            &[Self::Source, Self::Assembly, Self::Optimized, Self::Compiled]
+        } else {
+            &[Self::Source, Self::Assembly, Self::Compiled]
         }
     }
 
@@ -153,7 +154,7 @@ fn find_in_folder(folder: &[u8], stem: &[u8]) -> Result<Option<Found>> {
 }
 
 /// The `__init__` file of a package.
-pub fn find_initializer(folder: &[u8]) -> Option<(Ref<Str>, Format)> {
+pub(crate) fn find_initializer(folder: &[u8]) -> Option<(Ref<Str>, Format)> {
     find_file(&[folder, b"/__init__"].concat())
 }
 

@@ -37,29 +37,40 @@ impl Default for Originals {
 }
 
 pub fn load_native(name: &Str) -> Value {
-    if let Some(module) = match &**name {
-        b"sys" => Some(sys::reloaded()),
-        b"__builtin__" => Some(state::<Builtins>().module.clone()),
-        _ => None,
-    } {
-        sys::modules().set_name(name, module.clone());
-        return module;
-    }
-    let ((module, dict), originals) = (add_module(name), &state::<Originals>().0);
-    let original = originals.get_name(name).and_then(|original| original.exact_ref()).unwrap_or_else(|| {
-        let original = Dict::new();
-        originals.set_name(name, original.to_value());
-        original.set_name(name!("__package__"), Value::NONE);
-        if let Some((name, define)) =
-            settings().run.library.native.iter().find(|(native, _)| *native.as_bytes() == **name)
-        {
-            original.set_name(name!("__doc__"), format!("The built-in module {name}.").into());
-            define(&mut Members::of_module(name, original.clone()));
-        }
-        original
-    });
-    original.items().for_each(|(key, value)| _ = key.exact().map(|key| dict.set_name(key, value)));
+    let module = match &**name {
+        b"sys" => sys::reloaded(),
+        b"__builtin__" => state::<Builtins>().module.clone(),
+        _ => return load_registered(name),
+    };
+    sys::modules().set_name(name, module.clone());
     module
+}
+
+/// Loads a native module of the run's library.
+fn load_registered(name: &Str) -> Value {
+    let (module, dict) = add_module(name);
+    for (key, value) in original_dict(name).items() {
+        if let Some(key) = key.exact() {
+            dict.set_name(key, value);
+        }
+    }
+    module
+}
+
+fn original_dict(name: &Str) -> Ref<Dict> {
+    let originals = &state::<Originals>().0;
+    if let Some(known) = originals.get_name(name).and_then(|original| original.exact_ref()) {
+        return known;
+    }
+    let original = Dict::new();
+    originals.set_name(name, original.to_value());
+    original.set_name(name!("__package__"), Value::NONE);
+    if let Some((name, define)) = settings().run.library.native.iter().find(|(native, _)| *native.as_bytes() == **name)
+    {
+        original.set_name(name!("__doc__"), format!("The built-in module {name}.").into());
+        define(&mut Members::of_module(name, original.clone()));
+    }
+    original
 }
 
 pub fn load_package(name: &Str, folder: &Str) -> Result<Value> {
@@ -153,8 +164,8 @@ fn cached_code(source_path: &Str, cache_path: &[u8]) -> Result<Option<Ref<Code>>
     else {
         return Ok(None);
     };
-    match constants::unmarshal(&pyc, Header::size(version))? {
-        Ok((Object::Code(code), _)) => constants::Loader { filename: Some(source_path), version }.code(&code).map(Some),
+    match constants::read(&pyc, Header::size(version))?.map(|data| data.object) {
+        Ok(Object::Code(code)) => constants::Loader { filename: Some(source_path), version }.code(&code).map(Some),
         _ => Ok(None),
     }
 }

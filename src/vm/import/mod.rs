@@ -42,7 +42,7 @@ pub fn add_module(name: &Str) -> (Value, Ref<Dict>) {
     (module, dict)
 }
 
-pub fn native_names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn native_names() -> impl Iterator<Item = &'static str> {
     ["__builtin__", "__main__", "sys"]
         .into_iter()
         .chain(crate::run::settings().run.library.native.iter().map(|&(name, _)| name))

@@ -6,7 +6,7 @@ use crate::run::settings;
 
 /// The modules of the 2.7 library that are written in Python and not embedded.
 pub(super) const IN_THE_LIBRARY: &str = "\
-    BaseHTTPServer Bastion CGIHTTPServer ConfigParser Cookie DocXMLRPCServer HTMLParser MimeWriter Queue \
+    BaseHTTPServer Bastion CGIHTTPServer ConfigParser Cookie DocXMLRPCServer HTMLParser MimeWriter \
     SimpleHTTPServer SimpleXMLRPCServer SocketServer UserList UserString _abcoll _pyio _threading_local \
     _weakrefset aifc anydbm argparse asynchat asyncore audiodev bdb binhex cProfile calendar cgi cgitb chunk cmd \
     code codeop colorsys commands compileall compiler cookielib csv decimal difflib dircache distutils doctest dumbdbm \
@@ -16,7 +16,7 @@ pub(super) const IN_THE_LIBRARY: &str = "\
     nturl2path optparse pdb pickletools pipes pkgutil platform plistlib popen2 poplib posixfile profile pstats pty \
     py_compile pyclbr pydoc quopri repr rexec rfc822 rlcompleter robotparser runpy sched sets sgmllib shelve shlex \
     shutil site smtpd smtplib sndhdr sre sre_compile sre_constants sre_parse statvfs stringold stringprep subprocess \
-    sunau symbol symtable sysconfig tabnanny tarfile telnetlib tempfile test this threading timeit token tokenize \
+    sunau symbol symtable sysconfig tabnanny tarfile telnetlib tempfile test this timeit token tokenize \
     trace tty unittest urllib urllib2 urlparse user uu uuid wave webbrowser whichdb wsgiref xdrlib xml xmllib \
     xmlrpclib zipfile multiprocessing socket";
 

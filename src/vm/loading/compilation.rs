@@ -66,7 +66,8 @@ fn load(compiled: Result<Compiled, SourceError>, filename: &[u8]) -> Result<Ref<
 fn exception(error: SourceError, filename: &[u8]) -> Error {
     let class = ALL_EXCEPTIONS.iter().copied().find(|class| class.short_name() == error.class).unwrap_or(&SYNTAX_ERROR);
     let Some(line) = error.line else { return class.error(error.message) };
-    let (message, place) = (Value::from(error.message), (filename, line, error.offset, error.text));
+    let message = Value::from(error.message);
+    let place = (filename, line, error.offset, error.text);
     let instance = class.value().call(&[message.clone(), place.into()]).and_then(|instance| {
         if error.has_bare_args {
             instance.set_attribute(name!("args"), (message,).into())?;
@@ -77,16 +78,17 @@ fn exception(error: SourceError, filename: &[u8]) -> Error {
 }
 
 /// Loads code that has the standard opcode numbers, whatever numbers the run has.
-pub fn load_standard(code: &bytecode::Code, version: Version) -> Result<Ref<Code>> {
-    match settings().opcodes_of(version).is_mapped() {
-        true => constants::load_code(&renumbered(code)?, version),
-        false => constants::load_code(code, version),
+pub(crate) fn load_standard(code: &bytecode::Code, version: Version) -> Result<Ref<Code>> {
+    if settings().opcodes_of(version).is_mapped() {
+        return constants::load_code(&renumbered(code)?, version);
     }
+    constants::load_code(code, version)
 }
 
 fn renumbered(code: &bytecode::Code) -> Result<bytecode::Code> {
     budget::check_stack()?;
-    let (standard, mut bytes) = (Opcodes::of(settings().opcodes.version()), code.bytecode.to_vec());
+    let standard = Opcodes::of(settings().opcodes.version());
+    let mut bytes = code.bytecode.to_vec();
     let mut offset = 0;
     while let Some(op) = bytes.get(offset).and_then(|&number| standard.op(number)) {
         let missing = || system_error!("the opcode map leaves {} without a number", op.name());

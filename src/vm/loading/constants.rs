@@ -101,7 +101,11 @@ impl Walk<'_> {
             Object::Tuple(items) | Object::Slice(items) => Tuple::new(self.all(items)?).into(),
             Object::List(items) => self.all(items)?.into(),
             Object::Set(items) => Set::of(&self.all(items)?.into())?.into(),
-            Object::FrozenSet(items) => Set::of(&self.all(items)?.into()).inspect(|set| set.freeze())?.into(),
+            Object::FrozenSet(items) => {
+                let set = Set::of(&self.all(items)?.into())?;
+                set.freeze();
+                set.into()
+            }
             Object::Dict(pairs) => {
                 let dict = Dict::new();
                 pairs.iter().try_for_each(|(key, value)| dict.set(self.value(key)?, self.value(value)?))?;
@@ -159,37 +163,35 @@ impl Walk<'_> {
     }
 }
 
-pub fn load_code(code: &bytecode::Code, version: Version) -> Result<Ref<Code>> {
+pub(crate) fn load_code(code: &bytecode::Code, version: Version) -> Result<Ref<Code>> {
     Loader { filename: None, version }.code(code)
 }
 
 /// Reads marshal data within the budget: one byte of it may stand for a whole object.
 pub fn read(data: &[u8], start: usize) -> Result<Result<Unmarshalled, ReadError>> {
-    struct Meter(Result<()>, Interned);
+    struct Meter {
+        verdict: Result<()>,
+        interned: Interned,
+    }
 
     impl Observer for Meter {
         fn see(&mut self, _: usize, part: Part<'_>) {
             if let Part::Leaf(TypeCode::Interned, Object::Bytes(bytes)) = part {
-                self.1.0.insert(bytes.as_ptr());
+                self.interned.0.insert(bytes.as_ptr());
             }
         }
 
         fn wants_more(&mut self) -> bool {
-            self.0 = budget::charge(1);
-            self.0.is_ok()
+            self.verdict = budget::charge(1);
+            self.verdict.is_ok()
         }
     }
 
     budget::reserve::<u8>(data.len())?;
-    let mut meter = Meter(Ok(()), Interned::default());
+    let mut meter = Meter { verdict: Ok(()), interned: Interned::default() };
     let outcome = marshal::read_observed(data, start, Version::V2_7, &mut meter);
-    let Meter(verdict, interned) = meter;
+    let Meter { verdict, interned } = meter;
     verdict.map(|()| outcome.map(|(object, end)| Unmarshalled { object, interned, end }))
-}
-
-/// The same without what it says of interning.
-pub fn unmarshal(data: &[u8], start: usize) -> Result<Result<(Object, usize), ReadError>> {
-    Ok(read(data, start)?.map(|data| (data.object, data.end)))
 }
 
 /// CPython interns such constants, so programs can see two of them as one object.
@@ -216,7 +218,11 @@ pub fn store(value: &Value, depth: usize) -> Result<Object> {
         Tag::List => Object::List(items()?),
         _ if value.is(&STOP_ITERATION.value()) => Object::StopIteration,
         _ if let Some(set) = value.exact::<Set>() => {
-            (if set.is_frozen() { Object::FrozenSet } else { Object::Set })(items()?)
+            if set.is_frozen() {
+                Object::FrozenSet(items()?)
+            } else {
+                Object::Set(items()?)
+            }
         }
         _ => store_object(value, depth)?,
     })
@@ -249,13 +255,13 @@ fn store_all(values: &[Value], depth: usize) -> Result<Arc<[Object]>> {
     values.iter().map(|value| store(value, depth + 1)).collect()
 }
 
-pub fn store_code(code: &Code, depth: usize) -> Result<bytecode::Code> {
+pub(crate) fn store_code(code: &Code, depth: usize) -> Result<bytecode::Code> {
     budget::reserve::<u8>(code.bytecode.len() + code.line_table.len())?;
     Ok(with_constants(code, store_all(&code.consts, depth)?))
 }
 
 /// The fields of a code object as plain data, with these constants in place of its own.
-pub fn with_constants(code: &Code, consts: Arc<[Object]>) -> bytecode::Code {
+pub(crate) fn with_constants(code: &Code, consts: Arc<[Object]>) -> bytecode::Code {
     let names = |names: &[Ref<Str>]| names.iter().map(|name| name[..].into()).collect();
     bytecode::Code {
         arg_count: code.arg_count as i32,

@@ -38,7 +38,7 @@ fn is_wanted() -> bool {
 }
 
 /// Saves code that was built, or compiled from a tree. `origin` is one word.
-pub fn save_new(code: &Ref<Code>, origin: &str) -> Result<()> {
+pub(crate) fn save_new(code: &Ref<Code>, origin: &str) -> Result<()> {
     report::note_code(code);
     if is_wanted() {
         save(pyc_of_value(code, origin)?);
@@ -47,7 +47,7 @@ pub fn save_new(code: &Ref<Code>, origin: &str) -> Result<()> {
 }
 
 /// Saves a source that the program has compiled, and its code unless that failed.
-pub fn save_compiled(source: Source, code: Option<&Ref<Code>>) -> Result<()> {
+pub(crate) fn save_compiled(source: Source, code: Option<&Ref<Code>>) -> Result<()> {
     if let Some(code) = code {
         report::note_code(code);
     }
@@ -145,7 +145,6 @@ impl Dumped {
 /// Only letters, digits and underscores of an untrusted name get into a path.
 fn label(name: &[u8]) -> String {
     let kept = name.iter().filter(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').take(LABEL_LEN);
-    Some(kept.map(|&byte| char::from(byte)).collect::<String>())
-        .filter(|label| !label.is_empty())
-        .unwrap_or("code".into())
+    let label: String = kept.map(|&byte| char::from(byte)).collect();
+    if label.is_empty() { "code".into() } else { label }
 }

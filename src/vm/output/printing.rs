@@ -9,7 +9,7 @@ fn destination(file: &Value) -> Result<Value> {
     if file.is_none() { sys::required(name!("stdout")) } else { Ok(file.clone()) }
 }
 
-pub fn print_item(file: &Value, item: &Value) -> Result<()> {
+pub(crate) fn print_item(file: &Value, item: &Value) -> Result<()> {
     let file = destination(file)?;
     if swap_soft_space(&file, false) {
         write_bytes(&file, b" ")?;
@@ -33,7 +33,7 @@ fn ends_with_break(item: &Value) -> bool {
     }
 }
 
-pub fn print_newline(file: &Value) -> Result<()> {
+pub(crate) fn print_newline(file: &Value) -> Result<()> {
     let file = destination(file)?;
     write_bytes(&file, b"\n")?;
     swap_soft_space(&file, false);
@@ -41,13 +41,13 @@ pub fn print_newline(file: &Value) -> Result<()> {
 }
 
 /// Prints the `repr` of a value on a line of its own.
-pub fn print_repr(value: &Value) -> Result<()> {
+pub(crate) fn print_repr(value: &Value) -> Result<()> {
     end_line();
     print_line(&*value.repr()?)
 }
 
 /// Prints text on a line of its own.
-pub fn print_line(text: &Str) -> Result<()> {
+pub(crate) fn print_line(text: &Str) -> Result<()> {
     end_line();
     print_item(&Value::NONE, &text.into())?;
     print_newline(&Value::NONE)
@@ -59,7 +59,7 @@ pub fn display(value: &Value) -> Result<()> {
 }
 
 /// Sets whether a space is owed before the next item, and says whether one was. Any object may lack the attribute.
-pub fn swap_soft_space(file: &Value, is_owed: bool) -> bool {
+pub(crate) fn swap_soft_space(file: &Value, is_owed: bool) -> bool {
     if let Some(file) = file.get::<File>() {
         return file.soft_space.replace(is_owed.into()) != 0;
     }
@@ -69,7 +69,7 @@ pub fn swap_soft_space(file: &Value, is_owed: bool) -> bool {
 }
 
 /// Writes the `str` of an object to anything with a `write` method. A `unicode` is left for the file to encode.
-pub fn write_object(file: &Value, item: &Value) -> Result<()> {
+pub(crate) fn write_object(file: &Value, item: &Value) -> Result<()> {
     let Some(file) = file.get::<File>() else {
         let write = file.attribute(name!("write"))?;
         return write.call(&[if item.holds::<Unicode>() { item.clone() } else { item.str()?.into() }]).map(drop);

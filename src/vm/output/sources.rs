@@ -22,12 +22,12 @@ pub fn remember_text(filename: &[u8], text: impl Into<Cow<'static, [u8]>>) {
     state::<Sources>().borrow_mut().insert(filename.into(), Loaded::Text(text.into()));
 }
 
-pub fn remember_file(filename: &[u8]) {
+pub(crate) fn remember_file(filename: &[u8]) {
     state::<Sources>().borrow_mut().entry(filename.into()).or_insert(Loaded::File);
 }
 
 /// The whole of the file that an `Open` or `OpenCode` request names, which must be a regular one.
-pub fn read_file(open: Request) -> Result<Vec<u8>> {
+pub(crate) fn read_file(open: Request) -> Result<Vec<u8>> {
     let descriptor = open.ask(&IO_ERROR)?.number() as i32;
     let mut bytes = Vec::new();
     let outcome = Request::Describe(descriptor).ask(&IO_ERROR).and_then(|reply| match reply.status() {

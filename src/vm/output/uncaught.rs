@@ -45,11 +45,16 @@ fn exit_status(exit: &Value) -> u8 {
     printing::end_line();
     printing::flush_output();
     let code = exit.attribute(name!("code")).unwrap_or_else(|_| exit.clone());
-    if code.is_none() || code.is_integer() {
-        return if code.is_none() { 0 } else { code.to_i64().unwrap_or(-1) as u8 };
+    if code.is_none() {
+        return 0;
     }
-    if let Ok(stream) = sys::required(name!("stderr")) {
+    if code.is_integer() {
+        return code.to_i64().unwrap_or(-1) as u8;
+    }
+    if let Some(stream) = sys::dict().get_name(name!("stderr")).filter(|stream| !stream.is_none()) {
         _ = printing::write_object(&stream, &code);
+    } else if let Ok(message) = code.str() {
+        write_error(&message);
     }
     write_error(b"\n");
     1
@@ -74,7 +79,7 @@ pub fn display(raised: &Raised) {
 }
 
 /// With its module, unless it is built in.
-pub fn class_name(class: &Value) -> Vec<u8> {
+pub(crate) fn class_name(class: &Value) -> Vec<u8> {
     let Some(name) = class.exact::<Type>().map(Type::short_name) else {
         return class.str().map_or_else(|_| b"<unknown>".to_vec(), |text| text.to_vec());
     };
@@ -88,7 +93,8 @@ pub fn class_name(class: &Value) -> Vec<u8> {
 fn write_syntax_error_place(out: &mut Vec<u8>, error: &Value) -> Option<Value> {
     let field = |name| error.attribute(name).ok();
     field(name!("print_file_and_line"))?;
-    let (message, line) = (field(name!("msg"))?, field(name!("lineno"))?.as_int()?);
+    let message = field(name!("msg"))?;
+    let line = field(name!("lineno"))?.as_int()?;
     let file = field(name!("filename"))?.get::<Str>().map_or_else(|| b"<string>".to_vec(), |name| escaped(name));
     out.extend([b"  File \"", &file[..], format!("\", line {line}\n").as_bytes()].concat());
     if let Some(text) = field(name!("text"))?.get::<Str>() {
@@ -112,9 +118,13 @@ pub fn escaped(text: &[u8]) -> Vec<u8> {
     for chunk in text.utf8_chunks() {
         for character in chunk.valid().chars() {
             let is_direction = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            let bytes = character.encode_utf8(&mut [0; 4]).as_bytes().to_vec();
-            let is_harmful = is_direction || (character.is_control() && character != '\t');
-            out.extend(if is_harmful { printable(&bytes).into_bytes() } else { bytes });
+            let mut buffer = [0; 4];
+            let bytes = character.encode_utf8(&mut buffer).as_bytes();
+            if is_direction || (character.is_control() && character != '\t') {
+                out.extend(printable(bytes).into_bytes());
+            } else {
+                out.extend(bytes);
+            }
         }
         out.extend(printable(chunk.invalid()).into_bytes());
     }
@@ -122,6 +132,6 @@ pub fn escaped(text: &[u8]) -> Vec<u8> {
 }
 
 /// Like [`escaped`], for text of several lines.
-pub fn escaped_lines(text: &[u8]) -> Vec<u8> {
+pub(crate) fn escaped_lines(text: &[u8]) -> Vec<u8> {
     text.split(|&byte| byte == b'\n').map(escaped).collect::<Vec<_>>().join(&b'\n')
 }

@@ -54,7 +54,7 @@ pub fn warn(category: &'static TypeDef, message: &str) -> Result<()> {
 }
 
 /// Like [`warn`], about a line of a file.
-pub fn warn_at(category: &'static TypeDef, message: &str, filename: &[u8], line: u32) -> Result<()> {
+pub(crate) fn warn_at(category: &'static TypeDef, message: &str, filename: &[u8], line: u32) -> Result<()> {
     let place = Place { filename: filename.into(), line: line.into(), module: None, registry: Value::NONE };
     issue(&message.into(), &category.value(), place)
 }
@@ -110,7 +110,8 @@ fn setting(name: &Str) -> Result<Option<Value>> {
 
 fn issue(message: &Value, category: &Value, place: Place) -> Result<()> {
     let registry = place.registry.unless_none().map(|registry| registry.get_ref::<Dict>());
-    let registry = registry.map(|dict| dict.ok_or_else(|| type_error!("'registry' must be a dict"))).transpose()?;
+    let registry =
+        registry.map(|dict| dict.ok_or_else(|| type_error!("'registry' must be a dict or None"))).transpose()?;
     let (text, category, instance) = if message.is_a(&WARNING) {
         (message.str()?.into(), message.class().to_value(), message.clone())
     } else {
@@ -123,23 +124,19 @@ fn issue(message: &Value, category: &Value, place: Place) -> Result<()> {
         return Ok(());
     }
     let action = action_for(&text, &category, &place)?;
-    let note = |registry: Option<&Dict>, key: Value| {
-        registry.map_or(Ok(false), |registry| {
-            let was_seen = registry.get(&key)?.map_or(Ok(false), |seen| seen.is_true())?;
-            registry.set(key, true.into()).map(|()| was_seen)
-        })
-    };
+    let registry = registry.as_deref();
+    if !matches!(&**action, b"always" | b"error") {
+        note(registry, key)?;
+    }
     let is_repeat = match &**action {
         b"error" => return Err(Error::new(category, instance)),
         b"ignore" => return Ok(()),
-        b"always" => false,
-        b"default" => note(registry.as_deref(), key)?,
-        b"module" => note(registry.as_deref(), key)? | note(registry.as_deref(), (&text, &category, 0).into())?,
+        b"always" | b"default" => false,
+        b"module" => note(registry, (&text, &category).into())?,
         b"once" => {
             let shared = setting(name!("onceregistry"))?.and_then(|shared| shared.get_ref());
             let shared = shared.unwrap_or_else(|| state::<Defaults>().once_registry.clone());
-            note(registry.as_deref(), key)?
-                | note(Some(registry.as_ref().unwrap_or(&shared)), (&text, &category).into())?
+            note(Some(registry.unwrap_or(&shared)), (&text, &category).into())?
         }
         _ => return Err(runtime_error!("Unrecognized action ({action}) in warnings.filters")),
     };
@@ -148,6 +145,14 @@ fn issue(message: &Value, category: &Value, place: Place) -> Result<()> {
         Some(show) => show.call(&[instance, category, place.filename, place.line.into()]).map(drop),
         None => show(&text, &category, &place),
     }
+}
+
+/// Enters a warning in a registry, and says whether it was there already.
+fn note(registry: Option<&Dict>, key: Value) -> Result<bool> {
+    let Some(registry) = registry else { return Ok(false) };
+    let was_seen = registry.get(&key)?.map_or(Ok(false), |seen| seen.is_true())?;
+    registry.set(key, true.into())?;
+    Ok(was_seen)
 }
 
 /// The action of the first filter that matches.
@@ -177,7 +182,8 @@ fn action_for(text: &Value, category: &Value, place: &Place) -> Result<Ref<Str>>
 }
 
 fn show(text: &Value, category: &Value, place: &Place) -> Result<()> {
-    let (filename, name) = (place.filename.str()?, category.attribute(name!("__name__"))?.str()?);
+    let filename = place.filename.str()?;
+    let name = category.attribute(name!("__name__"))?.str()?;
     let heading = [&filename[..], format!(":{}: ", place.line).as_bytes(), &name, b": "].concat();
     let mut out = [escaped(&heading), escaped_lines(&text.str()?), b"\n".to_vec()].concat();
     if let Some(line) = sources::line(&sources::text(&filename).unwrap_or_default(), place.line) {

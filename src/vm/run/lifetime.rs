@@ -130,7 +130,9 @@ fn tear_down_modules() {
 
     let modules = sys::modules();
     let tear_down = |name: Value, module: &Value| {
-        dict_of(module).inspect(|globals| clear_globals(globals));
+        if let Some(globals) = dict_of(module) {
+            clear_globals(&globals);
+        }
         _ = modules.set(name, Value::NONE);
     };
     if let Some(main) = modules.get_name(name!("__main__")) {
@@ -140,10 +142,21 @@ fn tear_down_modules() {
     let remaining = || modules.items().filter(|(name, module)| !module.is_none() && !import::is_native(name));
     // The table of modules and the iterator each hold one reference.
     let is_unused = |(_, module): &(Value, Value)| module.reference_count() == 2;
-    while remaining().filter(is_unused).map(|(name, module)| tear_down(name, &module)).count() > 0 {
+    loop {
+        let mut has_found_any = false;
+        for (name, module) in remaining().filter(is_unused) {
+            tear_down(name, &module);
+            has_found_any = true;
+        }
+        if !has_found_any {
+            break;
+        }
         if budget::check().is_err() {
             return;
         }
     }
-    remaining().collect::<Vec<_>>().into_iter().for_each(|(name, module)| tear_down(name, &module));
+    let still_in_use: Vec<_> = remaining().collect();
+    for (name, module) in still_in_use {
+        tear_down(name, &module);
+    }
 }

@@ -59,7 +59,8 @@ impl Run {
     /// # Errors
     /// If it cannot be started, or the import raises an exception or reaches a limit.
     pub fn load(self, host: impl Host + 'static) -> std::result::Result<Program, CallError> {
-        let ((orders, incoming), (outgoing, outcomes)) = (channel(), channel());
+        let (orders, incoming) = channel();
+        let (outgoing, outcomes) = channel();
         let stack_size = budget::native_stack(&self);
         // An abandoned run drops nothing, so the thread that waits for it is the one that closes the channel.
         let outgoing = Arc::new(outgoing);

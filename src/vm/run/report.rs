@@ -141,7 +141,8 @@ pub(super) fn note_failure(error: &mut Error) {
 
 pub(super) fn place_of(error: &Error) -> Option<Place> {
     let (code, offset) = cpu::traceback_places(&error.raised().traceback).last()?;
-    let (file, line) = (String::from_utf8_lossy(code.view().file()).into_owned(), code.view().line_at(offset));
+    let file = String::from_utf8_lossy(code.view().file()).into_owned();
+    let line = code.view().line_at(offset);
     Some(Place { file, function: code.name.to_string(), line, offset })
 }
 

@@ -30,13 +30,15 @@ struct System {
 
 impl Default for System {
     fn default() -> Self {
-        let ((module, dict), modules) = (new_module("sys"), Dict::new());
+        let (module, dict) = new_module("sys");
+        let modules = Dict::new();
         let [input, output, errors] =
             [(0, "<stdin>"), (1, "<stdout>"), (2, "<stderr>")].map(|(number, name)| File::standard(number, name));
         modules.set_name(name!("sys"), module.clone());
         modules.set_name(name!("__builtin__"), state::<Builtins>().module.clone());
 
-        let (members, run) = (&mut Members::of_module("sys", dict.clone()), &settings().run);
+        let members = &mut Members::of_module("sys", dict.clone());
+        let run = &settings().run;
         for ([name, original], file) in STREAM_NAMES.into_iter().zip([&input, &output, &errors]) {
             members.constant(name, file.clone());
             members.constant(original, file.clone());
@@ -57,7 +59,6 @@ impl Default for System {
             members.constant(name, List::new(Vec::new()));
         }
         members.constant("__doc__", "The state of the interpreter.");
-        members.constant("__package__", Value::NONE);
         facts::define(members);
         define_functions(members);
         Self { module, dict, modules, output, immediate_exit_status: Cell::new(None) }
@@ -67,7 +68,7 @@ impl Default for System {
 const STREAM_NAMES: [[&str; 2]; 3] = [["stdin", "__stdin__"], ["stdout", "__stdout__"], ["stderr", "__stderr__"]];
 
 /// The module, now with the function that CPython's `site` hides and that `reload(sys)` brings back.
-pub fn reloaded() -> Value {
+pub(crate) fn reloaded() -> Value {
     Members::of_module("sys", dict()).function("setdefaultencoding", |name: Name| codec::set_default_encoding(&name));
     state::<System>().module.clone()
 }
@@ -78,7 +79,7 @@ pub fn dict() -> Ref<Dict> {
 
 /// `sys.exc_type` and its siblings, which would cost every `except` clause three stores if they were kept in the module.
 #[inline]
-pub fn computed_attribute(object: &Value, name: &Str) -> Option<Value> {
+pub(crate) fn computed_attribute(object: &Value, name: &Str) -> Option<Value> {
     let part = name.strip_prefix(b"exc_")?;
     object.exact::<Instance>()?.existing_dict().filter(|own| own.is(&dict()))?;
     let handled = crate::cpu::handled_exception();
@@ -96,7 +97,7 @@ pub fn modules() -> Ref<Dict> {
 }
 
 /// The file that `sys.stdout` was at first.
-pub fn standard_output() -> Ref<File> {
+pub(crate) fn standard_output() -> Ref<File> {
     state::<System>().output.clone()
 }
 
@@ -114,12 +115,12 @@ pub fn exit_immediately(status: u8) -> Error {
     budget::stop(Stop::Cancelled)
 }
 
-pub fn immediate_exit_status() -> Option<u8> {
+pub(crate) fn immediate_exit_status() -> Option<u8> {
     state::<System>().immediate_exit_status.get()
 }
 
 /// Lets go of the objects that a finished program may have left in `sys`.
-pub fn forget_program() {
+pub(crate) fn forget_program() {
     for name in
         ["path", "argv", "last_type", "last_value", "last_traceback", "path_hooks", "path_importer_cache", "meta_path"]
     {
@@ -154,9 +155,11 @@ fn define_functions(members: &mut Members) {
     members.function("_source", |filename: Name| sources::text(&filename));
     members.function("getrecursionlimit", budget::recursion_limit);
     members.function("setrecursionlimit", |limit: i32| {
-        (limit > 0)
-            .then(|| budget::set_recursion_limit(limit.into()))
-            .ok_or_else(|| value_error!("recursion limit must be positive"))
+        if limit <= 0 {
+            return Err(value_error!("recursion limit must be positive"));
+        }
+        budget::set_recursion_limit(limit.into());
+        Ok(())
     });
     members.function("getrefcount", Value::reference_count);
     members.function("getsizeof", size_of_object).keywords(&["object", "default"]);

@@ -1,7 +1,7 @@
 //! The clock by which sleeping threads wake.
 //!
-//! It counts fuel and requests to the host, and skips ahead whenever all threads wait. So the order of events is the same in every run. No sleep
-//! is cut short by that: before a thread wakes, the run naps until as much real time has passed too.
+//! It counts fuel and requests to the host, and skips ahead whenever all threads wait. So the order of events is the same
+//! in every run. No sleep is cut short by that: before a thread wakes, the run naps until as much real time has passed too.
 
 use std::cell::Cell;
 use std::time::Duration;

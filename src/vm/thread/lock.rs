@@ -32,7 +32,8 @@ impl Lock {
             return Ok(true);
         }
         let scheduler = scheduler();
-        let (waiter, deadline) = (identity(), timeout.map(|timeout| scheduler.clock.after(timeout)));
+        let waiter = identity();
+        let deadline = timeout.map(|timeout| scheduler.clock.after(timeout));
         loop {
             self.waiters.borrow_mut().push_back(waiter);
             let outcome = scheduler.wait(deadline);

@@ -38,7 +38,9 @@ pub fn note_reply(request: Request<'_>, reply: &Reply) {
         (Request::Duplicate(original, _), &Reply::Number(copy)) => {
             let is_pipe = ends.contains(&original);
             let was_pipe = ends.remove(&(copy as Descriptor));
-            ends.extend(is_pipe.then_some(copy as Descriptor));
+            if is_pipe {
+                ends.insert(copy as Descriptor);
+            }
             was_pipe
         }
         _ => false,
