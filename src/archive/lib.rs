@@ -155,7 +155,9 @@ impl Archive {
             (Some(new), Some(packed)) => {
                 new.packed_bytes(&rewritten.bytes) == packed && new.read(&rewritten.bytes).is_ok()
             }
-            (Some(new), None) => new.packed_bytes(&rewritten.bytes) == old.packed_bytes(&self.bytes),
+            (Some(new), None) => {
+                old.unpacks_like(new) && new.packed_bytes(&rewritten.bytes) == old.packed_bytes(&self.bytes)
+            }
             (None, _) => false,
         };
         if self.members.iter().all(is_sound) { Ok(rewritten.bytes) } else { Err(Error::Overlap) }

@@ -96,6 +96,18 @@ impl Member {
         Ok(Change { slot: self.slot, packed: packed.method.pack(content), size, crc })
     }
 
+    /// Whether the same packed bytes give both the same content.
+    pub(crate) fn unpacks_like(&self, other: &Self) -> bool {
+        match (&self.content, &other.content) {
+            (Content::File(one), Content::File(other)) => one.unpacks_like(other),
+            (Content::Module(one, interpreter), Content::Module(other, other_interpreter)) => {
+                one.unpacks_like(other) && interpreter == other_interpreter
+            }
+            (Content::Script(_) | Content::Unreadable(_), _) => true,
+            _ => false,
+        }
+    }
+
     /// Its bytes in the container, or none if they cannot be found.
     pub(crate) fn packed_bytes<'a>(&self, container: &'a [u8]) -> &'a [u8] {
         match &self.content {
@@ -108,7 +120,7 @@ impl Member {
 }
 
 /// The Python that a frozen program carries.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Interpreter {
     /// The first bytes of its `.pyc` files.
     pub magic: [u8; 4],

@@ -39,6 +39,10 @@ pub struct Packed {
 }
 
 impl Packed {
+    pub fn unpacks_like(&self, other: &Self) -> bool {
+        self.method == other.method && self.size == other.size && self.crc == other.crc
+    }
+
     pub fn unpack(&self, container: &[u8]) -> Result<Vec<u8>, Error> {
         let packed = slice(container, self.range.clone())?;
         let damaged = |cause| Error::from(Damage::at(self.range.start, cause));

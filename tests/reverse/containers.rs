@@ -206,3 +206,8 @@ fn damaged_containers_hold_their_properties() {
 fn a_member_that_shares_its_bytes_with_the_section_table_is_not_replaced_wrongly() {
     targets::container(&fixture("section_table_in_member.elf"));
 }
+
+#[test]
+fn a_change_that_would_alter_how_another_member_unpacks_is_refused() {
+    targets::container(&fixture("overlapping_members.elf"));
+}
