@@ -82,6 +82,16 @@ fn too_few_cells_are_bad_bytecode() {
 }
 
 #[test]
+fn too_few_defaults_are_counted_alike_on_each_cpu() {
+    let text = ".python 2.4\n.code inner()\n.free a, b\nLOAD_DEREF a\nRETURN_VALUE\n.end\n\
+                LOAD_CONST @inner\n.faulty\nMAKE_CLOSURE 5\nRETURN_VALUE\n";
+    let scratch = Scratch::with(&[("main.pyc", &pyc_of(text))]);
+    for options in [&["run", "main.pyc"][..], &["run", "--no-cache", "main.pyc"]] {
+        scratch.run(options).fails(1, "MAKE_CLOSURE needs 6 and the stack has 1");
+    }
+}
+
+#[test]
 fn code_is_not_marshalled_as_another_version() {
     let source = "import marshal, python24; marshal.dumps(python24.scaler.func_code)";
     run("", "main.py", source).fails(1, "code of Python 2.4 cannot be marshalled as code of 2.7");

@@ -14,7 +14,8 @@ impl Decoder<'_> {
     /// What the instruction does to the stack here.
     pub(super) fn effect_of(&self, instruction: Instruction) -> Effect {
         let mut effect = instruction.effect();
-        if has_loose_cells(instruction) {
+        // An underflow that shows without the cells is reported without them, as on the plain CPU.
+        if has_loose_cells(instruction) && effect.pops <= self.depth().into() {
             effect.pops += u64::from(self.constant_on_top(instruction).map_or(0, self.outline.cell_count));
         }
         effect
