@@ -55,11 +55,8 @@ impl Backend {
         }
         let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
         let pages = JITModule::new(JITBuilder::with_isa(isa.clone(), cranelift_module::default_libcall_names()));
-        (isa.pointer_type() == I64 && cfg!(target_endian = "little")).then(|| Self {
-            isa,
-            pages: Some(pages),
-            worker: None,
-        })
+        let is_supported = isa.pointer_type() == I64 && cfg!(target_endian = "little");
+        is_supported.then(|| Self { isa, pages: Some(pages), worker: None })
     }
 
     pub fn convention(&self) -> CallConv {

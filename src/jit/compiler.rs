@@ -1,6 +1,6 @@
 //! Decides what is compiled and when, and keeps the results.
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use cranelift_codegen::ir;
@@ -9,11 +9,11 @@ use vm::cpu::cached::profile::Site;
 use vm::cpu::frame::Frame;
 use vm::cpu::layout::{ListLayout, VectorLayout};
 use vm::cpu::tiering::{self, Compiler, Jit, NativeCode};
-use vm::memory::allocator::{self, uncounted};
 use vm::object::mapping::Entry as TableEntry;
 use vm::prelude::*;
 
 use crate::backend::Backend;
+use crate::ledger::Ledger;
 use crate::limits;
 use crate::statistics::Statistics;
 use crate::translate::{self, Environment, Refusal};
@@ -22,18 +22,6 @@ use crate::unit::{Entry, SiteRef, Unit};
 /// After how many passes an entry point that is waiting looks again.
 const SHORT_WAIT: u32 = 100;
 const LONG_WAIT: u32 = 20_000;
-/// About what a translated step leaves behind, besides its machine code.
-const BYTES_PER_STEP: usize = 200;
-
-/// What has been done for one code object.
-#[derive(Clone, Copy, Default)]
-struct Account {
-    /// The instructions of the intermediate form in all its units.
-    size: usize,
-    has_code: bool,
-    /// One of its units is. That will most likely cover its other entry points too.
-    is_compiling: bool,
-}
 
 pub struct NativeCompiler {
     this: Weak<Self>,
@@ -46,10 +34,7 @@ pub struct NativeCompiler {
     /// So many of the first units are known to be invalid.
     invalid_units: Cell<usize>,
     outdated: RefCell<Vec<Rc<Entry>>>,
-    /// By the address of the code object.
-    accounts: RefCell<HashMap<*const Code, Account>>,
-    translated_steps: Cell<u64>,
-    bytes: Cell<usize>,
+    ledger: Ledger,
     pub statistics: Statistics,
 }
 
@@ -66,24 +51,17 @@ impl NativeCompiler {
             is_eager: settings.after == Some(0),
             native_instructions: settings.report.map(|_| statistics.native_instructions.as_ptr().expose_provenance()),
         };
-        let (backend, (entries, units, invalid_units, outdated, accounts, translated_steps, bytes)) =
-            (RefCell::new(backend), Default::default());
-        Some(Rc::new_cyclic(|this| {
-            let this = this.clone();
-            Self {
-                this,
-                settings,
-                environment,
-                backend,
-                entries,
-                units,
-                invalid_units,
-                outdated,
-                accounts,
-                translated_steps,
-                bytes,
-                statistics,
-            }
+        Some(Rc::new_cyclic(|this| Self {
+            this: this.clone(),
+            settings,
+            environment,
+            backend: RefCell::new(backend),
+            entries: RefCell::default(),
+            units: RefCell::default(),
+            invalid_units: Cell::new(0),
+            outdated: RefCell::default(),
+            ledger: Ledger::default(),
+            statistics,
         }))
     }
 
@@ -107,25 +85,19 @@ impl NativeCompiler {
         self.settings.after.unwrap_or(SHORT_WAIT).min(LONG_WAIT)
     }
 
-    fn is_within_budget(&self) -> bool {
-        let earned = budget::instructions_executed() / limits::INSTRUCTIONS_PER_STEP;
-        let has_room = self.bytes.get() < budget::memory_limit() / limits::MEMORY_SHARE;
-        has_room && self.translated_steps.get() < limits::FREE_STEPS + earned
-    }
-
     fn give_up(&self, entry: &Entry) {
         entry.site.entry.visit_after(LONG_WAIT);
         let has_failed_often = entry.versions.get() == limits::VERSIONS && !entry.is_installed();
-        if has_failed_often || !self.has_code(&entry.site.code) {
+        if has_failed_often || !self.ledger.has_code(&entry.site.code) {
             entry.site.code.cache.set_profiled(false);
         }
     }
 
     fn compile(&self, entry: &Rc<Entry>) {
-        let account = *self.account(&entry.site.code);
+        let account = *self.ledger.account(&entry.site.code);
         if account.is_compiling {
             return self.try_again(entry, SHORT_WAIT);
-        } else if entry.versions.get() == limits::VERSIONS || !self.is_within_budget() || !tiering::is_enabled() {
+        } else if entry.versions.get() == limits::VERSIONS || !self.ledger.has_credit() || !tiering::is_enabled() {
             return self.give_up(entry);
         }
         let (code, is_testing) = (&entry.site.code, self.settings.after.is_some());
@@ -134,7 +106,7 @@ impl NativeCompiler {
         let unit = Unit::new(entry, &self.this);
         let translation =
             translate::translate(&self.environment, &unit, may_wait, (!is_testing).then_some(account.size));
-        self.translated_steps.update(|steps| steps + translation.effort as u64);
+        self.ledger.count_translation(translation.effort);
         match translation.function {
             Ok(function) => self.submit(unit, function, translation.steps),
             Err(Refusal::Premature) => {
@@ -164,11 +136,12 @@ impl NativeCompiler {
         entry.versions.update(|versions| versions + 1);
         entry.postponements.set(limits::POSTPONEMENTS / 2);
         entry.is_compiling.set(true);
-        let mut account = self.account(&entry.site.code);
-        (account.size, account.is_compiling) = (account.size + function.dfg.num_insts(), true);
+        let mut account = self.ledger.account(&entry.site.code);
+        account.size += function.dfg.num_insts();
+        account.is_compiling = true;
         drop(account);
         entry.site.entry.visit_after(SHORT_WAIT);
-        self.count_bytes(steps * BYTES_PER_STEP);
+        self.ledger.count_unit(steps);
         let job = self.units.borrow().len();
         self.units.borrow_mut().push(unit);
         let left_over = if tiering::is_repeatable() {
@@ -179,31 +152,18 @@ impl NativeCompiler {
         if let Some(function) = left_over {
             let code = self.backend.borrow().compile_now(function);
             self.install(job, code);
-        } else if !self.has_code(&entry.site.code) {
+        } else if !self.ledger.has_code(&entry.site.code) {
             // The probes would only slow the wait.
             entry.site.code.cache.set_profiled(false);
             entry.site.entry.visit_after(0);
         }
     }
 
-    fn has_code(&self, code: &Code) -> bool {
-        self.account(code).has_code
-    }
-
-    fn account(&self, code: &Code) -> RefMut<'_, Account> {
-        RefMut::map(self.accounts.borrow_mut(), |all| all.entry(code).or_default())
-    }
-
-    fn count_bytes(&self, bytes: usize) {
-        self.bytes.update(|total| total + bytes);
-    }
-
     fn install(&self, job: usize, code: Option<Vec<u8>>) {
-        const PAGE: usize = 4096;
         let unit = self.units.borrow()[job].clone();
         let entry = &unit.entry;
         entry.is_compiling.set(false);
-        self.account(&entry.site.code).is_compiling = false;
+        self.ledger.account(&entry.site.code).is_compiling = false;
         entry.site.code.cache.set_profiled(true);
         entry.site.entry.visit_after(self.patience());
         if !unit.assumptions.hold.get() {
@@ -214,19 +174,12 @@ impl NativeCompiler {
             entry.versions.set(limits::VERSIONS);
             return self.give_up(entry);
         };
-        self.count_bytes(size.next_multiple_of(PAGE));
+        self.ledger.count_machine_code(size);
         self.statistics.note_unit(size);
-        self.account(&entry.site.code).has_code = true;
+        self.ledger.account(&entry.site.code).has_code = true;
         entry.current.replace(Rc::downgrade(&unit));
         // SAFETY: the code was compiled for this entry with that signature, and `drop` uninstalls it.
         unsafe { entry.install(Some(std::mem::transmute::<*const u8, NativeCode>(address))) };
-    }
-
-    /// What one thread allocates the other frees, so the allocator's counts are put right by an estimate.
-    fn with_estimated_memory(&self, work: impl FnOnce()) {
-        let before = self.bytes.get();
-        uncounted(work);
-        allocator::count_overhead(self.bytes.get() - before);
     }
 
     fn install_finished(&self) {
@@ -238,15 +191,11 @@ impl NativeCompiler {
 
 impl Compiler for NativeCompiler {
     fn visit(&self, frame: &Frame, site: &Site) {
-        self.with_estimated_memory(|| {
+        self.ledger.with_estimated_memory(|| {
             self.install_finished();
             let Some(globals) = vm::memory::Weak::new(&frame.globals().to_value()) else { return };
             let site = SiteRef::new(frame.code(), site.id);
-            let new_entry = || {
-                let (postponements, versions, is_compiling, current) = Default::default();
-                let (site, names_are_globals) = (site.clone(), frame.names_are_globals());
-                Rc::new(Entry { site, globals, names_are_globals, postponements, versions, is_compiling, current })
-            };
+            let new_entry = || Entry::new(site.clone(), globals, frame.names_are_globals());
             let entry = self.entries.borrow_mut().entry(site.address()).or_insert_with(new_entry).clone();
             if site.entry.native().is_none() {
                 self.compile(&entry);
@@ -255,7 +204,7 @@ impl Compiler for NativeCompiler {
     }
 
     fn poll(&self) {
-        self.with_estimated_memory(|| {
+        self.ledger.with_estimated_memory(|| {
             self.install_finished();
             self.outdated.take().iter().for_each(|entry| self.compile(entry));
         });

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use vm::cpu::cached::Uop;
 use vm::cpu::cached::micro_op::MicroOp;
 use vm::cpu::frame::{self, Frame};
-use vm::cpu::{layout, tiering};
+use vm::cpu::{layout, reentry};
 use vm::memory::safepoint;
 use vm::object::class::{Shape, Super};
 use vm::object::number::Complex;
@@ -252,19 +252,23 @@ pub unsafe extern "C" fn take(exit: &Exit, spilled: *const u64, registers: *mut 
         let (unit, error, is_due) = (&*exit.unit, helpers::take_error(), safepoint::count(0));
         exit.rebuild(spilled, registers);
         safepoint::count(exit.unpaid_fuel);
-        let cause = match () {
-            () if !unit.assumptions.hold.get() => Cause::Invalidation,
-            () if error.is_some() => Cause::Exception,
-            () if is_due => Cause::Safepoint,
-            () if exit.is_at_entry => Cause::Entry,
-            () => Cause::Guard,
+        let cause = if !unit.assumptions.hold.get() {
+            Cause::Invalidation
+        } else if error.is_some() {
+            Cause::Exception
+        } else if is_due {
+            Cause::Safepoint
+        } else if exit.is_at_entry {
+            Cause::Entry
+        } else {
+            Cause::Guard
         };
         exit.note(unit, cause);
         // A label's probe would lead straight back to the guard that has failed.
         let avoids_probe = matches!(exit.site.step.op, MicroOp::Label { .. }) && !is_due;
         match error {
-            Some(error) => tiering::raise_at(exit.site.uop_past_probe(), error),
-            None => tiering::resume_at(if avoids_probe { exit.site.uop_past_probe() } else { exit.site.uop() }),
+            Some(error) => reentry::raise_at(exit.site.uop_past_probe(), error),
+            None => reentry::resume_at(if avoids_probe { exit.site.uop_past_probe() } else { exit.site.uop() }),
         }
     }
 }

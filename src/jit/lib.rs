@@ -9,6 +9,7 @@ mod backend;
 mod compiler;
 mod exit;
 mod helpers;
+mod ledger;
 mod limits;
 mod runtime;
 mod statistics;

@@ -46,9 +46,15 @@ pub const STEPS_PER_CALL_OUT: u64 = 12;
 pub const WIDE_SPREAD: usize = 30;
 
 /// How many instructions of the intermediate form a code object may come to: so many at once, and so many more for each
-/// slice of fuel that it has used. The second pair is for code that gains little.
-pub const ALLOWANCE: (usize, usize) = (8000, 200);
-pub const SMALL_ALLOWANCE: (usize, usize) = (0, 12);
+/// slice of fuel that it has used.
+pub const FREE_SIZE: usize = 8000;
+pub const SIZE_PER_SLICE: usize = 200;
+/// Code in a run with a wide spread gets nothing at once, and neither does code that mostly calls out.
+pub const WIDE_SIZE_PER_SLICE: usize = 40;
+pub const SMALL_SIZE_PER_SLICE: usize = 14;
+/// Where both hold, the size for each slice starts at 0, and grows by one each time the run has executed so many
+/// instructions. A short run of a large library then compiles next to nothing.
+pub const INSTRUCTIONS_PER_SIZE: u64 = 5_000_000;
 
 /// So many steps tell how much a unit will gain.
 pub const TELLING_STEPS: usize = 60;

@@ -5,7 +5,8 @@ use std::rc::{Rc, Weak};
 
 use vm::cpu::cached::Detached;
 use vm::cpu::cached::profile::{Site, SiteId};
-use vm::cpu::tiering::{self, NativeCode};
+use vm::cpu::reentry;
+use vm::cpu::tiering::NativeCode;
 use vm::invalidation::Assumptions;
 use vm::object::class::Shape;
 use vm::prelude::*;
@@ -57,12 +58,24 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn new(site: SiteRef, globals: vm::memory::Weak, names_are_globals: bool) -> Rc<Self> {
+        Rc::new(Self {
+            site,
+            globals,
+            names_are_globals,
+            postponements: Cell::new(0),
+            versions: Cell::new(0),
+            is_compiling: Cell::new(false),
+            current: RefCell::default(),
+        })
+    }
+
     /// # Safety
     /// The code was compiled for this entry, and stays in place until it is taken away again.
     pub unsafe fn install(&self, code: Option<NativeCode>) {
         unsafe { self.site.entry.set_native(code) };
         if self.site.entry.is_start() {
-            unsafe { self.site.code.cache.native_start().write(code.unwrap_or(tiering::start_interpreting)) };
+            unsafe { self.site.code.cache.native_start().write(code.unwrap_or(reentry::start_interpreting)) };
         }
     }
 

@@ -5,10 +5,9 @@ use std::any::TypeId;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{F64, I8, I16, I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder};
-use vm::cpu::cached::profile::{Sample, Seen, Tags};
+use vm::cpu::cached::profile::{Sample, Seen};
 use vm::cpu::layout::{ArrayLayout, PAYLOAD};
 use vm::object::text::ByteArray;
-use vm::prelude::*;
 
 use super::Translator;
 use super::emit::Address;
@@ -86,7 +85,7 @@ impl Translator<'_> {
 
     pub fn store_in_array(&mut self, items: &Items, index: SlotId, value: SlotId) -> Option<()> {
         let item = if items.kind == F64 {
-            self.narrow(value, self.seen(2), Tags::of(Tag::Float).with(Tag::Int))?;
+            self.narrow(value, self.seen(2), INTS_AND_FLOATS)?;
             let number = self.real(value);
             self.guard_not_nan(number);
             number

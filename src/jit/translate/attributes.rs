@@ -16,9 +16,10 @@ use vm::object::module::MODULE;
 use vm::prelude::*;
 use vm::protocol::location::{self, Location};
 
-use super::Translator;
+use super::benefit::CallOut;
 use super::emit::{Address, address_of};
 use super::state::*;
+use super::{Translator, require};
 use crate::exit::Recipient;
 use crate::{helpers, runtime};
 
@@ -79,7 +80,7 @@ impl Translator<'_> {
 
     /// The dict of the module that the site has seen.
     fn sole_dict(&mut self, object: SlotId, seen: &Seen, shape: usize) -> Option<Ref<Dict>> {
-        self.shapes[shape].0.is_subtype_of(MODULE.get()).then_some(())?;
+        require(self.shapes[shape].0.is_subtype_of(MODULE.get()))?;
         let example = seen.samples().into_iter().find_map(|sample| match sample {
             Sample::Instance { shape: sampled, example, .. }
                 if std::rc::Rc::ptr_eq(&sampled, &self.shapes[shape].1) =>
@@ -142,11 +143,8 @@ impl Translator<'_> {
                 .filter(|value| value.tag() == Tag::Function || value.holds::<Property>())?;
             return (**name != *b"__class__").then_some(Found::Descriptor { value, instance: Some(instance), class });
         }
-        let (location, class, instance) = match self.narrow(
-            object,
-            seen.tags.get(),
-            CORE_DATA.with(Tag::Instance).with(Tag::Type).with(Tag::Other).with(Tag::Generator),
-        )? {
+        let handled = CORE_DATA.with(Tag::Instance).with(Tag::Type).with(Tag::Other).with(Tag::Generator);
+        let (location, class, instance) = match self.narrow(object, seen.tags.get(), handled)? {
             Tag::Instance => {
                 let number = self.narrow_shape(object, seen)?;
                 let (class, shape) = self.shapes[number].clone();
@@ -191,10 +189,8 @@ impl Translator<'_> {
             Location::ItsClass => self.put_constant(RESULT, &class.to_value()),
             _ if let Some(field) = self.virtual_field(object, &class, location) => self.copy(field, RESULT),
             _ => {
-                let (field, tags) = (
-                    self.field_address(object, location)?,
-                    if let Location::Slot(_) = location { Tags::ALL } else { BOUND },
-                );
+                let field = self.field_address(object, location)?;
+                let tags = if let Location::Slot(_) = location { Tags::ALL } else { BOUND };
                 self.read_value(RESULT, field, tags, Hold::Fleeting);
             }
         }
@@ -210,7 +206,7 @@ impl Translator<'_> {
         if !may_make_one && !class.is_dict_shape(&shape) && shape.position(name).is_none() && !class.has(name) {
             return Some(false);
         }
-        matches!(self.look_up(object, seen, name)?, Found::Data).then_some(())?;
+        require(matches!(self.look_up(object, seen, name)?, Found::Data))?;
         self.guard_tags(RESULT, BOUND).map(|()| true)
     }
 
@@ -255,7 +251,7 @@ impl Translator<'_> {
 
     /// Asks the cache that all sites share. Exits if that has no simple answer.
     fn find_attribute(&mut self, object: SlotId, name: &Str, find: extern "C" fn(&Instance, &Str) -> usize) -> Address {
-        self.calls_out += u64::from(self.site.count.get()) / 4;
+        self.note_call_out(CallOut::Helper);
         let instance = self.bits_of(object);
         let arguments = [self.ins().iadd_imm_s(instance, PAYLOAD as i64), self.word(address_of(name))];
         let place = self.call(find as *const (), &arguments);
@@ -300,11 +296,11 @@ impl Translator<'_> {
                         (Value::UNBOUND, Some(value))
                     }
                     _ if let Some(StaticMethod(function)) = value.exact() => (Value::UNBOUND, Some(function.get())),
-                    _ => (
-                        Some(value.exact::<ClassMethod>()?.0.get())
-                            .filter(|function| function.tag() == Tag::Function)?,
-                        Some(class.to_value()),
-                    ),
+                    _ => {
+                        let function = value.exact::<ClassMethod>()?.0.get();
+                        require(function.tag() == Tag::Function)?;
+                        (function, Some(class.to_value()))
+                    }
                 };
                 self.put_constant(RESULT, &pair.0);
                 if let Some(second) = &pair.1 {

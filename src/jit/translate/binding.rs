@@ -8,8 +8,8 @@ use vm::cpu::layout::{self, Allocation, FunctionLayout, PAYLOAD, VALUE_SIZE};
 use vm::object::ClosureCell;
 use vm::prelude::*;
 
-use super::Translator;
 use super::state::*;
+use super::{Translator, require};
 
 #[derive(Default)]
 pub struct Arguments {
@@ -132,11 +132,12 @@ pub fn plan_binding(code: &Code, arguments: &Arguments, is_constructor: bool, de
     let mut others: Vec<(Ref<Str>, SlotId)> = Vec::new();
     for (name, value) in &arguments.keywords {
         let Some(index) = code.locals.iter().take(wanted).position(|parameter| parameter.is(name)) else {
-            others.iter().all(|(other, _)| !other.is(name)).then_some(())?;
+            require(others.iter().all(|(other, _)| !other.is(name)))?;
             others.push((name.clone(), *value));
             continue;
         };
-        matches!(std::mem::replace(&mut initials[index], Initial::Argument(*value)), Initial::Unbound).then_some(())?;
+        require(matches!(initials[index], Initial::Unbound))?;
+        initials[index] = Initial::Argument(*value);
     }
     // A class gets its keywords in the order of a dict, which decides that of the next.
     let most_others = if is_constructor { 1 } else { MOST_FIELDS / 2 };
@@ -145,10 +146,10 @@ pub fn plan_binding(code: &Code, arguments: &Arguments, is_constructor: bool, de
     } else if code.has(Flags::VARKEYWORDS) || !others.is_empty() {
         return None;
     }
-    for (index, initial) in
-        initials.iter_mut().enumerate().take(wanted).filter(|(_, initial)| matches!(initial, Initial::Unbound))
-    {
-        *initial = Initial::Default((index + defaults).checked_sub(wanted)?);
+    for (index, initial) in initials.iter_mut().enumerate().take(wanted) {
+        if let Initial::Unbound = initial {
+            *initial = Initial::Default((index + defaults).checked_sub(wanted)?);
+        }
     }
     Some(initials)
 }

@@ -10,9 +10,9 @@ use vm::cpu::layout::{self, FunctionLayout, PAYLOAD};
 use vm::cpu::tiering;
 use vm::prelude::*;
 
-use super::Translator;
 use super::binding::{Arguments, Initial, plan_binding};
 use super::state::*;
+use super::{Translator, require};
 use crate::exit::Recipient;
 use crate::runtime::dict_of_keywords;
 use crate::{helpers, limits};
@@ -43,11 +43,8 @@ impl Translator<'_> {
             arguments.keywords.push((self.constant(name)?.into_exact::<Str>().ok()?.interned(), name + 1));
         }
         let stars = callable + count + 1 + 2 * arguments.keywords.len();
-        if call.has_sequence
-            && self
-                .constant(stars)
-                .is_none_or(|constant| constant.exact::<Tuple>().is_none_or(|items| !items.is_empty()))
-        {
+        let is_empty_tuple = |constant: Value| constant.exact::<Tuple>().is_some_and(|items| items.is_empty());
+        if call.has_sequence && !self.constant(stars).is_some_and(is_empty_tuple) {
             let (tuple, _) = self.virtual_in(stars).filter(|(_, found)| found.kind == Kind::Tuple)?;
             arguments.positional.extend(self.state.fields_of(tuple));
         }
@@ -61,14 +58,14 @@ impl Translator<'_> {
             let receiver = *arguments.positional.first()?;
             self.narrow(receiver, self.seen(1), Tags::of(Tag::Instance))?;
             let shape = self.narrow_shape(receiver, &site.operands[1])?;
-            self.shapes[shape].0.is_subtype_of(class.exact()?).then_some(())?;
+            require(self.shapes[shape].0.is_subtype_of(class.exact()?))?;
         }
 
         let handled = Tags::of(Tag::Function).with(Tag::Method).with(Tag::Native).with(Tag::Type).with(Tag::Instance);
         let (tag, seen) = (self.narrow(callable, self.seen(0), handled)?, &site.operands[0]);
         let is_simple = call.keywords == 0 && !call.has_sequence && !call.has_mapping;
         if tag == Tag::Instance {
-            (is_simple && !has_receiver && unbound_of.is_none()).then_some(())?;
+            require(is_simple && !has_receiver && unbound_of.is_none())?;
             return self.call_object(callable, seen, &arguments.positional);
         } else if tag == Tag::Method {
             self.unwrap_method(callable, seen)?;
@@ -100,14 +97,14 @@ impl Translator<'_> {
         self.read_value(CALLEE, (method, PAYLOAD + offset_of!(Method, function)), BOUND, Hold::Fleeting);
         self.read_value(RECEIVER, (method, PAYLOAD + offset_of!(Method, receiver)), Tags::ALL, Hold::Fleeting);
         let is_native = matches!(seen.samples().first()?, Sample::BoundNative(_));
-        (seen.samples().len() == 1 || !is_native).then_some(())?;
+        require(seen.samples().len() == 1 || !is_native)?;
         self.guard_tag(CALLEE, if is_native { Tag::Native } else { Tag::Function })?;
         self.guard_tags(RECEIVER, BOUND)
     }
 
     /// The operands are the defaults, the cells if it `has_cells`, and the code.
     pub fn make_function(&mut self, has_cells: bool, operands: &[SlotId]) -> Option<()> {
-        (self.body().code.version() >= Version::V2_5 && operands.len() <= MOST_FIELDS).then_some(())?;
+        require(self.body().code.version() >= Version::V2_5 && operands.len() <= MOST_FIELDS)?;
         self.put_constant(CALLEE, &self.body().globals.to_value());
         self.call_helper(
             helpers::make_function,

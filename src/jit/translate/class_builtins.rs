@@ -3,12 +3,11 @@
 use vm::cpu::cached::profile::Tags;
 use vm::prelude::*;
 
-use super::Translator;
 use super::attributes::{CORE_DATA, example_of};
-use super::state::*;
-use crate::helpers;
-
 use super::builtins::Given;
+use super::state::*;
+use super::{Translator, require};
+use crate::helpers;
 
 impl Translator<'_> {
     pub fn class_of_argument(&mut self, given: &Given) -> Option<Ref<Type>> {
@@ -48,7 +47,7 @@ impl Translator<'_> {
         self.narrow_argument(given, 1, Tags::of(Tag::Instance))?;
         let shape = self.narrow_shape(given.slots[1], given.seen(1)?)?;
         let (class, after) = (&self.shapes[shape].0, after.exact::<Type>()?);
-        (!class.is_classic() && !after.is_classic() && class.is_subtype_of(after)).then_some(())?;
+        require(!class.is_classic() && !after.is_classic() && class.is_subtype_of(after))?;
         self.put_virtual(RESULT, Kind::Super, given.slots);
         Some(())
     }
@@ -58,7 +57,7 @@ impl Translator<'_> {
         let &class = given.slots.first()?;
         self.narrow_argument(given, 0, Tags::of(Tag::Type))?;
         let class = self.narrow_object(class, given.seen(0)?)?.into_exact::<Type>().ok()?;
-        (!class.is_builtin() && !class.is_classic() && !class.traits().has_finalizer).then_some(())?;
+        require(!class.is_builtin() && !class.is_classic() && !class.traits().has_finalizer)?;
         let shape = self.shape_number(&class, class.empty_shape.clone());
         match (owner.name, given.slots) {
             ("object", [_]) if class.builtin_base().is_exactly(owner) && !class.is_abstract.get() => {

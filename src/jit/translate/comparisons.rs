@@ -3,14 +3,14 @@
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, BlockArg, InstBuilder};
-use vm::cpu::cached::profile::Tags;
+use vm::cpu::cached::profile::{Seen, Tags};
 use vm::cpu::layout::{self, PAYLOAD};
 use vm::cpu::operations::compare::Test;
 use vm::prelude::*;
 
-use super::Translator;
 use super::emit::Truth;
 use super::state::*;
+use super::{Translator, require};
 use crate::helpers::{self, Helper};
 use crate::runtime;
 
@@ -93,8 +93,24 @@ impl Translator<'_> {
             Test::Is | Test::IsNot => Some((self.are_identical(left, right), test == Test::Is)),
             Test::In | Test::NotIn => Some((self.contains(left, right)?, test == Test::In)),
             Test::Rich(comparison) => self.compare_values(comparison, left, right),
-            Test::ExceptionMatch => Some((self.truth_by_helper(helpers::is_caught, &[left, right], 0), true)),
+            Test::ExceptionMatch => Some((self.is_caught(left, right), true)),
         }
+    }
+
+    fn is_caught(&mut self, raised: SlotId, handled: SlotId) -> Truth {
+        let site = self.site.clone();
+        let mut class_in = |slot, seen: &Seen| {
+            require(seen.tags.get().only() == Some(Tag::Type) && !seen.is_megamorphic.get())?;
+            self.guard_tag(slot, Tag::Type)?;
+            self.narrow_object(slot, seen)
+        };
+        if let Some(classes) = class_in(handled, &site.operands[1])
+            && let Some(class) = class_in(raised, &site.operands[0])
+            && let Some(is_caught) = class.is_caught_by_if_fast(&classes)
+        {
+            return Truth::Known(is_caught);
+        }
+        self.truth_by_helper(helpers::is_caught, &[raised, handled], 0)
     }
 
     fn are_identical(&mut self, left: SlotId, right: SlotId) -> Truth {
@@ -120,11 +136,8 @@ impl Translator<'_> {
     }
 
     fn contains(&mut self, item: SlotId, container: SlotId) -> Option<Truth> {
-        match self.narrow(
-            container,
-            self.seen(1),
-            STRINGS.with(Tag::Dict).with(Tag::Instance).with(Tag::Other).with(Tag::Tuple),
-        )? {
+        let handled = STRINGS.with(Tag::Dict).with(Tag::Instance).with(Tag::Other).with(Tag::Tuple);
+        match self.narrow(container, self.seen(1), handled)? {
             Tag::Dict | Tag::Instance => {
                 let dict = self.dict_in(container, &self.site.clone().operands[1], name!("__contains__"))?;
                 Some(self.is_in_dict(dict, item, self.seen(0)))
@@ -183,7 +196,7 @@ impl Translator<'_> {
                     (&self.shapes[shape].0, [name!("__eq__"), name!("__ne__"), name!("__cmp__"), name!("__coerce__")]);
                 let is_plain =
                     if class.is_classic() { self.lacks_all(shape, &names) } else { class.traits().plain_equality };
-                (is_plain && class.layout.payload.is_none()).then_some(())?;
+                require(is_plain && class.layout.payload.is_none())?;
             }
             return Some((self.are_identical(left, right), asks_equal));
         } else {

@@ -10,8 +10,8 @@ use vm::cpu::layout::{Allocation, PAYLOAD};
 use vm::object::number::Complex;
 use vm::prelude::*;
 
-use super::Translator;
 use super::state::*;
+use super::{Translator, require};
 
 const PARTS: [usize; 2] = [PAYLOAD + offset_of!(Complex, real), PAYLOAD + offset_of!(Complex, imaginary)];
 
@@ -26,13 +26,13 @@ impl Translator<'_> {
             return Some([number.real, number.imaginary].map(|part| self.ins().f64const(part)));
         }
         let [Sample::Other { payload, .. }] = seen.samples()[..] else { return None };
-        (payload == TypeId::of::<Complex>() && self.tags(slot).only() == Some(Tag::Other)).then_some(())?;
+        require(payload == TypeId::of::<Complex>() && self.tags(slot).only() == Some(Tag::Other))?;
         let number = self.guard_payload(slot, payload);
         Some(PARTS.map(|part| self.read(F64, (number, part))))
     }
 
     pub fn on_complexes(&mut self, operator: BinaryOp, left: SlotId, right: SlotId) -> Option<()> {
-        matches!(operator, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply).then_some(())?;
+        require(matches!(operator, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply))?;
         let site = self.site.clone();
         let [a, b] = self.complex_parts(left, &site.operands[0])?;
         let [c, d] = self.complex_parts(right, &site.operands[1])?;

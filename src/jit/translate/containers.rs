@@ -7,12 +7,11 @@ use cranelift_codegen::ir::{self, InstBuilder};
 use vm::cpu::cached::micro_op::{MOST_ADDRESSED, Register};
 use vm::cpu::cached::profile::Tags;
 use vm::cpu::layout::{self, PAYLOAD, VALUE_SIZE};
-
 use vm::prelude::*;
 
-use super::Translator;
 use super::emit::{Address, address_of};
 use super::state::*;
+use super::{Translator, require};
 use crate::helpers;
 use crate::runtime;
 
@@ -151,11 +150,8 @@ impl Translator<'_> {
 
     pub fn store_item(&mut self, object: SlotId, key: SlotId, value: SlotId) -> Option<()> {
         let site = self.site.clone();
-        match self.narrow(
-            object,
-            self.seen(0),
-            Tags::of(Tag::List).with(Tag::Dict).with(Tag::Instance).with(Tag::Other),
-        )? {
+        let handled = Tags::of(Tag::List).with(Tag::Dict).with(Tag::Instance).with(Tag::Other);
+        match self.narrow(object, self.seen(0), handled)? {
             Tag::Other => {
                 self.narrow(key, self.seen(1), Tags::of(Tag::Int))?;
                 let items = self.guard_array(object, &site.operands[0])?;
@@ -258,7 +254,7 @@ impl Translator<'_> {
 
     pub fn unpack(&mut self, source: SlotId, targets: &[SlotId]) -> Option<()> {
         let (seen, handled) = (&self.site.clone().operands[0], Tags::of(Tag::Tuple).with(Tag::List));
-        (targets.len() <= 2 * MOST_FIELDS).then_some(())?;
+        require(targets.len() <= 2 * MOST_FIELDS)?;
         let (source, tag) = match self.narrow(source, self.seen(0), handled.with(Tag::Instance))? {
             Tag::Instance => (RECEIVER, self.unwrap_instance(source, seen, name!("__iter__"), handled)?),
             tag => (source, tag),

@@ -5,10 +5,10 @@ use vm::cpu::cached::micro_op::MicroOp;
 use vm::cpu::cached::profile::Tags;
 use vm::prelude::*;
 
-use super::Translator;
 use super::binding::Arguments;
 use super::calls::Callee;
 use super::state::*;
+use super::{Translator, require};
 use crate::exit::Recipient;
 
 impl Translator<'_> {
@@ -25,11 +25,10 @@ impl Translator<'_> {
     pub fn with_cleanup(&mut self, depth: u32) -> Option<()> {
         let (site, method) = (self.site.clone(), self.body().stack_slot(depth.checked_sub(2)?));
         // In 2.5 the method lies on top.
-        (self.body().code.version() != Version::V2_5 && self.tags(method + 1).only() == Some(Tag::None))
-            .then_some(())?;
+        require(self.body().code.version() != Version::V2_5 && self.tags(method + 1).only() == Some(Tag::None))?;
         self.narrow(method, self.seen(0), Tags::of(Tag::Method))?;
         self.unwrap_method(method, &site.operands[0])?;
-        self.tags(CALLEE).contains(Tag::Function).then_some(())?;
+        require(self.tags(CALLEE).contains(Tag::Function))?;
         let example = self.narrow_function(method, &site.operands[0], true)?;
         let positional = vec![RECEIVER, method + 1, method + 1, method + 1];
         let callee = Callee { example, recipient: Recipient::Caller, constructs: None };

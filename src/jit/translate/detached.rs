@@ -7,10 +7,11 @@ use vm::cpu::cached::micro_op::{MicroOp, Step};
 use vm::cpu::cached::profile::Tags;
 use vm::cpu::cached::{Detached, Uop};
 use vm::cpu::layout::{self, VALUE_SIZE};
-use vm::cpu::tiering;
+use vm::cpu::reentry;
 use vm::prelude::*;
 
 use super::Translator;
+use super::benefit::CallOut;
 use super::emit::address_of;
 use super::state::*;
 use crate::helpers::Helper;
@@ -26,7 +27,7 @@ impl Translator<'_> {
     /// Puts a helper's result, which has one of those tags, in [`RESULT`]. Exits if the helper declines.
     pub fn call_helper(&mut self, helper: Helper, operands: &[SlotId], detail: usize, tags: Tags) {
         operands.iter().for_each(|&operand| _ = self.load(operand));
-        self.calls_out += u64::from(self.site.count.get()) / 4;
+        self.note_call_out(CallOut::Helper);
         let values = self.scratch(operands.len() * VALUE_SIZE);
         operands
             .iter()
@@ -80,7 +81,7 @@ impl Translator<'_> {
         self.continue_if(is_expected, true, elsewhere);
         let here = self.block();
         self.switch_to(elsewhere);
-        let next = self.ins().band_imm_s(found, !(tiering::IN_OTHER_FRAME as i64));
+        let next = self.ins().band_imm_s(found, !(reentry::IN_OTHER_FRAME as i64));
         self.ins().return_(&[next]);
         self.switch_to(here);
     }
@@ -92,10 +93,10 @@ impl Translator<'_> {
             return self.hand_over();
         }
         self.flush();
-        self.calls_out += u64::from(self.site.count.get());
+        self.note_call_out(CallOut::Detached);
         let addresses = self.detach(&step);
         let start = self.word(address_of(addresses.start));
-        let stop = self.call(tiering::execute_detached as *const (), &[start]);
+        let stop = self.call(reentry::execute_detached as *const (), &[start]);
         self.forget_heap();
         self.forget_appended(step.op);
         self.consumed().into_iter().for_each(|slot| self.put(slot, Slot::DEAD));

@@ -14,6 +14,7 @@ use vm::object::mapping::{Entry, Set, Stored};
 use vm::prelude::*;
 
 use super::Translator;
+use super::benefit::CallOut;
 use super::emit::{Truth, address_of};
 use super::state::*;
 use crate::{helpers, runtime};
@@ -76,7 +77,7 @@ impl Translator<'_> {
 
     /// The address of a key's value, or 0. Exits if it takes Python code to tell.
     pub fn find(&mut self, dict: ir::Value, key: SlotId, seen: Tags) -> ir::Value {
-        self.calls_out += u64::from(self.site.count.get()) / 8;
+        self.note_call_out(CallOut::Lookup);
         let table = self.ins().iadd_imm_s(dict, TABLE as i64);
         let place = match self.is_constant_name(key) {
             true => self.search_for_name(table, key),

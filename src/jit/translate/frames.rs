@@ -8,69 +8,20 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, InstBuilder};
 use vm::cpu::cached::Uop;
 use vm::cpu::cached::micro_op::{Call, MicroOp, Register, Step};
-
 use vm::cpu::frame::Layout;
-use vm::cpu::{layout, tiering};
+use vm::cpu::{layout, reentry, tiering};
 use vm::prelude::*;
 
 use super::Translator;
+use super::benefit::CallOut;
+use super::body::Body;
 use super::calls::Callee;
 use super::emit::{Address, address_of};
-use super::graph::{Graph, Reading};
+use super::graph::Graph;
 use super::state::*;
-use super::steps::Body;
 use crate::exit::Recipient;
-use crate::limits;
-use crate::unit::SiteRef;
-
-/// A callee's profile says too little before it has been entered this often.
-const ENOUGH_CALLS: u32 = 8;
 
 impl Translator<'_> {
-    pub fn callee_reading(&self) -> Reading {
-        Reading { names_are_globals: false, is_eager: self.environment.is_eager, is_resumed: false }
-    }
-
-    /// How often the present step runs for each pass through the unit's busiest label.
-    fn frequency(&self) -> f64 {
-        f64::from(self.site.count.get()) * self.body().weight
-    }
-
-    /// How many of the calls that lead here run that code.
-    fn nesting_of(&self, code: &Code) -> usize {
-        self.bodies.iter().filter(|body| body.code.is(code)).count()
-    }
-
-    /// Whether the present step runs often enough, and the unit has room.
-    pub fn may_inline(&self, code: &Code) -> bool {
-        let has_room = self.bodies.len() <= limits::INLINING_DEPTH && self.steps <= limits::INLINING_STEPS;
-        let is_suitable = self.nesting_of(code) <= 1 && code.bytecode.len() <= limits::CALLEE_BYTES;
-        has_room && is_suitable && self.frequency() >= limits::RAREST_INLINED
-    }
-
-    /// Has a callee profiled, unless it has been for enough `passes`.
-    pub fn ask_for_profile(&mut self, code: &Code, passes: u64) {
-        if self.site.count.get() >= ENOUGH_CALLS && passes < ENOUGH_CALLS.into() {
-            code.cache.set_profiled(true);
-            self.has_unprofiled_callees = true;
-        }
-    }
-
-    pub fn graph_to_inline(&mut self, code: &Code) -> Option<Rc<Graph>> {
-        if !self.may_inline(code) {
-            return None;
-        }
-        let start = code.start_site().map(|start| SiteRef::new(code, start));
-        let calls = start.as_ref().map_or(0, |start| start.count.get());
-        self.ask_for_profile(code, calls.into());
-        let graph = Graph::new(&start?, self.callee_reading());
-        let gains_less = self.nesting_of(code) != 0 || !graph.loop_heads.is_empty();
-        let is_small = graph.steps <= if gains_less { limits::SMALL_CALLEE_STEPS } else { limits::CALLEE_STEPS };
-        // An exception ends the machine code of all the frames that are inlined together.
-        let catches_rarely = f64::from(code.cache.catches.get()) < f64::from(calls) * limits::RAREST_INLINED;
-        (is_small && catches_rarely && !graph.needs_frame).then(|| Rc::new(graph))
-    }
-
     fn frame_field(&self, depth: usize, field: usize) -> Address {
         (self.frame, depth * Layout::SIZE + field)
     }
@@ -161,32 +112,6 @@ impl Translator<'_> {
         self.most_registers = self.most_registers.max(base - FIRST_REGISTER + code.cache.register_limit() as usize);
     }
 
-    pub fn callee_body(
-        &self,
-        graph: Rc<Graph>,
-        reading: Reading,
-        globals: &Dict,
-        base: SlotId,
-        recipient: Recipient,
-    ) -> Body {
-        let weight = self.frequency() / f64::from(graph.labels[0].count.get().max(1));
-        let mut body = Body::new(graph, reading, globals, base, &self.site, recipient);
-        body.weight = weight;
-        body
-    }
-
-    /// Translates a callee from the present path on, and gives it back with the paths that have left it.
-    pub fn inline(&mut self, body: Body) -> Body {
-        let (call, forks) = (self.site.clone(), std::mem::take(&mut self.forks));
-        if !self.inlined.iter().any(|code| code.is(&body.code)) {
-            self.inlined.push(body.code.clone());
-        }
-        self.bodies.push(body);
-        self.translate_body();
-        (self.site, self.forks) = (call, forks);
-        self.bodies.pop().expect("it has been pushed")
-    }
-
     /// The callee's variables are in the slots from `base` on, and its function in the slot for the next depth.
     pub fn run_callee(&mut self, callee: &Callee, graph: Option<Rc<Graph>>, base: SlotId) {
         let (code, globals) = (callee.example.code(), &callee.example.globals);
@@ -221,7 +146,7 @@ impl Translator<'_> {
             has_mapping: false,
             feeds_loop: false,
         });
-        self.calls_out += u64::from(self.site.count.get()) / 8;
+        self.note_call_out(CallOut::Call);
         let (call, depth) = (self.detach(&Step { op, ..self.site.step }), self.bodies.len());
         self.push_frames(depth - 1);
         self.write_frame(depth, call.start, (code, globals), base, Recipient::Caller);
@@ -247,7 +172,7 @@ impl Translator<'_> {
         self.switch_to(unfinished);
         let root = self.frame;
         let caller = self.ins().iadd_imm_s(root, ((depth - 1) * Layout::SIZE) as i64);
-        let stop = self.call(tiering::run_callees as *const (), &[stop, caller]);
+        let stop = self.call(reentry::run_callees as *const (), &[stop, caller]);
         self.expect_stop(stop, call.onward);
         self.go_to(done, &[]);
         self.switch_to(done);

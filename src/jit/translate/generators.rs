@@ -1,5 +1,5 @@
-//! Generators. A `for` loop, `next` or `send` inlines one like a call, from where it was suspended to its next `yield`. A generator
-//! whose items go to a sink is not suspended at all.
+//! Generators. A `for` loop, `next` or `send` inlines one like a call, from where it was suspended to its next `yield`.
+//! A generator whose items go to a sink is not suspended at all.
 
 use std::rc::Rc;
 
@@ -13,11 +13,11 @@ use vm::cpu::layout::{self, FunctionLayout, GeneratorLayout, GeneratorState, PAY
 use vm::cpu::tiering;
 use vm::prelude::*;
 
-use super::Translator;
 use super::calls::example_of_function;
 use super::emit::address_of;
 use super::graph::{Graph, Reading};
 use super::state::*;
+use super::{Translator, require};
 use crate::exit::Recipient;
 use crate::unit::SiteRef;
 use crate::{limits, runtime};
@@ -78,7 +78,7 @@ impl Translator<'_> {
             graph.steps <= limits::CALLEE_STEPS && !graph.needs_frame && registers <= limits::REGISTERS
         };
         let cases: Vec<_> = with_graph.filter(fits).map(|case| (case.1.key(), case)).collect();
-        cases.first()?;
+        require(!cases.is_empty())?;
 
         let generator = self.bits_of(slot);
         let state = self.read(I8, (generator, PAYLOAD + GeneratorLayout::STATE));

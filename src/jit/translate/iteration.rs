@@ -12,13 +12,17 @@ use vm::cpu::layout::{self, Allocation, PAYLOAD, PositionIteratorLayout, RangeIt
 use vm::object::sequence::{Enumerate, PositionIterator, Reversed};
 use vm::prelude::*;
 
-use super::Translator;
 use super::emit::address_of;
 use super::state::*;
+use super::{Translator, require};
 use crate::{helpers, runtime};
 
 const SEQUENCE: usize = PAYLOAD + PositionIteratorLayout::SEQUENCE;
 const NEXT: usize = PAYLOAD + PositionIteratorLayout::NEXT;
+
+/// The tags that an iterator may have.
+const ITERATORS: Tags =
+    Tags::of(Tag::RangeIterator).with(Tag::PositionIterator).with(Tag::Generator).with(Tag::Other).with(Tag::Instance);
 
 /// Asking one of these for an item runs no Python code, and asking again after its end does no harm.
 const INERT_ITERATORS: [&str; 8] = [
@@ -34,23 +38,13 @@ const INERT_ITERATORS: [&str; 8] = [
 
 impl Translator<'_> {
     pub fn get_iterator(&mut self, iterable: SlotId) -> Option<()> {
-        let tag = self.narrow(
-            iterable,
-            self.seen(0),
-            SEQUENCES
-                .with(Tag::RangeIterator)
-                .with(Tag::Generator)
-                .with(Tag::PositionIterator)
-                .with(Tag::Dict)
-                .with(Tag::Other)
-                .with(Tag::Instance),
-        )?;
+        let tag = self.narrow(iterable, self.seen(0), ITERATORS.union(SEQUENCES).with(Tag::Dict))?;
         if tag == Tag::Instance {
             let site = self.site.clone();
             let shape = self.narrow_shape(iterable, &site.operands[0])?;
             // Nothing has to check what a generator function returns.
             let method = self.shapes[shape].0.lookup(name!("__iter__"))?.into_exact::<Function>().ok()?;
-            method.has(Flags::GENERATOR).then_some(())?;
+            require(method.has(Flags::GENERATOR))?;
             return self.call_special(iterable, &site.operands[0], name!("__iter__"), &[iterable]);
         } else if matches!(tag, Tag::Dict | Tag::Other) {
             self.call_helper(helpers::iterator, &[iterable], 0, BOUND);
@@ -73,19 +67,14 @@ impl Translator<'_> {
     }
 
     pub fn next_item(&mut self, slot: SlotId) -> Option<()> {
-        let handled = Tags::of(Tag::RangeIterator)
-            .with(Tag::PositionIterator)
-            .with(Tag::Generator)
-            .with(Tag::Other)
-            .with(Tag::Instance);
-        let tag = self.narrow(slot, self.seen(0), handled)?;
+        let tag = self.narrow(slot, self.seen(0), ITERATORS)?;
         if tag == Tag::Other {
             return self.next_of_other(slot);
         } else if tag == Tag::Generator {
             return self.resume_generator(slot, &self.site.clone().operands[0], None);
         } else if tag == Tag::Instance {
             let shape = self.narrow_shape(slot, &self.site.clone().operands[0])?;
-            self.shapes[shape].0.layout.payload.is_none().then_some(())?;
+            require(self.shapes[shape].0.layout.payload.is_none())?;
             return self.ask_special(shape, name!("next"), &[slot], Sequel::NextItem);
         }
         let iterator = self.bits_of(slot);
@@ -133,7 +122,7 @@ impl Translator<'_> {
         let samples = self.site.operands[0].samples();
         let [Sample::Other { payload, definition: Some(definition), .. }] = samples[..] else { return None };
         let is_enumeration = definition.name == "enumerate" && self.seen(1) != Tags::NONE;
-        (is_enumeration || INERT_ITERATORS.contains(&definition.name)).then_some(())?;
+        require(is_enumeration || INERT_ITERATORS.contains(&definition.name))?;
         let iterator = self.guard_payload(slot, payload);
         if definition.name == "listreverseiterator" {
             // `reversed` has the same payload, and may go through any sequence.

@@ -8,7 +8,11 @@
 
 mod arrays;
 mod attributes;
+mod benefit;
 mod binding;
+mod body;
+mod builtin_methods;
+mod builtin_types;
 mod builtins;
 mod calls;
 mod cases;
@@ -19,16 +23,19 @@ mod containers;
 mod contexts;
 mod detached;
 mod dicts;
+mod dispatch;
 mod emit;
 mod exits;
 mod frames;
 mod generators;
 mod graph;
+mod inlining;
 mod iteration;
 mod loops;
 mod merge;
 mod number_builtins;
 mod numbers;
+mod operands;
 mod slots;
 mod specials;
 mod state;
@@ -48,19 +55,24 @@ use vm::cpu::cached::micro_op::MicroOp;
 use vm::cpu::cached::profile::Tags;
 use vm::cpu::frame::Layout as FrameLayout;
 use vm::cpu::layout::{self, ListLayout};
-use vm::cpu::tiering;
 use vm::object::class::Shape;
 use vm::prelude::*;
 
+use self::benefit::{Benefit, CallOut};
+use self::body::Body;
 use self::emit::address_of;
 use self::graph::{Graph, Reading};
 use self::loops::{Head, Plan, PlanKey};
 use self::state::{FIRST_REGISTER, Path, SlotId, State};
-use self::steps::Body;
 use crate::backend::signature;
 use crate::exit::{self, Recipient};
 use crate::limits;
 use crate::unit::{Kept, SiteRef, Unit};
+
+/// Declines unless the condition holds.
+fn require(condition: bool) -> Option<()> {
+    condition.then_some(())
+}
 
 /// What is the same for all units of a run.
 pub struct Environment {
@@ -133,13 +145,7 @@ struct Translator<'a> {
     most_frames: usize,
     is_settled: bool,
     has_unprofiled_callees: bool,
-    /// How often its steps have run, and how often those that call out have.
-    runs: u64,
-    calls_out: u64,
-    /// The code objects that it has inlined, its own included.
-    inlined: Vec<Ref<Code>>,
-    spent: Option<usize>,
-    is_premature: bool,
+    benefit: Benefit,
 }
 
 /// `spent` is the size of what has been compiled for this code before, unless size is no object.
@@ -152,19 +158,20 @@ pub fn translate(environment: &Environment, unit: &Unit, may_wait: bool, spent: 
     let reading =
         Reading { names_are_globals: unit.entry.names_are_globals, is_eager: environment.is_eager, is_resumed: false };
     let graph = Rc::new(Graph::new(&unit.entry.site, reading));
-    for _ in
-        (0..limits::PASSES).take_while(|_| unit.entry.site.code.cache.register_count() as usize <= limits::REGISTERS)
-    {
+    for _ in 0..limits::PASSES {
+        // A pass may decode further paths, and those may need more registers.
+        if unit.entry.site.code.cache.register_count() as usize > limits::REGISTERS {
+            break;
+        }
         let mut function =
             ir::Function::with_name_signature(Default::default(), signature(environment.convention, 1, true));
-        let mut translator = Translator::new(environment, unit, &mut function, &mut plans);
+        let mut translator = Translator::new(environment, unit, &mut function, &mut plans, spent);
         let root = Body::new(graph.clone(), reading, &globals, FIRST_REGISTER, &unit.entry.site, Recipient::Caller);
-        translator.spent = spent;
         translator.translate_unit(root);
-        let is_premature = translator.is_premature || translator.exceeds_allowance();
-        let Translator { steps, kept, is_settled, has_unprofiled_callees, .. } = translator;
+        let Translator { steps, kept, is_settled, has_unprofiled_callees, mut benefit, .. } = translator;
         effort += steps;
-        if is_premature {
+        benefit.weigh_against(function.dfg.num_insts());
+        if benefit.is_premature {
             return refuse(Refusal::Premature, effort);
         } else if may_wait && has_unprofiled_callees {
             return refuse(Refusal::CalleesUnprofiled, effort);
@@ -182,6 +189,7 @@ impl<'a> Translator<'a> {
         unit: &'a Unit,
         function: &'a mut ir::Function,
         plans: &'a mut HashMap<PlanKey, Plan>,
+        spent: Option<usize>,
     ) -> Self {
         let [entry, common_exit] = [(); 2].map(|()| function.dfg.make_block());
         [entry, common_exit].into_iter().for_each(|block| function.layout.append_block(block));
@@ -216,11 +224,7 @@ impl<'a> Translator<'a> {
             most_frames: 0,
             is_settled: true,
             has_unprofiled_callees: false,
-            runs: 0,
-            calls_out: 0,
-            inlined: vec![unit.entry.site.code.clone()],
-            spent: None,
-            is_premature: false,
+            benefit: Benefit::new(&unit.entry.site.code, spent),
         };
         translator.switch_to(common_exit);
         let (taken, spilled) = (translator.parameter(common_exit, I64), translator.scratch(0));
@@ -230,18 +234,6 @@ impl<'a> Translator<'a> {
         let current = translator.at(FrameLayout::current());
         translator.frame = translator.read(I64, current);
         translator
-    }
-
-    /// Whether the unit has grown larger than the time that its code has taken can justify.
-    fn exceeds_allowance(&self) -> bool {
-        let Some(spent) = self.spent else { return false };
-
-        let is_doubtful =
-            self.calls_out * limits::STEPS_PER_CALL_OUT > self.runs || tiering::spread() > limits::WIDE_SPREAD;
-
-        let (at_once, per_slice) = if is_doubtful { limits::SMALL_ALLOWANCE } else { limits::ALLOWANCE };
-        let slices: usize = self.inlined.iter().map(|code| code.cache.heat.slices() as usize).sum();
-        self.cursor.func.dfg.num_insts() + spent / 4 > at_once + per_slice * slices
     }
 
     fn translate_unit(&mut self, root: Body) {
@@ -258,8 +250,7 @@ impl<'a> Translator<'a> {
         let (refusal, start) = (self.new_exit(true), self.new_block());
         self.switch_to(start);
         if self.site.entry.is_start() || self.site.is_resumption() {
-            // Coming in costs about as much as calling out.
-            self.calls_out += u64::from(self.site.count.get());
+            self.note_call_out(CallOut::Entry);
         }
         // A recursion may have no loop at which to look at the fuel.
         if self.site.entry.is_start() {

@@ -7,9 +7,8 @@ use vm::cpu::cached::profile::Tags;
 use vm::prelude::*;
 
 use super::Translator;
-use super::state::*;
-
 use super::builtins::Given;
+use super::state::*;
 
 impl Translator<'_> {
     /// Says whether the arguments are ints, as the profile has it. Exits if they then are not.
@@ -33,7 +32,7 @@ impl Translator<'_> {
 
     /// A later argument wins only if it lies beyond the best so far.
     pub fn extreme(&mut self, given: &Given, is_max: bool) -> Option<()> {
-        let tag = self.narrow_argument(given, 0, Tags::of(Tag::Int).with(Tag::Float))?;
+        let tag = self.narrow_argument(given, 0, INTS_AND_FLOATS)?;
         (1..given.slots.len()).try_for_each(|index| self.narrow_argument(given, index, Tags::of(tag)).map(drop))?;
         self.copy(given.slots[0], RESULT);
         for &rival in &given.slots[1..] {

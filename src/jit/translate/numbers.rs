@@ -7,9 +7,8 @@ use vm::cpu::cached::profile::Tags;
 use vm::prelude::*;
 
 use super::Translator;
-use super::state::*;
-
 use super::emit::address_of;
+use super::state::*;
 use crate::helpers;
 use crate::runtime::{self, FloatFunction};
 
@@ -17,7 +16,12 @@ use crate::runtime::{self, FloatFunction};
 const EXACT_IN_FLOAT: i64 = 1 << 53;
 
 /// The bounds of a sum, a difference or a product, unless it may overflow.
-fn bounds_of(apply: fn(i64, i64) -> Option<i64>, left: Bounds, right: Bounds) -> Option<Bounds> {
+fn bounds_of(operator: BinaryOp, left: Bounds, right: Bounds) -> Option<Bounds> {
+    let apply = match operator {
+        BinaryOp::Add => i64::checked_add,
+        BinaryOp::Subtract => i64::checked_sub,
+        _ => i64::checked_mul,
+    };
     let corners = [apply(left.0, right.0)?, apply(left.0, right.1)?, apply(left.1, right.0)?, apply(left.1, right.1)?];
     Some((corners.into_iter().min()?, corners.into_iter().max()?))
 }
@@ -84,7 +88,7 @@ impl Translator<'_> {
 
     pub fn unary(&mut self, operator: UnaryOp, operand: SlotId) -> Option<()> {
         let seen = self.site.clone();
-        match self.narrow(operand, self.seen(0), Tags::of(Tag::Int).with(Tag::Float).with(Tag::Instance))? {
+        match self.narrow(operand, self.seen(0), INTS_AND_FLOATS.with(Tag::Instance))? {
             Tag::Instance => {
                 let name = match operator {
                     UnaryOp::Negative => name!("__neg__"),
@@ -141,14 +145,16 @@ impl Translator<'_> {
             _ if both.contains(Tag::Other) => return self.on_complexes(operator, left, right),
             _ if both.is_within(NUMBERS) => {
                 let has_overflowed = self.site.result.get().contains(Tag::Long) && !has_longs;
-                let done = match () {
-                    () if both.contains(Tag::Long) || both == Tags::of(Tag::Bool) => None,
-                    () if both.contains(Tag::Float) || operator == BinaryOp::TrueDivide => {
-                        self.on_floats(operator, left, right)
-                    }
-                    () => self.on_ints(operator, left, right, has_overflowed),
+                let done = if both.contains(Tag::Long) || both == Tags::of(Tag::Bool) {
+                    None
+                } else if both.contains(Tag::Float) || operator == BinaryOp::TrueDivide {
+                    self.on_floats(operator, left, right)
+                } else {
+                    self.on_ints(operator, left, right, has_overflowed)
                 };
-                return done.and_then(|()| self.finish()).or_else(|| self.binary_by_helper(detail, left, right));
+                if done.is_none() {
+                    return self.binary_by_helper(detail, left, right);
+                }
             }
             (BinaryOp::Add, (tag, _)) if both.only().is_some() && STRINGS.contains(tag) => {
                 self.call_helper(helpers::add_strings, &[left, right], 0, both);
@@ -230,32 +236,14 @@ impl Translator<'_> {
         let (x, y, first, second) =
             (self.bits_of(left), self.bits_of(right), self.slot(left).bounds, self.slot(right).bounds);
         let (result, bounds) = match operator {
-            Add | Subtract | Multiply => {
-                let apply = [i64::checked_add, i64::checked_sub, i64::checked_mul]
-                    [usize::from(operator != Add) + usize::from(operator == Multiply)];
-                match (bounds_of(apply, first, second), operator) {
-                    (Some(bounds), Add) => (self.ins().iadd(x, y), bounds),
-                    (Some(bounds), Subtract) => (self.ins().isub(x, y), bounds),
-                    (Some(bounds), _) => (self.ins().imul(x, y), bounds),
-                    (None, _) if has_overflowed => return None,
-                    (None, _) => {
-                        let (result, overflows) = match operator {
-                            Add => self.ins().sadd_overflow(x, y),
-                            Subtract => self.ins().ssub_overflow(x, y),
-                            _ => self.ins().smul_overflow(x, y),
-                        };
-                        self.guard_is(overflows, false);
-                        (
-                            result,
-                            if operator != Subtract && first.0 >= 0 && second.0 >= 0 {
-                                (0, i64::MAX)
-                            } else {
-                                UNBOUNDED
-                            },
-                        )
-                    }
+            Add | Subtract | Multiply => match bounds_of(operator, first, second) {
+                Some(bounds) => (self.without_overflow(operator, x, y), bounds),
+                None if has_overflowed => return None,
+                None => {
+                    let is_natural = operator != Subtract && first.0 >= 0 && second.0 >= 0;
+                    (self.unless_overflow(operator, x, y), if is_natural { (0, i64::MAX) } else { UNBOUNDED })
                 }
-            }
+            },
             Divide | FloorDivide | Modulo => {
                 let divisor = self.guard_bounds(right, (1, i64::MAX))?;
                 let quotient = self.floor_quotient(x, y, first, divisor);
@@ -268,7 +256,7 @@ impl Translator<'_> {
             }
             LeftShift => {
                 let count = self.guard_bounds(right, (0, 62))?;
-                let bounds = bounds_of(i64::checked_mul, first, (1 << count.0, 1 << count.1));
+                let bounds = bounds_of(Multiply, first, (1 << count.0, 1 << count.1));
                 let shifted = (bounds.is_some() || !has_overflowed).then(|| self.ins().ishl(x, y))?;
                 if bounds.is_none() {
                     let restored = self.ins().sshr(shifted, y);
@@ -290,12 +278,11 @@ impl Translator<'_> {
                 let result = if operator == Or { self.ins().bor(x, y) } else { self.ins().bxor(x, y) };
                 (result, if first.0 >= 0 && second.0 >= 0 { (0, ones) } else { UNBOUNDED })
             }
-            Power if !has_overflowed && let (exponent @ 1..=4, true) = (second.0, second.0 == second.1) => {
+            Power if !has_overflowed && second.0 == second.1 && (1..=4).contains(&second.0) => {
+                let exponent = second.0;
                 let mut power = x;
                 for _ in 1..exponent {
-                    let (product, overflows) = self.ins().smul_overflow(power, x);
-                    self.guard_is(overflows, false);
-                    power = product;
+                    power = self.unless_overflow(Multiply, power, x);
                 }
                 (power, if exponent % 2 == 0 { (0, i64::MAX) } else { UNBOUNDED })
             }
@@ -303,6 +290,26 @@ impl Translator<'_> {
         };
         self.put_int(RESULT, result, bounds);
         Some(())
+    }
+
+    /// A sum, a difference or a product that is known to fit.
+    fn without_overflow(&mut self, operator: BinaryOp, x: ir::Value, y: ir::Value) -> ir::Value {
+        match operator {
+            BinaryOp::Add => self.ins().iadd(x, y),
+            BinaryOp::Subtract => self.ins().isub(x, y),
+            _ => self.ins().imul(x, y),
+        }
+    }
+
+    /// The same for one that may not. Exits if it does not.
+    fn unless_overflow(&mut self, operator: BinaryOp, x: ir::Value, y: ir::Value) -> ir::Value {
+        let (result, overflows) = match operator {
+            BinaryOp::Add => self.ins().sadd_overflow(x, y),
+            BinaryOp::Subtract => self.ins().ssub_overflow(x, y),
+            _ => self.ins().smul_overflow(x, y),
+        };
+        self.guard_is(overflows, false);
+        result
     }
 
     /// The divisor is positive. A negative dividend is inverted before and after, which rounds it down.

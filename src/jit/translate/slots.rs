@@ -188,7 +188,7 @@ impl Translator<'_> {
     }
 
     fn borrowers(&self, lender: SlotId) -> Vec<SlotId> {
-        self.state.all().filter(|&slot| self.state.slots[slot].hold() == Some(Hold::Lent(lender))).collect()
+        self.state.all().filter(|&slot| self.state.slots[slot].is_lent_by(lender)).collect()
     }
 
     /// Takes an object out of its register in memory, which must not keep it once the count has gone elsewhere.

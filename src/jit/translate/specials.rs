@@ -12,10 +12,10 @@ use vm::object::class::descriptor::StaticMethod;
 use vm::prelude::*;
 use vm::protocol::OperatorMethods;
 
-use super::Translator;
 use super::attributes::CORE_DATA;
 use super::comparisons::CONDITIONS;
 use super::state::*;
+use super::{Translator, require};
 use crate::exit::Recipient;
 
 impl Translator<'_> {
@@ -67,14 +67,14 @@ impl Translator<'_> {
         if may_coerce || class.layout.payload.is_some() || is_in_place && operator == BinaryOp::Power {
             return None;
         } else if is_reflected {
-            self.tags(left).is_within(MACHINE_NUMBERS).then_some(())?;
+            require(self.tags(left).is_within(MACHINE_NUMBERS))?;
             return self.ask_special(shape, operator.reflected_name(), &[right, left], Sequel::ReflectedOperator);
         }
         let other = self.subordinate(right, shape)?;
         let (name, sequel) = match (is_in_place, self.lacks_all(shape, &[operator.in_place_name()])) {
             // For an old-style instance the plain method is part of the first attempt, as is the other side's.
             (true, true) if class.is_classic() => {
-                other.is_none_or(|other| self.lacks_all(other, &[operator.reflected_name(), coerce])).then_some(())?;
+                require(other.is_none_or(|other| self.lacks_all(other, &[operator.reflected_name(), coerce])))?;
                 (operator.name(), Sequel::InPlaceOperator)
             }
             (true, false) if class.is_classic() => return None,
@@ -86,7 +86,7 @@ impl Translator<'_> {
 
     /// The shape of an operand, if it is an instance on this path.
     fn shape_of_operand(&mut self, slot: SlotId, operand: usize) -> Option<usize> {
-        self.likely(slot, self.seen(operand)).contains(Tag::Instance).then_some(())?;
+        require(self.likely(slot, self.seen(operand)).contains(Tag::Instance))?;
         self.narrow(slot, self.seen(operand), Tags::of(Tag::Instance))?;
         self.narrow_shape(slot, &self.site.clone().operands[operand])
     }
@@ -115,8 +115,9 @@ impl Translator<'_> {
                 if !is_rich {
                     let (coerce, reflection) = (name!("__coerce__"), comparison.swapped().name());
                     let is_alike = self.shapes[other?].0.is_classic() == self.shapes[shape].0.is_classic();
-                    (is_alike && self.lacks_all(shape, &[coerce]) && self.lacks_all(other?, &[coerce, reflection]))
-                        .then_some(())?;
+                    require(
+                        is_alike && self.lacks_all(shape, &[coerce]) && self.lacks_all(other?, &[coerce, reflection]),
+                    )?;
                 }
                 self.ask_special(shape, name, &[left, right], sequel)
             }
@@ -138,7 +139,7 @@ impl Translator<'_> {
         let class = self.narrow_object(callable, seen)?.into_exact::<Type>().ok()?;
         if let Some(metaclass) = class.metaclass() {
             self.rely_on(&metaclass);
-            metaclass.inherits(name!("__call__"), &TYPE).then_some(())?;
+            require(metaclass.inherits(name!("__call__"), &TYPE))?;
         }
         let new = class.lookup(name!("__new__")).filter(|_| class.traits().plain_init && !class.is_classic())?;
         let function = new.exact::<StaticMethod>()?.0.get();
@@ -161,7 +162,7 @@ impl Translator<'_> {
                 let site = self.site.clone();
                 self.narrow(answer, self.seen(0), Tags::of(Tag::Instance))?;
                 let shape = self.narrow_shape(answer, &site.operands[0])?;
-                self.shapes[shape].0.traits().plain_init.then_some(())
+                require(self.shapes[shape].0.traits().plain_init)
             }
             Sequel::Call | Sequel::NextItem => Some(()),
         }

@@ -41,6 +41,7 @@ pub fn field_slot(object: usize, index: usize) -> SlotId {
 
 pub const BOUND: Tags = Tags::ALL.without(Tag::Unbound);
 pub const INTEGERS: Tags = Tags::of(Tag::Int).with(Tag::Bool);
+pub const INTS_AND_FLOATS: Tags = Tags::of(Tag::Int).with(Tag::Float);
 pub const MACHINE_NUMBERS: Tags = INTEGERS.with(Tag::Float);
 pub const NUMBERS: Tags = MACHINE_NUMBERS.with(Tag::Long);
 pub const STRINGS: Tags = Tags::of(Tag::Str).with(Tag::Unicode);
@@ -117,6 +118,11 @@ impl Slot {
             Form::Loaded(loaded) if self.may_be_object() => Some(loaded.hold),
             _ => None,
         }
+    }
+
+    pub fn is_lent_by(&self, lender: SlotId) -> bool {
+        matches!(self.form, Form::Loaded(Loaded { hold: Hold::Lent(slot), .. }) if slot == lender)
+            && self.may_be_object()
     }
 
     pub fn constant_bits(&self) -> Option<u64> {

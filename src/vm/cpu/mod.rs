@@ -14,6 +14,7 @@ mod objects;
 mod observer;
 pub mod operations;
 mod plain;
+pub mod reentry;
 mod restricted;
 pub mod tiering;
 pub mod tracing;

@@ -15,7 +15,8 @@ use super::profile::{Link, Site, SiteId};
 use super::uop::Uop;
 use crate::cpu::heat::Heat;
 use crate::cpu::operations::definitions;
-use crate::cpu::tiering::{self, NativeCode};
+use crate::cpu::reentry;
+use crate::cpu::tiering::NativeCode;
 use crate::inspect::CodeView;
 use crate::machine::vm;
 use crate::memory::allocator;
@@ -125,7 +126,7 @@ impl CodeCache {
             register_limit: variable_count.saturating_add(max_depth).saturating_add(SPARE_REGISTERS),
             max_depth,
             start: Cell::new(std::ptr::null()),
-            native_start: Cell::new(tiering::start_interpreting),
+            native_start: Cell::new(reentry::start_interpreting),
             heat: Heat::default(),
             start_site: Cell::new(None),
             is_profiled: Cell::new(vm().tiering.profiles_all()),

@@ -60,18 +60,17 @@ pub struct Site {
 
 impl Site {
     pub(super) fn new(id: SiteId, step: Step) -> Self {
-        let (count, operands, result, pair_head, link, failures, entry) = Default::default();
         Self {
             id,
             step,
             uop: Cell::new(std::ptr::null()),
-            count,
-            operands,
-            result,
-            pair_head,
-            link,
-            failures,
-            entry,
+            count: Cell::new(0),
+            operands: Default::default(),
+            result: Cell::default(),
+            pair_head: Cell::default(),
+            link: Cell::new(None),
+            failures: Cell::new(0),
+            entry: EntryPoint::default(),
             registers: step.op.operands().map(|operand| operand?.register()),
             is_resumption: false,
         }

@@ -19,7 +19,11 @@ pub fn bind(
     keywords: &[[Value; 2]],
 ) -> Result<()> {
     registers[given..].iter_mut().for_each(|register| register.overwrite(Value::UNBOUND));
-    bind_variables(function, code, registers, given, keywords).inspect_err(|_| registers.fill(Value::UNBOUND))
+    let outcome = bind_variables(function, code, registers, given, keywords);
+    if outcome.is_err() {
+        registers.fill(Value::UNBOUND);
+    }
+    outcome
 }
 
 #[inline(always)]

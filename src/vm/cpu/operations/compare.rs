@@ -17,12 +17,19 @@ pub enum Test {
 
 impl Test {
     /// In the order of the instruction's argument.
-    pub const ALL: [Self; 11] = {
-        let [a, b, c, d, e, f] = Comparison::ALL;
-        let rich = [Self::Rich(a), Self::Rich(b), Self::Rich(c), Self::Rich(d), Self::Rich(e), Self::Rich(f)];
-        let [a, b, c, d, e, f] = rich;
-        [a, b, c, d, e, f, Self::In, Self::NotIn, Self::Is, Self::IsNot, Self::ExceptionMatch]
-    };
+    pub const ALL: [Self; 11] = [
+        Self::Rich(Comparison::Less),
+        Self::Rich(Comparison::LessOrEqual),
+        Self::Rich(Comparison::Equal),
+        Self::Rich(Comparison::NotEqual),
+        Self::Rich(Comparison::Greater),
+        Self::Rich(Comparison::GreaterOrEqual),
+        Self::In,
+        Self::NotIn,
+        Self::Is,
+        Self::IsNot,
+        Self::ExceptionMatch,
+    ];
 
     pub fn number(self) -> usize {
         Self::ALL.iter().position(|&test| test == self).expect("all are listed")

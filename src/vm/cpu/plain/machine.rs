@@ -81,7 +81,10 @@ impl<'a> Cpu<'a> {
         if self.op == Op::ExtendedArg {
             return Ok(());
         }
-        (self.op, self.depth_before, self.prefixes, self.high_bits) = (Op::Nop, self.depth(), 0, 0);
+        self.op = Op::Nop;
+        self.depth_before = self.depth();
+        self.prefixes = 0;
+        self.high_bits = 0;
         // Running off the end is the fault of the last instruction.
         if self.pc < self.bytes.len() {
             self.state.offset.set(Some(self.pc as u32));
@@ -126,7 +129,8 @@ impl<'a> Cpu<'a> {
 
     #[inline]
     pub fn extend_next_argument(&mut self, argument: u32) -> Result<()> {
-        (self.prefixes, self.high_bits) = (self.prefixes + 1, argument << 16);
+        self.prefixes += 1;
+        self.high_bits = argument << 16;
         if self.prefixes > MAX_EXTENDED_ARGS {
             return Err(fault(self.frame, Fault::Undecodable(DecodeError::TooManyPrefixes)));
         }

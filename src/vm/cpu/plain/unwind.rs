@@ -51,8 +51,10 @@ impl Cpu<'_> {
     #[inline(never)]
     pub fn go_to_handler(&mut self, exception: Thrown) -> Result<()> {
         // Missing operands are the first thing wrong with an instruction, whatever else it has met.
-        let exception =
-            check_stack(self.frame, self.op, self.argument, self.depth_before).map_or_else(Thrown::New, |()| exception);
+        let exception = match check_stack(self.frame, self.op, self.argument, self.depth_before) {
+            Ok(()) => exception,
+            Err(underflow) => Thrown::New(underflow),
+        };
         let is_traced = tracing::is_active() && matches!(exception, Thrown::New(_));
         let mut error = exception.with_traceback(self.frame);
         if is_traced {
@@ -90,7 +92,10 @@ impl Cpu<'_> {
     /// Takes up what a `finally` clause has held back. Gives the result if that is a `return`.
     pub fn end_finally(&mut self) -> Result<Option<Value>, Thrown> {
         let held_back = exceptions::end_finally(self.frame, &mut self.state.stack.borrow_mut())?;
-        let Some((departure, taken)) = held_back else { return Ok(self.pop().map(|_| None)?) };
+        let Some((departure, taken)) = held_back else {
+            self.pop()?;
+            return Ok(None);
+        };
         Ok(self.depart_from(self.depth() - taken, departure)?)
     }
 
@@ -113,12 +118,14 @@ impl Cpu<'_> {
 
     #[inline]
     pub fn resume(&mut self, resumption: Resumption) -> Result<()> {
-        match resumption {
+        let sent = match resumption {
+            Resumption::Send(value) => value,
             Resumption::Throw(error) => return self.go_to_handler(error.into()),
-            // Before 2.5 `yield` is a statement, and has no value.
-            Resumption::Send(_) if self.state.offset.get().is_none() || self.frame.code().version() < Version::V2_5 => {
-            }
-            Resumption::Send(value) => self.push(value),
+        };
+        let has_begun = self.state.offset.get().is_some();
+        // Before 2.5 `yield` is a statement, and has no value.
+        if has_begun && self.frame.code().version() >= Version::V2_5 {
+            self.push(sent);
         }
         Ok(())
     }

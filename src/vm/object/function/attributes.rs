@@ -33,11 +33,10 @@ pub fn define_function(members: &mut Members) {
         },
     );
     let names = [
-        "__code__ __defaults__ __name__ __doc__ __dict__ __globals__ __closure__",
-        "func_code func_defaults func_name func_doc func_dict func_globals func_closure",
+        ["__code__", "__defaults__", "__name__", "__doc__", "__dict__", "__globals__", "__closure__"],
+        ["func_code", "func_defaults", "func_name", "func_doc", "func_dict", "func_globals", "func_closure"],
     ];
-    for names in names.map(|names| names.split(' ').collect::<Vec<_>>()) {
-        let [code, defaults, name, doc, dict, globals, closure] = names[..] else { continue };
+    for [code, defaults, name, doc, dict, globals, closure] in names {
         members.property(code, |function: &Function| guarded(COMPUTED, function.code.get()), set_code);
         members.property(defaults, |function: &Function| guarded(COMPUTED, function.defaults.get()), set_defaults);
         members.property(name, |function: &Function| function.name.get(), set_name);

@@ -68,8 +68,14 @@ unsafe fn branch_on_outcome(cpu: Cpu, jump_if: bool) -> Flow {
 
 #[inline(always)]
 pub unsafe fn branch_on(cpu: Cpu, outcome: Result<Value>, jump_if: bool) -> Flow {
-    // If the truth of the outcome fails, the branch instruction has been executed too.
-    let truth = outcome.and_then(|outcome| outcome.is_true().inspect_err(|_| _ = safepoint::count(1)));
+    let truth = match outcome {
+        Ok(outcome) => outcome.is_true(),
+        Err(error) => return cpu.raise(error),
+    };
+    if truth.is_err() {
+        // The branch instruction has been executed too.
+        safepoint::count(1);
+    }
     cpu.decide(truth.map(|truth| truth == jump_if))
 }
 

@@ -2,7 +2,6 @@
 
 use super::{Cpu, Flow, Handler, flag, form, iterate, sequel};
 use crate::cpu::frame::{self, Exit};
-use crate::cpu::tiering;
 use crate::machine::vm;
 use crate::memory::safepoint;
 use crate::object::Packed;
@@ -13,7 +12,11 @@ use crate::prelude::*;
 pub unsafe fn run_to_exit(flow: Flow) -> Packed {
     let issued_before = vm().budget.instructions_issued.get();
     flow.run();
-    tiering::unwind_after_new_slice(issued_before);
+    // A chain of handlers may lie on the native stack below this loop, and only the end of a slice unwinds it. So if
+    // this loop has begun a new slice, the chain has to stop too.
+    if vm().budget.instructions_issued.get() != issued_before {
+        safepoint::request();
+    }
     vm().calls.outcome.replace(Packed::NOTHING)
 }
 
@@ -54,7 +57,7 @@ unsafe fn pop_and_deliver(result: Value) -> Flow {
     caller.advance().dispatch_dropping(caller.deliver(result))
 }
 
-/// Ends a call that machine code has [returned](tiering::RETURNED) from.
+/// Ends a call that machine code has [returned](crate::cpu::tiering::RETURNED) from.
 #[inline(always)]
 pub unsafe fn finish_native_return(cpu: Cpu) -> Flow {
     let (frame, result) = (frame::current(), cpu.take(0));

@@ -2,8 +2,7 @@
 
 use super::{Cpu, Flow, STRIDE, exit, jump};
 use crate::cpu::cached::micro_op::{Call, MicroOp, Register};
-use crate::cpu::cached::profile::Site;
-use crate::cpu::cached::profile::{Link, SiteId};
+use crate::cpu::cached::profile::{Link, Site, SiteId};
 use crate::cpu::tiering::RETURNED;
 use crate::cpu::{Generator, frame};
 use crate::machine::vm;

@@ -145,7 +145,8 @@ unsafe fn unbound_pair(object: &Value, name: &Str, location: Location) -> Option
     match found.exact() {
         Some(StaticMethod(function)) => Some((Value::UNBOUND, function.get())),
         None => {
-            Some((found.exact::<ClassMethod>()?.0.get(), class.to_value())).filter(|pair| pair.0.tag() == Tag::Function)
+            let function = found.exact::<ClassMethod>()?.0.get();
+            (function.tag() == Tag::Function).then(|| (function, class.to_value()))
         }
     }
 }
