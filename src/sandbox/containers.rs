@@ -16,9 +16,16 @@ use crate::error::{Error, Result};
 use crate::grants::{CODE, Exposure, Grants, READ};
 use crate::system::{self, Identity};
 
-/// Those that have been opened, each with the size and the time that it then had.
+/// Those that have been opened.
 #[derive(Default)]
-pub struct Containers(HashMap<Identity, ((u64, SystemTime), Archive)>);
+pub struct Containers(HashMap<Identity, Opened>);
+
+/// A container, with the size and the time that its file had when it was read.
+struct Opened {
+    archive: Archive,
+    len: u64,
+    modified: SystemTime,
+}
 
 impl Containers {
     pub fn members(&mut self, grants: &Grants, path: &[u8]) -> Result<Vec<Member>> {
@@ -51,11 +58,11 @@ impl Containers {
         if !metadata.is_file() {
             return Err(Error::guest(EINVAL));
         }
-        let (identity, state) = (system::identity(&metadata), (metadata.len(), metadata.modified()?.into_std()));
-        if self.0.get(&identity).is_none_or(|(known, _)| *known != state) {
-            self.0.insert(identity, (state, read_archive(file.into_std(), metadata.len())?));
+        let (identity, len, modified) = (system::identity(&metadata), metadata.len(), metadata.modified()?.into_std());
+        if self.0.get(&identity).is_none_or(|known| known.len != len || known.modified != modified) {
+            self.0.insert(identity, Opened { archive: read_archive(file.into_std(), len)?, len, modified });
         }
-        Ok((&self.0[&identity].1, exposure))
+        Ok((&self.0[&identity].archive, exposure))
     }
 }
 

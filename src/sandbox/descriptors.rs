@@ -57,7 +57,9 @@ impl OpenFile {
 
     /// C's `F_GETFL`, after an `F_SETFL` if there are new ones. Only `O_NONBLOCK` can change.
     pub fn flags(&mut self, new: Option<i32>) -> i32 {
-        self.flags = self.flags & !O_NONBLOCK | new.unwrap_or(self.flags) & O_NONBLOCK;
+        if let Some(new) = new {
+            self.flags = (self.flags & !O_NONBLOCK) | (new & O_NONBLOCK);
+        }
         self.flags
     }
 
@@ -106,8 +108,11 @@ impl Descriptors {
     pub fn add_pipe(&mut self) -> Result<[Descriptor; 2]> {
         let [reading, writing] = channel::pipe();
         let first = self.add(Box::new(reading), O_RDONLY)?;
-        let second = self.add(Box::new(writing), O_WRONLY).inspect_err(|_| self.0[first as usize] = None)?;
-        Ok([first, second])
+        let second = self.add(Box::new(writing), O_WRONLY);
+        if second.is_err() {
+            self.close(first)?;
+        }
+        Ok([first, second?])
     }
 
     pub fn duplicate(&mut self, descriptor: Descriptor, copy: Option<Descriptor>) -> Result<Descriptor> {

@@ -13,6 +13,7 @@ use vm::guest::kind::S_IFDIR;
 use vm::host::{Fault, Status};
 
 use crate::code;
+use crate::ending::Ending;
 use crate::error::{Error, Result};
 use crate::grants::{Exposure, Grants, LOOK, READ, Right, WRITE};
 use crate::system::{self, Identity};
@@ -22,6 +23,13 @@ const PLAIN_PERMISSIONS: u32 = 0o777;
 
 /// A way to give a file another name.
 type Relink = fn(&Dir, &Path, &Dir, &Path) -> io::Result<()>;
+
+/// What a question about a path is about, if the path ends in a symbolic link.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Link {
+    Followed,
+    Itself,
+}
 
 pub struct Files {
     pub grants: Grants,
@@ -82,7 +90,10 @@ impl Files {
         };
         // The process's own mask is not the program's to change, so a new file gets its permissions afterwards.
         match open(folder, path, flags | O_EXCL, permissions & !mask) {
-            Ok(file) => Ok(system::set_file_permissions(&file, permissions & !mask).map(|()| file)?),
+            Ok(file) => {
+                system::set_file_permissions(&file, permissions & !mask)?;
+                Ok(file)
+            }
             Err(error) if error.is(EEXIST) => open(folder, path, flags, permissions & !mask),
             Err(error) => Err(error),
         }
@@ -106,10 +117,8 @@ impl Files {
         code::open(&self.grants, &self.grants.resolve(path)?)
     }
 
-    pub fn status(&self, path: &[u8], follows_link: bool) -> Result<Status> {
-        let look = |folder: &Dir, path: &Path| {
-            if follows_link { folder.metadata(path) } else { folder.symlink_metadata(path) }
-        };
+    pub fn status(&self, path: &[u8], link: Link) -> Result<Status> {
+        let look = |folder: &Dir, path: &Path| metadata(folder, path, link);
         match self.or_as_code(self.within(LOOK, path, look), path, code::find) {
             // `os.path.realpath` and `os.makedirs` ask about each folder on the way, and learn nothing new from this.
             Err(Error::Guest(Fault::ReadRefused)) if self.grants.is_known_folder(&self.grants.resolve(path)?) => {
@@ -120,7 +129,10 @@ impl Files {
     }
 
     pub fn access(&self, path: &[u8], uses: i32) -> Result<()> {
-        let status = self.status(path, true)?;
+        if uses & !(R_OK | W_OK | X_OK) != 0 {
+            return Err(Error::guest(EINVAL));
+        }
+        let status = self.status(path, Link::Followed)?;
         if uses & R_OK != 0 {
             self.or_as_code(self.permit(READ, path), path, |_, _| Ok(()))?;
         }
@@ -143,7 +155,7 @@ impl Files {
             .map(|target| system::guest_path(&target))
     }
 
-    pub fn change(&self, path: &[u8], action: impl Fn(&Dir, &Path) -> io::Result<()>) -> Result<()> {
+    fn change(&self, path: &[u8], action: impl Fn(&Dir, &Path) -> io::Result<()>) -> Result<()> {
         self.within(WRITE, path, action)
     }
 
@@ -155,6 +167,31 @@ impl Files {
         })
     }
 
+    pub fn remove_folder(&self, path: &[u8]) -> Result<()> {
+        self.change(path, |folder, path| {
+            // cap-std would take a final slash for `/.`.
+            folder.remove_dir(if Ending::of(path) == Ending::Slash { path.components().as_path() } else { path })
+        })
+    }
+
+    pub fn remove_file(&self, path: &[u8]) -> Result<()> {
+        self.change(path, |folder, path| folder.remove_file(path))
+    }
+
+    pub fn rename(&self, from: &[u8], to: &[u8]) -> Result<()> {
+        self.relink(from, to, |source, from, target, to| {
+            // cap-std would drop the slash, and give a file the name that was meant for its folder.
+            if Ending::of(to) == Ending::Slash && !source.symlink_metadata(from)?.is_dir() {
+                return Err(io::ErrorKind::NotADirectory.into());
+            }
+            source.rename(from, target, to)
+        })
+    }
+
+    pub fn hard_link(&self, from: &[u8], to: &[u8]) -> Result<()> {
+        self.relink(from, to, |source, from, target, to| source.hard_link(from, target, to))
+    }
+
     /// What the grants show of the folder that holds a path.
     fn exposure_of(&self, folder: &Dir, path: &Path) -> Result<Exposure> {
         let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
@@ -162,7 +199,7 @@ impl Files {
     }
 
     /// Gives a file a new name, unless that would let the program read what it could only write.
-    pub fn relink(&self, from: &[u8], to: &[u8], action: Relink) -> Result<()> {
+    fn relink(&self, from: &[u8], to: &[u8], action: Relink) -> Result<()> {
         let to = self.grants.resolve(to)?;
         self.grants.within(WRITE, &self.grants.resolve(from)?, |source, from| {
             let (moved, before) = (source.symlink_metadata(from)?, self.exposure_of(source, from)?);
@@ -202,6 +239,18 @@ impl Files {
             folder.open_with(path, &system::options_for_times())?.into_std().set_times(times)
         })
     }
+}
+
+fn metadata(folder: &Dir, path: &Path, link: Link) -> io::Result<Metadata> {
+    // To follow a path safely takes three system calls. A single name needs one, unless it turns out to be a link.
+    let is_single_name = path.parent() == Some(Path::new(""));
+    if Ending::of(path) == Ending::Name && (link == Link::Itself || is_single_name) {
+        let own = folder.symlink_metadata(path)?;
+        if link == Link::Itself || !own.is_symlink() {
+            return Ok(own);
+        }
+    }
+    folder.metadata(path)
 }
 
 fn open(folder: &Dir, path: &Path, flags: i32, permissions: u32) -> Result<File> {

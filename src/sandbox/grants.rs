@@ -12,6 +12,7 @@ use vm::guest::errno::{ENAMETOOLONG, ENOENT};
 use vm::host::Fault;
 
 use crate::code::is_code;
+use crate::ending::Ending;
 use crate::error::{Error, Result};
 use crate::system::{self, Identity};
 
@@ -49,8 +50,10 @@ impl Exposure {
 
 struct Grant {
     right: Right,
-    /// The absolute path as the user gave it, and the one without symbolic links.
-    spellings: [PathBuf; 2],
+    /// As the user gave it, but absolute.
+    given_path: PathBuf,
+    /// Without symbolic links.
+    real_path: PathBuf,
     /// The granted folder, or the one that holds the granted file.
     folder: Dir,
     file: Option<OsString>,
@@ -59,6 +62,10 @@ struct Grant {
 }
 
 impl Grant {
+    fn spellings(&self) -> [&Path; 2] {
+        [&self.given_path, &self.real_path]
+    }
+
     /// The path from the grant's folder, given what is left of a path once it has reached the grant.
     fn inner_path(&self, rest: &Path) -> Option<PathBuf> {
         let is_itself = rest.as_os_str().is_empty();
@@ -91,22 +98,22 @@ impl Grants {
     pub fn add_folder(&mut self, right: Right, path: &Path) -> io::Result<()> {
         let folder = Dir::open_ambient_dir(path, ambient_authority())?;
         let identity = system::identity(&folder.dir_metadata()?);
-        self.grants.push(Grant { right, spellings: self.spellings(path)?, folder, file: None, identity });
+        let (given_path, real_path) = (self.absolute(path)?, system::simplified(path.canonicalize()?));
+        self.grants.push(Grant { right, given_path, real_path, folder, file: None, identity });
         Ok(())
     }
 
     pub fn add_readable_file(&mut self, path: &Path) -> io::Result<()> {
-        let spellings = self.spellings(path)?;
-        let (parent, name) = spellings[1].parent().zip(spellings[1].file_name()).ok_or(io::ErrorKind::IsADirectory)?;
+        let (given_path, real_path) = (self.absolute(path)?, system::simplified(path.canonicalize()?));
+        let (parent, name) = real_path.parent().zip(real_path.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
         let (folder, file) = (Dir::open_ambient_dir(parent, ambient_authority())?, Some(name.to_owned()));
         let identity = system::identity(&folder.symlink_metadata(name)?);
-        self.grants.push(Grant { right: Right::Read, spellings, folder, file, identity });
+        self.grants.push(Grant { right: Right::Read, given_path, real_path, folder, file, identity });
         Ok(())
     }
 
-    fn spellings(&self, path: &Path) -> io::Result<[PathBuf; 2]> {
-        let given = system::simplified(std::path::absolute(self.first_working_folder.join(path))?);
-        Ok([normalized(&given), system::simplified(path.canonicalize()?)])
+    fn absolute(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(normalized(&system::simplified(std::path::absolute(self.first_working_folder.join(path))?)))
     }
 
     pub fn working_folder(&self) -> &Path {
@@ -114,14 +121,22 @@ impl Grants {
     }
 
     pub fn change_folder(&mut self, path: &Path) -> Result<()> {
-        let wanted = normalized(path);
-        // A program may always go back to where it started, or to its own folder.
-        let is_known = |grant: &Grant| grant.file.is_none() && grant.spellings.contains(&wanted);
-        if wanted != self.first_working_folder && !self.grants.iter().any(is_known) {
-            self.within(LOOK, path, |folder, path| Ok(folder.open_dir(path)?))?;
-        }
-        self.working_folder = wanted;
+        // Links are followed now, so that `..` then leads where it does for the system.
+        let entered = self.through_grant(LOOK, path, |grant, inner| {
+            grant.folder.open_dir(inner)?;
+            Ok(grant.real_path.join(grant.folder.canonicalize(inner)?))
+        });
+        self.working_folder = match entered {
+            Err(Error::Guest(Fault::ReadRefused)) if self.may_return_to(&normalized(path)) => normalized(path),
+            entered => normalized(&entered?),
+        };
         Ok(())
+    }
+
+    /// A program may always go back to where it started, or to its own folder.
+    fn may_return_to(&self, path: &Path) -> bool {
+        let is_granted = |grant: &Grant| grant.file.is_none() && grant.spellings().contains(&path);
+        path == self.first_working_folder || self.grants.iter().any(is_granted)
     }
 
     /// The absolute path of the host for a path of the program's.
@@ -137,7 +152,7 @@ impl Grants {
     pub fn is_known_folder(&self, path: &Path) -> bool {
         let path = normalized(path);
         let granted = self.grants.iter().flat_map(|grant| {
-            grant.spellings.iter().flat_map(|spelling| spelling.ancestors().skip(grant.file.is_some().into()))
+            grant.spellings().into_iter().flat_map(|spelling| spelling.ancestors().skip(grant.file.is_some().into()))
         });
         self.first_working_folder.ancestors().chain(granted).any(|known| system::is_same_path(known, &path))
     }
@@ -159,16 +174,26 @@ impl Grants {
         path: &Path,
         mut action: impl FnMut(&Dir, &Path) -> Result<T>,
     ) -> Result<T> {
-        let (mut components, mut reached) = (path.components(), PathBuf::new());
+        self.through_grant(rights, path, |grant, inner| action(&grant.folder, inner))
+    }
+
+    fn through_grant<T>(
+        &self,
+        rights: &[Right],
+        path: &Path,
+        mut action: impl FnMut(&Grant, &Path) -> Result<T>,
+    ) -> Result<T> {
+        let (mut components, mut reached) = (path.components(), PathBuf::with_capacity(path.as_os_str().len()));
         while let Some(component) = components.next() {
             step(&mut reached, component);
-            let is_reached = |grant: &&Grant| grant.spellings.iter().any(|known| system::is_same_path(known, &reached));
+            let is_reached =
+                |grant: &&Grant| grant.spellings().iter().any(|known| system::is_same_path(known, &reached));
             for grant in self.grants.iter().filter(|grant| rights.contains(&grant.right)).filter(is_reached) {
                 let Some(mut inner) = grant.inner_path(components.as_path()) else { continue };
-                if inner != Path::new(".") && ends_with_separator(path) {
-                    inner.push("");
+                if inner != Path::new(".") {
+                    Ending::of(path).append_to(&mut inner);
                 }
-                match action(&grant.folder, &inner) {
+                match action(grant, &inner) {
                     Err(error) if error.leads_outside() => {}
                     outcome => return outcome,
                 }
@@ -203,12 +228,10 @@ impl Grants {
 /// With `.` and `..` worked out from the text alone.
 fn normalized(path: &Path) -> PathBuf {
     let mut reached = PathBuf::new();
-    path.components().for_each(|component| step(&mut reached, component));
+    for component in path.components() {
+        step(&mut reached, component);
+    }
     reached
-}
-
-fn ends_with_separator(path: &Path) -> bool {
-    path.as_os_str().as_encoded_bytes().last().is_some_and(|&last| std::path::is_separator(last.into()))
 }
 
 fn step(path: &mut PathBuf, component: Component) {

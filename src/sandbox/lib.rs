@@ -7,6 +7,7 @@ mod clock;
 mod code;
 mod containers;
 mod descriptors;
+mod ending;
 mod error;
 mod files;
 mod grants;
@@ -30,7 +31,7 @@ use self::containers::Containers;
 use self::descriptors::Descriptors;
 pub use self::descriptors::Streams;
 use self::error::Result;
-use self::files::Files;
+use self::files::{Files, Link};
 pub use self::grants::Right;
 use self::saving::CodeFolder;
 use self::signals::Signals;
@@ -108,8 +109,8 @@ impl Sandbox {
         self.descriptors.add(channel, flags)
     }
 
-    fn status(&self, path: &[u8], follows_link: bool) -> Result<Status> {
-        Device::named(path).map_or_else(|| self.files.status(path, follows_link), |device| device.status())
+    fn status(&self, path: &[u8], link: Link) -> Result<Status> {
+        Device::named(path).map_or_else(|| self.files.status(path, link), |device| device.status())
     }
 
     fn environment(&self) -> Result<Vec<Vec<u8>>> {
@@ -146,16 +147,16 @@ impl Sandbox {
             IsTerminal(file) => open.get(file).is_ok_and(|file| file.channel.is_terminal()).into(),
             Describe(file) => open.get(file)?.channel.status()?.into(),
 
-            Status(path) => self.status(path, true)?.into(),
-            LinkStatus(path) => self.status(path, false)?.into(),
+            Status(path) => self.status(path, Link::Followed)?.into(),
+            LinkStatus(path) => self.status(path, Link::Itself)?.into(),
             Access(path, _) if Device::named(path).is_some() => Reply::Done,
             Access(path, uses) => files.access(path, uses)?.into(),
             List(path) => files.list(path)?.into(),
             MakeFolder(path, permissions) => files.make_folder(path, permissions)?.into(),
-            RemoveFolder(path) => files.change(path, |folder, path| folder.remove_dir(path))?.into(),
-            Remove(path) => files.change(path, |folder, path| folder.remove_file(path))?.into(),
-            Rename(from, to) => files.relink(from, to, |a, from, b, to| a.rename(from, b, to))?.into(),
-            HardLink(from, to) => files.relink(from, to, |a, from, b, to| a.hard_link(from, b, to))?.into(),
+            RemoveFolder(path) => files.remove_folder(path)?.into(),
+            Remove(path) => files.remove_file(path)?.into(),
+            Rename(from, to) => files.rename(from, to)?.into(),
+            HardLink(from, to) => files.hard_link(from, to)?.into(),
             SymbolicLink(target, link) => files.symbolic_link(target, link)?.into(),
             ReadLink(path) => files.read_link(path)?.into(),
             SetPermissions(path, permissions) => files.set_permissions(path, permissions)?.into(),

@@ -28,6 +28,7 @@ pub fn pipe() -> [End; 2] {
 }
 
 impl End {
+    /// Whether the other end has been closed.
     fn is_alone(&self) -> bool {
         Arc::strong_count(&self.queue) == 1
     }

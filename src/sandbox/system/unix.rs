@@ -41,7 +41,11 @@ pub fn guest_error_number(number: i32) -> Option<i32> {
 }
 
 pub fn host_path(working_folder: &Path, path: &[u8]) -> PathBuf {
-    working_folder.join(OsStr::from_bytes(path))
+    // `join` would allocate twice.
+    let mut joined = PathBuf::with_capacity(working_folder.as_os_str().len() + 1 + path.len());
+    joined.push(working_folder);
+    joined.push(OsStr::from_bytes(path));
+    joined
 }
 
 /// A path of this system as a program should see it, such as in `sys.path`. Only Windows spells them differently.

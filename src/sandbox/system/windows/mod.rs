@@ -73,11 +73,14 @@ pub fn status(metadata: &Metadata) -> Status {
         Ok(Err(before)) => -before.duration().as_secs_f64(),
         Err(_) => 0.0,
     };
-    let mode = match () {
-        () if metadata.is_symlink() => S_IFLNK | 0o777,
-        () if metadata.is_dir() => S_IFDIR | 0o755,
-        () if metadata.permissions().readonly() => S_IFREG | 0o444,
-        () => S_IFREG | 0o644,
+    let mode = if metadata.is_symlink() {
+        S_IFLNK | 0o777
+    } else if metadata.is_dir() {
+        S_IFDIR | 0o755
+    } else if metadata.permissions().readonly() {
+        S_IFREG | 0o444
+    } else {
+        S_IFREG | 0o644
     };
     Status {
         mode,
