@@ -108,7 +108,7 @@ fn load_module(name: Name, file: &Value, path: FileName, description: &Tuple) ->
 
 fn load_file(name: &Str, path: &Str, format: Format, file: Option<&File>) -> Result<Value> {
     match file {
-        Some(file) => loader::load_bytes(name, path, format, &file.read(usize::MAX, false)?),
+        Some(file) => loader::load_bytes(name, path, format, &file.read_all()?),
         None => loader::load_file(name, path, format),
     }
 }

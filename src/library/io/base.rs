@@ -48,7 +48,7 @@ fn define_base(members: &mut Members) {
     members.method("__exit__", |stream: &Value, _: &[Value]| stream.call_method(name!("close"), &[]));
     members.method("next", |stream: &Value| line_or_stop(stream.call_method(name!("readline"), &[])?));
     members.method("readline", read_line);
-    members.method("readlines", read_lines);
+    members.method("readlines", |stream: &Value, hint: Option<&Value>| read_lines(stream, size_hint(hint)?));
     members.method("writelines", |stream: &Value, lines: &Value| {
         check_open(stream)?;
         lines.iter()?.try_for_each(|line| stream.call_method(name!("write"), &[line?]).map(drop))
@@ -93,13 +93,19 @@ fn read_line(stream: &Value, size: Option<&Value>) -> Result<Vec<u8>> {
     Ok(line)
 }
 
-fn read_lines(stream: &Value, hint: Option<&Value>) -> Result<Vec<Value>> {
-    let (mut lines, mut left) = (Vec::new(), Some(limit(hint)?).filter(|&hint| hint > 0).unwrap_or(usize::MAX));
+/// The argument of `readlines`, in which 0 sets no limit either.
+pub fn size_hint(hint: Option<&Value>) -> Result<usize> {
+    limit(hint).map(|hint| if hint == 0 { usize::MAX } else { hint })
+}
+
+/// Reads lines until they are together longer than `enough`.
+pub fn read_lines(stream: &Value, enough: usize) -> Result<Vec<Value>> {
+    let (mut lines, mut total) = (Vec::new(), 0_usize);
     for line in stream.iter()? {
         let line = line?;
-        left = left.saturating_sub(line.len()?);
+        total = total.saturating_add(line.len()?);
         lines.push(line);
-        if left == 0 {
+        if total > enough {
             break;
         }
     }

@@ -11,6 +11,7 @@ use super::raw::RawFile;
 use super::{BLOCKING_ERROR, BUFFER_SIZE, Layer, Underlying, is_closed, limit, name_for_repr, next_line, plain};
 use vm::guest::errno::EAGAIN;
 use vm::guest::whence::SEEK_CUR;
+use vm::object::file::Until;
 use vm::object::text::{MEMORYVIEW, append};
 use vm::output::warning;
 use vm::prelude::*;
@@ -19,9 +20,9 @@ use vm::signal;
 /// CPython makes the whole buffer at once, and no machine has room for one larger than this.
 const LARGEST_BUFFER: usize = isize::MAX as usize / 2;
 
-pub static READER: TypeDef = class("_io.BufferedReader", |members| define(members, true, false));
-pub static WRITER: TypeDef = class("_io.BufferedWriter", |members| define(members, false, true));
-pub static RANDOM: TypeDef = class("_io.BufferedRandom", |members| define(members, true, true));
+pub static READER: TypeDef = class("_io.BufferedReader", |members| define(members, Access::Read));
+pub static WRITER: TypeDef = class("_io.BufferedWriter", |members| define(members, Access::Write));
+pub static RANDOM: TypeDef = class("_io.BufferedRandom", |members| define(members, Access::Both));
 
 const fn class(name: &'static str, define: fn(&mut Members)) -> TypeDef {
     TypeDef::new(name, define).base(&BUFFERED_BASE).subclassable()
@@ -46,12 +47,23 @@ impl Layer for Buffer {
     }
 }
 
-fn define(members: &mut Members, reads: bool, writes: bool) {
+#[derive(PartialEq)]
+enum Access {
+    Read,
+    Write,
+    Both,
+}
+
+fn define(members: &mut Members, access: Access) {
+    let (reads, writes) = (access != Access::Write, access != Access::Read);
     members.constructor(|_: Args| Value::new(Buffer::default()));
-    let init = move |buffer: &Buffer, raw: Value, size: Option<i64>, most: Option<i64>| {
-        warn_of_most(most)?;
-        let needs = [("seekable", reads && writes), ("readable", reads), ("writable", writes)];
-        needs.iter().filter(|(_, is_needed)| *is_needed).try_for_each(|(quality, _)| base::require(&raw, quality))?;
+    let init = move |buffer: &Buffer, raw: Value, size: Option<i64>, max_size: Option<i64>| {
+        warn_of_max_size(max_size)?;
+        for (quality, is_needed) in [("seekable", reads && writes), ("readable", reads), ("writable", writes)] {
+            if is_needed {
+                base::require(&raw, quality)?;
+            }
+        }
         buffer.attach(raw, size)
     };
     members.method("__init__", init).keywords(&["raw", "buffer_size", "max_buffer_size"]);
@@ -81,8 +93,8 @@ fn define(members: &mut Members, reads: bool, writes: bool) {
 }
 
 /// The last argument of a writer's constructor has no effect.
-pub fn warn_of_most(most: Option<i64>) -> Result<()> {
-    most.map_or(Ok(()), |_| warning::warn(&DEPRECATION_WARNING, "max_buffer_size is deprecated"))
+pub fn warn_of_max_size(max_size: Option<i64>) -> Result<()> {
+    max_size.map_or(Ok(()), |_| warning::warn(&DEPRECATION_WARNING, "max_buffer_size is deprecated"))
 }
 
 fn checked_position(position: &Value) -> Result<i64> {
@@ -95,7 +107,7 @@ fn checked_position(position: &Value) -> Result<i64> {
 fn define_reading(members: &mut Members) {
     members.method("read", |buffer: &Buffer, size: Option<&Value>| match size.and_then(Value::as_int) {
         Some(..-1) => Err(value_error!("read length must be positive or -1")),
-        _ => buffer.read(limit(size)?, false),
+        _ => buffer.read(limit(size)?, Until::FileEnd),
     });
     members.method("readline", |buffer: &Buffer, size: Option<&Value>| buffer.read_line(limit(size)?));
     members.method("next", |buffer: This<Buffer>| next_line(buffer, |buffer| buffer.read_line(usize::MAX)));
@@ -105,7 +117,7 @@ fn define_reading(members: &mut Members) {
         if size > 0 {
             buffer.fill(&raw, size)?;
         }
-        Ok::<_, Error>(buffer.take(size, false))
+        Ok::<_, Error>(buffer.take(size, Until::FileEnd))
     });
     members.method("peek", |buffer: &Buffer, _: Option<i64>| {
         buffer.fill(&buffer.open_raw("peek of")?, 0)?;
@@ -158,22 +170,23 @@ impl Buffer {
     }
 
     /// Takes up to `limit` bytes out of the buffer.
-    fn take(&self, limit: usize, one_line: bool) -> Ref<Str> {
+    fn take(&self, limit: usize, until: Until) -> Ref<Str> {
         let unread = &self.input.borrow()[self.consumed.get()..];
         let available = &unread[..limit.min(unread.len())];
-        let line_end = if one_line { memchr::memchr(b'\n', available) } else { None };
+        let line_end = if until == Until::LineEnd { memchr::memchr(b'\n', available) } else { None };
         let taken = &available[..line_end.map_or(available.len(), |end| end + 1)];
         self.consumed.update(|consumed| consumed + taken.len());
         Str::new(taken)
     }
 
-    fn read(&self, limit: usize, one_line: bool) -> Result<Option<Ref<Str>>> {
+    fn read(&self, limit: usize, until: Until) -> Result<Option<Ref<Str>>> {
+        let one_line = until == Until::LineEnd;
         let raw = self.open_raw(if one_line { "readline of" } else { "read of" })?;
-        let mut bytes = self.take(limit, one_line);
+        let mut bytes = self.take(limit, until);
         while bytes.len() < limit && !(one_line && bytes.ends_with(b"\n")) {
             let room = limit - bytes.len();
             match self.fill(&raw, if one_line { 0 } else { room.min(bytes.len()) })? {
-                Some(true) => Str::append(&mut bytes, &self.take(room, one_line))?,
+                Some(true) => Str::append(&mut bytes, &self.take(room, until))?,
                 None if bytes.is_empty() => return Ok(None),
                 _ => break,
             }
@@ -182,7 +195,7 @@ impl Buffer {
     }
 
     fn read_line(&self, limit: usize) -> Result<Value> {
-        Ok(self.read(limit, true)?.unwrap_or_else(|| Str::new(b"")).into())
+        Ok(self.read(limit, Until::LineEnd)?.unwrap_or_else(|| Str::new(b"")).into())
     }
 
     pub fn write(&self, bytes: Bytes) -> Result<usize> {

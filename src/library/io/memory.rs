@@ -2,10 +2,10 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::base::{BUFFERED_BASE, TEXT_BASE};
+use super::base::{self, BUFFERED_BASE, TEXT_BASE};
 use super::newlines::{self, Newline};
 use super::{closed_file, limit, next_line};
-use vm::object::file::{SeenNewlines, read_into};
+use vm::object::file::{SeenNewlines, Until, read_into};
 use vm::object::text::{Text, Unit};
 use vm::prelude::*;
 
@@ -32,10 +32,10 @@ impl<U: Unit> Payload for Memory<U> {
 
 fn define_shared<U: Unit>(members: &mut Members) {
     members.constructor(|_: Args| Value::new(Memory::<U>::default()));
-    members.method("read", |memory: &Memory<U>, size: Option<&Value>| memory.read(limit(size)?, false));
-    members.method("readline", |memory: &Memory<U>, size: Option<&Value>| memory.read(limit(size)?, true));
+    members.method("read", |memory: &Memory<U>, size: Option<&Value>| memory.read(limit(size)?, Until::FileEnd));
+    members.method("readline", |memory: &Memory<U>, size: Option<&Value>| memory.read(limit(size)?, Until::LineEnd));
     members.method("next", |memory: This<Memory<U>>| {
-        next_line(memory, |memory| memory.read(usize::MAX, true).map(Value::from))
+        next_line(memory, |memory| memory.read(usize::MAX, Until::LineEnd).map(Value::from))
     });
     members.method("getvalue", Memory::<U>::value);
     members.method("tell", |memory: &Memory<U>| memory.check_open().map(|()| memory.position.get()));
@@ -70,9 +70,14 @@ fn define_bytes(members: &mut Members) {
         memory.start_with(initial.as_deref().map_or(&[], |initial| initial))
     };
     members.method("__init__", init).keywords(&["initial_bytes"]);
-    members.method("read1", |memory: &Memory<u8>, size: &Value| memory.read(limit(Some(size))?, false));
-    members
-        .method("readinto", |memory: &Memory<u8>, target: &Value| read_into(target, |room| memory.read(room, false)));
+    members.method("read1", |memory: &Memory<u8>, size: &Value| memory.read(limit(Some(size))?, Until::FileEnd));
+    members.method("readinto", |memory: &Memory<u8>, target: &Value| {
+        read_into(target, |room| memory.read(room, Until::FileEnd))
+    });
+    members.method("readlines", |memory: &Value, hint: Option<&Value>| {
+        // Unlike the other streams, it stops when it has reached the hint, and not only past it.
+        base::read_lines(memory, base::size_hint(hint)? - 1)
+    });
     members.method("write", |memory: &Memory<u8>, bytes: &Value| memory.write(&bytes_of(bytes)?));
 }
 
@@ -149,12 +154,15 @@ impl<U: Unit> Memory<U> {
         Ok(Text::new(&self.contents.borrow()))
     }
 
-    fn read(&self, limit: usize, one_line: bool) -> Result<Ref<Text<U>>> {
+    fn read(&self, limit: usize, until: Until) -> Result<Ref<Text<U>>> {
         self.check_open()?;
         let contents = self.contents.borrow();
         let rest = contents.get(self.position.get()..).unwrap_or_default();
         let rest = &rest[..limit.min(rest.len())];
-        let len = one_line.then(|| self.newline.get().line_len(rest)).flatten().unwrap_or(rest.len());
+        let len = match until {
+            Until::FileEnd => rest.len(),
+            Until::LineEnd => self.newline.get().line_len(rest).unwrap_or(rest.len()),
+        };
         budget::reserve::<U>(len)?;
         self.position.update(|position| position + len);
         Ok(Text::new(&rest[..len]))

@@ -59,6 +59,10 @@ fn closed_file() -> Error {
     value_error!("I/O operation on closed file")
 }
 
+fn uninitialized() -> Error {
+    value_error!("I/O operation on uninitialized object")
+}
+
 fn is_closed(stream: &Value) -> Result<bool> {
     match (plain::<raw::RawFile>(stream), plain::<buffered::Buffer>(stream)) {
         (Some(file), _) => Ok(file.is_closed()),
@@ -120,10 +124,11 @@ trait Layer: Payload {
     fn underlying(&self) -> &Underlying;
 
     fn below(&self) -> Result<Value> {
-        self.underlying().stream.get().ok_or_else(|| match self.underlying().is_detached.get() {
-            true => value_error!("{} has been detached", Self::BELOW),
-            false => value_error!("I/O operation on uninitialized object"),
-        })
+        match self.underlying().stream.get() {
+            Some(stream) => Ok(stream),
+            None if self.underlying().is_detached.get() => Err(value_error!("{} has been detached", Self::BELOW)),
+            None => Err(uninitialized()),
+        }
     }
 
     fn define_layer(members: &mut Members) {
@@ -200,10 +205,12 @@ fn open(
         return Ok(raw);
     }
     let by_lines = buffering == 1 || (buffering < 0 && is(&raw, name!("isatty"))?);
-    let class = match () {
-        () if has(b'+') => &buffered::RANDOM,
-        () if has(b'r') => &buffered::READER,
-        () => &buffered::WRITER,
+    let class = if has(b'+') {
+        &buffered::RANDOM
+    } else if has(b'r') {
+        &buffered::READER
+    } else {
+        &buffered::WRITER
     };
     let buffer = class.value().call(&[raw, if buffering > 1 { buffering.into() } else { BUFFER_SIZE.into() }])?;
     if has(b'b') {

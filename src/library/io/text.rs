@@ -9,6 +9,7 @@ use super::text_position::{self, Snapshot};
 use super::{
     BUFFER_SIZE, Layer, Underlying, bytes_from, closed_file, is, is_closed, limit, name_for_repr, next_line, plain,
 };
+use vm::object::file::Until;
 use vm::object::text::append;
 use vm::object::text::codec::{self, Codec};
 use vm::prelude::*;
@@ -64,11 +65,11 @@ fn define(members: &mut Members) {
         let (name, encoding) = (name_for_repr(wrapper.value)?, wrapper.encoding.get().repr()?);
         Ok::<_, Error>(format!("<_io.TextIOWrapper{name} encoding={encoding}>"))
     });
-    members.method("read", |wrapper: &Wrapper, size: Option<&Value>| wrapper.read(limit(size)?, false));
-    members.method("readline", |wrapper: &Wrapper, size: Option<&Value>| wrapper.read(limit(size)?, true));
+    members.method("read", |wrapper: &Wrapper, size: Option<&Value>| wrapper.read(limit(size)?, Until::FileEnd));
+    members.method("readline", |wrapper: &Wrapper, size: Option<&Value>| wrapper.read(limit(size)?, Until::LineEnd));
     members.method("next", |wrapper: This<Wrapper>| {
         let own = wrapper.payload;
-        let line = next_line(wrapper, |wrapper| wrapper.read(usize::MAX, true).map(Value::from));
+        let line = next_line(wrapper, |wrapper| wrapper.read(usize::MAX, Until::LineEnd).map(Value::from));
         own.is_iterating.set(line.is_ok());
         line
     });
@@ -94,8 +95,8 @@ fn define(members: &mut Members) {
         |wrapper: &Wrapper, size: Option<i64>| {
             let size = size.ok_or_else(|| attribute_error!("cannot delete attribute"))?;
             let size = semantics::checked_count(size).filter(|&size| size > 0);
-            size.map(|size| wrapper.chunk_size.set(size))
-                .ok_or_else(|| value_error!("a strictly positive integer is required"))
+            wrapper.chunk_size.set(size.ok_or_else(|| value_error!("a strictly positive integer is required"))?);
+            Ok::<_, Error>(())
         },
     );
 }
@@ -118,9 +119,8 @@ impl Wrapper {
         let newline = newline.map_or(Ok(Newline::Translated), Newline::from_argument)?;
         let (encoding, errors) = (name_or(encoding, name!("UTF-8"))?, name_or(errors, name!("strict"))?);
         let info = codec::look_up(&encoding)?;
-        let coder = |direction, kind| match is(&buffer, direction)? {
-            true => info.call_method(kind, &[errors.to_value()]),
-            false => Ok(Value::NONE),
+        let coder = |direction, kind| {
+            if is(&buffer, direction)? { info.call_method(kind, &[errors.to_value()]) } else { Ok(Value::NONE) }
         };
         let mut decoder = coder(name!("readable"), name!("incrementaldecoder"))?;
         if newline.is_universal() && !decoder.is_none() {
@@ -172,12 +172,13 @@ impl Wrapper {
         newlines::decoded(&self.decoder.get().call_method(name!("decode"), &[input.into(), is_final.into()])?)
     }
 
+    pub fn decoder_state(&self) -> Result<(Ref<Str>, i64)> {
+        newlines::decoder_state(&self.decoder.get().call_method(name!("getstate"), &[])?)
+    }
+
     /// Decodes the next chunk in place of the last, and says whether the buffer had one.
     fn read_chunk(&self, buffer: &Value) -> Result<bool> {
-        let (pending, flags) = match self.is_seekable.get() {
-            true => newlines::decoder_state(&self.decoder.get().call_method(name!("getstate"), &[])?)?,
-            false => (Str::new(b""), 0),
-        };
+        let (pending, flags) = if self.is_seekable.get() { self.decoder_state()? } else { (Str::new(b""), 0) };
         let input =
             bytes_from(buffer, name!("read1"), &[self.chunk_size.get().into()])?.unwrap_or_else(|| Str::new(b""));
         let text = self.decode(&input, input.is_empty())?;
@@ -187,7 +188,7 @@ impl Wrapper {
         Ok(!input.is_empty() || !text.is_empty())
     }
 
-    pub fn read(&self, limit: usize, one_line: bool) -> Result<Ref<Unicode>> {
+    pub fn read(&self, limit: usize, until: Until) -> Result<Ref<Unicode>> {
         let (buffer, newline, mut text) = (self.open_buffer()?, self.newline.get(), Vec::new());
         if self.decoder.get().is_none() {
             return Err(IO_ERROR.error("not readable"));
@@ -199,8 +200,11 @@ impl Wrapper {
             // The one end that a decoder does not keep whole may lie across two chunks.
             let completes_pair =
                 newline == Newline::CrLf && text.ends_with(&[b'\r'.into()]) && available.starts_with(&[b'\n'.into()]);
-            let line_len =
-                one_line.then(|| if completes_pair { Some(1) } else { newline.line_len(available) }).flatten();
+            let line_len = match until {
+                Until::FileEnd => None,
+                Until::LineEnd if completes_pair => Some(1),
+                Until::LineEnd => newline.line_len(available),
+            };
             let taken = &available[..line_len.unwrap_or(available.len())];
             self.used.update(|used| used + taken.len());
             if line_len.is_some() || text.len() + taken.len() == limit {
@@ -208,7 +212,7 @@ impl Wrapper {
             }
             append(&mut text, taken)?;
             drop(decoded);
-            if limit == usize::MAX && !one_line {
+            if limit == usize::MAX && until == Until::FileEnd {
                 self.forget_input();
                 let input = buffer.call_method(name!("read"), &[])?;
                 let rest = newlines::decoded(&self.decoder.get().call_method(name!("decode"), &[input, true.into()])?)?;

@@ -5,8 +5,8 @@
 
 use dashu_int::UBig;
 
-use super::newlines::decoder_state;
 use super::text::Wrapper;
+use vm::object::file::Until;
 use vm::prelude::*;
 
 /// What the last chunk of text was decoded from.
@@ -64,10 +64,10 @@ pub fn tell(wrapper: This<Wrapper>) -> Result<Value> {
     let saved = decoder.call_method(name!("getstate"), &[])?;
     let boundary = find_boundary(&wrapper, &snapshot, start, used);
     decoder.call_method(name!("setstate"), &[saved])?;
-    Ok(pack(
-        boundary?
-            .map_or([start, snapshot.flags, used as i64], |(len, flags)| [start.saturating_add(len as i64), flags, 0]),
-    ))
+    Ok(pack(match boundary? {
+        Some((len, flags)) => [start.saturating_add(len as i64), flags, 0],
+        None => [start, snapshot.flags, used as i64],
+    }))
 }
 
 /// How many bytes of the input give exactly `count` characters with none left in the decoder, and its state then.
@@ -84,7 +84,7 @@ fn find_boundary(wrapper: &Wrapper, snapshot: &Snapshot, start: i64, count: usiz
         (low, high) = if characters_from(middle)? < count { (middle + 1, high) } else { (low, middle) };
     }
     let is_exact = characters_from(low)? == count;
-    let (pending, flags) = decoder_state(&wrapper.decoder.get().call_method(name!("getstate"), &[])?)?;
+    let (pending, flags) = wrapper.decoder_state()?;
     if start == 0 {
         // The resets have made the decoder forget which line ends it has seen.
         characters_from(snapshot.input.len())?;
@@ -107,7 +107,7 @@ pub fn seek(wrapper: This<Wrapper>, position: &Value, whence: Option<i32>) -> Re
     wrapper.forget_input();
     restart_decoder(&wrapper, offset, flags)?;
     wrapper.snapshot.borrow_mut().flags = flags;
-    if skipped != 0 && wrapper.read(semantics::count(skipped), false)?.len() as i64 != skipped {
+    if skipped != 0 && wrapper.read(semantics::count(skipped), Until::FileEnd)?.len() as i64 != skipped {
         return Err(IO_ERROR.error("can't restore logical file position"));
     }
     wrapper.restart_encoder(offset == 0 && flags == 0).map(|()| position)

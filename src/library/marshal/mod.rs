@@ -48,7 +48,10 @@ fn load_from_file(file: &Value) -> Result<Value> {
     let mut stream = file.reader()?;
     let data = loop {
         match constants::read(stream.unread(), 0)? {
-            Ok(data) => break stream.read(data.end, false).map(|_| data)?,
+            Ok(data) => {
+                stream.skip(data.end);
+                break data;
+            }
             Err(error) if error.kind == ReadErrorKind::CutShort && stream.read_more()? => {}
             Err(error) => {
                 let data = stream.unread().to_vec();

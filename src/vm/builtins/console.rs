@@ -50,7 +50,7 @@ fn raw_input(prompt: Option<&Value>) -> Result<Value> {
     }
     prompt.map_or(Ok(()), |prompt| write_object(&output, prompt))?;
     let line = match input.get::<File>() {
-        Some(file) => file.read(usize::MAX, true)?.into(),
+        Some(file) => file.read_line()?.into(),
         None => input.call_method(name!("readline"), &[])?,
     };
     let stripped = match (line.get::<Str>(), line.get::<Unicode>()) {

@@ -177,7 +177,7 @@ pub fn exec_statement(program: &Value, globals: &Value, locals: &Value) -> Resul
     let scope = Scope::new(globals, locals)?;
     let code = match (program.exact_ref(), program.get::<File>()) {
         (Some(code), _) => code,
-        (_, Some(file)) => compile_file(&file.read(usize::MAX, false)?, &program.attribute(name!("name"))?.str()?)?,
+        (_, Some(file)) => compile_file(&file.read_all()?, &program.attribute(name!("name"))?.str()?)?,
         _ => compile_string(program, Grammar::Statements)?.ok_or_else(wrong_program)?,
     };
     scope.run(&code, "exec").map(drop)

@@ -2,7 +2,7 @@
 
 use std::io::SeekFrom;
 
-use super::File;
+use super::{File, Until};
 use crate::host::{Request, ask};
 use crate::prelude::*;
 
@@ -15,10 +15,12 @@ pub fn define(members: &mut Members) {
         members.method(name, |file: This<File>| file.stream().map(|_| file.value.clone()));
     }
     members.method("__exit__", |file: &Value, _: &[Value]| file.call_method(name!("close"), &[]).map(drop));
-    members.method("read", |file: &File, size: Option<i64>| file.read_unmixed(limit(size), false));
-    members.method("readline", |file: &File, size: Option<i64>| file.read_unmixed(limit(size), true));
+    members.method("read", |file: &File, size: Option<i64>| file.read_unmixed(limit(size), Until::FileEnd));
+    members.method("readline", |file: &File, size: Option<i64>| file.read_unmixed(limit(size), Until::LineEnd));
     members.method("readlines", read_lines);
-    members.method("readinto", |file: &File, target: &Value| read_into(target, |room| file.read_unmixed(room, false)));
+    members.method("readinto", |file: &File, target: &Value| {
+        read_into(target, |room| file.read_unmixed(room, Until::FileEnd))
+    });
     members.method("write", write);
     members.method("writelines", write_lines);
     members.method("flush", File::flush);
@@ -63,7 +65,7 @@ fn read_lines(file: &File, size_hint: Option<i64>) -> Result<Vec<Value>> {
     let (mut lines, mut left) = (Vec::new(), limit(size_hint.filter(|&hint| hint > 0)).max(SMALLEST_HINT));
     while left > 0 {
         budget::charge(1)?;
-        let line = file.read_unmixed(usize::MAX, true)?;
+        let line = file.read_unmixed(usize::MAX, Until::LineEnd)?;
         if line.is_empty() {
             break;
         }
@@ -120,12 +122,12 @@ fn seek(file: &File, offset: &Value, whence: Option<i32>) -> Result<()> {
         SeekFrom::Current(distance) => SeekFrom::Current(distance.saturating_add(stream.bytes_ahead()?)),
         absolute => absolute,
     };
-    stream.seek(position).map(drop)
+    stream.seek(position)
 }
 
 fn truncate(file: &File, size: Option<i64>) -> Result<()> {
     let mut stream = file.writer()?;
     let ahead = stream.bytes_ahead()?;
-    let position = stream.seek(SeekFrom::Current(ahead))?;
+    let position = stream.seek_afresh(SeekFrom::Current(ahead))?;
     Request::Truncate(stream.descriptor, size.unwrap_or(position) as u64).ask(&IO_ERROR).map(drop)
 }

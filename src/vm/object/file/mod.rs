@@ -4,6 +4,7 @@ pub(crate) mod abandoned;
 pub mod held;
 mod methods;
 mod name;
+mod newlines;
 mod opening;
 mod read_ahead;
 mod stream;
@@ -13,8 +14,10 @@ use std::rc::Rc;
 
 pub use self::methods::read_into;
 pub use self::name::FileName;
+pub use self::newlines::SeenNewlines;
 pub use self::opening::{Mode, open, prepare};
-pub use self::stream::{Buffering, SeenNewlines, Stream};
+use self::stream::Buffering;
+pub use self::stream::{Stream, Until};
 use crate::guest::errno::EINVAL;
 use crate::guest::flags::{O_RDONLY, O_WRONLY};
 use crate::host::{Descriptor, Fault, Request, ask};
@@ -26,6 +29,7 @@ pub static FILE: TypeDef = TypeDef::new("file", methods::define).subclassable().
 
 type SharedStream = RefCell<Option<Stream>>;
 
+#[derive(Default)]
 pub struct File {
     /// Empty once the file is closed.
     stream: Rc<SharedStream>,
@@ -44,11 +48,10 @@ payload!(File: FILE, traces(name), iterator);
 impl File {
     /// One that is not open yet.
     fn new() -> Ref<Self> {
-        let stream = Rc::default();
-        held::register::<SharedStream>(&stream);
-        let [name, mode] = [(); 2].map(|()| Field::new(name!("<uninitialized file>").into()));
-        let (access, last_newlines, encoding, errors, soft_space) = Default::default();
-        Ref::new(Self { stream, access, last_newlines, name, mode, encoding, errors, soft_space })
+        let unknown = || Field::new(name!("<uninitialized file>").into());
+        let file = Ref::new(Self { name: unknown(), mode: unknown(), ..Self::default() });
+        held::register(&file.stream);
+        file
     }
 
     /// A file over an open descriptor, which it will close. `buffering` is as for `open`.
@@ -74,8 +77,11 @@ impl File {
             _ => Buffering::Blocks,
         };
         let (mode, flags) = if descriptor == 0 { ("r", O_RDONLY) } else { ("w", O_WRONLY) };
-        file.stream.borrow_mut().insert(Stream::new(descriptor, buffering)).owns_descriptor = false;
-        file.access.set(Mode { flags, ..Mode::default() });
+        let access = Mode { flags, ..Mode::default() };
+        let mut stream = Stream::new(descriptor, access, buffering);
+        stream.owns_descriptor = false;
+        file.stream.replace(Some(stream));
+        file.access.set(access);
         file.name.set(name.into());
         file.mode.set(mode.into());
         file.encoding.set(is_terminal.then_some("UTF-8").into());
@@ -103,7 +109,7 @@ impl File {
             _ if ask::is_terminal(descriptor) => Buffering::Lines,
             _ => Buffering::Blocks,
         };
-        self.stream.borrow_mut().insert(Stream::new(descriptor, buffering)).is_universal = access.is_universal;
+        self.stream.replace(Some(Stream::new(descriptor, access, buffering)));
         self.access.set(access);
         self.name.set(name);
         self.mode.set(mode.into());
@@ -144,21 +150,29 @@ impl File {
         Ok(stream)
     }
 
-    /// Reads at most `limit` bytes, and with `one_line` no further than a line's end.
-    pub fn read(&self, limit: usize, one_line: bool) -> Result<Ref<Str>> {
+    pub fn read_all(&self) -> Result<Ref<Str>> {
+        self.read(usize::MAX, Until::FileEnd)
+    }
+
+    pub fn read_line(&self) -> Result<Ref<Str>> {
+        self.read(usize::MAX, Until::LineEnd)
+    }
+
+    /// Reads at most `limit` bytes.
+    fn read(&self, limit: usize, until: Until) -> Result<Ref<Str>> {
         // What was read before a signal's handler ran is kept.
         let mut start = Vec::new();
-        signal::retrying(|| self.reader()?.read_after(&mut start, limit, one_line))
+        signal::retrying(|| self.reader()?.read(&mut start, limit, until))
     }
 
     /// Like [`read`](Self::read), for the methods that may not follow a loop over the file.
-    fn read_unmixed(&self, limit: usize, one_line: bool) -> Result<Ref<Str>> {
+    fn read_unmixed(&self, limit: usize, until: Until) -> Result<Ref<Str>> {
         self.stream()?.forbid_after_loop()?;
-        self.read(limit, one_line)
+        self.read(limit, until)
     }
 
     pub fn flush(&self) -> Result<()> {
-        self.stream()?.flush()
+        self.stream()?.synchronize()
     }
 
     pub fn close(&self) -> Result<()> {
@@ -179,9 +193,8 @@ impl File {
     }
 
     fn advance(&self) -> Result<Option<Value>> {
-        let line = self.read(usize::MAX, true)?;
-        let mut stream = self.stream()?;
-        stream.read_ahead = stream.read_ahead.after_line(line.len());
+        let line = self.read_line()?;
+        self.stream()?.note_loop_line(line.len());
         Ok((!line.is_empty()).then(|| line.into()))
     }
 }

@@ -54,7 +54,10 @@ impl Mode {
 pub fn open(name: &Value, mode: Mode) -> Result<Descriptor> {
     let opened = Request::Open(FileName::of(name)?.path(), mode.flags, 0o666).attempt();
     let descriptor = opened.map_err(|fault| fault.raise(&IO_ERROR, Some(name.clone())))?.number() as Descriptor;
-    prepare(descriptor, name, mode).inspect_err(|_| _ = Request::Close(descriptor).attempt())?;
+    if let Err(error) = prepare(descriptor, name, mode) {
+        _ = Request::Close(descriptor).attempt();
+        return Err(error);
+    }
     Ok(descriptor)
 }
 

@@ -14,8 +14,12 @@ const FIRST_BUFFER: usize = 8192;
 pub struct ReadAhead(usize);
 
 impl ReadAhead {
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     #[inline]
-    pub fn after_line(self, len: usize) -> Self {
+    fn after_line(self, len: usize) -> Self {
         let grown = |buffer: usize| buffer + buffer / 4;
         let (mut fetched, mut buffer) = (self.0, if self.0 == 0 { FIRST_BUFFER } else { grown(FIRST_BUFFER) });
         while fetched < len {
@@ -26,8 +30,16 @@ impl ReadAhead {
 }
 
 impl Stream {
+    /// Notes that a loop has taken a line of that length.
+    #[inline]
+    pub(super) fn note_loop_line(&mut self, len: usize) {
+        self.read_ahead = self.read_ahead.after_line(len);
+        // CPython reads ahead past C's buffer, which leaves nothing there to seek in.
+        self.input_start = None;
+    }
+
     pub(super) fn forbid_after_loop(&self) -> Result<()> {
-        if self.read_ahead.0 > 0 && !self.needs_input() {
+        if !self.read_ahead.is_empty() && !self.needs_input() {
             return Err(value_error!("Mixing iteration and read methods would lose data"));
         }
         Ok(())
@@ -35,7 +47,7 @@ impl Stream {
 
     /// By how many bytes CPython's position would be further on.
     pub(super) fn bytes_ahead(&mut self) -> Result<i64> {
-        if self.read_ahead.0 == 0 {
+        if self.read_ahead.is_empty() {
             return Ok(0);
         }
         let size = Request::Describe(self.descriptor).ask(&IO_ERROR)?.status().size as i64;
