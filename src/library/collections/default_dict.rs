@@ -33,7 +33,9 @@ fn initialize(dict: This<Dict>, args: Args) -> Result<()> {
     if !factory.is_none() && !factory.is_callable() {
         return Err(type_error!("first argument must be callable or None"));
     }
-    factory_slot(dict.value).inspect(|slot| slot.set(factory));
+    if let Some(slot) = factory_slot(dict.value) {
+        slot.set(factory);
+    }
     update_dict(&dict, args.skip(1), "dict")
 }
 

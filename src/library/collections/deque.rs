@@ -1,8 +1,9 @@
-//! `deque` and its iterators.
+//! `deque`: a queue with two ends.
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::collections::VecDeque;
 
+use super::deque_iterator::Walk;
 use vm::object::class::footprint;
 use vm::object::sequence::{join_reprs, plain_index, position};
 use vm::prelude::*;
@@ -16,13 +17,13 @@ pub struct Deque {
     pub items: RefCell<VecDeque<Value>>,
     max_len: Cell<Option<usize>>,
     /// Counts the changes that move items, which end any walk through them.
-    changes: Cell<u64>,
+    pub changes: Cell<u64>,
 }
 
 payload!(Deque: DEQUE, traces(items));
 
 #[derive(Clone, Copy, PartialEq)]
-enum End {
+pub enum End {
     Left,
     Right,
 }
@@ -87,7 +88,7 @@ impl Deque {
     }
 
     #[inline]
-    fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.items.borrow().len()
     }
 
@@ -128,8 +129,11 @@ impl Deque {
 
     #[inline]
     fn pop(&self, end: End) -> Result<Value> {
-        let item = if end == End::Left { self.change().pop_front() } else { self.change().pop_back() };
-        item.ok_or_else(|| index_error!("pop from an empty deque"))
+        let mut items = self.items.borrow_mut();
+        let item = if end == End::Left { items.pop_front() } else { items.pop_back() };
+        let item = item.ok_or_else(|| index_error!("pop from an empty deque"))?;
+        self.changes.update(|changes| changes + 1);
+        Ok(item)
     }
 
     fn extend(&self, end: End, items: &Value) -> Result<()> {
@@ -201,46 +205,4 @@ fn reduce(deque: This<Deque>) -> Result<Value> {
         (None, Some(max_len)) => (class, (items, max_len)).into(),
         (Some(attributes), max_len) => (class, (items, max_len), attributes).into(),
     })
-}
-
-static ITERATOR: TypeDef = TypeDef::new("deque_iterator", Walk::define);
-static REVERSE_ITERATOR: TypeDef = TypeDef::new("deque_reverse_iterator", Walk::define);
-
-struct Walk {
-    /// The deque, or the instance of a subclass that holds it.
-    owner: Value,
-    deque: Ref<Deque>,
-    start: End,
-    left: Cell<usize>,
-    changes: u64,
-}
-
-payload!(Walk: ITERATOR, traces(owner, deque), iterator, {
-    fn class(&self) -> &Type {
-        if self.start == End::Left { ITERATOR.get() } else { REVERSE_ITERATOR.get() }
-    }
-});
-
-impl Walk {
-    fn define(members: &mut Members) {
-        members.iterator();
-        members.method("__length_hint__", |walk: &Self| walk.left.get());
-    }
-
-    fn over(this: This<Deque>, start: End) -> Value {
-        let (owner, deque) = (this.value.clone(), this.value.get_ref().expect("the receiver holds a deque"));
-        Value::new(Self { owner, deque, start, left: this.len().into(), changes: this.changes.get() })
-    }
-
-    #[inline(always)]
-    fn advance(&self) -> Result<Option<Value>> {
-        let left = self.left.take();
-        if self.deque.changes.get() != self.changes && (left > 0 || self.start == End::Left) {
-            return Err(runtime_error!("deque mutated during iteration"));
-        } else if left == 0 {
-            return Ok(None);
-        }
-        self.left.set(left - 1);
-        Ok(self.deque.get(if self.start == End::Left { self.deque.len().wrapping_sub(left) } else { left - 1 }))
-    }
 }

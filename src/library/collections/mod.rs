@@ -2,6 +2,7 @@
 
 mod default_dict;
 mod deque;
+mod deque_iterator;
 
 use vm::prelude::*;
 

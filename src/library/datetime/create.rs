@@ -95,7 +95,14 @@ pub fn from_ordinal(class: &Value, ordinal: i32) -> Result<Value> {
     class.call(&calendar::date(ordinal.into()).map(Value::int))
 }
 
-fn fields_of_timestamp(timestamp: f64, is_local: bool) -> Result<Fields> {
+/// By which clock a timestamp is read.
+#[derive(PartialEq)]
+enum Clock {
+    Local,
+    Universal,
+}
+
+fn fields_of_timestamp(timestamp: f64, clock: Clock) -> Result<Fields> {
     /// Past this, the year is too large for C's `int`.
     const MOST_SECONDS: f64 = 6.7e16;
     if timestamp.is_nan() || timestamp.abs() >= i64::MAX as f64 {
@@ -105,14 +112,14 @@ fn fields_of_timestamp(timestamp: f64, is_local: bool) -> Result<Fields> {
     }
     let fraction = (timestamp.fract() * SECOND as f64).round() as i64;
     let seconds = timestamp as i64 + fraction.div_euclid(SECOND);
-    let seconds = if is_local { seconds + ask::zone_at(seconds).offset } else { seconds };
+    let seconds = if clock == Clock::Local { seconds + ask::zone_at(seconds).offset } else { seconds };
     let [year, month, day] = calendar::date(EPOCH + seconds.div_euclid(SECONDS_PER_DAY));
     let [hour, minute, second, _] = split_day(seconds.rem_euclid(SECONDS_PER_DAY) * SECOND);
     Ok([year, month, day, hour, minute, second, fraction.rem_euclid(SECOND)])
 }
 
 pub fn date_from_timestamp(class: &Value, timestamp: f64) -> Result<Value> {
-    call(class, Kind::Date, fields_of_timestamp(timestamp.trunc(), true)?, Value::NONE)
+    call(class, Kind::Date, fields_of_timestamp(timestamp.trunc(), Clock::Local)?, Value::NONE)
 }
 
 /// Asks the module `time`, whose clock a program may have replaced.
@@ -122,12 +129,13 @@ pub fn today(class: &Value) -> Result<Value> {
 
 pub fn from_timestamp(class: &Value, timestamp: f64, zone: Option<&Value>) -> Result<Value> {
     let zone = checked_zone(zone)?;
-    let moment = call(class, Kind::DateTime, fields_of_timestamp(timestamp, zone.is_none())?, zone.clone())?;
+    let clock = if zone.is_none() { Clock::Local } else { Clock::Universal };
+    let moment = call(class, Kind::DateTime, fields_of_timestamp(timestamp, clock)?, zone.clone())?;
     if zone.is_none() { Ok(moment) } else { zone.call_method(name!("fromutc"), &[moment]) }
 }
 
 pub fn from_utc_timestamp(class: &Value, timestamp: f64) -> Result<Value> {
-    call(class, Kind::DateTime, fields_of_timestamp(timestamp, false)?, Value::NONE)
+    call(class, Kind::DateTime, fields_of_timestamp(timestamp, Clock::Universal)?, Value::NONE)
 }
 
 pub fn combine(class: &Value, date: &Value, time: &Value) -> Result<Value> {

@@ -1,5 +1,7 @@
 //! `timedelta`.
 
+use std::ops::{Add, Neg};
+
 use dashu_int::IBig;
 
 use super::{DAY, HOUR, MINUTE, SECOND, TIMEDELTA, compare_with_stranger, spell_call, spell_clock, split_day};
@@ -15,9 +17,9 @@ const BY_SIZE: [usize; 7] = [2, 3, 1, 4, 5, 0, 6];
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub struct Delta {
-    days: i64,
-    /// Less than a day, and not negative.
-    rest: i64,
+    pub days: i64,
+    /// Microseconds: less than a day, and not negative.
+    pub rest: i64,
 }
 
 payload!(Delta: TIMEDELTA);
@@ -29,32 +31,33 @@ impl From<Delta> for Value {
 }
 
 impl Delta {
+    /// So many microseconds, which are always within range.
+    #[inline]
     pub fn short(span: i64) -> Self {
         Self { days: span.div_euclid(DAY), rest: span.rem_euclid(DAY) }
     }
 
-    #[inline]
-    fn checked(span: i128) -> Result<Self> {
+    fn from_integer(span: &IBig) -> Result<Self> {
         if let Ok(span) = span.try_into() {
             return Ok(Self::short(span));
         }
-        match i32::try_from(span.div_euclid(DAY.into())).map(i64::from) {
-            Ok(days) if days.abs() <= MAX_DAYS => Ok(Self { days, rest: span.rem_euclid(DAY.into()) as i64 }),
-            Ok(days) => Err(overflow_error!("days={days}; must have magnitude <= {MAX_DAYS}")),
-            Err(_) => Err(overflow_error!("Python int too large to convert to C int")),
-        }
+        let (span, day) = (span.try_into().unwrap_or(i128::MAX), i128::from(DAY));
+        let too_large = |_| overflow_error!("Python int too large to convert to C int");
+        let days = i32::try_from(span.div_euclid(day)).map_err(too_large)?;
+        Self { days: days.into(), rest: span.rem_euclid(day) as i64 }.checked()
     }
 
-    fn from_integer(span: &IBig) -> Result<Self> {
-        Self::checked(span.try_into().unwrap_or(i128::MAX))
+    #[inline]
+    fn checked(self) -> Result<Self> {
+        let days = self.days;
+        if days.abs() > MAX_DAYS {
+            return Err(overflow_error!("days={days}; must have magnitude <= {MAX_DAYS}"));
+        }
+        Ok(self)
     }
 
     pub fn span(self) -> i128 {
         i128::from(self.days) * i128::from(DAY) + i128::from(self.rest)
-    }
-
-    pub fn whole_days(self) -> i64 {
-        self.days
     }
 
     fn parts(&self) -> [i64; 3] {
@@ -79,6 +82,27 @@ impl Delta {
     }
 }
 
+// Neither checks the range: the negative of `timedelta.max` is out of it, and may still be added.
+impl Add for Delta {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        let (days, rest) = (self.days + other.days, self.rest + other.rest);
+        if rest < DAY { Self { days, rest } } else { Self { days: days + 1, rest: rest - DAY } }
+    }
+}
+
+impl Neg for Delta {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        let Self { days, rest } = self;
+        if rest == 0 { Self { days: -days, rest } } else { Self { days: -days - 1, rest: DAY - rest } }
+    }
+}
+
 fn create(amounts: &[Value]) -> Result<Delta> {
     if amounts.len() > UNITS.len() {
         return Err(type_error!("__new__() takes at most 7 arguments ({} given)", amounts.len()));
@@ -100,11 +124,12 @@ fn create(amounts: &[Value]) -> Result<Delta> {
     Delta::from_integer(&(span + f64::round(leftover) as i64))
 }
 
-fn add(left: &Value, sign: i128, right: &Value) -> Result<Value> {
+#[inline]
+fn combine(left: &Value, right: &Value, operate: impl Fn(Delta, Delta) -> Delta) -> Result<Value> {
     let (Some(left), Some(right)) = (left.get::<Delta>(), right.get::<Delta>()) else {
         return Ok(Value::NOT_IMPLEMENTED);
     };
-    Delta::checked(left.span() + sign * right.span()).map(Value::from)
+    operate(*left, *right).checked().map(Value::from)
 }
 
 fn scale(delta: &Value, op: BinaryOp, factor: &Value) -> Result<Value> {
@@ -129,17 +154,17 @@ pub fn define(members: &mut Members) {
         members.read_only(name, move |delta: &Delta| delta.parts()[index]);
     }
     members.comparisons(compare);
-    members.operator(BinaryOp::Add, |left, right| add(left, 1, right));
-    members.operator(BinaryOp::Subtract, |left, right| add(left, -1, right));
+    members.operator(BinaryOp::Add, |left, right| combine(left, right, Delta::add));
+    members.operator(BinaryOp::Subtract, |left, right| combine(left, right, |left, right| left + -right));
     for name in ["__mul__", "__rmul__"] {
         members.method(name, |delta: &Value, factor: &Value| scale(delta, BinaryOp::Multiply, factor));
     }
     for op in [BinaryOp::Divide, BinaryOp::FloorDivide] {
         members.operator(op, |delta, divisor| scale(delta, BinaryOp::FloorDivide, divisor));
     }
-    members.method("__neg__", |delta: &Delta| Delta::checked(-delta.span()));
+    members.method("__neg__", |delta: &Delta| delta.neg().checked());
     members.method("__pos__", |delta: &Delta| *delta);
-    members.method("__abs__", |delta: &Delta| Delta::checked(delta.span().abs()));
+    members.method("__abs__", |delta: &Delta| if delta.days < 0 { delta.neg().checked() } else { Ok(*delta) });
     members.method("__nonzero__", |delta: &Delta| delta.span() != 0);
     members.method("__hash__", Delta::hash);
     members.method("__repr__", |delta: This<Delta>| spell_call(delta.value, &delta.parts(), 1, ""));

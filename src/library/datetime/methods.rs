@@ -23,7 +23,7 @@ fn define_common(members: &mut Members, kind: Kind) {
     members.constant("max", greatest);
     members.constant("resolution", Delta::short(if kind == Kind::Date { DAY } else { 1 }));
     for index in kind.fields() {
-        members.getter(FIELD_NAMES[index], move |moment: &Moment| moment.fields()[index]);
+        members.getter(FIELD_NAMES[index], move |moment: &Moment| moment.field(index));
     }
     members.comparisons(moment::compare);
     members.method("__hash__", moment::hash);
@@ -51,7 +51,7 @@ pub fn define_date(members: &mut Members) {
     members.class_method("fromtimestamp", create::date_from_timestamp);
     members.class_method("fromordinal", create::from_ordinal);
     for name in ["__add__", "__radd__"] {
-        members.method(name, |date: &Moment, delta: &Value| moment::add(date, 1, delta));
+        members.method(name, moment::add);
     }
     members.operator(BinaryOp::Subtract, moment::subtract);
     members.method("toordinal", Moment::ordinal);

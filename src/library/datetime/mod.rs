@@ -28,7 +28,9 @@ const DAY: i64 = 24 * HOUR;
 pub fn define(members: &mut Members) {
     members.constant("MINYEAR", MIN_YEAR);
     members.constant("MAXYEAR", MAX_YEAR);
-    [&DATE, &DATETIME, &TIME, &TIMEDELTA, &TZINFO].into_iter().for_each(|class| members.class(class));
+    for class in [&DATE, &DATETIME, &TIME, &TIMEDELTA, &TZINFO] {
+        members.class(class);
+    }
 }
 
 /// With a value of another type there is no equality, and no order even by address.

@@ -90,8 +90,14 @@ impl Moment {
         Self { kind, fields: std::array::from_fn(field), zone, hash: Cell::new(None) }
     }
 
+    #[inline]
     pub fn fields(&self) -> Fields {
         self.fields.map(i64::from)
+    }
+
+    /// The one with that index in [`FIELD_NAMES`].
+    pub fn field(&self, index: usize) -> i32 {
+        self.fields[index]
     }
 
     pub fn ordinal(&self) -> i64 {
@@ -109,35 +115,34 @@ impl Moment {
         self.ordinal() * DAY + self.time_of_day()
     }
 
-    #[inline]
-    pub fn shifted(&self, span: i128) -> Result<Self> {
-        if let Some(moment) = span.try_into().ok().and_then(|span| self.shifted_within_month(span)) {
-            return Ok(moment);
-        }
-        let valid = calendar::ordinal([MIN_YEAR, 1, 1]) * DAY..calendar::ordinal([MAX_YEAR + 1, 1, 1]) * DAY;
-        let span = i64::try_from(i128::from(self.span()) + span).ok().filter(|span| valid.contains(span));
-        let span = span.ok_or_else(|| overflow_error!("date value out of range"))?;
-        Ok(Self::new(self.kind, fields_at(span), self.zone.clone()))
-    }
-
-    /// Spares the calendar, if the day is one that every month has.
-    #[inline]
-    fn shifted_within_month(&self, span: i64) -> Option<Self> {
+    #[inline(always)]
+    pub fn shifted(&self, delta: Delta) -> Result<Self> {
         const SHORTEST_MONTH: i64 = 28;
         let [year, month, day, ..] = self.fields();
-        let since_first = span.checked_add((day - 1) * DAY + self.time_of_day())?;
-        if !(0..SHORTEST_MONTH * DAY).contains(&since_first) {
-            return None;
+        let (carry, [hour, minute, second, microsecond]) = if self.kind == Kind::Date {
+            (0, [0; 4])
+        } else {
+            let time = self.time_of_day() + delta.rest;
+            (time / DAY, split_day(time % DAY))
+        };
+        let [year, month, day] = match day + delta.days + carry {
+            // A day that every month has spares the calendar.
+            day @ 1..=SHORTEST_MONTH => [year, month, day],
+            day => calendar::date(calendar::ordinal([year, month, day])),
+        };
+        if !(MIN_YEAR..=MAX_YEAR).contains(&year) {
+            return Err(overflow_error!("date value out of range"));
         }
-        let [hour, minute, second, microsecond] = split_day(since_first % DAY);
-        let fields = [year, month, 1 + since_first / DAY, hour, minute, second, microsecond];
-        Some(Self::new(self.kind, fields, self.zone.clone()))
+        let fields = [year, month, day, hour, minute, second, microsecond].map(|field| field as i32);
+        Ok(Self { kind: self.kind, fields, zone: self.zone.clone(), hash: Cell::new(None) })
     }
 
     pub fn pickled(&self) -> Ref<Str> {
         let mut bytes = SmallVec::<[u8; 16]>::new();
         for (index, width) in self.kind.pickled_widths() {
-            (0..width).rev().for_each(|place| bytes.push((self.fields[index] >> (8 * place)) as u8));
+            for place in (0..width).rev() {
+                bytes.push((self.fields[index] >> (8 * place)) as u8);
+            }
         }
         Str::new(&bytes)
     }
@@ -149,6 +154,7 @@ pub fn as_moment(value: &Value) -> Option<This<'_, Moment>> {
 }
 
 /// From `right` to `left`, or `None` if only one of them knows its offset from UTC.
+#[inline]
 fn distance(left: &This<Moment>, right: &This<Moment>) -> Result<Option<i64>> {
     let apart = left.span() - right.span();
     if left.zone.is(&right.zone) {
@@ -161,16 +167,21 @@ fn distance(left: &This<Moment>, right: &This<Moment>) -> Result<Option<i64>> {
     })
 }
 
-/// A `date` takes only the whole days of a `timedelta`.
-pub fn add(moment: &Moment, sign: i128, delta: &Value) -> Result<Value> {
-    let Some(delta) = delta.get::<Delta>() else { return Ok(Value::NOT_IMPLEMENTED) };
-    let span = if moment.kind == Kind::Date { i128::from(delta.whole_days()) * i128::from(DAY) } else { delta.span() };
-    moment.shifted(sign * span).map(Value::from)
+/// The `timedelta` as it counts for a moment: a `date` takes only its whole days.
+#[inline]
+fn as_delta_for(moment: &Moment, delta: &Value) -> Option<Delta> {
+    let delta = *delta.get::<Delta>()?;
+    Some(if moment.kind == Kind::Date { Delta { rest: 0, ..delta } } else { delta })
+}
+
+pub fn add(moment: &Moment, delta: &Value) -> Result<Value> {
+    let Some(delta) = as_delta_for(moment, delta) else { return Ok(Value::NOT_IMPLEMENTED) };
+    Ok(moment.shifted(delta)?.into())
 }
 
 pub fn subtract(left: &Value, right: &Value) -> Result<Value> {
     match (as_moment(left).filter(|left| left.kind != Kind::Time), as_moment(right)) {
-        (Some(left), None) => add(&left, -1, right),
+        (Some(left), None) if let Some(delta) = as_delta_for(&left, right) => Ok(left.shifted(-delta)?.into()),
         (Some(left), Some(right)) if left.kind == right.kind => {
             let mixed = || type_error!("can't subtract offset-naive and offset-aware datetimes");
             Ok(Delta::short(distance(&left, &right)?.ok_or_else(mixed)?).into())
@@ -180,9 +191,24 @@ pub fn subtract(left: &Value, right: &Value) -> Result<Value> {
 }
 
 pub fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value> {
+    match (left.exact::<Moment>(), right.exact::<Moment>()) {
+        (Some(own), Some(other)) if own.kind == other.kind && own.zone.is(&other.zone) => {
+            let is_true = if comparison.is_equality() {
+                (own.fields == other.fields) == (comparison == Comparison::Equal)
+            } else {
+                comparison.holds_for(own.fields.cmp(&other.fields))
+            };
+            Ok(is_true.into())
+        }
+        _ => compare_any(left, comparison, right),
+    }
+}
+
+/// With subclasses, different zones and other types.
+#[inline(never)]
+fn compare_any(left: &Value, comparison: Comparison, right: &Value) -> Result<Value> {
     let Some(own) = as_moment(left) else { return Ok(Value::NOT_IMPLEMENTED) };
     let apart = match as_moment(right) {
-        Some(other) if own.kind == other.kind && own.zone.is(&other.zone) => own.fields.cmp(&other.fields) as i64,
         Some(other) if own.kind == other.kind => {
             let plural = if own.kind == Kind::Time { "times" } else { "datetimes" };
             distance(&own, &other)?

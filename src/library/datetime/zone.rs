@@ -26,10 +26,11 @@ impl Zoned for This<'_, Moment> {
         let wrong = || type_error!("tzinfo.{method}() must return None or timedelta, not '{}'", answer.type_name());
         let span = answer.get::<Delta>().ok_or_else(wrong)?.span();
         let (day, minute) = (i128::from(DAY), i128::from(MINUTE));
-        let minutes = if (-day..day).contains(&span) { span / minute } else { day / minute };
         if span.abs() < day && span % minute != 0 {
             Err(value_error!("tzinfo.{method}() must return a whole number of minutes"))
         } else if span.abs() >= day {
+            // CPython's message gives no number beyond a day.
+            let minutes = if span == -day { -DAY / MINUTE } else { DAY / MINUTE };
             Err(value_error!("tzinfo.{method}() returned {minutes}; must be in -1439 .. 1439"))
         } else {
             Ok(Some(span as i64))
@@ -63,7 +64,7 @@ pub fn in_zone(moment: This<Moment>, zone: &Value) -> Result<Value> {
     }
     let offset =
         moment.utc_offset()?.ok_or_else(|| value_error!("astimezone() cannot be applied to a naive datetime"))?;
-    let mut in_utc = moment.shifted((-offset).into())?;
+    let mut in_utc = moment.shifted(Delta::short(-offset))?;
     in_utc.zone = zone.clone();
     zone.call_method(name!("fromutc"), &[in_utc.into()])
 }
@@ -76,10 +77,10 @@ fn from_utc(zone: &Value, moment: &Value) -> Result<Moment> {
     }
     let offset = moment.utc_offset()?.ok_or_else(|| value_error!("fromutc: non-None utcoffset() result required"))?;
     let summer = moment.summer_offset()?.ok_or_else(|| value_error!("fromutc: non-None dst() result required"))?;
-    let standard = moment.shifted((offset - summer).into())?;
-    let summer = This { value: &standard.shifted(0)?.into(), payload: &standard }.summer_offset()?;
+    let standard = Ref::new(moment.shifted(Delta::short(offset - summer))?);
+    let summer = This { value: &standard.to_value(), payload: &*standard }.summer_offset()?;
     let summer = summer.ok_or_else(|| value_error!("fromutc: tz.dst() gave inconsistent results; cannot convert"))?;
-    standard.shifted(summer.into())
+    standard.shifted(Delta::short(summer))
 }
 
 fn reduce(zone: &Value) -> Result<Value> {

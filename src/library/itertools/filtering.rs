@@ -91,9 +91,9 @@ impl Compress {
     }
 }
 
-iterator_type!(SLICE "islice", |members| _ = members.constructor(Excerpt::over).unpacked());
+iterator_type!(SLICE "islice", |members| _ = members.constructor(SliceIterator::over).unpacked());
 
-struct Excerpt {
+struct SliceIterator {
     source: Field<Option<Value>>,
     /// How many items have been read.
     read: Cell<u64>,
@@ -103,27 +103,26 @@ struct Excerpt {
     step: u64,
 }
 
-payload!(Excerpt: SLICE, traces(source), iterator);
+payload!(SliceIterator: SLICE, traces(source), iterator);
 
-impl Excerpt {
+/// An argument of `islice`, unless it is left out or `None`.
+fn at_least(least: i64, argument: Option<&Value>, complaint: &str) -> Result<Option<u64>> {
+    let Some(argument) = argument.and_then(Value::unless_none) else { return Ok(None) };
+    match argument.truncate_to_i64().catch(&EXCEPTION)? {
+        Some(number) if number >= least => Ok(Some(number as u64)),
+        _ => Err(VALUE_ERROR.error(complaint)),
+    }
+}
+
+impl SliceIterator {
     fn over(items: &Value, first: &Value, stop: Option<&Value>, step: Option<&Value>) -> Result<Value> {
-        let number = |given: Option<&Value>, default, least, complaint: &str| {
-            let Some(given) = given.and_then(Value::unless_none) else { return Ok(default) };
-            let number = given.truncate_to_i64().catch(&EXCEPTION)?;
-            number
-                .filter(|&number| number >= least)
-                .map(|number| number as u64)
-                .ok_or_else(|| VALUE_ERROR.error(complaint))
-        };
-        let (start, stop) = stop.map_or((None, first), |stop| (Some(first), stop));
-        let stop = number(
-            Some(stop),
-            u64::MAX,
-            0,
-            "Stop argument for islice() must be None or an integer: 0 <= x <= maxint.",
-        )?;
-        let start = number(start, 0, 0, "Indices for islice() must be None or an integer: 0 <= x <= maxint.")?;
-        let step = number(step, 1, 1, "Step for islice() must be a positive integer or None.")?;
+        const BAD_STOP: &str = "Stop argument for islice() must be None or an integer: 0 <= x <= maxint.";
+        const BAD_START: &str = "Indices for islice() must be None or an integer: 0 <= x <= maxint.";
+        const BAD_STEP: &str = "Step for islice() must be a positive integer or None.";
+        let (start, stop) = if stop.is_some() { (Some(first), stop) } else { (None, Some(first)) };
+        let stop = at_least(0, stop, BAD_STOP)?.unwrap_or(u64::MAX);
+        let start = at_least(0, start, BAD_START)?.unwrap_or(0);
+        let step = at_least(1, step, BAD_STEP)?.unwrap_or(1);
         let source = Some(items.iterator()?).into();
         Ok(Value::new(Self { source, read: Cell::new(0), next: Cell::new(start), stop, step }))
     }

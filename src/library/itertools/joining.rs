@@ -1,7 +1,5 @@
 //! The iterators that draw on several others, or map them.
 
-use smallvec::SmallVec;
-
 use super::iterator_type;
 use vm::builtins::lists::{iterators, next_row};
 use vm::object::sequence::PositionIterator;
@@ -104,17 +102,29 @@ impl ZipLongest {
 
     fn advance(&self) -> Result<Option<Value>> {
         budget::charge(self.sources.len())?;
-        let (mut row, mut has_any) = (SmallVec::<[Value; 8]>::new(), false);
-        for source in &self.sources {
-            let item = source.get().unless_none().map_or(Ok(None), Value::next);
-            let item = item.inspect_err(|_| self.sources.iter().for_each(Trace::unlink))?;
+        let mut has_any = false;
+        let row = Tuple::try_new(self.sources.iter().map(|source| {
+            let item = self.next_of(source)?;
             has_any |= item.is_some();
-            row.push(item.unwrap_or_else(|| {
-                source.set(Value::NONE);
-                self.filler.clone()
-            }));
+            Ok(item.unwrap_or_else(|| self.filler.clone()))
+        }))?;
+        Ok(has_any.then_some(row))
+    }
+
+    /// An error ends all the sources.
+    #[inline(always)]
+    fn next_of(&self, source: &Field) -> Result<Option<Value>> {
+        let iterator = source.get();
+        if iterator.is_none() {
+            return Ok(None);
         }
-        Ok(has_any.then(|| Tuple::new(row).into()))
+        let item = iterator.next();
+        match item {
+            Ok(Some(_)) => {}
+            Ok(None) => source.set(Value::NONE),
+            Err(_) => self.sources.iter().for_each(Trace::unlink),
+        }
+        item
     }
 }
 

@@ -56,7 +56,9 @@ impl Link {
         }
         let item = self.source.next();
         self.is_reading.set(false);
-        Ok(item?.inspect(|item| self.items.borrow_mut().push(item.clone())))
+        let Some(item) = item? else { return Ok(None) };
+        self.items.borrow_mut().push(item.clone());
+        Ok(Some(item))
     }
 }
 
@@ -90,6 +92,10 @@ impl Tee {
             self.link.set(self.link.get().successor());
             self.position.set(0);
         }
-        Ok(self.link.get().item(self.position.get())?.inspect(|_| self.position.update(|position| position + 1)))
+        let item = self.link.get().item(self.position.get())?;
+        if item.is_some() {
+            self.position.update(|position| position + 1);
+        }
+        Ok(item)
     }
 }

@@ -56,7 +56,9 @@ impl Subject {
             budget::charge_bytes(bytes.len())?;
             visit(Units::Wide(&bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect::<Vec<_>>()))
         };
-        self.value.unwrapped().buffer().inspect(|buffer| buffer.read(&mut |bytes| outcome = visit_bytes(bytes)));
+        if let Some(buffer) = self.value.unwrapped().buffer() {
+            buffer.read(&mut |bytes| outcome = visit_bytes(bytes));
+        }
         outcome
     }
 

@@ -83,7 +83,10 @@ impl Version {
     }
 
     pub fn name(self, point: u32) -> Option<String> {
-        Some(unicode_names2::name(self.assigned(point)?)?.to_string())
+        // Growing word by word would take longer than finding the words.
+        let mut name = String::with_capacity(64);
+        name.extend(unicode_names2::name(self.assigned(point)?)?);
+        Some(name)
     }
 
     /// The decomposition as the database spells it, such as `<super> 0032`.

@@ -16,15 +16,22 @@ use crate::{Stop, signal, thread};
 /// A request costs as much fuel as this many instructions.
 const REQUEST_FUEL: usize = 50;
 /// The most bytes that one request moves, so that the limits are looked at between the parts of a large transfer.
-pub const LARGEST_TRANSFER: usize = 4 << 20;
+pub(crate) const LARGEST_TRANSFER: usize = 4 << 20;
 /// The longest that one request sleeps.
 pub(crate) const NAP: Duration = Duration::from_millis(50);
+
+/// What a request that has to wait does when the handler of a signal is due.
+#[derive(Clone, Copy, PartialEq)]
+enum OnSignal {
+    GiveUp,
+    GoOn,
+}
 
 /// How many bytes the program has written to streams and files.
 #[derive(Default)]
 struct Written(Cell<u64>);
 
-pub fn bytes_written() -> u64 {
+pub(crate) fn bytes_written() -> u64 {
     state::<Written>().0.get()
 }
 
@@ -51,11 +58,12 @@ impl Request<'_> {
     ///
     /// A read gives up with `EINTR` when the handler of a signal is due.
     pub fn ask(self, class: &'static TypeDef) -> Result<Reply> {
-        self.insist(matches!(self, Self::Read(..)))?.map_err(|fault| fault.raise(class, self.named_file()))
+        let on_signal = if let Self::Read(..) = self { OnSignal::GiveUp } else { OnSignal::GoOn };
+        self.insist(on_signal)?.map_err(|fault| fault.raise(class, self.named_file()))
     }
 
     /// Puts the request until the host no longer says to wait, or a limit ends the run.
-    fn insist(self, yields_to_signals: bool) -> Result<Answer> {
+    fn insist(self, on_signal: OnSignal) -> Result<Answer> {
         // What the program wrote is still delivered after a limit has ended it.
         if !matches!(self, Self::Write(..) | Self::Close(_)) {
             budget::charge(REQUEST_FUEL)?;
@@ -64,7 +72,9 @@ impl Request<'_> {
             thread::await_transfer(self)?;
             match (self.attempt(), self) {
                 (Err(Fault::System(EINTR)), Self::Write(1 | 2, _)) if budget::is_exhausted() && may_linger() => {}
-                (Err(Fault::System(EINTR)), _) if !(yields_to_signals && signal::is_handler_due()) => budget::check()?,
+                (Err(Fault::System(EINTR)), _) if on_signal == OnSignal::GoOn || !signal::is_handler_due() => {
+                    budget::check()?
+                }
                 (Err(Fault::System(EPIPE)), Self::Write(1 | 2, _)) => return Err(budget::stop(Stop::ClosedPipe)),
                 (Err(_), Self::Write(..)) if budget::stopped() == Some(Stop::Output) => return Err(Error::stopped()),
                 (answer, _) => return Ok(answer),
@@ -159,7 +169,7 @@ pub fn write(descriptor: Descriptor, bytes: &[u8], class: &'static TypeDef) -> R
     budget::charge_bytes(bytes.len())?;
     let mut taken = 0;
     while taken < bytes.len() {
-        match Request::Write(descriptor, &bytes[taken..]).insist(true)?.and_then(count_of) {
+        match Request::Write(descriptor, &bytes[taken..]).insist(OnSignal::GiveUp)?.and_then(count_of) {
             Ok(count) => taken += count,
             Err(Fault::System(EINTR | EAGAIN)) if taken > 0 => break,
             Err(fault) => return Err(fault.raise(class, None)),
@@ -170,7 +180,7 @@ pub fn write(descriptor: Descriptor, bytes: &[u8], class: &'static TypeDef) -> R
 
 pub fn write_all(descriptor: Descriptor, mut bytes: &[u8], class: &'static TypeDef) -> Result<()> {
     while !bytes.is_empty() {
-        let count = Request::Write(descriptor, bytes).insist(false)?.and_then(count_of);
+        let count = Request::Write(descriptor, bytes).insist(OnSignal::GoOn)?.and_then(count_of);
         bytes = bytes.get(count.map_err(|fault| fault.raise(class, None))?..).unwrap_or_default();
     }
     Ok(())
@@ -194,8 +204,13 @@ fn count_of(reply: Reply) -> Result<usize, Fault> {
 
 /// Seconds since 1970.
 pub fn now() -> Result<f64> {
-    // CPython's clock counts microseconds.
-    Ok((Request::Time.ask(&IO_ERROR)?.number() / 1000) as f64 / 1e6)
+    // Looking at the clock never waits, is never refused, and concerns no other thread.
+    budget::charge(REQUEST_FUEL)?;
+    match Request::Time.probe() {
+        // CPython's clock counts microseconds.
+        Ok(reply) => Ok((reply.number() / 1000) as f64 / 1e6),
+        Err(fault) => Err(fault.raise(&IO_ERROR, None)),
+    }
 }
 
 pub fn zone_at(seconds: i64) -> Zone {

@@ -53,6 +53,7 @@ replies! {
 
 /// Each gives the content of one kind of reply, and something empty for any other.
 impl Reply {
+    #[inline]
     pub fn number(self) -> i64 {
         if let Self::Number(number) = self { number } else { 0 }
     }

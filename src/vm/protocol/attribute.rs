@@ -138,6 +138,8 @@ impl Value {
                 }
                 _ => Ok(self.clone()),
             }
+        } else if let (Some(accessor), Some(instance)) = (self.exact::<Accessor>(), instance) {
+            accessor.read(instance)
         } else if let Some(found) = self.bind_known_descriptor(instance, class) {
             found
         } else if let Some(get) = self.descriptor_method(name!("__get__")) {
@@ -166,7 +168,6 @@ impl Value {
         let instance = instance?;
         (self.exact::<Property>().map(|property| property.read(instance)))
             .or_else(|| self.exact::<Member>().map(|member| member.read(instance)))
-            .or_else(|| self.exact::<Accessor>().map(|accessor| accessor.read(instance)))
     }
 
     pub fn set_attribute(&self, name: &Str, value: Value) -> Result<()> {

@@ -3,9 +3,7 @@
 use super::class::{Class, Member, Unicode};
 use super::marks::Hazards;
 use super::program::{Address, Anchor, Bounds, ClassId, Instruction, Register};
-use crate::limits::MAX_REGEX_GROUPS;
-use crate::limits::MAX_REGEX_NESTING;
-use crate::limits::MAX_REGEX_WORDS;
+use crate::limits::{MAX_REGEX_GROUPS, MAX_REGEX_NESTING, MAX_REGEX_WORDS};
 
 const FAILURE: u32 = 0;
 const SUCCESS: u32 = 1;
@@ -364,9 +362,9 @@ impl Decoder<'_> {
     /// Makes the cheapest loop that fits around the instructions after `head`.
     fn close_loop(&mut self, head: Address, bounds: Bounds, advances: Advances) {
         let body = head + 1;
-        let fork = |exit| match bounds.greedy {
-            true => Instruction::Fork { first: body, second: exit },
-            false => Instruction::Fork { first: exit, second: body },
+        let fork = |exit| {
+            let (first, second) = if bounds.greedy { (body, exit) } else { (exit, body) };
+            Instruction::Fork { first, second }
         };
         let entry = if let Some(class) = self.take_single_character(body) {
             Instruction::Run { class, bounds, possessive: false }

@@ -76,6 +76,7 @@ impl Matcher {
     }
 
     /// Matches at `start`, which is at most the length of `text`, and gives the end of the match.
+    #[inline]
     pub fn match_at<C: Character, E>(
         &mut self,
         program: &Program,
@@ -83,6 +84,10 @@ impl Matcher {
         start: usize,
         poll: Poll<E>,
     ) -> Result<Option<usize>, E> {
+        // A lexer tries each of its patterns in turn, and most of them fail at the first character.
+        if !program.viable[0].contains(symbol_at(text, start)) {
+            return Ok(None);
+        }
         self.reset(program);
         self.attempt(program, text, start, poll)
     }
