@@ -84,6 +84,8 @@ fn restore(partial: This<Partial>, state: &Value) -> Result<()> {
     partial.function.set(function.clone());
     partial.positional.set(positional);
     partial.keywords.set(keywords);
-    partial.value.exact::<Instance>().inspect(|instance| instance.replace_dict(attributes));
+    if let Some(instance) = partial.value.exact::<Instance>() {
+        instance.replace_dict(attributes);
+    }
     Ok(())
 }

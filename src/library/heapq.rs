@@ -9,14 +9,21 @@ pub fn define(members: &mut Members) {
     members.function("heapreplace", |list: &Value, item: Value| Heap::of(list)?.replace_top(item)).unpacked();
     members.function("heappushpop", |list: &Value, item: Value| Heap::of(list)?.push_and_pop(item)).unpacked();
     members.function("heapify", |list: &Value| Heap::of(list)?.arrange());
-    members.function("nlargest", |count: i64, items: &Value| extremes(count, items, false));
-    members.function("nsmallest", |count: i64, items: &Value| extremes(count, items, true));
+    members.function("nlargest", |count: i64, items: &Value| extremes(count, items, Top::Least));
+    members.function("nsmallest", |count: i64, items: &Value| extremes(count, items, Top::Greatest));
+}
+
+/// Which item of a heap comes first.
+#[derive(Clone, Copy, PartialEq)]
+enum Top {
+    Least,
+    Greatest,
 }
 
 #[derive(Clone, Copy)]
 struct Heap<'a> {
     list: &'a List,
-    has_greatest_on_top: bool,
+    top: Top,
 }
 
 /// An object that has no `__lt__` is asked through `<=`.
@@ -34,12 +41,12 @@ fn empty() -> Error {
 impl<'a> Heap<'a> {
     fn of(list: &'a Value) -> Result<Self> {
         let list = list.get().ok_or_else(|| type_error!("heap argument must be a list"))?;
-        Ok(Self { list, has_greatest_on_top: false })
+        Ok(Self { list, top: Top::Least })
     }
 
     #[inline]
     fn in_order<T>(self, upper: T, lower: T) -> (T, T) {
-        if self.has_greatest_on_top { (lower, upper) } else { (upper, lower) }
+        if self.top == Top::Greatest { (lower, upper) } else { (upper, lower) }
     }
 
     /// Whether the item at one position must be above that at another. Afterwards both positions still exist.
@@ -106,18 +113,18 @@ impl<'a> Heap<'a> {
     }
 }
 
-/// The `count` smallest or largest items, the most extreme first.
-fn extremes(count: i64, items: &Value, wants_smallest: bool) -> Result<Vec<Value>> {
+/// The `count` items that are furthest from the top of a heap, the furthest first.
+fn extremes(count: i64, items: &Value, top: Top) -> Result<Vec<Value>> {
     let mut items = items.iter()?;
     let list = List::new(items.by_ref().take(semantics::count(count)).collect::<Result<_>>()?);
     if list.len() > 0 && list.len() as i64 == count {
-        let heap = Heap { list: &list, has_greatest_on_top: wants_smallest };
+        let heap = Heap { list: &list, top };
         heap.arrange()?;
         items.try_for_each(|item| heap.push_and_pop(item?).map(drop))?;
     }
     let mut kept = list.replace(Vec::new());
     sort(&mut kept, Order::default())?;
-    if !wants_smallest {
+    if top == Top::Least {
         kept.reverse();
     }
     Ok(kept)

@@ -8,7 +8,7 @@ use vm::prelude::*;
 static INPUT: TypeDef = TypeDef::new("cStringIO.StringI", define_reading);
 static OUTPUT: TypeDef = TypeDef::new("cStringIO.StringO", define_writing);
 
-pub struct StringFile {
+struct StringFile {
     /// `None` once it is closed.
     contents: RefCell<Option<Contents>>,
     is_writable: bool,
@@ -86,13 +86,13 @@ impl StringFile {
             .map_err(|_| value_error!("I/O operation on closed file"))
     }
 
-    pub fn read(&self, most: Option<i64>) -> Result<Ref<Str>> {
+    fn read(&self, most: Option<i64>) -> Result<Ref<Str>> {
         let mut contents = self.open()?;
         let len = contents.rest(most).len();
         contents.take(len)
     }
 
-    pub fn read_line(&self, most: Option<i64>) -> Result<Ref<Str>> {
+    fn read_line(&self, most: Option<i64>) -> Result<Ref<Str>> {
         let mut contents = self.open()?;
         let rest = contents.rest(most);
         let len = memchr::memchr(b'\n', rest).map_or(rest.len(), |end| end + 1);

@@ -1,14 +1,24 @@
-//! What the native modules cost: memory beside the limit, and fuel for work that need not be repeated.
+//! The native modules: the memory and the fuel that they use, their files, and the state at start-up.
 #![cfg(all(feature = "cli", feature = "vm"))]
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
+mod files;
 #[cfg(target_os = "linux")]
 mod peaks;
 mod startup;
 
 const LIMIT_STATUS: i32 = 3;
+
+/// Runs a program in an empty folder, and gives its standard output and standard error.
+fn run(options: &[&str], source: &str) -> [String; 2] {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("main.py"), source).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pyasm"));
+    let output = command.arg("run").args(options).arg("main.py").current_dir(&folder).output().unwrap();
+    [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
+}
 
 fn start(options: &[&str], source: &str) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pyasm"));

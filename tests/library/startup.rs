@@ -1,6 +1,6 @@
 //! What CPython's start-up leaves behind for jail puzzles. The recordings lack it, since they are made without `site`.
 
-use std::process::Command;
+use super::run;
 
 /// From CPython 2.7.18.
 const CLASSES_FROM_40: &str = "\
@@ -10,20 +10,11 @@ const CLASSES_FROM_40: &str = "\
     dict_keys dict_items dict_values _Printer _Helper SRE_Pattern SRE_Match SRE_Scanner Quitter IncrementalEncoder \
     IncrementalDecoder";
 
-/// Gives standard output and standard error.
-fn run(source: &str) -> [String; 2] {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("jail.py"), source).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pyasm"));
-    let output = command.args(["run", "jail.py"]).current_dir(&folder).output().unwrap();
-    [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
-}
-
 #[test]
 fn the_subclasses_of_object_have_their_places_in_any_jail() {
     for jail in ["pass", "__builtins__.__dict__.clear()", "import sys; sys.modules['os'] = sys.modules['re'] = None"] {
         let listing = "print ' '.join(c.__name__ for c in ().__class__.__base__.__subclasses__()[40:])";
-        let [output, errors] = run(&format!("class Own(object): pass\n{jail}\n{listing}"));
+        let [output, errors] = run(&[], &format!("class Own(object): pass\n{jail}\n{listing}"));
         assert_eq!(output, format!("{CLASSES_FROM_40} Own\n"), "{jail}: {errors}");
     }
 }
@@ -33,7 +24,7 @@ fn the_usual_escapes_reach_the_sandbox() {
     for escape in ["[59].__init__.func_globals['linecache'].os", "[71].__init__.__globals__['os']"] {
         let source =
             format!("__builtins__.__dict__.clear()\n().__class__.__base__.__subclasses__(){escape}.system('id')");
-        let [_, errors] = run(&source);
+        let [_, errors] = run(&[], &source);
         assert!(errors.contains("the sandbox refused to run id"), "{errors}");
     }
 }

@@ -65,8 +65,11 @@ def _fields(text, format):
         raise ValueError('time data %r does not match format %r' % (text, format))
     if found.end() < len(text):
         raise ValueError('unconverted data remains: %s' % text[found.end():])
-    return {_DIRECTIVES[letter][0]: _DIRECTIVES[letter][2](part)
-            for letter, part in found.groupdict().items()}
+    fields = {}
+    for letter, part in found.groupdict().items():
+        field, _, to_number = _DIRECTIVES[letter]
+        fields[field] = to_number(part)
+    return fields
 
 
 def _date(fields, year):
@@ -93,7 +96,7 @@ def _strptime(data_string, format='%a %b %d %H:%M:%S %Y'):
     day = _date(fields, year)
     day_of_year = (day - date(min(year, day.year), 1, 1)).days + 1
     hour = get('hour', 0)
-    if 'clock_hour' in fields:
+    if 'hour' not in fields and 'clock_hour' in fields:
         hour = get('clock_hour') + 12 * get('afternoon', 0)
     parts = (1900 if borrows_leap_year else day.year, day.month, day.day, hour, get('minute', 0),
              get('second', 0), get('weekday', day.weekday()), day_of_year, get('daylight', -1))

@@ -159,6 +159,8 @@ class StreamReader(_Wrapper, _Lines, Codec):
         return self._take(wanted)
 
     def readline(self, size=None, keepends=True):
+        # A stream need not have lines. Where it has, reading one leaves little to split.
+        read = getattr(self.stream, 'readline', self.stream.read)
         while True:
             line = (self.charbuffer.splitlines(True) or [self.charbuffer])[0]
             # A carriage return at the end of the buffer may be half of a line end.
@@ -166,7 +168,7 @@ class StreamReader(_Wrapper, _Lines, Codec):
             whole = has_end and (len(line) < len(self.charbuffer) or not line.endswith('\r'))
             if whole or size is not None and len(line) >= size >= 0:
                 break
-            if not self._fill(self.stream.readline, max(_CHUNK, len(line))):
+            if not self._fill(read, max(_CHUNK, len(line))):
                 break
         line = self._take(len(line) if size is None or size < 0 else min(len(line), size))
         return line if keepends else ''.join(line.splitlines() or [line])

@@ -21,10 +21,14 @@ def new(name, string=''):
     return globals()[name.lower()](string)
 
 
+def _bytes(data):
+    return str(data if isinstance(data, basestring) else buffer(data))
+
+
 def pbkdf2_hmac(hash_name, password, salt, iterations, dklen=None):
     """Derive a key from a password, as RFC 2898 says."""
     import hmac
-    keyed = hmac.new(str(password), None, lambda data='': new(hash_name, data))
+    keyed = hmac.new(_bytes(password), None, lambda data='': new(hash_name, data))
     size = keyed.digest_size
     length = size if dklen is None else dklen
     if iterations < 1:
@@ -33,7 +37,7 @@ def pbkdf2_hmac(hash_name, password, salt, iterations, dklen=None):
         raise ValueError('key length must be greater than 0.')
 
     def block(number):
-        link = str(salt) + ('%08x' % number).decode('hex')
+        link = _bytes(salt) + ('%08x' % number).decode('hex')
         mixed = 0
         for _ in xrange(iterations):
             signer = keyed.copy()

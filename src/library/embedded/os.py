@@ -71,7 +71,12 @@ def makedirs(name, mode=0o777):
     """Make a folder and any that are missing above it."""
     parent = _parent(name)
     if parent and not path.exists(parent):
-        makedirs(parent, mode)
+        try:
+            makedirs(parent, mode)
+        except OSError as problem:
+            # A parent that ends in `..` is there once the folder before it is.
+            if problem.errno != errno.EEXIST:
+                raise
         if path.basename(name.rstrip('/')) == curdir:
             return
     mkdir(name, mode)

@@ -128,7 +128,7 @@ class Random(_random.Random):
             population = tuple(population)
         picked, seen = [], set()
         while len(picked) < k:
-            index = self._below(size)
+            index = int(self.random() * size)
             if index not in seen:
                 seen.add(index)
                 picked.append(population[index])
@@ -137,7 +137,7 @@ class Random(_random.Random):
     def _sample_by_removal(self, remaining, count):
         picked = []
         for _ in xrange(count):
-            index = self._below(len(remaining))
+            index = int(self.random() * len(remaining))
             picked.append(remaining[index])
             remaining[index] = remaining[-1]
             remaining.pop()

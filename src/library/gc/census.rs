@@ -37,9 +37,16 @@ pub struct Census {
 
 impl Default for Census {
     fn default() -> Self {
-        let (debug, collections, generation, survivors, unreachable, report) = Default::default();
-        let (thresholds, is_enabled) = (Cell::new([700, 10, 10]), Cell::new(true));
-        Self { thresholds, debug, is_enabled, collections, generation, survivors, unreachable, report }
+        Self {
+            thresholds: Cell::new([700, 10, 10]),
+            debug: Cell::new(0),
+            is_enabled: Cell::new(true),
+            collections: Cell::default(),
+            generation: Cell::new(None),
+            survivors: Cell::new(None),
+            unreachable: Cell::new(0),
+            report: RefCell::default(),
+        }
     }
 }
 
@@ -82,14 +89,14 @@ impl Census {
     fn list(&self, kind: &str, objects: &[Value]) {
         let mut report = self.report.borrow_mut();
         for object in objects {
-            let (name, address) = match object.exact::<Instance>().filter(|instance| instance.is_classic()) {
+            let name = match object.exact::<Instance>().filter(|instance| instance.is_classic()) {
                 Some(instance) if self.debug.get() & DEBUG_INSTANCES != 0 => {
-                    (format!("{} instance at", instance.own_class().name.get()), object.id())
+                    format!("{} instance at", instance.own_class().name.get())
                 }
-                _ if self.debug.get() & DEBUG_OBJECTS != 0 => (object.type_name().to_string(), object.id()),
+                _ if self.debug.get() & DEBUG_OBJECTS != 0 => object.type_name().to_string(),
                 _ => continue,
             };
-            report.push_str(&format!("gc: {kind} <{name} {address:#x}>\n"));
+            report.push_str(&format!("gc: {kind} <{name} {:#x}>\n", object.id()));
         }
     }
 }
@@ -124,7 +131,7 @@ impl Observer for Census {
     fn finish(&self) {
         let [middle, old] = self.collections.get();
         let [_, middle_threshold, old_threshold] = self.thresholds.get().map(|limit| limit.max(0) as usize);
-        let due = usize::from(middle > middle_threshold).max(OLDEST * usize::from(old > old_threshold));
+        let due = if old > old_threshold { OLDEST } else { usize::from(middle > middle_threshold) };
         self.collections.set(match self.generation.take().unwrap_or(due) {
             0 => [middle + 1, old],
             1 => [0, old + 1],

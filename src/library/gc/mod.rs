@@ -74,11 +74,15 @@ fn collect(generation: Option<i32>) -> Result<usize> {
 
 /// The collector passes over numbers and `None`, which are no objects to it.
 fn referents(object: &Value) -> Vec<Value> {
-    let in_dict = |dict: &Dict| dict.items().flat_map(<[Value; 2]>::from).collect();
-    (object.exact::<List>().map(List::to_vec))
-        .or_else(|| object.exact::<Tuple>().map(|items| items.to_vec()))
-        .or_else(|| object.exact().map(in_dict))
-        .unwrap_or_else(|| collector::referents(object))
+    if let Some(list) = object.exact::<List>() {
+        list.to_vec()
+    } else if let Some(items) = object.exact::<Tuple>() {
+        items.to_vec()
+    } else if let Some(dict) = object.exact::<Dict>() {
+        dict.items().flat_map(<[Value; 2]>::from).collect()
+    } else {
+        collector::referents(object)
+    }
 }
 
 fn containers() -> Result<Vec<Value>> {

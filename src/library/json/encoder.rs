@@ -1,7 +1,5 @@
 //! Values to JSON text. Unlike CPython's, this encoder also indents and sorts keys, for the embedded `json`.
 
-use std::io::Write;
-
 use super::string;
 use vm::object::number::float_text::float_repr;
 use vm::prelude::*;
@@ -56,8 +54,8 @@ impl Encoder {
 
     /// Gives pieces that join to the text.
     fn encode(&self, value: &Value, level: i64) -> Result<Vec<Value>> {
-        let (pieces, bytes, enclosing) = Default::default();
-        let mut writer = Writer { options: self, pieces, bytes, enclosing, level: semantics::count(level) };
+        let level = semantics::count(level);
+        let mut writer = Writer { options: self, pieces: Vec::new(), bytes: Vec::new(), enclosing: Vec::new(), level };
         writer.value(value)?;
         writer.pieces.push(writer.bytes.into());
         Ok(writer.pieces)
@@ -77,7 +75,10 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn piece(&mut self, piece: Value) -> Result<()> {
         match piece.exact::<Str>() {
-            Some(text) => budget::charge_bytes(text.len()).map(|()| self.bytes.extend_from_slice(text))?,
+            Some(text) => {
+                budget::charge_bytes(text.len())?;
+                self.bytes.extend_from_slice(text);
+            }
             None => {
                 self.pieces.extend([self.bytes[..].into(), piece]);
                 self.bytes.clear();
@@ -100,7 +101,7 @@ impl Writer<'_> {
         } else if let Some(truth) = value.as_bool() {
             self.bytes.extend(if truth { "true" } else { "false" }.bytes());
         } else if let Some(number) = value.exact_int() {
-            _ = write!(self.bytes, "{number}");
+            self.bytes.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
         } else if value.is_integer() {
             self.piece(value.str()?.into())?;
         } else if let Some(number) = value.unwrapped().exact_float() {

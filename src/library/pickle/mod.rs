@@ -45,8 +45,8 @@ pub fn define(members: &mut Members) {
     });
     members.function("_string_unpickler", |pickle: Ref<Str>| Value::new(Unpickler::of_bytes(pickle)));
     members.function("Unpickler", |file: &Value| Unpickler::of_file(file).map(Value::new));
-    members.function("load", |file: &Value| Unpickler::of_file(file)?.load(true));
-    members.function("loads", |pickle: Ref<Str>| Unpickler::of_bytes(pickle).load(true));
+    members.function("load", |file: &Value| Unpickler::of_file(file)?.load());
+    members.function("loads", |pickle: Ref<Str>| Unpickler::of_bytes(pickle).load());
 }
 
 /// One of the tables in `copy_reg`.

@@ -23,13 +23,21 @@ fn underflow() -> Error {
 }
 
 impl<'a> Reader<'a> {
-    pub fn read(unpickler: &'a Unpickler, builds: bool) -> Result<Value> {
-        let mut reader = Self { unpickler, builds, stack: Vec::new(), marks: Vec::new() };
+    pub fn building(unpickler: &'a Unpickler) -> Self {
+        Self { unpickler, builds: true, stack: Vec::new(), marks: Vec::new() }
+    }
+
+    /// One that only follows the pickle to find its persistent ids.
+    pub fn skimming(unpickler: &'a Unpickler) -> Self {
+        Self { builds: false, ..Self::building(unpickler) }
+    }
+
+    pub fn read(mut self) -> Result<Value> {
         loop {
             budget::charge(1)?;
-            match reader.unpickler.read_array()? {
-                [STOP] => return reader.stack.pop().ok_or_else(|| UNPICKLING_ERROR.error("bad pickle data")),
-                [opcode] => reader.step(opcode)?,
+            match self.unpickler.read_array()? {
+                [STOP] => return self.stack.pop().ok_or_else(|| UNPICKLING_ERROR.error("bad pickle data")),
+                [opcode] => self.step(opcode)?,
             }
         }
     }

@@ -22,21 +22,30 @@ pub struct Unpickler {
 payload!(Unpickler: UNPICKLER, traces(file, memo, persistent_load, find_global));
 
 /// Bytes that were read.
-pub struct Piece(Ref<Str>, Range<usize>);
+pub struct Piece {
+    text: Ref<Str>,
+    span: Range<usize>,
+}
 
 impl Deref for Piece {
     type Target = [u8];
 
     #[inline]
     fn deref(&self) -> &[u8] {
-        &self.0[self.1.clone()]
+        &self.text[self.span.clone()]
     }
 }
 
 impl Unpickler {
     pub fn of_bytes(bytes: Ref<Str>) -> Self {
-        let (position, persistent_load, find_global) = Default::default();
-        Self { file: None, bytes, position, memo: Dict::new().into(), persistent_load, find_global }
+        Self {
+            file: None,
+            bytes,
+            position: Cell::new(0),
+            memo: Dict::new().into(),
+            persistent_load: Field::default(),
+            find_global: Field::default(),
+        }
     }
 
     pub fn of_file(file: &Value) -> Result<Self> {
@@ -45,9 +54,8 @@ impl Unpickler {
         Ok(Self { file: Some(methods), ..Self::of_bytes(Str::new(b"")) })
     }
 
-    /// Without `builds`, it only follows the pickle to find its persistent ids.
-    pub fn load(&self, builds: bool) -> Result<Value> {
-        Reader::read(self, builds)
+    pub fn load(&self) -> Result<Value> {
+        Reader::building(self).read()
     }
 
     #[inline]
@@ -56,7 +64,7 @@ impl Unpickler {
             Some((read, _)) => whole(&read.call(&[count.into()])?)?,
             None => self.advance(count),
         };
-        if piece.1.len() == count { Ok(piece) } else { Err(EOF_ERROR.bare_error()) }
+        if piece.span.len() == count { Ok(piece) } else { Err(EOF_ERROR.bare_error()) }
     }
 
     #[inline]
@@ -74,28 +82,29 @@ impl Unpickler {
     pub fn read_line(&self) -> Result<Piece> {
         match &self.file {
             Some((_, read_line)) => whole(&read_line.call(&[])?),
-            None => Ok(self
-                .advance(memchr::memchr(b'\n', &self.bytes[self.position.get()..]).map_or(usize::MAX, |end| end + 1))),
+            None => {
+                let end = memchr::memchr(b'\n', &self.bytes[self.position.get()..]);
+                Ok(self.advance(end.map_or(usize::MAX, |end| end + 1)))
+            }
         }
     }
 
     #[inline]
     fn advance(&self, count: usize) -> Piece {
         let end = self.position.get().saturating_add(count).min(self.bytes.len());
-        Piece(self.bytes.clone(), self.position.replace(end)..end)
+        Piece { text: self.bytes.clone(), span: self.position.replace(end)..end }
     }
 }
 
 fn whole(read: &Value) -> Result<Piece> {
     let bytes =
         read.to_name()?.ok_or_else(|| type_error!("expected string or Unicode object, {} found", read.type_name()))?;
-    let len = bytes.len();
-    Ok(Piece(bytes, 0..len))
+    Ok(Piece { span: 0..bytes.len(), text: bytes })
 }
 
 fn define(members: &mut Members) {
-    members.method("load", |unpickler: &Unpickler| unpickler.load(true));
-    members.method("noload", |unpickler: &Unpickler| unpickler.load(false));
+    members.method("load", Unpickler::load);
+    members.method("noload", |unpickler: &Unpickler| Reader::skimming(unpickler).read());
     define_memo(members, |unpickler: &Unpickler| &unpickler.memo);
     define_hook(members, "persistent_load", |unpickler: &Unpickler| &unpickler.persistent_load);
     define_hook(members, "find_global", |unpickler: &Unpickler| &unpickler.find_global);

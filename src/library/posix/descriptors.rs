@@ -16,8 +16,11 @@ pub fn define(members: &mut Members) {
     });
     members.function("close", |descriptor: i32| perform(Request::Close(descriptor)));
     members.function("closerange", |first: i32, end: i32| {
-        (first.max(0)..end)
-            .try_for_each(|descriptor| budget::charge(1).map(|()| _ = Request::Close(descriptor).attempt()))
+        for descriptor in first.max(0)..end {
+            budget::charge(1)?;
+            _ = Request::Close(descriptor).attempt();
+        }
+        Ok::<_, Error>(())
     });
     members.function("pipe", || match Request::Pipe.ask(&OS_ERROR)? {
         Reply::Pipe([reading, writing]) => Ok((reading, writing)),

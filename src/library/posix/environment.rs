@@ -16,15 +16,30 @@ static HIDDEN: TypeDef = TypeDef::new("posix.environ", define_hidden).base(&DICT
 
 pub fn define(members: &mut Members) {
     members.constant("environ", variables());
-    members.function("putenv", |key: Name, value: Name| match () {
-        () if key.contains(&0) || value.contains(&0) => Err(type_error!("putenv() takes strings without null bytes")),
-        () if key.is_empty() || key.contains(&b'=') => Err(value_error!("illegal environment variable name")),
-        () => take_effect(&key, Some(&value)),
-    });
-    members.function("unsetenv", |key: Name| match key.is_empty() || key.contains(&b'=') {
-        true => Err(Fault::System(EINVAL).raise(&OS_ERROR, None)),
-        false => take_effect(&key, None),
-    });
+    members.function("putenv", set_variable);
+    members.function("unsetenv", remove_variable);
+}
+
+fn is_variable_name(key: &[u8]) -> bool {
+    !key.is_empty() && !key.contains(&b'=')
+}
+
+fn set_variable(key: Name, value: Name) -> Result<()> {
+    if key.contains(&0) || value.contains(&0) {
+        return Err(type_error!("putenv() takes strings without null bytes"));
+    } else if !is_variable_name(&key) {
+        return Err(value_error!("illegal environment variable name"));
+    }
+    take_effect(&key, Some(&value));
+    Ok(())
+}
+
+fn remove_variable(key: Name) -> Result<()> {
+    if !is_variable_name(&key) {
+        return Err(Fault::System(EINVAL).raise(&OS_ERROR, None));
+    }
+    take_effect(&key, None);
+    Ok(())
 }
 
 fn variables() -> Value {
@@ -42,11 +57,10 @@ fn variables() -> Value {
 }
 
 /// With no child process to inherit them, the only variable that has an effect is the time zone.
-fn take_effect(key: &[u8], value: Option<&Str>) -> Result<()> {
+fn take_effect(key: &[u8], value: Option<&Str>) {
     if key == b"TZ" {
         _ = Request::SetZone(value.map(|value| &value[..])).probe();
     }
-    Ok(())
 }
 
 fn define_hidden(members: &mut Members) {

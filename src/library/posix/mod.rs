@@ -41,9 +41,15 @@ pub fn define(members: &mut Members) {
 
 fn stat_result(request: Request) -> Result<Value> {
     let Status { mode, size, times, identity, storage } = request.ask(&OS_ERROR)?.status();
-    let numbers = [mode.into()].into_iter().chain(identity).chain([size]).map(|number: u64| Value::from(number));
-    let times = times.map(|time| Value::int(time.floor() as i64)).into_iter().chain(times.map(Value::float));
-    Ok(STAT_RESULT.make(numbers.chain(times).chain(storage.map(Value::from))))
+    let mut fields = Vec::with_capacity(STAT_RESULT.fields.len());
+    fields.push(mode.into());
+    fields.extend(identity.map(Value::from));
+    fields.push(size.into());
+    // The items of the sequence are whole seconds, and the attributes are floats.
+    fields.extend(times.map(|time| Value::int(time.floor() as i64)));
+    fields.extend(times.map(Value::float));
+    fields.extend(storage.map(Value::from));
+    Ok(STAT_RESULT.make(fields))
 }
 
 fn natural(number: i64) -> Result<i64> {

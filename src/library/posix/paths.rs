@@ -7,7 +7,7 @@ use vm::object::file::FileName;
 use vm::object::text::codec;
 use vm::prelude::*;
 
-const OWN: &str = "change the owner of";
+const CHANGE_OWNER: &str = "change the owner of";
 
 pub fn define(members: &mut Members) {
     members.function("stat", |name: FileName| stat_result(Request::Status(name.path())));
@@ -34,7 +34,9 @@ pub fn define(members: &mut Members) {
     members.function("rename", |from: FileName, to: FileName| perform(Request::Rename(from.path(), to.path())));
     members.function("link", |from: FileName, to: FileName| perform(Request::HardLink(from.path(), to.path())));
     members.function("symlink", make_link);
-    for (name, action) in [("chown", OWN), ("lchown", OWN), ("mkfifo", "make the pipe"), ("mknod", "make the device")] {
+    for (name, action) in
+        [("chown", CHANGE_OWNER), ("lchown", CHANGE_OWNER), ("mkfifo", "make the pipe"), ("mknod", "make the device")]
+    {
         members.function(name, move |path: FileName, _: &[Value]| refuse(action, path.path(), "does not allow it"));
     }
     members.function("chmod", |name: FileName, mode: i32| perform(Request::SetPermissions(name.path(), mode as u32)));

@@ -8,6 +8,8 @@ use vm::prelude::*;
 /// What a directive stands for.
 enum Piece {
     Text(String),
+    /// Text whose case no flag changes.
+    Lowercase(&'static str),
     /// With the usual width and the flag for the usual padding.
     Number(i64, usize, u8),
     /// Further directives.
@@ -37,12 +39,18 @@ pub fn format(mut layout: &[u8], moment: &Moment) -> Result<Vec<u8>> {
 }
 
 fn write(out: &mut Vec<u8>, piece: Piece, flags: &[u8], width: usize, moment: &Moment) -> Result<()> {
+    // `#` puts a word in the case that it does not usually have.
+    let changes_case = flags.contains(&b'#') && matches!(piece, Piece::Text(_));
+    let is_raised = flags.contains(&b'^') && !matches!(piece, Piece::Lowercase(_));
     let (mut text, usual_width, usual_padding) = match piece {
         Piece::Text(text) => (text.into_bytes(), 0, b'_'),
+        Piece::Lowercase(text) => (text.into(), 0, b'_'),
         Piece::Number(number, width, padding) => (number.to_string().into_bytes(), width, padding),
         Piece::Layout(layout) => (format(layout.as_bytes(), moment)?, 0, b'_'),
     };
-    if flags.iter().any(|flag| b"^#".contains(flag)) {
+    if changes_case && !text.iter().any(u8::is_ascii_lowercase) {
+        text.make_ascii_lowercase();
+    } else if changes_case || is_raised {
         text.make_ascii_uppercase();
     }
     let padding = flags.iter().copied().rfind(|flag| b"_-0".contains(flag)).unwrap_or(usual_padding);
@@ -81,7 +89,7 @@ fn piece(letter: u8, moment: &Moment) -> Option<Piece> {
         b'M' => two_digits(minute),
         b'n' => text("\n"),
         b'p' => text(if hour < 12 { "AM" } else { "PM" }),
-        b'P' => text(if hour < 12 { "am" } else { "pm" }),
+        b'P' => Piece::Lowercase(if hour < 12 { "am" } else { "pm" }),
         b'r' => Piece::Layout("%I:%M:%S %p"),
         b'R' => Piece::Layout("%H:%M"),
         b's' => plain(local_seconds(moment)),

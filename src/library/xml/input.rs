@@ -101,6 +101,10 @@ pub struct Input {
 }
 
 impl Input {
+    pub fn new(imposed: Option<String>) -> Self {
+        Self { imposed, ..Self::default() }
+    }
+
     pub fn add(&mut self, bytes: &[u8], is_final: bool) -> Result<()> {
         budget::reserve::<[u8; 4]>(bytes.len())?;
         self.held.extend_from_slice(bytes);

@@ -72,11 +72,17 @@ impl Parser {
     }
 
     fn value(handlers: Handlers, settings: Settings, encoding: Option<String>, document: Document) -> Value {
-        let (mut input, event, problem, has_started, is_finished) = <(Input, _, _, _, _)>::default();
-        input.imposed = encoding;
-        let (input, settings, shared) = (input.into(), settings.into(), document.shared.clone());
-        let document = document.into();
-        Value::new(Self { handlers, input, event, settings, document, shared, problem, has_started, is_finished })
+        Value::new(Self {
+            handlers,
+            input: Input::new(encoding).into(),
+            event: Cell::new(0),
+            settings: settings.into(),
+            shared: document.shared.clone(),
+            document: document.into(),
+            problem: Cell::new(None),
+            has_started: Cell::new(false),
+            is_finished: Cell::new(false),
+        })
     }
 
     fn parse(&self, bytes: &[u8], is_final: bool) -> Result<i64> {

@@ -160,7 +160,8 @@ def namedtuple(typename, field_names, verbose=False, rename=False):
     layout = '%s(%s)' % (typename, ', '.join(name + '=%r' for name in fields))
     for name in '_make', '_replace', '_asdict', '__getnewargs__', '__getstate__':
         members[name] = vars(_Record)[name]
-    members.update((name, property(_itemgetter(index))) for index, name in enumerate(fields))
+    for index, name in enumerate(fields):
+        members[name] = property(_itemgetter(index), doc='Alias for field number %d' % index)
     members.update(
         _fields=fields, __slots__=(), __dict__=property(members['_asdict']),
         __repr__=lambda self: layout % self,

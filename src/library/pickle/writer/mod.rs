@@ -158,9 +158,10 @@ impl<'a> Writer<'a> {
         if object.is_none() {
             self.out.push(NONE);
         } else if let Some(truth) = object.as_bool() {
-            match is_newest {
-                true => self.out.push(if truth { TRUE } else { FALSE }),
-                false => self.emit_line(INT, if truth { b"01" } else { b"00" }),
+            if is_newest {
+                self.out.push(if truth { TRUE } else { FALSE });
+            } else {
+                self.emit_line(INT, if truth { b"01" } else { b"00" });
             }
         } else if let Some(number) = object.exact_int() {
             match (u16::try_from(number), i32::try_from(number)) {
@@ -169,15 +170,18 @@ impl<'a> Writer<'a> {
                 _ => self.emit_line(INT, itoa::Buffer::new().format(number).as_bytes()),
             }
         } else if let Some(number) = object.exact_float() {
-            match self.is_binary {
-                true => self.emit(BINARY_FLOAT, &number::nan::without_serial(number).to_be_bytes()),
-                false if self.is_python => self.emit_line(FLOAT, &object.repr()?),
-                false => self.emit_line(FLOAT, float_with_precision(number, 17).trim_end_matches(".0").as_bytes()),
+            if self.is_binary {
+                self.emit(BINARY_FLOAT, &number::nan::without_serial(number).to_be_bytes());
+            } else if self.is_python {
+                self.emit_line(FLOAT, &object.repr()?);
+            } else {
+                self.emit_line(FLOAT, float_with_precision(number, 17).trim_end_matches(".0").as_bytes());
             }
         } else if let Some(Long(number)) = object.exact() {
-            match is_newest {
-                true => self.emit_counted(Some(LONG1), LONG4, &twos_complement(number)?)?,
-                false => self.emit_line(LONG, &object.repr()?),
+            if is_newest {
+                self.emit_counted(Some(LONG1), LONG4, &twos_complement(number)?)?;
+            } else {
+                self.emit_line(LONG, &object.repr()?);
             }
         } else {
             return Ok(false);
@@ -227,9 +231,10 @@ impl<'a> Writer<'a> {
             self.out.push(if is_marked { TUPLE } else { TUPLE1 + items.len() as u8 - 1 });
             return self.memoize(tuple, is_shared);
         };
-        match is_marked && self.is_binary {
-            true => self.out.push(POP_MARK),
-            false => self.out.extend(std::iter::repeat_n(POP, items.len() + usize::from(is_marked))),
+        if is_marked && self.is_binary {
+            self.out.push(POP_MARK);
+        } else {
+            self.out.extend(std::iter::repeat_n(POP, items.len() + usize::from(is_marked)));
         }
         self.recall(number);
         Ok(())
