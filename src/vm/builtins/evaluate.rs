@@ -39,7 +39,10 @@ pub fn supply_builtins(globals: &Dict) {
 }
 
 /// The globals and locals in which code is to run.
-struct Scope(Ref<Dict>, Value);
+struct Scope {
+    globals: Ref<Dict>,
+    locals: Value,
+}
 
 impl Scope {
     /// Either may be `None`, and the caller has checked their types.
@@ -52,7 +55,7 @@ impl Scope {
         let scope = globals.zip(locals.unless_none().cloned().or(default_locals));
         let (globals, locals) = scope.ok_or_else(|| system_error!("globals and locals cannot be NULL"))?;
         supply_builtins(&globals);
-        Ok(Self(globals, locals))
+        Ok(Self { globals, locals })
     }
 
     /// `runner` is what an error message calls the function or statement.
@@ -60,7 +63,7 @@ impl Scope {
         if !code.free_vars.is_empty() {
             return Err(type_error!("code object passed to {runner} may not contain free variables"));
         }
-        cpu::execute(code, &self.0, &self.1)
+        cpu::execute(code, &self.globals, &self.locals)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The built-in functions that boil many items down to one value.
+//! The built-in functions that reduce many items to one value.
 
 use crate::prelude::*;
 use crate::protocol::Sink;

@@ -113,9 +113,10 @@ fn zip(sources: &[Value]) -> Result<Vec<Value>> {
 }
 
 fn map(arguments: &[Value]) -> Result<Vec<Value>> {
-    let [function, sources @ ..] = arguments else { return Err(type_error!("map() requires at least two args")) };
+    let Some((function, sources @ [_, ..])) = arguments.split_first() else {
+        return Err(type_error!("map() requires at least two args"));
+    };
     let iterators = match sources {
-        [] => return Err(type_error!("map() requires at least two args")),
         [only] if function.is_none() => return only.to_vec(),
         _ => iterators(sources, |position| type_error!("argument {} to map() must support iteration", position + 2))?,
     };
@@ -131,7 +132,9 @@ fn map(arguments: &[Value]) -> Result<Vec<Value>> {
     loop {
         let mut has_any = false;
         for items in &mut running {
-            row.push(items.next().transpose()?.inspect(|_| has_any = true).unwrap_or_default());
+            let item = items.next().transpose()?;
+            has_any |= item.is_some();
+            row.push(item.unwrap_or_default());
         }
         if !has_any {
             return Ok(results);
@@ -153,7 +156,10 @@ fn filter(test: &Value, source: &Value) -> Result<Value> {
     let mut kept = Vec::new();
     let mut consider = |item: Result<Value>| {
         let item = item?;
-        accepts(test, &item).map(|is_kept| kept.extend(is_kept.then_some(item)))
+        if accepts(test, &item)? {
+            kept.push(item);
+        }
+        Ok::<_, Error>(())
     };
     let Some(len) = own_len else {
         let items = source.walk()?;

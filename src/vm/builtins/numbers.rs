@@ -25,9 +25,9 @@ fn pow(base: &Value, exponent: &Value, modulus: Option<&Value>) -> Result<Value>
     let Some(modulus) = modulus.and_then(Value::unless_none) else { return base.binary(BinaryOp::Power, exponent) };
     let own = base.call_special(name!("__pow__"), &[exponent.clone(), modulus.clone()])?;
     let mut outcome = own.and_then(Value::implemented);
-    for judge in [exponent, modulus] {
+    for receiver in [exponent, modulus] {
         if outcome.is_none() {
-            outcome = modular_power(judge, base, exponent, modulus)?.implemented();
+            outcome = modular_power(receiver, base, exponent, modulus)?.implemented();
         }
     }
     outcome.ok_or_else(|| {

@@ -28,21 +28,25 @@ pub(crate) fn collect(is_safe: fn(&Value) -> bool, review: &dyn Fn(&[Value], &[V
     let (mut to_finalize, uncollectable): (Vec<_>, Vec<_>) = finalizable.partition(is_safe);
     let kept = remove_reachable(&mut garbage, &uncollectable);
     to_finalize.retain(is_unreached);
-    garbage.iter().filter_map(Value::header).for_each(|header| header.set(flag::UNREACHED, false));
     if !to_finalize.is_empty() {
-        to_finalize.iter().filter_map(Value::header).for_each(|header| header.set(flag::FINALIZED, true));
+        set_flag(&garbage, flag::UNREACHED, false);
+        set_flag(&to_finalize, flag::FINALIZED, true);
         return Collected { uncollectable: Vec::new(), to_finalize };
     }
     if !review(&garbage, &kept) {
+        set_flag(&garbage, flag::UNREACHED, false);
         return Collected { uncollectable: garbage.iter().chain(&kept).filter_map(Weak::new).collect(), to_finalize };
     }
     drop(kept);
-    // All are severed before any watcher is told, so that a watcher which is itself garbage stays silent.
     let weakly_held = garbage.iter().filter_map(Value::header).filter(|header| header.has(flag::WEAKLY_HELD));
-    let watchers: Vec<_> = weakly_held.flat_map(weak::sever).collect();
-    watchers.iter().for_each(weak::notify);
+    weakly_held.for_each(weak::announce_death);
+    set_flag(&garbage, flag::UNREACHED, false);
     break_up(garbage);
     Collected { uncollectable: uncollectable.iter().filter_map(Weak::new).collect(), to_finalize }
+}
+
+fn set_flag(objects: &[Value], flag: u16, is_set: bool) {
+    objects.iter().filter_map(Value::header).for_each(|header| header.set(flag, is_set));
 }
 
 /// Empties the containers, which frees those that only the others kept alive.
@@ -111,7 +115,7 @@ fn remove_reachable(unreached: &mut Vec<Value>, roots: &[Value]) -> Vec<Value> {
     if roots.is_empty() { Vec::new() } else { unreached.extract_if(.., |value| !is_unreached(value)).collect() }
 }
 
-fn is_unreached(value: &Value) -> bool {
+pub(super) fn is_unreached(value: &Value) -> bool {
     value.header().is_some_and(|header| header.has(flag::UNREACHED))
 }
 

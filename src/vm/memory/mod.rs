@@ -27,7 +27,7 @@ pub use field::Field;
 pub use reference::{HeapOnly, Ref};
 pub use trace::{Trace, Visitor, traced};
 pub use value::{Tag, Value};
-pub use weak::Weak;
+pub use weak::{Watch, Weak};
 
 /// One thread's objects, and the tables about them.
 struct Memory {

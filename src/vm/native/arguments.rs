@@ -60,10 +60,9 @@ impl<'a> Args<'a> {
             // SAFETY: the originals outlive the copies, which are only lent and never dropped.
             unsafe {
                 few[0].write(first.uncounted_copy());
-                few[1..]
-                    .iter_mut()
-                    .zip(self.positional)
-                    .for_each(|(copy, value)| _ = copy.write(value.uncounted_copy()));
+                for (copy, value) in few[1..].iter_mut().zip(self.positional) {
+                    copy.write(value.uncounted_copy());
+                }
                 std::slice::from_raw_parts(few.as_ptr().cast(), self.positional.len() + 1)
             }
         } else {

@@ -10,10 +10,9 @@ use crate::object::function::native_attributes;
 use crate::prelude::*;
 
 pub static BUILTIN_FUNCTION: TypeDef = TypeDef::new("builtin_function_or_method", native_attributes::define_function);
-pub static METHOD_DESCRIPTOR: TypeDef = TypeDef::new("method_descriptor", native_attributes::define_descriptor);
+static METHOD_DESCRIPTOR: TypeDef = TypeDef::new("method_descriptor", native_attributes::define_descriptor);
 pub static WRAPPER_DESCRIPTOR: TypeDef = TypeDef::new("wrapper_descriptor", native_attributes::define_descriptor);
-pub static CLASS_METHOD_DESCRIPTOR: TypeDef =
-    TypeDef::new("classmethod_descriptor", native_attributes::define_descriptor);
+static CLASS_METHOD_DESCRIPTOR: TypeDef = TypeDef::new("classmethod_descriptor", native_attributes::define_descriptor);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -60,7 +59,6 @@ impl Native {
     }
 
     fn from_body(name: &'static str, body: Body, arity: Arity) -> Self {
-        let (documentation, keywords, unpacked, is_slot_wrapper) = Default::default();
         Self {
             body,
             arity,
@@ -68,10 +66,10 @@ impl Native {
             name,
             owner: None,
             module: "",
-            documentation,
-            keywords,
-            unpacked,
-            is_slot_wrapper,
+            documentation: Cell::new(""),
+            keywords: Cell::new(&[]),
+            unpacked: Cell::new(false),
+            is_slot_wrapper: OnceCell::new(),
         }
     }
 
@@ -215,10 +213,12 @@ impl Native {
             [self.arity.least, self.arity.most, given].map(|n| n.saturating_sub(self.receivers()));
         let takes_keywords = !self.keywords.get().is_empty();
         let (title, wanted) = (self.title(), if given < least { least } else { most });
-        let bound = match () {
-            () if least == most && !takes_keywords => "",
-            () if given < least => "at least ",
-            () => "at most ",
+        let bound = if least == most && !takes_keywords {
+            ""
+        } else if given < least {
+            "at least "
+        } else {
+            "at most "
         };
         match (bound, wanted) {
             _ if self.unpacked.get() => type_error!("{title} expected {bound}{wanted} arguments, got {given}"),

@@ -94,8 +94,9 @@ impl Members {
         self.function("__new__", move |args: Args| {
             let class = owner.get().checked_for_new(args.positional.first())?;
             // Keywords that the built-in type has no use for are left to the `__init__` of a subclass.
-            let takes_keywords = owner.get().constructor.get().is_some_and(|construct| construct.takes_keywords());
-            let args = if takes_keywords || class.is_builtin() { args } else { args.positional.into() };
+            let takes_keywords = || owner.get().constructor.get().is_some_and(|construct| construct.takes_keywords());
+            let is_for_init = !args.keywords.is_empty() && !class.is_builtin() && !takes_keywords();
+            let args = if is_for_init { args.positional.into() } else { args };
             Ok::<_, Error>(class.wrap(owner.get().construct(args.skip(1))?))
         });
         construct

@@ -79,10 +79,12 @@ impl Schema {
             .map(|named| named.get::<Dict>().ok_or_else(|| type_error!("{name}() takes a dict as second arg, if any")));
         let (named, given) = (named.transpose()?, values.len());
         if !(least..=most).contains(&given) {
-            let wanted = match () {
-                () if least == most => format!("a {least}"),
-                () if given < least => format!("an at least {least}"),
-                () => format!("an at most {most}"),
+            let wanted = if least == most {
+                format!("a {least}")
+            } else if given < least {
+                format!("an at least {least}")
+            } else {
+                format!("an at most {most}")
             };
             return Err(type_error!("{name}() takes {wanted}-sequence ({given}-sequence given)"));
         }

@@ -69,7 +69,7 @@ impl Value {
     }
 
     #[inline(always)]
-    pub fn call_special_with(&self, name: &Str, args: Args) -> Result<Option<Value>> {
+    fn call_special_with(&self, name: &Str, args: Args) -> Result<Option<Value>> {
         self.call_special_packed(name, args.positional, args.keywords).unpack()
     }
 

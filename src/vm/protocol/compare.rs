@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::object::class::{ask_classic, compare_classic};
-use crate::object::mapping::Set;
+use crate::object::mapping::{Set, compare_sets};
 use crate::object::number;
 use crate::object::text::shortcuts;
 use crate::prelude::*;
@@ -139,11 +139,11 @@ impl Value {
 
     /// Equality as containers see it, if that can be told without running Python code.
     #[inline(always)]
-    pub fn equals_plainly(&self, other: &Value) -> Option<bool> {
-        if self.is(other) { Some(true) } else { self.equals_another_plainly(other) }
+    pub fn equals_without_calls(&self, other: &Value) -> Option<bool> {
+        if self.is(other) { Some(true) } else { self.equals_another_without_calls(other) }
     }
 
-    fn equals_another_plainly(&self, other: &Value) -> Option<bool> {
+    fn equals_another_without_calls(&self, other: &Value) -> Option<bool> {
         if let (Some(left), Some(right)) = (self.exact::<Tuple>(), other.exact::<Tuple>()) {
             let mut outcomes = left
                 .iter()
@@ -185,7 +185,7 @@ impl Value {
     /// Equality as containers see it: an object equals itself.
     #[inline]
     pub fn equals(&self, other: &Value) -> Result<bool> {
-        self.equals_plainly(other).map_or_else(|| self.compare(Equal, other)?.is_true(), Ok)
+        self.equals_without_calls(other).map_or_else(|| self.compare(Equal, other)?.is_true(), Ok)
     }
 
     /// The truth of a comparison.
@@ -202,7 +202,9 @@ impl Value {
     }
 
     fn compare_objects(&self, comparison: Comparison, other: &Value) -> Result<Value> {
-        if self.tag() == Tag::Other
+        if let (Some(left), Some(right)) = (self.exact::<Set>(), other.exact::<Set>()) {
+            return budget::recurse(" in cmp", || compare_sets(left, comparison, right));
+        } else if self.tag() == Tag::Other
             && let Some(compare) = self.class().comparer.get().filter(|_| std::ptr::eq(self.class(), other.class()))
         {
             return match budget::recurse(" in cmp", || compare(self, comparison, other)) {

@@ -152,8 +152,10 @@ impl Value {
     #[inline]
     pub fn to_bytes(&self) -> Result<Option<Ref<Str>>> {
         let mut bytes = self.to_name()?;
-        if bytes.is_none() {
-            self.unwrapped().buffer().inspect(|buffer| buffer.read(&mut |contents| bytes = Some(Str::new(contents))));
+        if bytes.is_none()
+            && let Some(buffer) = self.unwrapped().buffer()
+        {
+            buffer.read(&mut |contents| bytes = Some(Str::new(contents)));
         }
         Ok(bytes)
     }

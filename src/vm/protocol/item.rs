@@ -2,9 +2,8 @@
 
 use crate::object::array::Array;
 use crate::object::mapping::{DICT, Set};
-
-use crate::object::sequence::{Sequence, position, span};
-use crate::object::text::{ByteArray, shortcuts};
+use crate::object::sequence::{Range, Sequence, position, set_slice, span};
+use crate::object::text::{ByteArray, MemoryView, shortcuts};
 use crate::prelude::*;
 
 impl Value {
@@ -36,6 +35,8 @@ impl Value {
             return Ok(array.len() as i64);
         } else if let Some(set) = self.exact::<Set>() {
             return Ok(set.len() as i64);
+        } else if let Some(range) = self.exact::<Range>() {
+            return Ok(range.len as i64);
         }
         let len = self.call_special(name!("__len__"), &[])?;
         self.len_from(&len.ok_or_else(|| type_error!("object of type '{}' has no len()", self.type_name()))?)
@@ -146,7 +147,7 @@ impl Value {
 
     pub fn delete_item(&self, key: &Value) -> Result<()> {
         if let Some(dict) = self.exact::<Dict>() {
-            return dict.table.remove(key.hash()?, key)?.map(drop).ok_or_else(|| KEY_ERROR.error(key));
+            return dict.delete(key);
         }
         let outcome = self.call_special(name!("__delitem__"), std::slice::from_ref(key))?;
         outcome.map(drop).ok_or_else(|| {
@@ -172,6 +173,20 @@ impl Value {
                 return Ok(Tuple::from_slice(&items[span]).into());
             }
         }
+        self.slice_of_object(start, stop)
+    }
+
+    #[inline(never)]
+    fn slice_of_object(&self, start: &Value, stop: &Value) -> Result<Value> {
+        if let Some((start, stop)) = plain_bounds(start, stop) {
+            if let Some(array) = self.exact::<Array>() {
+                return array.slice(span(start, stop, array.len()));
+            } else if let Some(bytes) = self.exact::<ByteArray>() {
+                return bytes.slice(span(start, stop, bytes.len()));
+            } else if let Some(view) = self.exact::<MemoryView>() {
+                return Ok(view.slice(span(start, stop, view.len())));
+            }
+        }
         match self.call_slice_method(name!("__getslice__"), start, stop, None)? {
             Some(slice) => Ok(slice),
             None => self.item(&slice_object(start, stop)),
@@ -180,10 +195,12 @@ impl Value {
 
     /// `self[start:stop] = value`, or `del self[start:stop]` for `None`.
     pub fn write_slice(&self, start: &Value, stop: &Value, value: Option<Value>) -> Result<()> {
-        if let (Some(list), Some((start @ 0.., stop @ 0..)), Some(items)) =
-            (self.exact(), plain_bounds(start, stop), &value)
-        {
-            return crate::object::sequence::set_slice(list, start, stop, items);
+        if let (Some((start @ 0.., stop @ 0..)), Some(items)) = (plain_bounds(start, stop), &value) {
+            if let Some(list) = self.exact::<List>() {
+                return set_slice(list, start, stop, items);
+            } else if let Some(array) = self.exact::<Array>() {
+                return array.set_slice(span(start, stop, array.len()), items);
+            }
         }
         let method = if value.is_some() { name!("__setslice__") } else { name!("__delslice__") };
         match (self.call_slice_method(method, start, stop, value.as_ref())?, value) {

@@ -94,17 +94,17 @@ impl Value {
 
     /// How many items it expects to give, if it says.
     pub fn expected_len(&self) -> Result<Option<usize>> {
-        let mut len = self.builtin_len();
+        let len = self.builtin_len();
         if len.is_some() || self.tag() == Tag::Generator {
             return Ok(len);
         }
-        let ask = |name| self.call_special(name, &[]).catch(&TYPE_ERROR).catch(&ATTRIBUTE_ERROR);
         for name in [name!("__len__"), name!("__length_hint__")] {
-            if len.is_none() {
-                len = ask(name)?.flatten().flatten().and_then(|len| len.as_big_integer()?.try_into().ok());
+            let answer = self.call_special(name, &[]).catch(&TYPE_ERROR).catch(&ATTRIBUTE_ERROR)?.flatten().flatten();
+            if let Some(len) = answer.and_then(|len| len.as_big_integer()?.try_into().ok()) {
+                return Ok(Some(len));
             }
         }
-        Ok(len)
+        Ok(None)
     }
 
     /// How many values to make room for before collecting its items. Fails if there is no memory for them.

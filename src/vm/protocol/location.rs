@@ -6,7 +6,7 @@ use std::ptr::NonNull;
 use crate::machine::vm;
 use crate::native::Role;
 use crate::object::class::Shape;
-use crate::object::class::descriptor::{Member, Property};
+use crate::object::class::descriptor::{Accessor, Member, Property};
 use crate::object::function::FUNCTION;
 use crate::prelude::*;
 
@@ -30,6 +30,8 @@ pub enum Location {
     Property(NonNull<Value>),
     /// It is `__class__`, and nothing stands in the way.
     ItsClass,
+    /// It is the `__dict__` of an instance, and nothing stands in the way.
+    ItsDict,
     /// It is the `__name__` of a class, and nothing stands in the way.
     ItsName,
     /// In the object, which is a class, or in one of its bases.
@@ -157,6 +159,7 @@ pub fn locate_in_instance(class: &Type, shape: &Shape, name: &Str) -> Option<Loc
     }
     let is_data_descriptor = |found: &Value| !class.is_classic() && found.is_data_descriptor();
     let own = match found.filter(is_data_descriptor) {
+        Some(found) if found.exact::<Accessor>().is_some_and(|it| it.gives_dict_for(class)) => Some(Location::ItsDict),
         Some(descriptor) => behind(&descriptor, class, name),
         None if class.is_dict_shape(shape) => Some(Location::InDict(class.address_of(name))),
         None => shape.position(name).map(Location::Own),
@@ -258,6 +261,7 @@ pub(crate) unsafe fn read_own(object: &Value, name: &Str, location: Location) ->
 pub(crate) unsafe fn read_from_class(object: &Value, name: &Str, location: Location) -> Result<Value> {
     let (address, instance, class) = match (location, object.exact::<Type>()) {
         (Location::ItsName, Some(class)) => return Ok(class.name.get().into()),
+        (Location::ItsDict, _) if let Some(instance) = object.exact::<Instance>() => return Ok(instance.dict_value()),
         (Location::OfClass(address), Some(class)) => (address, None, class.to_ref()),
         (Location::Inherited(address) | Location::Property(address) | Location::InDict(Some(address)), _) => {
             (address, Some(object), super::class_of(object))

@@ -1,8 +1,8 @@
 //! The arithmetic operators: which operand's method is asked, and in what order.
 
 use super::machine;
-use crate::object::number;
-use crate::object::text::shortcuts;
+use crate::object::mapping::{Set, operate_on_sets};
+use crate::object::{number, sequence, text};
 use crate::prelude::*;
 
 /// The special methods behind an operator.
@@ -91,12 +91,10 @@ impl Value {
     }
 
     pub fn operate(&self, op: BinaryOp, other: &Value, is_in_place: bool) -> Result<Value> {
-        if (self.tag() == Tag::Long || other.tag() == Tag::Long)
-            && let Some(number) = number::on_small_longs(self, op, other)
-        {
-            return Ok(number);
+        match (self.tag(), other.tag()) {
+            (Tag::Long, Tag::Long | Tag::Int) | (Tag::Int, Tag::Long) => number::operate_on_longs(self, op, other),
+            _ => self.operate_on_any(op, other, is_in_place),
         }
-        self.operate_on_any(op, other, is_in_place)
     }
 
     #[inline(never)]
@@ -110,21 +108,43 @@ impl Value {
                 return Ok(outcome);
             }
         }
-        if let Some(outcome) = shortcuts::operate(self, op, other) {
+        if let Some(outcome) = text::shortcuts::operate(self, op, other) {
             return outcome;
         }
-        // Between two values of one built-in type, one method has the say.
-        let (class, asks_in_place) = (self.class(), is_in_place && self.tag() != Tag::Tuple);
-        if self.tag() != Tag::Instance
-            && std::ptr::eq(class, other.class())
-            && class.is_builtin()
-            && op != BinaryOp::Multiply
-            && let Some(method) = class.lookup(if asks_in_place { op.in_place_name() } else { op.name() })
+        let may_change = is_in_place && self.tag() != Tag::Tuple;
+        if !may_change && let Some(outcome) = self.combine_containers(op, other) {
+            return outcome;
+        }
+        if let Some(method) = self.sole_builtin_method(op, other, may_change)
             && let Some(outcome) = method.call_as_method_of(self, std::slice::from_ref(other).into())?.implemented()
         {
             return Ok(outcome);
         }
         self.ask_operator_methods(op, other, is_in_place, 0)
+    }
+
+    /// An operator that makes a new list, tuple or set from plain ones.
+    #[inline(always)]
+    fn combine_containers(&self, op: BinaryOp, other: &Value) -> Option<Result<Value>> {
+        match self.exact::<Set>() {
+            Some(set) if other.exact::<Set>().is_some() => operate_on_sets(set, op, other),
+            _ => sequence::shortcuts::operate(self, op, other),
+        }
+    }
+
+    /// The method that alone has the say between two values of one built-in type, or as an int repeats a sequence.
+    #[inline(always)]
+    fn sole_builtin_method(&self, op: BinaryOp, other: &Value, is_in_place: bool) -> Option<Value> {
+        if self.tag() == Tag::Instance {
+            return None;
+        }
+        let class = self.class();
+        let definition = class.definition?;
+        let is_sole = match op {
+            BinaryOp::Multiply => definition.is_sequence && other.tag() == Tag::Int,
+            _ => std::ptr::eq(class, other.class()),
+        };
+        if is_sole { class.lookup(if is_in_place { op.in_place_name() } else { op.name() }) } else { None }
     }
 
     /// Asks the method for in place, the plain one and the reflected one, apart from the first `asked` of them.
@@ -159,10 +179,12 @@ impl Value {
             matches!(op, BinaryOp::Add | BinaryOp::Multiply)
                 && method.exact::<Native>().and_then(|native| native.owner).is_some_and(|owner| owner.is_sequence)
         };
-        for round in [false, true] {
+        for is_turn_of_sequences in [false, true] {
             for (method, receiver, operand) in &attempts[asked..] {
-                let Some(method) = method.as_ref().filter(|method| is_for_sequences(method) == round) else { continue };
-                if round && op == BinaryOp::Multiply && !operand.is_index() {
+                let Some(method) = method else { continue };
+                if is_for_sequences(method) != is_turn_of_sequences {
+                    continue;
+                } else if is_turn_of_sequences && op == BinaryOp::Multiply && !operand.is_index() {
                     return Err(type_error!("can't multiply sequence by non-int of type '{}'", operand.type_name()));
                 }
                 let outcome = method.call_as_method_of(receiver, std::slice::from_ref(*operand).into())?;
@@ -181,7 +203,15 @@ impl Value {
         type_error!("unsupported operand type(s) for {}{assignment}: '{left}' and '{right}'", op.symbol())
     }
 
+    #[inline]
     pub fn unary(&self, op: UnaryOp) -> Result<Value> {
+        match self.exact::<Long>() {
+            Some(Long(number)) => number::unary_on_long(op, number),
+            None => self.unary_on_any(op),
+        }
+    }
+
+    fn unary_on_any(&self, op: UnaryOp) -> Result<Value> {
         if let Some(outcome) = self.is_plain_number().then(|| number::unary(op, self)).flatten() {
             return outcome;
         }

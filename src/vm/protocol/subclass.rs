@@ -90,7 +90,7 @@ impl Value {
         derives(self, class)
     }
 
-    /// [`matches_exception`](Self::matches_exception) as the clause itself asks it, with its warning.
+    /// Whether an `except` clause that names `classes` catches this exception or class. It warns of any string there.
     #[inline]
     pub fn is_caught_by(&self, classes: &Value) -> Result<bool> {
         if classes.tag() != Tag::Type && !crate::cpu::version::has_string_exceptions() {
@@ -109,8 +109,7 @@ impl Value {
         })
     }
 
-    /// Whether an `except` clause that names `classes` catches this exception or class.
-    pub fn matches_exception(&self, classes: &Value) -> bool {
+    fn matches_exception(&self, classes: &Value) -> bool {
         if let Some(classes) = classes.get::<Tuple>() {
             return budget::check_stack().is_ok() && classes.iter().any(|class| self.matches_exception(class));
         }

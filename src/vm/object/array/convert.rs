@@ -58,7 +58,8 @@ impl Array {
     fn to_list(&self) -> Result<Vec<Value>> {
         let is_boxed = matches!(self.item.code, b'I' | b'L' | b'u');
         budget::reserve::<Value>(self.len() * if is_boxed { 4 } else { 1 })?;
-        Ok(self.bytes.borrow().chunks(self.item.size).map(|item| self.item.decode(item)).collect())
+        let bytes = &self.bytes.borrow()[..];
+        Ok((0..self.len()).map(|position| self.item.read(bytes, position).unwrap_or_default()).collect())
     }
 
     /// Adds all of the items or none.

@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use super::scalar::{self, IS_BIG_ENDIAN};
+use super::scalar;
 use crate::object::number::to_unsigned;
 use crate::prelude::*;
 
@@ -32,17 +32,27 @@ impl ItemType {
         matches!(self.code, b'f' | b'd')
     }
 
+    /// The item at a position of an array with these bytes.
     #[inline(always)]
-    pub fn decode(self, item: &[u8]) -> Value {
-        let bits = scalar::load(item, IS_BIG_ENDIAN);
-        match self.code {
-            b'B' | b'H' => Value::int(bits as i64),
-            b'c' => Str::single(bits as u8).into(),
-            b'u' => Unicode::single(bits as u32).into(),
-            b'f' | b'd' => scalar::float_from_bits(bits, self.size).into(),
-            b'I' | b'L' => IBig::from(bits).into(),
-            _ => scalar::signed(bits, self.size).into(),
+    pub fn read(self, bytes: &[u8], position: usize) -> Option<Value> {
+        #[inline(always)]
+        fn nth<const SIZE: usize>(bytes: &[u8], position: usize) -> Option<[u8; SIZE]> {
+            bytes.as_chunks().0.get(position).copied()
         }
+        Some(match self.code {
+            b'c' => Str::single(*bytes.get(position)?).into(),
+            b'u' => Unicode::single(u32::from_ne_bytes(nth(bytes, position)?)).into(),
+            b'b' => Value::int(i8::from_ne_bytes(nth(bytes, position)?).into()),
+            b'B' => Value::int(u8::from_ne_bytes(nth(bytes, position)?).into()),
+            b'h' => Value::int(i16::from_ne_bytes(nth(bytes, position)?).into()),
+            b'H' => Value::int(u16::from_ne_bytes(nth(bytes, position)?).into()),
+            b'i' => Value::int(i32::from_ne_bytes(nth(bytes, position)?).into()),
+            b'I' => IBig::from(u32::from_ne_bytes(nth(bytes, position)?)).into(),
+            b'l' => Value::int(i64::from_ne_bytes(nth(bytes, position)?)),
+            b'L' => IBig::from(u64::from_ne_bytes(nth(bytes, position)?)).into(),
+            b'f' => f64::from(f32::from_ne_bytes(nth(bytes, position)?)).into(),
+            _ => f64::from_ne_bytes(nth(bytes, position)?).into(),
+        })
     }
 
     /// The bits to store for a value.

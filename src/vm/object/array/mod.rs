@@ -62,7 +62,7 @@ impl Array {
 
     #[inline(always)]
     fn get(&self, position: usize) -> Option<Value> {
-        self.bytes.borrow().get(self.extent(position..position + 1)).map(|item| self.item.decode(item))
+        self.item.read(&self.bytes.borrow(), position)
     }
 
     /// Follows changes to the array.
@@ -70,14 +70,10 @@ impl Array {
         (0..).map_while(|position| self.get(position))
     }
 
-    fn copy_of(&self, items: Range<usize>) -> Result<Vec<u8>> {
-        let extent = self.extent(items);
-        budget::reserve::<u8>(extent.len())?;
-        Ok(self.bytes.borrow()[extent].to_vec())
-    }
-
     fn contents(&self) -> Result<Vec<u8>> {
-        self.copy_of(0..self.len())
+        let bytes = self.bytes.borrow();
+        budget::reserve::<u8>(bytes.len())?;
+        Ok(bytes.clone())
     }
 
     /// Puts whole items in the place of others.
@@ -126,21 +122,24 @@ impl ArrayLayout {
     pub const BYTES: usize = std::mem::offset_of!(Array, bytes);
 }
 
+/// Unlike a list's, it goes on after its end if the array grows.
 struct ArrayIterator {
-    /// The array, or an instance of a subclass. `None` after the end.
-    owner: Field,
+    array: Ref<Array>,
+    /// The array again, or else the instance of a subclass that holds it, which must live as long.
+    owner: Value,
     next: Cell<usize>,
 }
 
-payload!(ArrayIterator: ARRAY_ITERATOR, traces(owner), iterator);
+payload!(ArrayIterator: ARRAY_ITERATOR, traces(array, owner), iterator);
 
 impl ArrayIterator {
+    fn over(owner: This<Array>) -> Option<Value> {
+        Some(Value::new(Self { array: owner.value.get_ref()?, owner: owner.value.clone(), next: Cell::new(0) }))
+    }
+
     #[inline(always)]
     fn advance(&self) -> Result<Option<Value>> {
-        let Some(item) = self.owner.get().get::<Array>().and_then(|array| array.get(self.next.get())) else {
-            self.clear();
-            return Ok(None);
-        };
+        let Some(item) = self.array.get(self.next.get()) else { return Ok(None) };
         self.next.update(|next| next + 1);
         Ok(Some(item))
     }
@@ -175,8 +174,7 @@ fn define_array(members: &mut Members) {
     members.unhashable();
     members.getter("typecode", |array: &Array| Str::single(array.item.code));
     members.getter("itemsize", |array: &Array| array.item.size);
-    members
-        .method("__iter__", |owner: &Value| Value::new(ArrayIterator { owner: owner.clone().into(), next: 0.into() }));
+    members.method("__iter__", ArrayIterator::over);
     members.method("__sizeof__", |array: This<Array>| footprint::size_with(array.value, array.bytes.borrow().len()));
     sequence::define(members);
     convert::define(members);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Array;
 use super::scalar::{self, IS_BIG_ENDIAN};
-use crate::object::sequence::{position, span};
+use crate::object::sequence::{position, simple_span, span};
 use crate::prelude::*;
 use crate::protocol::compare_sequences;
 
@@ -16,7 +16,7 @@ pub fn define(members: &mut Members) {
     members.method("__delitem__", |array: &Array, key: &Value| array.assign(key, None));
     members.method("__getslice__", |array: &Array, start: i64, stop: i64| array.slice(array.clamp(start, stop)));
     members.method("__setslice__", |array: &Array, start: i64, stop: i64, value: &Value| {
-        array.replace(array.clamp(start, stop), &array.replacement(Some(value))?)
+        array.set_slice(array.clamp(start, stop), value)
     });
     members.method("__delslice__", |array: &Array, start: i64, stop: i64| array.replace(array.clamp(start, stop), &[]));
     members.method("__contains__", |array: &Array, value: &Value| array.find(value).map(|found| found.is_some()));
@@ -29,7 +29,8 @@ pub fn define(members: &mut Members) {
         members.method(name, |array: &Array, times: Index| array.repeated(times).map(|bytes| array.sibling(bytes)));
     }
     members.method("__imul__", |array: This<Array>, times: Index| {
-        array.repeated(times).map(|bytes| array.bytes.replace(bytes)).map(|_| array.value.clone())
+        array.bytes.replace(array.repeated(times)?);
+        Ok(array.value.clone())
     });
     members.method("__copy__", |array: &Array| array.slice(0..array.len()));
     members.method("__deepcopy__", |array: &Array, _memo: &Value| array.slice(0..array.len()));
@@ -56,11 +57,20 @@ fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value>
 
 impl Array {
     fn clamp(&self, start: i64, stop: i64) -> Range<usize> {
-        span(start.max(0), stop.max(0), self.len())
+        simple_span(start, stop, self.len())
     }
 
-    fn slice(&self, items: Range<usize>) -> Result<Value> {
-        Ok(self.sibling(self.copy_of(items)?))
+    pub(crate) fn slice(&self, items: Range<usize>) -> Result<Value> {
+        let extent = self.extent(items);
+        budget::reserve::<u8>(extent.len())?;
+        Ok(self.sibling(self.bytes.borrow()[extent].to_vec()))
+    }
+
+    pub(crate) fn set_slice(&self, items: Range<usize>, value: &Value) -> Result<()> {
+        match self.source_of_items(value)? {
+            source if std::ptr::eq(self, source) => self.replace(items, &self.contents()?),
+            source => self.replace(items, &source.bytes.borrow()),
+        }
     }
 
     fn subscript(&self, key: &Value) -> Result<Value> {
@@ -107,10 +117,10 @@ impl Array {
         Ok(())
     }
 
-    fn replacement(&self, value: Option<&Value>) -> Result<Vec<u8>> {
-        let Some(value) = value else { return Ok(Vec::new()) };
+    /// The array that is assigned to a slice.
+    fn source_of_items<'a>(&self, value: &'a Value) -> Result<&'a Array> {
         let wrong = || type_error!("can only assign array (not \"{}\") to array slice", value.type_name());
-        self.like(value.get().ok_or_else(wrong)?)?.contents()
+        self.like(value.get().ok_or_else(wrong)?)
     }
 
     fn like<'a>(&self, other: &'a Array) -> Result<&'a Array> {
@@ -119,16 +129,12 @@ impl Array {
 
     fn assign_slice(&self, slice: &Slice, value: Option<&Value>) -> Result<()> {
         let selection = slice.bounds()?.select(self.len());
-        let (replacement, size) = (self.replacement(value)?, self.item.size);
-        if selection.step == 1 {
-            return self.replace(selection.start as usize..selection.start as usize + selection.len, &replacement);
+        let replacement = value.map_or(Ok(Vec::new()), |value| self.source_of_items(value)?.contents())?;
+        let size = self.item.size;
+        if let Some(items) = selection.contiguous() {
+            return self.replace(items, &replacement);
         } else if replacement.is_empty() {
-            budget::reserve::<u64>(self.len())?;
-            let mut is_kept = vec![true; self.len()];
-            selection.positions().for_each(|at| is_kept[at] = false);
-            let mut verdicts = is_kept.into_iter().flat_map(|is_kept| std::iter::repeat_n(is_kept, size));
-            self.bytes.borrow_mut().retain(|_| verdicts.next() == Some(true));
-            return Ok(());
+            return selection.remove_from(&mut self.bytes.borrow_mut(), size);
         } else if replacement.len() != selection.len * size {
             let given = replacement.len() / size;
             return Err(value_error!(
@@ -179,10 +185,12 @@ impl Array {
     }
 
     fn find(&self, wanted: &Value) -> Result<Option<usize>> {
-        self.matches(wanted)
-            .zip(0..)
-            .find_map(|(is_equal, at)| is_equal.map(|is| is.then_some(at)).transpose())
-            .transpose()
+        for (position, is_equal) in self.matches(wanted).enumerate() {
+            if is_equal? {
+                return Ok(Some(position));
+            }
+        }
+        Ok(None)
     }
 
     fn position_of(&self, wanted: &Value, method: &str) -> Result<usize> {

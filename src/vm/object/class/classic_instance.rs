@@ -6,6 +6,7 @@ use std::slice::from_ref;
 use super::attribute_name;
 use super::classic::dotted_name;
 use crate::cpu::forbid_if_restricted;
+use crate::object::number::integral_to_integer;
 use crate::prelude::*;
 use crate::protocol::{class_of, hash, missing_attribute};
 
@@ -225,16 +226,7 @@ fn to_int(this: &Value) -> Result<Value> {
     if let Some(number) = ask(this, name!("__int__"), &[])? {
         return Ok(number);
     }
-    let mut number = require(this, name!("__trunc__"), &[])?;
-    if !number.is_integer()
-        && let Some(convert) = number.optional_attribute(name!("__int__"))?
-    {
-        number = convert.call(&[])?;
-    }
-    match number.is_integer() {
-        true => Ok(number),
-        false => Err(type_error!("__trunc__ returned non-Integral (type {})", class_of(&number).name.get())),
-    }
+    integral_to_integer(require(this, name!("__trunc__"), &[])?)
 }
 
 fn coerce(this: &Value, other: &Value) -> Result<Option<[Value; 2]>> {

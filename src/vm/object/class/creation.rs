@@ -77,16 +77,19 @@ fn argument<T: Payload>(args: Args, position: usize, keyword: &str) -> Result<Re
 }
 
 fn most_derived(metaclass: &Type, bases: &[Value]) -> Result<Ref<Type>> {
-    let mut candidates = bases.iter().map(Value::class).filter(|candidate| !candidate.is_exactly(&CLASSIC_CLASS));
-    let winner = candidates.try_fold(metaclass, |winner, candidate| match () {
-        () if winner.is_subtype_of(candidate) => Ok(winner),
-        () if candidate.is_subtype_of(winner) => Ok(candidate),
-        () => Err(type_error!(
-            "metaclass conflict: the metaclass of a derived class must be a (non-strict) subclass of the metaclasses \
-             of all its bases"
-        )),
-    });
-    winner.map(Type::to_ref)
+    let mut winner = metaclass;
+    for candidate in bases.iter().map(Value::class) {
+        if candidate.is_exactly(&CLASSIC_CLASS) || winner.is_subtype_of(candidate) {
+            continue;
+        } else if !candidate.is_subtype_of(winner) {
+            return Err(type_error!(
+                "metaclass conflict: the metaclass of a derived class must be a (non-strict) subclass of the \
+                 metaclasses of all its bases"
+            ));
+        }
+        winner = candidate;
+    }
+    Ok(winner.to_ref())
 }
 
 fn create(metaclass: &Type, name: Ref<Str>, bases: Ref<Tuple>, dict: Ref<Dict>) -> Result<Ref<Type>> {

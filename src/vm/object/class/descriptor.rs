@@ -1,4 +1,4 @@
-//! The descriptors that attribute lookup knows by sight.
+//! The descriptors that attribute lookup applies without calling their `__get__`.
 
 use std::cell::Cell;
 

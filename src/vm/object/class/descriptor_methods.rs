@@ -70,6 +70,12 @@ impl Accessor {
     pub(super) fn owner(&self) -> Ref<Type> {
         self.class.clone().unwrap_or_else(|| self.get.owner.unwrap_or(&OBJECT).get().to_ref())
     }
+
+    /// Whether it is the usual `__dict__`, and applies to the instances of the class.
+    pub(crate) fn gives_dict_for(&self, class: &Type) -> bool {
+        let applies = class.layout.has_dict && self.class.as_ref().is_some_and(|owner| class.is_subtype_of(owner));
+        applies && self.get.is(&state::<InstanceAccessors>().get_dict)
+    }
 }
 
 /// The functions behind `__dict__` and `__weakref__`, which all classes share.

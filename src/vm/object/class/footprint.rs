@@ -65,12 +65,12 @@ pub fn size_with(object: &Value, extra: usize) -> i64 {
 /// `object.__sizeof__`.
 pub(super) fn size(object: &Value) -> i64 {
     const SLOTS_INSIDE: usize = 8;
-    let table = |(_, slots): (usize, usize), each: usize| if slots > SLOTS_INSIDE { slots * each } else { 0 };
+    let table = |slots: usize, each: usize| if slots > SLOTS_INSIDE { slots * each } else { 0 };
     let extra = match object {
         _ if let Some(items) = object.get::<Tuple>() => 8 * items.len(),
         _ if let Some(list) = object.get::<List>() => 8 * list.places_in_cpython(),
-        _ if let Some(dict) = object.get::<Dict>() => table(dict.table.load(), 24),
-        _ if let Some(set) = object.get::<Set>() => table(set.table.load(), 16),
+        _ if let Some(dict) = object.get::<Dict>() => table(dict.table.slot_count(), 24),
+        _ if let Some(set) = object.get::<Set>() => table(set.table.slot_count(), 16),
         _ if let Some(class) = object.exact::<Type>() => 40 * class.slot_names.get().map_or(0, |names| names.len()),
         _ => 0,
     };

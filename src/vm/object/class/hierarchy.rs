@@ -61,17 +61,17 @@ pub fn check_same_layout(first: &Type, second: &Type, attribute: &str) -> Result
     let are_twins = || match (first_solid.base.get(), second_solid.base.get()) {
         (Some(one), Some(other)) if !first_solid.is_builtin() && !second_solid.is_builtin() => {
             let slots = [&first_solid, &second_solid].map(|class| class.slot_names.get().map(Value::from));
-            one.is(&other) && matches!(&slots, [Some(one), Some(other)] if one.equals_plainly(other) == Some(true))
+            one.is(&other)
+                && matches!(&slots, [Some(one), Some(other)] if one.equals_without_calls(other) == Some(true))
         }
         _ => false,
     };
-    let difference = match () {
-        () if first.is_builtin() != second.is_builtin() && first.layout.has_dict != second.layout.has_dict => {
-            "deallocator"
-        }
-        () if first.layout == second.layout && (first_solid.is(&second_solid) || are_twins()) => return Ok(()),
-        () => "object layout",
-    };
+    if first.layout == second.layout && (first_solid.is(&second_solid) || are_twins()) {
+        return Ok(());
+    }
+    let is_freed_otherwise =
+        first.is_builtin() != second.is_builtin() && first.layout.has_dict != second.layout.has_dict;
+    let difference = if is_freed_otherwise { "deallocator" } else { "object layout" };
     Err(type_error!("{attribute} assignment: '{}' {difference} differs from '{}'", second.name.get(), first.name.get()))
 }
 
@@ -124,14 +124,15 @@ fn merge(class: &Type, mut lists: Vec<&[Ref<Type>]>) -> Result<Order> {
     }
     let mut seen = HashSet::new();
     let stuck = lists.iter().filter_map(|list| list.first()).filter(|head| seen.insert(address(head)));
-    match stuck.map(|head| head.short_name().to_string()).collect::<Vec<_>>().join(", ") {
-        _ if seen.is_empty() => Ok(order),
-        names => Err(type_error!("Cannot create a consistent method resolution\norder (MRO) for bases {names}")),
+    let names: Vec<_> = stuck.map(|head| head.short_name().to_string()).collect();
+    if names.is_empty() {
+        return Ok(order);
     }
+    Err(type_error!("Cannot create a consistent method resolution\norder (MRO) for bases {}", names.join(", ")))
 }
 
 /// The order that the class's own style, or the `mro` method of its metaclass, gives it.
-pub fn resolve_order(class: &Type) -> Result<Order> {
+fn resolve_order(class: &Type) -> Result<Order> {
     if class.is_classic() {
         budget::charge(classes(&class.bases.get()).map(|base| base.mro.borrow().len()).sum())?;
         return Ok(classic_order(class));

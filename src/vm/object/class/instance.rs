@@ -273,7 +273,9 @@ impl Instance {
 
     /// Its `__dict__`, which a program may have set to an instance of a subclass of `dict`.
     pub fn dict_value(&self) -> Value {
-        self.dict();
+        if !self.is_in_dict.get() {
+            self.dict();
+        }
         // SAFETY: the dict is the first attribute.
         unsafe { self.attribute(0) }.get()
     }
@@ -313,8 +315,10 @@ impl Instance {
     }
 
     pub fn remove(&self, name: &Str) -> Option<Value> {
-        self.get(name)?;
-        self.dict().remove_name(name)
+        match self.existing_dict() {
+            Some(dict) => dict.remove_name(name),
+            None => self.get(name).and_then(|_| self.dict().remove_name(name)),
+        }
     }
 }
 

@@ -54,6 +54,12 @@ impl Dict {
         Ok(self.table.remove(key.hash()?, key)?.map(|entry| entry.value))
     }
 
+    /// `del dict[key]`.
+    #[inline]
+    pub fn delete(&self, key: &Value) -> Result<()> {
+        if self.table.discard(key.hash()?, key)? { Ok(()) } else { Err(KEY_ERROR.error(key)) }
+    }
+
     #[inline]
     pub fn get_name(&self, name: &Str) -> Option<Value> {
         let position = self.table.name_if_fast(name).unwrap_or_else(|| self.table.position_of_name(name));
@@ -64,6 +70,7 @@ impl Dict {
         self.table.insert_name(name, value);
     }
 
+    #[inline]
     pub fn remove_name(&self, name: &Str) -> Option<Value> {
         self.table.remove_name(name).map(|entry| entry.value)
     }

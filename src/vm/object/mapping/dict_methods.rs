@@ -21,9 +21,7 @@ pub fn define(members: &mut Members) {
     members.method("__len__", Dict::len);
     members.method("__getitem__", item);
     members.method("__setitem__", Dict::set);
-    members.method("__delitem__", |dict: &Dict, key: &Value| {
-        dict.remove(key)?.map(drop).ok_or_else(|| KEY_ERROR.error(key))
-    });
+    members.method("__delitem__", Dict::delete);
     members.method("__contains__", Dict::contains);
     members.method("has_key", Dict::contains);
     members.method("__iter__", |dict: This<Dict>| DictIterator::over(dict, Part::Keys));
@@ -153,7 +151,7 @@ fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value>
         return Ok(Value::NOT_IMPLEMENTED);
     };
     let are_equal = left.len() == right.len()
-        && (left.table.is_plainly_inside(&right.table)?
+        && (left.table.is_inside_without_calls(&right.table)?
             || all(left.table.entries(), |entry| has_entry(right, &entry))?);
     Ok((are_equal == (comparison == Comparison::Equal)).into())
 }

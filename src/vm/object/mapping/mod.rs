@@ -6,7 +6,6 @@ mod entry;
 mod iterators;
 mod set;
 mod set_methods;
-mod slots;
 mod table;
 mod views;
 
@@ -14,6 +13,7 @@ pub use dict::{DICT, Dict};
 pub use dict_methods::{repr as dict_repr, update as update_dict};
 pub use entry::{Entry, Part, Stored};
 pub use set::{FROZENSET, SET, Set};
+pub(crate) use set_methods::{compare as compare_sets, operate as operate_on_sets};
 pub use table::{Table, TableLayout};
 
 use crate::prelude::*;
@@ -29,17 +29,19 @@ fn all<T>(items: impl Iterator<Item = T>, mut test: impl FnMut(T) -> Result<bool
     Ok(true)
 }
 
-/// Compares two sets of any kind, given their sizes and a test of whether the first lies inside the second.
-fn compare_as_sets<T: Copy>(
-    [left, right]: [(T, usize); 2],
+/// Compares two sets of any kind, given a test of whether one lies inside another.
+#[inline]
+fn compare_as_sets<T>(
+    [left, right]: [&T; 2],
+    [left_len, right_len]: [usize; 2],
     comparison: Comparison,
-    is_inside: fn(T, T) -> Result<bool>,
+    is_inside: impl Fn(&T, &T) -> Result<bool>,
 ) -> Result<Value> {
     let truth = match comparison {
-        Comparison::NotEqual => left.1 != right.1 || !is_inside(left.0, right.0)?,
-        _ if !comparison.apply(&left.1, &right.1) => false,
-        Comparison::Greater | Comparison::GreaterOrEqual => is_inside(right.0, left.0)?,
-        _ => is_inside(left.0, right.0)?,
+        Comparison::NotEqual => left_len != right_len || !is_inside(left, right)?,
+        _ if !comparison.apply(&left_len, &right_len) => false,
+        Comparison::Greater | Comparison::GreaterOrEqual => is_inside(right, left)?,
+        _ => is_inside(left, right)?,
     };
     Ok(truth.into())
 }

@@ -5,6 +5,7 @@
 use std::cell::Cell;
 
 use super::entry::Stored;
+use super::table::Keep;
 use super::{Table, all, set_methods};
 use crate::prelude::*;
 use crate::protocol::Sink;
@@ -74,12 +75,12 @@ impl Set {
 
     /// Says whether the key was there.
     pub fn discard(&self, key: &Value) -> Result<bool> {
-        Ok(self.table.remove(hash_for_search(key)?, key)?.is_some())
+        self.table.discard(hash_for_search(key)?, key)
     }
 
     pub(super) fn copy(&self) -> Result<Ref<Self>> {
         let copy = Self::new();
-        copy.table.merge(&self.table)?;
+        copy.table.add_all(&self.table)?;
         Ok(copy)
     }
 
@@ -106,7 +107,7 @@ impl Set {
 
     pub fn update(&self, items: &Value) -> Result<()> {
         if let Some(other) = items.get::<Self>() {
-            return self.table.merge(&other.table);
+            return self.table.add_all(&other.table);
         } else if let Some(dict) = items.exact::<Dict>() {
             self.table.prepare_for(dict.len())?;
             return dict.table.try_for_each(|hash, key, _| self.insert(hash, key));
@@ -118,27 +119,36 @@ impl Set {
         Ok(())
     }
 
+    /// An empty set with room for its members and, if `items` is a set, for those too.
+    fn with_room_for_both(&self, items: &Value) -> Result<Ref<Self>> {
+        let set = Self::new();
+        if let Some(other) = items.get::<Self>() {
+            set.table.reserve(self.len() + other.len())?;
+        }
+        Ok(set)
+    }
+
     pub(super) fn union(&self, items: &Value) -> Result<Ref<Self>> {
-        let union = self.copy()?;
+        if self.is(items) {
+            return self.copy();
+        }
+        let union = self.with_room_for_both(items)?;
+        union.table.add_all(&self.table)?;
         union.update(items)?;
         Ok(union)
     }
 
-    /// The members that `other` has too or, unless `is_wanted`, those that it lacks.
-    fn select<V: Stored>(&self, other: &Table<V>, is_wanted: bool) -> Result<Ref<Self>> {
-        budget::charge(self.len())?;
+    fn select<V: Stored>(&self, keep: Keep, other: &Table<V>) -> Result<Ref<Self>> {
         let selected = Self::new();
-        self.table.try_for_each(|hash, key, ()| {
-            if other.contains(hash, key)? == is_wanted { selected.insert(hash, key) } else { Ok(()) }
-        })?;
+        selected.table.select(&self.table, keep, other)?;
         Ok(selected)
     }
 
     pub(super) fn intersection(&self, items: &Value) -> Result<Ref<Self>> {
         match items.get::<Self>() {
             Some(_) if self.is(items) => return self.copy(),
-            Some(other) if other.len() > self.len() => return self.select(&other.table, true),
-            Some(other) => return other.select(&self.table, true),
+            Some(other) if other.len() > self.len() => return self.select(Keep::Shared, &other.table),
+            Some(other) => return other.select(Keep::Shared, &self.table),
             None => {}
         }
         let common = Self::new();
@@ -159,9 +169,9 @@ impl Set {
 
     pub(super) fn difference(&self, items: &Value) -> Result<Ref<Self>> {
         if let Some(other) = items.get::<Self>() {
-            return self.select(&other.table, false);
+            return self.select(Keep::Unshared, &other.table);
         } else if let Some(dict) = items.exact::<Dict>() {
-            return self.select(&dict.table, false);
+            return self.select(Keep::Unshared, &dict.table);
         }
         let rest = self.copy()?;
         rest.subtract(items)?;
@@ -172,24 +182,24 @@ impl Set {
         if self.is(items) {
             self.table.clear();
         } else if let Some(other) = items.get::<Self>() {
-            budget::charge(other.len())?;
-            other.table.try_for_each(|hash, key, ()| self.table.remove(hash, key).map(drop))?;
+            self.table.remove_all(&other.table)?;
         } else {
             for item in items.walk()? {
                 let item = item?;
-                self.table.remove(item.hash()?, &item)?;
+                self.table.discard(item.hash()?, &item)?;
             }
         }
-        let (filled, slots) = self.table.load();
-        if (filled - self.len()) * 5 >= slots - 1 {
+        let vacated = self.table.filled_slots() - self.len();
+        if vacated * 5 >= self.table.slot_count() - 1 {
             self.table.grow();
         }
         Ok(())
     }
 
     pub(super) fn symmetric_difference(&self, items: &Value) -> Result<Ref<Self>> {
-        let difference = Self::of(items)?;
-        difference.toggle_keys(&self.table)?;
+        let difference = self.with_room_for_both(items)?;
+        difference.update(items)?;
+        difference.table.toggle_all(&self.table)?;
         Ok(difference)
     }
 
@@ -197,24 +207,15 @@ impl Set {
     pub(super) fn toggle(&self, items: &Value) -> Result<()> {
         match (items.get::<Self>(), items.exact::<Dict>()) {
             _ if self.is(items) => self.table.clear(),
-            (Some(other), _) => self.toggle_keys(&other.table)?,
-            (_, Some(dict)) => self.toggle_keys(&dict.table)?,
-            _ => self.toggle_keys(&Self::of(items)?.table)?,
+            (Some(other), _) => self.table.toggle_all(&other.table)?,
+            (_, Some(dict)) => self.table.toggle_all(&dict.table)?,
+            _ => self.table.toggle_all(&Self::of(items)?.table)?,
         }
         Ok(())
     }
 
-    fn toggle_keys<V: Stored>(&self, other: &Table<V>) -> Result<()> {
-        budget::charge(other.len())?;
-        other.try_for_each(|hash, key, _| match self.table.remove(hash, key)? {
-            Some(_) => Ok(()),
-            None => self.insert(hash, key),
-        })
-    }
-
     pub(super) fn is_inside(&self, other: &Self) -> Result<bool> {
-        let by_calling = || all(self.table.hashed_keys(), |(hash, key)| other.table.contains(hash, &key));
-        Ok(self.len() <= other.len() && (self.table.is_plainly_inside(&other.table)? || by_calling()?))
+        self.table.is_subset(&other.table)
     }
 
     pub(super) fn is_disjoint(&self, items: &Value) -> Result<bool> {

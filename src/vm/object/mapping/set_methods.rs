@@ -17,6 +17,22 @@ const OPERATORS: [(BinaryOp, Combine, Change); 4] = [
     (BinaryOp::Xor, Set::symmetric_difference, Set::toggle),
 ];
 
+/// An operator between two plain sets, if they have it.
+#[inline]
+pub fn operate(left: &Set, op: BinaryOp, right: &Value) -> Option<Result<Value>> {
+    let (_, combine, _) = OPERATORS.into_iter().find(|(known, ..)| *known == op)?;
+    Some(combine(left, right).map(|set| {
+        if left.is_frozen() {
+            set.freeze();
+        }
+        set.into()
+    }))
+}
+
+pub fn compare(left: &Set, comparison: Comparison, right: &Set) -> Result<Value> {
+    compare_as_sets([left, right], [left.len(), right.len()], comparison, Set::is_inside)
+}
+
 pub fn define_set(members: &mut Members) {
     members.constructor(|_: &[Value]| Set::new());
     let initialize = |set: &Set, items: Option<&Value>| {
@@ -69,9 +85,7 @@ fn define_shared(members: &mut Members) {
     members.method("__reduce__", reduce);
     members.method("__cmp__", |_: &Set, _: &Set| Err::<(), _>(type_error!("cannot compare sets using cmp()")));
     members.comparisons(|left, comparison, right| match (left.get::<Set>(), right.get::<Set>()) {
-        (Some(left), Some(right)) => {
-            compare_as_sets([left, right].map(|set| (set, set.len())), comparison, Set::is_inside)
-        }
+        (Some(left), Some(right)) => compare(left, comparison, right),
         _ => Ok(Value::NOT_IMPLEMENTED),
     });
     members.method("issubset", |set: &Set, other: &Value| set.is_inside(&*as_set(other)?));

@@ -59,7 +59,7 @@ fn compare(view: &Value, comparison: Comparison, other: &Value) -> Result<Value>
     if !other.holds::<Set>() && other.exact::<View>().is_none_or(|other| other.part == Part::Values) {
         return Ok(Value::NOT_IMPLEMENTED);
     }
-    compare_as_sets([(view, view.len()?), (other, other.len()?)], comparison, |inner, outer| {
+    compare_as_sets([view, other], [view.len()?, other.len()?], comparison, |inner, outer| {
         all(inner.iter()?, |item| outer.contains(&item?))
     })
 }

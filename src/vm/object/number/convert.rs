@@ -56,7 +56,8 @@ fn convert_to_integer(kind: Integer, method: &Str, source: &Value) -> Result<Val
     }
 }
 
-fn integral_to_integer(mut number: Value) -> Result<Value> {
+/// What `__trunc__` has answered, as an `int` or a `long`.
+pub fn integral_to_integer(mut number: Value) -> Result<Value> {
     if !number.is_integer()
         && let Some(convert) = number.optional_attribute(name!("__int__"))?
     {
@@ -66,7 +67,7 @@ fn integral_to_integer(mut number: Value) -> Result<Value> {
         return Ok(number);
     }
     let class = crate::protocol::class_of(&number);
-    Err(type_error!("__trunc__ returned non-Integral (type {})", class.short_name()))
+    Err(type_error!("__trunc__ returned non-Integral (type {})", class.name.get()))
 }
 
 /// `float(source)`.

@@ -7,22 +7,24 @@ use crate::prelude::*;
 const IEEE: &str = if cfg!(target_endian = "little") { "IEEE, little-endian" } else { "IEEE, big-endian" };
 const UNKNOWN: &str = "unknown";
 
+/// Which formats the program has set to `unknown`.
 #[derive(Default)]
-struct Disowned {
+struct UnknownFormats {
     float: Cell<bool>,
     double: Cell<bool>,
 }
 
 /// Whether C's floats of that many bytes have infinities and NaNs.
 pub fn is_ieee(size: usize) -> bool {
-    let Disowned { float, double } = &*state();
-    !if size == size_of::<f32>() { float } else { double }.get()
+    let UnknownFormats { float, double } = &*state();
+    let is_unknown = if size == size_of::<f32>() { float } else { double };
+    !is_unknown.get()
 }
 
-fn flag_of<'a>(disowned: &'a Disowned, method: &str, kind: &Value) -> Result<&'a Cell<bool>> {
+fn flag_of<'a>(formats: &'a UnknownFormats, method: &str, kind: &Value) -> Result<&'a Cell<bool>> {
     match kind.get::<Str>().map(|kind| &kind[..]) {
-        Some(b"float") => Ok(&disowned.float),
-        Some(b"double") => Ok(&disowned.double),
+        Some(b"float") => Ok(&formats.float),
+        Some(b"double") => Ok(&formats.double),
         Some(_) => Err(value_error!("{method}() argument 1 must be 'double' or 'float'")),
         None => Err(type_error!("{method}() argument must be string, not {}", kind.type_name())),
     }
@@ -33,8 +35,8 @@ pub fn get(_class: &Value, kind: &Value) -> Result<&'static str> {
 }
 
 pub fn set(_class: &Value, kind: &Value, format: String) -> Result<()> {
-    let disowned = state();
-    let flag = flag_of(&disowned, "__setformat__", kind)?;
+    let formats = state();
+    let flag = flag_of(&formats, "__setformat__", kind)?;
     if format != UNKNOWN && format != IEEE {
         return Err(value_error!("can only set {} format to 'unknown' or the detected platform value", kind.str()?));
     }

@@ -21,9 +21,11 @@ pub fn parse(text: &[u8]) -> Result<f64> {
     let magnitude = match &*text.to_ascii_lowercase() {
         b"inf" | b"infinity" => f64::INFINITY,
         b"nan" => f64::NAN,
-        text => Some(parse_finite(text).ok_or_else(|| value_error!("invalid hexadecimal floating-point string"))?)
-            .filter(|number| number.is_finite())
-            .ok_or_else(|| overflow_error!("hexadecimal value too large to represent as a float"))?,
+        text => match parse_finite(text) {
+            Some(number) if number.is_finite() => number,
+            Some(_) => return Err(overflow_error!("hexadecimal value too large to represent as a float")),
+            None => return Err(value_error!("invalid hexadecimal floating-point string")),
+        },
     };
     Ok(if is_negative { -magnitude } else { magnitude })
 }

@@ -11,7 +11,10 @@ use semantics::arithmetic::{big, machine, operate};
 use semantics::format::digits;
 
 pub fn operate(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
-    on_small_longs(left, op, right).map_or_else(|| operate_on_any_size(left, op, right), Ok)
+    match on_small_longs(left, op, right) {
+        Some(number) => Ok(number),
+        None => operate_on_any_size(left, op, right),
+    }
 }
 
 /// The `long` result for plain ints and longs of a word or two, as hashes, ciphers and masks are.
@@ -56,7 +59,7 @@ fn on_naturals(op: BinaryOp, left: DoubleWord, right: DoubleWord) -> Option<Doub
 }
 
 #[inline(never)]
-pub fn operate_on_any_size(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
+fn operate_on_any_size(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
     let (Some(a), Some(b)) = (left.borrow_integer(), right.borrow_integer()) else {
         return Ok(Value::NOT_IMPLEMENTED);
     };

@@ -16,8 +16,9 @@ use std::borrow::Cow;
 
 use dashu_int::IBig;
 
+pub(crate) use self::convert::integral_to_integer;
 pub use self::convert::{float_to_integer, to_complex, to_float, to_int, to_long, to_masked, to_unsigned};
-pub use self::long::{on_small_longs, spell_with_prefix};
+pub use self::long::{on_small_longs, operate as operate_on_longs, spell_with_prefix, unary as unary_on_long};
 use crate::prelude::*;
 pub use semantics::arithmetic::Complex;
 use semantics::arithmetic::{big, operate};
@@ -117,7 +118,6 @@ impl Value {
 #[inline]
 pub fn operate(left: &Value, op: BinaryOp, right: &Value) -> Result<Value> {
     let operate = match (left.tag(), right.tag()) {
-        (Tag::Long, Tag::Long | Tag::Int) | (Tag::Int, Tag::Long) => long::operate_on_any_size,
         (Tag::Other, _) | (_, Tag::Other) => complex::operate,
         (Tag::Float, _) | (_, Tag::Float) => float::operate,
         (Tag::Long, _) | (_, Tag::Long) => long::operate,
@@ -160,13 +160,13 @@ pub fn hash(number: &Value) -> Result<i64> {
     Ok(crate::protocol::hash::valid(hash))
 }
 
-/// `pow` with three arguments as the built-in type of `judge` does it, or `NotImplemented`.
-pub fn modular_power(judge: &Value, base: &Value, exponent: &Value, modulus: &Value) -> Result<Value> {
-    match judge.unwrapped().tag() {
+/// `pow` with three arguments as the built-in type of `receiver` does it, or `NotImplemented`.
+pub fn modular_power(receiver: &Value, base: &Value, exponent: &Value, modulus: &Value) -> Result<Value> {
+    match receiver.unwrapped().tag() {
         Tag::Int | Tag::Bool => int::modular_power(base, exponent, modulus),
         Tag::Long => long::modular_power(base, exponent, modulus),
         Tag::Float => Err(type_error!("pow() 3rd argument not allowed unless all arguments are integers")),
-        _ if judge.holds::<Complex>() => Err(value_error!("complex modulo")),
+        _ if receiver.holds::<Complex>() => Err(value_error!("complex modulo")),
         _ => Ok(Value::NOT_IMPLEMENTED),
     }
 }

@@ -23,22 +23,18 @@ impl fmt::Display for Integer {
     }
 }
 
-fn is_space(byte: &u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
-}
-
 #[inline]
 pub fn split_while(text: &[u8], belongs: impl Fn(&u8) -> bool) -> (&[u8], &[u8]) {
     text.split_at(text.iter().take_while(|byte| belongs(byte)).count())
 }
 
 fn trim_start(text: &[u8]) -> &[u8] {
-    split_while(text, is_space).1
+    split_while(text, |byte| byte.is_space()).1
 }
 
 pub fn trim(text: &[u8]) -> &[u8] {
     let text = trim_start(text);
-    &text[..text.len() - text.iter().rev().take_while(|byte| is_space(byte)).count()]
+    &text[..text.len() - text.iter().rev().take_while(|byte| byte.is_space()).count()]
 }
 
 /// Whether there is a minus sign, and what follows any sign.

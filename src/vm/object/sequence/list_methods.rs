@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use super::shared::{Sequence, simple_span};
-use super::slice::Selection;
 use super::sort::{Order, sort};
-use super::{PositionIterator, Reversed, position, span};
+use super::{PositionIterator, Reversed, Sequence, position, simple_span, span};
 use crate::memory::finalizer;
 use crate::object::mapping::Set;
 use crate::prelude::*;
@@ -154,10 +152,6 @@ pub fn set_slice(list: &List, start: i64, stop: i64, items: &Value) -> Result<()
     splice(list, simple_span(start, stop, list.len()), items)
 }
 
-fn contiguous(selection: Selection) -> Option<Range<usize>> {
-    (selection.step == 1).then(|| selection.start as usize..selection.start as usize + selection.len)
-}
-
 fn out_of_range() -> Error {
     index_error!("list assignment index out of range")
 }
@@ -171,7 +165,7 @@ fn set_item(list: &List, key: &Value, value: &Value) -> Result<()> {
     let complaint = if is_extended { "must assign iterable to extended slice" } else { "can only assign an iterable" };
     let items = assigned_items(list, value, complaint)?;
     let selection = bounds.select(list.len());
-    if let Some(range) = contiguous(selection) {
+    if let Some(range) = selection.contiguous() {
         return splice(list, range, items);
     } else if items.len() != selection.len {
         let (given, wanted) = (items.len(), selection.len);
@@ -187,7 +181,7 @@ fn delete_item(list: &List, key: &Value) -> Result<()> {
         return take_at(list, Sequence::List(list).index_in(key)?)?.map(drop).ok_or_else(out_of_range);
     };
     let selection = slice.bounds()?.select(list.len());
-    if let Some(range) = contiguous(selection) {
+    if let Some(range) = selection.contiguous() {
         return splice(list, range, Vec::new());
     }
     budget::charge(list.len())?;

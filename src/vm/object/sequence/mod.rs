@@ -7,6 +7,7 @@ mod list_methods;
 mod position_iterator;
 mod range;
 mod shared;
+pub mod shortcuts;
 mod slice;
 pub mod sort;
 mod tuple;
@@ -46,4 +47,10 @@ pub fn position(index: i64, len: usize) -> Option<usize> {
 pub fn span(start: i64, stop: i64, len: usize) -> std::ops::Range<usize> {
     let clamp = |index: i64| if index < 0 { (index + len as i64).max(0) } else { index.min(len as i64) } as usize;
     clamp(start)..clamp(stop).max(clamp(start))
+}
+
+/// The positions that `__getslice__` and its siblings mean. Negative indexes have been counted from the end already.
+#[inline]
+pub fn simple_span(start: i64, stop: i64, len: usize) -> std::ops::Range<usize> {
+    span(start.max(0), stop.max(0), len)
 }

@@ -3,7 +3,7 @@
 use std::iter::repeat_n;
 use std::ops::Range;
 
-use super::{position, span};
+use super::{position, simple_span, span};
 use crate::native::FromValue;
 use crate::prelude::*;
 use crate::protocol::{compare_sequences, guard_repr};
@@ -74,12 +74,6 @@ impl<'a> Sequence<'a> {
         Sequence::of(other).filter(|other| std::mem::discriminant(other) == std::mem::discriminant(&self))
     }
 
-    /// A new sequence of this kind, from parts that have `len` items in all.
-    #[inline(always)]
-    fn join<'part>(self, len: usize, parts: impl Iterator<Item = &'part [Value]>) -> Value {
-        if let Self::List(_) = self { joined(len, parts).into() } else { Tuple::joined(len, parts).into() }
-    }
-
     fn cut(self, range: Range<usize>) -> Result<Value> {
         budget::reserve::<Value>(range.len())?;
         Ok(match self {
@@ -106,14 +100,17 @@ impl<'a> Sequence<'a> {
             return item.ok_or_else(|| index_error!("{} index out of range", self.name()));
         };
         let selection = slice.bounds()?.select(self.len());
-        if selection.step == 1 {
-            return self.cut(selection.start as usize..selection.start as usize + selection.len);
+        if let Some(range) = selection.contiguous() {
+            return self.cut(range);
         }
         budget::reserve::<Value>(selection.len)?;
-        Ok(self.read(|items| {
-            let picked = selection.positions().map(|position| items[position].clone());
-            if let Self::List(_) = self { Vec::from_iter(picked).into() } else { Tuple::new(picked).into() }
-        }))
+        Ok(match self {
+            Self::List(list) => {
+                let items = &*list.items();
+                Vec::from_iter(selection.positions().map(|position| items[position].clone())).into()
+            }
+            Self::Tuple(tuple) => Tuple::new(selection.positions().map(|position| tuple[position].clone())).into(),
+        })
     }
 
     /// The first position in `range` that holds `wanted`. `equals` decides where that takes Python code.
@@ -128,7 +125,7 @@ impl<'a> Sequence<'a> {
             _ if let (Some(text), Some(wanted)) = (item.exact::<Str>(), wanted.exact::<Str>()) => {
                 text.equals_if_fast(wanted).unwrap_or_else(|| text.equals(wanted))
             }
-            _ => item.equals_plainly(wanted) != Some(false),
+            _ => item.equals_without_calls(wanted) != Some(false),
         };
         loop {
             let (skipped, candidate) = self.read(|items| {
@@ -174,13 +171,16 @@ impl<'a> Sequence<'a> {
         }
     }
 
-    fn concatenate(self, other: &Value) -> Result<Value> {
+    pub(super) fn concatenate(self, other: &Value) -> Result<Value> {
         let Some(other) = self.sibling(other) else {
             return Err(type_error!("can only concatenate {0} (not \"{1}\") to {0}", self.name(), other.type_name()));
         };
         let len = self.len() + other.len();
         budget::reserve::<Value>(len)?;
-        Ok(self.read(|left| other.read(|right| self.join(len, [left, right].into_iter()))))
+        Ok(match (self, other) {
+            (Self::Tuple(left), Sequence::Tuple(right)) => Tuple::joined(len, [&left[..], right].into_iter()).into(),
+            _ => self.read(|left| other.read(|right| joined(len, [left, right].into_iter()))).into(),
+        })
     }
 
     /// Its items, `times` times over.
@@ -199,7 +199,7 @@ impl<'a> Sequence<'a> {
         budget::reserve::<Value>(len).map(|()| (len, times))
     }
 
-    fn repeat(self, times: Index) -> Result<Value> {
+    pub(super) fn repeat(self, times: Index) -> Result<Value> {
         match self {
             _ if times.0 == 1 => self.cut(0..self.len()),
             Self::List(_) => Ok(self.repeated(times)?.into()),
@@ -218,18 +218,13 @@ fn joined<'a>(len: usize, parts: impl Iterator<Item = &'a [Value]>) -> Vec<Value
     all
 }
 
-/// The positions that `__getslice__` and its siblings mean. Negative indexes have been counted from the end already.
-pub fn simple_span(start: i64, stop: i64, len: usize) -> Range<usize> {
-    span(start.max(0), stop.max(0), len)
-}
-
 fn compare(left: &Value, comparison: Comparison, right: &Value) -> Result<Value> {
     match Sequence::of(left).and_then(|left| Some((left, left.sibling(right)?))) {
         Some((Sequence::List(left), right)) if comparison.is_equality() && left.len() != right.len() => {
             Ok((comparison == Comparison::NotEqual).into())
         }
         Some((left, right)) => {
-            let may_differ = |(one, other): (&Value, &Value)| one.equals_plainly(other) != Some(true);
+            let may_differ = |(one, other): (&Value, &Value)| one.equals_without_calls(other) != Some(true);
             let shared = left.read(|left| right.read(|right| left.iter().zip(right).position(may_differ)));
             let Some(shared) = shared else {
                 budget::charge(left.len().min(right.len()))?;

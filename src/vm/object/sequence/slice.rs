@@ -1,5 +1,7 @@
 //! `slice`, and the positions that one picks from a sequence.
 
+use std::ops::Range;
+
 use crate::prelude::*;
 
 pub static SLICE: TypeDef = TypeDef::new("slice", define);
@@ -68,6 +70,22 @@ impl Bounds {
 impl Selection {
     pub fn positions(self) -> impl ExactSizeIterator<Item = usize> + DoubleEndedIterator + Clone {
         (0..self.len).map(move |count| (self.start + count as i64 * self.step) as usize)
+    }
+
+    /// The positions, if the step is 1.
+    #[inline]
+    pub fn contiguous(self) -> Option<Range<usize>> {
+        (self.step == 1).then(|| self.start as usize..self.start as usize + self.len)
+    }
+
+    /// Removes the selected items, each of `item_size` bytes.
+    pub fn remove_from(self, bytes: &mut Vec<u8>, item_size: usize) -> Result<()> {
+        budget::reserve::<bool>(bytes.len())?;
+        let mut is_kept = vec![true; bytes.len()];
+        self.positions().for_each(|position| is_kept[position * item_size..][..item_size].fill(false));
+        let mut is_kept = is_kept.into_iter();
+        bytes.retain(|_| is_kept.next() == Some(true));
+        Ok(())
     }
 }
 

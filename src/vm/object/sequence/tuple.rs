@@ -1,6 +1,7 @@
 //! A tuple, whose items are stored inside its object.
 #![allow(unsafe_code, reason = "the items lie after the payload")]
 
+use std::alloc::Layout;
 use std::cell::Cell;
 use std::ops::Deref;
 
@@ -48,7 +49,8 @@ impl Tuple {
         if room == 0 {
             return Self::empty();
         }
-        let tuple = Ref::with_tail(Self { len: Cell::new(0) }, room * size_of::<Value>());
+        let tail = Layout::array::<Value>(room).expect("sizes are checked against the budget");
+        let tuple = Ref::with_tail(Self { len: Cell::new(0) }, tail.size());
         let mut len = 0;
         for item in items.take(room) {
             // SAFETY: the tuple is new and has room. Until its length is set, the collector sees no items in it.

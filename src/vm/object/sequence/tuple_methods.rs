@@ -1,4 +1,4 @@
-//! The methods of `tuple`, and its iterator.
+//! The methods of `tuple`.
 
 use crate::prelude::*;
 use crate::protocol::hash;

@@ -8,7 +8,7 @@ use std::slice::Iter;
 
 pub use self::flatten::flatten;
 use crate::loading::constants::Loader;
-use crate::object::class::TYPE;
+use crate::object::class::{TYPE, attribute_name};
 use crate::prelude::*;
 use semantics::ast::{Class, Part, Sort};
 
@@ -55,9 +55,7 @@ fn initialize(node: &Value, args: Args) -> Result<()> {
 }
 
 fn set_field(node: &Value, field: &Value, value: &Value) -> Result<()> {
-    let name = field.to_name()?;
-    let name = name.ok_or_else(|| type_error!("attribute name must be string, not '{}'", field.type_name()))?;
-    node.set_attribute(&name.interned(), value.clone())
+    node.set_attribute(&attribute_name(field)?.interned(), value.clone())
 }
 
 /// What stands for a [`Class`] in this run.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::MemoryView;
-use crate::object::sequence::{position, span};
+use crate::object::sequence::{position, simple_span};
 use crate::prelude::*;
 use crate::protocol::Buffer;
 
@@ -21,6 +21,8 @@ payload!(Window: BUFFER, traces(base), {
         Some(self)
     }
 });
+
+traced!(Window: base);
 
 impl Buffer for Window {
     fn is_text(&self) -> bool {
@@ -72,10 +74,9 @@ impl Window {
     }
 
     pub fn to_str(&self) -> Result<Ref<Str>> {
-        budget::reserve::<u8>(self.len())?;
-        let mut text = Str::new(&[]);
-        self.read(&mut |bytes| text = Str::new(bytes));
-        Ok(text)
+        let mut text = None;
+        self.read(&mut |bytes| text = Some(budget::reserve::<u8>(bytes.len()).map(|()| Str::new(bytes))));
+        text.expect("a buffer shows its bytes")
     }
 }
 
@@ -96,7 +97,7 @@ fn define(members: &mut Members) {
     members.method("__cmp__", |left: &Window, right: &Window| Ok((**left.to_str()?).cmp(&right.to_str()?) as i64));
     members.method("__getitem__", item);
     members.method("__getslice__", |window: &Window, start: Index, stop: Index| {
-        let range = span(start.0.max(0), stop.0.max(0), window.len());
+        let range = simple_span(start.0, stop.0, window.len());
         window.narrowed(range.start, range.len()).to_str()
     });
     members.method("__add__", |window: &Window, other: &Value| {
@@ -130,10 +131,8 @@ fn new(base: &Value, offset: Option<i64>, size: Option<i64>) -> Result<Value> {
 fn item(window: &Window, key: &Value) -> Result<Value> {
     if key.is_index() {
         let position = position(key.to_index_or(&INDEX_ERROR)?, window.len());
-        return Ok(window
-            .narrowed(position.ok_or_else(|| index_error!("buffer index out of range"))?, 1)
-            .to_str()?
-            .into());
+        let position = position.ok_or_else(|| index_error!("buffer index out of range"))?;
+        return Ok(window.narrowed(position, 1).to_str()?.into());
     }
     let slice = key.exact::<Slice>().ok_or_else(|| type_error!("sequence index must be integer"))?;
     let selection = slice.bounds()?.select(window.len());
@@ -143,5 +142,3 @@ fn item(window: &Window, key: &Value) -> Result<Value> {
     });
     Ok(text?.into())
 }
-
-traced!(Window: base);

@@ -3,7 +3,7 @@
 use std::cell::{self, Cell, RefCell, RefMut};
 use std::ops::Range;
 
-use super::{Subject, Units, codec, methods, str};
+use super::{Subject, Units, codec, methods, repr, str};
 use crate::object::array::Array;
 use crate::object::class::footprint;
 use crate::object::sequence::{position, span};
@@ -90,6 +90,11 @@ impl ByteArray {
         position(index, bytes.len()).map(|position| bytes[position] = byte).is_some()
     }
 
+    pub(crate) fn slice(&self, range: Range<usize>) -> Result<Value> {
+        budget::reserve::<u8>(range.len())?;
+        Ok(Self::from(self.bytes()[range].to_vec()).into())
+    }
+
     #[inline]
     fn edit(&self, is_resize: bool) -> Result<RefMut<'_, Vec<u8>>> {
         self.bytes.try_borrow_mut().ok().filter(|_| !is_resize || self.views.get() == 0).ok_or_else(in_use)
@@ -124,7 +129,10 @@ impl ByteArray {
 
 fn define(members: &mut Members) {
     methods::define::<u8>(members);
-    codec::define_methods(members, false);
+    let decode = |array: &Value, encoding: Option<Name>, errors: Option<Name>| {
+        codec::decode(array, encoding.as_deref(), errors.as_deref())
+    };
+    members.method("decode", decode).keywords(&["encoding", "errors"]);
     members.constructor(|_: Args| ByteArray::default());
     members.method("__init__", initialize).keywords(&["source", "encoding", "errors"]);
     // In CPython a subclass falls back on the hash of `object`.
@@ -140,7 +148,7 @@ fn define(members: &mut Members) {
     });
     members
         .method("__str__", |array: &ByteArray| budget::reserve::<u8>(array.len()).map(|()| Str::new(&array.bytes())));
-    members.method("__repr__", repr);
+    members.method("__repr__", repr::of_bytearray);
     members.method("__sizeof__", |array: This<ByteArray>| {
         footprint::size_with(array.value, array.len() + usize::from(array.len() > 0))
     });
@@ -273,16 +281,12 @@ fn assign(array: &ByteArray, key: &Value, value: Option<&Value>) -> Result<()> {
         None => Vec::new(),
     };
     let selection = bounds.select(array.len());
-    if selection.step == 1 {
-        return array.splice(selection.start as usize..selection.start as usize + selection.len, &new);
+    if let Some(range) = selection.contiguous() {
+        return array.splice(range, &new);
     }
     let mut bytes = array.edit(new.is_empty() && selection.len > 0)?;
     if new.is_empty() {
-        budget::reserve::<bool>(bytes.len())?;
-        let mut is_kept = vec![true; bytes.len()];
-        selection.positions().for_each(|position| is_kept[position] = false);
-        let mut is_kept = is_kept.into_iter();
-        bytes.retain(|_| is_kept.next() == Some(true));
+        selection.remove_from(&mut bytes, 1)?;
     } else if new.len() == selection.len {
         selection.positions().zip(new).for_each(|(position, byte)| bytes[position] = byte);
     } else {
@@ -290,13 +294,6 @@ fn assign(array: &ByteArray, key: &Value, value: Option<&Value>) -> Result<()> {
         return Err(value_error!("attempt to assign bytes of size {given} to extended slice of size {wanted}"));
     }
     Ok(())
-}
-
-/// Unlike that of `str`, it escapes every single quote.
-fn repr(array: &ByteArray) -> Result<String> {
-    budget::reserve::<[u8; 4]>(array.len())?;
-    let literal = bytecode::literal::str_repr(&array.bytes());
-    Ok(format!("bytearray(b{})", if literal.starts_with('"') { literal.replace('\'', "\\'") } else { literal }))
 }
 
 fn from_hex(_class: &Value, text: Name) -> Result<ByteArray> {

@@ -1,5 +1,7 @@
 //! `memoryview`: a one-dimensional view of bytes, writable if they are a `bytearray`'s.
 
+use std::ops::Range;
+
 use dashu_int::IBig;
 
 use super::buffer::Window;
@@ -37,18 +39,30 @@ impl Buffer for MemoryView {
 
 impl Drop for MemoryView {
     fn drop(&mut self) {
-        self.array.as_ref().inspect(|array| array.views.update(|views| views - 1));
+        if let Some(array) = &self.array {
+            array.views.update(|views| views - 1);
+        }
     }
 }
 
 impl MemoryView {
     fn create(window: Window, array: Option<Ref<ByteArray>>) -> Value {
-        array.as_ref().inspect(|array| array.views.update(|views| views + 1));
+        if let Some(array) = &array {
+            array.views.update(|views| views + 1);
+        }
         Value::new(Self { window, array })
     }
 
     pub(super) fn window(&self) -> &Window {
         &self.window
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.window.len()
+    }
+
+    pub(crate) fn slice(&self, range: Range<usize>) -> Value {
+        Self::create(self.window.narrowed(range.start, range.len()), self.array.clone())
     }
 
     /// The part that an index or a slice picks.
@@ -96,7 +110,7 @@ fn new(object: &Value) -> Result<Value> {
 fn define(members: &mut Members) {
     members.constructor(new).keywords(&["object"]);
     members.unhashable();
-    members.method("__len__", |view: &MemoryView| view.window.len());
+    members.method("__len__", MemoryView::len);
     members.method("__repr__", |view: This<MemoryView>| format!("<memory at {:#x}>", view.value.id()));
     members.method("__getitem__", |view: &MemoryView, key: &Value| match view.select(key)? {
         part if key.is_index() => part.to_str().map(Value::from),

@@ -8,6 +8,7 @@ pub mod format;
 pub mod intern;
 mod memoryview;
 mod methods;
+mod repr;
 pub mod search;
 pub mod shortcuts;
 mod storage;

@@ -1,14 +1,13 @@
 //! What `str` does not share with `unicode`.
 
-use super::{Subject, Units, methods, unicode};
+use super::{Subject, Units, methods, repr, unicode};
 use crate::prelude::*;
-use bytecode::literal;
 
 pub fn define(members: &mut Members) {
     methods::define_immutable::<u8>(members);
     members.constructor(new).keywords(&["object"]);
     members.method("__str__", |this: Subject<u8>| this.unchanged());
-    members.method("__repr__", repr);
+    members.method("__repr__", repr::of_str);
     members.method("translate", translate);
     members.comparisons(|left, comparison, right| {
         let (Some(left), Some(right)) = (left.get::<Str>(), right.get::<Str>()) else {
@@ -22,15 +21,6 @@ fn new(object: Option<&Value>) -> Result<Value> {
     let Some(object) = object else { return Ok("".into()) };
     let text = if object.tag() == Tag::Int { object.str()?.into() } else { object.str_or_unicode()? };
     if text.holds::<Str>() { Ok(text) } else { text.to_name().map(Value::from) }
-}
-
-fn repr(bytes: &Str) -> Result<Ref<Str>> {
-    budget::reserve::<[u8; 4]>(bytes.len())?;
-    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'\'' && byte != b'\\';
-    Ok(match bytes.iter().fold(true, |all, &byte| all & is_plain(byte)) {
-        true => Str::concat(&[b"'", bytes, b"'"]),
-        false => Str::new(literal::str_repr(bytes).as_bytes()),
-    })
 }
 
 /// Also serves `bytearray`.

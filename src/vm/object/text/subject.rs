@@ -105,11 +105,14 @@ impl<'a, U: Character> Subject<'a, U> {
     }
 
     fn convert<'b>(&self, value: &'b Value) -> Result<Option<Units<'b, U>>> {
-        Ok(match () {
-            () if U::IS_WIDE => Value::from(unicode::coerce(value)?).into_exact().ok().map(Units::Converted),
-            () if self.is_array() => U::from_bytes(Units::for_array(value)?),
-            () if value.holds::<Unicode>() => None,
-            () => U::from_bytes(Units::for_str(value)?),
+        Ok(if U::IS_WIDE {
+            Value::from(unicode::coerce(value)?).into_exact().ok().map(Units::Converted)
+        } else if self.is_array() {
+            U::from_bytes(Units::for_array(value)?)
+        } else if value.holds::<Unicode>() {
+            None
+        } else {
+            U::from_bytes(Units::for_str(value)?)
         })
     }
 

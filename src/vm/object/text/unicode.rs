@@ -1,9 +1,8 @@
 //! What `unicode` does not share with `str`, and the conversions to it.
 
-use super::{ByteArray, Subject, Units, codec, methods};
+use super::{ByteArray, Subject, Units, codec, methods, repr};
 use crate::output::warning::warn;
 use crate::prelude::*;
-use bytecode::literal;
 
 pub const MAX_CODE_POINT: u32 = char::MAX as u32;
 
@@ -11,9 +10,7 @@ pub fn define(members: &mut Members) {
     methods::define_immutable::<u32>(members);
     members.constructor(new).keywords(&["string", "encoding", "errors"]);
     members.method("__str__", |text: &Unicode| codec::encode_default(text));
-    members.method("__repr__", |text: &Unicode| {
-        budget::reserve::<[u8; 10]>(text.len()).map(|()| literal::unicode_repr(text))
-    });
+    members.method("__repr__", repr::of_unicode);
     members.method("translate", translate);
     members.method("isdecimal", |this: Subject<u32>| {
         this.consists_of(|point| semantics::unicode::decimal(point).is_some())

@@ -1,4 +1,5 @@
 //! Weak references and proxies, as programs see them.
+#![allow(unsafe_code, reason = "a reference is listed with its target by its address")]
 
 mod proxy;
 
@@ -6,7 +7,8 @@ pub use proxy::{CALLABLE_PROXY, PROXY};
 
 use std::cell::Cell;
 
-use crate::memory::Weak;
+use crate::memory::weak::OnDeath;
+use crate::memory::{Watch, Weak};
 use crate::output::unraisable;
 use crate::prelude::*;
 
@@ -14,10 +16,11 @@ pub static REFERENCE: TypeDef = TypeDef::new("weakref", define_reference).subcla
 
 /// A reference or a proxy.
 pub struct WeakReference {
-    pub target: Weak,
+    pub target: Watch,
     callback: Field,
-    /// Kept from the first use, so that a dead reference can still be found in a dict.
-    hash: Cell<Option<i64>>,
+    /// Kept from the first use, so that a dead reference can still be found in a dict. Until then it is -1, which no
+    /// hash is.
+    hash: Cell<i64>,
     kind: &'static TypeDef,
 }
 
@@ -29,16 +32,14 @@ payload!(WeakReference: REFERENCE, traces(callback), {
 
 /// The shared reference and proxy, then the others from newest to oldest.
 pub fn references_to(target: &Value) -> Vec<Value> {
-    let mut all = Weak::new(target).map(|weak| weak.watchers()).unwrap_or_default();
-    all.retain(Value::holds::<WeakReference>);
-    all.reverse();
-    all.sort_by_key(|reference| shared_kind(reference).map_or(2, |kind| u8::from(*kind != REFERENCE)));
-    all
+    let Some(weak) = Weak::new(target) else { return Vec::new() };
+    let shared = [&REFERENCE, &PROXY, &CALLABLE_PROXY].into_iter().filter_map(|kind| shared_reference(&weak, kind));
+    shared.chain(weak.other_watchers().into_iter().filter(Value::holds::<WeakReference>)).collect()
 }
 
-/// The type of a reference with no callback and no subclass, of which an object needs only one.
-fn shared_kind(reference: &Value) -> Option<&'static TypeDef> {
-    reference.exact::<WeakReference>().filter(|it| it.callback.get().is_none()).map(|it| it.kind)
+/// The reference of that type with no callback and no subclass, of which an object needs only one.
+fn shared_reference(target: &Weak, kind: &'static TypeDef) -> Option<Value> {
+    target.find_shared_watcher(|watcher| watcher.exact::<WeakReference>().is_some_and(|it| it.kind == kind))
 }
 
 pub fn refer(
@@ -50,17 +51,23 @@ pub fn refer(
     let weak = target.class().layout.is_weak.then(|| Weak::new(target)).flatten();
     let weak = weak.ok_or_else(|| type_error!("cannot create weak reference to '{}' object", target.type_name()))?;
     let callback = Value::from(callback);
-    let has_callback = !callback.is_none();
-    if !has_callback
+    let on_death = callback.unless_none().map(|_| call_back as OnDeath);
+    if on_death.is_none()
         && subclass.is_none()
-        && let Some(shared) = weak.find_silent_watcher(|watcher| shared_kind(watcher) == Some(kind))
+        && let Some(shared) = shared_reference(&weak, kind)
     {
         return Ok(shared);
     }
-    let payload = WeakReference { target: weak.clone(), callback: callback.into(), hash: Cell::new(None), kind };
-    let reference = subclass.unwrap_or(kind.get()).wrap(Value::new(payload));
-    weak.watch(&reference, has_callback.then_some(call_back));
-    Ok(reference)
+    let (target, callback) = (Watch::new(weak), callback.into());
+    let reference = Ref::new(WeakReference { target, callback, hash: Cell::new(-1), kind });
+    if let Some(subclass) = subclass {
+        let instance = subclass.wrap(reference.to_value());
+        reference.target.watch(&instance, on_death);
+        return Ok(instance);
+    }
+    // SAFETY: the watch is new, and a field of this reference.
+    unsafe { reference.target.start(&reference.to_value(), on_death) };
+    Ok(reference.into())
 }
 
 fn call_back(reference: &Value) {
@@ -89,9 +96,9 @@ fn define_reference(members: &mut Members) {
     });
     members.method("__call__", |reference: &WeakReference| reference.target.upgrade());
     members.method("__hash__", |reference: &WeakReference| {
-        if reference.hash.get().is_none() {
+        if reference.hash.get() == -1 {
             let target = reference.target.upgrade().ok_or_else(|| type_error!("weak object has gone away"))?;
-            reference.hash.set(Some(target.hash()?));
+            reference.hash.set(target.hash()?);
         }
         Ok::<_, Error>(reference.hash.get())
     });

@@ -1,30 +1,21 @@
-//! The hash table behind dicts and sets.
-//!
-//! The entries lie close together in a vector, in no order. The [`Slots`] find them, and give them Python's order.
+//! The hash table behind dicts and sets, which Python code may change even in the middle of a search.
 #![allow(unsafe_code, reason = "a borrow flag would cost every lookup; no borrow here outlasts a call to Python code")]
 
+mod algebra;
+mod slots;
+mod storage;
 mod walk;
 mod watch;
 
 use std::cell::{Cell, UnsafeCell};
 use std::mem::offset_of;
 
+pub use self::algebra::Keep;
+use self::slots::{Content, FEWEST_SLOTS, Probe, Scratch};
+use self::storage::{Growth, Place, Storage, slots_for};
 use super::entry::{Entry, Stored};
-use super::slots::{Content, FEW_SLOTS, FEWEST_SLOTS, Positions, Probe, Slots};
 use crate::invalidation;
 use crate::prelude::*;
-
-/// A table with more entries grows by a smaller factor.
-const LARGE: usize = 50_000;
-
-struct Storage<V> {
-    slots: Slots,
-    entries: Vec<Entry<V>>,
-    /// The slots that are not empty.
-    filled: u32,
-    /// Where `pop` searches next. CPython keeps this in the first slot, so filling that slot overwrites it.
-    finger: u32,
-}
 
 pub struct Table<V> {
     storage: UnsafeCell<Storage<V>>,
@@ -32,36 +23,6 @@ pub struct Table<V> {
     version: Cell<u64>,
     /// What it has been used for that makes it announce its changes.
     roles: Cell<u8>,
-}
-
-#[derive(Clone, Copy)]
-enum Place {
-    Taken { slot: usize, entry: usize },
-    Free { slot: usize },
-}
-
-impl<V> Default for Storage<V> {
-    #[inline]
-    fn default() -> Self {
-        Self { slots: Slots::default(), entries: Vec::new(), filled: 0, finger: 0 }
-    }
-}
-
-impl<V> Storage<V> {
-    /// A small table gets room for all the entries that its slots can take, so that they move once for each resize.
-    #[inline(never)]
-    fn make_room(&mut self) {
-        let (len, most) = (self.entries.len(), self.slots.len().min(FEW_SLOTS) * 2 / 3 + 1);
-        if len < most { self.entries.reserve_exact(most - len) } else { self.entries.reserve(1) }
-    }
-
-    /// Makes `count` new slots, and gives one to each entry in that order.
-    fn place(&mut self, order: &[u32], count: usize) {
-        let hash_at = |position: usize| self.entries[position].hash;
-        self.slots.refill(count, order.iter().map(|&position| (position as usize, hash_at(position as usize))));
-        self.finger = self.slots.position_at(0).and_then(|first| hash_at(first).try_into().ok()).unwrap_or(0);
-        self.filled = order.len() as u32;
-    }
 }
 
 impl<V> Default for Table<V> {
@@ -78,7 +39,8 @@ impl<V: Stored> Table<V> {
         unsafe { &*self.storage.get() }
     }
 
-    /// Changes the keys, or moves the values. `change` drops no value, since freeing an instance looks into its class.
+    /// Changes the keys, or moves the values. In a dict, `change` drops no value: freeing an instance looks into the
+    /// dict of its class.
     #[inline(always)]
     fn restructure<T>(&self, change: impl FnOnce(&mut Storage<V>) -> T) -> T {
         self.invalidate_dependents();
@@ -115,27 +77,9 @@ impl<V: Stored> Table<V> {
         self.version.set(0);
     }
 
-    /// Searches without running Python code. `decide` gets the keys of equal hash, and gives `None` to give up.
-    #[inline(always)]
-    fn search(&self, hash: i64, mut decide: impl FnMut(&Value) -> Option<bool>) -> Option<Place> {
-        let Storage { slots, entries, .. } = self.storage();
-        let (mut probe, mut vacated) = (Probe::new(hash), None);
-        loop {
-            match probe.look(slots) {
-                (slot, Content::Taken(entry)) if entries[entry].hash == hash && decide(&entries[entry].key)? => {
-                    return Some(Place::Taken { slot, entry });
-                }
-                (slot, Content::Empty) => return Some(Place::Free { slot: vacated.unwrap_or(slot) }),
-                (slot, Content::Vacated) => vacated = vacated.or(Some(slot)),
-                _ => {}
-            }
-            probe.advance();
-        }
-    }
-
     #[inline(always)]
     fn locate(&self, hash: i64, key: &Value) -> Result<Place> {
-        match self.search(hash, |other| other.equals_plainly(key)) {
+        match self.storage().find(hash, key) {
             Some(place) => Ok(place),
             None => self.locate_by_calling(hash, key),
         }
@@ -148,10 +92,11 @@ impl<V: Stored> Table<V> {
             budget::charge(1)?;
             let (version, mut probe, mut vacated) = (self.version(), Probe::new(hash), None);
             loop {
-                let (Storage { entries, .. }, found) = (self.storage(), probe.look(&self.storage().slots));
+                let Storage { slots, entries, .. } = self.storage();
+                let found = probe.look(slots);
                 probe.advance();
                 let other = match found {
-                    (_, Content::Taken(entry)) if entries[entry].hash == hash => entries[entry].key.clone(),
+                    (_, Content::Taken(position)) if entries[position].hash == hash => entries[position].key.clone(),
                     (slot, Content::Empty) => return Ok(Place::Free { slot: vacated.unwrap_or(slot) }),
                     (slot, Content::Vacated) => {
                         vacated = vacated.or(Some(slot));
@@ -159,10 +104,9 @@ impl<V: Stored> Table<V> {
                     }
                     _ => continue,
                 };
-                let is_equal = other.equals(key)?;
-                if is_equal
-                    && let Some(place) =
-                        self.search(hash, |stored| Some(stored.is(&other))).filter(|place| place.entry().is_some())
+                // The comparison may have moved the key, or removed it.
+                if other.equals(key)?
+                    && let Some(place @ Place::Taken { .. }) = self.storage().search(hash, |it| Some(it.is(&other)))
                 {
                     return Ok(place);
                 } else if !self.has_version(version) {
@@ -180,13 +124,13 @@ impl<V: Stored> Table<V> {
                 key.get::<Unicode>().is_some_and(|text| text.iter().copied().eq(name.iter().map(|&b| u32::from(b))))
             }
         };
-        self.search(name.hash(), |key| Some(is_name(key))).expect("the search never gives up")
+        self.storage().search(name.hash(), |key| Some(is_name(key))).expect("the search never gives up")
     }
 
     /// The position of a key's entry, which holds until the set of keys changes.
     #[inline(always)]
     pub fn position(&self, hash: i64, key: &Value) -> Result<Option<usize>> {
-        Ok(self.locate(hash, key)?.entry())
+        Ok(self.locate(hash, key)?.position())
     }
 
     #[inline(always)]
@@ -197,13 +141,13 @@ impl<V: Stored> Table<V> {
     /// Like [`position`](Self::position), where a few slots and the identity of keys settle it. It makes no call.
     #[inline(always)]
     pub fn position_if_fast(&self, key: &Value) -> Option<Option<usize>> {
-        self.search_by_identity(key.known_hash()?, |other| other.is(key))
+        self.storage().search_by_identity(key.known_hash()?, |other| other.is(key))
     }
 
     /// Like [`position_if_fast`](Self::position_if_fast) for a string.
     #[inline(always)]
     pub fn name_if_fast(&self, name: &Str) -> Option<Option<usize>> {
-        self.search_by_identity(name.known_hash()?, |other| {
+        self.storage().search_by_identity(name.known_hash()?, |other| {
             other.exact().is_some_and(|other| std::ptr::eq(other, name))
         })
     }
@@ -212,29 +156,13 @@ impl<V: Stored> Table<V> {
     #[inline(always)]
     pub fn position_without_calls(&self, key: &Value) -> Option<Option<usize>> {
         let hash = key.known_hash().or_else(|| key.hash_without_calls())?;
-        self.search(hash, |other| other.equals_plainly(key)).map(Place::entry)
-    }
-
-    #[inline(always)]
-    fn search_by_identity(&self, hash: i64, is_key: impl Fn(&Value) -> bool) -> Option<Option<usize>> {
-        const MOST_STEPS: usize = 8;
-        let (Storage { slots, entries, .. }, mut probe) = (self.storage(), Probe::new(hash));
-        loop {
-            match probe.look(slots).1 {
-                Content::Taken(position) if entries.get(position)?.hash == hash => {
-                    return is_key(&entries.get(position)?.key).then_some(Some(position));
-                }
-                Content::Empty => return Some(None),
-                _ if probe.step() == MOST_STEPS => return None,
-                _ => {}
-            }
-        }
+        self.storage().find(hash, key).map(Place::position)
     }
 
     /// Like [`position`](Self::position) for a string. It runs no Python code.
     #[inline]
     pub fn position_of_name(&self, name: &Str) -> Option<usize> {
-        self.locate_name(name).entry()
+        self.locate_name(name).position()
     }
 
     /// Whether the key at `position` is this very string.
@@ -273,65 +201,73 @@ impl<V: Stored> Table<V> {
     /// Sets a key's value, and gives the one it had.
     #[inline]
     pub fn insert(&self, hash: i64, key: &Value, value: V) -> Result<Option<V>> {
-        Ok(self.put(self.locate(hash, key)?, hash, key, value, true))
+        Ok(self.put(self.locate(hash, key)?, hash, key, value, Growth::AtTwoThirds))
     }
 
     /// Like [`insert`](Self::insert), unless hashing or comparing the key might run Python code.
     #[inline(always)]
     pub fn insert_without_calls(&self, key: &Value, value: V) -> Option<Option<V>> {
         let hash = key.known_hash().or_else(|| key.hash_without_calls())?;
-        let place = self.search(hash, |other| other.equals_plainly(key))?;
-        Some(self.put(place, hash, key, value, true))
+        let place = self.storage().find(hash, key)?;
+        Some(self.put(place, hash, key, value, Growth::AtTwoThirds))
     }
 
     /// Gives a key's value, which is `default` from now on if it had none.
     pub fn get_or_insert(&self, hash: i64, key: &Value, default: V) -> Result<V> {
         let place = self.locate(hash, key)?;
-        if let Some(position) = place.entry() {
+        if let Some(position) = place.position() {
             return Ok(self.value_at(position));
         }
-        self.put(place, hash, key, default.clone(), true);
+        self.put(place, hash, key, default.clone(), Growth::AtTwoThirds);
         Ok(default)
+    }
+
+    /// Makes room for `more` entries. It leaves the slots, and so the order, as they are.
+    pub fn reserve(&self, more: usize) -> Result<()> {
+        budget::reserve::<Entry<V>>(more)?;
+        self.restructure(|storage| storage.entries.reserve(more));
+        Ok(())
     }
 
     /// Grows once before `more` entries are added, if CPython would.
     pub fn prepare_for(&self, more: usize) -> Result<()> {
-        budget::reserve::<Entry<V>>(more)?;
-        if let Some(least) = self.growth_for(more) {
-            self.resize(least);
+        self.reserve(more)?;
+        if let Some(slots) = self.storage().slots_before_adding(more) {
+            self.rehash(|storage| storage.resize(slots));
         }
-        self.restructure(|storage| storage.entries.reserve(more));
         budget::charge(more)
-    }
-
-    /// What CPython would resize it for, before it adds `more` entries.
-    #[inline]
-    fn growth_for(&self, more: usize) -> Option<usize> {
-        let (filled, slots) = self.load();
-        ((filled + more) * 3 >= slots * 2).then(|| (self.len() + more) * 2)
     }
 
     /// Adds all of `other`.
     pub fn merge(&self, other: &Self) -> Result<()> {
+        if self.start_merge(other)? {
+            other.try_for_each(|hash, key, value| self.insert_presized(hash, key, value).map(drop))?;
+        }
+        Ok(())
+    }
+
+    /// Does the part of a merge that compares no keys, and says whether the entries have yet to be inserted.
+    fn start_merge(&self, other: &Self) -> Result<bool> {
         if std::ptr::eq(self, other) || other.len() == 0 {
-            return Ok(());
+            Ok(false)
+        } else if self.filled_slots() == 0 {
+            self.fill_from(other).map(|()| false)
+        } else {
+            self.prepare_for(other.len()).map(|()| true)
         }
-        if self.load().0 == 0 {
-            return self.fill_from(other);
-        }
-        self.prepare_for(other.len())?;
-        other.try_for_each(|hash, key, value| self.insert_presized(hash, key, value).map(drop))
     }
 
     /// Merges into a table that is unused, for which no keys need comparing.
     fn fill_from(&self, other: &Self) -> Result<()> {
         budget::reserve::<Entry<V>>(other.len())?;
-        let count = self.growth_for(other.len()).map_or(self.load().1, slots_for);
+        let slots = self.storage().slots_before_adding(other.len()).unwrap_or(self.slot_count());
         self.announce_all_keys();
-        let (entries, order) = (other.storage().entries.iter().cloned(), other.ordered_positions());
+        let mut scratch = Scratch::new();
+        let (entries, order) =
+            (other.storage().entries.iter().cloned(), other.storage().ordered_positions(&mut scratch));
         self.restructure(|storage| {
             storage.entries.extend(entries);
-            storage.place(&order, count);
+            storage.place(order, slots);
         });
         budget::charge(other.len())
     }
@@ -339,57 +275,33 @@ impl<V: Stored> Table<V> {
     /// Like [`insert`](Self::insert), but never grows the table unless it must. For use after [`resize`](Self::resize).
     #[inline(always)]
     pub fn insert_presized(&self, hash: i64, key: &Value, value: V) -> Result<Option<V>> {
-        Ok(self.put(self.locate(hash, key)?, hash, key, value, false))
+        Ok(self.put(self.locate(hash, key)?, hash, key, value, Growth::OnlyIfFull))
     }
 
     /// Like [`insert`](Self::insert) for a string. It runs no Python code.
     pub fn insert_name(&self, name: &Str, value: V) -> Option<V> {
-        self.put(self.locate_name(name), name.hash(), &name.to_value(), value, true)
+        self.put(self.locate_name(name), name.hash(), &name.to_value(), value, Growth::AtTwoThirds)
     }
 
     /// Like [`insert`](Self::insert) for a `str` or `unicode` among other such keys. It runs no Python code.
     #[inline(always)]
     pub fn insert_keyword(&self, entry: Entry<V>) -> Option<V> {
         let Entry { hash, key, value } = entry;
-        self.put(self.search(hash, |other| Some(other.is(&key) || other.is_same_name(&key)))?, hash, &key, value, true)
+        let place = self.storage().search(hash, |other| Some(other.is(&key) || other.is_same_name(&key)))?;
+        self.put(place, hash, &key, value, Growth::AtTwoThirds)
     }
 
-    /// It borrows the key, since moving one that has just been written makes the processor wait.
     #[inline(always)]
-    fn put(&self, place: Place, hash: i64, key: &Value, value: V, may_grow: bool) -> Option<V> {
+    fn put(&self, place: Place, hash: i64, key: &Value, value: V, growth: Growth) -> Option<V> {
         let slot = match place {
-            Place::Taken { entry, .. } => return Some(self.replace_at(entry, value)),
+            Place::Taken { position, .. } => return Some(self.replace_at(position, value)),
             Place::Free { slot } => slot,
         };
         if self.roles.get() != 0 {
             self.announce_addition(key);
         }
-        let (filled, slots) = self.rehash(|storage| {
-            storage.filled += u32::from(storage.slots.occupy(slot, storage.entries.len()));
-            if slot == 0 {
-                storage.finger = u32::try_from(hash).unwrap_or(0);
-            }
-            if storage.entries.len() == storage.entries.capacity() {
-                storage.make_room();
-            }
-            storage.entries.push(Entry { hash, key: key.clone(), value });
-            (storage.filled as usize, storage.slots.len())
-        });
-        if filled * 3 >= slots * 2 && (may_grow && self.has_room_to_grow() || filled + 1 >= slots) {
-            self.grow();
-        }
+        self.rehash(|storage| storage.add(slot, hash, key, value, growth));
         None
-    }
-
-    /// Whether the new slots of a large table, and the order in which to fill them, fit the memory limit.
-    #[inline(never)]
-    fn has_room_to_grow(&self) -> bool {
-        self.len() <= LARGE || budget::has_room_for((self.load().1 + self.len()) * size_of::<u32>())
-    }
-
-    /// Rebuilds the table with room to spare.
-    pub fn grow(&self) {
-        self.resize(self.len() * if self.len() > LARGE { 2 } else { 4 });
     }
 
     #[inline]
@@ -397,59 +309,60 @@ impl<V: Stored> Table<V> {
         Ok(self.take(self.locate(hash, key)?))
     }
 
+    /// Like [`remove`](Self::remove), but only says whether the key was there.
+    #[inline]
+    pub fn discard(&self, hash: i64, key: &Value) -> Result<bool> {
+        Ok(self.take(self.locate(hash, key)?).is_some())
+    }
+
+    #[inline]
     pub fn remove_name(&self, name: &Str) -> Option<Entry<V>> {
         self.take(self.locate_name(name))
     }
 
     #[inline(always)]
     fn take(&self, place: Place) -> Option<Entry<V>> {
-        let Place::Taken { slot, entry } = place else { return None };
+        let Place::Taken { slot, position } = place else { return None };
         if self.roles.get() != 0 {
-            self.announce_key(&self.key_at(entry));
+            self.announce_key(&self.key_at(position));
         }
-        self.restructure(|Storage { slots, entries, .. }| {
-            slots.vacate(slot);
-            let removed = entries.swap_remove(entry);
-            if let Some(moved) = entries.get(entry) {
-                slots.redirect(moved.hash, entries.len(), entry);
-            }
-            Some(removed)
-        })
+        // Out of line, the entry would be returned through memory and copied while it is still being written.
+        Some(self.restructure(
+            #[inline(always)]
+            |storage| storage.remove(slot, position),
+        ))
     }
 
     /// Removes the entry that `dict.popitem` and `set.pop` would.
     pub fn pop(&self) -> Option<Entry<V>> {
-        let Storage { slots, entries, finger, .. } = self.storage();
-        if entries.is_empty() {
+        if self.len() == 0 {
             return None;
         }
-        let first = slots.position_at(0).map(|_| 0);
-        let slot = first.or_else(|| slots.next_taken(*finger as usize)).or_else(|| slots.next_taken(1))?;
-        let place = Place::Taken { slot, entry: slots.position_at(slot)? };
-        self.rehash(|storage| storage.finger = slot as u32 + 1);
-        self.take(place)
+        self.take(self.rehash(Storage::next_to_pop)?)
     }
 
-    /// The slots that are not empty and all slots, from which CPython decides when to resize.
-    pub fn load(&self) -> (usize, usize) {
-        (self.storage().filled as usize, self.storage().slots.len())
+    pub fn slot_count(&self) -> usize {
+        self.storage().slots.len()
+    }
+
+    /// The slots that hold an entry or once did, from which CPython decides when to resize.
+    pub fn filled_slots(&self) -> usize {
+        self.storage().filled()
+    }
+
+    /// Rebuilds the table with room to spare.
+    pub fn grow(&self) {
+        self.rehash(Storage::grow);
     }
 
     /// Rebuilds the table with the fewest slots that are more than `least`.
-    #[inline(never)]
     pub fn resize(&self, least: usize) {
-        let (order, count) = (self.ordered_positions(), slots_for(least.max(self.len())));
-        self.rehash(|storage| storage.place(&order, count));
-    }
-
-    /// The positions of all entries, in Python's order.
-    #[inline(always)]
-    fn ordered_positions(&self) -> Positions {
-        self.storage().slots.positions(self.len())
+        let slots = slots_for(least.max(self.len()));
+        self.rehash(|storage| storage.resize(slots));
     }
 
     pub fn clear(&self) {
-        if self.load() != (0, FEWEST_SLOTS) {
+        if self.filled_slots() != 0 || self.slot_count() != FEWEST_SLOTS {
             self.announce_all_keys();
             drop(self.restructure(std::mem::take));
         }
@@ -461,19 +374,6 @@ impl<V: Stored> Table<V> {
         let theirs = other.restructure(std::mem::take);
         let ours = self.restructure(|storage| std::mem::replace(storage, theirs));
         drop(other.restructure(|storage| std::mem::replace(storage, ours)));
-    }
-}
-
-/// The fewest slots that are more than `least`.
-#[inline]
-fn slots_for(least: usize) -> usize {
-    (least + 1).next_power_of_two().max(FEWEST_SLOTS)
-}
-
-impl Place {
-    #[inline(always)]
-    fn entry(self) -> Option<usize> {
-        if let Place::Taken { entry, .. } = self { Some(entry) } else { None }
     }
 }
 
@@ -502,6 +402,6 @@ unsafe impl<V: Stored> Trace for Table<V> {
 pub struct TableLayout;
 
 impl TableLayout {
-    pub const ENTRIES: usize = offset_of!(Table<Value>, storage) + offset_of!(Storage<Value>, entries);
+    pub const ENTRIES: usize = offset_of!(Table<Value>, storage) + Storage::<Value>::ENTRIES_OFFSET;
     pub const ROLES: usize = offset_of!(Table<Value>, roles);
 }

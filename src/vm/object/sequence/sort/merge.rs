@@ -5,27 +5,27 @@
 
 use std::ops::{Add, Div};
 
-use super::Ticket;
+use super::Entry;
 use crate::prelude::*;
 
-type IsLess<'a> = &'a dyn Fn(Ticket, Ticket) -> Result<bool>;
+type IsLess<'a> = &'a dyn Fn(Entry, Entry) -> Result<bool>;
 
-/// After how many wins in a row a merge first tries to leap ahead.
-const LEAP_AFTER: usize = 7;
+/// After how many wins in a row a merge first tries to gallop: to search for the end of the winning stretch.
+const MIN_GALLOP: usize = 7;
 
-pub fn sort(items: &mut [Ticket], is_less: IsLess) -> Result<()> {
+pub fn sort(items: &mut [Entry], is_less: IsLess) -> Result<()> {
     let shortest = shortest_run(items.len());
     if items.len() <= shortest {
         return make_run(items, shortest, is_less).map(drop);
     }
-    let mut merger = Merger { runs: Vec::new(), spare: Vec::new(), leap_after: LEAP_AFTER };
+    let mut merger = Merger { runs: Vec::new(), spare: Vec::new(), min_gallop: MIN_GALLOP };
     let mut end = 0;
     while end < items.len() {
         let len = make_run(&mut items[end..], shortest, is_less)?;
         end += len;
         merger.runs.push(len);
         let is_last = end == items.len();
-        while let Some(first) = merger.next_pair(false).or_else(|| merger.next_pair(is_last)) {
+        while let Some(first) = merger.unbalanced_pair().or_else(|| merger.shorter_pair().filter(|_| is_last)) {
             merger.merge_pair(&mut items[..end], first, is_less)?;
         }
     }
@@ -38,7 +38,7 @@ fn shortest_run(len: usize) -> usize {
 }
 
 /// Sorts the start of `items`, at least `shortest` of them if there are that many, and says how many.
-fn make_run(items: &mut [Ticket], shortest: usize, is_less: IsLess) -> Result<usize> {
+fn make_run(items: &mut [Entry], shortest: usize, is_less: IsLess) -> Result<usize> {
     let [first, second, ..] = *items else { return Ok(items.len()) };
     let (descends, mut len) = (is_less(second, first)?, 2);
     while len < items.len() && is_less(items[len], items[len - 1])? == descends {
@@ -73,7 +73,7 @@ where
 }
 
 /// Like [`bisect`] from 0, but quicker the nearer to the start the place is.
-fn leap(len: usize, is_before: &dyn Fn(usize) -> Result<bool>) -> Result<usize> {
+fn gallop(len: usize, is_before: &dyn Fn(usize) -> Result<bool>) -> Result<usize> {
     let (mut low, mut probe) = (0, 0);
     while probe < len && is_before(probe)? {
         (low, probe) = (probe + 1, 2 * probe + 1);
@@ -84,35 +84,45 @@ fn leap(len: usize, is_before: &dyn Fn(usize) -> Result<bool>) -> Result<usize> 
 struct Merger {
     /// The lengths of the sorted runs, which lie one after the other.
     runs: Vec<usize>,
-    spare: Vec<Ticket>,
-    leap_after: usize,
+    spare: Vec<Entry>,
+    min_gallop: usize,
 }
 
 impl Merger {
+    /// The length of the run that many below the newest.
+    fn len_from_top(&self, depth: usize) -> usize {
+        self.runs.iter().rev().nth(depth).copied().unwrap_or(usize::MAX)
+    }
+
     /// The first of two runs to merge, so that lengths fall off at least as fast as Fibonacci numbers.
-    fn next_pair(&self, is_forced: bool) -> Option<usize> {
+    fn unbalanced_pair(&self) -> Option<usize> {
         let first = self.runs.len().checked_sub(2)?;
-        let from_top = |depth| self.runs.iter().rev().nth(depth).copied().unwrap_or(usize::MAX);
-        let [last, second, third, fourth] = [0, 1, 2, 3].map(from_top);
-        if is_forced || third <= second + last || first > 1 && fourth <= third + second {
-            Some(first - usize::from(third < last))
+        let [last, second, third, fourth] = [0, 1, 2, 3].map(|depth| self.len_from_top(depth));
+        if third <= second + last || first > 1 && fourth <= third + second {
+            self.shorter_pair()
         } else {
             (second <= last).then_some(first)
         }
     }
 
-    fn merge_pair(&mut self, items: &mut [Ticket], first: usize, is_less: IsLess) -> Result<()> {
+    /// The first of the two runs that are the last but one and its shorter neighbour.
+    fn shorter_pair(&self) -> Option<usize> {
+        let first = self.runs.len().checked_sub(2)?;
+        Some(first - usize::from(self.len_from_top(2) < self.len_from_top(0)))
+    }
+
+    fn merge_pair(&mut self, items: &mut [Entry], first: usize, is_less: IsLess) -> Result<()> {
         let start = items.len() - self.runs[first..].iter().sum::<usize>();
         let (middle, right_len) = (start + self.runs[first], self.runs.remove(first + 1));
         self.runs[first] += right_len;
         budget::charge(self.runs[first])?;
         // What is in place already, at either end, stays out of the merge.
-        let start = start + leap(middle - start, &|at| Ok(!is_less(items[middle], items[start + at])?))?;
+        let start = start + gallop(middle - start, &|at| Ok(!is_less(items[middle], items[start + at])?))?;
         if start == middle {
             return Ok(());
         }
         let end = middle + right_len;
-        let end = end - leap(right_len, &|at| Ok(!is_less(items[end - 1 - at], items[middle - 1])?))?;
+        let end = end - gallop(right_len, &|at| Ok(!is_less(items[end - 1 - at], items[middle - 1])?))?;
         let (left_len, right_len, items) = (middle - start, end - middle, &mut items[start..end]);
         if right_len == 0 {
             Ok(())
@@ -128,14 +138,14 @@ impl Merger {
     }
 
     /// Merges two runs, where the first item of the right one is the least and the last of the left one the greatest.
-    fn merge(&mut self, items: &mut [Ticket], left_len: usize, is_less: IsLess) -> Result<()> {
+    fn merge(&mut self, items: &mut [Entry], left_len: usize, is_less: IsLess) -> Result<()> {
         self.spare.clear();
         self.spare.extend_from_slice(&items[..left_len]);
         let mut merge = Merge { left: &self.spare, right: left_len, items };
         merge.take_right(1);
         while !merge.is_decided() {
             let (mut left_wins, mut right_wins) = (0, 0);
-            while !merge.is_decided() && left_wins.max(right_wins) < self.leap_after {
+            while !merge.is_decided() && left_wins.max(right_wins) < self.min_gallop {
                 if is_less(merge.items[merge.right], merge.left[0])? {
                     merge.take_right(1);
                     (left_wins, right_wins) = (0, right_wins + 1);
@@ -144,11 +154,11 @@ impl Merger {
                     (left_wins, right_wins) = (left_wins + 1, 0);
                 }
             }
-            self.leap_after += usize::from(!merge.is_decided());
+            self.min_gallop += usize::from(!merge.is_decided());
             while !merge.is_decided() {
-                self.leap_after = (self.leap_after - 1).max(1);
-                if !merge.leap_in_both(is_less)? {
-                    self.leap_after += 1;
+                self.min_gallop = (self.min_gallop - 1).max(1);
+                if !merge.gallop_in_both(is_less)? {
+                    self.min_gallop += 1;
                     break;
                 }
             }
@@ -161,8 +171,8 @@ impl Merger {
 
 /// A merge under way. The gap before `right` is as long as what remains of `left`.
 struct Merge<'a> {
-    items: &'a mut [Ticket],
-    left: &'a [Ticket],
+    items: &'a mut [Entry],
+    left: &'a [Entry],
     right: usize,
 }
 
@@ -184,18 +194,19 @@ impl Merge<'_> {
     }
 
     /// Takes a stretch from each run, and says whether to go on like this.
-    fn leap_in_both(&mut self, is_less: IsLess) -> Result<bool> {
-        let from_left = leap(self.left.len(), &|at| Ok(!is_less(self.items[self.right], self.left[at])?))?;
+    fn gallop_in_both(&mut self, is_less: IsLess) -> Result<bool> {
+        let from_left = gallop(self.left.len(), &|at| Ok(!is_less(self.items[self.right], self.left[at])?))?;
         self.take_left(from_left);
         if self.is_decided() {
             return Ok(true);
         }
         self.take_right(1);
-        let from_right = leap(self.items.len() - self.right, &|at| is_less(self.items[self.right + at], self.left[0]))?;
+        let from_right =
+            gallop(self.items.len() - self.right, &|at| is_less(self.items[self.right + at], self.left[0]))?;
         self.take_right(from_right);
         if !self.is_decided() {
             self.take_left(1);
         }
-        Ok(self.is_decided() || from_left.max(from_right) >= LEAP_AFTER)
+        Ok(self.is_decided() || from_left.max(from_right) >= MIN_GALLOP)
     }
 }

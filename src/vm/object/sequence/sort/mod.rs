@@ -27,72 +27,66 @@ impl<'a> Order<'a> {
     }
 }
 
-/// An item, as it is moved about.
+/// Stands for an item while the order is worked out.
 #[derive(Clone, Copy)]
-struct Ticket {
+struct Entry {
     abbreviation: u64,
     position: usize,
 }
 
 /// After a failure the items are as they were.
 pub fn sort(items: &mut Vec<Value>, order: Order) -> Result<()> {
-    budget::reserve::<[Ticket; 2]>(items.len())?;
+    budget::reserve::<[Entry; 2]>(items.len())?;
     let key_of = |key: &Value, item| budget::charge(1).and_then(|()| key.call(std::slice::from_ref(item)));
     let computed = order.key.map(|key| items.iter().map(|item| key_of(key, item)).collect::<Result<Vec<_>>>());
     let computed = computed.transpose()?;
     let keys = computed.as_deref().unwrap_or(items);
-    let mut tickets: Vec<_> = (0..keys.len()).map(|position| Ticket { abbreviation: 0, position }).collect();
+    let mut entries: Vec<_> = (0..keys.len()).map(|position| Entry { abbreviation: 0, position }).collect();
     // Reversing before and after keeps equal items in their order.
     if order.is_reversed {
-        tickets.reverse();
+        entries.reverse();
     }
     match order.cmp {
         Some(cmp) => {
-            merge::sort(&mut tickets, &|one, other| is_less_by(cmp, &keys[one.position], &keys[other.position]))?
+            merge::sort(&mut entries, &|one, other| is_less_by(cmp, &keys[one.position], &keys[other.position]))?
         }
-        None => sort_naturally(&mut tickets, keys)?,
+        None => sort_naturally(&mut entries, keys)?,
     }
     if order.is_reversed {
-        tickets.reverse();
+        entries.reverse();
     }
-    *items = tickets.into_iter().map(|ticket| std::mem::take(&mut items[ticket.position])).collect();
+    *items = entries.into_iter().map(|entry| std::mem::take(&mut items[entry.position])).collect();
     Ok(())
 }
 
-fn sort_naturally(tickets: &mut [Ticket], keys: &[Value]) -> Result<()> {
-    let by_key = |one: Ticket, other: Ticket| is_less(&keys[one.position], &keys[other.position]);
+fn sort_naturally(entries: &mut [Entry], keys: &[Value]) -> Result<()> {
+    let by_key = |one: Entry, other: Entry| is_less(&keys[one.position], &keys[other.position]);
     let Some(kind) = keys.first().map(kind_of) else { return Ok(()) };
-    let are_alike = tickets.iter_mut().all(|ticket| {
-        let key = &keys[ticket.position];
-        kind_of(key) == kind && abbreviate(&leader(key)).map(|bits| ticket.abbreviation = bits).is_some()
+    let are_alike = entries.iter_mut().all(|entry| {
+        let key = &keys[entry.position];
+        kind_of(key) == kind && abbreviate(&leading_part(key)).map(|bits| entry.abbreviation = bits).is_some()
     });
     if !are_alike {
-        return merge::sort(tickets, &by_key);
+        return merge::sort(entries, &by_key);
     }
-    budget::charge(tickets.len() * 4)?;
-    tickets.sort_by_key(|ticket| ticket.abbreviation);
+    budget::charge(entries.len() * 4)?;
+    entries.sort_by_key(|entry| entry.abbreviation);
     if matches!(kind.0, Tag::Int | Tag::Float) {
         return Ok(());
     }
-    let ties = tickets.chunk_by_mut(|one, other| one.abbreviation == other.abbreviation);
+    let ties = entries.chunk_by_mut(|one, other| one.abbreviation == other.abbreviation);
     ties.filter(|tie| tie.len() > 1).try_for_each(|tie| merge::sort(tie, &by_key))
 }
 
-/// The items of a plain tuple or list.
-#[inline(always)]
-fn as_row(key: &Value) -> Option<Sequence<'_>> {
-    key.exact().map(Sequence::Tuple).or_else(|| key.exact().map(Sequence::List))
-}
-
-/// The part of a key that counts most: a row's first item.
+/// The part of a key that counts most: the first item of a tuple or list.
 #[inline]
-fn leader(key: &Value) -> Value {
-    as_row(key).and_then(|row| row.get(0)).unwrap_or_else(|| key.clone())
+fn leading_part(key: &Value) -> Value {
+    Sequence::exactly(key).and_then(|row| row.get(0)).unwrap_or_else(|| key.clone())
 }
 
 /// Abbreviations can be compared between keys of one kind.
 fn kind_of(key: &Value) -> (Tag, Tag) {
-    (key.tag(), leader(key).tag())
+    (key.tag(), leading_part(key).tag())
 }
 
 /// A number that is no smaller for a greater value of the same type. For ints and floats it leaves nothing out.
@@ -120,7 +114,7 @@ fn pack(bytes: impl Iterator<Item = u32>) -> u64 {
     bytes.zip((0..8).rev()).fold(0, |bits, (byte, place)| bits | u64::from(byte) << (8 * place))
 }
 
-/// `left < right`, with a short way for rows of plain values.
+/// `left < right`, with a short way for tuples and lists of plain values.
 #[inline]
 pub fn is_less(left: &Value, right: &Value) -> Result<bool> {
     is_less_plainly(left, right).map_or_else(|| left.satisfies(Comparison::Less, right), Ok)
@@ -129,17 +123,17 @@ pub fn is_less(left: &Value, right: &Value) -> Result<bool> {
 /// `left < right`, if that can be told without running Python code.
 #[inline]
 pub fn is_less_plainly(left: &Value, right: &Value) -> Option<bool> {
-    match (as_row(left), as_row(right)) {
+    match (Sequence::exactly(left), Sequence::exactly(right)) {
         (Some(one), Some(other)) if left.tag() == right.tag() => {
-            one.read(|one| other.read(|other| is_row_less(one, other)))
+            one.read(|one| other.read(|other| is_sequence_less(one, other)))
         }
-        _ => order_plainly(left, right).map(Ordering::is_lt),
+        _ => order_of_scalars(left, right).map(Ordering::is_lt),
     }
 }
 
 #[inline]
-fn is_row_less(left: &[Value], right: &[Value]) -> Option<bool> {
-    let mut orderings = left.iter().zip(right.iter()).map(|(one, other)| order_plainly(one, other));
+fn is_sequence_less(left: &[Value], right: &[Value]) -> Option<bool> {
+    let mut orderings = left.iter().zip(right.iter()).map(|(one, other)| order_of_scalars(one, other));
     match orderings.find(|&ordering| ordering != Some(Ordering::Equal)) {
         Some(ordering) => ordering.map(Ordering::is_lt),
         None => Some(left.len() < right.len()),
@@ -147,7 +141,7 @@ fn is_row_less(left: &[Value], right: &[Value]) -> Option<bool> {
 }
 
 #[inline(always)]
-fn order_plainly(left: &Value, right: &Value) -> Option<Ordering> {
+fn order_of_scalars(left: &Value, right: &Value) -> Option<Ordering> {
     match left.tag() {
         Tag::Int => Some(left.exact_int()?.cmp(&right.exact_int()?)),
         Tag::Float => left.exact_float()?.partial_cmp(&right.exact_float()?),

@@ -13,23 +13,23 @@ const REPLACEMENT: u32 = char::REPLACEMENT_CHARACTER as u32;
 
 /// The built-in error handlers, apart from `strict`.
 #[derive(Clone, Copy, PartialEq)]
-enum Remedy {
+enum BuiltinHandler {
     Ignore,
     Replace,
     XmlReference,
     Backslash,
 }
 
-const REMEDIES: [(&str, &str, Remedy); 4] = [
-    ("ignore", "ignore_errors", Remedy::Ignore),
-    ("replace", "replace_errors", Remedy::Replace),
-    ("xmlcharrefreplace", "xmlcharrefreplace_errors", Remedy::XmlReference),
-    ("backslashreplace", "backslashreplace_errors", Remedy::Backslash),
+const BUILTIN_HANDLERS: [(&str, &str, BuiltinHandler); 4] = [
+    ("ignore", "ignore_errors", BuiltinHandler::Ignore),
+    ("replace", "replace_errors", BuiltinHandler::Replace),
+    ("xmlcharrefreplace", "xmlcharrefreplace_errors", BuiltinHandler::XmlReference),
+    ("backslashreplace", "backslashreplace_errors", BuiltinHandler::Backslash),
 ];
 
-impl Remedy {
+impl BuiltinHandler {
     fn named(name: &[u8]) -> Option<Self> {
-        REMEDIES.iter().find(|row| row.0.as_bytes() == name).map(|row| row.2)
+        BUILTIN_HANDLERS.iter().find(|row| row.0.as_bytes() == name).map(|row| row.2)
     }
 
     /// What stands for characters that cannot be encoded.
@@ -80,8 +80,8 @@ pub(super) fn builtin_handlers() -> Ref<Dict> {
         false => Err(type_error!("codec must pass exception instance")),
     };
     handlers.constant("strict", Value::new(Native::new("strict_errors", strict)));
-    for (name, title, remedy) in REMEDIES {
-        handlers.constant(name, Value::new(Native::new(title, move |exception: &Value| remedy.handle(exception))));
+    for (name, title, handler) in BUILTIN_HANDLERS {
+        handlers.constant(name, Value::new(Native::new(title, move |exception: &Value| handler.handle(exception))));
     }
     handlers.dict().clone()
 }
@@ -99,8 +99,8 @@ struct Recovery<'a> {
 }
 
 impl Recovery<'_> {
-    fn remedy(&self) -> Option<Remedy> {
-        Remedy::named(self.errors?)
+    fn builtin_handler(&self) -> Option<BuiltinHandler> {
+        BuiltinHandler::named(self.errors?)
     }
 
     /// Gives the handler's replacement and where to go on in an input of length `len`.
@@ -175,8 +175,8 @@ impl<'a> Encoder<'a> {
         budget::charge(span.len())?;
         let (encoding, text) = (self.encoding, self.text);
         let error = || codec_error(&UNICODE_ENCODE_ERROR, encoding, text.to_value(), span.clone(), reason);
-        match self.recovery.remedy() {
-            Some(remedy) => Ok((remedy.substitute(&text[span.clone()])?, span.end)),
+        match self.recovery.builtin_handler() {
+            Some(handler) => Ok((handler.substitute(&text[span.clone()])?, span.end)),
             None => self.recovery.ask(error, span.clone(), reason, ("encoding", text.len())),
         }
     }
@@ -245,9 +245,9 @@ impl<'a> Decoder<'a> {
         let (encoding, input) = (self.encoding, self.input);
         let span = self.position..self.position + len;
         let len = len.min(self.rest().len());
-        match self.recovery.remedy() {
-            Some(Remedy::Ignore) => self.position += len,
-            Some(Remedy::Replace) => self.emit(REPLACEMENT, len),
+        match self.recovery.builtin_handler() {
+            Some(BuiltinHandler::Ignore) => self.position += len,
+            Some(BuiltinHandler::Replace) => self.emit(REPLACEMENT, len),
             _ => {
                 let error = || codec_error(&UNICODE_DECODE_ERROR, encoding, input.into(), span.clone(), reason);
                 let replacement;

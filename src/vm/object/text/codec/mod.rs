@@ -29,6 +29,13 @@ pub enum Codec {
     RawUnicodeEscape,
 }
 
+/// In the order of the functions in a registered codec.
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Encode,
+    Decode,
+}
+
 /// Calls `choose` with the name in lower case and with underscores for hyphens, if it is short enough to be native.
 #[inline]
 fn with_plain_name<T>(name: &[u8], choose: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
@@ -110,7 +117,7 @@ pub fn widen(bytes: &[u8]) -> Result<Ref<Unicode>> {
 
 /// The reverse of [`widen`], if all code points are below `limit`, which is a power of two.
 #[inline]
-fn narrow(text: &[u32], limit: u32) -> Option<Result<Ref<Str>>> {
+pub(super) fn narrow(text: &[u32], limit: u32) -> Option<Result<Ref<Str>>> {
     let fill = |room: &mut [u8]| room.iter_mut().zip(text).for_each(|(to, &from)| *to = from as u8);
     (text.iter().fold(0, |all, point| all | point) < limit).then(|| Str::build(text.len(), fill))
 }
@@ -125,11 +132,11 @@ pub fn encode_default(text: &Unicode) -> Result<Ref<Str>> {
 }
 
 /// The codecs from `str` to `str` that are a function of a native module, which need no registry either.
-fn transform(object: &Value, encoding: &[u8], errors: Option<&Str>, is_encoding: bool) -> Option<Result<Value>> {
-    let (module, function) = with_plain_name(encoding, |name| match (name, is_encoding) {
-        (b"hex", true) => Some(("binascii", name!("b2a_hex"))),
-        (b"hex", false) => Some(("binascii", name!("a2b_hex"))),
-        (b"base64", false) => Some(("binascii", name!("a2b_base64"))),
+fn transform(object: &Value, encoding: &[u8], errors: Option<&Str>, direction: Direction) -> Option<Result<Value>> {
+    let (module, function) = with_plain_name(encoding, |name| match (name, direction) {
+        (b"hex", Direction::Encode) => Some(("binascii", name!("b2a_hex"))),
+        (b"hex", Direction::Decode) => Some(("binascii", name!("a2b_hex"))),
+        (b"base64", Direction::Decode) => Some(("binascii", name!("a2b_base64"))),
         _ => None,
     })?;
     let call = || crate::import::import_module(module)?.call_method(function, std::slice::from_ref(object));
@@ -142,7 +149,8 @@ pub fn encode(object: &Value, encoding: Option<&Str>, errors: Option<&Str>) -> R
     if let Some(codec) = Codec::named(&encoding) {
         return Ok(codec.encode(&*unicode::coerce(object)?, errors)?.into());
     }
-    transform(object, &encoding, errors, true).unwrap_or_else(|| registry::apply(&encoding, true, object, errors))
+    transform(object, &encoding, errors, Direction::Encode)
+        .unwrap_or_else(|| registry::apply(&encoding, Direction::Encode, object, errors))
 }
 
 /// `codecs.decode`: the result may be of any type.
@@ -153,7 +161,8 @@ pub fn decode(object: &Value, encoding: Option<&Str>, errors: Option<&Str>) -> R
     {
         return Ok(codec.decode(&bytes, errors, true)?.0.into());
     }
-    transform(object, &encoding, errors, false).unwrap_or_else(|| registry::apply(&encoding, false, object, errors))
+    transform(object, &encoding, errors, Direction::Decode)
+        .unwrap_or_else(|| registry::apply(&encoding, Direction::Decode, object, errors))
 }
 
 pub fn encode_to_str(text: &Value, encoding: Option<&Str>, errors: Option<&Str>) -> Result<Ref<Str>> {
@@ -173,18 +182,17 @@ pub fn decode_to_unicode(bytes: &[u8], encoding: Option<&Str>, errors: Option<&S
         .ok_or_else(|| type_error!("decoder did not return an unicode object (type={})", decoded.type_name()))
 }
 
-/// Defines `decode`, and for an immutable string also `encode`.
-pub fn define_methods(members: &mut Members, is_immutable: bool) {
+/// Defines `encode` and `decode` for `str` or `unicode`.
+pub fn define_methods(members: &mut Members) {
     type Convert = fn(&Value, Option<&Str>, Option<&Str>) -> Result<Value>;
     let methods: [(_, Convert); 2] = [("decode", decode), ("encode", encode)];
-    for (name, convert) in methods.into_iter().take(1 + usize::from(is_immutable)) {
-        let method = move |this: &Value, encoding: Option<Name>, errors: Option<Name>| match convert(
-            this,
-            encoding.as_deref(),
-            errors.as_deref(),
-        )? {
-            text if text.is_string() || !is_immutable => Ok(text),
-            other => Err(type_error!("{name}r did not return a string/unicode object (type={})", other.type_name())),
+    for (name, convert) in methods {
+        let method = move |this: &Value, encoding: Option<Name>, errors: Option<Name>| {
+            let text = convert(this, encoding.as_deref(), errors.as_deref())?;
+            if !text.is_string() {
+                return Err(type_error!("{name}r did not return a string/unicode object (type={})", text.type_name()));
+            }
+            Ok(text)
         };
         members.method(name, method).keywords(&["encoding", "errors"]);
     }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::errors;
+use super::{Direction, errors};
 use crate::import::import_module;
 use crate::prelude::*;
 
@@ -76,12 +76,12 @@ pub fn look_up(encoding: &Str) -> Result<Value> {
 }
 
 /// Calls a registered encoder or decoder.
-pub fn apply(encoding: &Str, is_encoding: bool, object: &Value, errors: Option<&Str>) -> Result<Value> {
-    let function = look_up(encoding)?.unwrapped().builtin_item_at((!is_encoding).into()).unwrap_or_default();
+pub(super) fn apply(encoding: &Str, direction: Direction, object: &Value, errors: Option<&Str>) -> Result<Value> {
+    let function = look_up(encoding)?.unwrapped().builtin_item_at(direction as i64).unwrap_or_default();
     let outcome = function.call(&[object.clone(), errors.into()][..1 + usize::from(errors.is_some())])?;
     match outcome.get::<Tuple>().map(|pair| &**pair) {
         Some([converted, _]) => Ok(converted.clone()),
-        _ if is_encoding => Err(type_error!("encoder must return a tuple (object,integer)")),
+        _ if direction == Direction::Encode => Err(type_error!("encoder must return a tuple (object,integer)")),
         _ => Err(type_error!("decoder must return a tuple (object,integer)")),
     }
 }

@@ -104,7 +104,7 @@ fn write_string<U: Character>(out: &mut Vec<U>, value: &Value, text: &[U], spec:
 }
 
 /// A string as `Text<U>`, by way of the default encoding if it is of the other kind.
-pub fn to_width<U: Character>(text: &Value) -> Result<Option<Ref<Text<U>>>> {
+fn to_width<U: Character>(text: &Value) -> Result<Option<Ref<Text<U>>>> {
     Ok(match text.get_ref() {
         None if !text.is_string() => None,
         None if U::IS_WIDE => Value::from(unicode::coerce(text)?).into_exact().ok(),

@@ -7,10 +7,10 @@ pub fn define<U: Character>(members: &mut Members) {
     members.method("lower", |this: Subject<U>| this.map(U::to_lower));
     members.method("upper", |this: Subject<U>| this.map(U::to_upper));
     members.method("swapcase", |this: Subject<U>| {
-        this.map(|unit| match () {
-            () if unit.is_upper() => unit.to_lower(),
-            () if unit.is_lower() => unit.to_upper(),
-            () => unit,
+        this.map(|unit| match (unit.is_upper(), unit.is_lower()) {
+            (true, _) => unit.to_lower(),
+            (_, true) => unit.to_upper(),
+            _ => unit,
         })
     });
     members.method("capitalize", |this: Subject<U>| {

@@ -7,7 +7,15 @@ mod searching;
 mod splitting;
 
 use super::{Character, Subject, Text, format};
+use crate::object::sequence::simple_span;
 use crate::prelude::*;
+
+/// Where in a string a method starts its work.
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    Front,
+    Back,
+}
 
 /// Converts an argument to the receiver's units, or else returns what the method gives for the widened receiver.
 macro_rules! operand {
@@ -34,7 +42,7 @@ pub fn define_immutable<U: Character>(members: &mut Members) {
     members.method("__hash__", |text: &Text<U>| text.hash());
     members.method("__getnewargs__", |text: &Text<U>| (Text::new(text),));
     members.method("__getslice__", |this: Subject<U>, start: Index, stop: Index| {
-        let part = &this[crate::object::sequence::span(start.0.max(0), stop.0.max(0), this.len())];
+        let part = &this[simple_span(start.0, stop.0, this.len())];
         budget::reserve::<U>(part.len()).map(|()| this.part(part))
     });
     members.operator(BinaryOp::Modulo, |template, values| match template.get::<Text<U>>() {
@@ -42,7 +50,7 @@ pub fn define_immutable<U: Character>(members: &mut Members) {
         None => Ok(Value::NOT_IMPLEMENTED),
     });
     format::define_methods::<U>(members);
-    super::codec::define_methods(members, true);
+    super::codec::define_methods(members);
 }
 
 /// A limit on splits or replacements, where a negative one is none.

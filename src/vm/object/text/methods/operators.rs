@@ -29,9 +29,9 @@ fn item<U: Character>(this: Subject<U>, key: &Value) -> Result<Value> {
         });
     };
     let (selection, units) = (slice.bounds()?.select(this.len()), &*this);
-    if selection.step == 1 {
-        budget::reserve::<U>(selection.len)?;
-        return Ok(this.part(&units[selection.start as usize..][..selection.len]));
+    if let Some(range) = selection.contiguous() {
+        budget::reserve::<U>(range.len())?;
+        return Ok(this.part(&units[range]));
     }
     this.build(selection.len, |out| {
         let room = out.take(selection.len).iter_mut();
@@ -54,14 +54,18 @@ fn contains<U: Character>(this: Subject<U>, part: &Value) -> Result<bool> {
 }
 
 pub fn add<U: Character>(this: Subject<U>, other: &Value) -> Result<Value> {
-    if this.is_array() && Units::of_buffer(other).is_none() {
-        return Err(type_error!("can't concat {} to {}", this.value.type_name(), other.type_name()));
-    } else if !U::IS_WIDE && !this.is_array() && !other.is_string() {
-        let (Some(left), Some(right)) = (U::as_bytes(&this), other.get::<ByteArray>()) else {
-            return Err(type_error!("cannot concatenate 'str' and '{}' objects", other.type_name()));
+    if let Some(left) = U::as_bytes(&this)
+        && (this.is_array() || !other.is_string())
+    {
+        let right = match Units::of_buffer(other) {
+            Some(right) if this.is_array() || other.holds::<ByteArray>() => right,
+            _ if this.is_array() => {
+                return Err(type_error!("can't concat {} to {}", this.value.type_name(), other.type_name()));
+            }
+            _ => return Err(type_error!("cannot concatenate 'str' and '{}' objects", other.type_name())),
         };
         budget::reserve::<u8>(left.len() + right.len())?;
-        return Ok(ByteArray::from([left, &right.bytes()].concat()).into());
+        return Ok(ByteArray::from([left, &right].concat()).into());
     }
     let more = operand!(this, other, add(other));
     if more.is_empty() {

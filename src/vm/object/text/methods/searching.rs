@@ -1,17 +1,11 @@
 //! Finding, counting and replacing.
 
-use super::{limit, operand};
+use super::{End, limit, operand};
 use crate::object::text::{Character, Subject, search};
 use crate::prelude::*;
 
 /// The optional `start` and `end` arguments.
 type Bounds<'a> = [Option<&'a Value>; 2];
-
-#[derive(Clone, Copy)]
-enum End {
-    Front,
-    Back,
-}
 
 pub fn define<U: Character>(members: &mut Members) {
     for (end, [finder, indexer, matcher]) in

@@ -1,15 +1,16 @@
 //! Splitting and joining.
 
-use super::{limit, operand};
+use super::{End, limit, operand};
 use crate::object::text::{ByteArray, Character, Subject, Text, Units, search, unicode};
 use crate::prelude::*;
 
 pub fn define<U: Character>(members: &mut Members) {
-    for (backwards, [splitter, partitioner]) in [(false, ["split", "partition"]), (true, ["rsplit", "rpartition"])] {
+    for (end, [splitter, partitioner]) in [(End::Front, ["split", "partition"]), (End::Back, ["rsplit", "rpartition"])]
+    {
         members.method(splitter, move |this: Subject<U>, separator: Option<&Value>, most: Option<i64>| {
-            split(this, backwards, separator.and_then(Value::unless_none), limit(most))
+            split(this, end, separator.and_then(Value::unless_none), limit(most))
         });
-        members.method(partitioner, move |this: Subject<U>, separator: &Value| partition(this, backwards, separator));
+        members.method(partitioner, move |this: Subject<U>, separator: &Value| partition(this, end, separator));
     }
     members.method("splitlines", split_lines::<U>);
     members.method("join", join::<U>);
@@ -17,11 +18,11 @@ pub fn define<U: Character>(members: &mut Members) {
 
 /// The text before and after the first or last separator.
 #[inline(always)]
-fn cut<'a, U: Character>(text: &'a [U], backwards: bool, separator: &[U]) -> Result<Option<(&'a [U], &'a [U])>> {
+fn cut<'a, U: Character>(text: &'a [U], end: End, separator: &[U]) -> Result<Option<(&'a [U], &'a [U])>> {
     if separator.is_empty() {
         return Err(value_error!("empty separator"));
     }
-    let found = if backwards { search::find_last(text, separator)? } else { search::find(text, separator)? };
+    let found = if end == End::Back { search::find_last(text, separator)? } else { search::find(text, separator)? };
     Ok(found.map(|start| (&text[..start], &text[start + separator.len()..])))
 }
 
@@ -31,58 +32,62 @@ fn add_part<U: Character>(parts: &mut Vec<Value>, this: &Subject<U>, part: &[U])
     budget::charge(1)
 }
 
-fn split<U: Character>(this: Subject<U>, backwards: bool, separator: Option<&Value>, most: usize) -> Result<Value> {
+fn split<U: Character>(this: Subject<U>, end: End, separator: Option<&Value>, most: usize) -> Result<Value> {
     let mut parts = Vec::with_capacity(8);
     let mut rest = &*this;
     if let Some(value) = separator {
-        let separator = operand!(this, value, split(backwards, separator, most));
+        let separator = operand!(this, value, split(end, separator, most));
         while (parts.len() < most || separator.is_empty())
-            && let Some((before, after)) = cut(rest, backwards, &separator)?
+            && let Some((before, after)) = cut(rest, end, &separator)?
         {
-            add_part(&mut parts, &this, if backwards { after } else { before })?;
-            rest = if backwards { before } else { after };
+            let (part, remainder) = if end == End::Front { (before, after) } else { (after, before) };
+            add_part(&mut parts, &this, part)?;
+            rest = remainder;
         }
         add_part(&mut parts, &this, rest)?;
     } else {
-        while !take_run(&mut rest, backwards, true).is_empty() || !rest.is_empty() {
-            let word =
-                if parts.len() < most { take_run(&mut rest, backwards, false) } else { std::mem::take(&mut rest) };
-            if !word.is_empty() {
-                add_part(&mut parts, &this, word)?;
+        loop {
+            take_run(&mut rest, end, U::is_space);
+            if rest.is_empty() {
+                break;
             }
+            let is_last = parts.len() == most;
+            let word =
+                if is_last { std::mem::take(&mut rest) } else { take_run(&mut rest, end, |unit| !unit.is_space()) };
+            add_part(&mut parts, &this, word)?;
         }
     }
-    if backwards {
+    if end == End::Back {
         parts.reverse();
     }
     budget::charge_bytes(this.len())?;
     Ok(parts.into())
 }
 
-/// Takes the run of spaces, or of other units, off one end.
+/// Takes the run of units that pass the test off one end.
 #[inline(always)]
-fn take_run<'a, U: Character>(text: &mut &'a [U], backwards: bool, of_spaces: bool) -> &'a [U] {
-    let belongs = |unit: &&U| unit.is_space() == of_spaces;
-    let run = match backwards {
-        false => text.split_off(..text.iter().take_while(belongs).count()),
-        true => text.split_off(text.len() - text.iter().rev().take_while(belongs).count()..),
+fn take_run<'a, U: Character>(text: &mut &'a [U], end: End, test: impl Fn(U) -> bool) -> &'a [U] {
+    let belongs = |unit: &&U| test(**unit);
+    let run = match end {
+        End::Front => text.split_off(..text.iter().take_while(belongs).count()),
+        End::Back => text.split_off(text.len() - text.iter().rev().take_while(belongs).count()..),
     };
     run.unwrap_or_default()
 }
 
-fn partition<U: Character>(this: Subject<U>, backwards: bool, separator: &Value) -> Result<Value> {
+fn partition<U: Character>(this: Subject<U>, end: End, separator: &Value) -> Result<Value> {
     if this.is_array() && Units::of_buffer(separator).is_none() {
         return Err(type_error!("'{}' does not have the buffer interface", separator.type_name()));
     }
-    let units = operand!(this, separator, partition(backwards, separator));
+    let units = operand!(this, separator, partition(end, separator));
     budget::reserve::<U>(this.len())?;
-    let parts = match cut(&this, backwards, &units)? {
+    let parts = match cut(&this, end, &units)? {
         // A `str` gives back the separator itself, even a buffer.
         Some((before, after)) if !U::IS_WIDE && !this.is_array() => {
             [this.part(before), separator.clone(), this.part(after)]
         }
         Some((before, after)) => [before, &units, after].map(|part| this.part(part)),
-        None if backwards => [&[], &[], &*this].map(|part| this.part(part)),
+        None if end == End::Back => [&[], &[], &*this].map(|part| this.part(part)),
         None => [&*this, &[], &[]].map(|part| this.part(part)),
     };
     Ok(Tuple::new(parts).into())
@@ -151,22 +156,22 @@ fn join_alike<U: Character>(this: &Subject<U>, items: &[Value]) -> Result<Option
 fn join_mixed<U: Character>(this: &Subject<U>, mut items: Vec<Value>) -> Result<Value> {
     for index in 0..items.len() {
         let item = &items[index];
-        items[index] = match () {
-            () if item.holds::<Text<U>>() => continue,
-            () if U::IS_WIDE && item.is_string() => unicode::coerce(item)?.into(),
-            () if this.is_array() && item.holds::<ByteArray>() => {
-                let bytes = Units::for_array(item)?;
-                budget::reserve::<u8>(bytes.len()).map(|()| Value::from(&*bytes))?
-            }
-            () if this.is_array() => {
-                let kind = item.type_name();
-                return Err(type_error!("can only join an iterable of bytes (item {index} has type '{kind}')"));
-            }
-            () if item.is_string() => return join_mixed(&this.widened()?, items),
-            () => {
-                let wanted = if U::IS_WIDE { "string or Unicode" } else { "string" };
-                return Err(type_error!("sequence item {index}: expected {wanted}, {} found", item.type_name()));
-            }
+        items[index] = if item.holds::<Text<U>>() {
+            continue;
+        } else if U::IS_WIDE && item.is_string() {
+            unicode::coerce(item)?.into()
+        } else if this.is_array() && item.holds::<ByteArray>() {
+            let bytes = Units::for_array(item)?;
+            budget::reserve::<u8>(bytes.len())?;
+            Value::from(&*bytes)
+        } else if this.is_array() {
+            let kind = item.type_name();
+            return Err(type_error!("can only join an iterable of bytes (item {index} has type '{kind}')"));
+        } else if item.is_string() {
+            return join_mixed(&this.widened()?, items);
+        } else {
+            let wanted = if U::IS_WIDE { "string or Unicode" } else { "string" };
+            return Err(type_error!("sequence item {index}: expected {wanted}, {} found", item.type_name()));
         };
     }
     Ok(join_alike(this, &items)?.unwrap_or_default())

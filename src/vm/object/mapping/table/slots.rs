@@ -13,8 +13,30 @@ const EMPTY: u32 = u32::MAX;
 const VACATED: u32 = u32::MAX - 1;
 /// A walk over this many slots costs fuel. Only keys that were made to collide, or an emptied table, cause one.
 const LONG_WALK: usize = 256;
+/// Passing this many slots in a row costs as much fuel as one instruction.
+const SLOTS_PER_FUEL: usize = 16;
 
-pub type Positions = SmallVec<[u32; FEW_SLOTS]>;
+/// Room for a list of positions. The caller lends it, since returning it would copy it.
+pub struct Scratch {
+    few: [u32; FEW_SLOTS],
+    many: Vec<u32>,
+}
+
+impl Scratch {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { few: [0; FEW_SLOTS], many: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn room_for(&mut self, len: usize) -> &mut [u32] {
+        if len <= FEW_SLOTS {
+            return &mut self.few;
+        }
+        self.many = vec![0; len];
+        &mut self.many
+    }
+}
 
 pub struct Slots {
     /// Their number is a power of two.
@@ -84,7 +106,10 @@ impl Slots {
     pub fn refill(&mut self, count: usize, entries: impl Iterator<Item = (usize, i64)>) {
         // The old ones go first, which lowers the peak.
         *self = Self::default();
-        if count != FEWEST_SLOTS {
+        if count == FEW_SLOTS {
+            // A known length takes no call to fill.
+            self.contents = SmallVec::from_vec(vec![EMPTY; FEW_SLOTS]);
+        } else if count != FEWEST_SLOTS {
             self.contents = SmallVec::from_vec(vec![EMPTY; count]);
         }
         let contents = self.contents.as_mut_slice();
@@ -104,13 +129,20 @@ impl Slots {
         std::mem::replace(&mut self.contents[slot], position as u32) == EMPTY
     }
 
+    #[inline(always)]
     pub fn vacate(&mut self, slot: usize) {
         self.contents[slot] = VACATED;
     }
 
     /// Follows an entry that has moved.
     pub fn redirect(&mut self, hash: i64, from: usize, to: usize) {
-        self.occupy(find(&self.contents, hash, from as u32), to);
+        self.occupy(self.slot_of(hash, from), to);
+    }
+
+    /// The slot of the entry with that hash and position.
+    #[inline(always)]
+    pub fn slot_of(&self, hash: i64, position: usize) -> usize {
+        find(&self.contents, hash, position as u32)
     }
 
     /// The position of a slot's entry, if it has one.
@@ -124,28 +156,26 @@ impl Slots {
     pub fn next_taken(&self, start: usize) -> Option<usize> {
         let rest = self.contents.get(start..)?;
         let skipped = rest.iter().position(|&content| content < VACATED);
-        if skipped.unwrap_or(rest.len()) >= LONG_WALK {
-            budget::charge_later(skipped.unwrap_or(rest.len()) / 16);
+        let walked = skipped.unwrap_or(rest.len());
+        if walked >= LONG_WALK {
+            budget::charge_later(walked / SLOTS_PER_FUEL);
         }
         Some(start + skipped?)
     }
 
     /// The positions of all `taken` entries, in the order of their slots.
     #[inline(always)]
-    pub fn positions(&self, taken: usize) -> Positions {
-        let mut positions = if taken < FEW_SLOTS {
-            SmallVec::from_buf_and_len([0; FEW_SLOTS], taken + 1)
-        } else {
-            SmallVec::from_elem(0, taken + 1)
-        };
-        let (room, mut len) = (positions.as_mut_slice(), 0);
+    pub fn positions<'a>(&self, taken: usize, scratch: &'a mut Scratch) -> &'a mut [u32] {
+        if self.len() >= LONG_WALK.max(taken * SLOTS_PER_FUEL) {
+            budget::charge_later(self.len() / SLOTS_PER_FUEL);
+        }
+        let (room, mut len) = (scratch.room_for(taken + 1), 0);
         // Whether a slot is taken cannot be predicted, so each is copied and only the taken ones are counted.
         for &content in &self.contents {
             room[len] = content;
             len += usize::from(content < VACATED);
         }
-        positions.pop();
-        positions
+        &mut room[..len]
     }
 }
 
