@@ -34,9 +34,10 @@ pub fn with_spares<T>(work: impl FnOnce() -> T) -> T {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
     let outcome = work();
     for class in 0..SIZE_CLASSES {
-        // SAFETY: a spare block came from the system with its class's layout.
-        std::iter::from_fn(|| take_spare(class))
-            .for_each(|block| unsafe { System.dealloc(block, block_layout(class)) });
+        while let Some(block) = take_spare(class) {
+            // SAFETY: a spare block came from the system with its class's layout.
+            unsafe { System.dealloc(block, block_layout(class)) };
+        }
         SPARES.with(|all| all[class].room.set(0));
     }
     outcome
@@ -70,6 +71,8 @@ fn take_spare(class: usize) -> Option<*mut u8> {
     })
 }
 
+/// Keeps a freed block if there is room, and says whether there was.
+///
 /// # Safety
 /// The block is unused, and of that class.
 #[inline(always)]
@@ -110,7 +113,8 @@ unsafe impl GlobalAlloc for WithSpares {
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        if !size_class(layout).is_some_and(|class| unsafe { keep_spare(class, block) }) {
+        let is_kept = size_class(layout).is_some_and(|class| unsafe { keep_spare(class, block) });
+        if !is_kept {
             unsafe { System.dealloc(block, system_layout(layout)) };
         }
     }
@@ -118,8 +122,10 @@ unsafe impl GlobalAlloc for WithSpares {
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         unsafe {
             let new_layout = Layout::from_size_align_unchecked(size, layout.align());
-            if size_class(layout).is_none() && size_class(new_layout).is_none() {
-                return System.realloc(block, layout, size);
+            match (size_class(layout), size_class(new_layout)) {
+                (None, None) => return System.realloc(block, layout, size),
+                (old, new) if old == new => return block,
+                _ => {}
             }
             let moved = self.alloc(new_layout);
             if !moved.is_null() {

@@ -9,6 +9,7 @@ pub use bytecode::limits::*;
 pub use compiler::limits::*;
 #[cfg(feature = "vm")]
 pub use debugger::limits::*;
+pub use decompiler::limits::*;
 #[cfg(feature = "vm")]
 pub use library::limits::*;
 #[cfg(feature = "vm")]

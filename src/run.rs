@@ -40,7 +40,9 @@ impl Run {
         run.library = library::LIBRARY;
         run.address_space = sandbox::address_space();
         #[cfg(feature = "jit")]
-        run.jit.replace(jit::settings());
+        {
+            run.jit = Some(jit::settings());
+        }
         Self(run)
     }
 

@@ -2,23 +2,25 @@
 
 use super::syntax::{CodeReference, Entry, Instruction, Item, Operand, Unit, Value};
 use bytecode::usual::Kind;
-use bytecode::{Object, Op, Unicode, Version};
+use bytecode::{Object, Op, Opcodes, Unicode, Version};
 
 /// Gives instructions to each module and class that has blocks and no instructions.
 pub fn define_blocks(units: &mut [Unit<'_>], version: Version) {
     let is_empty = |unit: &Unit<'_>| {
-        let has_code = unit.items.iter().any(|item| matches!(item, Item::Instruction(_) | Item::Bytes(..)));
+        let has_code = unit.items.iter().any(|item| matches!(item, Item::Instruction(_) | Item::Bytes { .. }));
         !has_code && unit.kind() != Kind::Function && !unit.settings.is_unchecked && !unit.is_incomplete
     };
     let are_empty: Vec<bool> = units.iter().map(is_empty).collect();
     let mut scripts: Vec<_> = units.iter().map(|unit| Script { items: Vec::new(), version, at: unit.at }).collect();
     for (index, unit) in units.iter().enumerate() {
-        // A listed code object with an address belongs to whatever names it.
         if let Some(parent) = unit.parent.filter(|&parent| are_empty[parent]) {
             scripts[parent].define(unit, are_empty[index]);
         }
     }
     for (unit, mut script) in units.iter_mut().zip(scripts).filter(|(_, script)| !script.items.is_empty()) {
+        if unit.kind() == Kind::Class && Opcodes::of(version).number(Op::StoreLocals).is_some() {
+            script.take_namespace(unit);
+        }
         match unit.kind() {
             Kind::Class if !version.is_python3() => script.emit(Op::LoadLocals, 0),
             _ => script.load(Value::Plain(Object::None)),
@@ -56,10 +58,22 @@ impl<'s> Script<'s> {
         self.add(Op::StoreName, Operand::Name(Entry { index: None, value: unit.name.clone(), at: self.at }));
     }
 
+    /// From 3.0 to 3.3 a class body is called with its namespace, and starts by making that its locals.
+    fn take_namespace(&mut self, unit: &mut Unit<'s>) {
+        let parameter = Entry { index: None, value: b"__locals__".into(), at: unit.at };
+        unit.settings.arg_count = Some(1);
+        unit.locals.get_or_insert_default().insert(0, parameter);
+        let definitions = std::mem::take(&mut self.items);
+        self.emit(Op::LoadFast, 0);
+        self.emit(Op::StoreLocals, 0);
+        self.items.extend(definitions);
+    }
+
     fn make_function(&mut self, unit: &Unit<'s>) {
         self.load(Value::Code(CodeReference { id: unit.id.clone(), address: None, at: self.at }));
         let op = if self.version < Version::V1_3 { Op::BuildFunction } else { Op::MakeFunction };
-        if op.effect(0, self.version).pops > 1 {
+        let takes_name = op.effect(0, self.version).pops > 1;
+        if takes_name {
             self.load_text(&unit.name);
         }
         self.emit(op, 0);
@@ -76,12 +90,11 @@ impl<'s> Script<'s> {
     }
 
     fn load_text(&mut self, text: &[u8]) {
-        let is_unicode = self.version.is_python3();
-        self.load(Value::Plain(if is_unicode {
-            Object::Unicode(Unicode::from_valid(text.into()))
-        } else {
-            Object::Bytes(text.into())
-        }));
+        let string = match self.version.is_python3() {
+            true => Object::Unicode(Unicode::from_valid(text.into())),
+            false => Object::Bytes(text.into()),
+        };
+        self.load(Value::Plain(string));
     }
 
     fn load(&mut self, value: Value<'s>) {

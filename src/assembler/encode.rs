@@ -6,7 +6,7 @@ use super::link::Linker;
 use super::syntax::{Anchor, Destination, Instruction, Item, Operand, Unit};
 use super::tables::Arguments;
 use bytecode::positions::{Format, Mark, Position};
-use bytecode::{self, Argument, Builder, Built, Code, Label, Op, usual};
+use bytecode::{self, Argument, Builder, Code, Label, Op, Opcodes, usual};
 
 /// The instructions of one code object as bytes.
 pub struct Encoded<'s> {
@@ -56,15 +56,38 @@ struct Draft<'s, 'b> {
     hosts: Vec<Label>,
 }
 
-impl<'s> Draft<'s, '_> {
-    fn start(&mut self, at: &'s str, is_faulty: bool) -> Label {
-        let offset = self.builder.here();
-        self.places.push(Place { offset, at, is_faulty });
-        offset
+impl<'s, 'b> Draft<'s, 'b> {
+    fn new(unit: &Unit<'s>, opcodes: &'b Opcodes) -> Self {
+        let (mut builder, mut anchors) = (Builder::new(opcodes), HashMap::new());
+        for destination in unit.destinations() {
+            anchors.entry(destination.anchor).or_insert_with(|| (builder.label(), None));
+        }
+        let (places, marks) = (Vec::with_capacity(unit.items.len()), Vec::with_capacity(unit.items.len() / 2));
+        Self { builder, anchors, places, marks, hosts: Vec::new() }
+    }
+
+    /// Starts the bytes of a line.
+    fn start(&mut self, at: &'s str, is_faulty: bool) {
+        self.places.push(Place { offset: self.builder.here(), at, is_faulty });
     }
 
     fn mark(&mut self, position: Position, at: &'s str) {
         self.marks.push((self.builder.here(), position, at));
+    }
+
+    /// Lays the code out, and turns each label into its offset.
+    fn finish(self) -> Encoded<'s> {
+        let built = self.builder.finish();
+        let defined = |(anchor, (label, at)): (_, (Label, Option<&'s str>))| Some((anchor, (built.offset(label), at?)));
+        let place = |Place { offset, at, is_faulty }| Place { offset: built.offset(offset), at, is_faulty };
+        let mark = |(label, position, at)| (Mark { offset: built.offset(label), position }, at);
+        Encoded {
+            marks: self.marks.into_iter().map(mark).collect(),
+            places: self.places.into_iter().map(place).collect(),
+            anchors: self.anchors.into_iter().filter_map(defined).collect(),
+            hosts: self.hosts.into_iter().map(|label| built.offset(label)).collect(),
+            bytecode: built.bytecode,
+        }
     }
 }
 
@@ -72,16 +95,12 @@ impl<'s> Linker<'s, '_> {
     /// `code` has its tables already.
     pub(super) fn encode(&mut self, unit: &Unit<'s>, code: &Code, arguments: Vec<Arguments>) -> Encoded<'s> {
         let opcodes = &self.program.opcodes;
-        let (places, marks) = (Vec::with_capacity(unit.items.len()), Vec::with_capacity(unit.items.len() / 2));
-        let mut draft =
-            Draft { builder: Builder::new(opcodes), anchors: HashMap::new(), places, marks, hosts: Vec::new() };
-        for destination in unit.destinations() {
-            draft.anchors.entry(destination.anchor).or_insert_with(|| (draft.builder.label(), None));
-        }
+        let mut draft = Draft::new(unit, opcodes);
         for (op, argument) in prologue(unit, code, opcodes.version()) {
             draft.start(unit.at, false);
             self.emit(&mut draft, op, Argument::Raw(argument), 0, unit.at);
         }
+        // Before 1.5 a mark becomes an instruction, unless the text has its own.
         let sets_lines = Format::of(opcodes.version()) == Format::Instructions
             && unit.instructions().all(|instruction| instruction.op != Op::SetLineno);
         let (mut arguments, mut jumps, mut line) = (arguments.into_iter(), Vec::new(), None);
@@ -101,35 +120,26 @@ impl<'s> Linker<'s, '_> {
                 }
                 Item::Columns(columns, at) => draft.mark(Position { line, columns }, at),
                 Item::Hidden => draft.hosts.push(draft.builder.here()),
-                Item::Bytes(ref bytes, is_faulty, at) => {
+                Item::Bytes { ref bytes, is_faulty, at } => {
                     draft.start(at, is_faulty);
                     draft.builder.bytes(bytes);
                 }
                 Item::Instruction(ref instruction) => {
-                    let start = draft.start(instruction.at, instruction.is_faulty);
-                    jumps.extend(instruction.destination().map(|destination| (start, instruction, destination)));
+                    if let Some(destination) = instruction.destination() {
+                        jumps.push((draft.places.len(), instruction, destination));
+                    }
+                    draft.start(instruction.at, instruction.is_faulty);
                     self.instruction(&mut draft, instruction, arguments.next().unwrap_or_default());
                 }
             }
         }
         self.define(&mut draft, Anchor::End, unit.at);
 
-        let built = draft.builder.finish();
-        let defined = |(anchor, (label, at)): (_, (Label, Option<&'s str>))| Some((anchor, (built.offset(label), at?)));
-        let place = |Place { offset, at, is_faulty }| Place { offset: built.offset(offset), at, is_faulty };
-        let mark = |(label, position, at)| (Mark { offset: built.offset(label), position }, at);
-        let mut encoded = Encoded {
-            bytecode: Vec::new(),
-            marks: draft.marks.into_iter().map(mark).collect(),
-            places: draft.places.into_iter().map(place).collect(),
-            anchors: draft.anchors.into_iter().filter_map(defined).collect(),
-            hosts: draft.hosts.into_iter().map(|label| built.offset(label)).collect(),
-        };
+        let encoded = draft.finish();
         self.check_anchors(unit, &encoded);
-        for (start, instruction, destination) in jumps {
-            self.check_jump(&built, built.offset(start), instruction, destination, encoded.offset_of(destination));
+        for (place, instruction, destination) in jumps {
+            self.check_jump(&encoded, encoded.places[place].offset, instruction, destination);
         }
-        encoded.bytecode = built.bytecode;
         encoded
     }
 
@@ -204,18 +214,11 @@ impl<'s> Linker<'s, '_> {
         }
     }
 
-    fn check_jump(
-        &mut self,
-        built: &Built,
-        offset: usize,
-        instruction: &Instruction<'s>,
-        to: Destination<'s>,
-        target: Option<usize>,
-    ) {
-        let (opcodes, op) = (&self.program.opcodes, instruction.op);
-        let Some(target) = target else { return };
+    fn check_jump(&mut self, encoded: &Encoded<'s>, offset: usize, jump: &Instruction<'s>, to: Destination<'s>) {
+        let (opcodes, op) = (&self.program.opcodes, jump.op);
+        let Some(target) = encoded.offset_of(to) else { return };
         let version = opcodes.version();
-        let next = opcodes.decode(&built.bytecode, offset).map_or(offset + opcodes.size(op), |found| found.next);
+        let next = opcodes.decode(&encoded.bytecode, offset).map_or(offset + opcodes.size(op), |found| found.next);
         let (distance, wrong_way) = match opcodes.operand(op) {
             bytecode::Operand::Relative => {
                 (target.checked_sub(next), "can only jump forward, and its target lies behind it")
@@ -225,26 +228,25 @@ impl<'s> Linker<'s, '_> {
             }
             _ => (Some(target), ""),
         };
-        match distance {
-            None if instruction.prefixes < version.encoding().max_prefixes() => {
-                let help = match (op.reversed(version), opcodes.number(Op::JumpAbsolute)) {
-                    (Some(Op::JumpAbsolute), _) => "JUMP_ABSOLUTE goes either way".to_owned(),
-                    (Some(reversed), _) => format!("write `{}`", reversed.name()),
-                    (None, Some(_)) => {
-                        "let it lead to a `JUMP_ABSOLUTE` further down, which goes either way".to_owned()
-                    }
-                    (None, None) => "let it lead to a `JUMP_BACKWARD` further down".to_owned(),
-                };
-                self.log.error_with(to.at, format!("{} {wrong_way}", op.name()), |error| error.with_help(help));
-            }
-            _ if !(target.abs_diff(offset)).is_multiple_of(version.jump_unit())
-                || !offset.is_multiple_of(version.jump_unit()) =>
-            {
-                self.log
-                    .error(to.at, "a jump counts in words of two bytes, and so cannot start or end at an odd offset");
-            }
-            _ => self.check_size(distance.unwrap_or(0), to.at),
+        // With all of its prefixes the argument can be negative, as obfuscators make it.
+        let can_wrap = jump.prefixes >= version.encoding().max_prefixes();
+        if distance.is_none() && !can_wrap {
+            let help = wrong_way_help(op, opcodes);
+            self.log.error_with(to.at, format!("{} {wrong_way}", op.name()), |error| error.with_help(help));
+        } else if !offset.is_multiple_of(version.jump_unit()) || !target.is_multiple_of(version.jump_unit()) {
+            self.log.error(to.at, "a jump counts in words of two bytes, and so cannot start or end at an odd offset");
+        } else {
+            self.check_size(distance.unwrap_or(0), to.at);
         }
+    }
+}
+
+fn wrong_way_help(op: Op, opcodes: &Opcodes) -> String {
+    match (op.reversed(opcodes.version()), opcodes.number(Op::JumpAbsolute)) {
+        (Some(Op::JumpAbsolute), _) => "JUMP_ABSOLUTE goes either way".to_owned(),
+        (Some(reversed), _) => format!("write `{}`", reversed.name()),
+        (None, Some(_)) => "let it lead to a `JUMP_ABSOLUTE` further down, which goes either way".to_owned(),
+        (None, None) => "let it lead to a `JUMP_BACKWARD` further down".to_owned(),
     }
 }
 

@@ -30,7 +30,10 @@ impl<'s> Linker<'s, '_> {
                     depth: handler.depth.unwrap_or(0),
                     pushes_offset: handler.pushes_offset,
                 };
-                if handler.depth.is_some() { &mut known } else { &mut unknown }.push(entry);
+                match handler.depth {
+                    Some(_) => known.push(entry),
+                    None => unknown.push(entry),
+                }
             }
         }
         // A depth that is left out is the one at the start of the range, which may lie inside another handler.
@@ -60,8 +63,10 @@ fn flatten(mut entries: Vec<Entry>) -> Vec<Entry> {
         let limit = next.map_or(usize::MAX, |next| next.start);
         while let Some(&inner) = open.last() {
             let end = inner.end.min(limit);
-            flat.extend((reached < end).then_some(Entry { start: reached, end, ..inner }));
-            reached = reached.max(end);
+            if reached < end {
+                flat.push(Entry { start: reached, end, ..inner });
+                reached = end;
+            }
             if inner.end > limit {
                 break;
             }

@@ -49,14 +49,11 @@ fn closures<'s>(units: &[Unit<'s>], version: Version) -> HashMap<Name<'s>, Vec<V
                     loaded.extend(instruction.variables().map(|entry| Entry { index: None, ..entry.clone() }));
                 }
                 (Op::BuildTuple, &Operand::Number(count)) => {
-                    drop(loaded.drain(..loaded.len().saturating_sub(count as usize)))
+                    loaded.drain(..loaded.len().saturating_sub(count as usize));
                 }
-                (
-                    _,
-                    Operand::Const(Entry {
-                        value: Value::Code(CodeReference { id, address: Some(address), .. }), ..
-                    }),
-                ) => {
+                (_, Operand::Const(constant))
+                    if let Value::Code(CodeReference { id, address: Some(address), .. }) = &constant.value =>
+                {
                     closures.insert(addressed_id(id, address), std::mem::take(&mut loaded));
                 }
                 _ => loaded.clear(),
@@ -108,15 +105,14 @@ fn parameters<'s>(unit: &Unit<'s>, is_method: bool, opcodes: &Opcodes) -> Vec<Va
     let cells = unit.cells.iter().flatten().filter(|cell| read_first.contains(&cell.value) && !is_named(cell));
     let mut cells = cells.collect::<Vec<_>>().into_iter();
 
-    let read =
-        locals.iter().filter(|(_, entry)| read_first.contains(&entry.value)).map(|(&index, _)| index as usize + 1);
-    let after_gaps = locals.keys().zip(locals.keys().skip(1).map(Some).chain([None]));
-    let gap_ends =
-        after_gaps.filter_map(|(&index, next)| next.filter(|&&next| next > index + 1)).chain(locals.keys().next());
-    let mut count =
-        read.chain(gap_ends.map(|&end| end as usize)).max().unwrap_or(0).min(locals.len() + MOST_UNUSED_PARAMETERS);
-    let gaps = count - locals.range(..count as u32).count();
+    let last_read = locals.iter().rfind(|(_, entry)| read_first.contains(&entry.value));
+    let up_to_last_read = last_read.map_or(0, |(&index, _)| index as usize + 1);
+    let after_last_gap = locals.keys().rfind(|&&index| index > 0 && !locals.contains_key(&(index - 1)));
+    let up_to_last_gap = after_last_gap.map_or(0, |&index| index as usize);
+    let mut count = up_to_last_read.max(up_to_last_gap).min(locals.len() + MOST_UNUSED_PARAMETERS);
+    // If no plain local follows, there is room for the cells that found no gap, and for a `self` that is never used.
     if locals.range(count as u32..).next().is_none() {
+        let gaps = count - locals.len();
         count = (count + cells.len().saturating_sub(gaps)).max(is_method.into());
     }
     let parameter = |index: usize| match locals.get(&(index as u32)).or_else(|| cells.next()) {
@@ -133,18 +129,23 @@ fn read_before_set<'u, 's>(unit: &'u Unit<'s>, opcodes: &Opcodes) -> HashSet<&'u
     for instruction in unit.instructions().filter(|found| opcodes.operand(found.op) != bytecode::Operand::Name) {
         for (place, Entry { value: name, .. }) in instruction.variables().enumerate() {
             let is_cell = || unit.cells.iter().flatten().take(MOST_UNUSED_PARAMETERS).any(|cell| cell.value == *name);
-            let is_store = match (instruction.op, place) {
+            match (instruction.op, place) {
                 // A cell may be handed to an inner function long before it is set.
-                (Op::MakeCell | Op::LoadClosure, _) => None,
-                (Op::StoreFast | Op::StoreDeref | Op::StoreFastStoreFast | Op::LoadFastAndClear, _) => Some(true),
-                (Op::StoreFastLoadFast, 0) => Some(true),
-                (Op::LoadFast | Op::LoadFastBorrow, _) if is_cell() => None,
-                _ => Some(false),
-            };
-            match is_store {
-                None => drop(captured.insert(name)),
-                Some(is_store) if seen.insert(name) && !is_store => drop(read.insert(name)),
-                Some(_) => {}
+                (Op::MakeCell | Op::LoadClosure, _) => {
+                    captured.insert(name);
+                }
+                (Op::LoadFast | Op::LoadFastBorrow, _) if is_cell() => {
+                    captured.insert(name);
+                }
+                (Op::StoreFast | Op::StoreDeref | Op::StoreFastStoreFast | Op::LoadFastAndClear, _)
+                | (Op::StoreFastLoadFast, 0) => {
+                    seen.insert(name);
+                }
+                _ => {
+                    if seen.insert(name) {
+                        read.insert(name);
+                    }
+                }
             }
         }
     }

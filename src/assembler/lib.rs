@@ -4,6 +4,7 @@
 //! out. `link` takes its code objects innermost first, and for each has `tables` find the indexes, `encode` lay out the
 //! bytes and `fields` work out the rest. `findings`, `lints` and `hidden` then check the result.
 
+mod decode;
 mod definitions;
 mod encode;
 mod fields;
@@ -24,6 +25,7 @@ mod variables;
 use nom::Offset;
 
 pub use self::source_map::{SourceMap, source_maps};
+use crate::decode::decode;
 use crate::limits::MAX_DIAGNOSTICS;
 use bytecode::diagnostic::{Diagnostic, Report, Span};
 use bytecode::{Op, Target};
@@ -51,12 +53,12 @@ pub struct Assembly {
 /// # Ok::<(), pyasm::diagnostic::Report>(())
 /// ```
 pub fn assemble(text: impl AsRef<[u8]>, name: &str, target: &Target) -> Result<Assembly, Report> {
-    let (source, _, is_damaged) = encoding_rs::UTF_8.decode(text.as_ref());
+    let (source, not_text) = decode(text.as_ref());
+    if let Some(error) = not_text {
+        return Err(Report::new(name, &source, [error]));
+    }
     let mut log = Log { source: &source, diagnostics: Vec::new(), maps: None };
-    let bytes = match not_text(&source, is_damaged) {
-        Some(error) => return Err(Report::new(name, &source, [error])),
-        None => read::program(&mut log, target).and_then(|program| link::pyc(&program, &mut log)),
-    };
+    let bytes = read::program(&mut log, target).and_then(|program| link::pyc(&program, &mut log));
     let has_errors = log.has_errors();
     let report = (!log.diagnostics.is_empty()).then(|| Report::new(name, &source, log.diagnostics));
     match (bytes, report) {
@@ -67,7 +69,7 @@ pub fn assemble(text: impl AsRef<[u8]>, name: &str, target: &Target) -> Result<A
 
 /// Whether a text of unknown kind is meant as assembly: some line's first word is a mnemonic, and is not assigned to.
 pub fn is_assembly(text: &[u8]) -> bool {
-    String::from_utf8_lossy(text).lines().any(|line| {
+    read::lines(&decode(text).0).any(|line| {
         let mut words = line.split_whitespace().skip_while(|word| !word.starts_with(char::is_alphabetic));
         let is_statement = !line.trim_start().starts_with('#');
         // `call`, `copy` and `send` also open sentences.
@@ -75,15 +77,6 @@ pub fn is_assembly(text: &[u8]) -> bool {
             |word: &str| !Op::named(word).is_empty() && (word.contains('_') || !word.contains(char::is_lowercase));
         is_statement && words.next().is_some_and(is_mnemonic) && words.next() != Some("=")
     })
-}
-
-fn not_text(source: &str, is_damaged: bool) -> Option<Diagnostic> {
-    let (start, message) = match source.find('\0') {
-        Some(start) => (start, "this is not assembly text: it holds a NUL byte, as binary files and UTF-16 do"),
-        None if is_damaged => (source.find(char::REPLACEMENT_CHARACTER)?, "this is not UTF-8; save the file as UTF-8"),
-        None => return None,
-    };
-    Some(Diagnostic::error(start..start + 1, message))
 }
 
 /// The diagnostics so far. Throughout the assembler, a slice of the source stands for its own span.

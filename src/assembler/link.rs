@@ -6,12 +6,10 @@ use hashbrown::HashMap;
 
 use super::Log;
 use super::syntax::{CodeReference, MODULE, Parameters, Program, Unit, Value, addressed_id};
-use crate::limits::MAX_CODE_DEPTH;
-use crate::limits::max_filler;
-use bytecode::limits::MAX_MARSHAL_DEPTH;
-use bytecode::limits::max_expansion;
+use crate::limits::{MAX_CODE_DEPTH, max_filler};
+use bytecode::limits::{MAX_MARSHAL_DEPTH, max_expansion};
 use bytecode::literal::printable;
-use bytecode::marshal::Field;
+use bytecode::marshal::{self, Field, WriteError};
 use bytecode::usual::{self, Surroundings};
 use bytecode::{self, Code, Constant, Header, Object, Pyc, descend};
 
@@ -26,6 +24,7 @@ pub struct Inherited {
 #[derive(Clone, Copy, Default)]
 struct Bulk {
     text_size: usize,
+    /// How many levels of marshal data lie inside it.
     height: usize,
 }
 
@@ -33,8 +32,12 @@ struct Bulk {
 enum Progress {
     Waiting,
     Building,
-    /// With the unit that last counted it into its own bulk.
-    Built(Arc<Code>, Bulk, Option<usize>),
+    Built {
+        code: Arc<Code>,
+        bulk: Bulk,
+        /// The unit that last counted it into its own bulk.
+        counted_by: Option<usize>,
+    },
 }
 
 pub struct Linker<'s, 'a> {
@@ -79,7 +82,15 @@ pub(super) fn pyc<'s>(program: &Program<'s>, log: &mut Log<'s>) -> Option<Vec<u8
         Header { magic, flags: wrapping.flags, timestamp: wrapping.timestamp, source_size: wrapping.source_size };
     let header = wrapping.raw_header.clone().unwrap_or_else(|| header.to_bytes(version));
     let written = Pyc { version, header, code, trailer: wrapping.trailer.clone() }.to_bytes_with(&program.details);
-    written.map_err(|error| log.error(program.units[MODULE].at, error.to_string())).ok()
+    written.map_err(|error| log.error(cause_of(&error, program), error.to_string())).ok()
+}
+
+/// The first constant that cannot be marshalled for this reason, or else the module as a whole.
+fn cause_of<'s>(error: &WriteError, program: &Program<'s>) -> &'s str {
+    let fails = |object| marshal::write(object, program.opcodes.version()).is_err_and(|own| own == *error);
+    let mut constants = program.units.iter().flat_map(Unit::constants);
+    let cause = constants.find(|constant| matches!(&constant.value, Value::Plain(object) if fails(object)));
+    cause.map_or(program.units[MODULE].at, |constant| constant.at)
 }
 
 fn inheritance(units: &[Unit<'_>], version: bytecode::Version) -> Vec<Inherited> {
@@ -145,15 +156,15 @@ impl<'s> Linker<'s, '_> {
         self.building.push((index, Bulk { text_size: unit.text_size + inherited.filename.len(), height: 0 }));
         let code = Arc::new(descend(self.building.len(), || self.build(unit, inherited)));
         let bulk = self.building.pop().map(|(_, bulk)| bulk).unwrap_or_default();
-        self.progress[index] = Progress::Built(code.clone(), bulk, None);
+        self.progress[index] = Progress::Built { code: code.clone(), bulk, counted_by: None };
         code
     }
 
     /// Takes from the allowance for entries that the text does not spell out, if there is enough.
     pub(super) fn use_spare(&mut self, count: usize) -> bool {
-        let is_enough = count <= self.spare;
-        self.spare -= if is_enough { count } else { 0 };
-        is_enough
+        let Some(left) = self.spare.checked_sub(count) else { return false };
+        self.spare = left;
+        true
     }
 
     /// The constant that a value in the unit being built stands for.
@@ -181,7 +192,7 @@ impl<'s> Linker<'s, '_> {
         let (_, bulk) = self.building.last_mut()?;
         let problem = match &mut self.progress[index] {
             Progress::Building => "a code object cannot hold itself; call it by a global name".to_owned(),
-            Progress::Built(code, inner, counted_by) if inner.height + depth < MAX_MARSHAL_DEPTH => {
+            Progress::Built { code, bulk: inner, counted_by } if inner.height + depth < MAX_MARSHAL_DEPTH => {
                 let is_new_copy = depth > 0 || counted_by.replace(user) != Some(user);
                 let text_size = bulk.text_size + if is_new_copy { inner.text_size } else { 0 };
                 self.size_in_containers += if depth > 0 { inner.text_size } else { 0 };

@@ -86,40 +86,62 @@ impl<'s> Linker<'s, '_> {
     }
 
     fn lint_unset_locals(&mut self, subject: Subject<'s, '_>) {
-        let (unit, instructions) = (subject.unit, || subject.flow.layout.instructions());
-        if unit.settings.arg_count.is_some() || self.program.opcodes.version() < Version::V1_3 {
+        if subject.unit.settings.arg_count.is_some() || self.program.opcodes.version() < Version::V1_3 {
             return;
         }
-        let mut is_set = vec![false; subject.code.local_count.clamp(0, subject.code.locals.len() as i32) as usize];
-        let parameter_count = unit.parameters.as_ref().map_or(0, |parameters| parameters.all().count());
-        let stored = instructions().flat_map(|found| match found.op {
-            Op::StoreFast | Op::MakeCell => vec![found.argument],
-            Op::StoreFastLoadFast | Op::StoreFastStoreFast => found.pair().to_vec(),
-            _ => Vec::new(),
-        });
-        let first_free =
-            subject.code.locals.len().saturating_sub(subject.code.free_names().count() - subject.code.free_vars.len());
-        for index in
-            stored.map(|index| index as usize).chain(0..parameter_count).chain(first_free..subject.code.locals.len())
-        {
-            is_set.get_mut(index).into_iter().for_each(|slot| *slot = true);
-        }
-        for load in instructions().filter(|found| found.op == Op::LoadFast) {
-            if is_set.get_mut(load.argument as usize).is_some_and(|slot| !std::mem::replace(slot, true)) {
-                let name = name_of(subject, load).map_or_else(String::new, |name| printable(name));
-                let help = match unit.kind() {
-                    _ if subject.code.names.iter().any(|known| printable(known) == name) => {
-                        format!(
-                            "`STORE_FAST` and `LOAD_FAST` go together; a variable stored otherwise is read with `LOAD_NAME {name}`"
-                        )
-                    }
-                    Kind::Class => format!("if it is a parameter, list it: `.code {}({name})`", printable(&unit.name)),
-                    _ => "store it with `STORE_FAST`, make it a parameter, or use `LOAD_GLOBAL`".to_owned(),
-                };
-                let message = format!("the local variable `{name}` is never set");
-                self.log.warning_with(subject.text_at(load.offset), message, |warning| warning.with_help(help));
+        let mut is_unset = unset_locals(subject);
+        for load in subject.flow.layout.instructions().filter(|found| found.op == Op::LoadFast) {
+            let index = load.argument as usize;
+            if is_unset.get(index) == Some(&true) {
+                // One warning for each variable will do.
+                is_unset[index] = false;
+                let name = &subject.code.locals[index];
+                let message = format!("the local variable `{}` is never set", printable(name));
+                self.log.warning_with(subject.text_at(load.offset), message, |warning| {
+                    warning.with_help(unset_local_help(subject, name))
+                });
             }
         }
+    }
+}
+
+/// For each local variable, whether it is neither a parameter, nor free, nor stored anywhere.
+fn unset_locals(Subject { unit, code, flow, .. }: Subject<'_, '_>) -> Vec<bool> {
+    let mut is_unset = vec![true; code.local_count.clamp(0, code.locals.len() as i32) as usize];
+    let mut set = |index: usize| {
+        if let Some(is_unset) = is_unset.get_mut(index) {
+            *is_unset = false;
+        }
+    };
+    let parameter_count = unit.parameters.as_ref().map_or(0, |parameters| parameters.all().count());
+    // From 3.11 the free variables are the last of the locals.
+    let first_free = code.locals.len().saturating_sub(code.free_names().count() - code.free_vars.len());
+    (0..parameter_count).chain(first_free..code.locals.len()).for_each(&mut set);
+    for instruction in flow.layout.instructions() {
+        let [first, second] = instruction.pair().map(|index| index as usize);
+        match instruction.op {
+            Op::StoreFast | Op::MakeCell => set(instruction.argument as usize),
+            Op::StoreFastLoadFast => set(first),
+            Op::StoreFastStoreFast => {
+                set(first);
+                set(second);
+            }
+            _ => {}
+        }
+    }
+    is_unset
+}
+
+fn unset_local_help(Subject { unit, code, .. }: Subject<'_, '_>, name: &Name) -> String {
+    let shown = printable(name);
+    if code.names.contains(name) {
+        format!(
+            "`STORE_FAST` and `LOAD_FAST` go together; a variable stored otherwise is read with `LOAD_NAME {shown}`"
+        )
+    } else if unit.kind() == Kind::Class {
+        format!("if it is a parameter, list it: `.code {}({shown})`", printable(&unit.name))
+    } else {
+        "store it with `STORE_FAST`, make it a parameter, or use `LOAD_GLOBAL`".to_owned()
     }
 }
 

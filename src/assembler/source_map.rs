@@ -5,8 +5,9 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use nom::Offset;
 
+use super::decode::decode;
 use super::encode::Encoded;
-use super::{Log, link, not_text, read};
+use super::{Log, link, read};
 use bytecode::{Code, Name, Target};
 
 /// Where the bytes of one code object come from.
@@ -24,26 +25,22 @@ pub struct SourceMap {
 
 /// A map for each code object in the order of [`Code::walk`], or none if the text does not assemble.
 pub fn source_maps(text: &[u8], target: &Target) -> Vec<SourceMap> {
-    let (source, _, is_damaged) = encoding_rs::UTF_8.decode(text);
-    if not_text(&source, is_damaged).is_some() {
-        return Vec::new();
-    }
-    let ends = memchr::memchr2_iter(b'\r', b'\n', source.as_bytes());
-    let line_ends = ends.filter(|&end| !source[end..].starts_with("\r\n")).collect();
+    let (source, None) = decode(text) else { return Vec::new() };
+    let line_starts = read::lines(&source).map(|line| source.offset(line)).collect();
     let mut log =
-        Log { source: &source, diagnostics: Vec::new(), maps: Some(Collector { line_ends, maps: Vec::new() }) };
+        Log { source: &source, diagnostics: Vec::new(), maps: Some(Collector { line_starts, maps: Vec::new() }) };
     let bytes = read::program(&mut log, target).and_then(|program| link::pyc(&program, &mut log));
     bytes.and(log.maps).map(|collector| collector.maps).unwrap_or_default()
 }
 
 pub(super) struct Collector {
-    line_ends: Vec<usize>,
+    line_starts: Vec<usize>,
     maps: Vec<SourceMap>,
 }
 
 impl Collector {
     pub fn add(&mut self, code: &Code, encoded: &Encoded<'_>, source: &str) {
-        let line_of = |part: &str| self.line_ends.partition_point(|&end| end < source.offset(part)) as i32 + 1;
+        let line_of = |part: &str| self.line_starts.partition_point(|&start| start <= source.offset(part)) as i32;
         let lines = encoded.places.iter().map(|place| (place.offset, line_of(place.at))).collect();
         let mut labels: Vec<_> = encoded.labels().map(|(offset, name)| (offset, name.to_owned())).collect();
         labels.sort();

@@ -93,6 +93,15 @@ impl<'s> Unit<'s> {
         self.instructions().filter_map(Instruction::destination).chain(handlers).chain(hidden)
     }
 
+    /// Every constant that is declared or is an operand.
+    pub fn constants(&self) -> impl Iterator<Item = &Entry<'s, Value<'s>>> {
+        let operands = self.instructions().filter_map(|instruction| match &instruction.operand {
+            Operand::Const(entry) => Some(entry),
+            _ => None,
+        });
+        self.settings.doc.iter().chain(self.consts.iter().flatten()).chain(operands)
+    }
+
     pub fn mark_line(&mut self, line: Option<i32>, at: &'s str) {
         self.items.push(Item::Line(line, at));
         self.last_line = line.or(self.last_line);
@@ -210,8 +219,12 @@ pub enum Item<'s> {
     Line(Option<i32>, &'s str),
     Columns(Columns, &'s str),
     Hidden,
-    /// With whether `.faulty` stands ahead of them.
-    Bytes(Vec<u8>, bool, &'s str),
+    /// A `.byte` line.
+    Bytes {
+        bytes: Vec<u8>,
+        is_faulty: bool,
+        at: &'s str,
+    },
     Instruction(Instruction<'s>),
 }
 

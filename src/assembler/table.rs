@@ -76,3 +76,25 @@ impl<'s, T: Clone + Eq + Hash> Table<'s, T> {
         entries
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn added_values_take_the_free_slots_and_the_rest_are_filled() {
+        let mut table = Table::new();
+        assert_eq!([table.place(1, 'b', "one"), table.place(5, 'f', "five")], [Ok(()), Ok(())]);
+        assert_eq!(['x', 'f', 'y', 'x'].map(|value| table.find_or_add(&value)), [0, 5, 2, 0]);
+        assert_eq!(table.gaps(), Some((2, "five")));
+        assert_eq!(table.finish(|_| '-'), ['x', 'b', 'y', '-', '-', 'f']);
+    }
+
+    #[test]
+    fn a_slot_holds_one_value_and_a_value_is_found_at_its_lowest_index() {
+        let mut table = Table::new();
+        assert_eq!([table.place(3, 'a', "first"), table.place(3, 'a', "again")], [Ok(()), Ok(())]);
+        assert_eq!([table.place(3, 'b', "other"), table.place(1, 'a', "lower")], [Err("first"), Ok(())]);
+        assert_eq!(table.find(&'a'), Some(1));
+    }
+}

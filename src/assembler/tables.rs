@@ -106,7 +106,7 @@ impl<'s> Linker<'s, '_> {
         for entry in entries {
             let index = entry.index.unwrap_or(next);
             let value = convert(self, &entry.value);
-            self.place(table, index, value, entry.at, false);
+            self.place(table, index, value, entry.at);
             next = index.saturating_add(1);
         }
         next
@@ -115,7 +115,9 @@ impl<'s> Linker<'s, '_> {
     fn place_operand(&mut self, unit: &Unit<'s>, tables: &mut Tables<'s>, instruction: &Instruction<'s>) {
         if let Operand::Const(Entry { index: Some(index), ref value, at }) = instruction.operand {
             let constant = self.constant(value);
-            self.place(&mut tables.consts, index, constant, at, unit.consts.is_some());
+            if unit.consts.is_none() || self.check_placed(&tables.consts, index, at) {
+                self.place(&mut tables.consts, index, constant, at);
+            }
         }
         let kind = self.program.opcodes.operand(instruction.op);
         for &Entry { index, ref value, at } in instruction.variables() {
@@ -125,21 +127,24 @@ impl<'s> Linker<'s, '_> {
                 bytecode::Operand::Cell => true,
                 _ => unit.locals.is_some(),
             };
-            self.place(tables.of_names(kind), index, value.clone(), at, is_declared);
+            let table = tables.of_names(kind);
+            if !is_declared || self.check_placed(table, index, at) {
+                self.place(table, index, value.clone(), at);
+            }
         }
     }
 
-    fn place<T: Clone + Eq + Hash>(
-        &mut self,
-        table: &mut Table<'s, T>,
-        index: u32,
-        value: T,
-        at: &'s str,
-        must_exist: bool,
-    ) {
-        if must_exist && table.placed_at(index).is_none() {
+    /// An operand's index may fill a table that is not declared, but not add to one that is.
+    fn check_placed<T: Clone + Eq + Hash>(&mut self, table: &Table<'s, T>, index: u32, at: &'s str) -> bool {
+        let is_placed = table.placed_at(index).is_some();
+        if !is_placed {
             self.log.error(at, format!("the index disagrees with the table, which has no entry {index}"));
-        } else if let Err(first) = table.place(index, value, at) {
+        }
+        is_placed
+    }
+
+    fn place<T: Clone + Eq + Hash>(&mut self, table: &mut Table<'s, T>, index: u32, value: T, at: &'s str) {
+        if let Err(first) = table.place(index, value, at) {
             self.log.repeated(at, first, format!("the index and the value disagree: entry {index} is something else"));
         }
     }
@@ -148,7 +153,10 @@ impl<'s> Linker<'s, '_> {
     fn check_bare_indexes(&mut self, unit: &Unit<'s>, tables: &Tables<'s>) {
         let mut reported = Vec::new();
         for &Instruction { op, ref operand, is_faulty, at, .. } in unit.instructions() {
-            let (&Operand::Number(raw), false) = (operand, is_faulty) else { continue };
+            let raw = match *operand {
+                Operand::Number(raw) if !is_faulty => raw,
+                _ => continue,
+            };
             let (kind, version) = (self.program.opcodes.operand(op), self.program.opcodes.version());
             let index = raw >> op.name_flags(version).len();
             let (entry, directive) = match kind {

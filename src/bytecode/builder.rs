@@ -108,12 +108,12 @@ impl<'a> Builder<'a> {
 
     /// Appends an instruction with a numeric argument, or with none.
     pub fn emit(&mut self, op: Op, argument: u32) {
-        self.instruction(op, Argument::Raw(argument), false);
+        self.instruction(op, Argument::Raw(argument), 0);
     }
 
     /// Appends a jump to a label.
     pub fn jump(&mut self, op: Op, label: Label) {
-        self.instruction(op, Argument::Target(label, 0), false);
+        self.instruction(op, Argument::Target(label, 0), 0);
     }
 
     /// Appends any instruction, with at least this many `EXTENDED_ARG` prefixes. `true` counts as one.
@@ -154,7 +154,7 @@ impl<'a> Builder<'a> {
     fn settle_jump_sizes(&mut self) -> Vec<usize> {
         // A prefix can push another jump over the edge, and that one a third. Past this many rounds every jump is
         // extended, so that the time stays linear.
-        const PATIENCE: usize = 64;
+        const MOST_ROUNDS: usize = 64;
         let encoding = self.opcodes.version().encoding();
         let can_extend = self.opcodes.number(Op::ExtendedArg).is_some();
         let mut round = 0;
@@ -166,7 +166,7 @@ impl<'a> Builder<'a> {
             }
             let mut is_settled = true;
             for index in 0..self.jumps.len() {
-                let argument = if round > PATIENCE { u32::MAX } else { self.jump_argument(index, &jump_bytes) };
+                let argument = if round > MOST_ROUNDS { u32::MAX } else { self.jump_argument(index, &jump_bytes) };
                 let needed = encoding.prefixes_for(argument);
                 if can_extend && needed > self.jumps[index].prefixes {
                     self.jumps[index].prefixes = needed;
@@ -191,5 +191,33 @@ impl<'a> Builder<'a> {
             _ => target,
         };
         (distance / self.opcodes.version().jump_unit() as i64) as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Version;
+
+    /// Two jumps in 3.6, where an argument is one byte: one to the end, and one over the `NOP`s to an offset.
+    fn two_jumps(second_target: usize) -> Vec<u8> {
+        let mut builder = Builder::new(Opcodes::of(Version::V3_6));
+        let (end, middle) = (builder.label(), builder.label());
+        builder.jump(Op::JumpAbsolute, end);
+        builder.jump(Op::JumpAbsolute, middle);
+        for offset in (4..300).step_by(2) {
+            if offset == second_target {
+                builder.bind(middle);
+            }
+            builder.emit(Op::Nop, 0);
+        }
+        builder.bind(end);
+        builder.finish().bytecode
+    }
+
+    #[test]
+    fn one_prefix_can_make_another_jump_need_one() {
+        assert_eq!(two_jumps(252)[..6], [144, 1, 113, 46, 113, 254]);
+        assert_eq!(two_jumps(254)[..8], [144, 1, 113, 48, 144, 1, 113, 2]);
     }
 }

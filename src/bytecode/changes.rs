@@ -49,7 +49,7 @@ impl Op {
     }
 
     /// Whether a version's interpreter no longer runs it, though it keeps its number and can be assembled.
-    pub const fn is_retired_in(self, version: Version) -> bool {
+    pub(crate) const fn is_retired_in(self, version: Version) -> bool {
         match self {
             UnaryCall | BinaryCall | RaiseException | BuildFunction | UnpackArg | UnpackVararg | LoadLocal
             | LoadGlobals | SetFuncArgs | ReserveFast => version.is_since(V1_3),

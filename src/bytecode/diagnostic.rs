@@ -164,7 +164,8 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     const LONGEST_WORD: usize = 64;
     let word = word.to_lowercase();
     let tolerance = word.len().div_ceil(3);
-    let is_comparable = |other: &&str| word.len() <= LONGEST_WORD && other.len().abs_diff(word.len()) <= tolerance;
+    let is_comparable =
+        |other: &&str| word.len() <= LONGEST_WORD && !other.is_empty() && other.len().abs_diff(word.len()) <= tolerance;
     let scored = |other: &'a str| (strsim::osa_distance(&word, &other.to_lowercase()), other);
     let (distance, nearest) = candidates.into_iter().filter(is_comparable).map(scored).min()?;
     (distance <= tolerance).then_some(nearest)

@@ -78,3 +78,33 @@ pub fn find(entries: &[Entry], offset: usize) -> Option<usize> {
     let index = entries.partition_point(|entry| entry.end <= offset);
     entries.get(index).filter(|entry| entry.start <= offset).map(|_| index)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What CPython 3.12 writes for a `try` around forty statements.
+    const TABLE: &[u8] = b"\x82A\x10A\x13\x00\xc1\x13\x02A\x17\x03";
+    const ENTRIES: [Entry; 2] = [
+        Entry { start: 4, end: 164, target: 166, depth: 0, pushes_offset: false },
+        Entry { start: 166, end: 170, target: 174, depth: 1, pushes_offset: true },
+    ];
+
+    #[test]
+    fn numbers_of_one_byte_and_of_two_are_read_and_written() {
+        assert_eq!(decode(TABLE), ENTRIES);
+        assert_eq!(encode(&ENTRIES), TABLE);
+    }
+
+    #[test]
+    fn a_table_that_is_cut_short_is_read_up_to_the_cut() {
+        let cut = &TABLE[..TABLE.len() - 1];
+        assert_eq!(decode(cut), ENTRIES[..1]);
+        assert!(!is_well_formed(cut, &decode(cut)));
+    }
+
+    #[test]
+    fn a_range_holds_its_start_and_not_its_end() {
+        assert_eq!([2, 4, 162, 164, 166].map(|offset| find(&ENTRIES, offset)), [None, Some(0), Some(0), None, Some(1)]);
+    }
+}

@@ -47,7 +47,8 @@ impl Flags {
 
     /// The bits that tell of `*args` and `**kwargs`.
     pub fn of_parameters(has_rest: bool, has_keywords: bool) -> u32 {
-        (u32::from(has_rest) * Self::VARARGS) | (u32::from(has_keywords) * Self::VARKEYWORDS)
+        let rest = if has_rest { Self::VARARGS } else { 0 };
+        if has_keywords { rest | Self::VARKEYWORDS } else { rest }
     }
 
     /// Where a version keeps a bit. 3.8 moved those from `FUTURE_DIVISION` to `FUTURE_ANNOTATIONS` up by four.
@@ -57,7 +58,7 @@ impl Flags {
     }
 
     /// The bits that `__future__` imports set in a version.
-    pub fn futures_in(version: Version) -> u32 {
+    pub(crate) fn futures_in(version: Version) -> u32 {
         match version {
             _ if version >= Version::V3_8 => 0x1fe_0000,
             _ if version >= Version::V3_7 => Self::FUTURES | Self::FUTURE_ANNOTATIONS,
@@ -75,7 +76,7 @@ impl Flags {
     }
 
     /// Where a version keeps [`KILL_DOCSTRING`](Self::KILL_DOCSTRING), which made way for `FUTURE_ANNOTATIONS`.
-    pub fn kill_docstring_in(version: Version) -> u32 {
+    pub(crate) fn kill_docstring_in(version: Version) -> u32 {
         match version {
             _ if version >= Version::V3_8 => 0x200_0000,
             _ if version >= Version::V3_7 => 0x20_0000,

@@ -30,7 +30,11 @@ impl Header {
 
     /// The size of a version's header.
     pub fn size(version: Version) -> usize {
-        8 + 4 * usize::from(version >= Version::V3_3) + 4 * usize::from(Self::has_flags(version))
+        match version {
+            _ if Self::has_flags(version) => 16,
+            _ if version >= Version::V3_3 => 12,
+            _ => 8,
+        }
     }
 
     /// Whether a version's header has the field of flags.

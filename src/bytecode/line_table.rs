@@ -98,7 +98,8 @@ impl Steps {
         }
         if lines.abs() > most_lines.abs() {
             for _ in 0..lines / most_lines {
-                table.extend([std::mem::take(&mut bytes) as u8, most_lines as u8]);
+                table.extend([bytes as u8, most_lines as u8]);
+                bytes = 0;
             }
             lines %= most_lines;
         }
@@ -116,10 +117,10 @@ impl Steps {
             _ => false,
         };
         let joined = self.entries(table, first_line).enumerate().filter(|&(index, _)| !continues(index));
-        let exact = |marks: &Vec<LineStart>| self.encode(marks.iter().copied(), first_line) == table;
-        Some(joined.map(|(_, mark)| mark).collect())
-            .filter(exact)
-            .or_else(|| Some(self.entries(table, first_line).collect()).filter(exact))
+        let if_exact =
+            |marks: Vec<LineStart>| (self.encode(marks.iter().copied(), first_line) == table).then_some(marks);
+        // A pair that looks like a part of a long step may also be a mark of its own.
+        if_exact(joined.map(|(_, mark)| mark).collect()).or_else(|| if_exact(self.entries(table, first_line).collect()))
     }
 }
 

@@ -37,7 +37,9 @@ pub fn verify(bytes: &[u8], target: &Target) -> Result<Vec<CodeFindings>, PycErr
         if Arc::ptr_eq(code, &pyc.code) && has_refused_int64(&pyc, bytes) {
             findings.insert(0, Finding { offset: 0, problem: Problem::RefusedInt64(pyc.version) });
         }
-        all.extend((!findings.is_empty()).then(|| CodeFindings { code: code.clone(), findings }));
+        if !findings.is_empty() {
+            all.push(CodeFindings { code: code.clone(), findings });
+        }
     }
     Ok(all)
 }

@@ -166,6 +166,19 @@ impl Version {
         Some(name.to_owned())
     }
 
+    /// Each run of versions for which `look_up` finds the same, spelt as `1.0 to 2.6`, with what it finds. PyPy is named
+    /// only if nothing is found for any CPython.
+    pub fn runs<T: PartialEq>(look_up: impl Fn(Self) -> Option<T>) -> Vec<(String, T)> {
+        let is_of_pypy = !Self::ALL.iter().any(|&version| !version.is_pypy() && look_up(version).is_some());
+        let family: Vec<_> = Self::ALL.iter().copied().filter(|version| version.is_pypy() == is_of_pypy).collect();
+        let spell = |run: &[Self]| match run {
+            [first, .., last] => format!("{first} to {last}"),
+            _ => run[0].to_string(),
+        };
+        let runs = family.chunk_by(|&one, &next| look_up(one) == look_up(next));
+        runs.filter_map(|run| Some((spell(run), look_up(run[0])?))).collect()
+    }
+
     /// Whether this is `first` or comes after it. Unlike `>=`, it works in constants.
     pub const fn is_since(self, first: Self) -> bool {
         self as u8 >= first as u8

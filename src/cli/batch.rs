@@ -9,9 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
-use super::failure::{Failure, Outcome};
-use super::files::{self, containers};
-pub use super::files::{find_files, is_folder};
+use super::failure::{Failure, Outcome, report_all};
+use super::files::{self, Search, containers, is_folder};
 use crate::allocator;
 
 /// The extensions of compiled Python.
@@ -55,7 +54,9 @@ impl Conversion<'_> {
         // A copy of a container is made by mirroring it onto itself, and writing the result elsewhere.
         let makes_copy = !self.makes_text && names_copy(folder, output);
         let root = if makes_copy { folder } else { output };
-        let (inputs, mut failures) = find_files(folder, self.takes);
+        let mut search = Search { extensions: Some(self.takes), ..Search::default() };
+        search.add(folder);
+        let Search { found: inputs, mut failures, .. } = search;
         inputs.iter().for_each(|input| files::protect(input));
 
         let (jobs, tree) = (self.mirror(inputs, folder, root), files::Tree::new(root));
@@ -63,20 +64,14 @@ impl Conversion<'_> {
             let member = tree.write(output, convert(input, files::read(input)?)?)?;
             Ok(member.map(|bytes| (output.clone(), bytes)))
         });
-        let mut members = Vec::new();
-        for result in results {
-            match result {
-                Ok(member) => members.extend(member),
-                Err(failure) => failures.push(failure),
-            }
-        }
+        let members: Vec<_> = successes(results, &mut failures).into_iter().flatten().collect();
         let written = if makes_copy && !members.is_empty() {
             containers::with_members(members).and_then(|bytes| files::write_copy(output, &bytes, folder))
         } else {
             containers::write(members)
         };
         failures.extend(written.err());
-        Ok(failures.iter().map(Failure::report).fold(ExitCode::SUCCESS, |_, status| status))
+        Ok(report_all(&failures))
     }
 
     /// A file that was meant for another command gets that command's name, in place of errors about its text.
@@ -161,4 +156,27 @@ pub fn in_parallel<Job: Sync, Done: Send>(jobs: &[Job], work: impl Fn(&Job) -> D
     let results = pooled.unwrap_or_else(|_| jobs.iter().map(step).collect());
     progress.finish_and_clear();
     results
+}
+
+/// The results of the jobs that went well. The others are added to `failures`.
+pub fn successes<Done>(results: Vec<Result<Done, Failure>>, failures: &mut Vec<Failure>) -> Vec<Done> {
+    let mut done = Vec::with_capacity(results.len());
+    for result in results {
+        match result {
+            Ok(result) => done.push(result),
+            Err(failure) => failures.push(failure),
+        }
+    }
+    done
+}
+
+/// Prints a command's results and its failures. A reader that has seen enough does not change the exit status.
+pub fn conclude(text: &str, failures: &[Failure], is_success: bool) -> Outcome {
+    let printed = files::print(text.as_bytes());
+    report_all(failures);
+    match printed {
+        Ok(()) | Err(Failure::ClosedPipe) if is_success && failures.is_empty() => Ok(ExitCode::SUCCESS),
+        Ok(()) | Err(Failure::ClosedPipe) => Ok(ExitCode::FAILURE),
+        Err(failure) => Err(failure),
+    }
 }

@@ -1,17 +1,15 @@
 //! `pyasm dis`.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use clap::{Args, ValueEnum};
+use encoding_rs::Encoding;
 
-use super::batch::{self, BYTECODE_EXTENSIONS, Conversion};
-use super::failure::{Failure, Outcome, tell};
+use super::batch::{BYTECODE_EXTENSIONS, Conversion};
+use super::failure::{Failure, Outcome, suggestion, tell};
 use super::files;
-use super::input::{Bytecode, InputOptions, Reading};
-use bytecode::Version;
-use bytecode::diagnostic::nearest;
+use super::input::{Bytecode, InputOptions, Reading, opcodes_of};
 use bytecode::limits::MAX_INPUT_SIZE;
 use bytecode::literal::printable;
 use disassembler::{Disassembly, Format, NotBytes, disassemble_code, read_code_bytes};
@@ -27,7 +25,7 @@ Examples:
   pyasm dis app.pyc --format dot | dot -Tsvg >app.svg   A control-flow graph
   pyasm dis lib/ -o text/                               Every .pyc and .pyo of a tree")]
 pub struct Dis {
-    /// A .pyc, .pyasm or .py file, a folder of .pyc files, or - for standard input
+    /// A .pyc, .pyasm or .py file, a folder or container of .pyc files, or - for standard input
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// Where to write [default: standard output]
@@ -81,7 +79,7 @@ impl View {
 impl Dis {
     pub fn run(self) -> Outcome {
         let (reading, format) = (self.options.reading()?, self.format.format());
-        let is_folder = batch::is_folder(&self.input);
+        let is_folder = files::is_folder(&self.input);
         if is_folder && (self.code || self.source.is_some()) {
             return Err(Failure::Usage("--code and --source are about one file, and this is a folder".into()));
         } else if self.source.is_some() && !matches!(self.format, View::Pyasm | View::Listing) {
@@ -108,8 +106,7 @@ impl Dis {
             }
             #[cfg(feature = "vm")]
             if matches!(self.format, View::Uops) {
-                let text = crate::micro_ops::list(&bytes, &target, &self.only);
-                return text.map(String::into_bytes).map_err(|error| Failure::in_file(path, error));
+                return micro_ops(path, &bytes, &target, &self.only);
             }
             self.render(path, &view, is_folder)
         })?;
@@ -123,10 +120,22 @@ impl Dis {
     fn render(&self, path: &Path, view: &Disassembly<'_>, is_folder: bool) -> Result<Vec<u8>, Failure> {
         let is_text_to_edit = self.format.format() == Format::Pyasm;
         if !is_text_to_edit && !is_folder && self.output.as_deref().is_none_or(files::is_pipe) {
-            return files::print_with(io::stdout().lock(), |out| view.write_to(out)).map(|()| Vec::new());
+            return files::print_with(|out| view.write_to(out)).map(|()| Vec::new());
         }
         let text = view.to_text();
         if is_text_to_edit { checked_size(path, text) } else { Ok(text.into_bytes()) }
+    }
+}
+
+#[cfg(feature = "vm")]
+fn micro_ops(path: &Path, bytes: &[u8], target: &bytecode::Target, only: &[String]) -> Result<Vec<u8>, Failure> {
+    match crate::micro_ops::list(bytes, target, only) {
+        Ok(text) => Ok(text.into_bytes()),
+        Err(vm::StartError::OtherVersion(version)) => {
+            let cause = format_args!("Python {version} has no micro-operations, as the VM runs only 2.3 to 2.7");
+            Err(Failure::in_file(path, cause))
+        }
+        Err(error) => Err(Failure::in_file(path, error)),
     }
 }
 
@@ -141,8 +150,10 @@ fn checked_size(path: &Path, text: String) -> Result<Vec<u8>, Failure> {
 }
 
 fn bare_code(path: &Path, input: &[u8], reading: &Reading) -> Result<Vec<u8>, Failure> {
-    let opcodes = reading.target.opcodes(reading.target.version.unwrap_or(Version::V2_7));
-    let opcodes = opcodes.map_err(|error| Failure::Message(error.to_string()))?;
+    let opcodes = opcodes_of(&reading.target)?;
+    // A byte-order mark makes it text, such as the UTF-16 that PowerShell writes.
+    let decoded = Encoding::for_bom(input).map(|(encoding, _)| encoding.decode(input).0);
+    let input = decoded.as_deref().map_or(input, str::as_bytes);
     let at_line = |NotBytes { line, reason }| Failure::in_file(path, format_args!("line {line}: {reason}"));
     checked_size(path, disassemble_code(&read_code_bytes(input).map_err(at_line)?, &opcodes))
 }
@@ -165,7 +176,6 @@ fn hint_at_bare_code(path: &Path, input: &[u8]) {
 
 fn no_such_code(path: &Path, name: &str, view: Option<&Disassembly<'_>>) -> Failure {
     let known = view.iter().flat_map(|view| view.module().walk()).filter_map(|code| str::from_utf8(&code.name).ok());
-    let suggestion = nearest(name.rsplit('.').next().unwrap_or(name), known);
-    let help = suggestion.map_or_else(String::new, |near| format!("; did you mean `{}`?", printable(near.as_bytes())));
+    let help = suggestion(name.rsplit('.').next().unwrap_or(name), known);
     Failure::in_file(path, format_args!("no code object is called `{}`{help}", printable(name.as_bytes())))
 }

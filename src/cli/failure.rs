@@ -8,7 +8,8 @@ use std::process::ExitCode;
 use anstyle::AnsiColor;
 
 use super::files::display_name;
-use bytecode::diagnostic::Report;
+use bytecode::diagnostic::{Report, nearest};
+use bytecode::literal::printable;
 
 /// The exit status for wrong usage, as clap has it.
 const USAGE_STATUS: u8 = 2;
@@ -51,6 +52,21 @@ impl From<Report> for Failure {
     fn from(report: Report) -> Self {
         Self::Source(report)
     }
+}
+
+/// Tells the user of each failure, and gives the exit status of the last.
+pub fn report_all(failures: &[Failure]) -> ExitCode {
+    let mut status = ExitCode::SUCCESS;
+    for failure in failures {
+        status = failure.report();
+    }
+    status
+}
+
+/// The end of a message about a misspelt word, if a candidate is near enough to suggest.
+pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let ending = |near: &str| format!("; did you mean `{}`?", printable(near.as_bytes()));
+    nearest(word, candidates).map(ending).unwrap_or_default()
 }
 
 /// Writes a line to standard error, with colours only on a terminal.

@@ -1,10 +1,8 @@
 //! `pyasm hexdump`.
 
-use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anstream::{AutoStream, ColorChoice};
 use clap::Args;
 use pretty_hex::PrettyHex;
 
@@ -27,7 +25,7 @@ pub struct Hexdump {
     /// Give the classic dump of any file, as it is on the disk
     #[arg(long)]
     plain: bool,
-    /// Show only the bytes of the instructions
+    /// Show instruction bytes alone, as `dis --code` reads them
     #[arg(long, conflicts_with = "plain")]
     code: bool,
     #[command(flatten)]
@@ -38,14 +36,14 @@ impl Hexdump {
     pub fn run(self) -> Outcome {
         let (path, bytes) = (&self.input, files::read(&self.input)?);
         if self.plain {
-            files::print_with(io::stdout().lock(), |out| writeln!(out, "{:?}", bytes.hex_dump()))?;
+            files::print_with(|out| writeln!(out, "{:?}", bytes.hex_dump()))?;
             return Ok(ExitCode::SUCCESS);
         }
         let Bytecode { bytes, target, .. } = Bytecode::convert(path, bytes, &self.options.reading()?)?;
         let (text, damage) = if self.code {
             (code_bytes(&Pyc::read(&bytes, &target).map_err(|error| Failure::in_file(path, error))?.code), None)
         } else {
-            let dump = hexdump(&bytes, &target, AutoStream::choice(&io::stdout()) != ColorChoice::Never);
+            let dump = hexdump(&bytes, &target, files::prints_colors());
             (dump.text, dump.damage)
         };
         files::print(text.as_bytes())?;

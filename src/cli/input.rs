@@ -9,14 +9,16 @@ use super::failure::{Failure, tell};
 use super::files;
 use super::source::compile::{self, CompilerOptions};
 use archive::Archive;
-use bytecode::{Pyc, Target, Version};
+use bytecode::{Opcodes, Pyc, Target, Version};
 use compiler::Origin;
+
+pub const PYTHON_HELP: &str =
+    "The Python version, where the file does not name it: 1.0 to 3.15, or a PyPy such as pypy3.9";
 
 /// The options that say what a file's own bytes do not.
 #[derive(Args)]
 pub struct TargetOptions {
-    /// The Python version, where the file does not name it: 1.0 to 3.15, or a PyPy such as pypy3.9
-    #[arg(long, value_name = "VERSION")]
+    #[arg(long, value_name = "VERSION", help = PYTHON_HELP)]
     python: Option<Version>,
     /// A file of `NAME NUMBER` pairs, for bytecode whose opcodes were shuffled
     #[arg(long, value_name = "FILE")]
@@ -32,6 +34,11 @@ impl TargetOptions {
         };
         Ok(Target { version: self.python, opcode_map: self.opcode_map.as_deref().map(read_map).transpose()? })
     }
+}
+
+/// The instructions of the version that a target names, or else of 2.7, where there is no file to name one.
+pub fn opcodes_of(target: &Target) -> Result<Opcodes, Failure> {
+    target.opcodes(target.version.unwrap_or(Version::V2_7)).map_err(|error| Failure::Message(error.to_string()))
 }
 
 /// The options of a command whose input may also be source.
@@ -51,7 +58,6 @@ impl InputOptions {
 }
 
 /// How an input becomes bytecode.
-#[derive(Clone, Default)]
 pub struct Reading {
     pub target: Target,
     pub compiler: CompilerOptions,
@@ -86,7 +92,7 @@ impl Bytecode {
     fn from_any(path: &Path, bytes: Vec<u8>, reading: &Reading, origin: Origin) -> Result<Self, Failure> {
         let target = &reading.target;
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let is_text = !bytes.is_empty() && !bytes.contains(&0);
+        let is_text = encoding_rs::Encoding::for_bom(&bytes).is_some() || !bytes.is_empty() && !bytes.contains(&0);
         let is_assembly = match extension.to_str() {
             Some("pyasm") => true,
             Some("py" | "pyw") if Pyc::named_version(&bytes) == Ok(None) || is_text => false,

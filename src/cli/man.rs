@@ -1,6 +1,5 @@
 //! `pyasm man`.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -32,7 +31,7 @@ impl Man {
                     write_page(&clap_mangen::Man::new(command.clone()), &folder)?;
                 }
             }
-            None => files::print_with(io::stdout().lock(), |out| clap_mangen::Man::new(Cli::command()).render(out))?,
+            None => files::print_with(|out| clap_mangen::Man::new(Cli::command()).render(out))?,
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -1,13 +1,12 @@
 //! `pyasm verify`.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use clap::Args;
 
 use super::batch::{self, BYTECODE_EXTENSIONS};
 use super::failure::{Failure, Outcome};
-use super::files;
+use super::files::{self, Search};
 use super::input::{Bytecode, InputOptions, Reading};
 use bytecode::{CodeFindings, verify};
 use disassembler::brief_name;
@@ -21,7 +20,7 @@ Examples:
 
 A fault gives exit status 1. What is odd but sound is a note.")]
 pub struct Verify {
-    /// .pyc, .pyasm or .py files, folders of .pyc and .pyasm files, or - for standard input
+    /// .pyc, .pyasm or .py files, folders or containers of .pyc and .pyasm files, or - for standard input
     #[arg(value_name = "IN", required = true)]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
@@ -36,40 +35,20 @@ struct Verdict {
 impl Verify {
     pub fn run(self) -> Outcome {
         let reading = self.options.reading()?;
-        let (mut paths, mut failures) = (Vec::new(), Vec::new());
-        for input in self.inputs {
-            let (found, unreadable) = if batch::is_folder(&input) {
-                batch::find_files(&input, &[BYTECODE_EXTENSIONS, &["pyasm"]].concat())
-            } else {
-                (vec![input], Vec::new())
-            };
-            paths.extend(found);
-            failures.extend(unreadable);
-        }
-        let (mut text, mut sound) = (String::new(), 0);
-        for result in batch::in_parallel(&paths, |path| check(path, &reading)) {
-            match result {
-                Ok(verdict) => {
-                    text.push_str(&verdict.text);
-                    sound += usize::from(verdict.is_sound);
-                }
-                Err(failure) => failures.push(failure),
-            }
-        }
+        let extensions = [BYTECODE_EXTENSIONS, &["pyasm"]].concat();
+        let mut search = Search { extensions: Some(&extensions), ..Search::default() };
+        self.inputs.iter().for_each(|input| search.add(input));
+        let Search { found: paths, mut failures, .. } = search;
+
+        let verdicts = batch::successes(batch::in_parallel(&paths, |path| check(path, &reading)), &mut failures);
+        let sound = verdicts.iter().filter(|verdict| verdict.is_sound).count();
+        let mut text: String = verdicts.into_iter().map(|verdict| verdict.text).collect();
         match &paths[..] {
             [only] if sound == 1 => text += &format!("{}: ok\n", files::display_name(only)),
             [] | [_] => {}
             _ => text += &format!("{sound} of {} files ok\n", paths.len()),
         }
-        let is_all_sound = sound == paths.len() && failures.is_empty();
-        for failure in &failures {
-            failure.report();
-        }
-        match files::print(text.as_bytes()) {
-            // A reader that has seen enough does not turn faults into success.
-            Ok(()) | Err(Failure::ClosedPipe) => Ok(if is_all_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
-            Err(failure) => Err(failure),
-        }
+        batch::conclude(&text, &failures, sound == paths.len())
     }
 }
 

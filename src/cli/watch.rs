@@ -26,7 +26,7 @@ pub struct Watch {
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "text")]
     #[arg(help_heading = "Watching")]
     stats: Option<Statistics>,
-    /// Trace or count only the code objects with this name, or from this file
+    /// Keep to the code objects with this name, or from this file
     #[arg(long, value_name = "NAME", requires = "watching", help_heading = "Watching")]
     only: Vec<String>,
 }

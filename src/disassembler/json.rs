@@ -8,7 +8,7 @@ use super::put;
 use super::sink::Sink;
 use super::spell::{Speller, hex};
 use bytecode::flow::{Flow, Piece};
-use bytecode::literal::printable;
+use bytecode::literal::{printable, push_ascii_json};
 use bytecode::positions::{self, Format, Mark};
 use bytecode::{
     Code, Flags, Header, Instruction, Name, Object, Opcodes, Operand, Pyc, VariableKind, Version, exception_table,
@@ -76,7 +76,6 @@ fn code_object(sink: &mut Sink<'_>, code: &Code, id: usize, opcodes: &Opcodes, i
     fields.iter().for_each(|(key, value)| member(&mut sink.text, 3, key, value));
 
     list(sink, "consts", code.consts.iter().map(|object| constant(object, opcodes, ids)));
-    let handler = |entry: exception_table::Entry| json!({ "start": entry.start, "end": entry.end, "target": entry.target, "depth": entry.depth, "lasti": entry.pushes_offset });
     sink.text.push_str(",\n");
     list(sink, "handlers", exception_table::decode(&code.exception_table).into_iter().map(handler));
     let layout = Flow::of(code, opcodes).layout;
@@ -117,6 +116,10 @@ fn instruction(code: &Code, opcodes: &Opcodes, marks: &[Mark], instruction: &Ins
     object
 }
 
+fn handler(exception_table::Entry { start, end, target, depth, pushes_offset }: exception_table::Entry) -> Value {
+    json!({ "start": start, "end": end, "target": target, "depth": depth, "lasti": pushes_offset })
+}
+
 fn constant(object: &Object, opcodes: &Opcodes, ids: &Ids) -> Value {
     let mut repr = String::new();
     Speller { limit: usize::MAX, ..brief_speller(opcodes.version()) }.value(&mut repr, object);
@@ -134,7 +137,7 @@ fn text(name: &[u8]) -> String {
 /// A line `"key": value,`.
 fn member(out: &mut String, depth: usize, key: &str, value: &Value) {
     put!(*out, "{:1$}\"{key}\": ", "", 2 * depth);
-    push_value(out, value);
+    push_ascii_json(out, &value.to_string());
     out.push_str(",\n");
 }
 
@@ -143,19 +146,10 @@ fn list(sink: &mut Sink<'_>, key: &str, items: impl Iterator<Item = Value>) {
     put!(sink.text, "      \"{key}\": [");
     let mut is_empty = true;
     for item in items {
-        sink.text.push_str(if std::mem::take(&mut is_empty) { "\n        " } else { ",\n        " });
-        push_value(&mut sink.text, &item);
+        sink.text.push_str(if is_empty { "\n        " } else { ",\n        " });
+        is_empty = false;
+        push_ascii_json(&mut sink.text, &item.to_string());
         sink.pause();
     }
     sink.text.push_str(if is_empty { "]" } else { "\n      ]" });
-}
-
-/// serde_json leaves DEL, the C1 controls and the marks that turn text around as they are, so they are escaped here.
-fn push_value(out: &mut String, value: &Value) {
-    for character in value.to_string().chars() {
-        match character {
-            ..'\x7f' => out.push(character),
-            _ => character.encode_utf16(&mut [0; 2]).iter().for_each(|unit| put!(*out, "\\u{unit:04x}")),
-        }
-    }
 }

@@ -10,14 +10,16 @@ mod select;
 mod sink;
 mod source;
 mod spell;
+mod spelt_bytes;
 mod text;
 
 use std::io;
 
-pub use bare::{NotBytes, disassemble_code, read_code_bytes};
+pub use bare::disassemble_code;
 pub use hexdump::{Hexdump, code_bytes, hexdump};
 pub use operand::{brief_name, describe, describe_constant, describe_operand};
 pub use spell::hex;
+pub use spelt_bytes::{NotBytes, read_code_bytes};
 
 use self::sink::Sink;
 use self::source::SourceLines;

@@ -8,7 +8,7 @@ use super::operand::{brief_name, meaning, note_unknown_opcode};
 use super::put;
 use super::sink::Sink;
 use super::source::SourceLines;
-use super::spell::{BRIEF, Speller, hex};
+use super::spell::{BRIEF, Speller, push_byte_directive};
 use bytecode::exception_table::{self, Entry};
 use bytecode::flow::{Flow, Layout, Piece};
 use bytecode::{Code, Encoding, Instruction, Op, Opcodes, Operand, Version, positions};
@@ -34,7 +34,11 @@ pub(super) fn write(sink: &mut Sink<'_>, module: &Code, codes: &[&Code], opcodes
         }
         let (layout, table) = (Flow::of(code, opcodes).layout, exception_table::decode(&code.exception_table));
         let lines = line_starts(code, opcodes);
-        let digits = |number: usize| number.max(1).ilog10() as usize + 1;
+        // Before 3.7 the columns do not grow with their numbers.
+        let width = |greatest: usize, least: usize| match version >= Version::V3_7 {
+            true => least.max(greatest.max(1).ilog10() as usize + 1),
+            false => least,
+        };
         let last_line = lines.values().flatten().max().map_or(0, |line| line.unsigned_abs() as usize);
         let lacks_a_line = lines.values().any(Option::is_none);
         let mut listing = Listing {
@@ -44,9 +48,8 @@ pub(super) fn write(sink: &mut Sink<'_>, module: &Code, codes: &[&Code], opcodes
             speller,
             source,
             targets: targets(&layout, &table, version),
-            line_width: if version >= Version::V3_7 { digits(last_line) } else { 0 }.max(3 + usize::from(lacks_a_line)),
-            offset_width: if version >= Version::V3_7 { digits(code.bytecode.len().saturating_sub(2)) } else { 0 }
-                .max(4),
+            line_width: width(last_line, if lacks_a_line { 4 } else { 3 }),
+            offset_width: width(code.bytecode.len().saturating_sub(2), 4),
             lines,
             long_values: HashMap::new(),
         };
@@ -115,7 +118,7 @@ impl Listing<'_, '_> {
                     let bytes = &self.code.bytecode[range.clone()];
                     for (offset, row) in range.clone().step_by(JUNK_PER_ROW).zip(bytes.chunks(JUNK_PER_ROW)) {
                         self.columns(offset);
-                        put!(self.sink.text, ".byte 0x{}", hex(row).replace(' ', ", 0x"));
+                        push_byte_directive(&mut self.sink.text, row);
                         note_unknown_opcode(&mut self.sink.text, bytes, self.opcodes);
                         self.sink.text.push('\n');
                     }

@@ -69,14 +69,10 @@ impl Speller<'_> {
         };
         out.push_str(opening);
         for (index, child) in object.children().enumerate() {
-            let follows_key = opening == "{" && index % 2 == 1;
-            out.push_str(if index == 0 {
-                ""
-            } else if follows_key {
-                ": "
-            } else {
-                ", "
-            });
+            if index > 0 {
+                let follows_key = matches!(object, Object::Dict(_)) && index % 2 == 1;
+                out.push_str(if follows_key { ": " } else { ", " });
+            }
             if out.len() > end {
                 out.push_str("...");
                 break;
@@ -122,14 +118,18 @@ impl Speller<'_> {
 /// The name as text, if it can stand without quotes.
 pub fn bare(name: &[u8]) -> Option<&str> {
     const LONGEST: usize = 256;
-    let text = str::from_utf8(Some(name).filter(|name| name.len() <= LONGEST)?).ok()?;
+    if name.len() > LONGEST || name.first()?.is_ascii_digit() {
+        return None;
+    }
+    let text = str::from_utf8(name).ok()?;
     let is_part = |character: char| character.is_alphanumeric() || matches!(character, '_' | '.' | '<' | '>');
     let has_only_parts = name.iter().all(|&byte| literal::is_word_byte(byte)) || text.chars().all(is_part);
-    (has_only_parts && !name.first()?.is_ascii_digit()).then_some(text)
+    has_only_parts.then_some(text)
 }
 
 #[inline(always)]
 pub fn number<Integer: itoa::Integer + TryInto<u8> + Copy>(out: &mut String, value: Integer) {
+    // The mask tells the compiler that the character takes one byte.
     let digit = |digit: u8| char::from((b'0' + digit) & 0x7f);
     match value.try_into() {
         // Most are small, and a call to copy them would take longer.
@@ -147,6 +147,12 @@ pub fn hex(bytes: &[u8]) -> String {
     let mut out = String::new();
     push_hex(&mut out, bytes, " ");
     out
+}
+
+/// Appends some bytes as `.byte 0x64, 0x01`.
+pub fn push_byte_directive(out: &mut String, bytes: &[u8]) {
+    out.push_str(".byte 0x");
+    push_hex(out, bytes, ", 0x");
 }
 
 #[inline]

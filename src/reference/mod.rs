@@ -41,7 +41,10 @@ impl Row {
     /// The lines of a whole program, and what it prints or returns.
     pub fn example(&self) -> Option<(Vec<String>, &'static str)> {
         let (short, result) = self.example?;
-        let mut lines = Vec::from_iter((self.version != Version::V2_7).then(|| format!(".python {}", self.version)));
+        let mut lines = Vec::new();
+        if self.version != Version::V2_7 {
+            lines.push(format!(".python {}", self.version));
+        }
         let mut has_ended = false;
         for part in short.split("; ") {
             let labelled = part.split_once(": ").filter(|(label, _)| label.chars().all(char::is_alphabetic));
@@ -53,7 +56,9 @@ impl Row {
             has_ended = statement.starts_with('.') || Op::named(statement.split(' ').next()?).iter().any(ends_path);
             lines.push(if statement.starts_with('.') { statement } else { format!("    {statement}") });
         }
-        lines.extend((!has_ended).then(|| "    RETURN_VALUE".to_owned()));
+        if !has_ended {
+            lines.push("    RETURN_VALUE".to_owned());
+        }
         Some((lines, result))
     }
 }

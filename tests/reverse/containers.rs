@@ -58,6 +58,12 @@ fn list_gives_version_size_and_name() {
 }
 
 #[test]
+fn list_knows_a_module_whatever_the_case_of_its_extension() {
+    let scratch = Scratch::with(&[("a.zip", &zip_of(&[("A.PYC", &compiled("x = 1"))]))]);
+    assert!(scratch.run(&["list", "a.zip"]).text().starts_with("2.7 "));
+}
+
+#[test]
 fn a_member_is_replaced_and_no_other_changes() {
     let members =
         ["plain.zip/lock.pyc", "zip64.zip/lock.pyc", "streamed.zip/lock.pyc", "pyinstaller313.exe/game/lock.pyc"];

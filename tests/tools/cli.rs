@@ -24,6 +24,18 @@ fn pipes_carry_text_source_and_bytecode() {
 }
 
 #[test]
+fn assembly_is_told_from_source_however_it_was_saved() {
+    let scratch = Scratch::with(&[]);
+    let text = "# Nothing.\nLOAD_CONST None\nRETURN_VALUE\n";
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for input in [text.replace('\n', "\r").into_bytes(), utf16] {
+        assert_eq!(scratch.pipe(&input, &["hexdump", "--code", "-"]).text(), "64 00 00 53\n");
+    }
+    let source = "\u{feff}# LOAD_CONST and STORE_NAME\nx = 1\n";
+    assert!(scratch.pipe(source.as_bytes(), &["dis", "-"]).text().contains("STORE_NAME x"));
+}
+
+#[test]
 fn bad_input_has_status_1_and_names_the_file_and_the_cause() {
     let scratch = Scratch::with(&[("empty.pyc", b""), ("text.pyc", b"print 1\n"), ("cut.pyc", &pyc_of(ADD)[..33])]);
     for command in ["dis", "hexdump", "verify", "run"] {

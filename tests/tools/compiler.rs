@@ -1,16 +1,14 @@
 //! The source compiler against what CPython 2.7 was recorded to do, and at its limits.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pyasm::bytecode::{Object, Op, Opcodes, Pyc, Target, Version, marshal};
 use pyasm::compiler::{CompileError, Compiled, ErrorClass, Mode, Options, Origin, compile};
 use pyasm::limits::{MAX_CLASS_NAME_LENGTH, MAX_SOURCE_NESTING, MAX_SOURCE_SIZE};
 
-fn fixture(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(path)
-}
+use crate::seeded::sample;
+use crate::support::in_repository;
 
 fn compile_file(source: impl AsRef<[u8]>) -> Result<Compiled, Box<CompileError>> {
     compile(source.as_ref(), &Options { filename: b"a.py", ..Options::default() })
@@ -51,7 +49,7 @@ fn describe(value: &Object) -> String {
 
 #[test]
 fn recorded_cases_give_cpythons_code_warnings_and_errors() {
-    let (cases, _) = marshal::read(&fs::read(fixture("compiler/cases.marshal")).unwrap(), Version::V2_7).unwrap();
+    let (cases, _) = marshal::read(&sample("fixtures/compiler/cases.marshal"), Version::V2_7).unwrap();
     let mut differences = Vec::new();
     for case in cases.children() {
         let [group, source, Object::Bytes(mode), Object::Int(flags), expected] = &case.items().unwrap()[..] else {
@@ -79,7 +77,7 @@ fn recorded_cases_give_cpythons_code_warnings_and_errors() {
 
 #[test]
 fn language_programs_compile_to_cpythons_code_with_any_line_ends() {
-    let paths = fs::read_dir(fixture("language")).unwrap().map(|entry| entry.unwrap().path());
+    let paths = fs::read_dir(in_repository("fixtures/language")).unwrap().map(|entry| entry.unwrap().path());
     let compiled: Vec<_> = paths.filter(|path| path.extension().is_some_and(|found| found == "pyc")).collect();
     assert!(!compiled.is_empty());
     for path in compiled {

@@ -59,6 +59,17 @@ fn a_text_of_only_code_blocks_defines_them() {
 }
 
 #[test]
+fn the_class_bodies_of_early_python_3_take_their_namespace() {
+    let class = |version| {
+        code_of(&format!(".python {version}\n.code C\n.code m(self)\n{RETURN}.end\n.end")).nested()[0].clone()
+    };
+    let (old, new) = (class("3.3"), class("3.4"));
+    // LOAD_FAST 0, STORE_LOCALS
+    assert_eq!((old.arg_count, names(&old.locals), &old.bytecode[..4]), (1, vec!["__locals__"], &[124, 0, 0, 69][..]));
+    assert_eq!((new.arg_count, &new.bytecode[..]), (0, &old.bytecode[4..]));
+}
+
+#[test]
 fn cells_are_inferred_when_none_are_declared() {
     let module = code_of(".code f(a)\nLOAD_DEREF outer\nSTORE_DEREF own\nLOAD_DEREF a\nRETURN_VALUE\n.end");
     let code = module.nested()[0];
@@ -85,6 +96,14 @@ fn literals_mean_what_they_mean_in_python() {
 RETURN_VALUE"#;
     let printed = r#"(3, 15, -255, 99999999999999999999L, 0.5, 1000.0, 2j, (1-2j), -inf, inf, 'aAA\n', '\\n', "it's", u'\u20ac', [], {1: (2,)}, frozenset([3]), Ellipsis)"#;
     assert_eq!(Scratch::with(&[]).pipe(text.as_bytes(), &["run", "-"]).text().trim_end(), printed);
+}
+
+#[test]
+fn a_raw_literal_resolves_code_points_only_in_python_2() {
+    let text = |text: &str| Object::Unicode(text.chars().map(u32::from).collect());
+    let constant = |lines: &str| code_of(&format!("{lines}\nRETURN_VALUE")).consts[0].clone();
+    assert_eq!(constant(r"LOAD_CONST ur'\u20ac\n\\u0041'"), text(r"€\n\\u0041"));
+    assert_eq!(constant(".python 3.4\nLOAD_CONST r'\\u20ac'"), text(r"\u20ac"));
 }
 
 #[test]
@@ -169,6 +188,11 @@ fn each_error_names_its_place_and_cause() {
         (b".python 3.99", "1:9", "the versions are"),
         (b"NOP\n.python 3.4", "2:9", "before all else"),
         (b".python 1.5\nBUILD_LIST 70000", "2:1", "has no EXTENDED_ARG"),
+        (b".python 3.8\n.source_hash 7\n.source_size 3", "3:1", "either `.source_hash`, or"),
+        (b".python 3.8\n.timestamp 5\n.source_hash 7", "3:1", "either `.source_hash`, or"),
+        (b".python 3.8\nEXTENDED_ARG 300\nBUILD_LIST 0", "2:14", "from 0 to 255"),
+        (b".python 2.2\nLOAD_CONST None\nLOAD_CONST (1, True)\nRETURN_VALUE", "3:12", "cannot marshal"),
+        (b".code f()\nLOAD_NAME a\nRETURN_VALUE\n.faulty\n.end\nRETURN_VALUE", "6:1", "stack underflow"),
         (b".stack 1\n.stack 2", "2:1", "given twice"),
         (b".code f(a, a)\n.end", "1:12", "declared twice"),
         (b".code f(*a, b)\n.end", "1:13", "need Python 3"),

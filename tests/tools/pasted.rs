@@ -153,3 +153,17 @@ fn pydisasm_text_that_has_lost_something_is_refused() {
     assert!(errors_of(edited).contains("left out the label"));
     assert!(errors_of(fixture("nested.xasm") + "\n.end").contains("has no `.code`"));
 }
+
+#[test]
+fn a_comment_is_no_part_of_a_constant_in_pydisasm_text() {
+    let text = "# Python bytecode 2.7 (62211)\n# Method Name: m\n# Constants:\n#  0: (1, 2) # é\nLOAD_CONST 1";
+    assert!(errors_of(text).contains("`.consts 1, 2`"));
+}
+
+#[test]
+fn no_break_spaces_from_a_web_page_are_spaces() {
+    let listing = "1 0 LOAD_CONST 0 (<code object f at 0x7f2a, file \"a.py\", line 1>)\n3 RETURN_VALUE
+        Disassembly of <code object f at 0x7f2a, file \"a.py\", line 1>:\n2 0 LOAD_FAST 0 (n)\n3 RETURN_VALUE";
+    assert_eq!(pyc_of(listing.replace(' ', "\u{a0}")), pyc_of(listing));
+    assert_eq!(pyc_of(fixture("nested.xasm").replace("# ", "#\u{a0}")), pyc_of(fixture("nested.xasm")));
+}

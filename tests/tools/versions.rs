@@ -137,6 +137,7 @@ fn an_opcode_map_works_in_both_directions() {
         ("a.pyasm", text),
         ("map", b"\xef\xbb\xbf{\"BINARY_ADD\": 24,\r\n \"binary_subtract\": 23, \"LOAD_CONST\": 0xc8}"),
         ("twice", b"NOP 1\nPOP_TOP 1"),
+        ("unknown", b"NOP 1\nFOO 24"),
     ]);
     scratch.run(&["asm", "a.pyasm", "--opcode-map", "map"]).text();
     let shown = scratch.run(&["hexdump", "--code", "a.pyc"]).text();
@@ -144,4 +145,5 @@ fn an_opcode_map_works_in_both_directions() {
     assert_eq!(scratch.run(&["run", "--opcode-map", "map", "a.pyc"]).text(), "12\n");
     assert_eq!(pyc_of(scratch.run(&["dis", "a.pyc", "--opcode-map", "map"]).text()), pyc_of(text));
     scratch.run(&["dis", "a.pyc", "--opcode-map", "twice"]).fails(1, "twice: line 2");
+    scratch.run(&["asm", "a.pyasm", "--opcode-map", "unknown"]).fails(1, "unknown: line 2");
 }

@@ -45,6 +45,7 @@ fn a_call_shows_both_counts() {
 #[test]
 fn instruction_bytes_are_read_however_they_are_spelt() {
     let (scratch, bytes) = (Scratch::with(&[]), b"d\0\0d\x01\0\x17S");
+    let utf16: Vec<u8> = "\u{feff}64 00 00 64 01 00 17 53\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for spelt in [
         &bytes[..],
         b"64 00 00 64 01 00\r\n17 53\r\n",
@@ -54,6 +55,12 @@ fn instruction_bytes_are_read_however_they_are_spelt() {
         b"0x64, 0, 0, 0x64, 1, 0, 0x17, 0x53",
         b"b'd\\x00\\x00d\\x01\\x00\\x17S'\n",
         b"\\x64\\x00\\x00\\x64\\x01\\x00\\x17\\x53",
+        b"\\x64\\x00\\x00\\x64\r\n\\x01\\x00\\x17\\x53\r\n",
+        b"'d\\x00\\x00d\\x\n01\\x00\\x17S'",
+        b"  \"d\\x00\\x00\"\n  \"d\\x01\\x00\\x17S\"\n",
+        b"'d\\x00\\x00d\\\n\\x01\\x00\\x17S'",
+        b"0X64 0 0 0X64 1 0 23 83",
+        &utf16,
     ] {
         let text = scratch.pipe(spelt, &["dis", "--code", "-"]).text();
         assert!(text.contains("BINARY_ADD") && *code_of(&text).bytecode == *bytes, "{text}");

@@ -1,8 +1,8 @@
 //! The errors of single lines that beginners make most, each with its cure.
 
-use super::Reader;
 use super::directive::is_directive;
 use super::token::{Advice, Outcome, fail, fail_with, is_end, is_space, mnemonic, skip_space, stray, word};
+use super::{Reader, lines};
 use crate::syntax::Item;
 use bytecode::diagnostic::nearest;
 use bytecode::{Op, Opcodes, Operand, Version};
@@ -73,7 +73,7 @@ impl<'s> Reader<'s, '_> {
             Op::named(words.next()?).iter().any(|op| op.operand().is_jump()).then(|| words.next())?
         };
         let source = self.log.source;
-        self.jumped_to.get_or_insert_with(|| source.split(['\n', '\r']).filter_map(label_in).collect()).contains(name)
+        self.jumped_to.get_or_insert_with(|| lines(source).filter_map(label_in).collect()).contains(name)
     }
 
     #[cold]
@@ -135,18 +135,11 @@ fn instead_of(opcodes: &Opcodes, name: &str, mut meant: Vec<&'static str>) -> St
     if meant.is_empty() { String::new() } else { format!("write `{}` here; ", meant.join("` or `")) }
 }
 
-/// The versions that have a mnemonic, as in `1.0 to 2.6, 3.0`. PyPy is named only if no CPython has it.
+/// The versions that have a mnemonic, as in `1.0 to 2.6, 3.0`.
 fn versions_with(name: &str) -> Option<String> {
-    let has_it = |version: &Version| Opcodes::of(*version).find(name).is_some();
-    let spell = |run: &[Version]| match run {
-        [first, .., last] => format!("{first} to {last}"),
-        _ => run[0].to_string(),
-    };
-    [false, true].into_iter().find_map(|is_pypy| {
-        let family: Vec<_> = Version::ALL.iter().copied().filter(|version| version.is_pypy() == is_pypy).collect();
-        let runs = family.chunk_by(|one, next| has_it(one) == has_it(next)).filter(|run| has_it(&run[0]));
-        Some(runs.map(spell).collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty())
-    })
+    let runs = Version::runs(|version| Opcodes::of(version).find(name).map(Op::name));
+    let runs: Vec<_> = runs.into_iter().map(|(versions, _)| versions).collect();
+    (!runs.is_empty()).then(|| runs.join(", "))
 }
 
 fn is_mnemonic(text: &str) -> bool {

@@ -11,8 +11,8 @@ use super::token::{
     Advice, Outcome, Parsed, end, expect, fail, fail_with, is_end, is_space, keyword, list, number, skip_space, symbol,
     word,
 };
-use super::{Reader, string};
-use crate::syntax::{Entry, FlagChanges, Item, MODULE, Name, StackSize, Value};
+use super::{Dialect, Reader, string};
+use crate::syntax::{Entry, FlagChanges, Item, MODULE, Name, Settings, StackSize, Unit, Value};
 use bytecode::marshal::{Choice, Detail, Subject, TypeCode};
 use bytecode::positions::Format;
 use bytecode::{Flags, Header, Version};
@@ -25,177 +25,192 @@ enum Scope {
     Anywhere,
 }
 
-const DIRECTIVES: &[(&str, Scope)] = &[
-    (".line", Scope::Anywhere),
-    (".code", Scope::Anywhere),
-    (".end", Scope::Anywhere),
-    (".consts", Scope::Anywhere),
-    (".names", Scope::Anywhere),
-    (".locals", Scope::Anywhere),
-    (".cells", Scope::Anywhere),
-    (".free", Scope::Anywhere),
-    (".byte", Scope::Anywhere),
-    (".marshal", Scope::Anywhere),
-    (".handler", Scope::Anywhere),
-    (".hidden", Scope::Anywhere),
-    (".faulty", Scope::Anywhere),
-    (".doc", Scope::OncePerCode),
-    (".file", Scope::OncePerCode),
-    (".first_line", Scope::OncePerCode),
-    (".flags", Scope::OncePerCode),
-    (".stack", Scope::OncePerCode),
-    (".arg_count", Scope::OncePerCode),
-    (".keyword_only_count", Scope::OncePerCode),
-    (".local_count", Scope::OncePerCode),
-    (".line_table", Scope::OncePerCode),
-    (".qualified_name", Scope::OncePerCode),
-    (".positional_only_count", Scope::OncePerCode),
-    (".local_kinds", Scope::OncePerCode),
-    (".exception_table", Scope::OncePerCode),
-    (".no_prologue", Scope::OncePerCode),
-    (".unchecked", Scope::OncePerCode),
-    (".python", Scope::OncePerFile),
-    (".module", Scope::OncePerFile),
-    (".magic", Scope::OncePerFile),
-    (".timestamp", Scope::OncePerFile),
-    (".source_size", Scope::OncePerFile),
-    (".source_hash", Scope::OncePerFile),
-    (".header", Scope::OncePerFile),
-    (".trailer", Scope::OncePerFile),
+/// Takes the directive as it is written and the text after it, and gives the text that is left.
+type Read = for<'s> fn(&mut Reader<'s, '_>, &'s str, &'s str) -> Outcome<'s, &'s str>;
+
+struct Directive {
+    name: &'static str,
+    scope: Scope,
+    /// The first version that takes it.
+    since: Version,
+    read: Read,
+}
+
+impl Directive {
+    const fn since(self, since: Version) -> Self {
+        Self { since, ..self }
+    }
+}
+
+const fn anywhere(name: &'static str, read: Read) -> Directive {
+    Directive { name, scope: Scope::Anywhere, since: Version::V1_0, read }
+}
+
+const fn per_code(name: &'static str, read: Read) -> Directive {
+    Directive { scope: Scope::OncePerCode, ..anywhere(name, read) }
+}
+
+const fn per_file(name: &'static str, read: Read) -> Directive {
+    Directive { scope: Scope::OncePerFile, ..anywhere(name, read) }
+}
+
+/// They are searched in order, so the commonest come first.
+const DIRECTIVES: &[Directive] = &[
+    anywhere(".line", |reader, _, input| reader.line_mark(input)),
+    anywhere(".code", |reader, at, input| reader.open_code(at, input)),
+    anywhere(".end", |reader, at, input| reader.close_code(at).map(|()| input)),
+    anywhere(".consts", |reader, _, input| reader.declare_consts(input)),
+    anywhere(".names", |reader, _, input| reader.declare_names(input, |unit| &mut unit.names)),
+    anywhere(".locals", |reader, _, input| reader.declare_names(input, |unit| &mut unit.locals)),
+    anywhere(".cells", |reader, _, input| reader.declare_names(input, |unit| &mut unit.cells)),
+    anywhere(".free", |reader, _, input| reader.declare_names(input, |unit| &mut unit.free)),
+    anywhere(".byte", |reader, at, input| reader.raw_bytes(at, input)),
+    anywhere(".marshal", |reader, _, input| reader.marshal_details(input)),
+    anywhere(".handler", |reader, _, input| reader.handler(input)).since(Version::V3_11),
+    anywhere(".hidden", |reader, _, input| reader.hidden(input)),
+    anywhere(".faulty", |reader, _, input| switch_on(&mut reader.is_faulty, input)),
+    per_code(".doc", |reader, _, input| assign(reader.dialect.docstring(input), &mut reader.settings().doc)),
+    per_code(".file", |reader, _, input| assign(reader.a_name("a file name", input), &mut reader.settings().filename)),
+    per_code(".first_line", |reader, _, input| assign(a_number::<i32>(input), &mut reader.settings().first_line)),
+    per_code(".flags", |reader, _, input| assign(flags(input, reader.dialect.version), &mut reader.settings().flags)),
+    per_code(".stack", |reader, _, input| assign(stack_size(input), &mut reader.settings().stack)),
+    per_code(".arg_count", |reader, _, input| assign(a_number::<i32>(input), &mut reader.settings().arg_count)),
+    per_code(".keyword_only_count", |reader, _, input| {
+        assign(a_number::<i32>(input), &mut reader.settings().keyword_only_count)
+    }),
+    per_code(".positional_only_count", |reader, _, input| {
+        assign(a_number::<i32>(input), &mut reader.settings().positional_only_count)
+    })
+    .since(Version::V3_8),
+    per_code(".local_count", |reader, _, input| assign(a_number::<i32>(input), &mut reader.settings().local_count)),
+    per_code(".line_table", |reader, _, input| assign(some_bytes(input), &mut reader.settings().line_table)),
+    per_code(".qualified_name", |reader, _, input| {
+        assign(reader.a_name("a name", input), &mut reader.settings().qualified_name)
+    })
+    .since(Version::PyPy3_11),
+    per_code(".local_kinds", |reader, _, input| assign(some_bytes(input), &mut reader.settings().local_kinds))
+        .since(Version::V3_11),
+    per_code(".exception_table", |reader, _, input| assign(some_bytes(input), &mut reader.settings().exception_table))
+        .since(Version::V3_11),
+    per_code(".no_prologue", |reader, _, input| switch_on(&mut reader.settings().has_no_prologue, input)),
+    per_code(".unchecked", |reader, _, input| switch_on(&mut reader.settings().is_unchecked, input)),
+    per_file(".python", |reader, _, input| reader.version(input)),
+    per_file(".module", |reader, _, input| reader.signature(input)),
+    per_file(".magic", |reader, _, input| assign(a_number::<u16>(input), &mut reader.wrapping.magic)),
+    per_file(".timestamp", |reader, at, input| {
+        reader.check_header_fields(at)?;
+        assign(a_number::<u32>(input), &mut reader.wrapping.timestamp)
+    }),
+    per_file(".source_size", |reader, at, input| {
+        reader.check_header_fields(at)?;
+        assign(a_number::<u32>(input), &mut reader.wrapping.source_size)
+    }),
+    per_file(".source_hash", |reader, at, input| reader.source_hash(at, input)).since(Version::V3_7),
+    per_file(".header", |reader, _, input| assign(some_bytes(input), &mut reader.wrapping.raw_header)),
+    per_file(".trailer", |reader, _, input| assign(some_bytes(input), &mut reader.wrapping.trailer)),
 ];
 
-/// The directives that mean nothing before some version.
-const NEWER_DIRECTIVES: &[(&str, Version)] = &[
-    (".source_hash", Version::V3_7),
-    (".positional_only_count", Version::V3_8),
-    (".qualified_name", Version::PyPy3_11),
-    (".handler", Version::V3_11),
-    (".exception_table", Version::V3_11),
-    (".local_kinds", Version::V3_11),
-];
+fn find_directive(word: &str) -> Option<&'static Directive> {
+    DIRECTIVES.iter().find(|directive| directive.name.eq_ignore_ascii_case(word))
+}
 
 pub(super) fn is_directive(word: &str) -> bool {
-    DIRECTIVES.iter().any(|(name, _)| name.eq_ignore_ascii_case(word))
+    find_directive(word).is_some()
 }
+
+/// A table that the text may declare.
+type Declared<'s, T> = Option<Vec<Entry<'s, T>>>;
 
 impl<'s> Reader<'s, '_> {
     pub(super) fn directive(&mut self, input: &'s str) -> Outcome<'s, ()> {
         let (rest, (at, _)) = consumed((symbol("."), expect("a directive", word))).parse(input)?;
-        let Some(&(name, scope)) = DIRECTIVES.iter().find(|(name, _)| name.eq_ignore_ascii_case(at)) else {
-            let known = DIRECTIVES.iter().map(|&(name, _)| name).collect();
+        let Some(&Directive { name, scope, since, read }) = find_directive(at) else {
+            let known = DIRECTIVES.iter().map(|directive| directive.name).collect();
             return fail_with(at, format!("unknown directive `{at}`"), Advice::OneOf(known));
         };
         if scope == Scope::OncePerFile && self.current != MODULE {
             return fail(at, format!("`{name}` is about the whole file, and belongs outside any `.code`"));
         } else if scope != Scope::Anywhere {
-            match self.unit().settings.given.iter().find(|given| given.eq_ignore_ascii_case(at)).copied() {
+            match self.given(name) {
                 Some(first) => self.log.repeated(at, first, format!("`{name}` is given twice")),
-                None => self.unit().settings.given.push(at),
+                None => self.settings().given.push(at),
             }
         }
+        // Any other line settles the version.
         if name != ".python" {
             self.opcodes()?;
         }
-        if let Some((_, first)) =
-            NEWER_DIRECTIVES.iter().find(|&&(newer, first)| self.dialect.version < first && newer == name)
-        {
-            return fail(at, format!("`{name}` needs Python {} or later", first.name().trim_start_matches("pypy")));
+        if self.dialect.version < since {
+            return fail(at, format!("`{name}` needs Python {} or later", since.name().trim_start_matches("pypy")));
         }
-        let rest = match scope {
-            Scope::OncePerFile => self.file_directive(name, rest)?,
-            Scope::OncePerCode => self.setting(name, rest)?,
-            Scope::Anywhere => self.content(name, at, rest)?,
-        };
-        end(rest).map(drop)
+        end(read(self, at, rest)?).map(drop)
     }
 
-    fn file_directive(&mut self, name: &str, input: &'s str) -> Outcome<'s, &'s str> {
-        let wrapping = &mut self.wrapping;
-        match name {
-            ".magic" => assign(&mut wrapping.magic, a_number::<u16>(input)),
-            ".timestamp" => assign(&mut wrapping.timestamp, a_number::<u32>(input)),
-            ".source_size" => assign(&mut wrapping.source_size, a_number::<u32>(input)),
-            ".source_hash" => {
-                let (rest, (hash, checked)) = (a_number::<u64>, opt(keyword("checked"))).parse(input)?;
-                wrapping.flags = Header::HAS_HASH | checked.map_or(0, |_| Header::CHECKS_SOURCE);
-                (wrapping.timestamp, wrapping.source_size) = (hash as u32, (hash >> 32) as u32);
-                Ok(rest)
-            }
-            ".header" => assign(&mut wrapping.raw_header, some_bytes(input)),
-            ".trailer" => assign(&mut wrapping.trailer, some_bytes(input)),
-            ".module" => self.signature(input),
-            _ => {
-                let (rest, version) = expect("a version", take_till1(|next| is_space(next) || next == '#'))(input)?;
-                self.set_version(version, version)?;
-                Ok(rest)
-            }
-        }
+    fn settings(&mut self) -> &mut Settings<'s> {
+        &mut self.unit().settings
     }
 
-    fn setting(&mut self, name: &str, input: &'s str) -> Outcome<'s, &'s str> {
+    /// Where the current code object has a directive that may be given only once.
+    fn given(&self, name: &str) -> Option<&'s str> {
+        self.units[self.current].settings.given.iter().copied().find(|given| given.eq_ignore_ascii_case(name))
+    }
+
+    fn a_name(&self, what: &'static str, input: &'s str) -> Parsed<'s, Name<'s>> {
+        expect(what, |input| self.dialect.name(input))(input)
+    }
+
+    fn version(&mut self, input: &'s str) -> Outcome<'s, &'s str> {
+        let (rest, version) = expect("a version", take_till1(|next| is_space(next) || next == '#'))(input)?;
+        self.set_version(version, version)?;
+        Ok(rest)
+    }
+
+    fn source_hash(&mut self, at: &'s str, input: &'s str) -> Outcome<'s, &'s str> {
+        self.check_header_fields(at)?;
+        let (rest, (hash, checked)) = (a_number::<u64>, opt(keyword("checked"))).parse(input)?;
+        self.wrapping.flags = Header::HAS_HASH | checked.map_or(0, |_| Header::CHECKS_SOURCE);
+        (self.wrapping.timestamp, self.wrapping.source_size) = (hash as u32, (hash >> 32) as u32);
+        Ok(rest)
+    }
+
+    fn check_header_fields(&self, at: &'s str) -> Outcome<'s, ()> {
+        let has = |name| self.given(name).is_some();
+        if has(".source_hash") && (has(".timestamp") || has(".source_size")) {
+            return fail(at, "the header holds either `.source_hash`, or `.timestamp` and `.source_size`");
+        }
+        Ok(())
+    }
+
+    fn line_mark(&mut self, input: &'s str) -> Outcome<'s, &'s str> {
+        let line = alt((keyword("none").map(|_| None), a_number.map(Some)));
+        let (rest, (at, line)) = consumed(line).parse(skip_space(input))?;
+        if line.is_none() && !Format::of(self.dialect.version).allows_no_line() {
+            return fail(at, "before Python 3.10 every instruction has a line");
+        }
+        self.unit().mark_line(line, at);
+        Ok(rest)
+    }
+
+    fn declare_consts(&mut self, input: &'s str) -> Outcome<'s, &'s str> {
         let dialect = self.dialect;
-        let settings = &mut self.unit().settings;
-        match name {
-            ".doc" => {
-                let doc = consumed(|input| dialect.string(input));
-                let entry = doc.map(|(at, text)| Entry { index: Some(0), value: Value::Plain(text), at });
-                assign(&mut settings.doc, expect("a string", entry)(input))
-            }
-            ".file" => assign(&mut settings.filename, expect("a file name", |input| dialect.name(input))(input)),
-            ".first_line" => assign(&mut settings.first_line, a_number::<i32>(input)),
-            ".arg_count" => assign(&mut settings.arg_count, a_number::<i32>(input)),
-            ".keyword_only_count" => assign(&mut settings.keyword_only_count, a_number::<i32>(input)),
-            ".local_count" => assign(&mut settings.local_count, a_number::<i32>(input)),
-            ".line_table" => assign(&mut settings.line_table, some_bytes(input)),
-            ".qualified_name" => {
-                assign(&mut settings.qualified_name, expect("a name", |input| dialect.name(input))(input))
-            }
-            ".positional_only_count" => assign(&mut settings.positional_only_count, a_number::<i32>(input)),
-            ".exception_table" => assign(&mut settings.exception_table, some_bytes(input)),
-            ".local_kinds" => assign(&mut settings.local_kinds, some_bytes(input)),
-            ".no_prologue" => assign(&mut settings.has_no_prologue, Ok((input, true))),
-            ".flags" => assign(&mut settings.flags, flags(input, dialect.version)),
-            ".stack" => {
-                let exact = preceded(keyword("exactly"), a_number).map(StackSize::Exactly);
-                assign(&mut settings.stack, alt((exact, a_number.map(StackSize::AtLeast))).parse(input))
-            }
-            _ => assign(&mut settings.is_unchecked, Ok((input, true))),
-        }
+        declare(&mut self.unit().consts, input, |input| dialect.value(input))
     }
 
-    fn content(&mut self, name: &str, at: &'s str, input: &'s str) -> Outcome<'s, &'s str> {
+    fn declare_names(
+        &mut self,
+        input: &'s str,
+        table: for<'u> fn(&'u mut Unit<'s>) -> &'u mut Declared<'s, Name<'s>>,
+    ) -> Outcome<'s, &'s str> {
         let dialect = self.dialect;
-        let a_name = |input| expect("a name", |input| dialect.name(input))(input);
-        let unit = &mut self.units[self.current];
-        match name {
-            ".code" => self.open_code(at, input),
-            ".end" => self.close_code(at).map(|()| input),
-            ".consts" => declare(&mut unit.consts, input, |input| dialect.value(input)),
-            ".names" => declare(&mut unit.names, input, a_name),
-            ".locals" => declare(&mut unit.locals, input, a_name),
-            ".cells" => declare::<Name<'s>>(&mut unit.cells, input, a_name),
-            ".free" => declare(&mut unit.free, input, a_name),
-            ".line" => {
-                let (rest, (at, line)) =
-                    consumed(alt((keyword("none").map(|_| None), a_number.map(Some)))).parse(skip_space(input))?;
-                if line.is_none() && !Format::of(dialect.version).allows_no_line() {
-                    return fail(at, "before Python 3.10 every instruction has a line");
-                }
-                unit.mark_line(line, at);
-                Ok(rest)
-            }
-            ".byte" => {
-                let run =
-                    |input| expect("a byte or a string", alt((number.map(|byte| vec![byte]), string::bytes)))(input);
-                let (rest, (runs, _)) = list(input, is_end, run)?;
-                unit.items.push(Item::Bytes(runs.concat(), std::mem::take(&mut self.is_faulty), at));
-                Ok(rest)
-            }
-            ".handler" => self.handler(input),
-            ".hidden" => self.hidden(input),
-            ".faulty" => assign(&mut self.is_faulty, Ok((input, true))),
-            _ => self.marshal_details(input),
-        }
+        declare(table(self.unit()), input, |input| expect("a name", |input| dialect.name(input))(input))
+    }
+
+    fn raw_bytes(&mut self, at: &'s str, input: &'s str) -> Outcome<'s, &'s str> {
+        let run = |input| expect("a byte or a string", alt((number.map(|byte| vec![byte]), string::bytes)))(input);
+        let (rest, (runs, _)) = list(input, is_end, run)?;
+        let is_faulty = std::mem::take(&mut self.is_faulty);
+        self.unit().items.push(Item::Bytes { bytes: runs.concat(), is_faulty, at });
+        Ok(rest)
     }
 
     /// `.marshal CHOICE: SUBJECT OCCURRENCE, …`
@@ -219,10 +234,22 @@ impl<'s> Reader<'s, '_> {
     }
 }
 
-fn assign<'s, Field, T: Into<Field>>(field: &mut Field, parsed: Parsed<'s, T>) -> Outcome<'s, &'s str> {
+impl Dialect {
+    fn docstring(self, input: &str) -> Parsed<'_, Entry<'_, Value<'_>>> {
+        let (rest, (at, text)) = expect("a string", consumed(|input| self.string(input)))(input)?;
+        Ok((rest, Entry { index: Some(0), value: Value::Plain(text), at }))
+    }
+}
+
+fn assign<'s, Field, T: Into<Field>>(parsed: Parsed<'s, T>, field: &mut Field) -> Outcome<'s, &'s str> {
     let (rest, value) = parsed?;
     *field = value.into();
     Ok(rest)
+}
+
+fn switch_on<'s>(setting: &mut bool, input: &'s str) -> Outcome<'s, &'s str> {
+    *setting = true;
+    Ok(input)
 }
 
 fn a_number<T: TryFrom<dashu_int::IBig>>(input: &str) -> Parsed<'_, T> {
@@ -233,9 +260,14 @@ fn some_bytes(input: &str) -> Parsed<'_, Vec<u8>> {
     expect("a string of bytes", string::bytes)(input)
 }
 
+fn stack_size(input: &str) -> Parsed<'_, StackSize> {
+    let exact = preceded(keyword("exactly"), a_number).map(StackSize::Exactly);
+    alt((exact, a_number.map(StackSize::AtLeast))).parse(input)
+}
+
 /// Adds to a table. `INDEX:` ahead of an entry gives its place.
 fn declare<'s, T>(
-    table: &mut Option<Vec<Entry<'s, T>>>,
+    table: &mut Declared<'s, T>,
     input: &'s str,
     value: impl Fn(&'s str) -> Parsed<'s, T>,
 ) -> Outcome<'s, &'s str> {

@@ -39,6 +39,7 @@ impl<'s> Reader<'s, '_> {
         }
     }
 
+    /// Reads what follows the marks of a line.
     pub(super) fn instruction(&mut self, line: &'s str) -> Outcome<'s, ()> {
         let (input, offset) = self.listing_columns(line)?;
         if offset.is_some() && !input.starts_with(|first: char| first.is_ascii_alphabetic()) {
@@ -68,35 +69,44 @@ impl<'s> Reader<'s, '_> {
             high_bits: (prefixes > 0).then_some(high_bits),
         };
         let rest = skip_space(rest);
-        let (rest, (operand, flags)) = match (kind, is_end(rest)) {
-            (bytecode::Operand::None, true) => (rest, (Operand::Number(0), 0)),
-            (bytecode::Operand::None, false) if rest.starts_with('[') && rest.contains(':') => {
-                (rest, (Operand::Number(0), 0))
-            }
-            (bytecode::Operand::None, false) => {
-                let (rest, unused) = self.unused_argument(op, rest)?;
-                (rest, (Operand::Number(unused), 0))
-            }
-            (_, true) => return self.missing_operand(name, op, kind),
-            (_, false) => self.operand(rest, context)?,
+        let (rest, (operand, flags)) = if kind == bytecode::Operand::None {
+            let (rest, unused) = self.unused_argument(op, rest)?;
+            (rest, (Operand::Number(unused), 0))
+        } else if is_end(rest) {
+            return self.missing_operand(name, op, kind);
+        } else {
+            self.operand(rest, context)?
         };
         let (at, rest) = (skip_space(&input[..input.len() - rest.len()]).trim_ascii_end(), skip_space(rest));
         let (rest, columns) = if is_end(rest) { (rest, None) } else { opt(consumed(columns)).parse(rest)? };
         if !is_end(rest) {
             return extra_text(op, skip_space(rest));
         }
-        let is_faulty = self.is_faulty;
-        self.is_faulty &= op == Op::ExtendedArg;
+        self.add(Instruction { op, operand, flags, prefixes, is_faulty: self.is_faulty, at }, offset, columns)
+    }
+
+    /// Adds an instruction in place of the lines that are its prefixes, behind the offset and the columns of its line.
+    #[inline]
+    fn add(
+        &mut self,
+        instruction: Instruction<'s>,
+        offset: Option<(&'s str, u32)>,
+        columns: Option<(&'s str, Columns)>,
+    ) -> Outcome<'s, ()> {
+        // A `.faulty` ahead of a prefix goes for its instruction too.
+        self.is_faulty &= instruction.op == Op::ExtendedArg;
         let items = &mut self.units[self.current].items;
-        items.truncate(items.len() - usize::from(prefixes));
         // A jump leads to the first prefix, so the offsets of the others are of no use.
-        if !matches!(items.last(), Some(Item::Instruction(Instruction { op: Op::ExtendedArg, .. }))) && prefixes == 0 {
-            items.extend(offset.map(|(at, offset)| Item::Offset(offset, at)));
+        if let Some((at, offset)) = offset
+            && !matches!(items.last(), Some(Item::Instruction(Instruction { op: Op::ExtendedArg, .. })))
+        {
+            items.push(Item::Offset(offset, at));
         }
+        items.truncate(items.len() - usize::from(instruction.prefixes));
         if let Some((at, columns)) = columns {
             self.mark_columns(columns, at)?;
         }
-        self.unit().items.push(Item::Instruction(Instruction { op, operand, flags, prefixes, is_faulty, at }));
+        self.unit().items.push(Item::Instruction(instruction));
         Ok(())
     }
 
@@ -115,14 +125,19 @@ impl<'s> Reader<'s, '_> {
     }
 
     /// Wordcode stores an argument even for an instruction that takes none, and some compilers leave one there.
+    #[inline]
     fn unused_argument(&self, op: Op, input: &'s str) -> Parsed<'s, u32> {
+        let has_only_columns = input.starts_with('[') && input.contains(':');
+        if is_end(input) || has_only_columns {
+            return Ok((input, 0));
+        }
         match keyword("unused")(input) {
             Ok((rest, _)) if self.dialect.version.encoding() == Encoding::Wordcode => expect("a number", number)(rest),
             _ => unwanted_operand(op, input.trim()),
         }
     }
 
-    pub(super) fn mark_columns(&mut self, columns: Columns, at: &'s str) -> Outcome<'s, ()> {
+    fn mark_columns(&mut self, columns: Columns, at: &'s str) -> Outcome<'s, ()> {
         if Format::of(self.dialect.version) != Format::Locations {
             return fail(at, "columns are stored only from Python 3.11");
         } else if self.unit().last_line.is_none() {

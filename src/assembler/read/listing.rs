@@ -8,9 +8,9 @@ use nom::character::complete::{char, u32 as decimal};
 use nom::combinator::{consumed, opt, value};
 use nom::sequence::{preceded, separated_pair, terminated};
 
-use super::Reader;
 use super::token::{Outcome, Parsed, end, expect, mnemonic, skip_space, symbol, word};
 use super::value::code_repr;
+use super::{Reader, lines};
 use crate::syntax::{Anchor, CodeReference, Item, MODULE, Unit, Value, addressed_id};
 use bytecode::diagnostic::nearest;
 use bytecode::positions::Columns;
@@ -84,7 +84,7 @@ pub(super) fn listed_instruction(line: &str) -> Option<(Margin<'_>, &str, &str)>
 /// Whether a text has an instruction with a line number or an offset ahead of it.
 pub(super) fn is_listing(source: &str) -> bool {
     let starts_with_number = |line: &&str| skip_space(line).starts_with(|first: char| first.is_ascii_digit());
-    source.split(['\n', '\r']).filter(starts_with_number).any(|line| listed_instruction(line).is_some())
+    lines(source).filter(starts_with_number).any(|line| listed_instruction(line).is_some())
 }
 
 impl<'s> Reader<'s, '_> {

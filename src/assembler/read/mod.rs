@@ -71,23 +71,31 @@ pub(super) fn program<'s>(log: &mut Log<'s>, target: &Target) -> Option<Program<
         listing: listing::Progress::default(),
         xasm: xasm::Progress::default(),
     };
-    let outcome = reader.guess_version();
-    if !reader.settle(outcome) {
+    if let Err(mistake) = reader.guess_version() {
+        reader.report(mistake);
         return None;
     }
-    let mut start = 0;
-    for end in memchr::memchr2_iter(b'\n', b'\r', source.as_bytes()).chain([source.len()]) {
-        let line = &source[std::mem::replace(&mut start, end + 1)..end];
-        if line.is_empty() && source[..end].ends_with('\r') && source[end..].starts_with('\n') {
-            continue;
-        }
+    for line in lines(source) {
         reader.unit().text_size += line.len();
-        let outcome = reader.line(line);
-        if !reader.settle(outcome) && (reader.log.is_full() || reader.opcodes.is_none() || reader.is_of_other_version) {
-            return None;
+        if let Err(mistake) = reader.line(line) {
+            reader.report(mistake);
+            if reader.log.is_full() || reader.opcodes.is_none() || reader.is_of_other_version {
+                return None;
+            }
         }
     }
     reader.finish()
+}
+
+/// The lines of a text with any kind of line end.
+pub(super) fn lines(source: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    memchr::memchr2_iter(b'\n', b'\r', source.as_bytes()).chain([source.len()]).filter_map(move |end| {
+        // The `\n` of a `\r\n` has been stepped over, and so gives no line.
+        let line = source.get(start..end)?;
+        start = end + if source[end..].starts_with("\r\n") { 2 } else { 1 };
+        Some(line)
+    })
 }
 
 impl<'s> Reader<'s, '_> {
@@ -127,7 +135,7 @@ impl<'s> Reader<'s, '_> {
             let line = skip_space(line);
             line.get(..7).is_some_and(|start| start.eq_ignore_ascii_case(".python")) || xasm::is_opening(line)
         };
-        if self.target.version.is_some() || source.split(['\n', '\r']).any(names_version) {
+        if self.target.version.is_some() || lines(source).any(names_version) {
             return Ok(());
         }
         match version::candidates(source) {
@@ -149,10 +157,10 @@ impl<'s> Reader<'s, '_> {
         Ok(())
     }
 
-    /// Logs a line's mistake, and tells whether there was none.
-    fn settle(&mut self, outcome: Outcome<'s, ()>) -> bool {
-        let Err(Err::Error(Mistake { at, explanation }) | Err::Failure(Mistake { at, explanation })) = outcome else {
-            return true;
+    /// Logs a line's mistake.
+    fn report(&mut self, mistake: Err<Mistake<'s>>) {
+        let (Err::Error(Mistake { at, explanation }) | Err::Failure(Mistake { at, explanation })) = mistake else {
+            unreachable!("no parser here asks for more input");
         };
         self.unit().is_incomplete = true;
         let (message, advice) = explanation.map_or_else(|| ("this cannot be read".into(), None), |boxed| *boxed);
@@ -162,7 +170,6 @@ impl<'s> Reader<'s, '_> {
             Some(Advice::OneOf(known)) => error.with_suggestion(at, known),
             None => error,
         });
-        false
     }
 
     fn opcodes(&mut self) -> Outcome<'s, &Opcodes> {
@@ -198,8 +205,9 @@ impl<'s> Reader<'s, '_> {
             self.log.error_with(at, "this `.code` has no `.end`", |error| error.with_help(help));
             return None;
         }
-        let outcome = self.opcodes().map(drop);
-        self.settle(outcome);
+        if let Err(mistake) = self.opcodes() {
+            self.report(mistake);
+        }
         let Self { opcodes, wrapping, details, mut units, dialect, .. } = self;
         let opcodes = opcodes?;
         infer::complete_listings(&mut units, &opcodes);

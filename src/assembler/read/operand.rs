@@ -34,7 +34,7 @@ impl<'s> Reader<'s, '_> {
         let is_negative_choice = kind == Choice && input.starts_with('-');
         let (rest, index) = match input.as_bytes() {
             [b'0'..=b'9' | b'+' | b'-', ..] if !is_negative_choice => {
-                opt(|input| raw_argument(input, context, version.encoding())).parse(input)?
+                opt(|input| self.raw_argument(input, context)).parse(input)?
             }
             _ => (input, None),
         };
@@ -61,6 +61,30 @@ impl<'s> Reader<'s, '_> {
             (_, None) => return not_a_count(op, note),
         };
         Ok((rest, (operand, 0)))
+    }
+
+    /// A bare integer. After an `EXTENDED_ARG` it may be the low part or, as `dis` prints it, the whole.
+    fn raw_argument(&self, input: &'s str, Context { op, high_bits, .. }: Context) -> Parsed<'s, u32> {
+        let encoding = self.dialect.version.encoding();
+        let (rest, (at, (value, _))) = consumed(integer).parse(input)?;
+        let low_bits = encoding.max_short_argument();
+        // A listing of wordcode shows each prefix with the bits of those before it.
+        let shows_earlier_bits = || {
+            let last = self.units[self.current].instructions().next_back();
+            encoding == Encoding::Wordcode && last.is_some_and(|last| last.op == Op::ExtendedArg)
+        };
+        let greatest = if op == Op::ExtendedArg && !shows_earlier_bits() { low_bits } else { u32::MAX };
+        let message = || format!("the argument is out of range: it must be from 0 to {greatest}");
+        match (u32::try_from(value).ok().filter(|&raw| raw <= greatest), high_bits) {
+            (Some(raw), _) if op == Op::ExtendedArg => Ok((rest, raw & low_bits)),
+            (Some(raw), None) => Ok((rest, raw)),
+            (Some(raw), Some(high)) if raw <= low_bits || raw & !low_bits == high => Ok((rest, high | raw)),
+            (Some(_), Some(_)) => fail(at, "the argument disagrees with the `EXTENDED_ARG` before it"),
+            (None, _) if op == Op::LoadConst => {
+                fail_with(at, message(), Advice::Help(format!("to load the number itself, write `LOAD_CONST ({at})`")))
+            }
+            (None, _) => fail(at, message()),
+        }
     }
 }
 
@@ -113,25 +137,6 @@ fn name_flags<'s>(mut input: &'s str, known: &[&str]) -> Parsed<'s, u8> {
         (input, flags) = (rest, flags | 1 << place);
     }
     Ok((input, flags))
-}
-
-/// A bare integer. After an `EXTENDED_ARG` it may be the low part or, as `dis` prints it, the whole.
-fn raw_argument(input: &str, Context { op, high_bits, .. }: Context, encoding: Encoding) -> Parsed<'_, u32> {
-    let (rest, (at, (value, _))) = consumed(integer).parse(input)?;
-    let low_bits = encoding.max_short_argument();
-    let greatest = if op == Op::ExtendedArg && encoding == Encoding::Classic { low_bits } else { u32::MAX };
-    let message = || format!("the argument is out of range: it must be from 0 to {greatest}");
-    match (u32::try_from(value).ok().filter(|&raw| raw <= greatest), high_bits) {
-        // A listing shows each prefix with the bits of those before it.
-        (Some(raw), _) if op == Op::ExtendedArg => Ok((rest, raw & low_bits)),
-        (Some(raw), None) => Ok((rest, raw)),
-        (Some(raw), Some(high)) if raw <= low_bits || raw & !low_bits == high => Ok((rest, high | raw)),
-        (Some(_), Some(_)) => fail(at, "the argument disagrees with the `EXTENDED_ARG` before it"),
-        (None, _) if op == Op::LoadConst => {
-            fail_with(at, message(), Advice::Help(format!("to load the number itself, write `LOAD_CONST ({at})`")))
-        }
-        (None, _) => fail(at, message()),
-    }
 }
 
 /// `POSITIONAL, KEYWORD`. `input` starts at the first count, and `rest` after the comma.

@@ -29,6 +29,7 @@ impl<'s> Reader<'s, '_> {
         let Some(parent) = parent else { return fail(at, "this `.end` has no `.code`") };
         self.current = parent;
         self.depth -= 1;
+        self.is_faulty = false;
         Ok(())
     }
 

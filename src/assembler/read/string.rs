@@ -9,7 +9,7 @@ use nom::sequence::terminated;
 use super::Dialect;
 use super::token::{Advice, Outcome, Parsed, bare_name, fail, fail_with};
 use crate::syntax::Name;
-use bytecode::literal::{EscapeError, unescape_str, unescape_unicode};
+use bytecode::literal::{EscapeError, unescape_raw_unicode, unescape_str, unescape_unicode};
 use bytecode::{Object, Unicode};
 
 impl Dialect {
@@ -24,10 +24,15 @@ impl Dialect {
         let is_text = has(b'u') || (self.version.is_python3() && !has(b'b'));
         // pydisasm shows a 2.x `str` decoded, so there an escape is a code point.
         let escapes_code_points = is_text || (self.is_xasm && !has(b'b'));
-        let bytes = match has(b'r') || !body.contains('\\') {
-            true => body.as_bytes().into(),
-            false if escapes_code_points => unescape_text(body)?.utf8().clone(),
-            false => unescape_bytes(body)?.into(),
+        let bytes = match (has(b'r'), escapes_code_points) {
+            _ if !body.contains('\\') => body.as_bytes().into(),
+            // Python 2 resolves `\u` even in a raw literal.
+            (true, _) if is_text && !self.version.is_python3() => {
+                unescape_points(body, unescape_raw_unicode)?.utf8().clone()
+            }
+            (true, _) => body.as_bytes().into(),
+            (false, true) => unescape_text(body)?.utf8().clone(),
+            (false, false) => unescape_bytes(body)?.into(),
         };
         Ok((rest, if is_text { Object::Unicode(Unicode::from_valid(bytes)) } else { Object::Bytes(bytes) }))
     }
@@ -84,8 +89,12 @@ fn unescape_text(body: &str) -> Outcome<'_, Unicode> {
     if memchr::memchr_iter(b'\\', body.as_bytes()).all(is_like_bytes) {
         return Ok(Unicode::from_valid(unescape_bytes(body)?.into()));
     }
+    unescape_points(body, |points| unescape_unicode(points, |_| None))
+}
+
+fn unescape_points(body: &str, unescape: fn(&[u32]) -> Result<Vec<u32>, EscapeError>) -> Outcome<'_, Unicode> {
     let points: Vec<u32> = body.chars().map(u32::from).collect();
-    unescape_unicode(&points, |_| None).map(Unicode::from_iter).or_else(|EscapeError { span, reason }| {
+    unescape(&points).map(Unicode::from_iter).or_else(|EscapeError { span, reason }| {
         let offset = |count| body.char_indices().nth(count).map_or(body.len(), |(offset, _)| offset);
         fail(&body[offset(span.start)..offset(span.end)], reason)
     })

@@ -80,7 +80,7 @@ pub fn stray<T>(found: &str, message: String) -> Outcome<'_, T> {
     fail_with(found, message, Advice::Help(help.into()))
 }
 
-/// Text from a web page brings no-break and zero-width spaces.
+/// Text from a web page brings thin and zero-width spaces.
 pub fn is_space(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}')
 }

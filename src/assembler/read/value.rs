@@ -194,8 +194,11 @@ pub(super) struct ListedCode<'s> {
 /// `<code object NAME at ADDRESS, file "F", line 1>`, or pydisasm's form of it. PyPy 2.7 shows no address, and then
 /// the line stands in for it.
 pub(super) fn code_repr(input: &str) -> Parsed<'_, ListedCode<'_>> {
+    // Each search for a mark that is missing runs to the end, and one line may hold thousands of code objects.
+    const LONGEST: usize = 4096;
+    let start = &input[..input.floor_char_boundary(LONGEST)];
     let opening = (tag("<"), opt((tag("Code"), opt(digit1), tag(" "))), tag("code object "));
-    let (rest, _) = recognize(opening).parse(input)?;
+    let (rest, _) = recognize(opening).parse(start)?;
     let name_length = [" at ", ", file "].iter().filter_map(|mark| rest.find(mark)).min().unwrap_or(0);
     let (name, rest) = rest.split_at(name_length);
     let (rest, address) = opt(preceded(tag(" at "), alphanumeric1)).parse(rest)?;
@@ -205,5 +208,6 @@ pub(super) fn code_repr(input: &str) -> Parsed<'_, ListedCode<'_>> {
     let filename =
         source.and_then(|(file, _)| file.strip_prefix(", file ")?.strip_prefix(['"', '\''])?.strip_suffix(['"', '\'']));
     let address = address.or(source.map(|(_, (digits, _))| digits)).unwrap_or_default();
-    Ok((rest, ListedCode { name, address, filename, line: source.map(|(_, (_, line))| line) }))
+    let line = source.map(|(_, (_, line))| line);
+    Ok((&input[start.len() - rest.len()..], ListedCode { name, address, filename, line }))
 }

@@ -1,5 +1,6 @@
 //! Tells the version of a pasted listing that names none, from its mnemonics, offsets and operands.
 
+use super::lines;
 use super::listing::{Margin, is_listing, listed_instruction};
 use super::operand::{choice_text, find_choice, listed_target, stated_target};
 use super::token::{number, skip_space};
@@ -26,23 +27,28 @@ pub(super) fn candidates(source: &str) -> Option<(Vec<Version>, &str)> {
         Ok((note, argument)) => Row { margin, mnemonic, argument: Some(argument), note: skip_space(note) },
         Err(_) => Row { margin, mnemonic, argument: None, note: skip_space(rest) },
     };
-    let rows: Vec<Row<'_>> =
-        source.split(['\n', '\r']).filter_map(listed_instruction).map(row).take(MOST_ROWS).collect();
-    let classic = misfits(&rows, Version::V2_7);
-    if classic == (0, 0) {
+    let rows: Vec<Row<'_>> = lines(source).filter_map(listed_instruction).map(row).take(MOST_ROWS).collect();
+    let of_default = misfit(&rows, Version::V2_7);
+    if of_default == Misfit::default() {
         return None;
     }
-    let scored: Vec<_> =
-        Version::ALL.iter().map(|&version| ((misfits(&rows, version), version.is_pypy()), version)).collect();
-    let best = scored.iter().map(|&(score, _)| score).min().filter(|&(score, _)| score < classic)?;
-    Some((
-        scored.into_iter().filter(|&(score, _)| score == best).map(|(_, version)| version).collect(),
-        rows.first()?.mnemonic,
-    ))
+    let misfits: Vec<_> = Version::ALL.iter().map(|&version| (version, misfit(&rows, version))).collect();
+    let least = misfits.iter().map(|&(_, misfit)| misfit).min().filter(|&least| least < of_default)?;
+    let best = misfits.into_iter().filter(|&(_, misfit)| misfit == least).map(|(version, _)| version);
+    Some((best.collect(), rows.first()?.mnemonic))
 }
 
-/// How many rows a version cannot read, and how many are not where it would put them, which an edit may explain.
-fn misfits(rows: &[Row<'_>], version: Version) -> (usize, usize) {
+/// What speaks against a version, the weightiest first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Misfit {
+    /// How many rows it cannot read.
+    unreadable: usize,
+    /// How many are not where it would put them, which an edit may explain.
+    misplaced: usize,
+    is_pypy: bool,
+}
+
+fn misfit(rows: &[Row<'_>], version: Version) -> Misfit {
     let opcodes = Opcodes::of(version);
     let shows_offsets = version < Version::V3_13 || rows.first().is_some_and(|first| first.margin.is_offset);
     let (mut unreadable, mut misplaced, mut expected) = (0, 0, 0);
@@ -60,7 +66,7 @@ fn misfits(rows: &[Row<'_>], version: Version) -> (usize, usize) {
             None => misplaced += usize::from(shows_offsets),
         }
     }
-    (unreadable, misplaced)
+    Misfit { unreadable, misplaced, is_pypy: version.is_pypy() }
 }
 
 impl Row<'_> {

@@ -8,7 +8,7 @@ use nom::character::complete::{space1, u32 as decimal};
 use nom::combinator::{all_consuming, consumed, opt};
 use nom::sequence::{delimited, preceded};
 
-use super::token::{Outcome, Parsed, end, expect, fail, number};
+use super::token::{Outcome, Parsed, end, expect, fail, number, skip_space};
 use super::{Reader, string};
 use crate::syntax::{
     Anchor, Destination, Entry, FlagChanges, Instruction, Item, MODULE, Name, Operand, StackSize, Unit,
@@ -107,7 +107,9 @@ impl<'s> Reader<'s, '_> {
     fn name_list(&mut self, table: Table, row: &'s str) -> Outcome<'s, ()> {
         let names = row.split(',').map(str::trim).map(|at| Entry { index: None, value: written_name(at), at });
         match table {
-            Table::Positional => drop(self.unit().settings.arg_count.get_or_insert(names.count() as i32)),
+            Table::Positional => {
+                self.unit().settings.arg_count.get_or_insert(names.count() as i32);
+            }
             _ => self.unit().locals = Some(names.collect()),
         }
         Ok(())
@@ -119,6 +121,7 @@ impl<'s> Reader<'s, '_> {
         let (names, index) = match table {
             Table::Consts => {
                 let (rest, value) = dialect.value(at)?;
+                let at = skip_space(&at[..at.len() - rest.len()]);
                 unit.consts.get_or_insert_default().push(Entry { index, value, at });
                 return end(rest).map(drop);
             }

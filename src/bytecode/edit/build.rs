@@ -83,6 +83,13 @@ impl<T: Clone + Eq + Hash> Table<T> {
     }
 }
 
+/// A jump back at the end of the code, for a step that can only jump forward.
+struct Detour<'a> {
+    start: Label,
+    target: Label,
+    step: &'a Step,
+}
+
 struct Writer<'a> {
     opcodes: &'a Opcodes,
     builder: Builder<'a>,
@@ -90,8 +97,7 @@ struct Writer<'a> {
     names: Table<Name>,
     /// For each label of the list, its index among the items and the builder's label.
     places: HashMap<Label, (usize, Label)>,
-    /// Where each jump at the end starts, where it leads, and the step that it serves.
-    detours: Vec<(Label, Label, &'a Step)>,
+    detours: Vec<Detour<'a>>,
     /// Where each step starts.
     steps: Vec<(Label, &'a Step)>,
 }
@@ -128,7 +134,8 @@ impl<'a> Writer<'a> {
             Some(reversed) if is_wrong_way => op = reversed,
             None if is_wrong_way && place < index => {
                 let detour = self.builder.label();
-                self.detours.push((detour, std::mem::replace(&mut target, detour), step));
+                self.detours.push(Detour { start: detour, target, step });
+                target = detour;
             }
             // `END_ASYNC_FOR` cannot name what comes after it, and only monitoring looks there.
             None if is_wrong_way => target = self.builder.here(),
@@ -152,9 +159,9 @@ impl<'a> Writer<'a> {
     fn finish(mut self, fields: &Code) -> Result<Code, BuildError> {
         let (opcodes, version) = (self.opcodes, self.opcodes.version());
         let back = if version >= Version::V3_11 { Op::JumpBackward } else { Op::JumpAbsolute };
-        for (detour, target, step) in std::mem::take(&mut self.detours) {
-            self.builder.bind(detour);
-            self.steps.push((detour, step));
+        for Detour { start, target, step } in std::mem::take(&mut self.detours) {
+            self.builder.bind(start);
+            self.steps.push((start, step));
             self.emit(back, Argument::Target(target, 0))?;
         }
         let built = std::mem::replace(&mut self.builder, Builder::new(opcodes)).finish();

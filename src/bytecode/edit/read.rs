@@ -46,18 +46,19 @@ impl InstructionList {
                 }),
                 origin: Some(offset),
             };
-            let is_parted = spots_left.peek().map(|(next, _)| **next) != Some(instruction.next);
-            let bridge =
-                (is_parted && goes_on(instruction) && flow.is_reached(offset) && spots.contains_key(&instruction.next))
-                    .then(|| Step {
-                        handler: step.handler,
-                        ..Step::new(Op::JumpForward, Value::Target(label_at(instruction.next)))
-                    });
+            let handler = step.handler;
             placed.push((Some(offset), Item::Step(step)));
-            placed.extend(bridge.map(|step| (None, Item::Step(step))));
+            // An overlapping instruction may have come between this one and the one that it goes on to.
+            let is_parted = spots_left.peek().map(|(next, _)| **next) != Some(instruction.next);
+            if is_parted && goes_on(instruction) && flow.is_reached(offset) && spots.contains_key(&instruction.next) {
+                let jump = Step::new(Op::JumpForward, Value::Target(label_at(instruction.next)));
+                placed.push((None, Item::Step(Step { handler, ..jump })));
+            }
         }
         for (offset, item) in placed {
-            list.items.extend(offset.and_then(|offset| labels.remove(&offset)).map(Item::Label));
+            if let Some(label) = offset.and_then(|offset| labels.remove(&offset)) {
+                list.items.push(Item::Label(label));
+            }
             list.items.push(item);
         }
         list.items.extend(labels.into_values().map(Item::Label));

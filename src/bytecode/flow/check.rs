@@ -47,8 +47,9 @@ impl SafeLimits {
         Self(limits)
     }
 
+    /// Whether the argument of a [simple](is_simple) instruction needs no closer look.
     #[inline(always)]
-    pub fn hold(&self, instruction: &Instruction) -> bool {
+    pub fn allow(&self, instruction: &Instruction) -> bool {
         (instruction.index() as usize) < self.0[instruction.operand() as usize]
     }
 }
@@ -69,7 +70,8 @@ fn can_run_with(op: Op, argument: u32, version: Version) -> bool {
         Op::Copy | Op::Swap | Op::RotN => argument > 0,
         Op::LoadSmallInt => argument <= u8::MAX.into(),
         // The lower bits only speed the comparison up.
-        Op::CompareOp if version >= Version::V3_12 => argument >> (4 + u32::from(version >= Version::V3_13)) < 6,
+        Op::CompareOp if version >= Version::V3_13 => argument >> 5 < 6,
+        Op::CompareOp if version >= Version::V3_12 => argument >> 4 < 6,
         Op::CompareOp
         | Op::BinaryOp
         | Op::CallIntrinsic1

@@ -36,7 +36,10 @@ impl Walker<'_> {
                 self.pop_block(instruction, state);
             }
             Control::Next => {
-                self.exits.extend(matches!(op, Op::YieldValue | Op::YieldFrom).then_some(offset));
+                // A generator need not be resumed.
+                if matches!(op, Op::YieldValue | Op::YieldFrom) {
+                    self.exits.push(offset);
+                }
                 self.follow(Edge { from: offset, to: next, kind: EdgeKind::Next }, state, self.loaded(instruction));
             }
             Control::Jump => self.jump(offset, target, state),
@@ -71,7 +74,10 @@ impl Walker<'_> {
         let Effect { mut pops, pushes } = self.summaries.effect(&instruction);
         let op = instruction.op;
         // Before 2.5 the cells lie on the stack one by one, and only the code object knows how many there are.
-        if let (Op::MakeClosure, Some(Object::Code(inner)), true) = (op, constant, self.version() < Version::V2_5) {
+        if op == Op::MakeClosure
+            && self.version() < Version::V2_5
+            && let Some(Object::Code(inner)) = constant
+        {
             pops += inner.free_vars.len() as u64;
         }
         match depth {
@@ -129,7 +135,9 @@ impl Walker<'_> {
             state.blocks = self.states.chains.push(state.blocks, Role::Handling, level);
         }
         // From 3.9 a `finally` clause is copied for each way into it, and none asks for the reason.
-        if let (Depth::Known(top), true) = (state.depth, version < Version::V3_9) {
+        if version < Version::V3_9
+            && let Depth::Known(top) = state.depth
+        {
             state.reasons = self.states.chains.push(state.reasons, Role::Raised(top), level);
         }
         state

@@ -98,14 +98,21 @@ impl Graph {
             Block { start, instructions: instructions.to_vec(), error, successors, handler, predecessors: Vec::new() }
         };
         let mut graph = Self { blocks: starts.iter().map(block).collect() };
+        // Hostile code has millions of edges, whose memory the predecessors can take over.
         drop(edges);
-        for from in 0..graph.blocks.len() {
-            for to in graph.blocks[from].exits().collect::<Vec<_>>() {
-                let predecessors = &mut graph.blocks[to].predecessors;
-                predecessors.extend((predecessors.last() != Some(&from)).then_some(from));
+        graph.find_predecessors();
+        graph
+    }
+
+    fn find_predecessors(&mut self) {
+        for from in 0..self.blocks.len() {
+            for to in self.blocks[from].exits().collect::<Vec<_>>() {
+                let predecessors = &mut self.blocks[to].predecessors;
+                if predecessors.last() != Some(&from) {
+                    predecessors.push(from);
+                }
             }
         }
-        graph
     }
 
     /// The block that starts at an offset.

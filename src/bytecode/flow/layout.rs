@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::check::argument_problem;
+use super::check::{SafeLimits, argument_problem};
 use super::state::States;
-use super::{Finding, Problem};
-use crate::{Code, DecodeError, Instruction, Opcodes, Operand};
+use super::{Finding, Flow, Problem};
+use crate::summary::Summaries;
+use crate::{Code, DecodeError, Instruction, Opcodes, Operand, exception_table};
 
 /// A run of bytes in `co_code`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -77,7 +78,9 @@ impl Layout {
             let is_unused = offset >= overlap_end && !is_reached(offset);
             if !(is_unused && layout.add_dead_code(code, opcodes, offset..end)) {
                 layout.pieces.push(Piece::Bytes(offset..end));
-                notes.extend(is_unused.then_some(Finding { offset, problem: Problem::Junk(end) }));
+                if is_unused {
+                    notes.push(Finding { offset, problem: Problem::Junk(end) });
+                }
             }
             offset = end;
         }
@@ -140,6 +143,37 @@ impl Layout {
     }
 }
 
+/// The instructions of a code object's [`Layout`], and after them those that overlap. Code that is laid out as a compiler
+/// does it needs no [`Flow`] for that, and takes a fraction of the time.
+pub fn all_instructions(code: &Code, opcodes: &Opcodes) -> Vec<Instruction> {
+    decode_as_one_row(code, opcodes).unwrap_or_else(|| {
+        let layout = Flow::of(code, opcodes).layout;
+        layout.instructions().chain(&layout.overlapping).copied().collect()
+    })
+}
+
+/// All of the code, if each instruction is sensible and nothing leads into the middle of one.
+fn decode_as_one_row(code: &Code, opcodes: &Opcodes) -> Option<Vec<Instruction>> {
+    let (summaries, safe_limits) = (Summaries::of(opcodes.version()), SafeLimits::of(code));
+    let length = code.bytecode.len();
+    let mut instructions = Vec::with_capacity(length / 2);
+    let mut targets: Vec<_> = exception_table::decode(&code.exception_table).iter().map(|entry| entry.target).collect();
+    let mut offset = 0;
+    while offset < length {
+        let instruction = opcodes.decode(&code.bytecode, offset).ok()?;
+        if !(summaries.is_simple(instruction.op) && safe_limits.allow(&instruction)) {
+            if !is_sensible(code, &instruction) {
+                return None;
+            }
+            targets.extend(instruction.target());
+        }
+        instructions.push(instruction);
+        offset = instruction.next;
+    }
+    let is_start = |target: &usize| instructions.binary_search_by_key(target, |found| found.offset).is_ok();
+    targets.iter().all(is_start).then_some(instructions)
+}
+
 /// Whether an instruction that never runs could be a compiler's.
 #[inline(always)]
 fn is_sensible(code: &Code, instruction: &Instruction) -> bool {
@@ -151,5 +185,26 @@ fn is_sensible(code: &Code, instruction: &Instruction) -> bool {
 /// Where the next instruction is taken to start, if the opcode at an offset is one that an opcode map lacks.
 pub(super) fn after_unknown(code: &Code, opcodes: &Opcodes, offset: usize) -> Option<usize> {
     let Err(DecodeError::UnknownOpcode(number)) = opcodes.decode_raw(&code.bytecode, offset) else { return None };
-    Some(offset + opcodes.size_of_unknown(number)?).filter(|&end| end <= code.bytecode.len())
+    let end = offset + opcodes.size_of_unknown(number)?;
+    (end <= code.bytecode.len()).then_some(end)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Version;
+
+    fn offsets(bytecode: &[u8]) -> Vec<usize> {
+        let code = Code { bytecode: bytecode.into(), ..Code::default() };
+        all_instructions(&code, Opcodes::of(Version::V2_7)).iter().map(|found| found.offset).collect()
+    }
+
+    #[test]
+    fn instructions_are_found_where_control_finds_them() {
+        // JUMP_FORWARD, BUILD_LIST and RETURN_VALUE, with a jump to the second and one into it.
+        assert_eq!(offsets(&[110, 0, 0, 103, 0, 0, 83]), [0, 3, 6]);
+        assert_eq!(offsets(&[110, 1, 0, 103, 9, 9, 83]), [0, 4, 5, 6]);
+        // The jump passes over a LOAD_CONST whose constant is missing.
+        assert_eq!(offsets(&[110, 3, 0, 100, 0, 0, 83]), [0, 6]);
+    }
 }

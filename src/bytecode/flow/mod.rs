@@ -16,7 +16,7 @@ pub(crate) use check::is_simple;
 pub use dominators::Dominators;
 pub use finding::{Finding, Problem, Trail};
 pub use graph::{Block, Graph};
-pub use layout::{Layout, Piece};
+pub use layout::{Layout, Piece, all_instructions};
 pub use state::{OpenBlock, StackState};
 
 use super::{Code, Opcodes};
@@ -79,7 +79,9 @@ impl Flow {
 
     /// The depth of the stack ahead of the instruction at an offset, if it is the same on all paths.
     pub fn depth_at(&self, offset: usize) -> Option<i32> {
-        self.states_at(offset).map(|state| state.depth()).reduce(|one, next| one.filter(|_| one == next))?
+        let mut depths = self.states_at(offset).map(|state| state.depth());
+        let first = depths.next()?;
+        if depths.all(|depth| depth == first) { first } else { None }
     }
 
     /// The findings that make the code unsound.

@@ -47,8 +47,8 @@ pub(super) fn walk(code: &Code, opcodes: &Opcodes) -> Flow {
         walker.report(0, Problem::BadVariableKinds);
     }
     while let Some(step) = walker.pending.pop() {
-        let step = walker.skim(step);
-        walker.take(step);
+        let step = walker.fast_path(step);
+        walker.visit(step);
     }
     walker.finish()
 }
@@ -107,8 +107,9 @@ pub(super) struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    /// Passes over new instructions that only move values and are in order, which is most of any code.
-    fn skim(&mut self, mut step: Step<'a>) -> Step<'a> {
+    /// Passes over new instructions that only move values and have no fault, which is most of any code. Gives the first
+    /// step that needs a full [visit](Self::visit).
+    fn fast_path(&mut self, mut step: Step<'a>) -> Step<'a> {
         let Depth::Known(mut depth) = step.state.depth else { return step };
         if self.states.chains.top(step.state.reasons).is_some() {
             return step;
@@ -119,7 +120,7 @@ impl<'a> Walker<'a> {
         while !self.states.is_reached(step.offset)
             && let Ok(instruction) = self.opcodes.decode(&self.code.bytecode, step.offset)
             && let Instruction { offset, next, .. } = instruction
-            && self.can_skim(&instruction)
+            && self.suits_fast_path(&instruction)
             && next < self.code.bytecode.len()
             && let Effect { pops, pushes } = self.summaries.effect(&instruction)
             && let Some(Ok(after)) = (depth as u64).checked_sub(pops).map(|left| i32::try_from(left + pushes))
@@ -139,16 +140,18 @@ impl<'a> Walker<'a> {
     }
 
     #[inline(always)]
-    fn can_skim(&self, instruction: &Instruction) -> bool {
-        (self.summaries.is_simple(instruction.op) && self.safe_limits.hold(instruction))
+    fn suits_fast_path(&self, instruction: &Instruction) -> bool {
+        (self.summaries.is_simple(instruction.op) && self.safe_limits.allow(instruction))
             || (is_plain(instruction.op) && argument_problem(self.code, instruction).is_none())
     }
 
-    fn take(&mut self, Step { offset, state, constant, path_length }: Step<'a>) {
+    fn visit(&mut self, Step { offset, state, constant, path_length }: Step<'a>) {
         self.path.truncate(path_length);
         let decoded = self.opcodes.decode(&self.code.bytecode, offset);
         let taken = decoded.ok().zip(constant).and_then(|(found, value)| is_taken(found.op, value, found.version));
-        let Some(state) = (if taken.is_some() { Some(state) } else { self.admit(offset, state) }) else { return };
+        // Where a branch on a constant goes is no part of the state, so no earlier visit can stand for this one.
+        let state = if taken.is_some() { Some(state) } else { self.admit(offset, state) };
+        let Some(state) = state else { return };
         self.record(offset, state, taken.is_some(), self.guard(state));
         match decoded {
             Ok(instruction) => self.execute(instruction, state, constant, taken),
@@ -171,14 +174,18 @@ impl<'a> Walker<'a> {
         self.path.push(visit);
     }
 
+    /// The constant that an instruction leaves on top of the stack, if it is a `LOAD_CONST`.
     #[inline]
     pub fn loaded(&self, instruction: Instruction) -> Option<&'a Object> {
         self.code.consts.get(instruction.argument as usize).filter(|_| instruction.op == Op::LoadConst)
     }
 
-    /// The state in which to visit an offset, unless that would show nothing new.
+    /// The state in which to visit an offset, unless that would show nothing new. So that the walk ends, the depth is
+    /// widened to [`Depth::Varying`] once a loop has changed it, or too many depths have met here.
     fn admit(&mut self, offset: usize, state: State) -> Option<State> {
-        let (mut count, mut round_before) = (0, None);
+        // If the current path has come round a loop: the depth that it had here before, and that place in the path.
+        let mut round_before = None;
+        let mut count = 0;
         for (number, visit) in self.states.visits_to(offset) {
             let Some(place) = visit.place_in_path() else { continue };
             if visit.state == state {
@@ -195,14 +202,18 @@ impl<'a> Walker<'a> {
                 let problem = if now > before { Problem::EndlessGrowth } else { Problem::EndlessShrinking };
                 self.keep_trail(offset, place);
                 self.varying_loops.push(Finding { offset, problem });
-                self.exits.extend(self.is_guarded(offset, state).then_some(offset));
+                // An exception can end any loop that has a handler.
+                if self.is_guarded(offset, state) {
+                    self.exits.push(offset);
+                }
             }
             _ if count < most => return Some(state),
             // One note stands for all.
-            (_, Depth::Known(_)) if !std::mem::replace(&mut self.has_too_many_paths, true) => {
+            (_, Depth::Known(_)) if self.has_too_many_paths => {}
+            (_, Depth::Known(_)) => {
+                self.has_too_many_paths = true;
                 self.findings.push(Finding { offset, problem: Problem::TooManyPaths });
             }
-            (_, Depth::Known(_)) => {}
             _ => return (count < 2 * most).then_some(state),
         }
         self.admit(offset, State { depth: Depth::Varying, reasons: Chain::default(), ..state })
@@ -244,16 +255,19 @@ impl<'a> Walker<'a> {
         if let Depth::Known(holds) = depth
             && (holds as u32) < kept
             && !is_in_epilogue(op)
-            && !std::mem::replace(&mut self.progress[index].is_faulty, true)
+            && !self.progress[index].is_faulty
         {
+            self.progress[index].is_faulty = true;
             self.report(offset, Problem::HandlerTooDeep { kept, holds });
         }
-        if !std::mem::replace(&mut self.progress[index].is_followed, true) {
+        if !self.progress[index].is_followed {
+            self.progress[index].is_followed = true;
             let state = State::with_depth(Depth::Known(1).plus(i64::from(kept) + i64::from(pushes_offset)));
             self.follow(Edge { from: offset, to: target, kind: EdgeKind::Exception }, state, None);
         }
     }
 
+    /// Records an edge, and puts its end among the steps to take.
     pub fn follow(&mut self, edge: Edge, mut state: State, constant: Option<&'a Object>) {
         self.measure(state.depth);
         let length = self.code.bytecode.len();
@@ -264,6 +278,7 @@ impl<'a> Walker<'a> {
             };
             return self.stop(edge.from, problem);
         }
+        // A reason that the stack no longer reaches up to has been popped.
         while let Some(reason) = self.states.chains.top(state.reasons) {
             match (reason.role.top(), state.depth) {
                 (Some(top), Depth::Known(depth)) if top <= depth => break,
@@ -310,6 +325,7 @@ impl<'a> Walker<'a> {
 
     fn finish(self) -> Flow {
         let Self { code, opcodes, states, exits, varying_loops, mut findings, trails, edges, handlers, .. } = self;
+        // For hostile code these are large, and the layout needs the memory.
         drop((self.path, self.pending, self.repeated_edges));
         let most = max_findings(code.bytecode.len());
         let mut is_cut_short = findings.len() > most;

@@ -10,22 +10,22 @@ const REPR_WHOLE_DIGITS: i32 = 16;
 
 /// `repr(value)`: the shortest text that reads back as the same float.
 pub fn float_repr(value: f64) -> String {
-    spell(value, Digits::shortest, REPR_WHOLE_DIGITS, ".0")
+    spell(value, Decimal::shortest, REPR_WHOLE_DIGITS, ".0")
 }
 
 /// `str(value)`: twelve significant digits.
 pub fn float_str(value: f64) -> String {
-    spell(value, |value| Digits::rounded(value, STR_PRECISION), STR_PRECISION as i32 - 1, ".0")
+    spell(value, |value| Decimal::rounded(value, STR_PRECISION), STR_PRECISION as i32 - 1, ".0")
 }
 
 /// C's `%.{precision}g`, with `.0` after a whole number.
 pub fn float_with_precision(value: f64, precision: usize) -> String {
-    spell(value, |value| Digits::rounded(value, precision), precision as i32, ".0")
+    spell(value, |value| Decimal::rounded(value, precision), precision as i32, ".0")
 }
 
 /// `repr(complex(real, imaginary))`.
 pub fn complex_repr(real: f64, imaginary: f64) -> String {
-    spell_complex(real, imaginary, |part| spell(part, Digits::shortest, REPR_WHOLE_DIGITS, ""))
+    spell_complex(real, imaginary, |part| spell(part, Decimal::shortest, REPR_WHOLE_DIGITS, ""))
 }
 
 /// `str(complex(real, imaginary))`.
@@ -35,7 +35,7 @@ pub fn complex_str(real: f64, imaginary: f64) -> String {
 
 /// A complex number with C's `%.{precision}g` for both parts.
 pub fn complex_with_precision(real: f64, imaginary: f64, precision: usize) -> String {
-    spell_complex(real, imaginary, |part| spell(part, |part| Digits::rounded(part, precision), precision as i32, ""))
+    spell_complex(real, imaginary, |part| spell(part, |part| Decimal::rounded(part, precision), precision as i32, ""))
 }
 
 fn spell_complex(real: f64, imaginary: f64, spell_part: impl Fn(f64) -> String) -> String {
@@ -48,12 +48,12 @@ fn spell_complex(real: f64, imaginary: f64, spell_part: impl Fn(f64) -> String) 
 }
 
 /// The number `0.digits * 10^point`, with no zeros at either end of the digits.
-struct Digits {
+struct Decimal {
     digits: String,
     point: i32,
 }
 
-impl Digits {
+impl Decimal {
     fn shortest(value: f64) -> Self {
         Self::parse(zmij::Buffer::new().format_finite(value))
     }
@@ -91,7 +91,7 @@ impl Digits {
     }
 }
 
-fn spell(value: f64, to_digits: impl Fn(f64) -> Digits, max_whole_digits: i32, whole_suffix: &str) -> String {
+fn spell(value: f64, to_digits: impl Fn(f64) -> Decimal, max_whole_digits: i32, whole_suffix: &str) -> String {
     let sign = if value.is_sign_negative() { "-" } else { "" };
     if value.is_nan() {
         return "nan".to_owned();
@@ -100,7 +100,7 @@ fn spell(value: f64, to_digits: impl Fn(f64) -> Digits, max_whole_digits: i32, w
     } else if value == 0.0 {
         return format!("{sign}0{whole_suffix}");
     }
-    let Digits { digits, point } = to_digits(value.abs());
+    let Decimal { digits, point } = to_digits(value.abs());
     let places = point.unsigned_abs() as usize;
     if point < -3 || point > max_whole_digits {
         let (first, rest) = digits.split_at(1);

@@ -126,7 +126,9 @@ fn write_mantissa(out: &mut Digits, number: f64, decimals: usize) -> i64 {
 
 fn write_exponent(out: &mut Digits, exponent: i64) {
     out.extend([b'e', if exponent < 0 { b'-' } else { b'+' }]);
-    out.extend((exponent.abs() < 10).then_some(b'0'));
+    if exponent.abs() < 10 {
+        out.push(b'0');
+    }
     write_decimal(out, exponent.unsigned_abs());
 }
 

@@ -12,12 +12,14 @@ pub use float::{
     QUIET_NAN, complex_repr, complex_str, complex_with_precision, float_repr, float_str, float_with_precision,
 };
 pub use float_style::{Digits, FloatStyle};
-pub use quote::{printable, push_hex_escape, str_repr, unicode_repr, write_bytes, write_code_points, write_readable};
+pub use quote::{
+    printable, push_ascii_json, push_hex_escape, str_repr, unicode_repr, write_bytes, write_code_points, write_readable,
+};
 pub use unescape::{
     EscapeError, unescape_raw_unicode, unescape_raw_unicode_into, unescape_str, unescape_str_into, unescape_unicode,
     unescape_unicode_into,
 };
-pub use utf8::{code_points, is_utf8, push_utf8};
+pub use utf8::{as_plain_text, code_points, is_utf8, push_utf8};
 
 /// Whether a byte is an ASCII letter, a digit or `_`. Every name passes through here, and a table needs no branches.
 #[inline]

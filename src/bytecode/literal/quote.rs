@@ -99,3 +99,14 @@ pub fn push_hex_escape(point: u32, push: impl FnMut(u8)) {
     let digits = (0..digits).rev().map(|place| b"0123456789abcdef"[(point >> (4 * place) & 0xf) as usize]);
     [b'\\', letter].into_iter().chain(digits).for_each(push);
 }
+
+/// Appends JSON with an escape for DEL and for all that is not ASCII. JSON lets these stand in a string as they are,
+/// though some are a terminal's controls and some turn text around.
+pub fn push_ascii_json(out: &mut String, json: &str) {
+    for character in json.chars() {
+        match character {
+            ..'\x7f' => out.push(character),
+            _ => out.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
+        }
+    }
+}

@@ -17,6 +17,12 @@ pub fn is_utf8(mut bytes: &[u8]) -> bool {
     true
 }
 
+/// The bytes as text, if they are UTF-8 with no control character but white space. Bytecode hardly ever is.
+pub fn as_plain_text(bytes: &[u8]) -> Option<&str> {
+    let is_control = |character: char| character.is_control() && !character.is_whitespace();
+    str::from_utf8(bytes).ok().filter(|text| !text.contains(is_control))
+}
+
 /// The code points of bytes that pass [`is_utf8`].
 pub fn code_points(mut bytes: &[u8]) -> impl Iterator<Item = u32> + Clone {
     std::iter::from_fn(move || {

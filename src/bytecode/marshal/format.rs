@@ -18,10 +18,23 @@ pub struct Format {
     pub level: u8,
 }
 
+impl Format {
+    /// Whether a reference may lead to any object that has the [`REFERABLE`] bit, and not only to an interned string.
+    #[inline]
+    pub(super) fn can_refer_to_any(self) -> bool {
+        self.level >= 3
+    }
+}
+
 impl From<Version> for Format {
     fn from(version: Version) -> Self {
-        let level = [Version::V2_4, Version::V2_5, Version::V3_4, Version::V3_4];
-        Self { version, level: level.into_iter().filter(|&first| version >= first).count() as u8 }
+        let level = match version {
+            _ if version >= Version::V3_4 => 4,
+            _ if version >= Version::V2_5 => 2,
+            Version::V2_4 => 1,
+            _ => 0,
+        };
+        Self { version, level }
     }
 }
 
@@ -200,7 +213,7 @@ impl Field {
     }
 
     /// Whether a version stores the number fields in 16 bits, not 32.
-    pub fn numbers_are_short(version: Version) -> bool {
+    pub(super) fn numbers_are_short(version: Version) -> bool {
         version < Version::V2_3
     }
 }

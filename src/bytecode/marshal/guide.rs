@@ -6,8 +6,10 @@ use smallvec::SmallVec;
 
 use super::digits::unusual_digits;
 use super::habits::Placed;
+use super::value::Value;
 use super::write::{Spelling, Writer};
 use super::{Choice, Detail, Subject, TypeCode};
+use crate::Version;
 
 type Choices = SmallVec<[Choice; 1]>;
 
@@ -15,12 +17,67 @@ pub(super) enum Guide<'a> {
     Habit,
     /// By the identity of a value, or none for a container, and by occurrence.
     Details(HashMap<(Option<u32>, usize), Choices>),
-    /// Do as these bytes do, and note each difference with the entry that it is about.
-    Original {
-        bytes: &'a [u8],
-        numbered: Vec<usize>,
-        details: Vec<(Option<usize>, Detail)>,
-    },
+    Original(Original<'a>),
+}
+
+/// The bytes that a value was read from. The writer does as they do, and notes where that is not its habit.
+pub(super) struct Original<'a> {
+    bytes: &'a [u8],
+    /// The writer's entry for each number that a reference in these bytes can have.
+    numbered: Vec<usize>,
+    pub differences: Vec<Difference>,
+}
+
+pub(super) struct Difference {
+    /// The writer's entry for the object, if it takes a number.
+    pub entry: Option<usize>,
+    pub detail: Detail,
+}
+
+impl<'a> Original<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, numbered: Vec::new(), differences: Vec::new() }
+    }
+
+    /// The choices that turn the usual spelling of a value into the one that was found. `copies` are the entries that
+    /// hold the value.
+    #[inline]
+    fn choices(&self, found: &Found<'_>, value: Value<'_>, usual: &Spelling, copies: &[usize]) -> Choices {
+        let Found { type_code, is_flagged, content } = *found;
+        let mut choices = Choices::new();
+        if type_code.is_reference() {
+            let target = content.get(..4).and_then(|number| self.numbered.get(LittleEndian::read_u32(number) as usize));
+            if let Some(&target) = target
+                && usual.target != Some(target)
+            {
+                choices.push(Choice::Copy(copies.partition_point(|&entry| entry < target) + 1));
+            }
+        } else if usual.target.is_some() || usual.type_code != type_code {
+            choices.push(Choice::Type(type_code));
+        }
+        if is_flagged != (usual.is_usually_flagged && !type_code.is_reference()) {
+            choices.push(Choice::Flag(is_flagged));
+        }
+        if let Some(digits) = unusual_digits(value, type_code, content) {
+            choices.push(Choice::Digits(digits));
+        }
+        choices
+    }
+
+    #[inline]
+    fn object_at(&self, offset: usize, version: Version) -> Option<Found<'a>> {
+        let (&byte, content) = self.bytes.get(offset..)?.split_first()?;
+        let (type_code, is_flagged) = TypeCode::split(byte, version)?;
+        Some(Found { type_code, is_flagged, content })
+    }
+}
+
+/// An object as the original has it.
+struct Found<'a> {
+    type_code: TypeCode,
+    is_flagged: bool,
+    /// All bytes after the type code.
+    content: &'a [u8],
 }
 
 impl<'a> Writer<'a> {
@@ -45,33 +102,16 @@ impl<'a> Writer<'a> {
         let choices = match &mut self.guide {
             Guide::Habit => return,
             Guide::Details(choices) => choices.remove(&(subject, occurrence)).unwrap_or_default(),
-            Guide::Original { bytes, numbered, details } => {
-                let rest = bytes.get(self.out.bytes.len()..).unwrap_or_default();
-                let Some((type_code, flagged)) = rest.first().and_then(|&byte| TypeCode::split(byte, version)) else {
-                    return;
-                };
-                let entry = type_code.takes_number(flagged).then_some(self.entries.len());
-                numbered.extend(entry);
-                let mut choices = Choices::new();
-                if type_code.is_reference() {
-                    let target =
-                        rest.get(1..5).and_then(|number| numbered.get(LittleEndian::read_u32(number) as usize));
-                    if let Some(target) = target.filter(|&&target| spelling.target != Some(target)) {
-                        choices.push(Choice::Copy(copies.partition_point(|entry| entry < target) + 1));
-                    }
-                } else if spelling.target.is_some() || spelling.type_code != type_code {
-                    choices.push(Choice::Type(type_code));
-                }
-                if flagged != (spelling.is_usually_flagged && !type_code.is_reference()) {
-                    choices.push(Choice::Flag(flagged));
-                }
-                if let Some(digits) = unusual_digits(placed.value, type_code, &rest[1..]) {
-                    choices.push(Choice::Digits(digits));
-                }
+            Guide::Original(original) => {
+                let Some(found) = original.object_at(self.out.bytes.len(), version) else { return };
+                let entry = found.type_code.takes_number(found.is_flagged).then_some(self.entries.len());
+                original.numbered.extend(entry);
+                let choices = original.choices(&found, placed.value, spelling, copies);
                 for choice in &choices {
                     let subject =
                         subject.and_then(|_| placed.value.to_leaf()).map_or(Subject::Container, Subject::Value);
-                    details.push((entry, Detail { subject, occurrence, choice: choice.clone() }));
+                    let detail = Detail { subject, occurrence, choice: choice.clone() };
+                    original.differences.push(Difference { entry, detail });
                 }
                 choices
             }

@@ -27,6 +27,7 @@ impl Output {
     #[inline]
     pub fn length(&mut self, length: usize, type_code: TypeCode) -> Result<(), WriteError> {
         let length = i32::try_from(length).map_err(|_| WriteError::TooLong)?;
+        // Each call has a fixed size, which makes its copy a single move.
         if type_code.is_short() {
             self.number(length.into(), 1)
         } else {

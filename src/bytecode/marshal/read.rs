@@ -8,8 +8,7 @@ use dashu_int::{IBig, UBig};
 use super::digits::parse_float;
 use super::format::{LAMBDA_NAME, LONG_DIGIT_BITS};
 use super::{Field, TypeCode};
-use crate::limits::MAX_MARSHAL_DEPTH;
-use crate::limits::max_expansion;
+use crate::limits::{MAX_MARSHAL_DEPTH, max_expansion};
 use crate::{Code, Name, Object, Unicode, Version, descend};
 
 /// Why bytes could not be read, and where.
@@ -114,7 +113,9 @@ fn fail<T>(offset: usize, kind: ReadErrorKind) -> Outcome<T> {
 /// An object that later ones may refer to, with what a reference to it adds to the whole.
 struct Referable {
     object: Object,
+    /// Its bytes, with its own references written out.
     size: usize,
+    /// How many levels of containers it has.
     height: usize,
 }
 
@@ -359,9 +360,10 @@ impl<'a, Watcher: Observer> Reader<'a, Watcher> {
     fn names(&mut self, field: Field) -> Outcome<Vec<Name>> {
         let start = self.position;
         let opening = self.bytes.get(start).and_then(|&byte| TypeCode::split(byte, self.version));
-        let is_plain = !Watcher::IS_WATCHING && self.depth < MAX_MARSHAL_DEPTH;
-        let (Some((type_code @ (TypeCode::Tuple | TypeCode::ShortTuple), false)), true) = (opening, is_plain) else {
-            return self.field(field, as_names);
+        let can_skip_tuple = !Watcher::IS_WATCHING && self.depth < MAX_MARSHAL_DEPTH;
+        let type_code = match opening {
+            Some((type_code @ (TypeCode::Tuple | TypeCode::ShortTuple), false)) if can_skip_tuple => type_code,
+            _ => return self.field(field, as_names),
         };
         self.position += 1;
         let length = self.length(type_code)?;

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::digits::{float_parts, parse_float, usual_digits};
 use super::format::REFERABLE;
-use super::guide::Guide;
+use super::guide::{Difference, Guide, Original};
 use super::habits::{Placed, Sharing};
 use super::identity::Identities;
 use super::value::{Content, Value};
@@ -55,13 +55,13 @@ pub fn details(object: &Object, version: Version, original: &[u8]) -> Result<Vec
             return Ok(Vec::new());
         }
     }
-    let mut writer = new_writer(Guide::Original { bytes: original, numbered: Vec::new(), details: Vec::new() });
+    let mut writer = new_writer(Guide::Original(Original::new(original)));
     writer.root(object)?;
-    let Guide::Original { details, .. } = writer.guide else { return Ok(Vec::new()) };
-    let is_implied = |(entry, detail): &(Option<usize>, Detail)| {
+    let Guide::Original(Original { differences, .. }) = writer.guide else { return Ok(Vec::new()) };
+    let is_implied = |Difference { entry, detail }: &Difference| {
         matches!(detail.choice, Choice::Flag(true)) && entry.is_some_and(|entry| writer.entries[entry].is_referred_to)
     };
-    Ok(details.into_iter().filter(|learned| !is_implied(learned)).map(|(_, detail)| detail).collect())
+    Ok(differences.into_iter().filter(|found| !is_implied(found)).map(|found| found.detail).collect())
 }
 
 /// How one object is written.
@@ -134,7 +134,7 @@ impl<'a> Writer<'a> {
         let mut numbers = Vec::with_capacity(self.entries.len());
         let mut count = 0;
         for entry in &self.entries {
-            if entry.is_referred_to && self.format.level >= 3 {
+            if entry.is_referred_to && self.format.can_refer_to_any() {
                 self.out.bytes[entry.offset] |= REFERABLE;
             }
             numbers.push(count);
@@ -155,33 +155,30 @@ impl<'a> Writer<'a> {
         if self.depth >= MAX_MARSHAL_DEPTH {
             return Err(WriteError::TooDeep);
         }
-        let Format { version, level } = self.format;
+        let (version, has_flags) = (self.format.version, self.format.can_refer_to_any());
         let (type_code, is_guided) = (placed.type_code(self.format), !matches!(self.guide, Guide::Habit));
-        let is_interned = type_code == TypeCode::Interned;
-        let sharing = if level >= 3 || is_interned { placed.sharing(type_code, version) } else { Sharing::Nowhere };
-        let needs_identity = level >= 3 || is_interned || (is_guided && !placed.value.is_container());
+        let can_be_shared = has_flags || type_code == TypeCode::Interned;
+        let sharing = if can_be_shared { placed.sharing(type_code, version) } else { Sharing::Nowhere };
+        let needs_identity = can_be_shared || (is_guided && !placed.value.is_container());
         let identity = known.or_else(|| needs_identity.then(|| self.identify(placed.value)));
         let target = identity.and_then(|identity| self.usual_target(&self.copies[identity as usize], sharing));
         let is_flagged_root = self.depth == 0 && type_code.takes_number(true) && !version.is_pypy();
-        let is_usually_flagged = level >= 3 && (is_flagged_root || placed.is_always_flagged(sharing, version));
+        let is_usually_flagged = has_flags && (is_flagged_root || placed.is_always_flagged(sharing, version));
         let mut spelling = Spelling { type_code, target, is_usually_flagged, flag: None, digits: None };
         if is_guided {
             self.consult_guide(placed, identity, &mut spelling);
         }
 
         let Spelling { type_code, target, flag, digits, .. } = spelling;
-        let flag = if level >= 3 && flag.unwrap_or(is_usually_flagged && target.is_none()) { REFERABLE } else { 0 };
+        let flag = if has_flags && flag.unwrap_or(is_usually_flagged && target.is_none()) { REFERABLE } else { 0 };
         if let Some(entry) = target {
-            let reference = if level >= 3 { TypeCode::Reference } else { TypeCode::StringReference };
-            self.entries[entry].is_referred_to = true;
-            self.references.push((self.out.bytes.len() + 1, entry));
-            self.out.bytes.extend_from_slice(&[reference.byte() | flag, 0, 0, 0, 0]);
+            self.reference(entry, flag);
             return Ok(());
         }
         if !type_code.exists_in(version) {
             return Err(WriteError::NoSuchType(type_code, version));
         }
-        let entry = type_code.takes_number(level >= 3).then_some(self.entries.len());
+        let entry = type_code.takes_number(has_flags).then_some(self.entries.len());
         let sharing = if type_code == TypeCode::Interned { Sharing::Everywhere } else { sharing };
         if entry.is_some() {
             self.entries.push(Entry {
@@ -208,6 +205,14 @@ impl<'a> Writer<'a> {
             }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn reference(&mut self, entry: usize, flag: u8) {
+        let type_code = if self.format.can_refer_to_any() { TypeCode::Reference } else { TypeCode::StringReference };
+        self.entries[entry].is_referred_to = true;
+        self.references.push((self.out.bytes.len() + 1, entry));
+        self.out.bytes.extend_from_slice(&[type_code.byte() | flag, 0, 0, 0, 0]);
     }
 
     pub(super) fn identify(&mut self, value: Value<'a>) -> u32 {
@@ -288,7 +293,9 @@ impl<'a> Writer<'a> {
                     self.out.length(items.len(), type_code)?;
                 }
                 object.children().map(Value::from).enumerate().try_for_each(|value| item(self, value))?;
-                self.out.bytes.extend((type_code == TypeCode::Dict).then_some(TypeCode::End.byte()));
+                if type_code == TypeCode::Dict {
+                    self.out.bytes.push(TypeCode::End.byte());
+                }
                 Ok(())
             }
             Value::Bytes(_) | Value::Text(_) => self.leaf(placed.value, type_code, None),

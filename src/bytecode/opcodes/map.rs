@@ -50,6 +50,9 @@ impl FromStr for OpcodeMap {
                     number => number,
                 },
             };
+            if Op::named(&mnemonic).is_empty() {
+                return fail(format!("no version of Python has an instruction `{mnemonic}`"));
+            }
             if let Some((number, first)) = number.zip(entries.iter().find(|entry| entry.number == number)) {
                 return fail(format!("{number} is given to both {} and {mnemonic}", first.mnemonic));
             }

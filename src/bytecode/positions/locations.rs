@@ -82,14 +82,9 @@ impl Reader<'_> {
             NO_COLUMNS => (self.signed()?, Columns::default()),
             LONG => {
                 let (step, more_lines) = (self.signed()?, self.unsigned()?);
-                (
-                    step,
-                    Columns {
-                        start: self.unsigned()?.checked_sub(1),
-                        more_lines,
-                        end: self.unsigned()?.checked_sub(1),
-                    },
-                )
+                // A column is stored plus one, so that 0 can stand for none.
+                let (start, end) = (self.unsigned()?.checked_sub(1), self.unsigned()?.checked_sub(1));
+                (step, Columns { start, more_lines, end })
             }
             ONE_LINE.. => ((form - ONE_LINE).into(), between(self.byte()?, self.byte()?)),
             _ => {

@@ -133,7 +133,9 @@ fn ended(entries: impl Iterator<Item = (Mark, usize)>, code: &Code) -> Vec<Mark>
         marks.push(mark);
         end = mark.offset + length;
     }
-    marks.extend((end < code.bytecode.len()).then_some(Mark { offset: end, position: Position::default() }));
+    if end < code.bytecode.len() {
+        marks.push(Mark { offset: end, position: Position::default() });
+    }
     marks
 }
 
@@ -201,4 +203,46 @@ fn joined(entries: impl Iterator<Item = (Mark, usize)>, is_split: impl Fn(usize)
         continued = is_split(length).then_some(mark.position);
     }
     marks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Asserts that the marks and the table, which that version of CPython wrote, give each other.
+    #[track_caller]
+    fn assert_table(version: Version, code_size: usize, marks: &[Mark], table: &[u8]) {
+        let opcodes = Opcodes::of(version);
+        let bytecode = vec![0; code_size].into();
+        let code = Code { bytecode, line_table: table.into(), first_line: 1, ..Code::default() };
+        assert_eq!(decode(&code, opcodes), marks);
+        assert_eq!(encode(marks, &code.bytecode, 1, opcodes), table);
+    }
+
+    #[test]
+    fn long_steps_are_split_as_each_version_splits_them() {
+        let marks = |last| [(0, 1), (4, 301), (last, 302)].map(|(offset, line)| LineStart { offset, line }.into());
+        assert_table(Version::V2_7, 406, &marks(398), &[4, 255, 0, 45, 255, 0, 139, 1]);
+        assert_table(Version::V3_8, 276, &marks(268), &[4, 127, 0, 127, 0, 46, 255, 0, 9, 1]);
+        assert_table(Version::V3_10, 536, &marks(528), &[4, 0, 0, 127, 0, 127, 254, 46, 254, 0, 16, 0, 8, 1]);
+    }
+
+    #[test]
+    fn a_location_takes_the_shortest_form_that_holds_it() {
+        let mark = |(offset, line, more_lines, start, end)| {
+            let columns = Columns { start: Some(start), more_lines, end: Some(end) };
+            Mark { offset, position: Position { line: Some(line), columns } }
+        };
+        let marks = [
+            (0, 0, 1, 0, 0),
+            (2, 1, 0, 1, 2),
+            (4, 2, 0, 1, 2),
+            (6, 1, 1, 0, 3),
+            (10, 3, 0, 0, 90),
+            (12, 3, 0, 91, 92),
+            (14, 3, 0, 0, 92),
+        ];
+        let table = b"\xf0\x03\x01\x01\x01\xd8\x01\x02\xd8\x01\x02\xf1\x03\x01\x01\x04\xe0\x00Z\xd0[\\\xd3\x00\\";
+        assert_table(Version::V3_12, 22, &marks.map(mark), table);
+    }
 }

@@ -11,9 +11,11 @@ use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
+use anstream::{AutoStream, ColorChoice};
+
 pub use guard::protect;
 pub use output::{Tree, check_derived_name, make_folder};
-pub use search::{Search, find_files, is_folder};
+pub use search::{Search, has_extension, is_folder};
 
 use super::failure::Failure;
 use bytecode::limits::MAX_INPUT_SIZE;
@@ -68,12 +70,17 @@ fn read_bounded(reader: impl Read, expected_size: u64) -> io::Result<Vec<u8>> {
 
 /// Writes bytes to standard output as they are.
 pub fn print(bytes: &[u8]) -> Result<(), Failure> {
-    print_with(io::stdout().lock(), |out| out.write_all(bytes))
+    print_with(|out| out.write_all(bytes))
 }
 
-/// Lets `write` fill standard output, which may be wrapped in a stream that strips colours.
-pub fn print_with<Out: Write>(out: Out, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
-    let mut out = io::BufWriter::new(out);
+/// Whether what is printed may have colours.
+pub fn prints_colors() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
+/// Lets `write` fill standard output.
+pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
     write(&mut out).and_then(|()| out.flush()).map_err(|error| match error.kind() {
         ErrorKind::BrokenPipe => Failure::ClosedPipe,
         _ => Failure::Message(format!("standard output: {error}")),

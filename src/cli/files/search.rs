@@ -17,13 +17,6 @@ pub fn is_folder(path: &Path) -> bool {
     !is_pipe(path) && (path.is_dir() || matches!(containers::folder_at(path), Ok(Some(_))))
 }
 
-/// The files under a folder that have one of the extensions, sorted, and a failure for each part that cannot be read.
-pub fn find_files(folder: &Path, extensions: &[&str]) -> (Vec<PathBuf>, Vec<Failure>) {
-    let mut search = Search { extensions: Some(extensions), ..Search::default() };
-    search.add_folder(folder);
-    (search.found, search.failures)
-}
-
 /// A search through folders. Containers inside a container are part of it.
 #[derive(Default)]
 pub struct Search<'a> {
@@ -31,6 +24,7 @@ pub struct Search<'a> {
     pub extensions: Option<&'a [&'a str]>,
     /// Whether the containers that lie in a folder on the disk are searched too.
     pub opens_containers: bool,
+    /// Those of each folder are sorted.
     pub found: Vec<PathBuf>,
     pub failures: Vec<Failure>,
 }
@@ -94,6 +88,7 @@ impl Search<'_> {
     }
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+/// Whether a path has one of the extensions, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }

@@ -91,14 +91,8 @@ fn control(op: Op, version: Version) -> &'static str {
     }
 }
 
-/// Each number that an instruction has had, with its versions. PyPy is named only if no CPython has it.
+/// Each number that an instruction has had, with its versions.
 pub fn numbers(op: Op) -> String {
-    let number = |version: &Version| Opcodes::of(*version).number(op);
-    let is_of_pypy = !Version::ALL.iter().any(|version| !version.is_pypy() && number(version).is_some());
-    let family: Vec<_> = Version::ALL.iter().copied().filter(|version| version.is_pypy() == is_of_pypy).collect();
-    let spell = |run: &[Version]| match (number(&run[0])?, run) {
-        (number, [first, .., last]) => Some(format!("{number} in {first} to {last}")),
-        (number, _) => Some(format!("{number} in {}", run[0])),
-    };
-    family.chunk_by(|one, next| number(one) == number(next)).filter_map(spell).collect::<Vec<_>>().join(", ")
+    let runs = Version::runs(|version| Opcodes::of(version).number(op));
+    runs.iter().map(|(versions, number)| format!("{number} in {versions}")).collect::<Vec<_>>().join(", ")
 }

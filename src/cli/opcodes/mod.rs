@@ -7,11 +7,10 @@ use std::process::ExitCode;
 use clap::Args;
 
 use self::entry::{entry, numbers};
-use super::failure::{Failure, Outcome};
+use super::failure::{Failure, Outcome, suggestion};
 use super::files;
-use super::input::TargetOptions;
+use super::input::{TargetOptions, opcodes_of};
 use crate::reference::stack;
-use bytecode::diagnostic::nearest;
 use bytecode::literal::printable;
 use bytecode::{self, Encoding, Op, Version};
 
@@ -37,9 +36,7 @@ pub struct Opcodes {
 
 impl Opcodes {
     pub fn run(self) -> Outcome {
-        let target = self.target.target()?;
-        let opcodes = target.opcodes(target.version.unwrap_or(Version::V2_7));
-        let opcodes = opcodes.map_err(|error| Failure::Message(error.to_string()))?;
+        let opcodes = opcodes_of(&self.target.target()?)?;
         let text = match &self.name {
             Some(name) => look_up(name, &opcodes)?,
             None if self.markdown => page(&opcodes),
@@ -64,8 +61,7 @@ fn look_up(name: &str, opcodes: &bytecode::Opcodes) -> Result<String, Failure> {
     let (shown, version) = (printable(name.as_bytes()), opcodes.version());
     let entry_of = |number: Option<u8>| opcodes.op(number?).map(|op| entry(op, opcodes));
     if readings.is_empty() {
-        let suggestion = nearest(name, Op::ALL.iter().map(|op| op.name()));
-        let help = suggestion.map_or_else(String::new, |near| format!("; did you mean `{near}`?"));
+        let help = suggestion(name, Op::ALL.iter().map(|op| op.name()));
         return Err(Failure::Message(format!("there is no instruction `{shown}`{help}")));
     } else if readings.iter().all(|&(_, number)| entry_of(number).is_none()) {
         return Err(Failure::Message(format!("there is no instruction {shown} in Python {version}")));

@@ -1,14 +1,12 @@
 //! `pyasm diff`.
 
 use std::collections::BTreeSet;
-use std::io;
 use std::path::{Path, PathBuf};
 
-use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use clap::Args;
 
-use super::{Module, conclude, files_by_name};
+use super::{Module, files_by_name};
 use crate::cli::batch::{self, BYTECODE_EXTENSIONS};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::files::{self, display_name};
@@ -37,22 +35,16 @@ pub struct Diff {
 impl Diff {
     pub fn run(self) -> Outcome {
         let reading = self.options.reading()?;
-        let has_colours = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        let has_colors = files::prints_colors();
         let mut failures = Vec::new();
         let pairs = self.pairs(&mut failures)?;
         let results = batch::in_parallel(&pairs, |pair| match pair {
-            [Some(old), Some(new)] => compare(old, new, &reading, has_colours),
+            [Some(old), Some(new)] => compare(old, new, &reading, has_colors),
             [Some(old), None] => Ok(format!("removed: {}\n", display_name(old))),
             [None, new] => Ok(new.iter().map(|new| format!("added: {}\n", display_name(new))).collect()),
         });
-        let mut text = String::new();
-        for result in results {
-            match result {
-                Ok(lines) => text += &lines,
-                Err(failure) => failures.push(failure),
-            }
-        }
-        conclude(&text, &failures, text.is_empty())
+        let text = batch::successes(results, &mut failures).concat();
+        batch::conclude(&text, &failures, text.is_empty())
     }
 
     /// The two files, or those of two folders by name.
@@ -72,7 +64,7 @@ impl Diff {
     }
 }
 
-fn compare(old_path: &Path, new_path: &Path, reading: &Reading, has_colours: bool) -> Result<String, Failure> {
+fn compare(old_path: &Path, new_path: &Path, reading: &Reading, has_colors: bool) -> Result<String, Failure> {
     let (old, new) = (Module::load(old_path, reading)?, Module::load(new_path, reading)?);
     if old.bytes == new.bytes {
         return Ok(String::new());
@@ -81,7 +73,7 @@ fn compare(old_path: &Path, new_path: &Path, reading: &Reading, has_colours: boo
     if changes.is_empty() {
         return Ok(String::new());
     }
-    let paint = |colour: AnsiColor| if has_colours { colour.on_default() } else { Style::new() };
+    let paint = |color: AnsiColor| if has_colors { color.on_default() } else { Style::new() };
     let mut out = format!("--- {}\n+++ {}\n", display_name(old_path), display_name(new_path));
     for Change { function, side, hunks } in changes {
         let fate = match side {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Module, conclude};
+use super::Module;
 use crate::cli::batch::{self, BYTECODE_EXTENSIONS};
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::files::{self, Search};
@@ -49,14 +49,9 @@ impl Grep {
         let mut search = Search { extensions: Some(BYTECODE_EXTENSIONS), opens_containers: true, ..Search::default() };
         self.inputs.iter().for_each(|input| search.add(input));
 
-        let mut text = String::new();
-        for result in batch::in_parallel(&search.found, |path| self.search(path, &pattern, &reading)) {
-            match result {
-                Ok(lines) => text += &lines,
-                Err(failure) => search.failures.push(failure),
-            }
-        }
-        conclude(&text, &search.failures, !text.is_empty())
+        let results = batch::in_parallel(&search.found, |path| self.search(path, &pattern, &reading));
+        let text = batch::successes(results, &mut search.failures).concat();
+        batch::conclude(&text, &search.failures, !text.is_empty())
     }
 
     fn search(&self, path: &Path, pattern: &Pattern, reading: &Reading) -> Result<String, Failure> {

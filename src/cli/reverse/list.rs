@@ -1,14 +1,12 @@
 //! `pyasm list`.
 
 use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use clap::Args;
 
 use crate::cli::batch::{self, BYTECODE_EXTENSIONS};
-use crate::cli::failure::{Failure, Outcome};
+use crate::cli::failure::{Failure, Outcome, report_all};
 use crate::cli::files::{self, Search, containers};
 use archive::Error;
 use bytecode::{Pyc, Target};
@@ -48,7 +46,7 @@ impl List {
         let mut search = Search { opens_containers: true, ..Search::default() };
         search.add(&self.input);
         let rows = batch::in_parallel(&search.found, |path| describe(path));
-        files::print_with(io::stdout().lock(), |out| {
+        files::print_with(|out| {
             for (path, row) in search.found.iter().zip(rows) {
                 let Row { version, size, remark } = row;
                 let name = files::display_name(path.strip_prefix(&self.input).unwrap_or(path));
@@ -58,12 +56,12 @@ impl List {
             }
             Ok(())
         })?;
-        Ok(search.failures.iter().map(Failure::report).fold(ExitCode::SUCCESS, |_, status| status))
+        Ok(report_all(&search.failures))
     }
 }
 
 fn describe(path: &Path) -> Row {
-    let is_module = path.extension().is_some_and(|found| BYTECODE_EXTENSIONS.iter().any(|known| found == *known));
+    let is_module = files::has_extension(path, BYTECODE_EXTENSIONS);
     let mut row = Row { version: "-".to_owned(), ..Row::default() };
     let content = match containers::entry_at(path) {
         Ok(Some(entry)) => {

@@ -8,7 +8,6 @@ mod opcode_map;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use clap::Subcommand;
 
@@ -64,17 +63,4 @@ fn files_by_name(folder: &Path, extensions: &[&str], failures: &mut Vec<Failure>
     search.add(folder);
     failures.extend(search.failures);
     search.found.into_iter().map(|path| (path.strip_prefix(folder).unwrap_or(&path).to_owned(), path)).collect()
-}
-
-/// Prints a command's results and its failures. A reader that has seen enough does not change the exit status.
-fn conclude(text: &str, failures: &[Failure], is_success: bool) -> Outcome {
-    let printed = files::print(text.as_bytes());
-    for failure in failures {
-        failure.report();
-    }
-    match printed {
-        Ok(()) | Err(Failure::ClosedPipe) if is_success && failures.is_empty() => Ok(ExitCode::SUCCESS),
-        Ok(()) | Err(Failure::ClosedPipe) => Ok(ExitCode::FAILURE),
-        Err(failure) => Err(failure),
-    }
 }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::{Module, conclude, files_by_name};
+use super::{Module, files_by_name};
 use crate::cli::batch::{self, BYTECODE_EXTENSIONS};
-use crate::cli::failure::{Failure, Outcome, tell};
+use crate::cli::failure::{Failure, Outcome, report_all, tell};
 use crate::cli::files;
-use crate::cli::input::Reading;
+use crate::cli::input::{PYTHON_HELP, Reading};
+use crate::cli::source::compile::CompilerOptions;
 use analysis::opcode_map::{Recovered, Recovery};
 use bytecode::{Pyc, Target, Version};
 
@@ -29,9 +30,10 @@ pub struct OpcodeMap {
     /// Where to write [default: standard output]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
-    /// The Python version, where the stock files do not name it
-    #[arg(long, value_name = "VERSION")]
+    #[arg(long, value_name = "VERSION", help = PYTHON_HELP)]
     python: Option<Version>,
+    #[command(flatten)]
+    compiler: CompilerOptions,
 }
 
 impl OpcodeMap {
@@ -67,7 +69,7 @@ impl OpcodeMap {
                 failures.push(Failure::in_file(&self.changed, cause));
             }
         }
-        conclude("", &failures, true)
+        Ok(report_all(&failures))
     }
 
     /// The two files, or each changed module of a folder with its stock one.
@@ -93,7 +95,7 @@ impl OpcodeMap {
 
     /// A changed interpreter often has a magic number of its own, so its file is read as the stock one's version.
     fn load(&self, [stock, changed]: &[PathBuf; 2]) -> Result<[Pyc; 2], Failure> {
-        let reading = Reading { target: Target { version: self.python, opcode_map: None }, ..Reading::default() };
+        let reading = Reading { target: Target { version: self.python, opcode_map: None }, compiler: self.compiler };
         let stock = Module::load(stock, &reading)?.pyc;
         let target = Target { version: Some(stock.version), opcode_map: None };
         Ok([stock, Pyc::read(&files::read(changed)?, &target).map_err(|error| Failure::in_file(changed, error))?])

@@ -9,16 +9,11 @@ use crate::cli::failure::Failure;
 use crate::cli::files;
 use crate::vm::report::{Cause, Report, Uncaught};
 use crate::vm::{Ending, Stop};
+use bytecode::literal::push_ascii_json;
 
 pub fn write(path: &Path, report: &Value, program: &Path) -> Result<(), Failure> {
-    // Such characters occur only inside strings, where JSON lets a terminal's control characters stand as they are.
     let mut text = String::new();
-    for character in format!("{report:#}\n").chars() {
-        match character {
-            '\0'..='~' => text.push(character),
-            _ => text.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
-        }
-    }
+    push_ascii_json(&mut text, &format!("{report:#}\n"));
     files::write(path, text.as_bytes(), program)
 }
 

@@ -1,6 +1,5 @@
 //! `pyasm ast`.
 
-use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -40,7 +39,7 @@ impl Ast {
         let tree = compiler::parse(&source, &Options { origin: Origin::Str, ..Options::default() }, |_| true)
             .map_err(|error| error.report(&files::display_name(&self.input), &source))?;
         let outline = Outline::of(&tree);
-        files::print_with(io::stdout().lock(), |out| match self.format {
+        files::print_with(|out| match self.format {
             View::Tree => write!(out, "{}", outline.text()),
             View::Dot => write!(out, "{}", outline.dot()),
         })?;

@@ -22,7 +22,7 @@ pub struct Compile {
     /// A source file, a folder of .py files, or - for standard input
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// Where to write [default: beside the input]
+    /// Where to write, or - for standard output [default: beside the input]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -30,9 +30,9 @@ pub struct Compile {
 }
 
 /// The options of every command that compiles source.
-#[derive(Args, Clone, Copy, Default)]
+#[derive(Args, Clone, Copy)]
 pub struct CompilerOptions {
-    /// Compile a .py file as it is written: fold no constants and shorten no jumps
+    /// Compile source as it is written: fold no constants and shorten no jumps
     #[arg(long)]
     pub no_optimize: bool,
 }

@@ -22,9 +22,10 @@ Examples:
   pyasm decompile app.pyc               Source on standard output
   pyasm decompile lib/ -o source/       Every .pyc and .pyo of a tree
 
-The exit status is 0 only if all the code was proved. What was not is marked in the source.")]
+The exit status is 0 only if all the code was proved. What was not is marked in the source.
+With --no-optimize, the proof too compiles the source as it is written.")]
 pub struct Decompile {
-    /// A .pyc or .pyasm file, a folder or container of .pyc files, or - for standard input
+    /// A .pyc, .pyasm or .py file, a folder or container of .pyc files, or - for standard input
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// Where to write [default: standard output]
@@ -58,12 +59,12 @@ impl Decompile {
             let Decompiled { source, code_count, unproved, .. } =
                 decompile(&bytes, &target, options).map_err(|error| Failure::in_file(path, error))?;
             let verdict = Verdict { file: files::display_name(path), code_count, unproved };
-            verdicts.lock().expect("no holder of the lock panics").push(verdict);
+            verdicts.lock().expect("no thread panics").push(verdict);
             Ok(source.into_bytes())
         };
         let conversion = Conversion { takes: BYTECODE_EXTENSIONS, makes: "py", makes_text: true };
         let outcome = conversion.run(&self.input, self.output.as_deref(), convert);
-        let is_proved = report(verdicts.into_inner().expect("no holder of the lock panics"));
+        let is_proved = report(verdicts.into_inner().expect("no thread panics"));
         match outcome {
             // A reader that has seen enough does not turn a guess into a proof.
             Ok(_) | Err(Failure::ClosedPipe) if !is_proved => Ok(ExitCode::FAILURE),

@@ -1,6 +1,5 @@
 //! `pyasm tokens`.
 
-use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -25,7 +24,7 @@ impl Tokens {
         let source = files::read(&self.input)?;
         let tokens =
             compiler::tokens(&source).map_err(|error| error.report(&files::display_name(&self.input), &source))?;
-        files::print_with(io::stdout().lock(), |out| {
+        files::print_with(|out| {
             tokens.iter().try_for_each(|ListedToken { kind, text, start, end }| {
                 writeln!(out, "{},{}-{},{}:\t{kind}\t{}", start.0, start.1, end.0, end.1, str_repr(text))
             })

@@ -89,6 +89,12 @@ struct Row {
     code: Option<Arc<Code>>,
 }
 
+impl Row {
+    fn new(end: usize, depth: usize, color: AnsiColor, meaning: String) -> Self {
+        Self { end, depth, color, meaning, table: None, code: None }
+    }
+}
+
 /// A container that is being read.
 #[derive(Default)]
 struct Open {
@@ -109,11 +115,13 @@ impl Collector {
         let meaning = match self.open.last_mut() {
             Some(Open { field: Some(field), .. }) => [field.name_in(self.version), ": ", meaning].concat(),
             Some(Open { items, .. }) => {
-                ["[", itoa::Buffer::new().format(std::mem::replace(items, *items + 1)), "] ", meaning].concat()
+                let numbered = ["[", itoa::Buffer::new().format(*items), "] ", meaning].concat();
+                *items += 1;
+                numbered
             }
             None => meaning.to_owned(),
         };
-        self.rows.push(Row { end, depth: self.open.len(), color, meaning, table: None, code: None });
+        self.rows.push(Row::new(end, self.open.len(), color, meaning));
     }
 
     fn leaf(&mut self, end: usize, type_code: TypeCode, object: &Object) {
@@ -131,14 +139,7 @@ impl Collector {
                 if let Some(open) = self.open.last_mut().filter(|_| is_code) {
                     open.bytecode_row = Some(self.rows.len());
                 }
-                self.rows.push(Row {
-                    end,
-                    depth: self.open.len() + 1,
-                    color: VALUE,
-                    meaning: String::new(),
-                    table: field,
-                    code,
-                });
+                self.rows.push(Row { table: field, code, ..Row::new(end, self.open.len() + 1, VALUE, String::new()) });
                 return;
             }
             (_, Object::None | Object::Bool(_) | Object::Ellipsis | Object::StopIteration, _) => meaning.clear(),
@@ -160,15 +161,7 @@ impl Observer for Collector {
             (Part::Close(object), _) => match (self.open.pop().and_then(|open| open.bytecode_row), object) {
                 (Some(row), Object::Code(code)) => self.rows[row].code = Some(code.clone()),
                 (_, Object::Dict(_)) => {
-                    let meaning = "end of the dict".to_owned();
-                    self.rows.push(Row {
-                        end,
-                        depth: self.open.len(),
-                        color: STRUCTURE,
-                        meaning,
-                        table: None,
-                        code: None,
-                    });
+                    self.rows.push(Row::new(end, self.open.len(), STRUCTURE, "end of the dict".to_owned()));
                 }
                 _ => {}
             },

@@ -11,7 +11,7 @@ use crate::source::SourceLines;
 use crate::spell::{self, Speller};
 use bytecode::flow::{Flow, Piece};
 use bytecode::usual::{self, Kind, Surroundings};
-use bytecode::{Code, Instruction, Object, Opcodes, descend};
+use bytecode::{Code, Instruction, Object, Op, Opcodes, descend};
 
 pub const INDENT: usize = 4;
 /// Deeper code is not indented further, so that the text stays linear.
@@ -102,7 +102,7 @@ pub fn write(out: &mut String, code: &Code, opcodes: &Opcodes, source: &SourceLi
         ids: &ids,
         current_line: None,
         last_line: None,
-        can_spell_all: flow.layout.instructions().all(|found| can_be_spelt(found, &code.bytecode)),
+        can_spell_all: can_spell_all(code, opcodes, &flow),
         depth: place.depth,
         surroundings_inside: place.surroundings.inside(
             usual::true_kind(kind, first_parameter, version),
@@ -124,6 +124,14 @@ pub fn write(out: &mut String, code: &Code, opcodes: &Opcodes, source: &SourceLi
     if place.id.is_some() {
         body.begin_line(".end\n");
     }
+}
+
+fn can_spell_all(code: &Code, opcodes: &Opcodes, flow: &Flow) -> bool {
+    // Only prefixes and caches stand in the way, and searching the bytes is quicker than asking each instruction.
+    let may_have_prefix = opcodes.number(Op::ExtendedArg).is_some_and(|prefix| code.bytecode.contains(&prefix));
+    let has_caches = opcodes.number(Op::Cache).is_some();
+    !(may_have_prefix || has_caches || opcodes.is_mapped())
+        || flow.layout.instructions().all(|found| can_be_spelt(found, &code.bytecode))
 }
 
 /// A code object goes by its name. Namesakes and those with odd names get a number.

@@ -72,7 +72,8 @@ impl Body<'_> {
                 return None;
             }
             let next_line = mark.position.line.unwrap_or(line);
-            filler += format.filler_for_step(std::mem::replace(&mut line, next_line), next_line);
+            filler += format.filler_for_step(line, next_line);
+            line = next_line;
         }
         (filler <= MOST_FILLER_PER_MARK * marks.len()).then_some(marks)
     }
@@ -162,6 +163,9 @@ impl Body<'_> {
         let spelt = self.flow.layout.pieces.iter().filter_map(|piece| self.spelt(piece));
         if !usual::missing_prologue(spelt.map(|found| (found.op, found.argument)), code, version).is_empty() {
             self.begin_line(".no_prologue\n");
+        }
+        if code.bytecode.is_empty() {
+            self.begin_line(".unchecked\n");
         }
     }
 

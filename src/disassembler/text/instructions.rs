@@ -1,6 +1,7 @@
 //! The lines between a code object's opening and its tables: instructions, labels, marks and handlers.
 
 use std::cell::LazyCell;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::body::{Body, INDENT, SPACES, push_spaces};
@@ -9,7 +10,7 @@ use super::tables::Plans;
 use super::{named_target, prefixes};
 use crate::operand::{describe_operand, note_unknown_opcode, push_flags};
 use crate::put;
-use crate::spell::{self, number};
+use crate::spell::{number, push_byte_directive};
 use bytecode::exception_table::Entry;
 use bytecode::flow::Piece;
 use bytecode::positions::{Columns, Format, Mark};
@@ -21,7 +22,7 @@ const COLUMNS_MARGIN: usize = 40;
 
 impl Body<'_> {
     /// The start of the piece that holds an offset, or the end of the code. That is where a label can stand.
-    pub(super) fn anchor(&self, offset: usize) -> Option<usize> {
+    fn anchor(&self, offset: usize) -> Option<usize> {
         // Where nothing is odd, each offset that is reached starts a piece.
         if self.flow.findings.is_empty() && self.flow.is_reached(offset) {
             return Some(offset);
@@ -34,14 +35,21 @@ impl Body<'_> {
         push_spaces(self.out, self.margin.len() + INDENT);
     }
 
+    /// For each offset up to the end of the code, whether a label stands there.
+    fn labelled_offsets(&self, handlers: &[Entry]) -> Vec<bool> {
+        let layout = &self.flow.layout;
+        let mut has_label = vec![false; self.code.bytecode.len() + 1];
+        let targets = layout.instructions().chain(&layout.overlapping).filter_map(named_target);
+        let places = targets.chain(handlers.iter().flat_map(|entry| [entry.start, entry.end, entry.target]));
+        places.filter_map(|place| self.anchor(place)).for_each(|anchor| has_label[anchor] = true);
+        has_label
+    }
+
     pub(super) fn pieces(&mut self, plans: &Plans, mut marks: &[Mark], handlers: &[Entry]) {
         let (code, opcodes, layout) = (self.code, self.opcodes, &self.flow.layout);
-        let mut has_label = vec![false; code.bytecode.len() + 1];
-        let targets = layout.instructions().chain(&layout.overlapping).filter_map(named_target);
-        for target in targets.chain(handlers.iter().flat_map(|entry| [entry.start, entry.end, entry.target])) {
-            self.anchor(target).into_iter().for_each(|anchor| has_label[anchor] = true);
-        }
+        let has_label = self.labelled_offsets(handlers);
         let jumps_settle = LazyCell::new(|| prefixes::jumps_settle(code, opcodes, layout));
+        // Nested code stands ahead of the first instruction that loads it.
         let mut is_loaded = vec![false; if self.ids.is_empty() { 0 } else { code.consts.len() }];
         let mut faults: &[usize] = &plans.faults;
         for piece in &layout.pieces {
@@ -59,24 +67,16 @@ impl Body<'_> {
                 self.nested_in(&code.consts[argument as usize]);
             }
             if spelt.is_none() || !layout.overlapping.is_empty() {
-                let unspelt = piece.instruction().filter(|_| spelt.is_none() && matches!(piece, Piece::Live(_)));
-                unspelt
-                    .into_iter()
-                    .chain(layout.overlapping_in(piece))
-                    .for_each(|hidden| self.hidden(hidden, range.start));
+                if let (Piece::Live(unspelt), None) = (piece, spelt) {
+                    self.hidden(unspelt, range.start);
+                }
+                layout.overlapping_in(piece).iter().for_each(|inner| self.hidden(inner, range.start));
             }
             let Some(instruction) = spelt else {
-                for start in range.clone().step_by(JUNK_PER_LINE) {
-                    let end = range.end.min(start + JUNK_PER_LINE);
-                    self.excuse(&mut faults, end);
-                    self.begin_instruction();
-                    put!(*self.out, ".byte 0x{}", spell::hex(&code.bytecode[start..end]).replace(' ', ", 0x"));
-                    note_unknown_opcode(self.out, &code.bytecode[range.clone()], self.opcodes);
-                    self.out.push('\n');
-                }
+                self.raw_bytes(range, &mut faults);
                 continue;
             };
-            self.excuse(&mut faults, range.end);
+            self.mark_faulty(&mut faults, range.end);
             if instruction.prefix_count() > 0
                 && (prefixes::has_extra(instruction) || (instruction.operand().is_jump() && !*jumps_settle))
             {
@@ -95,9 +95,21 @@ impl Body<'_> {
         handlers.iter().for_each(|entry| self.handler(entry));
     }
 
+    #[cold]
+    fn raw_bytes(&mut self, range: Range<usize>, faults: &mut &[usize]) {
+        for start in range.clone().step_by(JUNK_PER_LINE) {
+            let end = range.end.min(start + JUNK_PER_LINE);
+            self.mark_faulty(faults, end);
+            self.begin_instruction();
+            push_byte_directive(self.out, &self.code.bytecode[start..end]);
+            note_unknown_opcode(self.out, &self.code.bytecode[range.clone()], self.opcodes);
+            self.out.push('\n');
+        }
+    }
+
     /// Writes `.faulty` if any of the faults that are left lies before an offset.
     #[inline]
-    fn excuse(&mut self, faults: &mut &[usize], end: usize) {
+    fn mark_faulty(&mut self, faults: &mut &[usize], end: usize) {
         if faults.first().is_some_and(|&first| first < end) {
             *faults = &faults[faults.partition_point(|&offset| offset < end)..];
             self.begin_instruction();
@@ -190,13 +202,17 @@ impl Body<'_> {
         if let Some(Columns { start: first, more_lines, end }) = columns {
             push_spaces(self.out, (start + COLUMNS_MARGIN).saturating_sub(self.out.len()).max(2));
             self.out.push('[');
-            first.into_iter().for_each(|column| number(self.out, column));
+            if let Some(column) = first {
+                number(self.out, column);
+            }
             if more_lines > 0 {
                 self.out.push_str(":+");
                 number(self.out, more_lines);
             }
             self.out.push(':');
-            end.into_iter().for_each(|column| number(self.out, column));
+            if let Some(column) = end {
+                number(self.out, column);
+            }
             self.out.push(']');
         }
     }

@@ -95,11 +95,11 @@ fn write_wrapping(out: &mut String, pyc: &Pyc) {
             if let Some(hash) = header.source_hash() {
                 put!(*out, ".source_hash {hash:#018x}{}\n", if header.flags == CHECKED_HASH { " checked" } else { "" });
             } else {
-                let fields = [("timestamp", header.timestamp), ("source_size", header.source_size)];
-                fields
-                    .into_iter()
-                    .filter(|&(_, value)| value != 0)
-                    .for_each(|(name, value)| put!(*out, ".{name} {value}\n"));
+                for (directive, value) in [(".timestamp", header.timestamp), (".source_size", header.source_size)] {
+                    if value != 0 {
+                        put!(*out, "{directive} {value}\n");
+                    }
+                }
             }
         }
         None => bytes_directive(out, ".header", &pyc.header),
@@ -156,12 +156,16 @@ fn write_list<T>(
         if line_start.is_some_and(|start| out.len() - start < WIDTH) {
             out.push(',');
         } else {
-            out.extend(line_start.map(|_| '\n'));
+            if line_start.is_some() {
+                out.push('\n');
+            }
             line_start = Some(out.len());
             out.push_str(opening);
         }
         out.push(' ');
         write_item(out, item);
     }
-    out.extend(line_start.map(|_| '\n'));
+    if line_start.is_some() {
+        out.push('\n');
+    }
 }

@@ -49,11 +49,8 @@ impl Plans {
 }
 
 impl Body<'_> {
-    pub(super) fn plans(&mut self) -> Plans {
+    pub(super) fn plans(&self) -> Plans {
         let (code, layout) = (self.code, &self.flow.layout);
-        if code.bytecode.is_empty() {
-            self.begin_line(".unchecked\n");
-        }
         let cell_count = code.cell_vars.len() + code.free_vars.len();
         // Operands that are no index all count as one entry of a fifth table, which saves a branch.
         let mut uses = [code.consts.len(), code.names.len(), code.locals.len(), cell_count, 1].map(Uses::new);

@@ -1,14 +1,16 @@
 //! The `.pyc` file: a header, a marshalled code object, and now and then bytes after it.
 
+mod guess;
+
 use std::sync::Arc;
 
 use byteorder::{ByteOrder, LittleEndian};
 
-use super::flow::Flow;
 use super::header::magic_suffix;
 use super::marshal::{self, Detail, ReadError, TypeCode, WriteError};
-use super::{Code, Header, Object, OpcodeMapError, Opcodes, Target, Version, positions, usual};
+use super::{Code, Header, Object, OpcodeMapError, Target, Version};
 use crate::limits::MAX_HEADER_SIZE;
+use crate::literal::as_plain_text;
 
 /// Why a file could not be read as compiled Python.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -110,7 +112,7 @@ impl Pyc {
             return Ok(None);
         };
         match Version::unsupported_name(magic) {
-            Some(name) if !is_text(bytes) => Err(PycError::Unsupported(name)),
+            Some(name) if as_plain_text(bytes).is_none() => Err(PycError::Unsupported(name)),
             _ => Ok(Version::from_magic(magic).filter(|&version| suffix == magic_suffix(version))),
         }
     }
@@ -155,56 +157,6 @@ impl Pyc {
             _ => Err(PycError::NotCode(start)),
         }
     }
-
-    fn is_sound(&self, target: &Target) -> bool {
-        let is_sound = |opcodes| self.code.walk().all(|code| Flow::of(code, &opcodes).faults().next().is_none());
-        target.opcodes(self.version).is_ok_and(is_sound)
-    }
-
-    /// Reads a file with no known magic as 2.7 if that makes sound code of it, or else as the version whose compiler
-    /// most likely wrote it. Versions that are just as likely must read the same instructions.
-    fn guess(bytes: &[u8], target: &Target) -> Result<Self, PycError> {
-        let read_sound = |version| Self::read_as(bytes, version).ok().filter(|pyc| pyc.is_sound(target));
-        if let Some(pyc) = read_sound(Version::V2_7) {
-            return Ok(pyc);
-        }
-        let mut fits = Vec::new();
-        for pyc in Version::ALL.iter().copied().filter_map(read_sound) {
-            let opcodes = target.opcodes(pyc.version)?;
-            fits.push((pyc.oddities(bytes, &opcodes), pyc, opcodes));
-        }
-        let fewest = fits.iter().map(|&(oddities, ..)| oddities).min();
-        fits.retain(|&(oddities, ..)| Some(oddities) == fewest);
-        let Some((_, chosen, opcodes)) = fits.iter().max_by_key(|(_, pyc, _)| (!pyc.version.is_pypy(), pyc.version))
-        else {
-            return Err(match bytes {
-                _ if is_text(bytes) => PycError::Text,
-                _ if bytes.len() < Header::size(Version::V2_7) => cut_short(bytes),
-                _ => PycError::UnknownVersion(Vec::new()),
-            });
-        };
-        if fits.iter().all(|(_, other, its_opcodes)| other.reading(its_opcodes).eq(chosen.reading(opcodes))) {
-            return Ok(chosen.clone());
-        }
-        Err(PycError::UnknownVersion(fits.iter().map(|(_, pyc, _)| pyc.version).collect()))
-    }
-
-    /// How far the file is from what its version's compiler writes: first in the code, then in the marshal data.
-    fn oddities(&self, bytes: &[u8], opcodes: &Opcodes) -> (usize, usize) {
-        let in_code = |code: &Code| {
-            let flow = Flow::of(code, opcodes);
-            let has_odd_stack = code.stack_size != usual::stack_size(code, &flow, self.version);
-            let has_odd_lines = positions::exact_marks(code, opcodes).is_none();
-            flow.findings.len() + usize::from(has_odd_stack) + usize::from(has_odd_lines)
-        };
-        (self.code.walk().map(in_code).sum(), self.details(bytes).map_or(usize::MAX, |details| details.len()))
-    }
-
-    /// Every instruction with its place and target.
-    fn reading<'a>(&'a self, opcodes: &'a Opcodes) -> impl Iterator<Item = (&'static str, usize, Option<usize>)> {
-        let instructions = self.code.walk().flat_map(|code| opcodes.instructions(&code.bytecode));
-        instructions.map(|instruction| (instruction.op.name(), instruction.offset, instruction.target()))
-    }
 }
 
 /// The offsets at which a code object opens, the end of a standard header first.
@@ -219,9 +171,4 @@ fn likely_starts(bytes: &[u8], version: Version) -> impl Iterator<Item = usize> 
 
 fn cut_short(bytes: &[u8]) -> PycError {
     ReadError { offset: bytes.len(), kind: marshal::ReadErrorKind::CutShort }.into()
-}
-
-fn is_text(bytes: &[u8]) -> bool {
-    str::from_utf8(bytes)
-        .is_ok_and(|text| !text.contains(|character: char| character.is_control() && !character.is_whitespace()))
 }
