@@ -9,7 +9,7 @@ use regex::bytes::{Regex, RegexBuilder};
 
 use crate::limits::{MAX_KNOWN_SIZE, MAX_REPEATED_MATCHES};
 use crate::names::qualified;
-use bytecode::flow::Flow;
+use bytecode::flow::all_instructions;
 use bytecode::{Code, Instruction, Object, Op, Opcodes, Operand, Unicode, Version};
 use disassembler::{brief_name, describe_constant};
 
@@ -100,11 +100,12 @@ impl Pattern {
         if entries.0.iter().all(Vec::is_empty) && opcodes.number(Op::LoadSmallInt).is_none() {
             return Vec::new();
         }
-        let layout = Flow::of(code, opcodes).layout;
         let mut found = Vec::new();
-        for instruction in layout.instructions().chain(&layout.overlapping) {
+        for instruction in &all_instructions(code, opcodes) {
             let offset = Some(instruction.offset);
-            found.extend(self.match_immediate(instruction).map(|text| (offset, text)));
+            if let Some(text) = self.match_immediate(instruction) {
+                found.push((offset, text));
+            }
             let mut list = |operand, index| {
                 for text in entries.use_entry(operand, index) {
                     found.push((offset, text.clone()));
@@ -143,10 +144,11 @@ impl Pattern {
         for (index, constant) in code.consts.iter().enumerate() {
             pending.push(constant);
             while let Some(object) = pending.pop() {
-                let first_child = pending.len();
-                pending.extend(object.children());
-                pending[first_child..].reverse();
-                if let Some(text) = self.match_constant(object, version) {
+                if object.is_container() {
+                    let first_child = pending.len();
+                    pending.extend(object.children());
+                    pending[first_child..].reverse();
+                } else if let Some(text) = self.match_constant(object, version) {
                     entries.add(Operand::Const, index, text);
                 }
             }
@@ -170,6 +172,10 @@ impl Pattern {
             Object::Bytes(bytes) => self.match_string(bytes, version, |part| Object::Bytes(part.into())),
             Object::Unicode(text) => {
                 self.match_string(text.utf8(), version, |part| Object::Unicode(Unicode::from_valid(part.into())))
+            }
+            // Big integers are slow to spell, so a small one becomes one only for its sign in hexadecimal.
+            Object::Int(number) if !self.is_hexadecimal => {
+                self.regex.is_match(number.to_string().as_bytes()).then(describe)
             }
             Object::Int(number) => self.is_integer_match(&(*number).into()).then(describe),
             Object::Long(number) => self.is_integer_match(number).then(describe),

@@ -1,6 +1,5 @@
 //! Recovering the opcodes of a changed interpreter from modules that it and the stock one both compiled.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 
@@ -54,7 +53,9 @@ impl Recovery {
         for (stock, changed) in pairs.chain([(stock, Some(changed))]) {
             match changed.and_then(|changed| self.line_up(stock, changed)) {
                 Some(numbers) => {
-                    numbers.into_iter().for_each(|numbers| *self.votes.entry(numbers).or_default() += 1);
+                    for pair in numbers {
+                        *self.votes.entry(pair).or_default() += 1;
+                    }
                     self.compared += 1;
                 }
                 None => self.skipped += 1,
@@ -94,16 +95,14 @@ impl Recovery {
         }
         let (mut known, mut unknown) = (Vec::new(), Vec::new());
         for (number, op) in self.stock.iter() {
-            let best = self.votes.range((number, 0)..=(number, u8::MAX)).min_by_key(|&(_, &count)| Reverse(count));
-            match best {
-                Some((&(_, changed), &count))
-                    if 3 * count
-                        > 2 * usize::max(for_stock[usize::from(number)], for_changed[usize::from(changed)]) =>
-                {
-                    known.push((op, changed));
-                }
-                _ if NEVER_COMPILED.contains(&op) => {}
-                _ => unknown.push(op),
+            let is_agreed = |changed: u8, count: usize| {
+                3 * count > 2 * usize::max(for_stock[usize::from(number)], for_changed[usize::from(changed)])
+            };
+            let mut votes = self.votes.range((number, 0)..=(number, u8::MAX));
+            match votes.find(|&(&(_, changed), &count)| is_agreed(changed, count)) {
+                Some((&(_, changed), _)) => known.push((op, changed)),
+                None if NEVER_COMPILED.contains(&op) => {}
+                None => unknown.push(op),
             }
         }
         Recovered { version: self.stock.version(), known, unknown, compared: self.compared, skipped: self.skipped }

@@ -51,7 +51,7 @@ pub fn estimated_stack_size(instructions: &[Instruction]) -> i32 {
     largest
 }
 
-/// A look-up is much faster than a branch on each opcode.
+/// The growth of each opcode whose argument does not count values. A look-up is much faster than a branch on each.
 static FIXED_GROWTH: LazyLock<Vec<i32>> = LazyLock::new(|| Op::ALL.iter().map(|&op| growth(op, 0)).collect());
 
 /// How CPython reckons that an instruction changes the depth of the stack.
@@ -61,5 +61,24 @@ fn growth(op: Op, argument: u32) -> i32 {
         Op::SetupWith => 4,
         Op::EndFinally => -3,
         _ => effect.pushes as i32 - effect.pops as i32,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::module;
+
+    #[test]
+    fn the_stack_size_is_cpythons_estimate() {
+        for (source, size) in [
+            ("f(a, k=b)", 4),
+            ("for a in b: c", 2),
+            ("try: a\nexcept: b", 3),
+            ("try: a\nfinally: b", 4),
+            ("with a: b", 5),
+            ("with a: b\nwith a: b", 6),
+        ] {
+            assert_eq!(module(source).stack_size, size, "{source}");
+        }
     }
 }

@@ -15,9 +15,12 @@ mod parser;
 mod peephole;
 mod python3;
 mod report;
+mod repr;
 mod scope;
 mod source;
 mod syntax_error;
+#[cfg(test)]
+mod testing;
 mod token;
 mod tokenizer;
 pub mod tree;
@@ -27,6 +30,7 @@ use bumpalo::Bump;
 pub use self::ast::outline::Outline;
 use self::error::Result;
 pub use self::error::{CompileError, ErrorClass, Warning};
+pub use self::fold::{ConstantFolder, MAX_FOLDED_LENGTH};
 use self::future::Future;
 pub use self::future::features;
 pub use self::peephole::{MAX_OPTIMIZED_SIZE, MAX_OPTIMIZED_STEP};
@@ -36,7 +40,7 @@ use self::token::Token;
 pub use self::tokenizer::is_name;
 pub use self::tokenizer::listing::{ListedToken, Position, tokens};
 use self::tree::Program;
-use bytecode::{Code, Flags, Object, Op};
+use bytecode::{Code, Flags};
 use semantics::ast::Part;
 
 /// What the source holds: the third argument of Python's `compile`.
@@ -135,26 +139,6 @@ pub fn compile_tree(tree: &[Part], options: &Options<'_>) -> Result<Compiled> {
     generate(&arena, &ast::read(&arena, tree)?, options.flags & future::FLAGS, options, tree.len())
 }
 
-/// Computes operations on constants as the peephole pass does, within a budget that all the results share.
-pub struct ConstantFolder(fold::Folder);
-
-impl ConstantFolder {
-    /// `size` is that of the input in bytes.
-    pub fn for_input(size: usize) -> Self {
-        Self(fold::Folder::for_source(size))
-    }
-
-    /// The constant that the pass would put in place of the instruction and its operands, if any.
-    pub fn fold(&mut self, op: Op, operands: Vec<Object>) -> Option<Object> {
-        let is_unary = matches!(op, Op::UnaryNegative | Op::UnaryInvert | Op::UnaryConvert);
-        if op == Op::BuildTuple || is_unary || fold::Folder::folds_binary(op) {
-            self.0.fold(op, operands)
-        } else {
-            None
-        }
-    }
-}
-
 struct Parsed<'a> {
     arena: &'a Bump,
     tokens: &'a [Token],
@@ -179,16 +163,15 @@ fn with_tree<T>(
 
     let arena = Bump::with_capacity(source.text.len() * 4);
     let context = parser::Context::new(&arena, source, &tokens, flags & Flags::FUTURE_UNICODE_LITERALS != 0);
-    let program = parser::parse(&context, options.mode);
-    program.and_then(|program| finish(Parsed { arena: &arena, tokens: &tokens, program, flags })).map_err(
-        |mut error| {
-            if options.origin == Origin::File && error.text.is_none() {
-                error.text = error.line.and_then(|line| source.statement_text(line));
-            }
-            error.span = source::original_span(bytes, &source.text, &error.span);
-            error
-        },
-    )
+    let finished = parser::parse(&context, options.mode)
+        .and_then(|program| finish(Parsed { arena: &arena, tokens: &tokens, program, flags }));
+    finished.map_err(|mut error| {
+        if options.origin == Origin::File && error.text.is_none() {
+            error.text = error.line.and_then(|line| source.statement_text(line));
+        }
+        error.span = source::original_span(bytes, &source.text, &error.span);
+        error
+    })
 }
 
 /// `size` is that of the input, and bounds the folding of constants.
@@ -203,11 +186,11 @@ fn generate<'a>(
         Program::Module(block) | Program::Interactive(block) => {
             Future::of(block, flags).map_err(CompileError::with_bare_args)?
         }
-        Program::Expression(_) => Future::of(&[], flags)?,
+        Program::Expression(_) => Future { flags, end: 0 },
     };
     let mut warnings = Vec::new();
     let scopes = scope::analyze(arena, program, &mut warnings).map_err(CompileError::with_bare_args)?;
-    let folder = (options.flags & DONT_OPTIMIZE == 0).then(|| fold::Folder::for_source(size));
+    let folder = (options.flags & DONT_OPTIMIZE == 0).then(|| ConstantFolder::for_input(size));
     let mut module =
         codegen::Module { arena, scopes: &scopes, future, filename: options.filename.into(), folder, warnings };
     let code = module.generate(program)?;

@@ -14,7 +14,7 @@ pub const MAX_INDENTATION_LEVELS: usize = 99;
 /// The longest class name in Python source. Mangling repeats it in each of the class's private names.
 pub const MAX_CLASS_NAME_LENGTH: usize = 1024;
 
-/// The last line that a node may be on then. The line table of each function takes two bytes for 255 lines.
+/// The highest `lineno` in a syntax tree that a program compiles. A line table takes two bytes for each 255 lines.
 pub const MAX_TREE_LINE: i32 = 1 << 20;
 
 /// How many bytes of constants are folded for a source of this size. Further operations are left for the run.

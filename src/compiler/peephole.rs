@@ -1,6 +1,6 @@
-//! CPython 2.7's peephole optimisations. What is removed becomes a `NOP`, so that indexes stay valid.
+//! CPython 2.7's peephole optimizations. What is removed becomes a `NOP`, so that indexes stay valid.
 
-use super::fold::Folder;
+use super::fold::ConstantFolder;
 use super::instruction::Instruction;
 use super::token::Comparison;
 use bytecode::{Control, Object, Op, Operand};
@@ -11,7 +11,7 @@ pub const MAX_OPTIMIZED_SIZE: usize = 32_700;
 /// CPython also leaves code alone if its line table has a longer step than this, in bytes or in lines.
 pub const MAX_OPTIMIZED_STEP: usize = 254;
 
-/// Whether CPython would optimise this code. It does not if some step in the line table fills a byte.
+/// Whether CPython would optimize this code. It does not if some step in the line table fills a byte.
 pub fn applies(instructions: &[Instruction], first_line: u32) -> bool {
     let (mut offset, mut last_offset, mut last_line) = (0, 0, first_line);
     for instruction in instructions {
@@ -27,9 +27,16 @@ pub fn applies(instructions: &[Instruction], first_line: u32) -> bool {
 }
 
 /// `none_name` is the index of `None` among the names.
-pub fn optimize(code: &mut [Instruction], consts: &mut Vec<Object>, none_name: Option<u32>, folder: &mut Folder) {
+pub fn optimize(
+    code: &mut [Instruction],
+    consts: &mut Vec<Object>,
+    none_name: Option<u32>,
+    folder: &mut ConstantFolder,
+) {
     let mut is_target = vec![false; code.len()];
-    code.iter().filter_map(|instruction| instruction.target()).for_each(|target| is_target[target] = true);
+    for target in code.iter().filter_map(|instruction| instruction.target()) {
+        is_target[target] = true;
+    }
     let mut peephole = Peephole { is_target, code, consts, none_name, folder };
     let mut constants = 0;
     for at in 0..peephole.code.len() {
@@ -43,11 +50,13 @@ struct Peephole<'a> {
     /// As it was before any jump was changed.
     is_target: Vec<bool>,
     none_name: Option<u32>,
-    folder: &'a mut Folder,
+    folder: &'a mut ConstantFolder,
 }
 
 impl Peephole<'_> {
     /// `constants` counts the loads of constants right before `at`. Returns that count for the next instruction.
+    ///
+    /// As in CPython, the count starts again at the result of a fold. So `1 + 2 * 3` keeps its addition.
     fn improve(&mut self, at: usize, constants: usize) -> usize {
         let Instruction { op, argument, .. } = self.code[at];
         match op {
@@ -66,14 +75,16 @@ impl Peephole<'_> {
             }
             Op::CompareOp if self.follows(at, 1, Op::UnaryNot) => self.negate_comparison(at),
             Op::BuildTuple | Op::BuildList => {
-                let may_be_tuple = op == Op::BuildTuple || self.is_searched(at);
-                if may_be_tuple && self.fold(at, argument as usize, constants) {
+                let (count, may_be_tuple) = (argument as usize, op == Op::BuildTuple || self.is_searched(at));
+                if may_be_tuple && count <= constants && self.fold(at, Op::BuildTuple, count) {
                     return 1;
                 }
                 self.swap_in_place(at);
             }
-            Op::UnaryNegative | Op::UnaryInvert | Op::UnaryConvert => return self.fold(at, 1, constants).into(),
-            _ if Folder::folds_binary(op) => return self.fold(at, 2, constants).into(),
+            _ if let Some(count) = ConstantFolder::operand_count(op) => {
+                let is_folded = count <= constants && self.fold(at, op, count);
+                return usize::from(is_folded);
+            }
             Op::ReturnValue => self.remove_after_return(at),
             _ if op.operand().is_jump() => self.shorten_jump(at),
             _ => {}
@@ -95,7 +106,9 @@ impl Peephole<'_> {
     }
 
     fn remove(&mut self, range: std::ops::Range<usize>) {
-        range.for_each(|at| self.replace(at, Op::Nop, 0));
+        for at in range {
+            self.replace(at, Op::Nop, 0);
+        }
     }
 
     fn load_new(&mut self, at: usize, value: Object) {
@@ -112,9 +125,8 @@ impl Peephole<'_> {
 
     /// `not a in b` becomes `a not in b`, and likewise for `is`.
     fn negate_comparison(&mut self, at: usize) {
-        let comparison = self.code[at].argument;
-        if (Comparison::In as u32..=Comparison::IsNot as u32).contains(&comparison) {
-            self.code[at].argument ^= 1;
+        if let Some(opposite) = Comparison::numbered(self.code[at].argument).and_then(Comparison::opposite) {
+            self.replace(at, Op::CompareOp, opposite as u32);
             self.remove(at + 1..at + 2);
         }
     }
@@ -122,16 +134,16 @@ impl Peephole<'_> {
     /// Whether the list built at `at` is only the right side of `in` or `not in`.
     fn is_searched(&self, at: usize) -> bool {
         self.follows(at, 1, Op::CompareOp)
-            && [Comparison::In as u32, Comparison::NotIn as u32].contains(&self.code[at + 1].argument)
+            && Comparison::numbered(self.code[at + 1].argument).is_some_and(Comparison::is_membership)
     }
 
-    /// Replaces an operation on `count` constants by its result.
-    fn fold(&mut self, at: usize, count: usize, constants: usize) -> bool {
-        if count > constants || !self.is_straight(at - count, at) {
+    /// Replaces the instruction at `at`, and the `count` constants before it, by what `op` makes of those.
+    fn fold(&mut self, at: usize, op: Op, count: usize) -> bool {
+        if !self.is_straight(at - count, at) {
             return false;
         }
         let operands = self.code[at - count..at].iter().map(|load| self.consts[load.argument as usize].clone());
-        let Some(result) = self.folder.fold(self.code[at].op, operands.collect()) else { return false };
+        let Some(result) = self.folder.fold(op, operands.collect()) else { return false };
         self.remove(at - count..at);
         self.load_new(at, result);
         true
@@ -153,6 +165,7 @@ impl Peephole<'_> {
         self.replace(at + 1, second, 0);
     }
 
+    /// CPython looks only one instruction further, or two if they return a value of their own.
     fn remove_after_return(&mut self, at: usize) {
         if self.follows(at, 2, Op::ReturnValue) && self.code[at + 1].op.operand() != Operand::None {
             self.remove(at + 1..at + 3);
@@ -161,6 +174,7 @@ impl Peephole<'_> {
         }
     }
 
+    /// Jump threading: a jump to a jump goes straight to where that one leads.
     fn shorten_jump(&mut self, at: usize) {
         while self.skip_repeated_test(at) {}
         let Instruction { op, argument, .. } = self.code[at];
@@ -182,7 +196,7 @@ impl Peephole<'_> {
             return false;
         };
         let target = self.code[argument as usize];
-        match (jumps_if(op), jumps_if(target.op)) {
+        match (op.jumps_if(), target.op.jumps_if()) {
             (_, None) => return false,
             (first, second) if first == second => self.replace(at, target.op, target.argument),
             (Some(true), _) => self.replace(at, Op::PopJumpIfTrue, argument + 1),
@@ -192,11 +206,61 @@ impl Peephole<'_> {
     }
 }
 
-/// The truth on which a conditional jump is taken.
-fn jumps_if(op: Op) -> Option<bool> {
-    match op {
-        Op::PopJumpIfTrue | Op::JumpIfTrueOrPop => Some(true),
-        Op::PopJumpIfFalse | Op::JumpIfFalseOrPop => Some(false),
-        _ => None,
+#[cfg(test)]
+mod tests {
+    use crate::testing::{listing, value_listing};
+
+    #[test]
+    fn a_result_is_folded_again_only_as_a_first_operand() {
+        assert_eq!(value_listing("1 * 2 + 3"), "5");
+        assert_eq!(value_listing("1 + 2 * 3"), "1; 6; BINARY_ADD");
+        assert_eq!(value_listing("(1, 2), 3"), "((1, 2), 3)");
+        assert_eq!(value_listing("1, (2, 3)"), "1; (2, 3); BUILD_TUPLE");
+    }
+
+    #[test]
+    fn nothing_is_folded_across_the_target_of_a_jump() {
+        assert_eq!(value_listing("(1 if a else 2) + 3"), "a; POP_JUMP_IF_FALSE 4; 1; JUMP_FORWARD 5; 2; 3; BINARY_ADD");
+    }
+
+    #[test]
+    fn a_list_becomes_a_tuple_only_to_be_searched() {
+        assert_eq!(value_listing("a in [1, 2]"), "a; (1, 2); in");
+        assert_eq!(value_listing("a == [1]"), "a; 1; BUILD_LIST; ==");
+    }
+
+    #[test]
+    fn not_merges_with_a_jump_or_with_a_comparison_that_has_an_opposite() {
+        assert_eq!(value_listing("a if not b else c"), "b; POP_JUMP_IF_TRUE 4; a; RETURN_VALUE; c");
+        assert_eq!(value_listing("not a in b"), "a; b; not in");
+        assert_eq!(value_listing("not a < b"), "a; b; <; UNARY_NOT");
+    }
+
+    #[test]
+    fn a_jump_goes_past_a_test_whose_outcome_it_knows() {
+        assert_eq!(value_listing("a and b or c"), "a; POP_JUMP_IF_FALSE 4; b; JUMP_IF_TRUE_OR_POP 5; c");
+        assert_eq!(value_listing("(a and b) and c"), "a; JUMP_IF_FALSE_OR_POP 5; b; JUMP_IF_FALSE_OR_POP 5; c");
+    }
+
+    #[test]
+    fn a_jump_to_the_end_of_a_loop_goes_to_its_head() {
+        assert_eq!(
+            listing("while a:\n  if b: c"),
+            "SETUP_LOOP 10; a; POP_JUMP_IF_FALSE 9; b; POP_JUMP_IF_FALSE 1; c; POP_TOP; JUMP_ABSOLUTE 1; \
+             JUMP_ABSOLUTE 1; POP_BLOCK; None; RETURN_VALUE"
+        );
+    }
+
+    #[test]
+    fn values_that_are_unpacked_at_once_are_rotated() {
+        assert!(listing("a.x, a.y = b, c").starts_with("b; c; ROT_TWO; a; STORE_ATTR"));
+        assert!(listing("a.x, a.y, a.z = b, c, d").starts_with("b; c; d; ROT_THREE; ROT_TWO; a; STORE_ATTR"));
+    }
+
+    #[test]
+    fn a_step_of_255_lines_turns_the_pass_off() {
+        let after = |lines: usize| listing(&format!("a{} return 1 + 2", "\n".repeat(lines)));
+        assert_eq!(after(254), "a; POP_TOP; 3; RETURN_VALUE");
+        assert_eq!(after(255), "a; POP_TOP; 1; 2; BINARY_ADD; RETURN_VALUE");
     }
 }

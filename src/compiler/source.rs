@@ -71,31 +71,24 @@ impl<'a> Source<'a> {
             let offset = (options.origin != Origin::Unicode).then_some(0);
             Box::new(CompileError { offset, ..*CompileError::syntax(message, Place { line, ..place }) })
         };
-        let spelling = name.to_ascii_lowercase().replace('_', "-");
-        let is =
-            |family: &str| spelling.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
-        let is_latin1 = is("latin-1") || is("iso-8859-1") || is("iso-latin-1");
-        self.coding = match () {
-            _ if options.origin == Origin::Unicode => {
-                return Err(refuse("encoding declaration in Unicode string".into(), place));
-            }
-            _ if is("utf-8") => Coding::Utf8,
-            _ if has_mark => {
-                let name = if is_latin1 { "iso-8859-1" } else { &name };
-                return Err(refuse(format!("encoding problem: {name} with BOM"), place));
-            }
-            _ if is_latin1 => Coding::Latin1,
-            _ if let Some(encoding) = Encoding::load(&standard_name(&name)) => {
-                // A file's reader changes over after the declaration, while a string is decoded as a whole.
-                let start = match options.origin {
-                    Origin::File => end_of_line(&self.text, place.start as usize),
-                    _ => 0,
-                };
-                self.recode(start, &encoding).map_err(|(message, line)| refuse(message, line))?;
-                Coding::Recoded(encoding)
-            }
-            _ if options.origin == Origin::File => return Err(refuse(format!("encoding problem: {name}"), place)),
-            _ => return Err(refuse(format!("unknown encoding: {name}"), place)),
+        let is_latin1 = is_spelling_of(&name, &["latin-1", "iso-8859-1", "iso-latin-1"]);
+        self.coding = if options.origin == Origin::Unicode {
+            return Err(refuse("encoding declaration in Unicode string".into(), place));
+        } else if is_spelling_of(&name, &["utf-8"]) {
+            Coding::Utf8
+        } else if has_mark {
+            let name = if is_latin1 { "iso-8859-1" } else { &name };
+            return Err(refuse(format!("encoding problem: {name} with BOM"), place));
+        } else if is_latin1 {
+            Coding::Latin1
+        } else if let Some(encoding) = Encoding::load(&standard_name(&name)) {
+            // A file's reader changes over after the declaration, while a string is decoded as a whole.
+            let start = if options.origin == Origin::File { end_of_line(&self.text, place.start as usize) } else { 0 };
+            self.recode(start, &encoding).map_err(|(message, line)| refuse(message, line))?;
+            Coding::Recoded(encoding)
+        } else {
+            let problem = if options.origin == Origin::File { "encoding problem" } else { "unknown encoding" };
+            return Err(refuse(format!("{problem}: {name}"), place));
         };
         Ok(())
     }
@@ -127,6 +120,13 @@ impl<'a> Source<'a> {
     }
 }
 
+/// Whether a declared name is one of these, in any letter case and with any suffix such as Emacs's `-unix`.
+fn is_spelling_of(name: &str, encodings: &[&str]) -> bool {
+    let name = name.to_ascii_lowercase().replace('_', "-");
+    let mut suffixes = encodings.iter().filter_map(|encoding| name.strip_prefix(encoding));
+    suffixes.any(|suffix| suffix.is_empty() || suffix.starts_with('-'))
+}
+
 /// A warning if `bytes` compile as a `str`, but not as a file, for want of a coding declaration.
 pub fn missing_declaration(bytes: &[u8]) -> Option<Warning> {
     let offset = first_non_ascii(bytes).filter(|_| !bytes.starts_with(BYTE_ORDER_MARK))?;
@@ -153,11 +153,11 @@ fn check_null_bytes(bytes: &[u8], origin: Origin) -> Result<()> {
 }
 
 /// Where the line after the one at `offset` starts.
-fn end_of_line(text: &[u8], offset: usize) -> usize {
+pub fn end_of_line(text: &[u8], offset: usize) -> usize {
     memchr(b'\n', &text[offset..]).map_or(text.len(), |len| offset + len + 1)
 }
 
-pub fn first_non_ascii(text: &[u8]) -> Option<usize> {
+fn first_non_ascii(text: &[u8]) -> Option<usize> {
     if text.is_ascii() { None } else { text.iter().position(|byte| !byte.is_ascii()) }
 }
 

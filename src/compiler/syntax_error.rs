@@ -1,15 +1,14 @@
 //! Explains why tokenizing or parsing stopped at a token.
 
-use memchr::{memchr, memrchr};
+use memchr::memrchr;
 
 use super::error::{CompileError, ErrorClass};
-use super::source::Source;
+use super::source::{Source, end_of_line};
 use super::token::{Fault, Keyword, Kind, Place, Symbol, Token};
 use super::{Origin, python3};
 use crate::limits::MAX_INDENTATION_LEVELS;
 
-/// The error for text that cannot be tokenized.
-/// It is the last of `tokens`.
+/// The error for text that cannot be tokenized, which is the last of `tokens`.
 pub fn fault(text: &[u8], tokens: &[Token], fault: Fault) -> Box<CompileError> {
     let place = tokens[tokens.len() - 1].place;
     let line_end = end_of_line(text, place.end as usize);
@@ -83,16 +82,12 @@ fn quoting(text: &[u8], tokens: &[Token], message: &str, offset: usize) -> Box<C
             start = line_start(earlier.place.start as usize);
         }
     }
-    let end = end_of_line(text, offset.saturating_sub(1).max(place.start as usize).max(place.end.max(1) as usize - 1));
+    let last_byte = offset.max(place.end as usize).saturating_sub(1).max(place.start as usize);
+    let end = end_of_line(text, last_byte);
     let mut error = CompileError::syntax(message, place);
     error.text = Some(text[start..end].to_vec());
     error.offset = Some((offset - start) as u32);
     error
-}
-
-/// The offset after the line that holds `offset`.
-fn end_of_line(text: &[u8], offset: usize) -> usize {
-    memchr(b'\n', &text[offset..]).map_or(text.len(), |end| offset + end + 1)
 }
 
 /// Whether the tokenizer had to look past the end of the text to be sure of `token`.
@@ -147,7 +142,7 @@ fn unclosed_bracket(tokens: &[Token], index: usize) -> Option<Place> {
     for token in tokens {
         match token.kind {
             Kind::Symbol(symbol) if symbol.opens() => open.push(token.place),
-            Kind::Symbol(symbol) if symbol.closes() => drop(open.pop()),
+            Kind::Symbol(symbol) if symbol.closes() => _ = open.pop(),
             Kind::Fault(_) => return None,
             _ => {}
         }

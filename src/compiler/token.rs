@@ -88,21 +88,6 @@ pub enum Comparison {
     Less, LessOrEqual, Equal, NotEqual, Greater, GreaterOrEqual, In, NotIn, Is, IsNot, ExceptionMatch,
 }
 
-impl BinaryOperator {
-    pub fn precedence(self) -> u8 {
-        use BinaryOperator::*;
-        match self {
-            BitOr => 1,
-            BitXor => 2,
-            BitAnd => 3,
-            LeftShift | RightShift => 4,
-            Add | Subtract => 5,
-            Multiply | Divide | FloorDivide | Modulo => 6,
-            Power => 7,
-        }
-    }
-}
-
 impl Symbol {
     pub fn opens(self) -> bool {
         matches!(self, Self::OpenParenthesis | Self::OpenBracket | Self::OpenBrace)

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use dashu_int::IBig;
 
+pub use super::operator::BinaryOps;
 pub use super::token::{BinaryOperator, Comparison, Place};
 use bytecode::{Object, Unicode};
 
@@ -250,6 +251,16 @@ pub struct Arguments<'a> {
     pub keywords: &'a [(&'a str, Expression<'a>)],
     pub star: Option<Expression<'a>>,
     pub double_star: Option<Expression<'a>>,
+}
+
+impl<'a> Arguments<'a> {
+    /// The argument, if there is just one and it is positional.
+    pub fn only(&self) -> Option<Expression<'a>> {
+        match *self {
+            Self { positional: &[only], keywords: [], star: None, double_star: None } => Some(only),
+            _ => None,
+        }
+    }
 }
 
 pub struct Slice<'a> {

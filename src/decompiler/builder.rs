@@ -6,8 +6,8 @@ use crate::graph::{Graph, NOWHERE, NodeId};
 use bytecode::literal::printable;
 use bytecode::{Flags, Object, Op};
 use compiler::tree::{
-    Arguments, BinaryOperator, Clause, Comparison, Comprehension, Conditional, Expression, ExpressionKind, Literal,
-    Parameters, Place, Product, ScopeLink, Slice, Statement, StatementKind, UnaryOperator,
+    Arguments, BinaryOperator, BinaryOps, Clause, Comparison, Comprehension, Conditional, Expression, ExpressionKind,
+    Literal, Parameters, Place, Product, ScopeLink, Slice, Statement, StatementKind, UnaryOperator,
 };
 
 /// The values that instructions have pushed, each as the expression that computes it.
@@ -91,6 +91,12 @@ impl<'a> Builder<'a> {
         self.literal(place, Literal::Int(value))
     }
 
+    /// A call with positional arguments of the function in a variable.
+    pub fn call(self, place: Place, function: &'a str, positional: &[Expression<'a>]) -> Expression<'a> {
+        let arguments = self.arena.alloc(Arguments { positional: self.list(positional), ..Arguments::default() });
+        self.expression(place, ExpressionKind::Call(self.variable(place, function), arguments))
+    }
+
     /// `value if 1 else dead`.
     pub fn beside_dead_code(self, value: Expression<'a>, dead: Expression<'a>) -> Expression<'a> {
         let conditional = Conditional { test: self.integer(value.place, 1), then: value, otherwise: dead };
@@ -103,9 +109,7 @@ impl<'a> Builder<'a> {
 
     /// Runs an instruction that only makes a value of others. For any other, `None`, and the stack stays as it is.
     pub fn compute(self, id: NodeId, stack: &mut Stack<'a>) -> Option<()> {
-        let node = &self.graph[id];
-        let count = node.op.effect(node.argument, bytecode::Version::V2_7).pops;
-        let first = stack.len().checked_sub(usize::try_from(count).ok()?)?;
+        let first = stack.len().checked_sub(self.graph[id].pops())?;
         let kind = self.value(id, &stack[first..])?;
         let place = stack.get(first).map_or_else(|| self.place(id), |operand| operand.place);
         stack.truncate(first);
@@ -129,7 +133,7 @@ impl<'a> Builder<'a> {
                 self.slice(unless_none(lower), unless_none(upper), step.first().copied())
             }
             (CompareOp, &[left, right]) => {
-                ExpressionKind::Compare(left, self.list(&[(*Comparison::SPELLED.get(node.argument as usize)?, right)]))
+                ExpressionKind::Compare(left, self.list(&[(Comparison::numbered(node.argument)?, right)]))
             }
             (CallFunction | CallFunctionVar | CallFunctionKw | CallFunctionVarKw, &[function, ref values @ ..]) => {
                 ExpressionKind::Call(function, self.arena.alloc(self.arguments(node.op, node.argument, values)?))
@@ -138,7 +142,7 @@ impl<'a> Builder<'a> {
             (op, &[operand]) => {
                 ExpressionKind::Unary(UnaryOperator::ALL.into_iter().find(|operator| operator.op() == op)?, operand)
             }
-            (op, &[left, right]) => ExpressionKind::Binary(left, operator_with(op, |(plain, _)| plain)?, right),
+            (op, &[left, right]) => ExpressionKind::Binary(left, operator_with(op, |ops| ops.plain)?, right),
             _ => return None,
         })
     }
@@ -203,6 +207,11 @@ pub fn constant<'a>(expression: Expression<'a>) -> Option<&'a Object> {
     }
 }
 
+/// The same, if it is a `str` or a `unicode`.
+pub fn string_constant<'a>(expression: Expression<'a>) -> Option<&'a Object> {
+    constant(expression).filter(|value| matches!(value, Object::Bytes(_) | Object::Unicode(_)))
+}
+
 /// Source leaves out the `None` that the compiler supplies.
 pub fn unless_none(expression: Expression<'_>) -> Option<Expression<'_>> {
     (!matches!(constant(expression), Some(Object::None))).then_some(expression)
@@ -210,11 +219,13 @@ pub fn unless_none(expression: Expression<'_>) -> Option<Expression<'_>> {
 
 /// The operator of an `INPLACE_` instruction.
 pub fn augmented_operator(op: Op) -> Option<BinaryOperator> {
-    operator_with(op, |(_, in_place)| in_place)
+    operator_with(op, |ops| ops.in_place)
 }
 
-fn operator_with(op: Op, pick: impl Fn((Op, Op)) -> Op) -> Option<BinaryOperator> {
-    BinaryOperator::ALL.into_iter().find(|operator| pick(operator.ops(false)) == op || pick(operator.ops(true)) == op)
+fn operator_with(op: Op, pick: impl Fn(BinaryOps) -> Op) -> Option<BinaryOperator> {
+    let compiles_to_op =
+        |operator: &BinaryOperator| pick(operator.ops(0)) == op || pick(operator.ops(Flags::FUTURE_DIVISION)) == op;
+    BinaryOperator::ALL.into_iter().find(compiles_to_op)
 }
 
 pub fn is_store(op: Op) -> bool {

@@ -49,9 +49,8 @@ pub fn of_module<'a>(units: &[Unit<'a>]) -> Vec<Declarations<'a>> {
             ancestors(unit.parent).map(|id| &variables[id]).filter(|names| !names.is_empty()).collect();
         let globals = &mut all[declaring].globals;
         globals.extend(names_with(unit, &[Op::StoreGlobal, Op::DeleteGlobal]));
-        if !unit.has_flag(Flags::OPTIMIZED)
-            || unit.is_foreign && unit.graph.live().any(|id| unit.graph[id].op == Op::ExecStmt)
-        {
+        // Where the locals can change at run time, only a declaration makes a name global.
+        if !unit.has_flag(Flags::OPTIMIZED) || unit.is_foreign && unit.graph.has(Op::ExecStmt) {
             globals.extend(loaded_globals(unit).filter(|&name| !(unit.is_foreign && name == b"__name__")));
         } else if !enclosing.is_empty() {
             globals.extend(loaded_globals(unit).filter(|name| enclosing.iter().any(|names| names.contains(name))));
@@ -70,10 +69,11 @@ fn declare_module_globals<'a>(units: &[Unit<'a>], all: &mut [Declarations<'a>]) 
     let declared: HashSet<_> = all.iter().flat_map(|unit| &unit.globals).copied().collect();
     let accessed = loaded_globals(module).chain(names_with(module, &[Op::StoreGlobal, Op::DeleteGlobal]));
     let missing: Names<'a> = accessed.filter(|name| !declared.contains(name)).collect();
+    if missing.is_empty() {
+        return;
+    }
     let mut left = missing.clone();
-    for (unit, declarations) in
-        units.iter().zip(&mut *all).filter(|(unit, _)| unit.kind == Kind::Def && !missing.is_empty())
-    {
+    for (unit, declarations) in units.iter().zip(&mut *all).filter(|(unit, _)| unit.kind == Kind::Def) {
         for name in loaded_globals(unit).filter(|name| missing.contains(name)) {
             declarations.globals.insert(name);
             left.remove(name);
@@ -87,7 +87,7 @@ impl<'a> Declarations<'a> {
     /// `is_read`, that is all that its parent can see of it.
     pub fn statements(&self, build: Builder<'a>, unit: &Unit<'a>, is_read: bool) -> Vec<Statement<'a>> {
         let place = build.place(NOWHERE);
-        let lacks = |op| is_read && !unit.graph.live().any(|id| unit.graph[id].op == op);
+        let lacks = |op| is_read && !unit.graph.has(op);
         let mut dead = Vec::new();
         if let targets @ [_, ..] = variables(build, unit, &unbound_variables(unit, is_read)) {
             dead.push(StatementKind::Assign { targets, value: build.none(place) });
@@ -127,6 +127,11 @@ fn unbound_variables<'a>(unit: &Unit<'a>, is_read: bool) -> Names<'a> {
         unbound.remove(&**name);
     }
     unbound.into_iter().collect()
+}
+
+/// The cells that the stand-in of a unit has to bind.
+pub fn unbound_cells<'a>(build: Builder<'a>, unit: &Unit<'a>) -> &'a [Expression<'a>] {
+    variables(build, unit, &unbound_variables(unit, false))
 }
 
 /// A lambda that names the cells and free variables which nothing else in the source would, if there are any.

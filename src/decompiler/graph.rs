@@ -6,7 +6,8 @@ use std::borrow::Cow;
 use std::ops::{Index, IndexMut};
 
 use bytecode::line_table::{self, LineStart};
-use bytecode::{Code, Control, Instruction, Name, Object, Op, Opcodes, Operand};
+use bytecode::{Code, Control, Instruction, Name, Object, Op, Opcodes, Operand, Version};
+use compiler::tree::Comparison;
 
 /// An index into a graph's nodes.
 pub type NodeId = usize;
@@ -76,6 +77,16 @@ impl Node {
         self.op == op && self.argument == argument
     }
 
+    /// How many values it takes from the stack.
+    pub fn pops(&self) -> usize {
+        usize::try_from(self.op.effect(self.argument, Version::V2_7).pops).unwrap_or(usize::MAX)
+    }
+
+    /// The comparison that it makes, if source can spell that.
+    pub fn comparison(&self) -> Option<Comparison> {
+        if self.op == Op::CompareOp { Comparison::numbered(self.argument) } else { None }
+    }
+
     pub fn stores_variable(&self) -> bool {
         matches!(self.op, Op::StoreFast | Op::StoreName | Op::StoreGlobal | Op::StoreDeref)
     }
@@ -123,52 +134,8 @@ pub struct Graph<'c> {
 impl<'c> Graph<'c> {
     /// Decodes the code. The edges still stop at jumps, until [`link`](Self::link).
     pub fn decode(code: &'c Code, opcodes: &Opcodes) -> Self {
-        let size = code.bytecode.len();
-        let mut nodes = Vec::with_capacity(size / 2 + 2);
-        nodes.push(Node::EMPTY);
-        // Until the nodes are sorted, an edge is an offset plus one.
-        let edge = |offset: usize| offset.min(size) + 1;
-        let mut node_at = vec![NOWHERE; size + 2];
-        let mut pending = vec![edge(0)];
-        while let Some(place) = pending.pop() {
-            if place == NOWHERE || std::mem::replace(&mut node_at[place], nodes.len()) != NOWHERE {
-                continue;
-            }
-            let mut node = Node { hints: Hints { offset: place - 1, ..Hints::default() }, ..Node::EMPTY };
-            if let Ok(instruction) = opcodes.decode(&code.bytecode, place - 1) {
-                let (op, next, target) = (instruction.op, edge(instruction.next), instruction.target().map(edge));
-                (node.next, node.target) = match op.control() {
-                    Control::Jump => (target.unwrap_or(NOWHERE), NOWHERE),
-                    Control::Exit | Control::Unwind => (NOWHERE, target.unwrap_or(NOWHERE)),
-                    _ => (next, target.unwrap_or(NOWHERE)),
-                };
-                let has_argument = target.is_none() && op.operand() != Operand::None;
-                node.argument = if has_argument { instruction.argument } else { 0 };
-                if code.table_len(op.operand()).is_none_or(|length| (node.argument as usize) < length) {
-                    node.op = op;
-                } else {
-                    (node.argument, node.next) = (0, NOWHERE);
-                }
-                // Dead code is decoded too, for its hints.
-                pending.extend([target.unwrap_or(NOWHERE), next]);
-            }
-            nodes.push(node);
-        }
-        nodes[1..].sort_by_key(|node| node.hints.offset);
-        for (id, node) in nodes.iter().enumerate().skip(1) {
-            node_at[edge(node.hints.offset)] = id;
-        }
-        let mut lines = line_table::entries(&code.line_table, code.first_line).peekable();
-        let mut last = LineStart { offset: 0, line: code.first_line };
-        for node in &mut nodes[1..] {
-            (node.next, node.target) = (node_at[node.next], node_at[node.target]);
-            while let Some(entry) = lines.next_if(|entry| entry.offset <= node.hints.offset) {
-                // A step too long for one entry is filled with others, which start no line.
-                let is_filler = entry.line == last.line && entry.offset - last.offset == usize::from(u8::MAX);
-                (last, node.hints.starts_line) = (entry, entry.offset == node.hints.offset && !is_filler);
-            }
-            node.hints.line = last.line.max(0) as u32;
-        }
+        let mut nodes = decode_nodes(code, opcodes);
+        add_lines(&mut nodes[1..], code);
         Self { code, consts: Cow::Borrowed(&code.consts), nodes, start: 1 }
     }
 
@@ -177,13 +144,13 @@ impl<'c> Graph<'c> {
         self.mark_live();
         let landings = self.landings();
         for id in 1..self.nodes.len() {
-            let Node { next, target, .. } = self[id];
+            let Node { next, target, is_live, .. } = self[id];
             self[id].hints.continues |= self.looks_like_continue(next);
-            if self[id].is_jump() && !self[id].is_live {
-                self[landings[id]].hints.has_dead_entry = true;
-            } else if self[id].is_jump() && self.nodes.get(id + 1).is_some_and(|over| !over.is_live && !over.is_jump())
-            {
-                self[landings[id]].hints.follows_dead_code = true;
+            if self[id].is_jump() {
+                let skips_dead_code = self.nodes.get(id + 1).is_some_and(|over| !over.is_live && !over.is_jump());
+                // The jump itself is dead if all the jumps that led to it were threaded.
+                self[landings[id]].hints.follows_dead_code |= skips_dead_code;
+                self[landings[id]].hints.has_dead_entry |= !is_live;
             }
             self[id].entries = 0;
             self[id].target = landings[target];
@@ -244,6 +211,11 @@ impl<'c> Graph<'c> {
         (1..self.nodes.len()).filter(|&id| self[id].entries > 0)
     }
 
+    /// Whether such an instruction can run.
+    pub fn has(&self, op: Op) -> bool {
+        self.live().any(|id| self[id].op == op)
+    }
+
     /// Whether the code has what no compiler writes: bytes that are no instruction, one inside another, or a `NOP`.
     pub fn has_junk(&self) -> bool {
         let is_cut_short = |pair: &[Node]| {
@@ -258,6 +230,11 @@ impl<'c> Graph<'c> {
     /// The node that follows another.
     pub fn after(&self, id: NodeId) -> &Node {
         &self[self[id].next]
+    }
+
+    /// Whether the value that a node leaves is the right side of `in` or `not in`.
+    pub fn is_searched(&self, id: NodeId) -> bool {
+        self.after(id).comparison().is_some_and(Comparison::is_membership)
     }
 
     /// The nodes from `id` on, if they are these instructions.
@@ -320,6 +297,63 @@ impl<'c> Graph<'c> {
     }
 }
 
+/// `NOWHERE`, and then the instructions in the order of their offsets. Dead code is among them, for its hints.
+fn decode_nodes(code: &Code, opcodes: &Opcodes) -> Vec<Node> {
+    let size = code.bytecode.len();
+    let mut nodes = Vec::with_capacity(size / 2 + 2);
+    nodes.push(Node::EMPTY);
+    // Until the nodes are sorted, an edge is an offset plus one.
+    let edge_to = |offset: usize| offset.min(size) + 1;
+    let mut node_at = vec![NOWHERE; size + 2];
+    let mut pending = vec![edge_to(0)];
+    while let Some(edge) = pending.pop() {
+        if edge == NOWHERE || node_at[edge] != NOWHERE {
+            continue;
+        }
+        node_at[edge] = nodes.len();
+        let offset = edge - 1;
+        let mut node = Node { hints: Hints { offset, ..Hints::default() }, ..Node::EMPTY };
+        if let Ok(instruction) = opcodes.decode(&code.bytecode, offset) {
+            let op = instruction.op;
+            let (next, target) = (edge_to(instruction.next), instruction.target().map_or(NOWHERE, edge_to));
+            let argument = if target == NOWHERE && op.operand() != Operand::None { instruction.argument } else { 0 };
+            if code.table_len(op.operand()).is_none_or(|length| (argument as usize) < length) {
+                (node.op, node.argument) = (op, argument);
+                (node.next, node.target) = match op.control() {
+                    Control::Jump => (target, NOWHERE),
+                    Control::Exit | Control::Unwind => (NOWHERE, target),
+                    _ => (next, target),
+                };
+            }
+            pending.extend([target, next]);
+        }
+        nodes.push(node);
+    }
+    nodes[1..].sort_by_key(|node| node.hints.offset);
+    for (id, node) in nodes.iter().enumerate().skip(1) {
+        node_at[edge_to(node.hints.offset)] = id;
+    }
+    for node in &mut nodes {
+        (node.next, node.target) = (node_at[node.next], node_at[node.target]);
+    }
+    nodes
+}
+
+/// Gives each of the sorted nodes what the line table says of it.
+fn add_lines(nodes: &mut [Node], code: &Code) {
+    let mut entries = line_table::entries(&code.line_table, code.first_line).peekable();
+    let mut last = LineStart { offset: 0, line: code.first_line };
+    for Node { hints, .. } in nodes {
+        while let Some(entry) = entries.next_if(|entry| entry.offset <= hints.offset) {
+            // A step too long for one entry is filled with others, which start no line.
+            let is_filler = entry.line == last.line && entry.offset - last.offset == usize::from(u8::MAX);
+            hints.starts_line = entry.offset == hints.offset && !is_filler;
+            last = entry;
+        }
+        hints.line = last.line.max(0) as u32;
+    }
+}
+
 impl Index<NodeId> for Graph<'_> {
     type Output = Node;
 
@@ -333,5 +367,45 @@ impl IndexMut<NodeId> for Graph<'_> {
     #[inline]
     fn index_mut(&mut self, id: NodeId) -> &mut Node {
         &mut self.nodes[id]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NOP: u8 = 9;
+    const RETURN_VALUE: u8 = 83;
+    const LOAD_CONST: u8 = 100;
+    const JUMP_ABSOLUTE: u8 = 113;
+    const POP_JUMP_IF_FALSE: u8 = 114;
+
+    /// The offset and the entries of each live node.
+    fn entries(bytecode: &[u8]) -> Vec<(usize, u32)> {
+        let code = Code { bytecode: bytecode.into(), consts: [Object::None].into(), ..Code::default() };
+        let mut graph = Graph::decode(&code, Opcodes::of(Version::V2_7));
+        graph.link();
+        graph.live().map(|id| (graph[id].hints.offset, graph[id].entries)).collect()
+    }
+
+    #[test]
+    fn edges_pass_through_jumps_and_nops() {
+        let bytecode = [LOAD_CONST, 0, 0, POP_JUMP_IF_FALSE, 9, 0, JUMP_ABSOLUTE, 10, 0, NOP, RETURN_VALUE];
+        assert_eq!(entries(&bytecode), [(0, 1), (3, 1), (10, 2)]);
+    }
+
+    #[test]
+    fn a_dead_jump_is_no_entry() {
+        assert_eq!(entries(&[LOAD_CONST, 0, 0, RETURN_VALUE, JUMP_ABSOLUTE, 3, 0]), [(0, 1), (3, 1)]);
+    }
+
+    #[test]
+    fn an_endless_ring_of_jumps_keeps_one() {
+        assert_eq!(entries(&[JUMP_ABSOLUTE, 3, 0, JUMP_ABSOLUTE, 0, 0]), [(0, 2)]);
+    }
+
+    #[test]
+    fn control_stops_at_an_index_past_its_table() {
+        assert_eq!(entries(&[LOAD_CONST, 1, 0, RETURN_VALUE]), [(0, 1)]);
     }
 }

@@ -21,6 +21,7 @@ mod translate;
 mod unit;
 mod write;
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use bumpalo::Bump;
@@ -109,17 +110,27 @@ pub fn decompile_with_fault(
     let job = Job { opcodes: &opcodes, input_size: bytes.len(), options, fault };
 
     // Cleaning also simplifies what a programmer wrote, such as `if 1 == 1`. So a compiler's own work is spared it.
-    let (plain, is_tampered) = job.run(&pyc.code, None)?;
-    if !is_tampered && plain.unproved.is_empty() {
-        return Ok(plain);
+    let plain = job.run(&pyc.code, None)?;
+    if !plain.is_tampered && plain.decompiled.unproved.is_empty() {
+        return Ok(plain.decompiled);
     }
     let Cleaned { code, report } = clean(&pyc.code, &opcodes);
     if report.changed_code_objects == 0 {
-        return Ok(plain);
+        return Ok(plain.decompiled);
     }
-    let (cleaned, _) = job.run(&code, Some(&report))?;
-    let is_better = cleaned.unproved.len() < plain.unproved.len() + usize::from(is_tampered);
-    Ok(if is_better { cleaned } else { plain })
+    let cleaned = job.run(&code, Some(&report))?.decompiled;
+    let is_better = match cleaned.unproved.len().cmp(&plain.decompiled.unproved.len()) {
+        Ordering::Less => true,
+        Ordering::Equal => plain.is_tampered,
+        Ordering::Greater => false,
+    };
+    Ok(if is_better { cleaned } else { plain.decompiled })
+}
+
+struct Outcome {
+    decompiled: Decompiled,
+    /// Whether the module seems to have been changed since it was compiled.
+    is_tampered: bool,
 }
 
 struct Job<'j> {
@@ -130,28 +141,31 @@ struct Job<'j> {
 }
 
 impl Job<'_> {
-    /// Decompiles a module, and says whether it seems to have been changed since it was compiled.
-    fn run(&self, module: &Code, cleaning: Option<&Report>) -> Result<(Decompiled, bool), DecompileError> {
-        let (units, arena, version) =
-            (unit::collect(module, self.opcodes, cleaning.is_some())?, Bump::new(), self.opcodes.version());
+    /// `cleaning` tells what was done to the module, if it is the result of `clean`.
+    fn run(&self, module: &Code, cleaning: Option<&Report>) -> Result<Outcome, DecompileError> {
+        let (arena, version) = (Bump::new(), self.opcodes.version());
+        let units = unit::collect(module, self.opcodes, cleaning.is_some())?;
         let remark = cleaning.map(|report| format!("What was proved is the result of `pyasm clean`: {report}."));
         let remarks: Vec<String> = remark.into_iter().chain(translation_remark(&units, version)).collect();
-        let search =
-            Search::new(&units, &arena, self.input_size, !self.options.is_unoptimized && version == Version::V2_7);
-        let Answer { text, reasons, has_stowaway } =
+        let optimizes = !self.options.is_unoptimized && version == Version::V2_7;
+        let search = Search::new(&units, &arena, self.input_size, optimizes);
+        let Answer { text, reasons, has_inserted_code } =
             search.run(|statements| with_heading(&(self.fault)(statements), &remarks))?;
         let unproved = reasons.into_iter().enumerate().filter_map(|(id, reason)| {
             Some(Unproved { reason: reason?, name: dotted_name(&units, id), line: units[id].code().first_line })
         });
         // Only CPython 2.7 gives an entry to each statement that shares its line.
-        let is_tampered = has_stowaway && version == Version::V2_7 || units.iter().any(|unit| unit.has_junk);
-        Ok((Decompiled { source: text, code_count: units.len(), unproved: unproved.collect(), remarks }, is_tampered))
+        let is_tampered = has_inserted_code && version == Version::V2_7 || units.iter().any(|unit| unit.has_junk);
+        let decompiled = Decompiled { source: text, code_count: units.len(), unproved: unproved.collect(), remarks };
+        Ok(Outcome { decompiled, is_tampered })
     }
 }
 
 fn translation_remark(units: &[Unit<'_>], version: Version) -> Option<String> {
+    if !units.iter().any(|unit| unit.is_translated) {
+        return None;
+    }
     let from = match version {
-        _ if !units.iter().any(|unit| unit.is_translated) => return None,
         Version::V2_7 => "an early Python 2.7".to_owned(),
         Version::PyPy2_7 => "PyPy 2.7".to_owned(),
         _ => format!("Python {version}"),

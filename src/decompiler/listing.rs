@@ -1,12 +1,12 @@
 //! The instructions of a unit that is not proved, as plain statements with labels and jumps.
 
-use compiler::tree::{Arguments, Expression, ExpressionKind, StatementKind};
+use compiler::tree::{Expression, StatementKind};
 
 use crate::builder::{Builder, Stack, augmented_operator, is_delete, is_store};
 use crate::graph::{Branch, Graph, NOWHERE, NodeId};
 use crate::write::Fragments;
 use bytecode::literal::{printable, str_repr};
-use bytecode::{COMPARISONS, Object, Op, Operand, Version};
+use bytecode::{COMPARISONS, Object, Op, Operand};
 
 /// An instruction that takes more values than this is shown as it is.
 const MAX_POPPED: usize = 8;
@@ -37,7 +37,9 @@ pub fn lines<'a>(build: Builder<'a>, fragments: Fragments<'a>) -> Vec<String> {
     let mut lister = Lister { build, fragments, stack: Vec::new(), lines: Vec::new(), temporaries: 0 };
     let mut is_listed = vec![false; graph.nodes.len()];
     let mut is_target = vec![false; graph.nodes.len()];
-    live.iter().for_each(|&id| is_target[graph[id].target] = true);
+    for &id in &live {
+        is_target[graph[id].target] = true;
+    }
     for first in std::iter::once(graph.start).chain(live) {
         let mut id = first;
         while !std::mem::replace(&mut is_listed[id], true) {
@@ -52,7 +54,9 @@ pub fn lines<'a>(build: Builder<'a>, fragments: Fragments<'a>) -> Vec<String> {
                 || (id + 1..next).all(|between| graph[between].entries == 0 || is_listed[between]);
             if next == NOWHERE || is_listed[next] || !is_next_in_order {
                 lister.flush();
-                lister.lines.extend((next != NOWHERE).then(|| format!("    goto {}", label(graph, next))));
+                if next != NOWHERE {
+                    lister.put(&format!("goto {}", label(graph, next)));
+                }
                 break;
             }
             id = next;
@@ -89,11 +93,7 @@ impl<'a> Lister<'a> {
     /// The operands of a statement. What lies under them is computed first, so it is shown first.
     fn take(&mut self, id: NodeId, count: usize) -> Vec<Expression<'a>> {
         if self.stack.len() + 1 == count {
-            let (place, arguments) = (self.build.place(id), self.build.arena.alloc(Arguments::default()));
-            self.stack.insert(
-                0,
-                self.build.expression(place, ExpressionKind::Call(self.build.variable(place, "pop"), arguments)),
-            );
+            self.stack.insert(0, self.build.call(self.build.place(id), "pop", &[]));
         }
         self.supply(id, count);
         let operands = self.stack.split_off(self.stack.len() - count);
@@ -113,16 +113,12 @@ impl<'a> Lister<'a> {
 
     fn instruction(&mut self, id: NodeId) {
         let (graph, node) = (self.build.graph, &self.build.graph[id]);
-        let count = node.op.effect(node.argument, Version::V2_7).pops as usize;
+        let count = node.pops();
         let is_affordable = count <= self.stack.len() + MAX_POPPED;
-        let stand_ins = |count| vec![self.build.none(self.build.place(id)); count];
         if node.op != Op::LoadClosure && self.build.compute(id, &mut self.stack).is_some() {
             return;
         }
-        if is_affordable
-            && count > self.stack.len()
-            && self.build.compute(id, &mut [stand_ins(count - self.stack.len()), self.stack.clone()].concat()).is_some()
-        {
+        if is_affordable && count > self.stack.len() && self.would_compute(id, count) {
             self.supply(id, count);
             self.build.compute(id, &mut self.stack);
         } else if let Some(Branch { jumps_if, keeps: false }) = node.branch() {
@@ -133,7 +129,7 @@ impl<'a> Lister<'a> {
             let operands = self.take(id, 2);
             let [left, right] = [0, 1].map(|index| self.fragments.expression(operands[index]));
             self.put(&format!("push({left} {}= {right})", operator.symbol()));
-        } else if let Some(kind) = is_affordable.then(|| self.statement(id, count)).flatten() {
+        } else if is_affordable && let Some(kind) = self.statement(id, count) {
             let text = self.fragments.statement(self.build.statement(self.build.place(id), kind));
             self.put(&text);
         } else if !node.is_jump() {
@@ -141,6 +137,13 @@ impl<'a> Lister<'a> {
             let target = if node.target == NOWHERE { String::new() } else { format!(" {}", label(graph, node.target)) };
             self.put(&(describe(graph, id) + &target));
         }
+    }
+
+    /// Whether the instruction would make a value, if all its `count` operands were at hand.
+    fn would_compute(&self, id: NodeId, count: usize) -> bool {
+        let mut operands = vec![self.build.none(self.build.place(id)); count - self.stack.len()];
+        operands.extend(&self.stack);
+        self.build.compute(id, &mut operands).is_some()
     }
 
     fn statement(&mut self, id: NodeId, count: usize) -> Option<StatementKind<'a>> {

@@ -43,24 +43,22 @@ impl Reading {
 
 /// The readings of a unit, the likeliest first. `optimizes` says whether the answer will be compiled with the pass.
 pub fn readings(unit: &Unit<'_>, optimizes: bool) -> Vec<Reading> {
-    let graph = &unit.graph;
-    let optimized = [Layout::Natural, Layout::Short, Layout::Original].map(|layout| (true, layout));
+    let reading = |is_optimized, layout| Reading { follows_hints: true, is_optimized, layout, keeps_jumps: false };
+    let optimized = [Layout::Natural, Layout::Short, Layout::Original].map(|layout| reading(true, layout));
     let last_resort = if unit.kind == Kind::Def { Layout::DeadEnd } else { Layout::Padded };
-    let unoptimized = [Some(Layout::Natural), long_line(graph.code).map(Layout::LongLine), Some(last_resort)];
-    let unoptimized = unoptimized.into_iter().flatten().map(|layout| (false, layout));
-    let layouts: Vec<_> = if !optimizes {
-        vec![(false, Layout::Natural)]
-    } else if looks_optimized(graph) {
+    let unoptimized = [Some(Layout::Natural), long_line(unit.code()).map(Layout::LongLine), Some(last_resort)];
+    let unoptimized = unoptimized.into_iter().flatten().map(|layout| reading(false, layout));
+    let plain: Vec<Reading> = if !optimizes {
+        vec![reading(false, Layout::Natural)]
+    } else if looks_optimized(&unit.graph) {
         optimized.into_iter().chain(unoptimized).collect()
     } else {
         unoptimized.chain(optimized).collect()
     };
-    let mut readings = Vec::new();
-    for (follows_hints, keeps_jumps) in [(true, false), (true, true), (false, false)] {
-        let reading = |&(is_optimized, layout)| Reading { follows_hints, is_optimized, layout, keeps_jumps };
-        readings.extend(layouts.iter().map(reading).filter(|reading| reading.is_optimized || !keeps_jumps));
-    }
-    readings
+    let with_jumps =
+        plain.iter().filter(|plain| plain.is_optimized).map(|&plain| Reading { keeps_jumps: true, ..plain });
+    let without_hints = plain.iter().map(|&plain| Reading { follows_hints: false, ..plain });
+    plain.iter().copied().chain(with_jumps).chain(without_hints).collect()
 }
 
 /// Whether CPython would have run its peephole pass on code like this.

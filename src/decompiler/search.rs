@@ -23,7 +23,7 @@ pub struct Answer {
     pub text: String,
     pub reasons: Vec<Option<String>>,
     /// Whether a statement seems to have been put in after compiling.
-    pub has_stowaway: bool,
+    pub has_inserted_code: bool,
 }
 
 /// How far the search has got with one unit.
@@ -43,7 +43,7 @@ pub struct Search<'a> {
     /// A listing is cut short past this many bytes, but then the source is too large and is refused.
     room_for_listings: usize,
     optimizes: bool,
-    has_stowaway: bool,
+    has_inserted_code: bool,
     declarations: Vec<Declarations<'a>>,
     attempts: Vec<Attempts>,
     plans: Vec<Plan>,
@@ -69,7 +69,7 @@ impl<'a> Search<'a> {
             input_size,
             room_for_listings,
             optimizes,
-            has_stowaway: false,
+            has_inserted_code: false,
             declarations,
             attempts,
             plans,
@@ -81,33 +81,33 @@ impl<'a> Search<'a> {
     pub fn run(mut self, finish: impl Fn(&str) -> String) -> Result<Answer, DecompileError> {
         for _ in 0..MAX_ROUNDS {
             let body = self.read_units();
-            let Written { text, spans, faults } = self.write(body)?;
-            let (size, text) = (text.len(), finish(&text));
-            let failures = if !faults.is_empty() {
-                faults.into_iter().map(|(unit, reason)| Failure { unit, reason, remedy: Remedy::None }).collect()
-            } else {
-                match self.compile(&text) {
-                    Ok(compiled) => self.compare(&compiled),
-                    Err(error) => {
-                        let position = (error.span.start + size).saturating_sub(text.len());
-                        let unit =
-                            spans.iter().find(|(_, span)| span.contains(&position)).map_or(MODULE, |&(unit, _)| unit);
-                        vec![Failure {
-                            unit,
-                            reason: format!("its source does not compile: {}", printable(error.message.as_bytes())),
-                            remedy: Remedy::None,
-                        }]
-                    }
-                }
-            };
+            let written = self.write(body)?;
+            let text = finish(&written.text);
+            let failures = self.check(written, &text);
             if failures.is_empty() {
                 let reasons = self.attempts.into_iter().map(|unit| unit.reason.filter(|_| unit.is_given_up));
-                return Ok(Answer { text, has_stowaway: self.has_stowaway, reasons: reasons.collect() });
+                return Ok(Answer { text, has_inserted_code: self.has_inserted_code, reasons: reasons.collect() });
             } else if !self.retry(failures) {
                 break;
             }
         }
         self.list_all(finish)
+    }
+
+    /// What is wrong with an answer. `file` is its statements with their heading.
+    fn check(&self, written: Written, file: &str) -> Vec<Failure> {
+        let beyond_remedy = |(unit, reason)| Failure { unit, reason, remedy: Remedy::None };
+        if !written.faults.is_empty() {
+            return written.faults.into_iter().map(beyond_remedy).collect();
+        }
+        match self.compile(file) {
+            Ok(compiled) => self.compare(&compiled),
+            Err(error) => {
+                let unit = written.unit_at((error.span.start + written.text.len()).saturating_sub(file.len()));
+                let reason = format!("its source does not compile: {}", printable(error.message.as_bytes()));
+                vec![beyond_remedy((unit, reason))]
+            }
+        }
     }
 
     fn builder(&self, id: UnitId) -> Builder<'a> {
@@ -120,7 +120,7 @@ impl<'a> Search<'a> {
         for (id, unit) in self.units.iter().enumerate().rev() {
             while self.bodies[id].is_none() {
                 let (build, declarations) = (self.builder(id), &self.declarations[id]);
-                let mut has_stowaway = false;
+                let mut has_inserted_code = false;
                 let body = if self.attempts[id].is_given_up {
                     Ok(stand_in::body(unit, build, declarations, self.units, &self.bodies))
                 } else {
@@ -128,17 +128,16 @@ impl<'a> Search<'a> {
                         units: self.units,
                         bodies: &self.bodies,
                         folder: &mut folder,
-                        has_stowaway: &mut has_stowaway,
+                        has_inserted_code: &mut has_inserted_code,
                     };
                     read::read(unit, build, self.plans[id].reading, declarations, surroundings)
                 };
-                self.has_stowaway |= has_stowaway && self.plans[id].reading == self.attempts[id].likeliest;
+                self.has_inserted_code |= has_inserted_code && self.plans[id].reading == self.attempts[id].likeliest;
+                // The parent's tree holds the old body.
                 self.bodies[unit.parent] = None;
                 match body {
                     Ok(body) => self.bodies[id] = Some(body),
-                    Err(reason) => {
-                        self.advance(Failure { unit: id, reason, remedy: Remedy::OtherTree });
-                    }
+                    Err(reason) => self.advance(Failure { unit: id, reason, remedy: Remedy::OtherTree }),
                 }
             }
         }
@@ -175,7 +174,10 @@ impl<'a> Search<'a> {
                     Some(first) => {
                         pending.extend(unit.children.iter().zip(&inner[first..]).map(|(&id, code)| (id, &***code)))
                     }
-                    None => failures.push(Failure { unit: id, reason: String::new(), remedy: Remedy::None }),
+                    None => {
+                        let reason = "code inside it is not proved, and has no stand-in".to_owned();
+                        failures.push(Failure { unit: id, reason, remedy: Remedy::None });
+                    }
                 }
                 continue;
             }
@@ -236,6 +238,7 @@ impl<'a> Search<'a> {
         true
     }
 
+    /// Drops the readings that the failure rules out, and takes the next.
     fn advance(&mut self, Failure { unit, reason, remedy }: Failure) {
         let (attempts, failed) = (&mut self.attempts[unit], self.plans[unit].reading);
         if failed.has_same_tree(attempts.likeliest) {
@@ -287,7 +290,7 @@ impl<'a> Search<'a> {
         let text = finish(&self.write(build.list(&[stand_in::failure(build)]))?.text);
         Ok(Answer {
             text,
-            has_stowaway: self.has_stowaway,
+            has_inserted_code: self.has_inserted_code,
             reasons: self.attempts.into_iter().map(|unit| unit.reason).collect(),
         })
     }

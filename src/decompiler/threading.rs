@@ -10,18 +10,27 @@ const MAX_THREADING: usize = 256;
 pub fn thread(graph: &mut Graph<'_>, id: NodeId) {
     for _ in 0..MAX_THREADING {
         let Some(Branch { jumps_if, keeps: true }) = graph[id].branch() else { return };
-        let Some((test, branch, is_negated)) = test_of_value(graph, graph[id].target) else { return };
+        let Some(ValueTest { jump, branch, is_negated }) = test_of_value(graph, graph[id].target) else { return };
         let is_taken = (jumps_if != is_negated) == branch.jumps_if;
         graph[id].op = Branch { jumps_if, keeps: branch.keeps && is_taken }.op();
-        graph[id].target = if is_taken { graph[test].target } else { graph[test].next };
+        graph[id].target = if is_taken { graph[jump].target } else { graph[jump].next };
     }
 }
 
-/// The jump that tests the value on top at `id`, and whether it tests the opposite. Then it does not keep the value.
-pub fn test_of_value(graph: &Graph<'_>, mut id: NodeId) -> Option<(NodeId, Branch, bool)> {
+/// A conditional jump that tests a value, perhaps after some `not`.
+pub struct ValueTest {
+    pub jump: NodeId,
+    pub branch: Branch,
+    pub is_negated: bool,
+}
+
+/// The test of the value that is on top at `id`. A jump that keeps the result of a `not` is none.
+pub fn test_of_value(graph: &Graph<'_>, mut id: NodeId) -> Option<ValueTest> {
     for negations in 0..MAX_THREADING {
         match graph[id].branch() {
-            Some(branch) if negations == 0 || !branch.keeps => return Some((id, branch, negations % 2 == 1)),
+            Some(branch) if negations == 0 || !branch.keeps => {
+                return Some(ValueTest { jump: id, branch, is_negated: negations % 2 == 1 });
+            }
             None if graph[id].op == Op::UnaryNot => id = graph[id].next,
             _ => break,
         }

@@ -61,8 +61,10 @@ pub fn collect<'c>(module: &'c Code, opcodes: &Opcodes, is_cleaned: bool) -> Res
             let Some(Object::Code(child)) = code.consts.get(index as usize) else { continue };
             if depth > MAX_CODE_NESTING {
                 return Err(DecompileError::TooDeep);
-            } else if !units[parent].child_at.contains_key(&index) {
-                let (id, mut child) = (units.len(), Unit { parent, depth, ..Unit::new(child, opcodes, is_cleaned) });
+            }
+            if !units[parent].child_at.contains_key(&index) {
+                let id = units.len();
+                let mut child = Unit { parent, depth, ..Unit::new(child, opcodes, is_cleaned) };
                 child.kind = kind_of(&child.graph, &units[parent].graph, load);
                 units.push(child);
                 units[parent].children.push(id);
@@ -76,23 +78,33 @@ pub fn collect<'c>(module: &'c Code, opcodes: &Opcodes, is_cleaned: bool) -> Res
 
 /// Names can be changed at will, so the kind is told by what the parent does with the code that it loads.
 fn kind_of(child: &Graph<'_>, parent: &Graph<'_>, load: NodeId) -> Kind {
-    let mut after = parent.after(load).next;
-    let is_comprehension = child.run_of(child.start, [Op::LoadFast, Op::ForIter]).is_some()
-        || matches!(child[child.start].op, Op::BuildSet | Op::BuildMap)
-            && child.run_of(child[child.start].next, [Op::LoadFast, Op::ForIter]).is_some()
-        || *child.code.name == *b"<genexpr>"
-        || *child.code.name == *b"<generator expression>";
-    if parent.run_of(after, [Op::CallFunction, Op::BuildClass]).is_some() {
+    /// Keeps a ring of calls from being followed for ever.
+    const MAX_DECORATORS: usize = 255;
+    let mut user = parent.after(load).next;
+    if parent.run_of(user, [Op::CallFunction, Op::BuildClass]).is_some() {
         return Kind::Class;
-    } else if is_comprehension {
+    } else if is_comprehension(child) {
         return Kind::Comprehension;
     }
-    for _decorator in 0..u8::MAX {
-        if parent[after].is(Op::CallFunction, 1) {
-            after = parent[after].next;
+    for _ in 0..MAX_DECORATORS {
+        if !parent[user].is(Op::CallFunction, 1) {
+            break;
         }
+        user = parent[user].next;
     }
-    if parent[after].stores_variable() && *child.code.name != *b"<lambda>" { Kind::Def } else { Kind::Lambda }
+    if parent[user].stores_variable() && *child.code.name != *b"<lambda>" { Kind::Def } else { Kind::Lambda }
+}
+
+fn is_comprehension(graph: &Graph<'_>) -> bool {
+    first_loop(graph).is_some() || matches!(&*graph.code.name, b"<genexpr>" | b"<generator expression>")
+}
+
+/// The `FOR_ITER` with which the code starts, if it starts as that of a comprehension does.
+pub fn first_loop(graph: &Graph<'_>) -> Option<NodeId> {
+    let start = &graph[graph.start];
+    let load = if matches!(start.op, Op::BuildSet | Op::BuildMap) { start.next } else { graph.start };
+    let [_, head] = graph.run_of(load, [Op::LoadFast, Op::ForIter])?;
+    Some(head)
 }
 
 impl<'c> Unit<'c> {

@@ -21,3 +21,20 @@ pub trait Budget {
     /// Asks before allocating and filling `count` items.
     fn reserve<T>(&self, count: usize) -> Result<(), Self::Error>;
 }
+
+/// The budget of the unit tests.
+#[cfg(test)]
+pub struct Unlimited;
+
+#[cfg(test)]
+impl Budget for Unlimited {
+    type Error = Failure;
+
+    fn charge(&self, _: usize) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    fn reserve<T>(&self, _: usize) -> Result<(), Failure> {
+        Ok(())
+    }
+}

@@ -1,6 +1,7 @@
 //! The decompiler: what it writes, what it proves, and what it does with the rest.
 
 mod command;
+mod conditions;
 mod generator;
 mod obfuscated;
 mod other_compilers;

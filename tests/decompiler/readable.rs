@@ -26,6 +26,12 @@ fn features_of_the_future_change_the_spelling() {
 }
 
 #[test]
+fn a_complex_constant_keeps_its_signed_zeros_and_its_nans() {
+    comes_back("a = -0.0 - 0j\nb = -(1j)\nc = -(2 + 0j)\nd = 1e999j * 0\ne = -(1e999j * 0)\n");
+    comes_back("from __future__ import division\na = -0j / -1\n");
+}
+
+#[test]
 fn cpythons_own_files_are_proved() {
     let files = fs::read_dir(in_repository("fixtures/language")).unwrap().map(|entry| entry.unwrap().path());
     let files: Vec<_> = files.filter(|path| path.extension().is_some_and(|extension| extension == "pyc")).collect();

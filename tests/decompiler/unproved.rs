@@ -140,10 +140,55 @@ fn a_long_listing_does_not_stop_the_code_around_it() {
 
 #[test]
 fn a_lambda_fails_alone() {
-    let spoil = |lambda: &mut Code| lambda.names[0] = b"?"[..].into();
-    let answer = decompiled(&changed("x = lambda a=1: a.b\n", |code| change_inner(code, spoil)));
+    let answer = decompiled(&with_spoiled_name("x = lambda a=1: a.b\n"));
     assert_eq!(unproved_names(&answer), ["<lambda>"]);
     assert!(answer.source.starts_with("x = lambda a=1: ().NOT_PROVED_see_the_end_of_the_file\n\n\n# <lambda>:\n"));
+}
+
+/// The file of a source whose first code object uses one name, with that name made one that no source has.
+fn with_spoiled_name(source: &str) -> Vec<u8> {
+    changed(source, |code| change_inner(code, |inner| inner.names[0] = b"?"[..].into()))
+}
+
+#[test]
+fn a_comprehension_fails_alone() {
+    let failure = "().NOT_PROVED_see_the_end_of_the_file";
+    for (source, name, stand_in) in [
+        ("(i.a for i in s)", "<genexpr>", format!("({failure} for unnamed_item in s)")),
+        ("{i.a for i in s if i}", "<setcomp>", format!("{{{failure} for unnamed_item in s}}")),
+        ("{i: i.a for i in s}", "<dictcomp>", format!("{{None: {failure} for unnamed_item in s}}")),
+    ] {
+        let answer = decompiled(&with_spoiled_name(&format!("x = {source}\n")));
+        assert_eq!(unproved_names(&answer), [name]);
+        assert!(
+            answer.source.starts_with(&format!("x = {stand_in}\n\n\n# {name}:\n# NOT PROVED")),
+            "{}",
+            answer.source
+        );
+    }
+}
+
+#[test]
+fn the_code_inside_an_unproved_expression_is_still_proved() {
+    for (source, name) in [
+        ("x = lambda p: (p.a, lambda: p + 1)", "<lambda>"),
+        ("x = lambda p: [(p.a, lambda: i + 1) for i in p]", "<lambda>"),
+        ("x = ((i.a, lambda: i + 1, {j for j in i}) for i in s)", "<genexpr>"),
+    ] {
+        let answer = decompiled(&with_spoiled_name(source));
+        assert_eq!(unproved_names(&answer), [name], "{}", answer.source);
+        assert!(answer.source.contains(" + 1"), "{}", answer.source);
+    }
+}
+
+#[test]
+fn a_comprehension_that_acts_without_items_has_no_stand_in() {
+    let pyc = pyc_of(
+        ".code c(items)\nBUILD_SET 0\nLOAD_FAST items\nhead:\nFOR_ITER end\nSET_ADD 2\nJUMP_ABSOLUTE head\n\
+         end:\nPRINT_NEWLINE\nRETURN_VALUE\n.end\n\
+         LOAD_CONST @c\nMAKE_FUNCTION 0\nLOAD_NAME s\nGET_ITER\nCALL_FUNCTION 1\nPOP_TOP\nLOAD_CONST None\nRETURN_VALUE\n",
+    );
+    assert_eq!(unproved_names(&decompiled(&pyc)), ["<module>", "c"]);
 }
 
 #[test]

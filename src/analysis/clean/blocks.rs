@@ -139,7 +139,9 @@ impl Blocks {
                     (None, _) => break id,
                 }
             };
-            path.into_iter().for_each(|id| ends[id] = Some(end));
+            for id in path {
+                ends[id] = Some(end);
+            }
         }
         let end = |id: BlockId| ends[id].unwrap_or(id);
         for block in &mut self.all {
@@ -191,8 +193,8 @@ fn cut_into_runs(list: &InstructionList, flow: &Flow, version: Version) -> (Vec<
                 is_open = false;
             }
             Item::Step(step) if step.origin.is_none_or(|origin| flow.is_reached(origin)) => {
-                let open = runs.last().filter(|run| is_open && run.steps[0].handler == step.handler);
-                if open.is_none() {
+                let continues_run = is_open && runs.last().is_some_and(|run| run.steps[0].handler == step.handler);
+                if !continues_run {
                     let offset = step.origin.or(runs.last().map(|run| run.offset)).unwrap_or(0);
                     runs.push(Run { offset, ..Run::default() });
                 }

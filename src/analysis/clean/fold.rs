@@ -94,7 +94,8 @@ impl Work<'_> {
         for (id, outcomes) in evaluated {
             for (step, outcome) in self.blocks.all[*id].steps.iter().zip(outcomes) {
                 let is_write = matches!(step.op, Op::StoreFast | Op::DeleteFast) && *outcome == Outcome::Harmless;
-                if is_write { &mut written } else { &mut needed }.extend(variables_of(step, self.scope.version));
+                let variables = variables_of(step, self.scope.version);
+                if is_write { written.extend(variables) } else { needed.extend(variables) }
             }
         }
         // One that nothing ever read is the programmer's own.

@@ -36,7 +36,7 @@ struct Solver<'a> {
 impl Solver<'_> {
     fn arrive(&mut self, to: impl Into<Option<BlockId>>, state: &State, openers: &[BlockId]) -> Result<(), Obstacle> {
         let Some(id) = to.into() else { return Ok(()) };
-        let is_news = match &mut self.arrivals[id] {
+        let has_changed = match &mut self.arrivals[id] {
             Some(known) if known.openers != openers && !self.blocks.all[id].is_junk => {
                 return Err(Obstacle::TangledBlocks);
             }
@@ -46,7 +46,7 @@ impl Solver<'_> {
                 true
             }
         };
-        if is_news {
+        if has_changed {
             self.pending.insert(id);
         }
         Ok(())

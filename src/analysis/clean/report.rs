@@ -78,7 +78,7 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let deeds = [
+        let changes = [
             (self.junk_bytes, "byte of junk", "bytes of junk", "dropped"),
             (self.overlaps, "overlapping instruction", "overlapping instructions", "split"),
             (self.folded_branches, "fixed branch", "fixed branches", "folded"),
@@ -89,7 +89,7 @@ impl fmt::Display for Report {
             (self.renamed_variables, "variable", "variables", "renamed"),
         ];
         let phrase = |(count, one, many, verb)| format!("{count} {} {verb}", if count == 1 { one } else { many });
-        let phrases: Vec<String> = deeds.into_iter().filter(|&(count, ..)| count > 0).map(phrase).collect();
+        let phrases: Vec<String> = changes.into_iter().filter(|&(count, ..)| count > 0).map(phrase).collect();
         match self.changed_code_objects {
             0 => formatter.write_str("nothing changed"),
             _ if phrases.is_empty() => formatter.write_str("jumps straightened"),

@@ -39,6 +39,7 @@ const WAYS_TO_NAMESPACES: &[&str] = &[
 const EXCEPTION_READERS: &[&str] =
     &["exc_info", "exc_type", "exc_value", "exc_traceback", "format_exc", "print_exc", "exception", "post_mortem"];
 
+#[derive(Default)]
 pub struct Survey {
     /// Every name and every string constant.
     words: HashSet<Name>,
@@ -56,15 +57,7 @@ pub struct Survey {
 
 impl Survey {
     pub fn of(module: &Code, opcodes: &Opcodes) -> Self {
-        let mut survey = Self {
-            words: HashSet::new(),
-            strings: HashSet::new(),
-            globals: HashSet::new(),
-            attributes: HashSet::new(),
-            exception_readers: HashSet::new(),
-            imports_star: false,
-            opens_own_file: false,
-        };
+        let mut survey = Self::default();
         for code in module.walk() {
             survey.add_strings(code);
             survey.add_instructions(code, &Flow::of(code, opcodes), std::ptr::eq(code, module));

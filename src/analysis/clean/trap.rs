@@ -39,6 +39,7 @@ impl Work<'_> {
             let sees_exception = self.blocks_that_see_exceptions(&arrivals);
             traps.retain(|trap| !sees_exception[trap.landing.0]);
         }
+        // A block is split in one place only, so a trap that lands elsewhere in it waits for the next round.
         let mut cuts = HashMap::new();
         traps.retain(|Trap { landing: (block, length), .. }| cuts.entry(*block).or_insert(*length) == length);
 
@@ -67,10 +68,10 @@ impl Work<'_> {
             None => {
                 let &opener = arrival.openers.last()?;
                 let is_try = matches!(all[opener].last_op()?, Op::SetupExcept | Op::SetupFinally);
-                (
-                    Some(opener),
-                    all[opener].target.filter(|_| is_try && all[opener].next == Some(body) && ways_in[body] == 1)?,
-                )
+                if !is_try || all[opener].next != Some(body) || ways_in[body] != 1 {
+                    return None;
+                }
+                (Some(opener), all[opener].target?)
             }
         };
         let mut state = arrival.state.clone();
@@ -125,19 +126,21 @@ impl Work<'_> {
     /// that asks for it. Unless there are other signs of obfuscation, so may any call.
     fn blocks_that_see_exceptions(&self, arrivals: &[Option<Arrival>]) -> Vec<bool> {
         let (all, order) = (&self.blocks.all, &self.blocks.order);
-        let looks = |step: &Step| match &step.value {
+        let may_see = |step: &Step| match &step.value {
             Value::Name(name, _) => self.scope.survey.reads_exception(name),
             Value::Number(0) if step.op == Op::RaiseVarargs => true,
             _ => !self.is_obfuscated && step.op.operand() == Operand::Call,
         };
-        let mut pending: Vec<BlockId> = order.iter().copied().filter(|&id| all[id].steps.iter().any(looks)).collect();
+        let mut pending: Vec<BlockId> = order.iter().copied().filter(|&id| all[id].steps.iter().any(may_see)).collect();
         let mut predecessors = vec![Vec::new(); all.len()];
         for &id in order {
             // The end of a loop, and a `finally` clause, can be reached from anywhere inside.
             let openers = arrivals[id].iter().flat_map(|arrival| &arrival.openers);
             let jumping = openers.chain([&id]).map(|&from| &all[from]);
             let targets = jumping.filter(|from| from.last_op() != Some(Op::SetupExcept)).filter_map(|from| from.target);
-            targets.chain(all[id].next).for_each(|to| predecessors[to].push(id));
+            for to in targets.chain(all[id].next) {
+                predecessors[to].push(id);
+            }
         }
         let mut sees = vec![false; all.len()];
         while let Some(id) = pending.pop() {

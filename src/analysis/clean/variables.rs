@@ -67,8 +67,11 @@ impl<'a> Renamer<'a> {
         let mut fixed = HashSet::new();
         for code in module.walk() {
             let is_inspected = survey.inspects_variables(code);
-            let names =
-                code.locals.iter().enumerate().filter(|&(index, _)| is_inspected || renamer.is_keyword(code, index));
+            let names = code
+                .locals
+                .iter()
+                .enumerate()
+                .filter(|&(index, _)| is_inspected || renamer.may_be_passed_by_name(code, index));
             fixed.extend(names.map(|(_, name)| name));
             // A class body looks a free variable up by name first.
             if is_inspected || code.flags & Flags::OPTIMIZED == 0 {
@@ -97,10 +100,12 @@ impl<'a> Renamer<'a> {
             }
             // From 3.12 an inlined comprehension may repeat a name.
             let is_repeated = !seen.insert(name.clone()) && code.local_kinds.is_empty();
-            match index < parameter_count(code) {
-                _ if is_readable(name) && !is_repeated || is_inspected || self.is_keyword(code, index) => name.clone(),
-                true => self.fresh("arg", &mut parameters),
-                false => self.fresh("var", &mut locals),
+            if is_readable(name) && !is_repeated || is_inspected || self.may_be_passed_by_name(code, index) {
+                name.clone()
+            } else if index < parameter_count(code) {
+                self.fresh("arg", &mut parameters)
+            } else {
+                self.fresh("var", &mut locals)
             }
         };
         let new_locals: Vec<Name> = code.locals.iter().enumerate().map(new_name).collect();
@@ -116,7 +121,7 @@ impl<'a> Renamer<'a> {
     }
 
     /// Whether a call may give the variable by name: a parameter whose name is an identifier, or a string of the module.
-    fn is_keyword(&self, code: &Code, index: usize) -> bool {
+    fn may_be_passed_by_name(&self, code: &Code, index: usize) -> bool {
         let name = &code.locals[index];
         index < parameter_count(code) && (is_identifier(name) || self.survey.has_string(name))
     }
@@ -146,6 +151,7 @@ fn is_combining(letter: char) -> bool {
 
 fn is_readable(name: &[u8]) -> bool {
     const SHORTEST_JUMBLE: usize = 6;
+    // Obfuscators make names of characters that look alike.
     let is_jumble = name.len() >= SHORTEST_JUMBLE && name.iter().all(|letter| b"Il1iO0o_".contains(letter));
     // Compilers name their own variables `.0`, `.defaults` and `_[1]`.
     let is_made_up = match name {

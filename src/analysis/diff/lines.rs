@@ -241,11 +241,13 @@ impl Writer<'_> {
             Value::Variable(index) => self.variable(op, *index),
             // Whether two are joined depends on their lines, and on their places in the table.
             Value::Pair([first, second]) => {
-                let stores =
-                    [matches!(op, Op::StoreFastLoadFast | Op::StoreFastStoreFast), op == Op::StoreFastStoreFast];
-                for (is_store, &index) in stores.into_iter().zip([first, second]) {
-                    self.variable(if is_store { Op::StoreFast } else { Op::LoadFast }, index);
-                }
+                let (first_op, second_op) = match op {
+                    Op::StoreFastStoreFast => (Op::StoreFast, Op::StoreFast),
+                    Op::StoreFastLoadFast => (Op::StoreFast, Op::LoadFast),
+                    _ => (Op::LoadFast, Op::LoadFast),
+                };
+                self.variable(first_op, *first);
+                self.variable(second_op, *second);
             }
             Value::Target(label) => {
                 self.links.push((self.lines.len(), *label));

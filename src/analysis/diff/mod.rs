@@ -56,9 +56,10 @@ type Pair<'a> = [Option<&'a Arc<Code>>; 2];
 
 /// Compares two modules, each with its opcodes. Parents come before the code in them.
 pub fn diff(old: (&Arc<Code>, &Opcodes), new: (&Arc<Code>, &Opcodes)) -> Vec<Change> {
-    let opcodes = [old.1, new.1];
+    let ((old, old_opcodes), (new, new_opcodes)) = (old, new);
+    let opcodes = [old_opcodes, new_opcodes];
     let mut changes = Vec::new();
-    let mut pending = vec![(child_name("", new.0), [Some(old.0), Some(new.0)], true)];
+    let mut pending = vec![(child_name("", new), [Some(old), Some(new)], true)];
     while let Some((function, pair, is_module)) = pending.pop() {
         let nested = [0, 1].map(|side| pair[side].map_or_else(Vec::new, |code| nested_in_order(code, opcodes[side])));
         let children = pair_up(nested);
@@ -101,12 +102,15 @@ fn nested_in_order<'a>(code: &'a Code, opcodes: &Opcodes) -> Vec<&'a Arc<Code>> 
 fn pair_up<'a>(nested: [Vec<&'a Arc<Code>>; 2]) -> Vec<Pair<'a>> {
     let mut by_name: BTreeMap<&[u8], [Vec<&Arc<Code>>; 2]> = BTreeMap::new();
     for (side, codes) in nested.iter().enumerate() {
-        codes.iter().for_each(|code| by_name.entry(&code.name).or_default()[side].push(code));
+        for code in codes {
+            by_name.entry(&code.name).or_default()[side].push(code);
+        }
     }
     let mut pairs = Vec::new();
     for [old, new] in by_name.into_values() {
-        let looks = |codes: &[&Arc<Code>]| codes.iter().map(|code| fingerprint(code)).collect::<Vec<_>>();
-        let alike = if old.len() == new.len() { Vec::new() } else { align::common(&looks(&old), &looks(&new)) };
+        let fingerprints = |codes: &[&Arc<Code>]| codes.iter().map(|code| fingerprint(code)).collect::<Vec<_>>();
+        let alike =
+            if old.len() == new.len() { Vec::new() } else { align::common(&fingerprints(&old), &fingerprints(&new)) };
         let mut done = [0, 0];
         for end in alike.into_iter().map(|places| places.map(|place| place + 1)).chain([[old.len(), new.len()]]) {
             // Counted from the end, so that the two which look alike meet.
@@ -124,10 +128,9 @@ fn pair_up<'a>(nested: [Vec<&'a Arc<Code>>; 2]) -> Vec<Pair<'a>> {
 fn fingerprint(code: &Code) -> u64 {
     let mut hasher = DefaultHasher::new();
     (&code.bytecode, &code.names, &code.locals).hash(&mut hasher);
-    code.consts
-        .iter()
-        .filter(|constant| !matches!(constant, Object::Code(_)))
-        .for_each(|constant| constant.hash(&mut hasher));
+    for constant in code.consts.iter().filter(|constant| !matches!(constant, Object::Code(_))) {
+        constant.hash(&mut hasher);
+    }
     hasher.finish()
 }
 

@@ -2,15 +2,18 @@
 
 use std::fmt::{self, Formatter};
 
+use crate::repr::repr;
 use bytecode::Object;
-use bytecode::literal::{complex_repr, float_repr, printable, str_repr, unicode_repr};
-use semantics::ast::{Class, Count, Part, Sort};
+use bytecode::literal::printable;
+use semantics::ast::{Class, Count, Field, Part, Sort};
 
 /// Deeper nodes are indented no further and show their depth, so that the text grows in step with the tree.
 const MAX_INDENTATION: usize = 60;
 
 /// The nodes of a tree, each parent ahead of its children. Names, values and operators are part of their node.
-pub struct Outline(Vec<Node>);
+pub struct Outline {
+    nodes: Vec<Node>,
+}
 
 struct Node {
     class: Class,
@@ -24,7 +27,7 @@ struct Node {
 #[derive(Clone, Copy)]
 struct Slot {
     owner: usize,
-    field: semantics::ast::Field,
+    field: Field,
 }
 
 impl Outline {
@@ -34,7 +37,7 @@ impl Outline {
         for part in tree {
             match (part, slots.pop()) {
                 (&Part::List(length), Some(slot)) => slots.extend(std::iter::repeat_n(slot, length)),
-                (Part::Leaf(value), Some(slot)) => nodes[slot.owner].details.extend(describe(value, slot)),
+                (Part::Leaf(value), Some(slot)) => nodes[slot.owner].details.extend(describe(value, slot.field)),
                 (Part::Node(Class::Load, _), _) => {}
                 (&Part::Node(class, _), Some(slot)) if is_detail(class) => {
                     nodes[slot.owner].details.push(class.name().to_owned());
@@ -48,7 +51,7 @@ impl Outline {
                 (_, None) => break,
             }
         }
-        Self(nodes)
+        Self { nodes }
     }
 
     /// One node a line, joined to its parent.
@@ -62,14 +65,14 @@ impl Outline {
     }
 
     fn write_text(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let mut last_child = vec![0; self.0.len()];
-        for (index, node) in self.0.iter().enumerate() {
+        let mut last_child = vec![0; self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate() {
             if let Some((parent, _)) = node.parent {
                 last_child[parent] = index;
             }
         }
         let mut ancestors = Vec::new();
-        for (index, node) in self.0.iter().enumerate() {
+        for (index, node) in self.nodes.iter().enumerate() {
             if let Some((parent, field)) = node.parent {
                 while ancestors.pop_if(|ancestor| *ancestor != parent).is_some() {}
                 let depth = ancestors.len();
@@ -92,7 +95,7 @@ impl Outline {
 
     fn write_dot(&self, out: &mut Formatter<'_>) -> fmt::Result {
         writeln!(out, "digraph ast {{\n  ordering=out;\n  node [shape=box, fontname=monospace];")?;
-        for (index, node) in self.0.iter().enumerate() {
+        for (index, node) in self.nodes.iter().enumerate() {
             let label = node.label().replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
             writeln!(out, "  n{index} [label=\"{label}\"];")?;
             if let Some((parent, field)) = node.parent {
@@ -114,17 +117,11 @@ fn is_detail(class: Class) -> bool {
 }
 
 /// A leaf as text, with its field's name unless it is what its node is about.
-fn describe(value: &Object, Slot { field, .. }: Slot) -> Option<String> {
+fn describe(value: &Object, field: Field) -> Option<String> {
     let text = match value {
         Object::Bytes(name) if field.sort == Sort::Identifier => printable(name),
-        Object::Bytes(bytes) => str_repr(bytes),
-        Object::Unicode(text) => unicode_repr(&text.code_points().collect::<Vec<_>>()),
-        Object::Bool(value) => if *value { "True" } else { "False" }.to_owned(),
-        Object::Int(value) => value.to_string(),
-        Object::Long(value) => format!("{value}L"),
-        Object::Float(value) => float_repr(*value),
-        Object::Complex(real, imaginary) => complex_repr(*real, *imaginary),
-        _ => return None,
+        Object::None => return None,
+        _ => repr(value)?,
     };
     let is_named = field.count == Count::Optional || field.sort == Sort::Bool;
     Some(if is_named { format!("{}={text}", field.name) } else { text })

@@ -39,14 +39,19 @@ fn require(condition: bool, message: &str) -> Result<()> {
     if condition { Ok(()) } else { Err(invalid(message)) }
 }
 
-/// Whether a value can be stored there. A parameter may not be an attribute, a subscript or a list.
-fn is_target(target: Expression<'_>, is_parameter: bool) -> bool {
-    let all = |items: &[Expression<'_>]| with_stack(|| items.iter().all(|&item| is_target(item, is_parameter)));
+/// Whether a value can be stored there.
+fn is_target(target: &Expression<'_>) -> bool {
     match *target.kind {
+        ExpressionKind::Name(_) | ExpressionKind::Attribute(..) | ExpressionKind::Subscript(..) => true,
+        ExpressionKind::Tuple(items) | ExpressionKind::List(items) => with_stack(|| items.iter().all(is_target)),
+        _ => false,
+    }
+}
+
+fn is_parameter(parameter: &Expression<'_>) -> bool {
+    match *parameter.kind {
         ExpressionKind::Name(_) => true,
-        ExpressionKind::Tuple(items) => all(items),
-        ExpressionKind::List(items) => !is_parameter && all(items),
-        ExpressionKind::Attribute(..) | ExpressionKind::Subscript(..) => !is_parameter,
+        ExpressionKind::Tuple(items) => with_stack(|| items.iter().all(is_parameter)),
         _ => false,
     }
 }
@@ -164,7 +169,8 @@ impl<'a> Reader<'a> {
                 StatementKind::ImportFrom { dots, module, names }
             }
             Class::Exec => {
-                StatementKind::Exec(Some(self.three_operands()?).filter(|all| !all.is_empty()).ok_or_else(malformed)?)
+                let operands @ [_, ..] = self.three_operands()? else { return Err(malformed()) };
+                StatementKind::Exec(operands)
             }
             Class::Global => StatementKind::Global(self.list(Self::name)?),
             Class::Expr => StatementKind::Expression(self.value()?),
@@ -196,14 +202,15 @@ impl<'a> Reader<'a> {
         self.node()?;
         let (positional, star, double_star) = (self.values()?, self.optional(Self::name)?, self.optional(Self::name)?);
         let defaults = self.values()?;
-        require(positional.iter().all(|&each| is_target(each, true)), "invalid expression in parameter list")?;
+        require(positional.iter().all(is_parameter), "invalid expression in parameter list")?;
         require(defaults.len() <= positional.len(), "arguments has more defaults than args")?;
         Ok(Parameters { positional, defaults, star, double_star })
     }
 
     fn target(&mut self) -> Result<Expression<'a>> {
         let target = self.value()?;
-        require(is_target(target, false), "expression cannot be assigned to or deleted").map(|()| target)
+        require(is_target(&target), "expression cannot be assigned to or deleted")?;
+        Ok(target)
     }
 
     fn values(&mut self) -> Result<&'a [Expression<'a>]> {
@@ -278,7 +285,10 @@ impl<'a> Reader<'a> {
 
     fn arguments(&mut self) -> Result<Arguments<'a>> {
         let positional = self.values()?;
-        let keywords = self.list(|this| this.node().and_then(|_| Ok((this.name()?, this.value()?))))?;
+        let keywords = self.list(|this| {
+            this.node()?;
+            Ok((this.name()?, this.value()?))
+        })?;
         if positional.len().max(keywords.len()) > MAX_ARGUMENTS {
             return Err(invalid(format!("more than {MAX_ARGUMENTS} arguments")));
         }
@@ -297,7 +307,8 @@ impl<'a> Reader<'a> {
         self.list(|this| {
             this.node()?;
             clauses.push(Clause::For { target: this.target()?, iterable: this.value()? });
-            this.values().map(|tests| clauses.extend(tests.iter().copied().map(Clause::If)))
+            clauses.extend(this.values()?.iter().copied().map(Clause::If));
+            Ok(())
         })?;
         let [Clause::For { target, iterable }, ref later @ ..] = clauses[..] else {
             return Err(invalid("comprehension has no generators"));

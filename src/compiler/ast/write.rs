@@ -62,7 +62,11 @@ impl Writer<'_> {
     }
 
     fn list<T: Copy>(&mut self, items: &[T], mut write: impl FnMut(&mut Self, T) -> &mut Self) -> &mut Self {
-        items.iter().fold(self.push(Part::List(items.len())), |this, &item| write(this, item))
+        self.push(Part::List(items.len()));
+        for &item in items {
+            write(self, item);
+        }
+        self
     }
 
     fn block(&mut self, block: Block<'_>) -> &mut Self {
@@ -126,7 +130,10 @@ impl Writer<'_> {
     }
 
     fn three_operands(&mut self, operands: &[Expression<'_>]) -> &mut Self {
-        (0..3).fold(self, |this, index| this.optional(operands.get(index).copied()))
+        for index in 0..3 {
+            self.optional(operands.get(index).copied());
+        }
+        self
     }
 
     fn alias(&mut self, alias: Alias<'_>) -> &mut Self {
@@ -184,11 +191,12 @@ impl Writer<'_> {
         let (index, before) = (self.parts.len(), self.token_from(target.place.start).saturating_sub(1));
         let is_bare_tuple =
             matches!(target.kind, ExpressionKind::Tuple(_)) && self.tokens[before].kind == Kind::Keyword(Keyword::For);
-        let first = self.target(target).parts[index + 1..].iter().find_map(|part| match part {
+        self.target(target);
+        let first = self.parts[index + 1..].iter().find_map(|part| match part {
             Part::Node(_, position) => Some(*position),
             _ => None,
         });
-        if let Some(position) = first.filter(|_| is_bare_tuple) {
+        if is_bare_tuple && let Some(position) = first {
             self.parts[index] = Part::Node(Class::Tuple, position);
         }
         self
@@ -272,7 +280,8 @@ impl Writer<'_> {
     /// A node that takes the position of its first field.
     fn suffixed(&mut self, class: Class, owner: Expression<'_>) -> &mut Self {
         let index = self.parts.len();
-        if let Part::Node(_, position) = self.plain(class).value(owner).parts[index + 1] {
+        self.plain(class).value(owner);
+        if let Part::Node(_, position) = self.parts[index + 1] {
             self.parts[index] = Part::Node(class, position);
         }
         self

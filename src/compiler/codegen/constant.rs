@@ -22,19 +22,20 @@ impl Hash for Constant {
     }
 }
 
-fn essence(code: &Code) -> impl Hash + Eq {
+/// All that is compared of a code object, but for the values of its constants.
+fn compared_fields(code: &Code) -> impl Hash + Eq {
     let tables = (&code.names, &code.locals, &code.free_vars, &code.cell_vars, code.consts.len());
     (&code.name, code.first_line, code.arg_count, code.flags, &code.bytecode, tables)
 }
 
 fn are_same(left: &Object, right: &Object) -> bool {
     let (Object::Code(left), Object::Code(right)) = (left, right) else { return left == right };
-    essence(left) == essence(right)
+    compared_fields(left) == compared_fields(right)
         && with_stack(|| left.consts.iter().zip(right.consts.iter()).all(|(left, right)| are_same(left, right)))
 }
 
 fn hash(value: &Object, state: &mut impl Hasher) {
     let Object::Code(code) = value else { return value.hash(state) };
-    essence(code).hash(state);
+    compared_fields(code).hash(state);
     with_stack(|| code.consts.iter().for_each(|inner| hash(inner, state)));
 }

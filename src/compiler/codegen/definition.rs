@@ -24,7 +24,9 @@ impl<'a> Generator<'_, 'a> {
         let free = &inner.scope.free;
         let code = Object::Code(Arc::new(inner.finish()));
         if !free.is_empty() {
-            free.iter().for_each(|name| self.emit_with(Op::LoadClosure, self.scope.cell_index(name)));
+            for name in free {
+                self.emit_with(Op::LoadClosure, self.scope.cell_index(name));
+            }
             self.emit_with(Op::BuildTuple, free.len());
         }
         self.load_const(code);
@@ -40,7 +42,9 @@ impl<'a> Generator<'_, 'a> {
     ) -> Result<()> {
         self.expressions(decorators)?;
         definition(self)?;
-        decorators.iter().for_each(|_| self.emit_with(Op::CallFunction, 1));
+        for _ in decorators {
+            self.emit_with(Op::CallFunction, 1);
+        }
         self.variable(name, Access::Store);
         Ok(())
     }
@@ -148,14 +152,17 @@ impl<'a> Generator<'_, 'a> {
 
     /// Adds an element to the collection that lies under the iterators, or yields it.
     fn element(&mut self, product: Product<'a>, iterators: usize) -> Result<()> {
-        let add = match product {
-            Product::List(element) => self.expression(element).map(|()| Op::ListAppend)?,
-            Product::Set(element) => self.expression(element).map(|()| Op::SetAdd)?,
-            Product::Dict { key, value } => self.expressions(&[value, key]).map(|()| Op::MapAdd)?,
+        let (operands, add): (&[_], _) = match product {
+            Product::List(element) => (&[element], Op::ListAppend),
+            Product::Set(element) => (&[element], Op::SetAdd),
+            Product::Dict { key, value } => (&[value, key], Op::MapAdd),
             Product::Generator(element) => {
-                return self.expression(element).map(|()| self.emit_all([Op::YieldValue, Op::PopTop]));
+                self.expression(element)?;
+                self.emit_all([Op::YieldValue, Op::PopTop]);
+                return Ok(());
             }
         };
+        self.expressions(operands)?;
         self.emit_with(add, iterators + 1);
         Ok(())
     }

@@ -5,9 +5,9 @@ use super::{Generator, string};
 use crate::error::Result;
 use crate::scope::ScopeKind;
 use crate::token::{BinaryOperator, Comparison};
-use crate::tree::{Arguments, Conditional, Expression, ExpressionKind, Slice};
+use crate::tree::{Arguments, BinaryOps, Conditional, Expression, ExpressionKind, Slice};
 use crate::with_stack;
-use bytecode::{Flags, Object, Op};
+use bytecode::{Object, Op};
 
 impl<'a> Generator<'_, 'a> {
     pub(super) fn expression(&mut self, expression: Expression<'a>) -> Result<()> {
@@ -28,7 +28,9 @@ impl<'a> Generator<'_, 'a> {
             ExpressionKind::Set(items) => self.gather(items, Op::BuildSet),
             ExpressionKind::Dict(pairs) => self.dict(pairs),
             ExpressionKind::Unary(operator, operand) => self.apply(&[operand], operator.op()),
-            ExpressionKind::Binary(left, operator, right) => self.apply(&[left, right], self.binary_ops(operator).0),
+            ExpressionKind::Binary(left, operator, right) => {
+                self.apply(&[left, right], self.binary_ops(operator).plain)
+            }
             ExpressionKind::And(operands) => self.short_circuit(operands, Op::JumpIfFalseOrPop),
             ExpressionKind::Or(operands) => self.short_circuit(operands, Op::JumpIfTrueOrPop),
             ExpressionKind::Compare(first, links) => self.compare(first, links),
@@ -37,11 +39,15 @@ impl<'a> Generator<'_, 'a> {
             ExpressionKind::Yield(_) if self.scope.kind != ScopeKind::Function => {
                 Err(self.error("'yield' outside function", expression.place))
             }
-            ExpressionKind::Yield(value) => self.expression_or_none(value).map(|()| self.emit(Op::YieldValue)),
+            ExpressionKind::Yield(value) => {
+                self.expression_or_none(value)?;
+                self.emit(Op::YieldValue);
+                Ok(())
+            }
             ExpressionKind::Call(function, arguments) => self.call(function, arguments),
             ExpressionKind::Slice(slice) => self.slice(slice),
             ExpressionKind::Comprehension(comprehension) => self.comprehension(comprehension),
-            _ => self.location(expression).map(|location| self.access(location, Access::Load)),
+            _ => self.access_target(expression, Access::Load),
         }
     }
 
@@ -63,17 +69,20 @@ impl<'a> Generator<'_, 'a> {
 
     /// The operands, then an instruction that takes no argument.
     pub(super) fn apply(&mut self, operands: &[Expression<'a>], op: Op) -> Result<()> {
-        self.expressions(operands).map(|()| self.emit(op))
+        self.expressions(operands)?;
+        self.emit(op);
+        Ok(())
     }
 
     /// The operands, then an instruction whose argument counts them.
     pub(super) fn gather(&mut self, operands: &[Expression<'a>], op: Op) -> Result<()> {
-        self.expressions(operands).map(|()| self.emit_with(op, operands.len()))
+        self.expressions(operands)?;
+        self.emit_with(op, operands.len());
+        Ok(())
     }
 
-    /// The instruction for an operator, and the one for its augmented assignment.
-    pub(super) fn binary_ops(&self, operator: BinaryOperator) -> (Op, Op) {
-        operator.ops(self.module.future.has(Flags::FUTURE_DIVISION))
+    pub(super) fn binary_ops(&self, operator: BinaryOperator) -> BinaryOps {
+        operator.ops(self.module.future.flags)
     }
 
     fn dict(&mut self, pairs: &[(Expression<'a>, Expression<'a>)]) -> Result<()> {

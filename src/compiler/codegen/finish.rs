@@ -48,8 +48,10 @@ impl Generator<'_, '_> {
 
     /// A module starts at its first instruction, unless a label comes before that.
     fn first_line(&self) -> u32 {
+        if self.scope.kind != ScopeKind::Module {
+            return self.scope.place.line;
+        }
         match self.instructions.first() {
-            _ if self.scope.kind != ScopeKind::Module => self.scope.place.line,
             Some(&Instruction { line: Some(line), .. }) if !self.labels.contains(&0) => line,
             _ => 1,
         }

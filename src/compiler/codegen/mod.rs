@@ -16,7 +16,7 @@ use self::constant::Constant;
 use self::control::Enclosure;
 use super::USUAL_TABLE_SIZE;
 use super::error::{CompileError, Result, Warning};
-use super::fold::Folder;
+use super::fold::ConstantFolder;
 use super::future::Future;
 use super::instruction::Instruction;
 use super::scope::Scope;
@@ -31,7 +31,7 @@ pub struct Module<'a> {
     pub future: Future,
     pub filename: Name,
     /// Without one, there is no peephole pass.
-    pub folder: Option<Folder>,
+    pub folder: Option<ConstantFolder>,
     pub warnings: Vec<Warning>,
 }
 

@@ -18,7 +18,7 @@ pub enum Access {
 
 /// Something that holds a value. What it is reached through lies on the stack.
 #[derive(Clone, Copy)]
-pub enum Location<'a> {
+enum Location<'a> {
     Variable(&'a str),
     Attribute(&'a str),
     Item,
@@ -48,15 +48,26 @@ impl<'a> Generator<'_, 'a> {
         self.emit_with(ops[access as usize], index);
     }
 
+    /// Loads, stores or deletes a variable, an attribute or a subscript.
+    pub(super) fn access_target(&mut self, target: Expression<'a>, access: Access) -> Result<()> {
+        let location = self.location(target)?;
+        self.access(location, access);
+        Ok(())
+    }
+
     /// Evaluates all of a variable, an attribute or a subscript but its last step.
-    pub(super) fn location(&mut self, expression: Expression<'a>) -> Result<Location<'a>> {
+    fn location(&mut self, expression: Expression<'a>) -> Result<Location<'a>> {
         match *expression.kind {
             ExpressionKind::Name(name) => Ok(Location::Variable(name)),
-            ExpressionKind::Attribute(owner, name) => self.expression(owner).map(|()| Location::Attribute(name)),
+            ExpressionKind::Attribute(owner, name) => {
+                self.expression(owner)?;
+                Ok(Location::Attribute(name))
+            }
             ExpressionKind::Subscript(owner, index) => {
                 self.expression(owner)?;
                 let ExpressionKind::Slice(Slice { lower, upper, step: None }) = index.kind else {
-                    return self.expression(index).map(|()| Location::Item);
+                    self.expression(index)?;
+                    return Ok(Location::Item);
                 };
                 self.expressions(lower.as_slice())?;
                 self.expressions(upper.as_slice())?;
@@ -66,7 +77,7 @@ impl<'a> Generator<'_, 'a> {
         }
     }
 
-    pub(super) fn access(&mut self, location: Location<'a>, access: Access) {
+    fn access(&mut self, location: Location<'a>, access: Access) {
         let ops = match location {
             Location::Variable(name) => return self.variable(name, access),
             Location::Attribute(name) => {
@@ -87,7 +98,7 @@ impl<'a> Generator<'_, 'a> {
             self.emit_with(Op::UnpackSequence, items.len());
             return with_stack(|| items.iter().try_for_each(|&item| self.store(item)));
         }
-        self.location(target).map(|location| self.access(location, Access::Store))
+        self.access_target(target, Access::Store)
     }
 
     pub(super) fn delete(&mut self, target: Expression<'a>) -> Result<()> {
@@ -100,7 +111,7 @@ impl<'a> Generator<'_, 'a> {
                 let message = format!("can not delete variable '{name}' referenced in nested scope");
                 Err(CompileError::other(ErrorClass::SyntaxError, message, target.place))
             }
-            _ => self.location(target).map(|location| self.access(location, Access::Delete)),
+            _ => self.access_target(target, Access::Delete),
         }
     }
 
@@ -119,7 +130,7 @@ impl<'a> Generator<'_, 'a> {
             _ => self.emit_with(Op::DupTopx, slots),
         }
         self.access(location, Access::Load);
-        self.apply(&[value], self.binary_ops(operator).1)?;
+        self.apply(&[value], self.binary_ops(operator).in_place)?;
         if slots > 0 {
             self.emit([Op::RotTwo, Op::RotThree, Op::RotFour][slots - 1]);
         }

@@ -1,11 +1,11 @@
-//! Backquotes and the `%` operator on constants.
+//! The `%` operator on constant strings.
 
 use std::slice;
 
 use dashu_int::IBig;
 
-use super::{Allowance, MAX_LENGTH, NotFolded, number};
-use crate::with_stack;
+use super::{Allowance, MAX_FOLDED_LENGTH, NotFolded, number};
+use crate::repr::repr;
 use bytecode::{Object, literal};
 use semantics::format::Conversion;
 use semantics::format::digits::Integer;
@@ -13,27 +13,13 @@ use semantics::format::digits::Integer;
 /// For each part of a field. `%g` may ask for all of a float's 767 digits, and still come out short.
 const FIELD_ALLOWANCE: Allowance = Allowance(1024);
 
-pub fn repr(value: &Object) -> Option<String> {
-    Some(match value {
-        Object::None => "None".into(),
-        Object::Int(value) => value.to_string(),
-        Object::Long(value) => format!("{value}L"),
-        Object::Float(value) => literal::float_repr(*value),
-        Object::Complex(real, imaginary) => literal::complex_repr(*real, *imaginary),
-        Object::Bytes(bytes) => literal::str_repr(bytes),
-        Object::Unicode(text) => literal::unicode_repr(&text.code_points().collect::<Vec<_>>()),
-        Object::Tuple(items) => {
-            let parts: Vec<_> = items.iter().map(|item| with_stack(|| repr(item))).collect::<Option<_>>()?;
-            format!("({}{})", parts.join(", "), if parts.len() == 1 { "," } else { "" })
-        }
-        _ => return None,
-    })
-}
-
 /// `template % arguments`, unless the result is sure to be too long to keep.
 pub fn interpolate(template: &Object, arguments: &Object) -> Option<Object> {
-    let arguments = arguments.items().map_or(slice::from_ref(arguments), |items| items).iter();
-    let mut formatter = Formatter { arguments, is_unicode: false, has_high_bytes: false };
+    let arguments = match arguments {
+        Object::Tuple(items) => items,
+        only => slice::from_ref(only),
+    };
+    let mut formatter = Formatter { arguments: arguments.iter(), is_unicode: false, has_high_bytes: false };
     let template = formatter.text(template)?;
     let (mut rest, mut result) = (&template[..], Vec::new());
     while let Some(&point) = rest.split_off_first() {
@@ -42,15 +28,16 @@ pub fn interpolate(template: &Object, arguments: &Object) -> Option<Object> {
         } else {
             result.push(point)
         }
-        if result.len() > MAX_LENGTH {
+        if result.len() > MAX_FOLDED_LENGTH {
             return None;
         }
     }
-    match formatter {
-        _ if formatter.arguments.len() > 0 => None,
-        Formatter { is_unicode: true, has_high_bytes: true, .. } => None,
-        Formatter { is_unicode: true, .. } => Some(Object::Unicode(result.into_iter().collect())),
-        _ => Some(Object::Bytes(result.into_iter().map(|point| point as u8).collect())),
+    if formatter.arguments.next().is_some() || formatter.is_unicode && formatter.has_high_bytes {
+        None
+    } else if formatter.is_unicode {
+        Some(Object::Unicode(result.into_iter().collect()))
+    } else {
+        Some(Object::Bytes(result.into_iter().map(|point| point as u8).collect()))
     }
 }
 

@@ -56,8 +56,7 @@ fn arguments<'a>(input: Input<'a>) -> Parsed<'a, Arguments<'a>> {
     let (mut rest, leading) = opt(|input| items(input, argument)).parse(input)?;
     let mut arguments = Arguments::default();
     let mut after_star: &[Argument] = &[];
-    let takes_more =
-        leading.is_none() || input.rest[input.rest.len() - rest.rest.len() - 1].kind == Symbol::Comma.into();
+    let takes_more = leading.is_none() || input.last_before(rest).kind == Symbol::Comma.into();
     if takes_more && rest.at(BinaryOperator::Multiply) {
         (rest, arguments.star) = starred(BinaryOperator::Multiply).map(Some).parse(rest)?;
         (rest, after_star) = repeated(rest, preceded(token(Symbol::Comma), argument))?;

@@ -112,8 +112,8 @@ fn comparison_operator(input: Input<'_>) -> Parsed<'_, Comparison> {
     match input.kind() {
         Kind::Comparison(comparison) => Ok((input.advance(), comparison)),
         Kind::Keyword(Keyword::Is) => {
-            let is = |not: Option<Place>| if not.is_some() { Comparison::IsNot } else { Comparison::Is };
-            opt(token(Keyword::Not)).map(is).parse(input.advance())
+            let (rest, not) = opt(token(Keyword::Not)).parse(input.advance())?;
+            Ok((rest, if not.is_some() { Comparison::IsNot } else { Comparison::Is }))
         }
         Kind::Keyword(Keyword::Not) => token(Keyword::In).map(|_| Comparison::NotIn).parse(input.advance()),
         _ => token(Keyword::In).map(|_| Comparison::In).parse(input),

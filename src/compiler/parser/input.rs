@@ -21,9 +21,8 @@ pub struct Context<'a> {
     pub(super) source: &'a Source<'a>,
     pub(super) tokens: &'a [Token],
     pub(super) unicode_literals: bool,
-    /// How many tokens were left at the furthest mismatch, and the kind last tried there.
-    /// The grammar needs one token of lookahead, so that is where a syntax error is.
-    pub(super) furthest: Cell<(usize, Option<Kind>)>,
+    /// The grammar needs one token of lookahead, so the furthest mismatch is where a syntax error is.
+    pub(super) furthest: Cell<Furthest>,
     /// The first construct that fits the grammar and is not allowed. Any syntax error comes before it.
     pub(super) rejection: RefCell<Option<Box<CompileError>>>,
     depth: Cell<usize>,
@@ -31,9 +30,17 @@ pub struct Context<'a> {
     checked_text: &'a str,
 }
 
+/// The mismatch that is furthest into the source.
+#[derive(Clone, Copy)]
+pub(super) struct Furthest {
+    pub tokens_left: usize,
+    /// The kind that was tried there last.
+    pub expected: Option<Kind>,
+}
+
 impl<'a> Context<'a> {
     pub fn new(arena: &'a Bump, source: &'a Source<'a>, tokens: &'a [Token], unicode_literals: bool) -> Self {
-        let furthest = Cell::new((tokens.len(), None));
+        let furthest = Cell::new(Furthest { tokens_left: tokens.len(), expected: None });
         let (rejection, depth) = Default::default();
         let checked_text = str::from_utf8(&source.text).unwrap_or_default();
         Self { arena, source, tokens, unicode_literals, furthest, rejection, depth, checked_text }
@@ -87,16 +94,22 @@ impl<'a> Input<'a> {
 
     /// The place of the tokens between here and `rest`, of which there is at least one.
     pub fn place_until(self, rest: Self) -> Place {
-        self.place().through(self.rest[self.rest.len() - rest.rest.len() - 1].place)
+        self.place().through(self.last_before(rest).place)
+    }
+
+    /// The last of those tokens.
+    pub fn last_before(self, rest: Self) -> Token {
+        self.rest[self.rest.len() - rest.rest.len() - 1]
     }
 
     pub fn mismatch<T>(self, expected: impl Into<Kind>) -> Parsed<'a, T> {
-        if self.rest.len() <= self.context.furthest.get().0 {
-            self.context.furthest.set((self.rest.len(), Some(expected.into())));
+        if self.rest.len() <= self.context.furthest.get().tokens_left {
+            self.context.furthest.set(Furthest { tokens_left: self.rest.len(), expected: Some(expected.into()) });
         }
         Err(nom::Err::Error(Mismatch))
     }
 
+    /// Notes a construct that fits the grammar and is not allowed. Parsing goes on, in case a syntax error follows.
     pub fn reject(self, message: impl Into<String>, place: Place) {
         self.reject_with(CompileError::syntax(message, place));
     }

@@ -2,29 +2,30 @@
 
 use std::borrow::Cow;
 
-use dashu_int::IBig;
+use dashu_int::{IBig, Sign};
 use memchr::memchr;
 use semantics::codec::Encoding;
 
 use super::input::{Input, Parsed};
 use super::list::Gathered;
 use crate::error::{CompileError, ErrorClass, Result};
-use crate::source::{Coding, first_non_ascii};
+use crate::source::Coding;
 use crate::token::{Kind, Place};
 use crate::tree::{Expression, ExpressionKind, Literal};
 use bytecode::literal::{self, EscapeError};
 
 pub fn number(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
-    input.expression_until(input.advance(), ExpressionKind::Literal(number_value(input, false)))
+    input.expression_until(input.advance(), ExpressionKind::Literal(number_value(input, Sign::Positive)))
 }
 
 /// A minus and the number after it, which make one literal.
 pub fn negative_number(input: Input<'_>) -> Parsed<'_, Expression<'_>> {
     let digits = input.advance();
-    input.expression_until(digits.advance(), ExpressionKind::Literal(number_value(digits, true)))
+    input.expression_until(digits.advance(), ExpressionKind::Literal(number_value(digits, Sign::Negative)))
 }
 
-fn number_value(input: Input<'_>, is_negative: bool) -> Literal<'_> {
+fn number_value(input: Input<'_>, sign: Sign) -> Literal<'_> {
+    let is_negative = sign == Sign::Negative;
     // The tokenizer has checked the spelling, so no conversion here fails.
     let text = input.word();
     let float = |text: &str| text.parse().map_or(0.0, |value: f64| if is_negative { -value } else { value });
@@ -42,7 +43,7 @@ fn number_value(input: Input<'_>, is_negative: bool) -> Literal<'_> {
         return Literal::Int(value);
     }
     let magnitude = IBig::from_str_radix(digits.trim_end_matches(['l', 'L']), radix).unwrap_or_default();
-    Literal::Long(input.store_all(&if is_negative { -magnitude } else { magnitude }.to_le_bytes()))
+    Literal::Long(input.store_all(&(magnitude * sign).to_le_bytes()))
 }
 
 /// Adjacent strings, joined. If one is `unicode`, so is the whole.
@@ -67,11 +68,8 @@ fn join<'a>(input: Input<'a>, pieces: &[Piece<'a>]) -> Result<Literal<'a>> {
     for piece in pieces {
         let piece = Piece { place: Place { line: input.place().line, ..piece.place }, ..*piece };
         let value = if piece.is_unicode { piece.unicode(coding)? } else { piece.bytes(coding)? };
-        if is_unicode
-            && !piece.is_unicode
-            && let Some(offset) = first_non_ascii(&value)
-        {
-            return Err(piece.undecodable("ascii", &value, offset, "ordinal not in range(128)"));
+        if is_unicode && !piece.is_unicode && !value.is_ascii() {
+            piece.decoded(&value, &Encoding::Ascii)?;
         }
         if joined.is_empty() { joined = value } else { joined.to_mut().extend_from_slice(&value) }
     }
@@ -106,6 +104,11 @@ impl<'a> Piece<'a> {
         }
     }
 
+    /// The body in stretches that are all ASCII or have none. CPython converts each by itself.
+    fn runs(self) -> impl Iterator<Item = &'a [u8]> {
+        self.body.chunk_by(|left, right| left.is_ascii() == right.is_ascii())
+    }
+
     fn bytes(self, coding: &Coding) -> Result<Cow<'a, [u8]>> {
         let has_escapes = !self.is_raw && memchr(b'\\', self.body).is_some();
         Ok(match coding {
@@ -126,10 +129,14 @@ impl<'a> Piece<'a> {
         encoding.encode(&points).map_err(|error| self.unicode_error(&error.to_string()))
     }
 
+    fn decoded(self, bytes: &[u8], encoding: &Encoding) -> Result<Vec<u32>> {
+        encoding.decode(bytes).map_err(|error| self.unicode_error(&error.to_string()))
+    }
+
     /// Beside escapes only what is not ASCII is encoded, so a backslash that is half of a character starts none.
     fn unescaped_and_encoded(self, encoding: &Encoding) -> Result<Vec<u8>> {
         let mut value = Vec::with_capacity(self.body.len());
-        for run in self.body.chunk_by(|left, right| left.is_ascii() == right.is_ascii()) {
+        for run in self.runs() {
             if run.is_ascii() {
                 // The space stands in for the next character, after which a last backslash is plain text.
                 value.extend(self.unescaped(&[run, b" "].concat())?);
@@ -146,18 +153,17 @@ impl<'a> Piece<'a> {
         if self.body.is_ascii() && memchr(b'\\', self.body).is_none() {
             return Ok(Cow::Borrowed(self.body));
         }
-        let points: Vec<u32> = match (coding, str::from_utf8(self.body)) {
-            (Coding::Latin1, _) => self.body.iter().map(|&byte| byte.into()).collect(),
-            (_, Err(error)) if !literal::is_utf8(self.body) => {
-                let run = &self.body[error.valid_up_to()..];
-                let reason = match run {
-                    [0xc2..=0xf4, 0x80..=0xff, ..] if error.error_len().is_some() => "invalid continuation byte",
-                    [0xc2..=0xf4, ..] => "unexpected end of data",
-                    _ => "invalid start byte",
-                };
-                return Err(self.undecodable("utf8", run, 0, reason));
+        let is_latin1 = matches!(coding, Coding::Latin1);
+        if !is_latin1 && !literal::is_utf8(self.body) {
+            // The error counts from the start of its run.
+            for run in self.runs() {
+                self.decoded(run, &Encoding::Utf8)?;
             }
-            _ => literal::code_points(self.body).collect(),
+        }
+        let points: Vec<u32> = if is_latin1 {
+            self.body.iter().map(|&byte| byte.into()).collect()
+        } else {
+            literal::code_points(self.body).collect()
         };
         let (codec, unescaped) = if self.is_raw {
             ("rawunicodeescape", literal::unescape_raw_unicode(&points))
@@ -165,7 +171,8 @@ impl<'a> Piece<'a> {
             ("unicodeescape", literal::unescape_unicode(&points, semantics::unicode::named))
         };
         let unescaped = unescaped.map_err(|EscapeError { span, reason }| {
-            let (first, last) = (span.start, span.end - 1);
+            let position = |index: usize| if is_latin1 { index } else { escaped_length(&points[..index]) };
+            let (first, last) = (position(span.start), position(span.end) - 1);
             self.unicode_error(&format!("'{codec}' codec can't decode bytes in position {first}-{last}: {reason}"))
         })?;
         let mut text = Vec::with_capacity(self.body.len());
@@ -173,12 +180,21 @@ impl<'a> Piece<'a> {
         Ok(Cow::Owned(text))
     }
 
-    fn undecodable(self, codec: &str, bytes: &[u8], offset: usize, reason: &str) -> Box<CompileError> {
-        let byte = bytes[offset];
-        self.unicode_error(&format!("'{codec}' codec can't decode byte {byte:#x} in position {offset}: {reason}"))
-    }
-
     fn unicode_error(self, cause: &str) -> Box<CompileError> {
         CompileError::syntax(format!("(unicode error) {cause}"), self.place)
     }
+}
+
+/// CPython spells each character past ASCII as an escape before it reads a literal, and its errors count in that text.
+fn escaped_length(points: &[u32]) -> usize {
+    let (mut length, mut is_escaped) = (0, false);
+    for &point in points {
+        length += match point {
+            ..0x80 => 1,
+            _ if is_escaped => r"u005c\U00000000".len(),
+            _ => r"\U00000000".len(),
+        };
+        is_escaped = !is_escaped && point == u32::from('\\');
+    }
+    length
 }

@@ -19,7 +19,7 @@ use nom::sequence::terminated;
 
 pub use self::call::MAX_ARGUMENTS;
 pub use self::input::Context;
-use self::input::{Input, Parsed, token};
+use self::input::{Furthest, Input, Parsed, token};
 use super::error::Result;
 use super::token::Kind;
 use super::tree::Program;
@@ -31,8 +31,8 @@ pub fn parse<'a>(context: &'a Context<'a>, mode: Mode) -> Result<Program<'a>> {
         (Ok((_, program)), None) => Ok(program),
         (Ok(_) | Err(nom::Err::Failure(_)), Some(rejection)) => Err(rejection),
         (Err(_), _) => {
-            let (left, expected) = context.furthest.get();
-            Err(syntax_error::unexpected(context.source, context.tokens, context.tokens.len() - left, expected))
+            let Furthest { tokens_left, expected } = context.furthest.get();
+            Err(syntax_error::unexpected(context.source, context.tokens, context.tokens.len() - tokens_left, expected))
         }
     }
 }

@@ -17,9 +17,8 @@ pub fn parameters(input: Input<'_>) -> Parsed<'_, Parameters<'_>> {
     let mut rest = input;
     let mut takes_more = true;
     while takes_more && (rest.at(Kind::Name) || rest.at(Symbol::OpenParenthesis)) {
-        let (after, (parameter, default)) =
-            (|start| pattern(start, rest.place().line), opt(preceded(token(Symbol::Equals), expression)))
-                .parse(rest)?;
+        let (after, parameter) = pattern(rest, rest.place().line)?;
+        let (after, default) = opt(preceded(token(Symbol::Equals), expression)).parse(after)?;
         let place = Place { line: input.place().line, ..parameter.place };
         match default {
             Some(_) if rest.at(Symbol::OpenParenthesis) && matches!(parameter.kind, ExpressionKind::Name(_)) => {

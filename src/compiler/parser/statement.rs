@@ -29,11 +29,15 @@ pub fn statements(input: Input<'_>) -> Parsed<'_, Block<'_>> {
     let mut block = Gathered::new();
     let mut rest = input;
     while !matches!(rest.kind(), Kind::Dedent | Kind::Newline | Kind::End) {
-        rest = if starts_compound(rest) {
-            compound.map(|statement| block.push(statement)).parse(rest)?.0
+        if starts_compound(rest) {
+            let (after, statement) = compound(rest)?;
+            block.push(statement);
+            rest = after;
         } else {
-            line.map(|statements| block.extend(statements.iter().copied())).parse(rest)?.0
-        };
+            let (after, statements) = line(rest)?;
+            block.extend_from_slice(statements);
+            rest = after;
+        }
     }
     Ok((rest, input.store_all(&block)))
 }
@@ -129,8 +133,8 @@ fn raise(input: Input<'_>) -> Parsed<'_, StatementKind<'_>> {
 }
 
 fn exec(input: Input<'_>) -> Parsed<'_, StatementKind<'_>> {
-    let (rest, (code, spaces)) = (arithmetic, opt((token(Keyword::In), expression, next_operand))).parse(input)?;
-    let operands = match (code.kind, spaces) {
+    let (rest, (code, namespaces)) = (arithmetic, opt((token(Keyword::In), expression, next_operand))).parse(input)?;
+    let operands = match (code.kind, namespaces) {
         (_, Some((_, globals, locals))) => present(input, (code, Some(globals), locals)),
         // `exec(code, globals)` means what it does in Python 3.
         (&ExpressionKind::Tuple(items @ ([_, _] | [_, _, _])), None) => items,

@@ -42,6 +42,7 @@ impl<'a> Collector<'a, '_> {
         scope.symbols.entry(name).or_default()
     }
 
+    /// Walks the body of a function, a class or a comprehension in a new scope.
     fn inside(
         &mut self,
         link: &ScopeLink,
@@ -155,7 +156,10 @@ impl<'a> Collector<'a, '_> {
 
     fn import(&mut self, names: &[Alias<'a>], place: Place) {
         if !matches!(names, [Alias { name: "*", .. }]) {
-            return names.iter().for_each(|alias| self.symbol(alias.variable()).is_imported = true);
+            for alias in names {
+                self.symbol(alias.variable()).is_imported = true;
+            }
+            return;
         }
         if self.scope().kind != ScopeKind::Module {
             let place = Place { line: self.scope().place.line, ..place };

@@ -78,7 +78,7 @@ pub struct Scope<'a> {
     pub is_nested: bool,
     pub is_generator: bool,
     /// The innermost class around or at this scope, for mangling.
-    pub class: Option<&'a str>,
+    class: Option<&'a str>,
     pub name: &'a str,
     pub place: Place,
     /// How many of `parameters` are positional.
@@ -133,6 +133,65 @@ impl<'a> Scope<'a> {
 }
 
 /// The hidden parameter that receives the tuple to unpack, or a comprehension's iterator.
-pub fn hidden_parameter(arena: &Bump, position: usize) -> &str {
+fn hidden_parameter(arena: &Bump, position: usize) -> &str {
     arena.alloc_str(&format!(".{position}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::module;
+    use bytecode::{Code, Name, Op, Opcodes, Version};
+
+    fn innermost(source: &str) -> Code {
+        module(source).walk().find(|code| code.nested().is_empty()).unwrap().clone()
+    }
+
+    /// The first instruction of the innermost code, which loads a variable.
+    fn load(source: &str) -> Op {
+        Opcodes::of(Version::V2_7).decode(&innermost(source).bytecode, 0).unwrap().op
+    }
+
+    fn joined(names: &[Name]) -> String {
+        String::from_utf8(names.join(&b' ')).unwrap()
+    }
+
+    #[test]
+    fn a_name_is_found_in_the_nearest_function_that_binds_or_declares_it() {
+        assert_eq!(load("def f(): x"), Op::LoadGlobal);
+        assert_eq!(load("def f(): x; del x"), Op::LoadFast);
+        assert_eq!(load("def f(x):\n def g(): x"), Op::LoadDeref);
+        assert_eq!(load("def f(x):\n def g():\n  global x\n  def h(): x"), Op::LoadGlobal);
+    }
+
+    #[test]
+    fn the_names_of_a_class_are_hidden_from_its_methods() {
+        assert_eq!(load("class A:\n x = 1\n def g(): x"), Op::LoadGlobal);
+        assert_eq!(load("def f(x):\n class A:\n  global x\n  def g(): x"), Op::LoadDeref);
+    }
+
+    #[test]
+    fn exec_makes_each_unbound_name_a_search() {
+        assert_eq!(load("def f(): x; exec ''"), Op::LoadName);
+        assert_eq!(load("def f(): global x; x; exec ''"), Op::LoadGlobal);
+    }
+
+    #[test]
+    fn cells_are_sorted_and_handed_down_through_each_scope_between() {
+        let module = module("def f(b, a, c):\n def g(z):\n  lambda: z + b + a");
+        let f = module.nested()[0];
+        let g = f.nested()[0];
+        assert_eq!([&f.cell_vars, &g.cell_vars, &g.free_vars].map(|names| joined(names)), ["a b", "z", "a b"]);
+        assert_eq!(joined(&g.nested()[0].free_vars), "a b z");
+    }
+
+    #[test]
+    fn the_names_in_a_tuple_of_parameters_come_after_all_others() {
+        assert_eq!(joined(&innermost("def f(((a, b), c), d, *e): 0").locals), ".0 d e c a b");
+    }
+
+    #[test]
+    fn private_names_take_that_of_the_class_without_its_underscores() {
+        assert_eq!(joined(&innermost("class _A:\n def f(): __a, __b__, _c").names), "_A__a __b__ _c");
+        assert_eq!(joined(&innermost("class __:\n def f(): __a").names), "__a");
+    }
 }

@@ -32,7 +32,7 @@ pub fn resolve(scopes: &mut [Scope<'_>]) -> Result<()> {
     Ok(())
 }
 
-/// Says whether the scope is open.
+/// Makes a cell of each outer variable that a scope reads, and hands it down. Says whether the scope is open.
 fn link_free_variables(scopes: &mut [Scope<'_>], index: usize) -> bool {
     let is_unbound = |symbol: &Symbol| !symbol.is_bound() && !symbol.is_declared_global;
     let unbound: Vec<&str> =

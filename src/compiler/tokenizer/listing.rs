@@ -74,7 +74,7 @@ fn with_line_feeds(body: &[u8]) -> Vec<u8> {
 }
 
 fn scan(text: &[u8]) -> Result<Vec<Token>> {
-    let mut tokenizer = Tokenizer::new(text, true);
+    let mut tokenizer = Tokenizer { keeps_trivia: true, ..Tokenizer::new(text) };
     if tokenizer.scan().is_ok() {
         tokenizer.push_empty(Kind::End);
     }

@@ -16,7 +16,7 @@ use crate::limits::MAX_INDENTATION_LEVELS;
 ///
 /// Without `imply_dedent`, a block that the source leaves open stays open.
 pub fn tokenize(text: &[u8], imply_dedent: bool) -> Vec<Token> {
-    let mut tokenizer = Tokenizer::new(text, false);
+    let mut tokenizer = Tokenizer::new(text);
     if tokenizer.scan().is_ok() {
         tokenizer.line = tokenizer.last_line();
         if !tokenizer.tokens.is_empty() {
@@ -43,7 +43,7 @@ struct Tokenizer<'a> {
     /// The columns of the open blocks.
     indents: Vec<usize>,
     open_brackets: usize,
-    /// `None` if the text has no tab or form feed.
+    /// `None` if the text has no tab or form feed, so that a column is a count of bytes.
     tab_width: Option<usize>,
     /// Whether comments and line breaks become tokens.
     keeps_trivia: bool,
@@ -51,7 +51,7 @@ struct Tokenizer<'a> {
 }
 
 impl<'a> Tokenizer<'a> {
-    fn new(text: &'a [u8], keeps_trivia: bool) -> Self {
+    fn new(text: &'a [u8]) -> Self {
         Self {
             text,
             rest: text,
@@ -59,7 +59,7 @@ impl<'a> Tokenizer<'a> {
             indents: Vec::new(),
             open_brackets: 0,
             tab_width: memchr2(b'\t', b'\x0c', text).map(|_| 8),
-            keeps_trivia,
+            keeps_trivia: false,
             tokens: Vec::with_capacity(text.len() / 5),
         }
     }

@@ -39,30 +39,26 @@ fn compare_headers(unit: &Unit<'_>, compiled: &Code) -> Result<(), String> {
     // A parameter that is unpacked at once has no name in source.
     let parameters =
         |code| parameter_names(code).map(|names| names.iter().map(|name| visible_name(name)).collect::<Vec<_>>());
-    let difference = if has_duplicates(&original.locals)
-        || has_duplicates(&original.cell_vars)
-        || has_duplicates(&original.free_vars)
-    {
-        "two variables have the same name".to_owned()
-    } else if original.arg_count != compiled.arg_count || parameters(original) != parameters(compiled) {
-        "the source has other parameters".to_owned()
-    } else if differing != 0 {
-        format!(
-            "the source compiles to other flags: {}",
-            Flags::names(differing, Version::V2_7).collect::<Vec<_>>().join(", ")
-        )
-    } else if sorted(&original.free_vars) != sorted(&compiled.free_vars)
+    if [&original.locals, &original.cell_vars, &original.free_vars].into_iter().any(|names| has_duplicates(names)) {
+        return Err("two variables have the same name".to_owned());
+    }
+    if original.arg_count != compiled.arg_count || parameters(original) != parameters(compiled) {
+        return Err("the source has other parameters".to_owned());
+    }
+    if differing != 0 {
+        let names: Vec<_> = Flags::names(differing, Version::V2_7).collect();
+        return Err(format!("the source compiles to other flags: {}", names.join(", ")));
+    }
+    if sorted(&original.free_vars) != sorted(&compiled.free_vars)
         || sorted(&original.cell_vars) != sorted(&compiled.cell_vars)
     {
-        "the source shares other variables with the functions around or inside it".to_owned()
-    } else if (unit.kind == Kind::Def || unit.kind == Kind::Lambda && !unit.is_foreign)
-        && original.docstring() != compiled.docstring()
-    {
-        "the source has another docstring".to_owned()
-    } else {
-        return Ok(());
-    };
-    Err(difference)
+        return Err("the source shares other variables with the functions around or inside it".to_owned());
+    }
+    let can_have_docstring = unit.kind == Kind::Def || unit.kind == Kind::Lambda && !unit.is_foreign;
+    if can_have_docstring && original.docstring() != compiled.docstring() {
+        return Err("the source has another docstring".to_owned());
+    }
+    Ok(())
 }
 
 fn visible_name(name: &[u8]) -> &[u8] {
@@ -89,6 +85,7 @@ fn compare_graphs(original: &Graph<'_>, compiled: &Graph<'_>) -> Result<Vec<Pair
         if !are_same(original, left, compiled, right) || further.len() > original.nodes.len() + compiled.nodes.len() {
             let (offset, expected, found) =
                 (original[left].hints.offset, describe(original, left), describe(compiled, right));
+            let found = if found == expected { format!("another {found}") } else { found };
             return Err(format!("offset {offset}: the file has {expected} where the source compiles to {found}"));
         } else if let Some(Object::Code(_)) = original.constant(left) {
             pairs.push((original[left].argument, compiled[right].argument));

@@ -3,12 +3,11 @@
 //! Only translated code is compared in this form. No rule here changes what a program does.
 
 use crate::graph::{Branch, Graph, NodeId};
-use crate::threading::{test_of_value, thread};
+use crate::threading::{ValueTest, test_of_value, thread};
 use crate::translate::lifetime;
 use crate::unit::Kind;
-use bytecode::{Flags, Object, Op, Version};
+use bytecode::{Flags, Object, Op};
 use compiler::ConstantFolder;
-use compiler::tree::Comparison;
 
 pub fn form<'c>(graph: &Graph<'c>, kind: Kind, folder: &mut ConstantFolder) -> Graph<'c> {
     let mut graph = graph.clone();
@@ -67,7 +66,7 @@ fn fold(graph: &mut Graph<'_>, folder: &mut ConstantFolder) {
         let (mut id, mut loads) = (first, Vec::<NodeId>::new());
         while !std::mem::replace(&mut is_done[id], true) && (id == first || graph[id].entries == 1) {
             if graph[id].op != Op::LoadConst {
-                let count = graph[id].op.effect(graph[id].argument, Version::V2_7).pops as usize;
+                let count = graph[id].pops();
                 let Some(start) = loads.len().checked_sub(count) else { break };
                 let operands = loads[start..].iter().filter_map(|&load| graph.constant(load).cloned()).collect();
                 let Some(result) = result(graph, id, operands, folder) else { break };
@@ -85,10 +84,8 @@ fn fold(graph: &mut Graph<'_>, folder: &mut ConstantFolder) {
 }
 
 fn result(graph: &Graph<'_>, id: NodeId, operands: Vec<Object>, folder: &mut ConstantFolder) -> Option<Object> {
-    let is_searched =
-        [Comparison::In, Comparison::NotIn].iter().any(|&test| graph.after(id).is(Op::CompareOp, test as u32));
     match graph[id].op {
-        Op::BuildSet if is_searched => Some(Object::FrozenSet(operands.into())),
+        Op::BuildSet if graph.is_searched(id) => Some(Object::FrozenSet(operands.into())),
         Op::UnaryNot => Some(Object::Bool(!operands.first()?.is_true())),
         op => folder.fold(op, operands),
     }
@@ -129,8 +126,11 @@ fn settle_constant(graph: &mut Graph<'_>, id: NodeId) {
 
 /// Each test that drops its value jumps on false, and has no `not` ahead of it.
 fn jump_on_false(graph: &mut Graph<'_>, id: NodeId) {
-    let Some((test, Branch { jumps_if, keeps: false }, is_negated)) = test_of_value(graph, id) else { return };
-    let (next, target) = (graph[test].next, graph[test].target);
+    let Some(ValueTest { jump, branch: Branch { jumps_if, keeps: false }, is_negated }) = test_of_value(graph, id)
+    else {
+        return;
+    };
+    let (next, target) = (graph[jump].next, graph[jump].target);
     (graph[id].next, graph[id].target) = if jumps_if == is_negated { (next, target) } else { (target, next) };
     graph[id].op = Op::PopJumpIfFalse;
 }

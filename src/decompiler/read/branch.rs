@@ -66,24 +66,22 @@ impl<'a> Reader<'a, '_> {
 
     /// Leads the arms of a statement to one place, and gives that place.
     pub(super) fn join(&mut self, arms: &mut [Sequence<'a>]) -> Result<Cursor> {
-        // First the arms that would go on with the loop say so, and then those that stopped on a hint read on.
-        for attempt in 0..3 {
-            let mut exits = arms.iter().map(|arm| arm.exit).filter(|exit| !exit.has_ended());
-            let Some(first) = exits.next() else { return Ok(Cursor::ENDED) };
-            let is_joined = exits.clone().all(|exit| exit.node == first.node);
-            if is_joined {
-                return Ok(exits.fold(first, |joined, exit| joined.with_edges(exit.edges)));
-            } else if attempt == 2 {
-                return Err(self.stray(first));
-            }
-            for arm in arms.iter_mut() {
-                if attempt == 1 {
-                    self.extend(arm, UNBOUNDED)?;
-                }
-                self.end_with_continue(arm);
-            }
+        if let Some(exit) = common_exit(arms) {
+            return Ok(exit);
         }
-        Ok(Cursor::ENDED)
+        // The arms that would go on with the loop say so.
+        for arm in arms.iter_mut() {
+            self.end_with_continue(arm);
+        }
+        if let Some(exit) = common_exit(arms) {
+            return Ok(exit);
+        }
+        // Those that stopped on a hint read on.
+        for arm in arms.iter_mut() {
+            self.extend(arm, UNBOUNDED)?;
+            self.end_with_continue(arm);
+        }
+        common_exit(arms).ok_or_else(|| self.stray(exits(arms).next().unwrap_or(Cursor::ENDED)))
     }
 
     /// An assertion jumps past a `raise AssertionError` that has no line of its own.
@@ -106,15 +104,15 @@ impl<'a> Reader<'a, '_> {
             && graph[test.target.node].hints.has_dead_entry
             && !is_negation(run[0].value);
         let Ok((raised, raise)) = self.value(test.next) else { return Ok(None) };
+        if is_inside_if || !graph[raise].is(Op::RaiseVarargs, 1) {
+            return Ok(None);
+        }
         let message = match *raised.kind {
-            _ if is_inside_if || !graph[raise].is(Op::RaiseVarargs, 1) => return Ok(None),
             ExpressionKind::Name(_) => None,
             ExpressionKind::Call(Expression { kind: ExpressionKind::Name(_), .. }, arguments)
-                if arguments.positional.len() == 1
-                    && arguments.keywords.is_empty()
-                    && arguments.star.or(arguments.double_star).is_none() =>
+                if let Some(message) = arguments.only() =>
             {
-                Some(arguments.positional[0])
+                Some(message)
             }
             _ => return Ok(None),
         };
@@ -198,6 +196,18 @@ impl<'a> Reader<'a, '_> {
             statements[index] = self.build.statement(place, StatementKind::If { branches, otherwise });
         }
     }
+}
+
+/// Where the arms go that control gets out of.
+pub(super) fn exits(arms: &[Sequence<'_>]) -> impl Iterator<Item = Cursor> {
+    arms.iter().map(|arm| arm.exit).filter(|exit| !exit.has_ended())
+}
+
+/// That place with all their edges, if it is the same for all.
+fn common_exit(arms: &[Sequence<'_>]) -> Option<Cursor> {
+    let mut exits = exits(arms);
+    let first = exits.next().unwrap_or(Cursor::ENDED);
+    exits.try_fold(first, |joined, exit| (exit.node == joined.node).then(|| joined.with_edges(exit.edges)))
 }
 
 fn is_negation(value: Expression<'_>) -> bool {

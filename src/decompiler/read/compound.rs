@@ -2,6 +2,7 @@
 
 use compiler::tree::{Block, Comparison, Expression, Handler, Statement, StatementKind, WithItem};
 
+use super::branch::exits;
 use super::expression::Evaluation;
 use super::{Cursor, Reader, Result, Sequence, UNBOUNDED};
 use crate::builder::is_delete;
@@ -18,7 +19,7 @@ impl<'a> Reader<'a, '_> {
         let is_part =
             is_delete(op) || matches!(op, Op::PrintItem | Op::PrintNewline | Op::ImportName | Op::ReturnValue);
         let has_line = self.graph[start.node].hints.starts_line || start.node == self.graph.start;
-        *self.surroundings.has_stowaway |= !has_line && (!is_part || !tests.is_empty());
+        *self.surroundings.has_inserted_code |= !has_line && (!is_part || !tests.is_empty());
         if !tests.is_empty() {
             return self.branch(start.node, &tests, bound, block);
         } else if !self.has_all_edges(at) && self.graph[at.node].op != Op::ReturnValue {
@@ -115,7 +116,7 @@ impl<'a> Reader<'a, '_> {
         let (body, mut unraised) = self.guarded(self.after(setup))?;
         let (mut clauses, mut arms) = (Vec::new(), Vec::new());
         let mut id = self.graph[setup].target;
-        while !matches!(self.graph[id].op, Op::EndFinally) && id != NOWHERE {
+        while self.graph[id].op != Op::EndFinally && id != NOWHERE {
             let (place, mut class, mut next_clause) = (self.build.place(id), None, NOWHERE);
             if self.graph[id].op == Op::DupTop {
                 let (value, compare) = self.value(self.after(id))?;
@@ -137,8 +138,7 @@ impl<'a> Reader<'a, '_> {
         if !fallen.has_ended() {
             unraised = if unraised.has_ended() { fallen } else { unraised.with_edges(1) };
         }
-        let joined = arms.iter().map(|arm| arm.exit).find(|exit| !exit.has_ended());
-        let end = joined.or_else(|| self.dead_jump_before(id));
+        let end = exits(&arms).next().or_else(|| self.dead_jump_before(id));
         arms.push(match end {
             Some(end) => self.sequence(unraised, self.bound_before(end, setup, bound))?,
             None => Sequence { statements: Vec::new(), exit: unraised },

@@ -7,6 +7,7 @@ use super::expression::Evaluation;
 use super::{Cursor, Reader, Result};
 use crate::builder::{Loops, Stack};
 use crate::graph::NodeId;
+use crate::unit::first_loop;
 use bytecode::Op;
 
 impl<'a> Reader<'a, '_> {
@@ -32,13 +33,11 @@ impl<'a> Reader<'a, '_> {
 
     /// The body of the hidden function of a comprehension.
     pub(super) fn comprehension_body(&mut self) -> Result<Loops<'a>> {
-        let mut id = self.graph.start;
-        if matches!(self.graph[id].op, Op::BuildSet | Op::BuildMap) {
-            id = self.graph[id].next;
-        }
-        let loops = self.loops(self.expect(id, Op::LoadFast)?.node)?;
+        let head =
+            first_loop(self.graph).ok_or_else(|| self.fault(self.graph.start, "no comprehension starts like this"))?;
+        let loops = self.loops(head)?;
         // A list comprehension has no function.
-        if matches!(loops.product, Product::List(_)) { Err(self.unexpected(id)) } else { Ok(loops) }
+        if matches!(loops.product, Product::List(_)) { Err(self.unexpected(head)) } else { Ok(loops) }
     }
 
     /// Reads from a `FOR_ITER` to the instruction that adds an element.

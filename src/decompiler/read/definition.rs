@@ -6,7 +6,7 @@ use compiler::tree::{
 };
 
 use super::{Body, Cursor, Reader, Result, Sequence, UNBOUNDED};
-use crate::builder::{Stack, constant, unless_none};
+use crate::builder::{Stack, constant, string_constant, unless_none};
 use crate::declarations::{Declarations, user_of_unused_variables};
 use crate::graph::{NOWHERE, NodeId};
 use crate::reading::Layout;
@@ -23,12 +23,13 @@ impl<'a> Reader<'a, '_> {
         let count = node.argument as usize;
         let first = stack.len().checked_sub(count + usize::from(node.op == Op::MakeClosure));
         let first = first.ok_or_else(|| self.unexpected(id))?;
-        let (defaults, place) = (self.build.list(&stack[first..][..count]), stack.get(first).unwrap_or(&code).place);
+        let defaults = self.build.list(&stack[first..][..count]);
+        let mut place = stack.get(first).unwrap_or(&code).place;
         stack.truncate(first);
 
         let unit = &self.surroundings.units[child];
         let (name, scope) = (self.build.text(&unit.code().name), ScopeLink::new(child));
-        let (parameters, body) = match self.surroundings.bodies[child] {
+        let (mut parameters, body) = match self.surroundings.bodies[child] {
             Some(Body::Comprehension(loops)) => {
                 // The iterable comes later.
                 stack.push(self.build.comprehension(loops, self.build.none(place), scope));
@@ -43,7 +44,8 @@ impl<'a> Reader<'a, '_> {
         if count > parameters.positional.len() {
             return Err(self.fault(id, "the function has more defaults than parameters"));
         }
-        let (mut parameters, mut place, mut next) = (Parameters { defaults, ..parameters }, place, self.after(id));
+        parameters.defaults = defaults;
+        let mut next = self.after(id);
         if unit.kind == Kind::Class {
             // The bases take the place of the defaults.
             let [.., name, bases] = stack[..] else { return Err(self.unexpected(id)) };
@@ -72,13 +74,8 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn definition(&self, variable: &'a str, mut value: Expression<'a>) -> Option<StatementKind<'a>> {
         let mut decorators = Vec::new();
         while let ExpressionKind::Call(decorator, arguments) = *value.kind {
-            let ([inner], [], None, None) =
-                (arguments.positional, arguments.keywords, arguments.star, arguments.double_star)
-            else {
-                return None;
-            };
             decorators.push(decorator);
-            value = *inner;
+            value = arguments.only()?;
         }
         let &ExpressionKind::Lambda(&Function { name, parameters, body: FunctionBody::Block(body), ref scope }) =
             value.kind
@@ -86,8 +83,8 @@ impl<'a> Reader<'a, '_> {
             return None;
         };
         let is_private = name.starts_with("__") && variable.starts_with('_') && variable.ends_with(name);
-        let (name, decorators, scope) =
-            (if is_private { name } else { variable }, self.build.list(&decorators), scope.clone());
+        let name = if is_private { name } else { variable };
+        let (decorators, scope) = (self.build.list(&decorators), scope.clone());
         Some(if self.surroundings.units[scope.get()].kind == Kind::Class {
             StatementKind::Class { decorators, class: Class { name, bases: parameters.defaults, body, scope } }
         } else {
@@ -128,7 +125,9 @@ impl<'a> Reader<'a, '_> {
                 let start = if self.unit.kind == Kind::Class { self.after(self.graph[start.node].next) } else { start };
                 let mut statements = self.statements(start)?;
                 let docstring = statements.first().and_then(docstring_of).map(|text| self.build.docstring(text));
-                statements.drain(..usize::from(docstring.is_some()));
+                if docstring.is_some() {
+                    statements.remove(0);
+                }
                 Ok(Body::Block(Parameters::default(), self.with_declarations(docstring, statements, declarations)))
             }
         }
@@ -234,7 +233,7 @@ fn returns_from_finally(block: &[Statement<'_>]) -> bool {
 fn docstring_of<'a>(statement: &Statement<'a>) -> Option<&'a Object> {
     match *statement.kind {
         StatementKind::Assign { targets: [Expression { kind: ExpressionKind::Name("__doc__"), .. }], value } => {
-            constant(value).filter(|text| matches!(text, Object::Bytes(_) | Object::Unicode(_)))
+            string_constant(value)
         }
         _ => None,
     }

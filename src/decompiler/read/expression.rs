@@ -5,8 +5,8 @@ use compiler::tree::{Comparison, Conditional, Expression, ExpressionKind};
 use super::condition::Test;
 use super::{Cursor, Reader, Result};
 use crate::builder::Stack;
-use crate::graph::{Branch, Node, NodeId};
-use bytecode::{Op, Version};
+use crate::graph::{Branch, NodeId};
+use bytecode::Op;
 
 /// The state of a run of instructions that only compute values.
 pub(super) struct Evaluation<'a> {
@@ -47,6 +47,11 @@ impl<'a> Evaluation<'a> {
             Some(&Open::Test(test)) => Some(test),
             _ => None,
         }
+    }
+
+    /// Whether the two values on top are the operands of a comparison that ends a chain.
+    fn is_at_last_link(&self) -> bool {
+        matches!(self.open.last(), Some(Open::Chain { depth, .. }) if depth + 1 == self.stack.len())
     }
 
     /// Takes the last test for a part of a value.
@@ -103,19 +108,15 @@ impl<'a> Reader<'a, '_> {
             self.keep_jump(state);
         }
         if !state.dicts.is_empty() {
-            let Node { op, argument, .. } = self.graph[id];
-            let used =
-                if matches!(op, Op::StoreMap | Op::DupTop) { 2 } else { op.effect(argument, Version::V2_7).pops };
-            self.finish_dicts(state, used as usize);
+            let node = &self.graph[id];
+            self.finish_dicts(state, if matches!(node.op, Op::StoreMap | Op::DupTop) { 2 } else { node.pops() });
         }
         let next = if let Some(branch) = self.graph[id].branch() {
             self.open_test(state, branch)
         } else {
             match self.graph[id].op {
                 Op::DupTop => self.open_chain(state),
-                Op::CompareOp if matches!(state.open.last(), Some(Open::Chain { depth, .. }) if depth + 1 == state.stack.len()) => {
-                    self.close_chain(state)
-                }
+                Op::CompareOp if state.is_at_last_link() => self.close_chain(state),
                 Op::StoreMap => self.add_item(state),
                 Op::BuildListFromArg if let Some(iterable) = state.stack.pop() => {
                     state.stack.extend([self.build.expression(iterable.place, ExpressionKind::List(&[])), iterable]);
@@ -208,7 +209,9 @@ impl<'a> Reader<'a, '_> {
             true => branch.keeps == test.branch.keeps && node.target == test.target.node,
             false => !test.branch.keeps && node.next == test.target.node,
         });
-        state.bypasses.extend(is_threaded.then_some((state.at.node, test.target)));
+        if is_threaded {
+            state.bypasses.push((state.at.node, test.target));
+        }
         is_threaded
     }
 
@@ -242,7 +245,7 @@ impl<'a> Reader<'a, '_> {
     fn open_chain(&self, state: &mut Evaluation<'a>) -> Option<Cursor> {
         let ops = [Op::DupTop, Op::RotThree, Op::CompareOp, Op::JumpIfFalseOrPop];
         let [_, _, compare, jump] = self.graph.run_of(state.at.node, ops)?;
-        let comparison = *Comparison::SPELLED.get(self.graph[compare].argument as usize)?;
+        let comparison = self.graph[compare].comparison()?;
         let [.., left, right] = state.stack[..] else { return None };
         state.stack.swap_remove(state.stack.len() - 2);
         match state.open.last_mut() {
@@ -255,7 +258,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn close_chain(&self, state: &mut Evaluation<'a>) -> Option<Cursor> {
-        let comparison = *Comparison::SPELLED.get(self.graph[state.at.node].argument as usize)?;
+        let comparison = self.graph[state.at.node].comparison()?;
         let Some(Open::Chain { first, mut links, depth }) = state.open.pop() else { return None };
         links.push((comparison, state.stack.pop()?));
         state.stack[depth - 1] =

@@ -43,7 +43,7 @@ pub struct Surroundings<'a, 's> {
     pub bodies: &'s [Option<Body<'a>>],
     pub folder: &'s mut ConstantFolder,
     /// Set when a statement has no entry in the line table, as one that was put in after compiling has not.
-    pub has_stowaway: &'s mut bool,
+    pub has_inserted_code: &'s mut bool,
 }
 
 /// Reads a unit.

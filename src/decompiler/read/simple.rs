@@ -30,7 +30,7 @@ impl<'a> Reader<'a, '_> {
             }
             (Op::ExecStmt, [_, _, _]) => StatementKind::Exec(self.build.list(stack)),
             (Op::DupTop, &[code, globals]) if following == Op::ExecStmt => {
-                let operands = &[code, globals][..1 + usize::from(unless_none(globals).is_some())];
+                let operands: &[_] = if unless_none(globals).is_some() { &[code, globals] } else { &[code] };
                 return Ok((StatementKind::Exec(self.build.list(operands)), self.after(node.next)));
             }
             (Op::ImportName, &[level, names]) => return self.import(id, level, names),
@@ -181,9 +181,8 @@ impl<'a> Reader<'a, '_> {
             at = self.after(at.node);
         }
         let variable = self.build.name(at.node);
-        if is_renamed
-            || variable != alias.variable() && !(module.starts_with("__") && variable.ends_with(alias.variable()))
-        {
+        let is_mangled = module.starts_with("__") && variable.ends_with(alias.variable());
+        if is_renamed || variable != alias.variable() && !is_mangled {
             alias.rename = Some(variable);
         }
         Ok((StatementKind::Import(self.build.list(&[alias])), self.after(at.node)))
@@ -193,12 +192,11 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn join_statements(&self, statements: &mut Vec<Statement<'a>>) {
         let mut joined = Vec::with_capacity(statements.len());
         for run in statements.chunk_by(|first, second| self.is_one_statement(first, second)) {
-            let (first, last) = (run[0], run[run.len() - 1]);
+            let [first, .., last] = *run else {
+                joined.extend(run);
+                continue;
+            };
             let kind = match (first.kind, last.kind) {
-                _ if run.len() == 1 => {
-                    joined.push(first);
-                    continue;
-                }
                 (_, &StatementKind::Print { ends_line, .. }) => {
                     StatementKind::Print { destination: None, values: self.operands(run), ends_line }
                 }

@@ -3,13 +3,13 @@
 //! The peephole pass folds `2 * 3` in `1 + 2 * 3`, but then loses count and leaves the addition. `1 + 6` would be folded
 //! whole, so the 6 needs a spelling that is folded in its turn.
 
-use compiler::tree::{BinaryOperator, Comparison, Expression, ExpressionKind, Literal};
+use compiler::tree::{BinaryOperator, Expression, ExpressionKind, Literal};
 
 use super::Reader;
 use crate::builder::{Stack, constant};
 use crate::graph::NodeId;
 use crate::write::is_spelled_as_operation;
-use bytecode::{Object, Op, Version};
+use bytecode::{Object, Op};
 
 /// The operands of a folded constant stay in the table. This many of its integers are searched for them.
 const SEARCHED_INTEGERS: usize = 24;
@@ -21,10 +21,8 @@ impl<'a> Reader<'a, '_> {
         if node.op == Op::LoadConst || stack.last().is_none_or(|&top| constant(top).is_none()) {
             return;
         }
-        let is_searched =
-            [Comparison::In, Comparison::NotIn].iter().any(|&test| self.graph.after(id).is(Op::CompareOp, test as u32));
-        let op = if node.op == Op::BuildList && is_searched { Op::BuildTuple } else { node.op };
-        if let Some(first) = stack.len().checked_sub(op.effect(node.argument, Version::V2_7).pops as usize) {
+        let op = if node.op == Op::BuildList && self.graph.is_searched(id) { Op::BuildTuple } else { node.op };
+        if let Some(first) = stack.len().checked_sub(node.pops()) {
             self.unfold_among(op, &mut stack[first..]);
         }
     }
@@ -55,19 +53,19 @@ impl<'a> Reader<'a, '_> {
 
     /// `not operand`. The pass makes `a not in b` of `not a in b`, so a `not` that it left there was the second of two.
     pub(super) fn negation(&self, operand: Expression<'a>) -> Expression<'a> {
-        use Comparison::{In, Is, IsNot, NotIn};
         match *operand.kind {
-            ExpressionKind::Compare(left, &[(test @ (In | NotIn | Is | IsNot), right)])
-                if self.reading.is_optimized =>
+            ExpressionKind::Compare(left, &[(test, right)])
+                if self.reading.is_optimized
+                    && let Some(opposite) = test.opposite() =>
             {
-                let opposite = self.build.list(&[(Comparison::SPELLED[test as usize ^ 1], right)]);
-                self.build
-                    .not(self.build.not(self.build.expression(operand.place, ExpressionKind::Compare(left, opposite))))
+                let comparison = ExpressionKind::Compare(left, self.build.list(&[(opposite, right)]));
+                self.build.not(self.build.not(self.build.expression(operand.place, comparison)))
             }
             _ => self.build.not(operand),
         }
     }
 
+    /// An operation that folds to the constant.
     fn unfold(&self, folded: Expression<'a>) -> Expression<'a> {
         let integer = |value| self.build.integer(folded.place, value);
         let (left, operator, right) = match constant(folded) {
@@ -96,21 +94,22 @@ impl<'a> Reader<'a, '_> {
         integers.reverse();
         use BinaryOperator::*;
         [LeftShift, Power, Multiply, Subtract, Add, BitOr].into_iter().find_map(|operator| {
-            let mut pairs =
+            let mut operations =
                 integers.iter().flat_map(|&left| integers.iter().map(move |&right| (left, operator, right)));
-            pairs.find(|&(left, _, right)| {
-                Some(value)
-                    == match operator {
-                        LeftShift => {
-                            u32::try_from(right).ok().and_then(|count| 2_i64.checked_pow(count)).filter(|_| left == 1)
-                        }
-                        Power => u32::try_from(right).ok().and_then(|exponent| left.checked_pow(exponent)),
-                        Multiply => left.checked_mul(right),
-                        Subtract => left.checked_sub(right),
-                        Add => left.checked_add(right),
-                        _ => Some(left | right),
-                    }
-            })
+            operations.find(|&(left, _, right)| likely_result(left, operator, right) == Some(value))
         })
+    }
+}
+
+/// The result of an operation on integers, if it is one that people write.
+fn likely_result(left: i64, operator: BinaryOperator, right: i64) -> Option<i64> {
+    match operator {
+        BinaryOperator::LeftShift if left == 1 => 2_i64.checked_pow(right.try_into().ok()?),
+        BinaryOperator::Power => left.checked_pow(right.try_into().ok()?),
+        BinaryOperator::Multiply => left.checked_mul(right),
+        BinaryOperator::Subtract => left.checked_sub(right),
+        BinaryOperator::Add => left.checked_add(right),
+        BinaryOperator::BitOr => Some(left | right),
+        _ => None,
     }
 }

@@ -78,5 +78,5 @@ pub fn lifetime(graph: &Graph<'_>, id: NodeId) -> impl Iterator<Item = (NodeId, 
 /// The instruction that takes the value which `id` leaves on top of the stack.
 fn consumer(graph: &Graph<'_>, id: NodeId) -> Option<NodeId> {
     let (last, above) = lifetime(graph, id).last()?;
-    (graph[last].op.effect(graph[last].argument, Version::V2_7).pops > above).then_some(last)
+    (graph[last].pops() as u64 > above).then_some(last)
 }

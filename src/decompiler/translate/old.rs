@@ -1,4 +1,6 @@
 //! The instructions and habits of Python 2.3 to 2.6.
+//!
+//! A rule gives an `Option` only so that `?` can leave it where its pattern does not fit.
 
 use super::{consumer, lifetime};
 use crate::graph::{Branch, Graph, Node, NodeId};
@@ -12,7 +14,11 @@ pub fn translate(graph: &mut Graph<'_>, version: Version) {
     }
     graph.rewrite(|graph, id| jump(graph, id, &takes_result));
     // The peephole pass of these versions stopped after one step.
-    graph.rewrite(|graph, id| (graph[graph[id].target].op != Op::UnaryNot).then(|| thread(graph, id)));
+    graph.rewrite(|graph, id| {
+        if graph[graph[id].target].op != Op::UnaryNot {
+            thread(graph, id);
+        }
+    });
     if version < Version::V2_5 {
         graph.rewrite(operands);
     }

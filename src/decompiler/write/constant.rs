@@ -7,8 +7,7 @@ use super::expression::Level;
 use super::string::{self, Style};
 use bytecode::literal::float_repr;
 use bytecode::{Flags, Object};
-
-type Quoter = fn(&mut String, &[u8], Style);
+use compiler::MAX_FOLDED_LENGTH;
 
 /// Whether the constant has no literal, so that only folding makes it.
 pub fn is_spelled_as_operation(value: &Object) -> bool {
@@ -22,9 +21,7 @@ pub fn is_spelled_as_operation(value: &Object) -> bool {
 
 /// A tuple is not folded if it has an operation after its first item. A constant like that came of a repetition.
 fn repeated_part(items: &[Object]) -> Option<&[Object]> {
-    /// No longer result of a repetition is folded.
-    const MAX_LENGTH: usize = 20;
-    if items.len() > MAX_LENGTH || !items.iter().skip(1).any(is_spelled_as_operation) {
+    if items.len() > MAX_FOLDED_LENGTH || !items.iter().skip(1).any(is_spelled_as_operation) {
         return None;
     }
     (1..=items.len() / 2)
@@ -52,6 +49,19 @@ fn is_round_in_hex(value: i64) -> bool {
     value >= 0x7fff && matches!(value & 0xff, 0 | 0xff) && value % 100 != 0 && value % 100 != 99
 }
 
+/// The bytes of a `str`, or a `unicode` as UTF-8.
+fn string_bytes(value: &Object) -> &[u8] {
+    match value {
+        Object::Bytes(bytes) => bytes,
+        Object::Unicode(text) => text.utf8(),
+        _ => &[],
+    }
+}
+
+fn is_negative_zero(value: f64) -> bool {
+    value == 0.0 && value.is_sign_negative()
+}
+
 impl Writer<'_> {
     /// Writes a constant without the brackets that its [`level`] may call for.
     pub(super) fn constant(&mut self, value: &Object) {
@@ -62,7 +72,7 @@ impl Writer<'_> {
             Object::Long(value) => _ = write!(self.line.text, "{value}L"),
             &Object::Float(value) => self.float(value),
             &Object::Complex(real, imaginary) => self.complex(real, imaginary),
-            Object::Bytes(_) | Object::Unicode(_) => self.string(value, false),
+            Object::Bytes(_) | Object::Unicode(_) => self.string(value),
             // `True` is a variable, and only PyPy folds `not`.
             Object::Bool(value) => self.put(if *value { "not 0" } else { "not 1" }),
             Object::Tuple(items) if let Some(part) = repeated_part(items) => {
@@ -85,47 +95,46 @@ impl Writer<'_> {
     }
 
     fn constants(&mut self, items: &[Object]) {
-        for (index, item) in items.iter().enumerate() {
-            if index > 0 {
-                self.put(",");
-                self.line.space(false);
-            }
-            self.grouped(level(item), Level::Test, matches!(item, Object::Tuple(_)), |this| this.constant(item));
+        self.separated_by(",", items, |this, item| {
+            this.grouped(level(item), Level::Test, matches!(item, Object::Tuple(_)), |this| this.constant(item));
+        });
+    }
+
+    /// A string in the style that reads best.
+    fn string(&mut self, value: &Object) {
+        let text = string_bytes(value);
+        if self.keeps_lines {
+            self.string_literal(value, text, Style::OneLine);
+        } else if string::is_long_text(text) {
+            self.string_literal(value, text, Style::Lines);
+        } else if let Some(parts) = string::parts(text) {
+            self.bracketed("", "", |this| {
+                this.separated_by("", &parts, |this, part| this.string_literal(value, part, Style::OneLine))
+            });
+        } else {
+            self.string_literal(value, text, Style::OneLine);
         }
     }
 
-    pub(super) fn string(&mut self, value: &Object, is_docstring: bool) {
+    pub(super) fn docstring(&mut self, value: &Object) {
+        self.string_literal(value, string_bytes(value), Style::Lines);
+    }
+
+    /// One literal for `text`, which is all or part of the string `value`.
+    fn string_literal(&mut self, value: &Object, text: &[u8], style: Style) {
         let is_unicode_default = self.futures & Flags::FUTURE_UNICODE_LITERALS != 0;
-        let (text, prefix, write): (&[u8], _, Quoter) = match value {
-            Object::Bytes(bytes) => (bytes, if is_unicode_default { "b" } else { "" }, string::write_bytes),
-            Object::Unicode(text) => (text.utf8(), if is_unicode_default { "" } else { "u" }, string::write_unicode),
-            _ => return self.constant(value),
-        };
-        let literal = |this: &mut Self, text, style| {
-            this.put(prefix);
-            write(&mut this.line.text, text, style);
-        };
-        if is_docstring || !self.keeps_lines && string::is_long_text(text) {
-            return literal(self, text, Style::Lines);
+        if let Object::Unicode(_) = value {
+            self.put(if is_unicode_default { "" } else { "u" });
+            string::write_unicode(&mut self.line.text, text, style);
+        } else {
+            self.put(if is_unicode_default { "b" } else { "" });
+            string::write_bytes(&mut self.line.text, text, style);
         }
-        let Some(parts) = string::parts(text).filter(|_| !self.keeps_lines) else {
-            return literal(self, text, Style::OneLine);
-        };
-        self.bracketed("", "", |this| {
-            for (index, part) in parts.into_iter().enumerate() {
-                if index > 0 {
-                    this.line.space(false);
-                }
-                literal(this, part, Style::OneLine);
-            }
-        });
     }
 
     fn float(&mut self, value: f64) {
         if value.is_nan() {
-            // The sign of a new NaN is the processor's choice.
-            let is_as_made = (std::hint::black_box(f64::INFINITY) * 0.0).to_bits() == value.to_bits();
-            self.put(if is_as_made { "1e999 * 0" } else { "-(1e999 * 0)" });
+            self.nan(value, "1e999 * 0");
         } else if value.is_infinite() {
             self.put(if value < 0.0 { "-1e999" } else { "1e999" });
         } else {
@@ -133,25 +142,42 @@ impl Writer<'_> {
         }
     }
 
+    /// Writes a product that folds to a NaN, with the sign of `value`. That of a new NaN is the processor's choice.
+    fn nan(&mut self, value: f64, product: &str) {
+        let made = std::hint::black_box(f64::INFINITY) * 0.0;
+        if made.is_sign_negative() == value.is_sign_negative() {
+            self.put(product);
+        } else {
+            self.line.text.extend(["-(", product, ")"]);
+        }
+    }
+
+    /// A literal has no real part, and a sum loses the sign of a zero.
     fn complex(&mut self, real: f64, imaginary: f64) {
-        let part = |this: &mut Self, value: f64, suffix| {
-            this.float(value);
-            if this.line.text.ends_with(".0") && value.to_bits() != (-0.0_f64).to_bits() {
-                this.line.text.truncate(this.line.text.len() - 2);
-            }
-            this.put(suffix);
-        };
-        if real.to_bits() == 0 {
-            part(self, imaginary, "j");
+        if imaginary.is_nan() {
+            self.nan(imaginary, "1e999j * 0");
+        } else if real.to_bits() == 0 {
+            self.complex_part(imaginary, "j");
+        } else if real == 0.0 && imaginary == 0.0 {
+            // The negation of a zero is not folded.
+            self.put(if is_negative_zero(imaginary) { "-0j / -1" } else { "-0.0 - 0j" });
         } else if real == 0.0 {
             self.put("-(");
-            part(self, -imaginary, "j)");
-        } else if imaginary.to_bits() == (-0.0_f64).to_bits() {
+            self.complex_part(-imaginary, "j)");
+        } else if is_negative_zero(imaginary) {
             self.put("-(");
-            part(self, -real, " + 0j)");
+            self.complex_part(-real, " + 0j)");
         } else {
-            part(self, real, if imaginary < 0.0 { " - " } else { " + " });
-            part(self, imaginary.abs(), "j");
+            self.complex_part(real, if imaginary < 0.0 { " - " } else { " + " });
+            self.complex_part(imaginary.abs(), "j");
         }
+    }
+
+    fn complex_part(&mut self, value: f64, suffix: &str) {
+        self.float(value);
+        if self.line.text.ends_with(".0") && !is_negative_zero(value) {
+            self.line.text.truncate(self.line.text.len() - ".0".len());
+        }
+        self.put(suffix);
     }
 }

@@ -82,7 +82,7 @@ impl<'a> Writer<'a> {
     /// A space at which the line may break, ahead of this expression.
     pub(super) fn space_before(&mut self, next: Expression<'a>) {
         let start = self.units[self.unit].graph.nodes.get(next.place.start as usize);
-        self.line.space(start.is_some_and(|start| start.hints.starts_line));
+        if start.is_some_and(|start| start.hints.starts_line) { self.line.original_break() } else { self.line.space() }
     }
 
     /// The comma ahead of an item, unless it is the first.
@@ -128,14 +128,14 @@ impl<'a> Writer<'a> {
             ExpressionKind::Or(_) => self.short_circuit(expression, "or", Level::And),
             ExpressionKind::Compare(first, links) => {
                 self.expression(first, Level::BitOr);
-                links
-                    .iter()
-                    .for_each(|&(test, operand)| self.operand(COMPARISONS[test as usize], operand, Level::BitOr));
+                for &(test, operand) in links {
+                    self.operand(COMPARISONS[test as usize], operand, Level::BitOr);
+                }
             }
             ExpressionKind::Conditional(conditional) => {
                 self.expression(conditional.then, Level::Or);
                 // The test is evaluated first, so a line that starts there is that of the whole.
-                self.line.space(false);
+                self.line.space();
                 self.keyword_with("if", Some(conditional.test), Level::Or);
                 self.operand("else", conditional.otherwise, Level::Test);
             }
@@ -249,10 +249,10 @@ impl<'a> Writer<'a> {
     fn call(&mut self, function: Expression<'a>, arguments: &Arguments<'a>) {
         let &Arguments { positional, keywords, star, double_star } = arguments;
         self.expression(function, Level::Atom);
-        if let ([only], [], None, None) = (positional, keywords, star, double_star)
+        if let Some(only) = arguments.only()
             && let ExpressionKind::Comprehension(Comprehension { product: Product::Generator(_), .. }) = only.kind
         {
-            return self.expression(*only, Level::Atom);
+            return self.expression(only, Level::Atom);
         }
         self.bracketed("(", ")", |this| {
             this.expressions(positional);
@@ -290,9 +290,13 @@ impl<'a> Writer<'a> {
         if !self.is_index {
             self.fault("it makes a slice outside a subscript");
         }
-        lower.into_iter().for_each(|lower| self.expression(lower, Level::Or));
+        if let Some(lower) = lower {
+            self.expression(lower, Level::Or);
+        }
         self.put(":");
-        upper.into_iter().for_each(|upper| self.expression(upper, Level::Or));
+        if let Some(upper) = upper {
+            self.expression(upper, Level::Or);
+        }
         if let Some(step) = step {
             self.put(":");
             self.expression(step, Level::Test);
@@ -303,14 +307,19 @@ impl<'a> Writer<'a> {
         let FunctionBody::Lambda(value) = function.body else {
             return self.fault("it makes a function or a class that it does not store");
         };
-        if self.plans.get(function.scope.get()).is_some_and(|plan| !plan.notes.is_empty()) {
-            self.appendix.insert(function.scope.get());
-        }
+        self.defer_notes(function.scope.get());
         let Parameters { positional, star, double_star, .. } = function.parameters;
         self.put(if positional.is_empty() && star.or(double_star).is_none() { "lambda" } else { "lambda " });
         self.parameters(&function.parameters, function.scope.get(), |this| this.put(" "));
         self.put(": ");
         self.inside_expression(function.scope.get(), |this| this.expression(value, Level::Test));
+    }
+
+    /// An expression has no room for comments, so those of its unit go to the end of the file.
+    fn defer_notes(&mut self, unit: UnitId) {
+        if self.plans.get(unit).is_some_and(|plan| !plan.notes.is_empty()) {
+            self.appendix.insert(unit);
+        }
     }
 
     /// `space` writes what comes after a comma.
@@ -342,7 +351,12 @@ impl<'a> Writer<'a> {
 
     fn comprehension(&mut self, comprehension: &Comprehension<'a>) {
         let &Comprehension { product, iterable, target, clauses, ref scope } = comprehension;
-        let unit = if matches!(product, Product::List(_)) { self.unit } else { scope.get() };
+        let unit = if matches!(product, Product::List(_)) {
+            self.unit
+        } else {
+            self.defer_notes(scope.get());
+            scope.get()
+        };
         self.inside_expression(unit, |this| {
             match product {
                 Product::List(element) | Product::Generator(element) | Product::Set(element) => {

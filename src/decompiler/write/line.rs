@@ -67,9 +67,15 @@ impl Line {
     }
 
     /// A space, at which the line may break.
-    pub fn space(&mut self, is_original: bool) {
+    pub fn space(&mut self) {
         self.text.push(' ');
-        self.mark(MarkKind::Break { is_original });
+        self.mark(MarkKind::Break { is_original: false });
+    }
+
+    /// The same, where the original source did break.
+    pub fn original_break(&mut self) {
+        self.text.push(' ');
+        self.mark(MarkKind::Break { is_original: true });
     }
 
     /// Moves the line onto the end of `out`, without a line end.
@@ -94,6 +100,12 @@ impl Line {
     /// Where a mark is, or the end of the text for the one after the last.
     fn position(&self, index: usize) -> usize {
         self.marks.get(index).map_or(self.text.len(), |mark| mark.position)
+    }
+
+    /// Whether all that a group holds is another in brackets, as in `f([a, b])`.
+    fn holds_only_brackets(&self, open: usize, close: usize) -> bool {
+        let MarkKind::Open { is_bare: false, close: inner_close } = self.marks[open + 1].kind else { return false };
+        inner_close + 1 == close && self.position(open + 1) == self.position(open) + 1
     }
 
     /// The breaks among these marks that are in no inner group.
@@ -198,14 +210,12 @@ impl Wrapper<'_> {
         let (start, end) = (self.line.position(open), self.line.position(close));
         let fits_alone = indent + INDENT + end - start <= WIDTH;
         let is_one_piece = close == open + 1;
-        let is_hugged = matches!(self.line.marks[open + 1].kind, MarkKind::Open { is_bare: false, close: inner } if inner + 1 == close)
-            && self.line.position(open + 1) == start + 1;
         if self.fits(self.line.position(close + 1).min(end + SHORT_GROUP))
             || end - start < SHORT_GROUP
             || is_one_piece && !fits_alone
         {
             return self.copy_to(end);
-        } else if is_hugged {
+        } else if self.line.holds_only_brackets(open, close) {
             return self.items(open + 1, close, indent, true, Breaks::Needed);
         }
         self.put(if is_bare { "(" } else { "" });
@@ -226,5 +236,46 @@ impl Wrapper<'_> {
             (start, count) = (end, count + 1);
         }
         if count > 1 { Breaks::Needed } else { Breaks::All }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `x = `, and the items in one group.
+    fn laid_out([open, close]: [&str; 2], items: &[String]) -> String {
+        let mut line = Line { text: "x = ".to_owned(), ..Line::default() };
+        line.open(open);
+        for (index, item) in items.iter().enumerate() {
+            if index > 0 {
+                line.text.push(',');
+                line.space();
+            }
+            line.text.push_str(item);
+        }
+        line.close(close);
+        let mut out = String::new();
+        line.flush(&mut out, 0);
+        out
+    }
+
+    #[test]
+    fn a_line_breaks_only_past_the_width() {
+        let (fitting, wider) = ("a".repeat(WIDTH - "x = []".len()), "a".repeat(WIDTH - "x = [".len()));
+        assert_eq!(laid_out(["[", "]"], std::slice::from_ref(&fitting)), format!("x = [{fitting}]"));
+        assert_eq!(laid_out(["[", "]"], std::slice::from_ref(&wider)), format!("x = [\n    {wider}\n]"));
+    }
+
+    #[test]
+    fn long_items_get_a_line_each_and_a_bare_group_gets_brackets() {
+        let item = "a".repeat(WIDTH / 2);
+        assert_eq!(laid_out(["", ""], &[item.clone(), item.clone()]), format!("x = (\n    {item},\n    {item}\n)"));
+    }
+
+    #[test]
+    fn short_items_fill_their_lines() {
+        let text = laid_out(["[", "]"], &vec!["abc".to_owned(); 40]);
+        assert_eq!(text.lines().map(|line| line.matches("abc").count()).collect::<Vec<_>>(), [0, 19, 19, 2, 0]);
     }
 }

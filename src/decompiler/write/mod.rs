@@ -38,8 +38,15 @@ pub struct Plan {
 pub struct Written {
     pub text: String,
     /// Where each `def` and class lies in the text, the inner ones first.
-    pub spans: Vec<(UnitId, Range<usize>)>,
+    spans: Vec<(UnitId, Range<usize>)>,
     pub faults: Vec<(UnitId, String)>,
+}
+
+impl Written {
+    /// The innermost `def` or class around a byte of the text, or else the module.
+    pub fn unit_at(&self, position: usize) -> UnitId {
+        self.spans.iter().find(|(_, span)| span.contains(&position)).map_or(MODULE, |&(unit, _)| unit)
+    }
 }
 
 /// Writes a module. `None` if that takes more than `limit` bytes.
@@ -159,6 +166,17 @@ impl<'a> Writer<'a> {
 
     fn put(&mut self, text: &str) {
         self.line.text.push_str(text);
+    }
+
+    /// The line may break after each separator.
+    fn separated_by<T>(&mut self, separator: &str, items: &[T], write: impl Fn(&mut Self, &T)) {
+        for (index, item) in items.iter().enumerate() {
+            if index > 0 {
+                self.put(separator);
+                self.line.space();
+            }
+            write(self, item);
+        }
     }
 
     fn fault(&mut self, cause: &str) {
@@ -317,14 +335,15 @@ impl<'a> Writer<'a> {
     fn statement_within_step(&mut self, statement: &Statement<'a>) {
         /// The blank lines after a statement count towards its step.
         const MAX_LINES: usize = MAX_OPTIMIZED_STEP - 2;
-        let before = (self.out.len(), self.spans.len(), self.line_count, self.source_line, self.gap);
+        let (size, span_count) = (self.out.len(), self.spans.len());
+        let Self { line_count, source_line, gap, .. } = *self;
         self.nested(|this| this.statement(statement));
         let is_too_long =
-            self.line_count - before.2 > MAX_LINES && (is_definition(statement) || !is_compound(statement));
+            self.line_count - line_count > MAX_LINES && (is_definition(statement) || !is_compound(statement));
         if is_too_long && !self.keeps_lines && self.plans[self.unit].reading.layout == Layout::Short {
-            self.out.truncate(before.0);
-            self.spans.truncate(before.1);
-            (_, _, self.line_count, self.source_line, self.gap) = before;
+            self.out.truncate(size);
+            self.spans.truncate(span_count);
+            (self.line_count, self.source_line, self.gap) = (line_count, source_line, gap);
             self.keeps_lines = true;
             self.nested(|this| this.statement(statement));
             self.keeps_lines = false;

@@ -1,12 +1,12 @@
 //! Statements as source.
 
 use compiler::tree::{
-    Alias, Block, Class, Expression, ExpressionKind, Function, FunctionBody, Handler, Statement, StatementKind,
+    Alias, Block, Branch, Class, Expression, ExpressionKind, Function, FunctionBody, Handler, Statement, StatementKind,
 };
 
 use super::Writer;
 use super::expression::Level;
-use crate::builder::constant;
+use crate::builder::string_constant;
 use crate::unit::UnitId;
 use bytecode::Object;
 use bytecode::literal::str_repr;
@@ -14,9 +14,7 @@ use bytecode::literal::str_repr;
 /// The string, if the statement is nothing else.
 pub fn docstring<'a>(statement: &Statement<'a>) -> Option<&'a Object> {
     match *statement.kind {
-        StatementKind::Expression(value) => {
-            constant(value).filter(|text| matches!(text, Object::Bytes(_) | Object::Unicode(_)))
-        }
+        StatementKind::Expression(value) => string_constant(value),
         _ => None,
     }
 }
@@ -32,6 +30,17 @@ pub fn is_compound(statement: &Statement<'_>) -> bool {
             statement.kind,
             If { .. } | While { .. } | For { .. } | TryExcept { .. } | TryFinally { .. } | With { .. }
         )
+}
+
+/// The grammar takes only a dotted name, or a call of one.
+fn is_decorator(mut value: Expression<'_>) -> bool {
+    if let ExpressionKind::Call(function, _) = *value.kind {
+        value = function;
+    }
+    while let ExpressionKind::Attribute(owner, _) = *value.kind {
+        value = owner;
+    }
+    matches!(value.kind, ExpressionKind::Name(_))
 }
 
 impl<'a> Writer<'a> {
@@ -80,7 +89,7 @@ impl<'a> Writer<'a> {
     /// Writes a statement that holds no others, without its line end.
     pub(super) fn simple_statement(&mut self, statement: &Statement<'a>) {
         match *statement.kind {
-            _ if let Some(text) = docstring(statement) => self.string(text, true),
+            _ if let Some(text) = docstring(statement) => self.docstring(text),
             StatementKind::Expression(value) => self.expression(value, Level::Yield),
             StatementKind::Assign { targets, value } => {
                 for &target in targets {
@@ -120,11 +129,11 @@ impl<'a> Writer<'a> {
             }
             StatementKind::Global(names) => {
                 self.put("global ");
-                self.separated(names, |this, name| this.private_name(name));
+                self.separated_by(",", names, |this, name| this.private_name(name));
             }
             StatementKind::Import(modules) => {
                 self.put("import ");
-                self.separated(modules, |this, alias| this.alias(alias, Self::module_name));
+                self.separated_by(",", modules, |this, alias| this.alias(alias, Self::module_name));
             }
             StatementKind::ImportFrom { dots, module, names } => self.import_from(dots, module, names),
             _ => self.put("pass"),
@@ -136,16 +145,6 @@ impl<'a> Writer<'a> {
         self.expressions(items);
     }
 
-    fn separated<T>(&mut self, items: &[T], write: impl Fn(&mut Self, &T)) {
-        for (index, item) in items.iter().enumerate() {
-            if index > 0 {
-                self.put(",");
-                self.line.space(false);
-            }
-            write(self, item);
-        }
-    }
-
     fn import_from(&mut self, dots: usize, module: &str, names: &[Alias<'a>]) {
         self.line.text.extend(["from ", &".".repeat(dots)]);
         if dots == 0 || !module.is_empty() {
@@ -154,7 +153,8 @@ impl<'a> Writer<'a> {
         self.put(" import ");
         match names {
             [Alias { name: "*", .. }] => self.put("*"),
-            _ => self.bracketed("", "", |this| this.separated(names, |this, alias| this.alias(alias, Self::name))),
+            _ => self
+                .bracketed("", "", |this| this.separated_by(",", names, |this, alias| this.alias(alias, Self::name))),
         }
     }
 
@@ -191,7 +191,7 @@ impl<'a> Writer<'a> {
     }
 
     /// An `else` that holds only an `if` is an `elif`.
-    fn if_statement(&mut self, mut branches: &'a [compiler::tree::Branch<'a>], mut otherwise: Block<'a>) {
+    fn if_statement(&mut self, mut branches: &'a [Branch<'a>], mut otherwise: Block<'a>) {
         let mut keyword = "if";
         loop {
             for branch in branches {
@@ -220,15 +220,7 @@ impl<'a> Writer<'a> {
 
     fn definition_head(&mut self, decorators: &[Expression<'a>], keyword: &str, name: &str) {
         for &decorator in decorators {
-            let is_dotted = |name: &Expression<'a>| {
-                let owner = |name: &Expression<'a>| {
-                    if let ExpressionKind::Attribute(owner, _) = *name.kind { Some(owner) } else { None }
-                };
-                std::iter::successors(Some(*name), owner)
-                    .last()
-                    .is_some_and(|first| matches!(first.kind, ExpressionKind::Name(_)))
-            };
-            if !is_dotted(if let ExpressionKind::Call(function, _) = decorator.kind { function } else { &decorator }) {
+            if !is_decorator(decorator) {
                 self.fault("it has a decorator that no source can spell");
             }
             self.put("@");
@@ -242,7 +234,7 @@ impl<'a> Writer<'a> {
     fn function(&mut self, decorators: &[Expression<'a>], function: &Function<'a>) {
         let (start, unit) = (self.out.len(), function.scope.get());
         self.definition_head(decorators, "def ", function.name);
-        self.bracketed("(", ")", |this| this.parameters(&function.parameters, unit, |this| this.line.space(false)));
+        self.bracketed("(", ")", |this| this.parameters(&function.parameters, unit, |this| this.line.space()));
         if let FunctionBody::Block(body) = function.body {
             self.definition_body(unit, function.name, start, body);
         }

@@ -30,7 +30,10 @@ pub fn is_long_text(text: &[u8]) -> bool {
 
 /// A long sentence in parts that end with a line end or a space, to be written side by side.
 pub fn parts(text: &[u8]) -> Option<Vec<&[u8]>> {
-    let (mut parts, mut rest) = (Vec::new(), Some(text).filter(|text| text.len() > LONG_LINE)?);
+    if text.len() <= LONG_LINE {
+        return None;
+    }
+    let (mut parts, mut rest) = (Vec::new(), text);
     while rest.len() > PART {
         let last = |wanted| rest[..PART].iter().rposition(|&byte| byte == wanted);
         let part;
@@ -43,24 +46,30 @@ pub fn parts(text: &[u8]) -> Option<Vec<&[u8]>> {
 
 /// Appends a `str` without its prefix. Bytes that are text in UTF-8 stay readable.
 pub fn write_bytes(out: &mut String, bytes: &[u8], style: Style) {
-    let is_text =
-        |text: &&str| text.chars().all(|character| !character.is_control() || "\t\n\r\x0c\x1b".contains(character));
-    let pieces: Vec<Piece> = match str::from_utf8(bytes).ok().filter(|text| !text.is_ascii()).filter(is_text) {
-        Some(text) => text
-            .chars()
-            .flat_map(|character| match is_visible(character) {
-                true => vec![Piece::Visible(character)],
-                false => character.to_string().bytes().map(Piece::of_byte).collect(),
-            })
-            .collect(),
-        None if style == Style::OneLine
-            && bytes.iter().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'\'' | b'\\')) =>
-        {
-            return out.extend(["'", str::from_utf8(bytes).unwrap_or_default(), "'"]);
-        }
-        None => bytes.iter().map(|&byte| Piece::of_byte(byte)).collect(),
+    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'\'' | b'\\');
+    let pieces = match str::from_utf8(bytes) {
+        Ok(text) if style == Style::OneLine && bytes.iter().all(is_plain) => return out.extend(["'", text, "'"]),
+        Ok(text) if !text.is_ascii() && is_text(text) => readable_pieces(text),
+        _ => bytes.iter().map(|&byte| Piece::of_byte(byte)).collect(),
     };
     write(out, &pieces, style, true);
+}
+
+/// Whether it has no control characters but those of layout and of a terminal's colours.
+fn is_text(text: &str) -> bool {
+    text.chars().all(|character| !character.is_control() || "\t\n\r\x0c\x1b".contains(character))
+}
+
+fn readable_pieces(text: &str) -> Vec<Piece> {
+    let mut pieces = Vec::with_capacity(text.len());
+    for character in text.chars() {
+        if is_visible(character) {
+            pieces.push(Piece::Visible(character));
+        } else {
+            pieces.extend(character.encode_utf8(&mut [0; 4]).bytes().map(Piece::of_byte));
+        }
+    }
+    pieces
 }
 
 /// Appends a `unicode`, given as UTF-8, without its prefix.
@@ -112,7 +121,10 @@ fn write(out: &mut String, pieces: &[Piece], style: Style, may_be_raw: bool) {
     let is_raw =
         may_be_raw && holds('\\') && pieces.last() != Some(&BACKSLASH) && (0..pieces.len()).all(stands_as_it_is);
     let quotes = std::iter::repeat_n(quote, if is_long { 3 } else { 1 });
-    out.extend(is_raw.then_some('r').into_iter().chain(quotes.clone()));
+    if is_raw {
+        out.push('r');
+    }
+    out.extend(quotes.clone());
     for (index, &piece) in pieces.iter().enumerate() {
         match piece {
             Piece::Visible(character) if is_raw || piece != BACKSLASH && stands_as_it_is(index) => out.push(character),
@@ -124,4 +136,39 @@ fn write(out: &mut String, pieces: &[Piece], style: Style, may_be_raw: bool) {
         }
     }
     out.extend(quotes);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn literal(write: fn(&mut String, &[u8], Style), text: &str, style: Style) -> String {
+        let mut out = String::new();
+        write(&mut out, text.as_bytes(), style);
+        out
+    }
+
+    #[test]
+    fn the_quotes_and_the_prefix_spare_escapes() {
+        assert_eq!(literal(write_bytes, "it's", Style::OneLine), r#""it's""#);
+        assert_eq!(literal(write_bytes, r"\d+", Style::OneLine), r"r'\d+'");
+    }
+
+    #[test]
+    fn a_literal_is_not_raw_where_that_would_change_it() {
+        assert_eq!(literal(write_bytes, r"a\", Style::OneLine), r"'a\\'");
+        assert_eq!(literal(write_bytes, "\\d\n", Style::OneLine), r"'\\d\n'");
+        assert_eq!(literal(write_unicode, r"\user", Style::OneLine), r"'\\user'");
+    }
+
+    #[test]
+    fn no_quote_ends_a_long_string_early() {
+        assert_eq!(literal(write_bytes, r#"a"""b""#, Style::Lines), r#""""a\"""b\"""""#);
+    }
+
+    #[test]
+    fn only_visible_characters_stand_as_they_are() {
+        assert_eq!(literal(write_bytes, "é\u{202e}", Style::OneLine), r"'é\xe2\x80\xae'");
+        assert_eq!(literal(write_unicode, "é\u{202e}", Style::OneLine), r"'é\u202e'");
+    }
 }

@@ -29,7 +29,8 @@ pub fn size(number: &IBig) -> usize {
 /// The fuel for multiplying numbers of that many words: quadratic at first, and then nearly linear.
 #[inline]
 fn cost(one: usize, other: usize) -> usize {
-    one.max(other) * one.min(other).min(512) / 8
+    const QUADRATIC_UP_TO: usize = 512;
+    one.max(other) * one.min(other).min(QUADRATIC_UP_TO) / 8
 }
 
 /// The part of a number above a bit, and the part below it. Both have the number's sign.
@@ -143,11 +144,8 @@ pub fn modular_power<B: Budget>(budget: &B, base: &IBig, exponent: &UBig, modulu
     let base = modulo(budget, base, modulus)?;
     let fuel = (cost(words(modulus), words(modulus)) + 1).saturating_mul(exponent.bit_len());
     if fuel > cost(STEP, STEP) || modulus.bit_len() == 1 {
-        return modulo(
-            budget,
-            &power_in_steps(budget, &base, exponent, &|product| modulo(budget, &product, modulus))?,
-            modulus,
-        );
+        let power = power_in_steps(budget, &base, exponent, &|product| modulo(budget, &product, modulus))?;
+        return modulo(budget, &power, modulus);
     }
     budget.charge(fuel)?;
     let base = if modulus.sign() == Sign::Negative { modulo(budget, &base, &-modulus)? } else { base }.unsigned_abs();
@@ -199,6 +197,41 @@ pub fn from_digits<B: Budget>(budget: &B, text: &str, radix: u32) -> Result<IBig
         return IBig::from_str_radix(text, radix).map_err(|_| Failure::Value("invalid digits").into());
     }
     let (high, low) = text.split_at(text.len() / 2);
-    Ok(multiply(budget, &from_digits(budget, high, radix)?, &power(budget, &radix.into(), &low.len().into())?)?
-        + from_digits(budget, low, radix)?)
+    let (high, weight) = (from_digits(budget, high, radix)?, power(budget, &radix.into(), &low.len().into())?);
+    Ok(multiply(budget, &high, &weight)? + from_digits(budget, low, radix)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Unlimited;
+
+    #[test]
+    fn a_modular_power_has_the_sign_of_the_modulus() {
+        for (base, exponent, modulus, result) in
+            [(3, 200_u8, 1000, 1), (3, 200, -1001, -901), (-3, 201, 7, 1), (5, 0, 1, 0)]
+        {
+            assert_eq!(
+                modular_power(&Unlimited, &base.into(), &exponent.into(), &modulus.into()).unwrap(),
+                result.into()
+            );
+        }
+    }
+
+    #[test]
+    fn a_base_of_one_bit_takes_any_exponent() {
+        let odd = (IBig::ONE << 100) + 1;
+        for base in [-1, 0, 1].map(IBig::from) {
+            assert_eq!(power(&Unlimited, &base, &odd).unwrap(), base);
+            assert_eq!(power(&Unlimited, &base, &IBig::ZERO).unwrap(), IBig::ONE);
+        }
+    }
+
+    #[test]
+    fn hexadecimal_digits_keep_the_zeros_inside() {
+        assert_eq!(
+            digits(&Unlimited, &-((IBig::ONE << 64_usize) + IBig::from(0xab)), 16).unwrap(),
+            "100000000000000ab"
+        );
+    }
 }

@@ -15,6 +15,7 @@ pub fn floor_divide(left: f64, right: f64) -> (f64, f64) {
         _ if (remainder < 0.0) != (right < 0.0) => (quotient - 1.0, remainder + right),
         _ => (quotient, remainder),
     };
+    // The division may have rounded to just below the whole number that it should give.
     let whole = quotient.floor() + if quotient - quotient.floor() > 0.5 { 1.0 } else { 0.0 };
     (if quotient == 0.0 { 0f64.copysign(left / right) } else { whole }, remainder)
 }
@@ -23,6 +24,7 @@ pub fn floor_divide(left: f64, right: f64) -> (f64, f64) {
 pub fn decode(number: f64) -> (i64, i64) {
     let bits = number.abs().to_bits() as i64;
     let (biased, fraction) = (bits >> FRACTION_BITS, bits & ((1 << FRACTION_BITS) - 1));
+    // A subnormal number has no leading 1, and the exponent of the smallest normal one.
     let mantissa = fraction | (biased.min(1) << FRACTION_BITS);
     (if number < 0.0 { -mantissa } else { mantissa }, biased.max(1) - EXPONENT_BIAS - i64::from(FRACTION_BITS))
 }
@@ -57,4 +59,34 @@ pub fn scale(number: f64, exponent: i64) -> f64 {
 
 fn power_of_two(exponent: i64) -> f64 {
     f64::from_bits(((exponent + EXPONENT_BIAS) as u64) << FRACTION_BITS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SMALLEST: f64 = 5e-324;
+
+    #[test]
+    fn a_remainder_has_the_sign_of_the_divisor_even_as_a_zero() {
+        let divmod = |left, right| format!("{:?}", floor_divide(left, right));
+        assert_eq!(divmod(-7.5, 2.0), "(-4.0, 0.5)");
+        assert_eq!(divmod(6.0, -2.0), "(-3.0, -0.0)");
+        assert_eq!(divmod(-0.0, 1.0), "(-0.0, 0.0)");
+        assert_eq!(divmod(1.0, 0.1), "(9.0, 0.09999999999999995)");
+        assert_eq!(divmod(-1.0, f64::INFINITY), "(-1.0, inf)");
+    }
+
+    #[test]
+    fn subnormal_numbers_are_split_exactly_and_scaled_to_even() {
+        assert_eq!(split(SMALLEST), (0.5, -1073));
+        assert_eq!(scale(1.5, -1074), 2.0 * SMALLEST);
+        assert_eq!(scale(1.0, -1075), 0.0);
+    }
+
+    #[test]
+    fn a_ratio_is_in_lowest_terms() {
+        assert_eq!(ratio(0.1), (3_602_879_701_896_397_i64.into(), 36_028_797_018_963_968_i64.into()));
+        assert_eq!(ratio(-6.0), ((-6).into(), IBig::ONE));
+    }
 }

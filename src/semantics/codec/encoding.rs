@@ -125,3 +125,42 @@ impl Encoding {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn error(encoding: &Encoding, bytes: &[u8]) -> String {
+        encoding.decode(bytes).unwrap_err().to_string().split_once("can't decode ").unwrap().1.to_owned()
+    }
+
+    #[test]
+    fn bad_utf8_is_blamed_as_in_cpython() {
+        for (bytes, message) in [
+            (&b"a\xff"[..], "byte 0xff in position 1: invalid start byte"),
+            (b"\xc0\x80", "byte 0xc0 in position 0: invalid start byte"),
+            (b"\xe2\x82", "bytes in position 0-1: unexpected end of data"),
+            (b"\xe2(\xa1", "byte 0xe2 in position 0: invalid continuation byte"),
+            (b"\xf4\x90\x80\x80", "bytes in position 0-2: invalid continuation byte"),
+        ] {
+            assert_eq!(error(&Encoding::Utf8, bytes), message);
+        }
+    }
+
+    #[test]
+    fn utf7_ends_a_run_with_a_minus_only_where_it_must() {
+        for (text, bytes) in [("a+b", "a+-b"), ("é", "+AOk-"), ("éa", "+AOk-a"), ("é.", "+AOk."), ("😀", "+2D3eAA-")]
+        {
+            let points: Vec<u32> = text.chars().map(u32::from).collect();
+            assert_eq!(Encoding::Utf7.encode(&points).ok().as_deref(), Some(bytes.as_bytes()));
+            assert_eq!(Encoding::Utf7.decode(bytes.as_bytes()).ok(), Some(points));
+        }
+    }
+
+    #[test]
+    fn a_run_of_utf7_must_end_with_a_whole_character() {
+        assert_eq!(error(&Encoding::Utf7, b"+AO"), "bytes in position 0-2: unterminated shift sequence");
+        assert_eq!(error(&Encoding::Utf7, b"+A-"), "bytes in position 0-2: partial character in shift sequence");
+        assert_eq!(error(&Encoding::Utf7, b"+AOl-"), "bytes in position 0-4: non-zero padding bits in shift sequence");
+    }
+}

@@ -29,35 +29,38 @@ impl Conversion {
         rest: &mut &[U],
         mut next_star: impl FnMut() -> Result<i64, E>,
     ) -> Result<Self, E> {
-        let mut this = Self::default();
+        let mut conversion = Self::default();
         while let Some(flag) = rest.first() {
             match flag.as_syntax() {
-                b'-' => this.is_left = true,
-                b'0' => this.is_zero_filled = true,
-                b'#' => this.is_alternate = true,
-                b'+' => this.positive_sign = Some(b'+'),
-                b' ' => this.positive_sign = this.positive_sign.or(Some(b' ')),
+                b'-' => conversion.is_left = true,
+                b'0' => conversion.is_zero_filled = true,
+                b'#' => conversion.is_alternate = true,
+                b'+' => conversion.positive_sign = Some(b'+'),
+                b' ' => conversion.positive_sign = conversion.positive_sign.or(Some(b' ')),
                 _ => break,
             }
             *rest = &rest[1..];
         }
         if skip(rest, b'*') {
             let width = next_star()?;
-            (this.is_left, this.width) = (this.is_left || width < 0, count(width.saturating_abs()));
+            (conversion.is_left, conversion.width) = (conversion.is_left || width < 0, count(width.saturating_abs()));
         } else {
-            this.width = take_number(rest, i64::MAX, "width too big")?.unwrap_or(0);
+            conversion.width = take_number(rest, i64::MAX, "width too big")?.unwrap_or(0);
         }
         if skip(rest, b'.') {
-            this.precision = Some(if skip(rest, b'*') {
+            conversion.precision = Some(if skip(rest, b'*') {
                 let too_large = |_| Failure::Overflow("Python int too large to convert to C int");
                 i32::try_from(next_star()?).map_err(too_large)?.max(0) as usize
             } else {
                 take_number(rest, i32::MAX.into(), "prec too big")?.unwrap_or(0)
             });
         }
-        let _is_sized = skip(rest, b'l') || skip(rest, b'h') || skip(rest, b'L');
-        this.kind = (*rest.split_off_first().ok_or(Failure::Value("incomplete format"))?).into();
-        Ok(this)
+        // C's sizes are allowed, and mean nothing.
+        if matches!(rest.first().map(|unit| unit.as_syntax()), Some(b'l' | b'h' | b'L')) {
+            *rest = &rest[1..];
+        }
+        conversion.kind = (*rest.split_off_first().ok_or(Failure::Value("incomplete format"))?).into();
+        Ok(conversion)
     }
 
     #[inline]
@@ -68,8 +71,8 @@ impl Conversion {
     /// For `%s`, `%r`, `%c` and `%%`.
     #[inline]
     pub fn write_text<U: Unit, B: Budget>(&self, budget: &B, out: &mut Vec<U>, text: &[U]) -> Result<(), B::Error> {
-        let most = self.precision.filter(|_| matches!(self.letter(), b's' | b'r'));
-        let text = &text[..text.len().min(most.unwrap_or(usize::MAX))];
+        let longest = self.precision.filter(|_| matches!(self.letter(), b's' | b'r'));
+        let text = &text[..text.len().min(longest.unwrap_or(usize::MAX))];
         let margin = self.width.saturating_sub(text.len());
         append_fill(budget, out, b' '.into(), if self.is_left { 0 } else { margin })?;
         budget.reserve::<U>(text.len())?;
@@ -142,5 +145,76 @@ impl Conversion {
         append_fill(budget, out, b'0'.into(), zeros + inside)?;
         append_ascii(budget, out, digits)?;
         append_fill(budget, out, b' '.into(), after)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dashu_int::IBig;
+
+    use super::*;
+    use crate::budget::Unlimited;
+
+    /// What `write` makes of a directive, in which each `*` stands for -4.
+    fn formatted(directive: &str, write: impl Fn(&Conversion, &mut Vec<u8>) -> Result<(), Failure>) -> String {
+        let (mut rest, mut out) = (&directive.as_bytes()[1..], Vec::new());
+        let conversion = Conversion::parse(&mut rest, || Ok::<_, Failure>(-4)).unwrap();
+        write(&conversion, &mut out).unwrap();
+        String::from_utf8(out).unwrap()
+    }
+
+    fn integer(directive: &str, number: Integer) -> String {
+        formatted(directive, |conversion, out| conversion.write_integer(&Unlimited, out, number))
+    }
+
+    #[test]
+    fn zeros_go_between_the_sign_or_prefix_and_the_digits() {
+        for (directive, number, text) in [
+            ("%5d", 42, "   42"),
+            ("%*ld", 42, "42  "),
+            ("%05d", -42, "-0042"),
+            ("% +d", 0, "+0"),
+            ("%.3d", -7, "-007"),
+            ("%#X", -255, "-0XFF"),
+            ("%#06x", 255, "0x00ff"),
+            ("%#o", 8, "010"),
+            ("%#o", 0, "0"),
+            ("%#.3o", 8, "010"),
+            ("%x", i64::MIN, "-8000000000000000"),
+        ] {
+            assert_eq!(integer(directive, Integer::Int(number)), text, "{directive}");
+            assert_eq!(integer(directive, Integer::Long(&number.into())), text, "{directive}");
+        }
+    }
+
+    #[test]
+    fn only_an_int_can_have_no_digits() {
+        assert_eq!(integer("%.0d", Integer::Int(0)), "");
+        assert_eq!(integer("%.0d", Integer::Long(&IBig::ZERO)), "0");
+    }
+
+    #[test]
+    fn floats_are_rounded_from_their_exact_values() {
+        for (directive, number, text) in [
+            ("%f", -0.0, "-0.000000"),
+            ("%.0f", 2.5, "2"),
+            ("%#.0f", 2.0, "2."),
+            ("%+08.2f", -1.005, "-0001.00"),
+            ("%e", 12345.678, "1.234568e+04"),
+            ("%g", 1e5, "100000"),
+            ("%g", 1e6, "1e+06"),
+            ("%#g", 1.0, "1.00000"),
+            ("%G", 1e-10, "1E-10"),
+            ("%05f", f64::INFINITY, "00inf"),
+        ] {
+            assert_eq!(formatted(directive, |conversion, out| conversion.write_float(&Unlimited, out, number)), text);
+        }
+    }
+
+    #[test]
+    fn text_is_cut_to_the_precision_and_padded_with_spaces() {
+        for (directive, text) in [("%05s", "   ab"), ("%-3.1s", "a  "), ("%.*s", "")] {
+            assert_eq!(formatted(directive, |conversion, out| conversion.write_text(&Unlimited, out, b"ab")), text);
+        }
     }
 }

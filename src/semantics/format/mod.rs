@@ -41,7 +41,11 @@ pub fn append_fill<U: Unit, B: Budget>(budget: &B, out: &mut Vec<U>, fill: U, co
 /// Takes that byte off the front, if it is there.
 #[inline]
 pub fn skip<U: Unit>(text: &mut &[U], byte: u8) -> bool {
-    text.first().is_some_and(|first| first.as_syntax() == byte) && text.split_off_first().is_some()
+    let is_there = text.first().is_some_and(|first| first.as_syntax() == byte);
+    if is_there {
+        *text = &text[1..];
+    }
+    is_there
 }
 
 /// Takes a run of decimal digits off the front. A number above `most` is a `ValueError` with that message.

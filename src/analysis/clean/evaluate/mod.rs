@@ -14,7 +14,7 @@ use super::survey::Survey;
 use super::variables::{parameter_count, variables_of};
 use bytecode::edit::{InstructionList, Step, Value};
 use bytecode::{Name, Op, VariableKind, Version};
-use operators::{Computed, Stop};
+use operators::{Computed, Operator, Stop};
 use value::Collection;
 
 /// What an instruction turned out to do.
@@ -114,7 +114,7 @@ impl<'a> Scope<'a> {
             return Ok(outcome);
         }
         let argument = argument_of(step);
-        let pops = usize::try_from(step.op.effect(argument, self.version).pops).or(Err(Stop::Unknown))?;
+        let pops = usize::try_from(step.op.effect(argument, self.version).pops).map_err(|_| Stop::Unknown)?;
         let operands = state.top(pops).ok_or(Stop::Unknown)?.to_vec();
         let (outcome, results) = match self.decide(step.op, &operands) {
             Some(jumps) => (Outcome::Decided(jumps), operands[..kept_by_branch(step.op, jumps)].to_vec()),
@@ -122,7 +122,9 @@ impl<'a> Scope<'a> {
             None => (Outcome::Pure, self.results(step, argument, operands, state)?),
         };
         state.stack.truncate(state.stack.len() - pops);
-        results.into_iter().for_each(|result| state.push(result));
+        for result in results {
+            state.push(result);
+        }
         Ok(outcome)
     }
 
@@ -253,8 +255,8 @@ impl<'a> Scope<'a> {
             {
                 return Err(raise(class, version));
             }
-            (_, _, [left, right]) if let Some(symbol) = operators::symbol(op, argument, version) => {
-                return operators::binary(left, symbol, right, version);
+            (_, _, [left, right]) if let Some(operator) = Operator::of(op, argument, version) => {
+                return operators::binary(left, operator, right, version);
             }
             (_, _, [operand]) => operators::unary(op, operand),
             _ => None,

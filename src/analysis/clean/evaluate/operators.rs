@@ -20,41 +20,55 @@ pub type Computed = Result<Known, Stop>;
 
 const TYPE_ERROR: Stop = Stop::Raises("TypeError");
 
-/// The operator of an instruction, as 3.11's `BINARY_OP` spells it. Python 2's division of integers is `div`.
-pub fn symbol(op: Op, argument: u32, version: Version) -> Option<&'static str> {
-    match op {
-        Op::BinaryOp => return op.choice(argument, version),
-        Op::BinarySubscr => return Some("[]"),
-        _ => {}
-    }
-    let name = op.name();
-    let (plain, in_place) = match name.strip_prefix("BINARY_").or(name.strip_prefix("INPLACE_"))? {
-        "ADD" => ("+", "+="),
-        "SUBTRACT" => ("-", "-="),
-        "MULTIPLY" => ("*", "*="),
-        "DIVIDE" => ("div", "div="),
-        "TRUE_DIVIDE" => ("/", "/="),
-        "FLOOR_DIVIDE" => ("//", "//="),
-        "MODULO" => ("%", "%="),
-        "POWER" => ("**", "**="),
-        "LSHIFT" => ("<<", "<<="),
-        "RSHIFT" => (">>", ">>="),
-        "AND" => ("&", "&="),
-        "XOR" => ("^", "^="),
-        "OR" => ("|", "|="),
-        _ => return None,
-    };
-    Some(if name.starts_with("INPLACE_") { in_place } else { plain })
+/// What an instruction does with two operands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Operator {
+    Plain(BinaryOp),
+    InPlace(BinaryOp),
+    Subscript,
 }
 
-pub fn binary(left: &Known, symbol: &str, right: &Known, version: Version) -> Computed {
-    let op = match symbol.trim_end_matches('=') {
-        _ if symbol.ends_with('=') && left.is_mutable() => return Err(Stop::Unknown),
-        "[]" => return subscript(left, right, version),
-        "div" => BinaryOp::Divide,
-        "/" => BinaryOp::TrueDivide,
-        "**" => BinaryOp::Power,
-        other => *BinaryOp::ALL.iter().find(|op| op.symbol() == other).ok_or(Stop::Unknown)?,
+impl Operator {
+    pub fn of(op: Op, argument: u32, version: Version) -> Option<Self> {
+        use BinaryOp::*;
+        let arithmetic = match op {
+            Op::BinaryOp => return Self::spelled(op.choice(argument, version)?),
+            Op::BinarySubscr => return Some(Self::Subscript),
+            Op::BinaryAdd | Op::InplaceAdd => Add,
+            Op::BinarySubtract | Op::InplaceSubtract => Subtract,
+            Op::BinaryMultiply | Op::InplaceMultiply => Multiply,
+            Op::BinaryDivide | Op::InplaceDivide => Divide,
+            Op::BinaryTrueDivide | Op::InplaceTrueDivide => TrueDivide,
+            Op::BinaryFloorDivide | Op::InplaceFloorDivide => FloorDivide,
+            Op::BinaryModulo | Op::InplaceModulo => Modulo,
+            Op::BinaryPower | Op::InplacePower => Power,
+            Op::BinaryLshift | Op::InplaceLshift => LeftShift,
+            Op::BinaryRshift | Op::InplaceRshift => RightShift,
+            Op::BinaryAnd | Op::InplaceAnd => And,
+            Op::BinaryXor | Op::InplaceXor => Xor,
+            Op::BinaryOr | Op::InplaceOr => Or,
+            _ => return None,
+        };
+        Some(if op.name().starts_with("INPLACE_") { Self::InPlace(arithmetic) } else { Self::Plain(arithmetic) })
+    }
+
+    /// The operator of 3.11's `BINARY_OP` that `dis` shows with this symbol.
+    fn spelled(symbol: &str) -> Option<Self> {
+        let arithmetic = match symbol.trim_end_matches('=') {
+            "[]" => return Some(Self::Subscript),
+            "/" => BinaryOp::TrueDivide,
+            "**" => BinaryOp::Power,
+            other => *BinaryOp::ALL.iter().find(|op| op.symbol() == other)?,
+        };
+        Some(if symbol.ends_with('=') { Self::InPlace(arithmetic) } else { Self::Plain(arithmetic) })
+    }
+}
+
+pub fn binary(left: &Known, operator: Operator, right: &Known, version: Version) -> Computed {
+    let op = match operator {
+        Operator::Subscript => return subscript(left, right, version),
+        Operator::InPlace(_) if left.is_mutable() => return Err(Stop::Unknown),
+        Operator::Plain(op) | Operator::InPlace(op) => op,
     };
     let is_string = |value: &Known| matches!(value, Known::Bytes(_) | Known::Text(_));
     let result = match (left, op, right) {
@@ -103,6 +117,7 @@ fn combine_sets(kind: Collection, left: &[Known], op: BinaryOp, right: &[Known])
         BinaryOp::Subtract => Some(!in_right),
         _ => None,
     };
+    // Two empty sets lack the other operators too.
     is_kept(true, true)?;
     let mut kept = Vec::new();
     for item in left.iter().chain(right) {
@@ -147,9 +162,8 @@ pub fn compare(left: &Known, word: &str, right: &Known) -> Option<bool> {
     match (word, left, right) {
         ("==", ..) => left.equals(right),
         ("!=", ..) => left.equals(right).map(|is_equal| !is_equal),
-        ("not in" | "is not", ..) => {
-            compare(left, if word == "not in" { "in" } else { "is" }, right).map(|truth| !truth)
-        }
+        ("not in", ..) => Some(!compare(left, "in", right)?),
+        ("is not", ..) => Some(!compare(left, "is", right)?),
         ("in", _, Known::Collection(_, items)) if left.is_simple() => contains(items, left),
         ("in", Known::Bytes(part), Known::Bytes(whole)) | ("in", Known::Text(part), Known::Text(whole)) => {
             (whole.is_ascii() && !part.is_empty()).then(|| whole.windows(part.len()).any(|window| window == &**part))
@@ -157,10 +171,12 @@ pub fn compare(left: &Known, word: &str, right: &Known) -> Option<bool> {
         ("is", Known::None | Known::Bool(_), other) | ("is", other, Known::None | Known::Bool(_)) => {
             (*other != Known::Null).then(|| left == right)
         }
-        ("<" | "<=" | ">" | ">=", Known::Collection(kind, left), Known::Collection(other, right)) => {
+        ("<" | "<=" | ">" | ">=", Known::Collection(kind, left), Known::Collection(other, right))
+            if kind.is_set() && other.is_set() =>
+        {
             let (inner, outer) = if word.starts_with('<') { (left, right) } else { (right, left) };
             let may_be_inside = word.ends_with('=') || inner.len() < outer.len();
-            (kind.is_set() && other.is_set()).then(|| Some(may_be_inside && is_subset(inner, outer)?))?
+            Some(may_be_inside && is_subset(inner, outer)?)
         }
         ("<", ..) => Some(left.compare(right)?.is_lt()),
         ("<=", ..) => Some(left.compare(right)?.is_le()),
@@ -220,5 +236,54 @@ impl From<f64> for Known {
 impl From<Complex> for Known {
     fn from(number: Complex) -> Self {
         Self::Other(number.real != 0.0 || number.imaginary != 0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn int(value: i64) -> Known {
+        value.into()
+    }
+
+    fn of(kind: Collection, items: &[i64]) -> Known {
+        kind.of(items.iter().copied().map(int)).unwrap()
+    }
+
+    fn run(left: Known, op: Op, right: Known) -> Computed {
+        binary(&left, Operator::of(op, 0, Version::V2_7).unwrap(), &right, Version::V2_7)
+    }
+
+    #[test]
+    fn each_symbol_of_binary_op_has_its_operator() {
+        let operator = |argument| Operator::of(Op::BinaryOp, argument, Version::V3_14);
+        assert_eq!(operator(8), Some(Operator::Plain(BinaryOp::Power)));
+        assert_eq!(operator(11), Some(Operator::Plain(BinaryOp::TrueDivide)));
+        assert_eq!(operator(16), Some(Operator::InPlace(BinaryOp::LeftShift)));
+        assert_eq!(operator(26), Some(Operator::Subscript));
+    }
+
+    #[test]
+    fn an_operation_gives_a_value_or_is_sure_to_raise() {
+        assert_eq!(run(int(-7), Op::BinaryDivide, int(2)), Ok(int(-4)));
+        assert_eq!(run(Known::Bool(true), Op::BinaryXor, Known::Bool(true)), Ok(Known::Bool(false)));
+        assert_eq!(run(int(1), Op::InplaceModulo, int(0)), Err(Stop::Raises("ZeroDivisionError")));
+        assert_eq!(run(of(Collection::List, &[1]), Op::BinarySubscr, int(-2)), Err(Stop::Raises("IndexError")));
+    }
+
+    #[test]
+    fn a_huge_result_and_a_change_in_place_are_not_known() {
+        assert_eq!(run(int(9), Op::BinaryPower, int(1 << 40)), Err(Stop::Unknown));
+        assert_eq!(run(of(Collection::List, &[]), Op::InplaceAdd, of(Collection::List, &[1])), Err(Stop::Unknown));
+    }
+
+    #[test]
+    fn sets_are_compared_by_inclusion() {
+        let set = |items| of(Collection::Set, items);
+        assert_eq!(compare(&set(&[1]), "<", &set(&[2, 1])), Some(true));
+        assert_eq!(compare(&set(&[1]), "<", &set(&[1, 1])), Some(false));
+        assert_eq!(compare(&set(&[3]), "<=", &set(&[1, 2])), Some(false));
+        assert_eq!(compare(&set(&[1, 2]), "==", &of(Collection::FrozenSet, &[2, 1])), Some(true));
     }
 }

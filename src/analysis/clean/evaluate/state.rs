@@ -112,3 +112,46 @@ impl State {
         self.stack.len() + self.variables.len() != size
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::value::Collection;
+    use super::*;
+
+    const X: Variable = Variable::Fast(0);
+
+    fn int(value: i64) -> Known {
+        value.into()
+    }
+
+    fn state(x: Known, stack: &[Known]) -> State {
+        State { stack: stack.to_vec(), variables: [(X, x)].into() }
+    }
+
+    #[test]
+    fn paths_that_meet_keep_what_they_agree_on_from_the_top_of_the_stack_down() {
+        let mut met = state(int(1), &[int(2), int(3), int(4)]);
+        assert!(!met.meet(&met.clone()));
+        assert!(met.meet(&state(int(1), &[int(2), int(0), int(4)])));
+        assert_eq!(met, state(int(1), &[int(4)]));
+        assert!(met.meet(&state(int(0), &[int(4)])));
+        assert_eq!(met.get(&X), None);
+    }
+
+    #[test]
+    fn unknown_code_may_change_a_module_variable_but_no_local() {
+        let (mut known, named) = (state(int(1), &[int(2)]), Variable::Named(b"y"[..].into()));
+        known.store(named.clone());
+        known.run_unknown_code();
+        assert_eq!((known.get(&X), known.get(&named)), (Some(&int(1)), None));
+    }
+
+    #[test]
+    fn a_list_is_forgotten_once_unknown_code_may_hold_it() {
+        let list = Collection::List.of([int(1)]).unwrap();
+        let (mut kept, mut passed) = (state(list.clone(), &[]), state(list.clone(), std::slice::from_ref(&list)));
+        kept.run_unknown_code();
+        passed.run_unknown_code();
+        assert_eq!((kept.get(&X), passed.get(&X)), (Some(&list), None));
+    }
+}

@@ -15,7 +15,7 @@ pub enum Known {
     None,
     Bool(bool),
     Int(IBig),
-    /// Never a NaN.
+    /// Always finite.
     Float(f64),
     Bytes(Arc<[u8]>),
     /// As UTF-8.
