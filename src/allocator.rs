@@ -63,7 +63,8 @@ fn system_layout(layout: Layout) -> Layout {
 #[inline(always)]
 fn take_spare(class: usize) -> Option<*mut u8> {
     SPARES.with(|all| {
-        let (spares, block) = (&all[class], ptr::NonNull::new(all[class].first.get())?);
+        let spares = &all[class];
+        let block = ptr::NonNull::new(all[class].first.get())?;
         // SAFETY: a spare block starts with the address of the next.
         spares.first.set(unsafe { block.cast().read() });
         spares.room.update(|room| room + 1);

@@ -64,7 +64,8 @@ fn rows(code: &Code, opcodes: &Opcodes) -> BTreeMap<usize, Row> {
     for run in list_micro_ops(code, opcodes, |constant| describe_constant(constant, opcodes.version(), CONSTANT_WIDTH))
     {
         for ops in run.chunk_by(|first, second| first.offset == second.offset) {
-            let (offset, group) = (ops[0].offset, ops.iter().map(|op| op.text.clone()).collect::<Vec<_>>());
+            let offset = ops[0].offset;
+            let group = ops.iter().map(|op| op.text.clone()).collect::<Vec<_>>();
             if seen.insert((offset, group.clone())) {
                 rows.entry(offset).or_default().groups.push(group);
             }

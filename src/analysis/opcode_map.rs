@@ -68,10 +68,13 @@ impl Recovery {
         if stock.bytecode.len() != changed.bytecode.len() || stock.names != changed.names {
             return None;
         }
-        let (mut forward, mut backward, mut offset) = (BTreeMap::new(), BTreeMap::new(), 0);
+        let mut forward = BTreeMap::new();
+        let mut backward = BTreeMap::new();
+        let mut offset = 0;
         while offset < stock.bytecode.len() {
             let instruction = self.stock.decode_raw(&stock.bytecode, offset).ok()?;
-            let (old, new) = (stock.bytecode[offset], changed.bytecode[offset]);
+            let old = stock.bytecode[offset];
+            let new = changed.bytecode[offset];
             let argument = offset + 1..offset + self.stock.version().encoding().size_with_argument();
             let has_same_argument = instruction.operand() == Operand::None
                 || stock.bytecode.get(argument.clone()) == changed.bytecode.get(argument);

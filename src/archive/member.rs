@@ -92,7 +92,8 @@ impl Member {
             Content::Script(_) => return Err(Error::ReadOnlyScript),
             Content::Unreadable(error) => return Err(error.clone()),
         };
-        let (size, crc) = (content.len() as u64, crc32fast::hash(content));
+        let size = content.len() as u64;
+        let crc = crc32fast::hash(content);
         Ok(Change { slot: self.slot, packed: packed.method.pack(content), size, crc })
     }
 

@@ -58,11 +58,13 @@ struct Draft<'s, 'b> {
 
 impl<'s, 'b> Draft<'s, 'b> {
     fn new(unit: &Unit<'s>, opcodes: &'b Opcodes) -> Self {
-        let (mut builder, mut anchors) = (Builder::new(opcodes), HashMap::new());
+        let mut builder = Builder::new(opcodes);
+        let mut anchors = HashMap::new();
         for destination in unit.destinations() {
             anchors.entry(destination.anchor).or_insert_with(|| (builder.label(), None));
         }
-        let (places, marks) = (Vec::with_capacity(unit.items.len()), Vec::with_capacity(unit.items.len() / 2));
+        let places = Vec::with_capacity(unit.items.len());
+        let marks = Vec::with_capacity(unit.items.len() / 2);
         Self { builder, anchors, places, marks, hosts: Vec::new() }
     }
 
@@ -103,7 +105,9 @@ impl<'s> Linker<'s, '_> {
         // Before 1.5 a mark becomes an instruction, unless the text has its own.
         let sets_lines = Format::of(opcodes.version()) == Format::Instructions
             && unit.instructions().all(|instruction| instruction.op != Op::SetLineno);
-        let (mut arguments, mut jumps, mut line) = (arguments.into_iter(), Vec::new(), None);
+        let mut arguments = arguments.into_iter();
+        let mut jumps = Vec::new();
+        let mut line = None;
         for item in &unit.items {
             match *item {
                 Item::Label(name) => self.define(&mut draft, Anchor::Label(name), name),
@@ -181,7 +185,8 @@ impl<'s> Linker<'s, '_> {
     }
 
     fn check_size(&mut self, argument: usize, at: &str) {
-        let (opcodes, version) = (&self.program.opcodes, self.program.opcodes.version());
+        let opcodes = &self.program.opcodes;
+        let version = self.program.opcodes.version();
         if argument > version.encoding().max_short_argument() as usize && opcodes.number(Op::ExtendedArg).is_none() {
             self.log.error(at, format!("the argument is out of range: Python {version} has no EXTENDED_ARG"));
         }

@@ -11,7 +11,8 @@ use bytecode::{Code, Flags, usual};
 impl<'s> Linker<'s, '_> {
     /// Builds one code object. Those that it refers to are built on the way.
     pub(super) fn build(&mut self, unit: &Unit<'s>, inherited: &Inherited) -> Code {
-        let (settings, version) = (&unit.settings, self.program.opcodes.version());
+        let settings = &unit.settings;
+        let version = self.program.opcodes.version();
         let no_parameters = Parameters::default();
         let parameters = unit.parameters.as_ref().unwrap_or(&no_parameters);
         let logged = self.log.error_count();
@@ -67,7 +68,8 @@ impl<'s> Linker<'s, '_> {
 
     fn line_table(&mut self, encoded: &Encoded<'s>, first_line: i32) -> Vec<u8> {
         let opcodes = &self.program.opcodes;
-        let (format, mut reached) = (Format::of(opcodes.version()), first_line);
+        let format = Format::of(opcodes.version());
+        let mut reached = first_line;
         if let (Format::Opaque, Some(&(_, at))) = (format, encoded.marks.first()) {
             self.log
                 .warning(at, format!("marks are left out: pyasm cannot write the line table of {}", opcodes.version()));

@@ -42,7 +42,8 @@ impl<'s> Linker<'s, '_> {
                 break;
             }
             code.exception_table = exception_table::encode(&flatten(known.clone())).into();
-            let (flow, waiting) = (Flow::of(code, &self.program.opcodes), unknown.len());
+            let flow = Flow::of(code, &self.program.opcodes);
+            let waiting = unknown.len();
             for entry in unknown.extract_if(.., |entry| flow.is_reached(entry.start)) {
                 let depth = flow.states_at(entry.start).filter_map(|state| state.depth()).min().unwrap_or(0);
                 known.push(Entry { depth: depth.cast_unsigned().min(Entry::MAX_DEPTH), ..entry });
@@ -58,7 +59,9 @@ impl<'s> Linker<'s, '_> {
 /// Cuts ranges so that none overlap. Where two do, the inner one, or else the one that starts later, guards.
 fn flatten(mut entries: Vec<Entry>) -> Vec<Entry> {
     entries.sort_by_key(|entry| (entry.start, Reverse(entry.end)));
-    let (mut flat, mut open, mut reached) = (Vec::with_capacity(entries.len()), Vec::<Entry>::new(), 0);
+    let mut flat = Vec::with_capacity(entries.len());
+    let mut open = Vec::<Entry>::new();
+    let mut reached = 0;
     for next in entries.into_iter().map(Some).chain([None]) {
         let limit = next.map_or(usize::MAX, |next| next.start);
         while let Some(&inner) = open.last() {

@@ -125,7 +125,9 @@ fn parameters<'s>(unit: &Unit<'s>, is_method: bool, opcodes: &Opcodes) -> Vec<Va
 
 /// The variables whose first use, in the order of the text, is not a store.
 fn read_before_set<'u, 's>(unit: &'u Unit<'s>, opcodes: &Opcodes) -> HashSet<&'u Name<'s>> {
-    let (mut seen, mut read, mut captured) = (HashSet::new(), HashSet::new(), HashSet::new());
+    let mut seen = HashSet::new();
+    let mut read = HashSet::new();
+    let mut captured = HashSet::new();
     for instruction in unit.instructions().filter(|found| opcodes.operand(found.op) != bytecode::Operand::Name) {
         for (place, Entry { value: name, .. }) in instruction.variables().enumerate() {
             let is_cell = || unit.cells.iter().flatten().take(MOST_UNUSED_PARAMETERS).any(|cell| cell.value == *name);

@@ -76,7 +76,8 @@ pub(super) fn pyc<'s>(program: &Program<'s>, log: &mut Log<'s>) -> Option<Vec<u8
     if let Some(maps) = &mut log.maps {
         maps.arrange_as(&code);
     }
-    let (version, wrapping) = (program.opcodes.version(), &program.wrapping);
+    let version = program.opcodes.version();
+    let wrapping = &program.wrapping;
     let magic = wrapping.magic.unwrap_or(version.magic());
     let header =
         Header { magic, flags: wrapping.flags, timestamp: wrapping.timestamp, source_size: wrapping.source_size };

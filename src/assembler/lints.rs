@@ -48,7 +48,8 @@ impl<'s> Linker<'s, '_> {
             targets().filter_map(|offset| Some((offset, depths_apart(offset)?))).min()
             && !has_shared_exits()
         {
-            let (fewer, more) = (values(one.min(other)), values(one.max(other)));
+            let fewer = values(one.min(other));
+            let more = values(one.max(other));
             let message = format!("paths meet here with different stacks: one with {fewer}, another with {more}");
             let ways_in = flow.edges.iter().filter(|edge| edge.to == offset && edge.kind != EdgeKind::Exception);
             let label = |edge: &Edge| Some(format!("this way brings {}", values(depth_along(subject, edge)?)));
@@ -76,8 +77,8 @@ impl<'s> Linker<'s, '_> {
         for instruction in subject.flow.layout.instructions().filter(by_name) {
             let place = name_of(subject, instruction).and_then(|name| names.iter().position(|&known| *known == **name));
             if let Some(name) = place.map(|place| names.swap_remove(place)) {
-                let (name, cure) =
-                    (printable(name), if instruction.op == Op::StoreName { "STORE_FAST" } else { "LOAD_FAST" });
+                let name = printable(name);
+                let cure = if instruction.op == Op::StoreName { "STORE_FAST" } else { "LOAD_FAST" };
                 let message = format!("`{name}` is a parameter, which {} does not see", instruction.op.name());
                 let help = format!("write `{cure} {name}`");
                 self.log.warning_with(subject.text_at(instruction.offset), message, |warning| warning.with_help(help));

@@ -68,7 +68,10 @@ impl<'s> Linker<'s, '_> {
     }
 
     fn declared_tables(&mut self, unit: &Unit<'s>) -> Tables<'s> {
-        let (consts, names, locals, cells) = (Table::new(), Table::new(), Table::new(), Table::new());
+        let consts = Table::new();
+        let names = Table::new();
+        let locals = Table::new();
+        let cells = Table::new();
         let mut tables = Tables { consts, names, locals, cells, declared_cells: self.cells(unit) };
         let constant = |linker: &mut Self, value: &Value<'s>| linker.constant(value);
         let name = |_: &mut Self, name: &Name<'s>| name.clone();
@@ -157,7 +160,8 @@ impl<'s> Linker<'s, '_> {
                 Operand::Number(raw) if !is_faulty => raw,
                 _ => continue,
             };
-            let (kind, version) = (self.program.opcodes.operand(op), self.program.opcodes.version());
+            let kind = self.program.opcodes.operand(op);
+            let version = self.program.opcodes.version();
             let index = raw >> op.name_flags(version).len();
             let (entry, directive) = match kind {
                 bytecode::Operand::Const => (tables.consts.placed_at(index), ".consts"),

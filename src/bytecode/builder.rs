@@ -74,7 +74,9 @@ impl<'a> Builder<'a> {
     /// An empty builder. It must be given only instructions that `opcodes` has.
     pub fn new(opcodes: &'a Opcodes) -> Self {
         // Room for a usual function, so that nothing has to grow.
-        let (jumps, labels, lines) = (Vec::with_capacity(16), Vec::with_capacity(16), Vec::with_capacity(32));
+        let jumps = Vec::with_capacity(16);
+        let labels = Vec::with_capacity(16);
+        let lines = Vec::with_capacity(32);
         Self { opcodes, fixed: Vec::with_capacity(512), jumps, labels, lines }
     }
 

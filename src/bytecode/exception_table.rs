@@ -43,8 +43,12 @@ pub fn entries_with_sizes(mut table: &[u8]) -> impl Iterator<Item = (Entry, usiz
             let length = table.iter().take(LONGEST_NUMBER).position(|byte| byte & CONTINUES == 0)? + 1;
             Some(table.split_off(..length)?.iter().fold(0, |value, byte| value << BITS | usize::from(byte % CONTINUES)))
         };
-        let (start, length, target, last) = (number()?, number()?, number()?, number()?);
-        let (depth, pushes_offset) = ((last >> 1) as u32, last & 1 != 0);
+        let start = number()?;
+        let length = number()?;
+        let target = number()?;
+        let last = number()?;
+        let depth = (last >> 1) as u32;
+        let pushes_offset = last & 1 != 0;
         let entry = Entry { start: 2 * start, end: 2 * (start + length), target: 2 * target, depth, pushes_offset };
         Some((entry, size_before - table.len()))
     })

@@ -54,7 +54,8 @@ impl Header {
         }
         let mut words = bytes[4..].chunks(4).map(LittleEndian::read_u32);
         let flags = if Self::has_flags(version) { words.next()? } else { 0 };
-        let (timestamp, source_size) = (words.next()?, words.next().unwrap_or(0));
+        let timestamp = words.next()?;
+        let source_size = words.next().unwrap_or(0);
         Some(Self { magic: LittleEndian::read_u16(bytes), flags, timestamp, source_size })
     }
 

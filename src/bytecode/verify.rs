@@ -45,7 +45,8 @@ pub fn verify(bytes: &[u8], target: &Target) -> Result<Vec<CodeFindings>, PycErr
 }
 
 fn findings(code: &Code, opcodes: &Opcodes) -> Vec<Finding> {
-    let (Flow { mut findings, max_depth, layout, .. }, version) = (Flow::of(code, opcodes), opcodes.version());
+    let Flow { mut findings, max_depth, layout, .. } = Flow::of(code, opcodes);
+    let version = opcodes.version();
     if version < Version::V1_5 {
         let live = layout.pieces.iter().filter(|piece| matches!(piece, Piece::Live(_))).filter_map(Piece::instruction);
         if let Some(found) = live.chain(&layout.overlapping).find(|found| found.op.is_retired_in(version)) {

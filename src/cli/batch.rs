@@ -59,7 +59,8 @@ impl Conversion<'_> {
         let Search { found: inputs, mut failures, .. } = search;
         inputs.iter().for_each(|input| files::protect(input));
 
-        let (jobs, tree) = (self.mirror(inputs, folder, root), files::Tree::new(root));
+        let jobs = self.mirror(inputs, folder, root);
+        let tree = files::Tree::new(root);
         let results = in_parallel(&jobs, |(input, output)| {
             let member = tree.write(output, convert(input, files::read(input)?)?)?;
             Ok(member.map(|bytes| (output.clone(), bytes)))

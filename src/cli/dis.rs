@@ -78,7 +78,8 @@ impl View {
 
 impl Dis {
     pub fn run(self) -> Outcome {
-        let (reading, format) = (self.options.reading()?, self.format.format());
+        let reading = self.options.reading()?;
+        let format = self.format.format();
         let is_folder = files::is_folder(&self.input);
         if is_folder && (self.code || self.source.is_some()) {
             return Err(Failure::Usage("--code and --source are about one file, and this is a folder".into()));

@@ -12,7 +12,8 @@ const JOBS: [(&str, &[&str]); 5] = [
 
 /// Makes the help list the subcommands by job.
 pub fn grouped_by_job(pyasm: Command) -> Command {
-    let (header, literal) = (pyasm.get_styles().get_header(), pyasm.get_styles().get_literal());
+    let header = pyasm.get_styles().get_header();
+    let literal = pyasm.get_styles().get_literal();
     let width = pyasm.get_subcommands().map(|command| command.get_name().len()).max().unwrap_or(0);
 
     let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
@@ -23,7 +24,8 @@ pub fn grouped_by_job(pyasm: Command) -> Command {
             template += &format!("\n{header}{job}:{header:#}\n");
         }
         for command in commands {
-            let (name, about) = (command.get_name(), command.get_about().unwrap_or_default());
+            let name = command.get_name();
+            let about = command.get_about().unwrap_or_default();
             template += &format!("  {literal}{name:width$}{literal:#}  {about}\n");
         }
     }

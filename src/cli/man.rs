@@ -38,7 +38,8 @@ impl Man {
 }
 
 fn write_page(page: &clap_mangen::Man, folder: &Path) -> Result<(), Failure> {
-    let (path, mut text) = (folder.join(page.get_filename()), Vec::new());
+    let path = folder.join(page.get_filename());
+    let mut text = Vec::new();
     page.render(&mut text).map_err(|error| Failure::in_file(&path, error))?;
     files::check_derived_name(&path, Some(folder))?;
     files::write(&path, &text, folder)

@@ -54,7 +54,8 @@ impl Verify {
 
 fn check(path: &Path, reading: &Reading) -> Result<Verdict, Failure> {
     let Bytecode { bytes, target, .. } = Bytecode::load(path, reading)?;
-    let (file, mut verdict) = (files::display_name(path), Verdict { text: String::new(), is_sound: true });
+    let file = files::display_name(path);
+    let mut verdict = Verdict { text: String::new(), is_sound: true };
     for CodeFindings { code, findings } in verify(&bytes, &target).map_err(|error| Failure::in_file(path, error))? {
         let place = format!("{file}: {} (line {})", brief_name(&code.name), code.first_line);
         for finding in findings {

@@ -13,7 +13,9 @@ pub const MAX_OPTIMIZED_STEP: usize = 254;
 
 /// Whether CPython would optimize this code. It does not if some step in the line table fills a byte.
 pub fn applies(instructions: &[Instruction], first_line: u32) -> bool {
-    let (mut offset, mut last_offset, mut last_line) = (0, 0, first_line);
+    let mut offset = 0;
+    let mut last_offset = 0;
+    let mut last_line = first_line;
     for instruction in instructions {
         if let Some(line) = instruction.line {
             if (offset - last_offset).max(line.saturating_sub(last_line) as usize) > MAX_OPTIMIZED_STEP {
@@ -75,7 +77,8 @@ impl Peephole<'_> {
             }
             Op::CompareOp if self.follows(at, 1, Op::UnaryNot) => self.negate_comparison(at),
             Op::BuildTuple | Op::BuildList => {
-                let (count, may_be_tuple) = (argument as usize, op == Op::BuildTuple || self.is_searched(at));
+                let count = argument as usize;
+                let may_be_tuple = op == Op::BuildTuple || self.is_searched(at);
                 if may_be_tuple && count <= constants && self.fold(at, Op::BuildTuple, count) {
                     return 1;
                 }

@@ -15,7 +15,8 @@ fn feature(text: &[u8], tokens: &[Token], index: usize) -> Option<&'static str> 
         matches!(token.kind, Kind::Newline | Kind::Indent | Kind::Dedent | Kind::Symbol(Symbol::Semicolon))
     };
     let statement = tokens[..index].rsplit(starts_statement).next().unwrap_or_default();
-    let (token, next) = (&tokens[index], tokens.get(index + 1).map(|next| next.kind));
+    let token = &tokens[index];
+    let next = tokens.get(index + 1).map(|next| next.kind);
     let first = statement.first().unwrap_or(token);
     let previous = statement.last().map_or(&b""[..], spelling);
     let has = |keyword: Keyword| statement.iter().any(|token| token.kind == keyword.into());

@@ -218,7 +218,8 @@ pub fn to_original_spans<'s>(original: &[u8], text: &[u8], spans: impl IntoItera
     if spans.peek().is_none() {
         return;
     }
-    let (old_starts, new_starts) = (line_starts(original), line_starts(text));
+    let old_starts = line_starts(original);
+    let new_starts = line_starts(text);
     let convert = |offset: usize| {
         let line = new_starts.partition_point(|&start| start <= offset).saturating_sub(1);
         let old_start = |line| old_starts.get(line).copied().unwrap_or(original.len());

@@ -43,7 +43,8 @@ pub fn fault(text: &[u8], tokens: &[Token], fault: Fault) -> Box<CompileError> {
 
 /// The error for `tokens[index]`, which the grammar does not allow. `expected` is the last kind that was tried there.
 pub fn unexpected(source: &Source<'_>, tokens: &[Token], index: usize, expected: Option<Kind>) -> Box<CompileError> {
-    let (text, Token { kind, place }) = (&*source.text, tokens[index]);
+    let text = &*source.text;
+    let Token { kind, place } = tokens[index];
     // For CPython, the end of a file is an empty line after the last.
     let ends_file = source.origin == Origin::File && place.start as usize == text.len();
     let (class, message) = match kind {

@@ -13,7 +13,8 @@ pub fn cut(graph: &mut Graph<'_>, opcodes: &Opcodes) {
         return;
     }
     let op_at = |offset| opcodes.decode(&graph.code.bytecode, offset).map(|instruction| instruction.op);
-    let (mut go_on, mut break_targets) = (HashSet::default(), HashSet::default());
+    let mut go_on = HashSet::default();
+    let mut break_targets = HashSet::default();
     for edge in &flow.edges {
         match (op_at(edge.from), edge.kind) {
             (Ok(Op::EndFinally), EdgeKind::Next) => _ = go_on.insert(edge.from),
@@ -22,7 +23,8 @@ pub fn cut(graph: &mut Graph<'_>, opcodes: &Opcodes) {
         }
     }
     for id in 1..graph.nodes.len() {
-        let (offset, target) = (graph[id].hints.offset, graph[graph[id].target].hints.offset);
+        let offset = graph[id].hints.offset;
+        let target = graph[graph[id].target].hints.offset;
         match graph[id].op {
             // All that is left of a loop whose test was found to be false.
             Op::SetupLoop if graph.after(id).op == Op::PopBlock => {

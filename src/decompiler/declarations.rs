@@ -141,7 +141,8 @@ pub fn user_of_unused_variables<'a>(build: Builder<'a>, unit: &Unit<'a>, is_read
         return None;
     }
     let uses = |op| -> Names<'a> { names_with(unit, &[op]).filter(|_| is_read).collect() };
-    let (captured, read) = (uses(Op::LoadClosure), uses(Op::LoadDeref));
+    let captured = uses(Op::LoadClosure);
+    let read = uses(Op::LoadDeref);
     let free = code.free_vars.iter().filter(|name| !read.contains(&***name));
     let unused = code.cell_vars.iter().chain(free).map(|name| &**name).filter(|name| !captured.contains(name));
     let names @ [_, ..] = variables(build, unit, &unused.collect()) else { return None };

@@ -200,7 +200,8 @@ impl<'c> Graph<'c> {
 
     /// A `continue` is a statement of its own, and the jump that would have ended its block follows it.
     fn looks_like_continue(&self, id: NodeId) -> bool {
-        let (jump, following) = (&self[id], self.nodes.get(id + 1..id + 3));
+        let jump = &self[id];
+        let following = self.nodes.get(id + 1..id + 3);
         jump.op == Op::JumpAbsolute
             && jump.hints.starts_line
             && matches!(following, Some([dead, after]) if dead.is_jump() && after.op != Op::PopBlock)
@@ -315,7 +316,8 @@ fn decode_nodes(code: &Code, opcodes: &Opcodes) -> Vec<Node> {
         let mut node = Node { hints: Hints { offset, ..Hints::default() }, ..Node::EMPTY };
         if let Ok(instruction) = opcodes.decode(&code.bytecode, offset) {
             let op = instruction.op;
-            let (next, target) = (edge_to(instruction.next), instruction.target().map_or(NOWHERE, edge_to));
+            let next = edge_to(instruction.next);
+            let target = instruction.target().map_or(NOWHERE, edge_to);
             let argument = if target == NOWHERE && op.operand() != Operand::None { instruction.argument } else { 0 };
             if code.table_len(op.operand()).is_none_or(|length| (argument as usize) < length) {
                 (node.op, node.argument) = (op, argument);

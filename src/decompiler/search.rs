@@ -61,7 +61,8 @@ impl<'a> Search<'a> {
             untried.reverse();
             attempts.push(Attempts { untried, likeliest, reason: None, is_given_up: false });
         }
-        let (declarations, bodies) = (declarations::of_module(units), vec![None; units.len()]);
+        let declarations = declarations::of_module(units);
+        let bodies = vec![None; units.len()];
         let room_for_listings = max_source_size(input_size);
         Self {
             units,
@@ -119,7 +120,8 @@ impl<'a> Search<'a> {
         let mut folder = ConstantFolder::for_input(self.input_size);
         for (id, unit) in self.units.iter().enumerate().rev() {
             while self.bodies[id].is_none() {
-                let (build, declarations) = (self.builder(id), &self.declarations[id]);
+                let build = self.builder(id);
+                let declarations = &self.declarations[id];
                 let mut has_inserted_code = false;
                 let body = if self.attempts[id].is_given_up {
                     Ok(stand_in::body(unit, build, declarations, self.units, &self.bodies))
@@ -160,8 +162,10 @@ impl<'a> Search<'a> {
 
     /// Compares from the module inwards.
     fn compare(&self, compiled: &Code) -> Vec<Failure> {
-        let (mut failures, mut folder) = (Vec::new(), ConstantFolder::for_input(2 * self.input_size));
-        let (mut pending, mut seen) = (vec![(MODULE, compiled)], foldhash::HashSet::default());
+        let mut failures = Vec::new();
+        let mut folder = ConstantFolder::for_input(2 * self.input_size);
+        let mut pending = vec![(MODULE, compiled)];
+        let mut seen = foldhash::HashSet::default();
         while let Some((id, compiled)) = pending.pop() {
             let unit = &self.units[id];
             if !seen.insert((id, std::ptr::from_ref(compiled))) {
@@ -240,7 +244,8 @@ impl<'a> Search<'a> {
 
     /// Drops the readings that the failure rules out, and takes the next.
     fn advance(&mut self, Failure { unit, reason, remedy }: Failure) {
-        let (attempts, failed) = (&mut self.attempts[unit], self.plans[unit].reading);
+        let attempts = &mut self.attempts[unit];
+        let failed = self.plans[unit].reading;
         if failed.has_same_tree(attempts.likeliest) {
             attempts.reason = Some(reason);
         }

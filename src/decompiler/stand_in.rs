@@ -122,7 +122,9 @@ pub fn failure(build: Builder<'_>) -> Statement<'_> {
 
 /// A statement that holds one code object and nothing that its parent would have supplied.
 fn shown<'a>(build: Builder<'a>, id: UnitId, unit: &Unit<'a>, body: Body<'a>) -> Statement<'a> {
-    let (code, place, scope) = (unit.code(), build.place(NOWHERE), ScopeLink::new(id));
+    let code = unit.code();
+    let place = build.place(NOWHERE);
+    let scope = ScopeLink::new(id);
     let name = if unit.is_variable(&code.name) {
         build.text(&code.name)
     } else {

@@ -23,7 +23,8 @@ fn write_run(out: &mut String, bytes: &[u8], opcodes: &Opcodes) {
     if opcodes.version() >= Version::V3_10 {
         out.push_str(".no_prologue\n");
     }
-    let (no_tables, encoding) = (Code::default(), opcodes.version().encoding());
+    let no_tables = Code::default();
+    let encoding = opcodes.version().encoding();
     let mut offset = 0;
     while offset < bytes.len() {
         let decoded = opcodes.decode(bytes, offset).ok().filter(|found| super::text::can_be_spelt(found, bytes));

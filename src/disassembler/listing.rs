@@ -21,8 +21,9 @@ pub(super) fn write(sink: &mut Sink<'_>, module: &Code, codes: &[&Code], opcodes
     // A count stands in for the address: it tells namesakes apart, and is the same on every run.
     let addresses: HashMap<_, _> = module.walk().map(std::ptr::from_ref).zip(0..).collect();
     let repr = |code: &Code| {
-        let (name, file, address) =
-            (brief_name(&code.name), brief_name(&code.filename), addresses[&(code as *const _)]);
+        let name = brief_name(&code.name);
+        let file = brief_name(&code.filename);
+        let address = addresses[&(code as *const _)];
         format!("<code object {name} at {address:#x}, file \"{file}\", line {}>", code.first_line)
     };
     let write_code = |out: &mut String, code: &Arc<Code>| out.push_str(&repr(code));
@@ -32,7 +33,8 @@ pub(super) fn write(sink: &mut Sink<'_>, module: &Code, codes: &[&Code], opcodes
         if !std::ptr::eq(code, module) {
             put!(sink.text, "{}Disassembly of {}:\n", if index > 0 { "\n" } else { "" }, repr(code));
         }
-        let (layout, table) = (Flow::of(code, opcodes).layout, exception_table::decode(&code.exception_table));
+        let layout = Flow::of(code, opcodes).layout;
+        let table = exception_table::decode(&code.exception_table);
         let lines = line_starts(code, opcodes);
         // Before 3.7 the columns do not grow with their numbers.
         let width = |greatest: usize, least: usize| match version >= Version::V3_7 {
@@ -143,8 +145,11 @@ impl Listing<'_, '_> {
     }
 
     fn columns(&mut self, offset: usize) {
-        let (label, has_labels) = (self.label(offset), self.has_labels());
-        let (out, line_width, offset_width) = (&mut self.sink.text, self.line_width, self.offset_width);
+        let label = self.label(offset);
+        let has_labels = self.has_labels();
+        let out = &mut self.sink.text;
+        let line_width = self.line_width;
+        let offset_width = self.offset_width;
         let line = self.lines.get(&offset);
         if line.is_some() && offset > 0 {
             out.push('\n');
@@ -158,8 +163,8 @@ impl Listing<'_, '_> {
             None => put!(*out, "{:line_width$}", ""),
         }
         if has_labels {
-            let (label, width) =
-                (label.map(|number| format!("L{number}:")), 5 + self.targets.len().max(1).ilog10() as usize);
+            let label = label.map(|number| format!("L{number}:"));
+            let width = 5 + self.targets.len().max(1).ilog10() as usize;
             put!(*out, " {:>width$} {offset:offset_width$}       ", label.unwrap_or_default());
         } else {
             put!(*out, "     {} {offset:offset_width$} ", if label.is_some() { ">>" } else { "  " });

@@ -7,7 +7,9 @@ use bytecode::Code;
 pub fn by_name<'a>(module: &'a Code, names: &[String]) -> Vec<&'a Code> {
     let wanted: Vec<Vec<&str>> =
         names.iter().map(|name| name.split('.').filter(|&part| part != "<locals>").collect()).collect();
-    let (mut found, mut path, mut pending) = (Vec::new(), Vec::<&[u8]>::new(), vec![(module, 0)]);
+    let mut found = Vec::new();
+    let mut path = Vec::<&[u8]>::new();
+    let mut pending = vec![(module, 0)];
     while let Some((code, depth)) = pending.pop() {
         path.truncate(depth);
         path.push(&code.name);

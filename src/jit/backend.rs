@@ -70,7 +70,9 @@ impl Backend {
     /// Gives the function back if there can be no thread for it.
     pub fn compile_later(&mut self, job: usize, function: Function) -> Option<Function> {
         if self.worker.is_none() {
-            let ((jobs, inbox), (outbox, results), isa) = (mpsc::channel(), mpsc::channel(), self.isa.clone());
+            let (jobs, inbox) = mpsc::channel();
+            let (outbox, results) = mpsc::channel();
+            let isa = self.isa.clone();
             let work =
                 move || inbox.iter().try_for_each(|(job, function)| outbox.send((job, compile(&*isa, function))));
             let thread = std::thread::Builder::new().name("compiler".into()).spawn(work);
@@ -101,8 +103,8 @@ impl Backend {
     pub fn make_preserving_call(&mut self) -> Option<usize> {
         let mut function =
             Function::with_name_signature(UserFuncName::default(), signature(CallConv::PreserveAll, 3, false));
-        let (block, callee) =
-            (function.dfg.make_block(), function.import_signature(signature(self.convention(), 2, false)));
+        let block = function.dfg.make_block();
+        let callee = function.import_signature(signature(self.convention(), 2, false));
         let [address, first, second] = [(); 3].map(|()| function.dfg.append_block_param(block, I64));
         let mut cursor = FuncCursor::new(&mut function);
         cursor.insert_block(block);

@@ -100,7 +100,8 @@ impl NativeCompiler {
         } else if entry.versions.get() == limits::VERSIONS || !self.ledger.has_credit() || !tiering::is_enabled() {
             return self.give_up(entry);
         }
-        let (code, is_testing) = (&entry.site.code, self.settings.after.is_some());
+        let code = &entry.site.code;
+        let is_testing = self.settings.after.is_some();
         let may_wait = !is_testing && entry.postponements.get() < limits::POSTPONEMENTS;
 
         let unit = Unit::new(entry, &self.this);

@@ -227,7 +227,8 @@ impl Exit {
     }
 
     fn has_become_hot(&self, unit: &Unit) -> bool {
-        let (now, (misses, since)) = (budget::instructions_executed(), self.misses.get());
+        let now = budget::instructions_executed();
+        let (misses, since) = self.misses.get();
         let (misses, since) = (misses + 1, if misses == 0 { now } else { since });
         let is_due = misses >= unit.patience.get() && !unit.entry.is_compiling.get();
         self.misses.set((if is_due { 0 } else { misses }, since));
@@ -249,7 +250,9 @@ impl Exit {
 /// Only machine code calls it, with what it has spilled for this exit and the registers of its first frame.
 pub unsafe extern "C" fn take(exit: &Exit, spilled: *const u64, registers: *mut Value) -> *const Uop {
     unsafe {
-        let (unit, error, is_due) = (&*exit.unit, helpers::take_error(), safepoint::count(0));
+        let unit = &*exit.unit;
+        let error = helpers::take_error();
+        let is_due = safepoint::count(0);
         exit.rebuild(spilled, registers);
         safepoint::count(exit.unpaid_fuel);
         let cause = if !unit.assumptions.hold.get() {

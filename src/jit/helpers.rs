@@ -57,7 +57,8 @@ helpers! {
     /// On numbers, or on strings and sequences whose operator only copies.
     /// The lowest bit of the detail says whether it works in place, which shows only in a message.
     fn binary([left, right], detail) {
-        let (operator, is_in_place) = (BinaryOp::ALL[detail >> 1], detail & 1 != 0);
+        let operator = BinaryOp::ALL[detail >> 1];
+        let is_in_place = detail & 1 != 0;
         let has_long = left.tag() == Tag::Long || right.tag() == Tag::Long;
         let quick = if has_long { number::on_small_longs(left, operator, right) } else { left.machine_binary(operator, right) };
         quick.or_else(|| or_raise(left.operate(operator, right, is_in_place)))

@@ -35,7 +35,8 @@ impl Statistics {
         let mut counts = HashMap::<String, u64>::new();
         for unit in units {
             for exit in unit.kept.borrow().exits.iter().filter(|exit| exit.count.get() != 0) {
-                let (name, step) = (exit.site.code.name.escape_ascii(), exit.site.step);
+                let name = exit.site.code.name.escape_ascii();
+                let step = exit.site.step;
                 let place = format!("{} in {name} at offset {}", exit.cause.get(), step.origin.offset);
                 *counts.entry(place).or_default() += u64::from(exit.count.get());
             }

@@ -19,7 +19,8 @@ pub fn define(members: &mut Members) {
     members.class(&COMPRESSOR);
     members.class(&DECOMPRESSOR);
     let compress = |data: Bytes, level: Option<i32>| {
-        let (compressor, mut out) = (Compressor::new(level)?, Vec::new());
+        let compressor = Compressor::new(level)?;
+        let mut out = Vec::new();
         compressor.feed(&data, &mut out)?;
         compressor.finish(&mut out).map(|()| out)
     };

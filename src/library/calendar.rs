@@ -23,7 +23,8 @@ pub const MONTHS: [&str; 12] = [
 /// Counting years from March puts the leap day last, and gives the months a regular pattern.
 #[inline]
 pub fn ordinal([year, month, day]: [i64; 3]) -> i64 {
-    let (year, month) = (year + (month - 3).div_euclid(12), (month - 3).rem_euclid(12));
+    let year = year + (month - 3).div_euclid(12);
+    let month = (month - 3).rem_euclid(12);
     let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
     365 * year + leap_days + (153 * month + 2) / 5 + day - MARCH_TO_JANUARY
 }
@@ -34,12 +35,14 @@ pub fn date(day: i64) -> [i64; 3] {
     const DAYS_IN_400_YEARS: i64 = 146_097;
     const DAYS_IN_4_YEARS: u32 = 1461;
     let since_year_zero = day + MARCH_TO_JANUARY - 1;
-    let (era, rest) = (since_year_zero.div_euclid(DAYS_IN_400_YEARS), since_year_zero.rem_euclid(DAYS_IN_400_YEARS));
+    let era = since_year_zero.div_euclid(DAYS_IN_400_YEARS);
+    let rest = since_year_zero.rem_euclid(DAYS_IN_400_YEARS);
     // Of four centuries, and of four years, the last is the one with a day more.
     let split = |days: u32, in_four: u32| ((4 * days + 3) / in_four, (4 * days + 3) % in_four / 4);
     let (century, rest) = split(rest as u32, DAYS_IN_400_YEARS as u32);
     let (year, since_march) = split(rest, DAYS_IN_4_YEARS);
-    let (year, since_march) = (400 * era + i64::from(100 * century + year), i64::from(since_march));
+    let year = 400 * era + i64::from(100 * century + year);
+    let since_march = i64::from(since_march);
     let month = (5 * since_march + 2) / 153;
     [year + month / 10, (month + 2) % 12 + 1, since_march - (153 * month + 2) / 5 + 1]
 }

@@ -50,12 +50,14 @@ impl Partial {
         if !function.is_callable() {
             return Err(type_error!("the first argument must be callable"));
         }
-        let (positional, keywords) = (Tuple::from_slice(positional).into(), args.keyword_dict()?.into());
+        let positional = Tuple::from_slice(positional).into();
+        let keywords = args.keyword_dict()?.into();
         Ok(Value::new(Self { function: function.clone().into(), positional, keywords }))
     }
 
     fn call(&self, args: Args) -> Result<Value> {
-        let (stored, mut keywords) = (self.positional.get(), self.keywords.get());
+        let stored = self.positional.get();
+        let mut keywords = self.keywords.get();
         budget::charge(stored.len() + keywords.len())?;
         let positional: SmallVec<[Value; 6]> = stored.iter().chain(args.positional).cloned().collect();
         if keywords.len() == 0 {
@@ -75,7 +77,8 @@ fn restore(partial: This<Partial>, state: &Value) -> Result<()> {
         return Err(invalid());
     };
     let or_empty = |dict: &Value| if dict.is_none() { Dict::new().into() } else { dict.clone() };
-    let (keywords, attributes) = (or_empty(keywords), or_empty(attributes));
+    let keywords = or_empty(keywords);
+    let attributes = or_empty(attributes);
     let (Some(positional), Some(keywords), true) =
         (positional.get_ref(), keywords.get_ref(), function.is_callable() && attributes.holds::<Dict>())
     else {

@@ -52,11 +52,14 @@ impl<'a> Heap<'a> {
     /// Whether the item at one position must be above that at another. Afterwards both positions still exist.
     #[inline]
     fn belongs_above(self, one: usize, other: usize) -> Result<bool> {
-        let ((left, right), items) = (self.in_order(one, other), self.list.items());
+        let (left, right) = self.in_order(one, other);
+        let items = self.list.items();
         if let Some(answer) = is_less_plainly(&items[left], &items[right]) {
             return Ok(answer);
         }
-        let (left, right, len) = (items[left].clone(), items[right].clone(), items.len());
+        let left = items[left].clone();
+        let right = items[right].clone();
+        let len = items.len();
         drop(items);
         let answer = is_less(&left, &right)?;
         if self.list.len() == len { Ok(answer) } else { Err(runtime_error!("list changed size during iteration")) }

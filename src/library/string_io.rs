@@ -104,7 +104,8 @@ impl StringFile {
     }
 
     fn read_lines(&self, hint: Option<i64>) -> Result<Vec<Value>> {
-        let (mut lines, mut left) = (Vec::new(), hint.filter(|&hint| hint > 0).unwrap_or(i64::MAX));
+        let mut lines = Vec::new();
+        let mut left = hint.filter(|&hint| hint > 0).unwrap_or(i64::MAX);
         while left > 0
             && let Some(line) = self.advance()?
         {

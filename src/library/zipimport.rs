@@ -237,7 +237,8 @@ fn directory(container: &Str) -> Result<Option<Ref<Dict>>> {
     for Member { name, size, modified } in listing {
         let [date, time] = [0, 1].map(|part| Value::from(modified.map(|parts| u32::from(parts[part]))));
         // How a member is packed and where is the host's business.
-        let (path, unknown) = (Str::concat(&[container, b"/", &name]).into(), || Value::NONE);
+        let path = Str::concat(&[container, b"/", &name]).into();
+        let unknown = || Value::NONE;
         let entry = [path, unknown(), unknown(), size.into(), unknown(), time, date, unknown()];
         members.set(name.into(), Tuple::new(entry).into())?;
     }

@@ -54,7 +54,8 @@ pub fn of(program: &Program) -> Listing {
 impl Listing {
     /// Tells `placed` the offsets and the row of each instruction.
     fn add_code(&mut self, program: &Program, code: &Code, index: usize, mut placed: impl FnMut(Range<usize>, usize)) {
-        let (name, opcodes) = (brief_name(&code.name), program.opcodes());
+        let name = brief_name(&code.name);
+        let opcodes = program.opcodes();
         self.add_row(format_args!("{name}"), index, None, None);
         self.names.push(name);
         let map = program.text.as_ref().and_then(|text| text.map().codes.get(index));

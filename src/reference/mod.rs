@@ -18,7 +18,8 @@ impl Row {
     pub fn of(op: Op, version: Version) -> Option<Self> {
         let rows = TEXT.lines().filter_map(|line| {
             let mut columns = line.strip_prefix(op.name())?.strip_prefix(" : ")?.split(" : ");
-            let (version, stack) = (columns.next()?.parse().ok()?, columns.next()?);
+            let version = columns.next()?.parse().ok()?;
+            let stack = columns.next()?;
             Opcodes::of(version).number(op).map(|_| Self {
                 version,
                 stack,

@@ -58,7 +58,9 @@ impl Containers {
         if !metadata.is_file() {
             return Err(Error::guest(EINVAL));
         }
-        let (identity, len, modified) = (system::identity(&metadata), metadata.len(), metadata.modified()?.into_std());
+        let identity = system::identity(&metadata);
+        let len = metadata.len();
+        let modified = metadata.modified()?.into_std();
         if self.0.get(&identity).is_none_or(|known| known.len != len || known.modified != modified) {
             self.0.insert(identity, Opened { archive: read_archive(file.into_std(), len)?, len, modified });
         }

@@ -202,7 +202,8 @@ impl Files {
     fn relink(&self, from: &[u8], to: &[u8], action: Relink) -> Result<()> {
         let to = self.grants.resolve(to)?;
         self.grants.within(WRITE, &self.grants.resolve(from)?, |source, from| {
-            let (moved, before) = (source.symlink_metadata(from)?, self.exposure_of(source, from)?);
+            let moved = source.symlink_metadata(from)?;
+            let before = self.exposure_of(source, from)?;
             let was_known = before.shows(from) || self.written.contains(&system::identity(&moved));
             self.grants.within(WRITE, &to, |target, to| {
                 let after = self.exposure_of(target, to)?;

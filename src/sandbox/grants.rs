@@ -98,15 +98,18 @@ impl Grants {
     pub fn add_folder(&mut self, right: Right, path: &Path) -> io::Result<()> {
         let folder = Dir::open_ambient_dir(path, ambient_authority())?;
         let identity = system::identity(&folder.dir_metadata()?);
-        let (given_path, real_path) = (self.absolute(path)?, system::simplified(path.canonicalize()?));
+        let given_path = self.absolute(path)?;
+        let real_path = system::simplified(path.canonicalize()?);
         self.grants.push(Grant { right, given_path, real_path, folder, file: None, identity });
         Ok(())
     }
 
     pub fn add_readable_file(&mut self, path: &Path) -> io::Result<()> {
-        let (given_path, real_path) = (self.absolute(path)?, system::simplified(path.canonicalize()?));
+        let given_path = self.absolute(path)?;
+        let real_path = system::simplified(path.canonicalize()?);
         let (parent, name) = real_path.parent().zip(real_path.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
-        let (folder, file) = (Dir::open_ambient_dir(parent, ambient_authority())?, Some(name.to_owned()));
+        let folder = Dir::open_ambient_dir(parent, ambient_authority())?;
+        let file = Some(name.to_owned());
         let identity = system::identity(&folder.symlink_metadata(name)?);
         self.grants.push(Grant { right: Right::Read, given_path, real_path, folder, file, identity });
         Ok(())
@@ -183,7 +186,8 @@ impl Grants {
         path: &Path,
         mut action: impl FnMut(&Grant, &Path) -> Result<T>,
     ) -> Result<T> {
-        let (mut components, mut reached) = (path.components(), PathBuf::with_capacity(path.as_os_str().len()));
+        let mut components = path.components();
+        let mut reached = PathBuf::with_capacity(path.as_os_str().len());
         while let Some(component) = components.next() {
             step(&mut reached, component);
             let is_reached =
@@ -205,7 +209,8 @@ impl Grants {
     /// What the grants show of an open folder. It goes by the folders that really lie above it, since links and
     /// renaming let a path's text say anything.
     pub fn exposure(&self, mut folder: Dir) -> Result<Exposure> {
-        let (mut exposure, mut identity) = (Exposure::Nothing, system::identity(&folder.dir_metadata()?));
+        let mut exposure = Exposure::Nothing;
+        let mut identity = system::identity(&folder.dir_metadata()?);
         loop {
             for grant in self.grants.iter().filter(|grant| grant.identity == identity) {
                 match grant.right {

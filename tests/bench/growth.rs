@@ -93,7 +93,8 @@ fn workloads(setting: &Setting) {
                 command
             }))
         };
-        let (ours, cpython) = (measure(&|| setting.pyasm("run")), measure(&|| setting.cpython.command()));
+        let ours = measure(&|| setting.pyasm("run"));
+        let cpython = measure(&|| setting.cpython.command());
         if agrees(name, &ours[1], &cpython[1]) {
             let peer = [figures(&cpython)[1], cpython[1].seconds / ours[1].seconds];
             table.row(name, &[&figures(&ours)[..], &peer].concat());

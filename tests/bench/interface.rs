@@ -25,7 +25,8 @@ fn tools(setting: &Setting) {
     let (sources, pycs, target): (Vec<_>, Vec<_>, _) = (read("py"), read("pyc"), Target::default());
     let disassemble = |pyc: &[u8]| pyasm::disassemble(pyc, &target, Format::Pyasm).unwrap().into_bytes();
     let texts: Vec<_> = pycs.iter().map(|pyc| disassemble(pyc)).collect();
-    let (listing, dis) = (list_with_cpython(setting), over(&pycs, disassemble));
+    let listing = list_with_cpython(setting);
+    let dis = over(&pycs, disassemble);
     let mut table = Table::new(&format!("{} files", pycs.len()), &COLUMNS);
     let mut row = |name, ours: &Sample, peer: &Sample| table.row(name, &figures(ours, peer));
     row("`disassemble`, against the `dis` module", &dis, &listing);

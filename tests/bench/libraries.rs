@@ -10,7 +10,8 @@ use crate::setting::{Setting, copy_library, files, fixture};
 
 /// Each workload is run that many `times` in one process.
 pub fn report(setting: &Setting, times: u32) {
-    let (material, packages) = (fixture("libraries"), cached("packages", |folder| install(setting, folder)));
+    let material = fixture("libraries");
+    let packages = cached("packages", |folder| install(setting, folder));
     // PyPy cannot use CPython's bytecode and comes with none, so it would otherwise be timed compiling.
     let for_pypy = cached("packages-pypy", |folder| {
         copy_library(&setting.pypy.library, folder);

@@ -37,7 +37,8 @@ pub fn report() {
 }
 
 fn after_many_steps(program: &Path) -> Session {
-    let (mut run, console) = (Run::new(std::fs::read(program).unwrap()), Console::default());
+    let mut run = Run::new(std::fs::read(program).unwrap());
+    let console = Console::default();
     run.arguments = vec![program.into()];
     run.compiler = Some(pyasm::toolchain::COMPILER);
     let mut session = Session::new(run, Sandbox::new(console.streams()), console).unwrap();

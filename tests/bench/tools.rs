@@ -16,7 +16,8 @@ pub fn report(setting: &Setting) {
 
 fn report_2_7(setting: &Setting) {
     let corpus = setting.corpus();
-    let (originals, compiled) = (files(corpus, "pyc"), setting.scratch("compiled"));
+    let originals = files(corpus, "pyc");
+    let compiled = setting.scratch("compiled");
     // `hexdump` takes no folder.
     let one_by_one = |command| Sample {
         seconds: originals.iter().map(|file| process(setting.pyasm(command).arg(file)).seconds).sum(),
@@ -40,7 +41,8 @@ fn report_2_7(setting: &Setting) {
 }
 
 fn report_3_12(setting: &Setting) {
-    let (peer, corpus) = (Peer::named("cpython312"), setting.scratch("library312"));
+    let peer = Peer::named("cpython312");
+    let corpus = setting.scratch("library312");
     peer.copy_compiled_library(&corpus);
     let mut table = Table::new(&format!("3.12, {} files", files(&corpus, "pyc").len()), &COLUMNS);
     round_trip(setting, &peer, &corpus, &mut table);
@@ -79,7 +81,8 @@ pub fn list_with_cpython(setting: &Setting) -> Sample {
 }
 
 fn list_with(setting: &Setting, peer: &Peer, corpus: &Path) -> Sample {
-    let (listing, files) = (setting.scratch("listing.txt"), files(corpus, "pyc"));
+    let listing = setting.scratch("listing.txt");
+    let files = files(corpus, "pyc");
     process(peer.command().arg(fixture("speed/list_code.py")).arg(listing).args(files))
 }
 

@@ -120,7 +120,8 @@ fn a_recovered_map_reads_the_changed_module() {
 
 #[test]
 fn modules_of_other_source_give_no_map() {
-    let (one, other) = (sample("fixtures/bench/tree_alloc.pyc"), sample("fixtures/bench/big_integers.pyc"));
+    let one = sample("fixtures/bench/tree_alloc.pyc");
+    let other = sample("fixtures/bench/big_integers.pyc");
     Scratch::with(&[("a.pyc", &one), ("b.pyc", &other)])
         .run(&["opcode-map", "a.pyc", "b.pyc"])
         .fails(1, "no code here lines up");

@@ -84,7 +84,8 @@ fn a_linux_programs_section_grows_with_its_package() {
     let scratch = with_containers(&["pyinstaller27.elf"]);
     lengthen_message(&scratch, "pyinstaller27.elf/game/lock.pyc");
     let elf = scratch.read("pyinstaller27.elf");
-    let (table, count) = (number_at(&elf, 40, 8), number_at(&elf, 60, 2));
+    let table = number_at(&elf, 40, 8);
+    let count = number_at(&elf, 60, 2);
     assert_eq!((table % 8, table + 64 * count), (0, elf.len()));
     let section = |index: usize| {
         &elf[number_at(&elf, table + 64 * index + 24, 8)..][..number_at(&elf, table + 64 * index + 32, 8)]

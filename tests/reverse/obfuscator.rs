@@ -192,7 +192,9 @@ impl Obfuscator {
             }
             (2, Some(index)) => {
                 let variable = |op| step(op, Value::Variable(index));
-                let (store, load, later) = (variable(Op::StoreFast), variable(Op::LoadFast), list.label());
+                let store = variable(Op::StoreFast);
+                let load = variable(Op::LoadFast);
+                let later = list.label();
                 let junk = counted(Op::BuildTuple, JUNK);
                 let test = [load, number(value), self.operator(Op::BinaryXor, "^"), number(0), equals];
                 [&[number(value), store, jump(Op::JumpForward, later), junk, Item::Label(later)], &test[..]].concat()
@@ -210,7 +212,8 @@ impl Obfuscator {
         }
         let overlaps = self.version.encoding() == Encoding::Classic && self.below(2) == 0;
         if overlaps {
-            let (hop, host) = (counted(Op::BuildTuple, JUMP_INTO_NEXT), counted(Op::BuildTuple, OVERLAPPED));
+            let hop = counted(Op::BuildTuple, JUMP_INTO_NEXT);
+            let host = counted(Op::BuildTuple, OVERLAPPED);
             items.extend([hop, Item::Label(never), host, jump(Op::JumpForward, next)]);
         } else {
             items.extend([jump(Op::JumpForward, next), Item::Label(never)]);
@@ -236,7 +239,8 @@ impl Obfuscator {
 
     fn overwrite_marks(&mut self, bytecode: &[u8]) -> Arc<[u8]> {
         let opcodes = self.opcodes;
-        let (mut bytes, opcode) = (bytecode.to_vec(), |op| opcodes.number(op).expect("the version has it"));
+        let mut bytes = bytecode.to_vec();
+        let opcode = |op| opcodes.number(op).expect("the version has it");
         for mark in opcodes.instructions(bytecode).filter(|instruction| instruction.op == Op::BuildTuple) {
             let place = &mut bytes[mark.offset..mark.next];
             match mark.argument {

@@ -149,7 +149,8 @@ time.sleep(0.0001)
 thread.start_new_thread(linger, (int,))
 ";
     for (step_mode, ending) in [(false, ""), (true, ""), (false, "while 1: pass")] {
-        let (mut run, output) = (run_of(&format!("{source}{ending}")), Arc::new(Mutex::new(Vec::new())));
+        let mut run = run_of(&format!("{source}{ending}"));
+        let output = Arc::new(Mutex::new(Vec::new()));
         (run.step_mode, run.limits.fuel) = (step_mode, Some(500_000));
         let expected = if ending.is_empty() { Ending::Exited(0) } else { Ending::Stopped(Stop::Fuel) };
         assert_eq!(

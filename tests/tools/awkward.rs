@@ -35,7 +35,8 @@ struct Raw {
 
 impl Raw {
     fn running(bytecode: &[&[u8]]) -> Self {
-        let (consts, names) = (vec![b"N".to_vec(), text(b"yes")], vec![text(b"x")]);
+        let consts = vec![b"N".to_vec(), text(b"yes")];
+        let names = vec![text(b"x")];
         let (bytecode, name) = (bytecode.concat(), text(b"odd"));
         Self { counts: [0, 0, 8, 0x40], bytecode, consts, names, locals: Vec::new(), name, line_table: Vec::new() }
     }
@@ -51,7 +52,8 @@ impl Raw {
     fn marshal(&self) -> Vec<u8> {
         let counts = self.counts.map(i32::to_le_bytes).concat();
         let tables = [&self.consts[..], &self.names, &self.locals, &[], &[]].map(tuple).concat();
-        let (names, lines) = (self.name.repeat(2), text(&self.line_table));
+        let names = self.name.repeat(2);
+        let lines = text(&self.line_table);
         [&b"c"[..], &counts, &text(&self.bytecode), &tables, &names, b"\x01\0\0\0", &lines].concat()
     }
 

@@ -154,7 +154,8 @@ fn the_help_lists_each_command_once_under_its_job() {
 #[test]
 fn help_completions_and_the_manual_know_every_command() {
     let scratch = Scratch::with(&[]);
-    let (completions, manual) = (scratch.run(&["completions", "bash"]).text(), scratch.run(&["man"]).text());
+    let completions = scratch.run(&["completions", "bash"]).text();
+    let manual = scratch.run(&["man"]).text();
     for command in ["asm", "dis", "hexdump", "verify", "compile", "tokens", "run", "opcodes"] {
         assert!(completions.contains(command) && manual.contains(command));
         assert!(scratch.run(&[command, "--help"]).text().contains("Example"), "{command}");

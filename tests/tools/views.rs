@@ -44,7 +44,8 @@ fn a_call_shows_both_counts() {
 
 #[test]
 fn instruction_bytes_are_read_however_they_are_spelt() {
-    let (scratch, bytes) = (Scratch::with(&[]), b"d\0\0d\x01\0\x17S");
+    let scratch = Scratch::with(&[]);
+    let bytes = b"d\0\0d\x01\0\x17S";
     let utf16: Vec<u8> = "\u{feff}64 00 00 64 01 00 17 53\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for spelt in [
         &bytes[..],

@@ -26,7 +26,8 @@ fn positions_and_handlers_follow_an_edit() {
         let edited = pyc_of(round_trip(&bytes).lines().map(pad).collect::<String>());
         for (before, after) in read(&bytes).walk().zip(read(&edited).walk()) {
             let [before, after] = [before, after].map(|code| {
-                let (marks, table) = (positions::decode(code, opcodes), exception_table::decode(&code.exception_table));
+                let marks = positions::decode(code, opcodes);
+                let table = exception_table::decode(&code.exception_table);
                 let depth_at = |offset| exception_table::find(&table, offset).map(|index| table[index].depth);
                 let kept = opcodes.instructions(&code.bytecode).filter(|found| found.op != Op::Nop);
                 kept.map(|found| (found.op, positions::at(&marks, found.offset), depth_at(found.offset)))

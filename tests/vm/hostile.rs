@@ -68,7 +68,8 @@ fn a_handler_gets_no_empty_register_after_a_fault_below_its_block() {
 /// The same program with its instructions in another order, each followed by a jump to the next and by junk.
 fn shuffled(code: &Code) -> Code {
     let opcodes = Opcodes::of(Version::V2_7);
-    let (mut builder, mut instructions) = (Builder::new(opcodes), Vec::from_iter(opcodes.instructions(&code.bytecode)));
+    let mut builder = Builder::new(opcodes);
+    let mut instructions = Vec::from_iter(opcodes.instructions(&code.bytecode));
     let labels: HashMap<_, _> = instructions.iter().map(|instruction| (instruction.offset, builder.label())).collect();
     instructions.sort_by_key(|instruction| instruction.offset * 7919 % 1009);
     builder.jump(Op::JumpAbsolute, labels[&0]);

@@ -38,8 +38,8 @@ fn packages_import_relatively_and_in_circles() {
 
 #[test]
 fn a_folder_on_sys_path_needs_a_grant() {
-    let (scratch, source) =
-        (Scratch::with(&[("other/m.py", b"print 1")]), "import sys; sys.path.append('other'); import m");
+    let scratch = Scratch::with(&[("other/m.py", b"print 1")]);
+    let source = "import sys; sys.path.append('other'); import m";
     scratch
         .script("", source)
         .fails(1, "No module named m\nwarning: the sandbox refused to import from other (--path)");

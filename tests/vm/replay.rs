@@ -34,7 +34,8 @@ fn a_replayed_run_puts_the_same_requests() {
     let mut run = Run::new(Pyc::new(code, Version::V2_7).to_bytes().unwrap());
     run.compiler = Some(pyasm::toolchain::COMPILER);
 
-    let (output, (sender, receiver)) = (Arc::new(Mutex::new(Vec::new())), channel());
+    let output = Arc::new(Mutex::new(Vec::new()));
+    let (sender, receiver) = channel();
     let sandbox = Sandbox::new(Streams::new(&b"typed\n"[..], output.clone(), output.clone()));
     assert_eq!(run.clone().execute(Recorder(sandbox, sender)).unwrap(), Ending::Exited(0));
     assert!(output.lock().unwrap().starts_with(b"typed "));

@@ -111,9 +111,8 @@ print os.listdir('.'), os.path.getsize('../a.txt'), os.path.realpath('b.txt') ==
 
 #[test]
 fn granted_folders_are_written() {
-    let (scratch, source) = (
-        folders(),
-        "import os
+    let scratch = folders();
+    let source = "import os
 os.makedirs('data/x/y')
 open('data/x/y/new', 'w').write('one')
 os.rename('data/x/y/new', 'data/x/moved')
@@ -121,8 +120,7 @@ os.rmdir('data/x/y')
 os.remove('data/a.txt')
 cycle = [open('data/x/moved', 'a')]
 cycle.append(cycle)
-cycle[0].write(' two')",
-    );
+cycle[0].write(' two')";
     assert_eq!(scratch.script("--allow-write data", source).text(), "");
     assert_eq!(scratch.read("data/x/moved"), b"one two");
     assert!(!scratch.path("data/a.txt").exists() && !scratch.path("data/x/y").exists());

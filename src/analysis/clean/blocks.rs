@@ -184,7 +184,8 @@ struct Run {
 
 /// The runs, of which the last is junk, and the run that each label starts.
 fn cut_into_runs(list: &InstructionList, flow: &Flow, version: Version) -> (Vec<Run>, HashMap<Label, BlockId>) {
-    let (mut runs, mut labels) = (Vec::<Run>::new(), HashMap::new());
+    let mut runs = Vec::<Run>::new();
+    let mut labels = HashMap::new();
     let mut is_open = false;
     for item in &list.items {
         match item {

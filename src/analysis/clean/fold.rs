@@ -90,7 +90,8 @@ impl Work<'_> {
 
     /// The variables that only ever get known values, and that nothing reads any more.
     fn scratch_variables(&self, evaluated: &[(BlockId, Vec<Outcome>)]) -> HashSet<u32> {
-        let (mut written, mut needed) = (HashSet::new(), HashSet::new());
+        let mut written = HashSet::new();
+        let mut needed = HashSet::new();
         for (id, outcomes) in evaluated {
             for (step, outcome) in self.blocks.all[*id].steps.iter().zip(outcomes) {
                 let is_write = matches!(step.op, Op::StoreFast | Op::DeleteFast) && *outcome == Outcome::Harmless;

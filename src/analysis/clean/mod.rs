@@ -64,7 +64,8 @@ struct Cleaner<'a> {
 
 impl Cleaner<'_> {
     fn tree(&mut self, original: &Arc<Code>, parent: &str, depth: usize) -> Arc<Code> {
-        let (name, before) = (child_name(parent, original), self.report.changed_code_objects);
+        let name = child_name(parent, original);
+        let before = self.report.changed_code_objects;
         let rewritten = self.rewrite(original, depth == 0).unwrap_or_else(|obstacle| {
             self.report.left_alone.push((name.clone(), obstacle));
             None

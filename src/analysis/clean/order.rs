@@ -63,7 +63,8 @@ fn else_clauses(blocks: &Blocks, entry: BlockId) -> Vec<Option<BlockId>> {
 
 /// For each block, the one that opened the innermost loop or `try` around it.
 pub fn openers(blocks: &Blocks, entry: BlockId) -> Vec<Option<BlockId>> {
-    let (mut openers, mut is_seen) = (vec![None; blocks.all.len()], vec![false; blocks.all.len()]);
+    let mut openers = vec![None; blocks.all.len()];
+    let mut is_seen = vec![false; blocks.all.len()];
     let mut pending = vec![(entry, None)];
     while let Some((id, opener)) = pending.pop() {
         if std::mem::replace(&mut is_seen[id], true) {
@@ -83,7 +84,8 @@ pub fn openers(blocks: &Blocks, entry: BlockId) -> Vec<Option<BlockId>> {
 }
 
 fn reverse_postorder(blocks: &Blocks, entry: BlockId, exits: impl Fn(BlockId) -> Vec<BlockId>) -> Vec<BlockId> {
-    let (mut order, mut is_seen) = (Vec::new(), vec![false; blocks.all.len()]);
+    let mut order = Vec::new();
+    let mut is_seen = vec![false; blocks.all.len()];
     let mut path = vec![(entry, exits(entry).into_iter())];
     is_seen[entry] = true;
     while let Some((id, rest)) = path.last_mut() {

@@ -31,7 +31,8 @@ impl Work<'_> {
         if !self.blocks.order.iter().any(|&id| has_try(&self.blocks.all[id])) {
             return Ok(false);
         }
-        let (arrivals, ways_in) = (propagate(&self.blocks, &self.scope)?, self.blocks.count_ways_in());
+        let arrivals = propagate(&self.blocks, &self.scope)?;
+        let ways_in = self.blocks.count_ways_in();
         let candidates = self.blocks.order.iter().copied().filter(ends_abruptly);
         let mut traps: Vec<Trap> =
             candidates.filter_map(|id| self.trap_in(id, arrivals[id].as_ref()?, &ways_in)).collect();
@@ -99,7 +100,8 @@ impl Work<'_> {
         let version = self.scope.version;
         let mut state = State::default();
         state.stack = vec![Known::Exception(class); if version.has_exception_table() { 1 } else { 3 }];
-        let (mut done, mut has_begun) = (0, !version.has_exception_table());
+        let mut done = 0;
+        let mut has_begun = !version.has_exception_table();
         for _ in 0..MAX_HANDLER_LENGTH {
             let block = &self.blocks.all[id];
             let Some(step) = block.steps.get(done) else {

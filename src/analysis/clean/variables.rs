@@ -91,7 +91,9 @@ impl<'a> Renamer<'a> {
 
     /// Tells how many names changed.
     pub fn rename(&self, code: &mut Code) -> usize {
-        let (mut parameters, mut locals, mut seen) = (0, 0, HashSet::new());
+        let mut parameters = 0;
+        let mut locals = 0;
+        let mut seen = HashSet::new();
         let is_inspected = self.survey.inspects_variables(code);
         let own_shared: HashSet<Name> = code.cell_names().chain(code.free_names()).cloned().collect();
         let new_name = |(index, name): (usize, &'_ Name)| {

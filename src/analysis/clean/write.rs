@@ -101,7 +101,8 @@ impl Writer<'_> {
     /// such loops, innermost first, by the place of that last block.
     fn unused_loop_ends(&mut self) -> BTreeMap<usize, Vec<BlockId>> {
         let Blocks { all, order, .. } = self.blocks;
-        let (openers, mut last_places) = (order::openers(self.blocks, self.blocks.entry()), self.places.clone());
+        let openers = order::openers(self.blocks, self.blocks.entry());
+        let mut last_places = self.places.clone();
         let mut ends: BTreeMap<usize, Vec<BlockId>> = BTreeMap::new();
         for &id in order.iter().rev() {
             if let Some(opener) = openers[id] {

@@ -56,7 +56,8 @@ type Pair<'a> = [Option<&'a Arc<Code>>; 2];
 
 /// Compares two modules, each with its opcodes. Parents come before the code in them.
 pub fn diff(old: (&Arc<Code>, &Opcodes), new: (&Arc<Code>, &Opcodes)) -> Vec<Change> {
-    let ((old, old_opcodes), (new, new_opcodes)) = (old, new);
+    let (old, old_opcodes) = old;
+    let (new, new_opcodes) = new;
     let opcodes = [old_opcodes, new_opcodes];
     let mut changes = Vec::new();
     let mut pending = vec![(child_name("", new), [Some(old), Some(new)], true)];
@@ -143,7 +144,8 @@ fn hunks([old, new]: &[Listing; 2], vocabulary: &mut Vocabulary) -> Vec<Vec<Diff
         old.lines[in_old].target.map(|place| rank(0, place)) == new.lines[in_new].target.map(|place| rank(1, place))
     };
 
-    let (mut rows, mut done) = (Vec::<(Side, &Line)>::new(), [0, 0]);
+    let mut rows = Vec::<(Side, &Line)>::new();
+    let mut done = [0, 0];
     for &[in_old, in_new] in common.iter().filter(leads_to_same).chain([&[old.lines.len(), new.lines.len()]]) {
         rows.extend(old.lines[done[0]..in_old].iter().map(|line| (Side::Old, line)));
         rows.extend(new.lines[done[1]..in_new].iter().map(|line| (Side::New, line)));

@@ -9,12 +9,17 @@ const NO_BITS: u64 = 8;
 
 /// Brings the places and sizes of the sections up to date.
 pub fn update(original: &[u8], edit: &mut Edit) -> Result<(), Error> {
-    let (is_64_bit, is_big_endian) = (has_at(original, 4, &[2]), has_at(original, 5, &[2]));
+    let is_64_bit = has_at(original, 4, &[2]);
+    let is_big_endian = has_at(original, 5, &[2]);
     let word = if is_64_bit { 8 } else { 4 };
     // Each offset is so many bytes and so many words into its header.
     let field = |bytes: u64, words: u64, width| Field { offset: bytes + words * word as u64, width, is_big_endian };
-    let (table_offset, header_size, count) = (field(24, 2, word), field(34, 3, 2), field(36, 3, 2));
-    let (section_type, section_offset, section_size) = (field(4, 0, 4), field(8, 2, word), field(8, 3, word));
+    let table_offset = field(24, 2, word);
+    let header_size = field(34, 3, 2);
+    let count = field(36, 3, 2);
+    let section_type = field(4, 0, 4);
+    let section_offset = field(8, 2, word);
+    let section_size = field(8, 3, word);
 
     let table = table_offset.get(original)?;
     edit.set(table_offset, edit.moved(table))?;

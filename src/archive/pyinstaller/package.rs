@@ -77,7 +77,9 @@ impl Package {
         let version = version_of(get(cookie::PYTHON)?);
         let entries = read_entries(bytes, start, table_start..cookie.start)?;
 
-        let (mut archives, mut modules, mut free_from) = (Vec::new(), Vec::new(), 0);
+        let mut archives = Vec::new();
+        let mut modules = Vec::new();
+        let mut free_from = 0;
         for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.is_pyz(bytes)) {
             if entry.packed.range.start < free_from {
                 return Err(Damage::at(entry.start, "two PYZ archives overlap"));

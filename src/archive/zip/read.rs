@@ -31,7 +31,8 @@ impl Zip {
             if !name.ends_with(b"/") {
                 let content = zip.packed(bytes, &record).map_or_else(Content::Unreadable, Content::File);
                 let mut member = Member::new(name, Slot { table: 0, entry: zip.records.len() }, content);
-                let (date, time) = (central::DATE.of(start).get(bytes)?, central::TIME.of(start).get(bytes)?);
+                let date = central::DATE.of(start).get(bytes)?;
+                let time = central::TIME.of(start).get(bytes)?;
                 member.modified = Some([date as u16, time as u16]);
                 members.push(member);
             }
@@ -47,7 +48,8 @@ impl Zip {
         let no_end = || Damage::at(bytes.len() as u64, "there is no directory at its end; it may be cut short");
         let end_start = find_end(bytes).ok_or_else(no_end)?.start;
         let wide_start = wide_end_before(bytes, end_start);
-        let (end, wide_end) = (End::at(end_start), wide_start.map(End::wide_at));
+        let end = End::at(end_start);
+        let wide_end = wide_start.map(End::wide_at);
         let End { directory_size, directory_offset, .. } = wide_end.unwrap_or(end);
 
         let directory_end = wide_start.unwrap_or(end_start);
@@ -81,7 +83,8 @@ impl Zip {
             93 => return Err(Error::UnknownMethod("Zstandard")),
             _ => return Err(Error::UnknownMethod("an unknown method")),
         };
-        let (size, crc) = (record.size.get(bytes)?, get(central::CRC)? as u32);
+        let size = record.size.get(bytes)?;
+        let crc = get(central::CRC)? as u32;
         Ok(Packed { range: self.local(bytes, record)?.data, method, size: Some(size), crc: Some(crc) })
     }
 }
@@ -96,7 +99,8 @@ impl Record {
             let is_full = field.get(bytes)? == field.maximum();
             Ok(if is_full { wide_fields.next().unwrap_or(field) } else { field })
         };
-        let (size, packed_size) = (widened(central::SIZE)?, widened(central::PACKED_SIZE)?);
+        let size = widened(central::SIZE)?;
+        let packed_size = widened(central::PACKED_SIZE)?;
         Ok(Self { start, size, packed_size, header_offset: widened(central::HEADER_OFFSET)? })
     }
 }

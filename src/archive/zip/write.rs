@@ -19,7 +19,8 @@ impl Zip {
             added.iter().map(|(name, content)| NewEntry::new(name, content)).collect::<Result<_, _>>()?;
         let locals: Vec<u8> = entries.iter().flat_map(|entry| &entry.local).copied().collect();
         let records: Vec<u8> = entries.iter().flat_map(|entry| &entry.record).copied().collect();
-        let (locals_size, records_size) = (locals.len() as u64, records.len() as u64);
+        let locals_size = locals.len() as u64;
+        let records_size = records.len() as u64;
         splices.push(Splice { old: self.directory.start..self.directory.start, new: locals });
         splices.push(Splice { old: self.directory.end..self.directory.end, new: records });
         let mut edit = Edit::new(bytes, splices)?;
@@ -34,7 +35,8 @@ impl Zip {
         let directory_end = edit.moved(self.directory.end);
         let directory_size = self.directory.end - self.directory.start + records_size;
         let directory_offset = (directory_end - directory_size).saturating_sub(self.base);
-        let (mut header, mut record) = (directory_offset.saturating_sub(locals_size), directory_end - records_size);
+        let mut header = directory_offset.saturating_sub(locals_size);
+        let mut record = directory_end - records_size;
         for entry in &entries {
             central::HEADER_OFFSET.of(record).set(&mut edit.bytes, header)?;
             header += entry.local.len() as u64;

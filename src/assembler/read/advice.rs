@@ -38,7 +38,8 @@ impl<'s> Reader<'s, '_> {
     #[cold]
     pub(super) fn unknown_mnemonic<T>(&mut self, name: &'s str, rest: &'s str) -> Outcome<'s, T> {
         let opcodes = self.opcodes()?.clone();
-        let (capitals, message) = (name.to_ascii_uppercase(), format!("unknown mnemonic `{name}`"));
+        let capitals = name.to_ascii_uppercase();
+        let message = format!("unknown mnemonic `{name}`");
         if is_end(rest) && self.is_jumped_to(name) {
             // The jumps to it need no errors of their own.
             self.unit().items.push(Item::Label(name));
@@ -161,7 +162,8 @@ pub(super) fn unwanted_operand<T>(op: Op, text: &str) -> Outcome<'_, T> {
 /// Explains what follows a complete instruction.
 #[cold]
 pub(super) fn extra_text<T>(op: Op, text: &str) -> Outcome<'_, T> {
-    let (found, message) = (first_word(text), "expected the end of the line");
+    let found = first_word(text);
+    let message = "expected the end of the line";
     let advice = match (op, text.chars().next()) {
         _ if is_mnemonic(text) => "each instruction stands on a line of its own",
         (_, Some(':')) if op.operand().is_jump() => "a label has its colon only where it is defined",

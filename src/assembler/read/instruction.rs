@@ -58,7 +58,8 @@ impl<'s> Reader<'s, '_> {
         if op == Op::Cache && skip_space(rest).starts_with(|first: char| first.is_ascii_digit()) {
             return Ok(());
         }
-        let (kind, encoding) = (self.opcodes()?.operand(op), self.dialect.version.encoding());
+        let kind = self.opcodes()?.operand(op);
+        let encoding = self.dialect.version.encoding();
         let takes_prefixes =
             op != Op::ExtendedArg && (kind != bytecode::Operand::None || encoding == Encoding::Wordcode);
         let (prefixes, high_bits) = if takes_prefixes { self.prefixes() } else { (0, 0) };
@@ -77,7 +78,8 @@ impl<'s> Reader<'s, '_> {
         } else {
             self.operand(rest, context)?
         };
-        let (at, rest) = (skip_space(&input[..input.len() - rest.len()]).trim_ascii_end(), skip_space(rest));
+        let at = skip_space(&input[..input.len() - rest.len()]).trim_ascii_end();
+        let rest = skip_space(rest);
         let (rest, columns) = if is_end(rest) { (rest, None) } else { opt(consumed(columns)).parse(rest)? };
         if !is_end(rest) {
             return extra_text(op, skip_space(rest));

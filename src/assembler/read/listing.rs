@@ -223,7 +223,8 @@ impl<'s> Reader<'s, '_> {
             return;
         }
         if self.current == MODULE {
-            let (at, settings) = (self.unit().at, std::mem::take(&mut self.unit().settings));
+            let at = self.unit().at;
+            let settings = std::mem::take(&mut self.unit().settings);
             let module = Unit { at, name: usual::MODULE_NAME.into(), settings, ..Unit::default() };
             let first = std::mem::replace(self.unit(), module);
             let named = self.section_named(self.listing.first_heading.unwrap_or(at));

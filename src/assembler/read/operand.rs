@@ -29,7 +29,8 @@ impl<'s> Reader<'s, '_> {
     /// The operand, and the flags that go with a name.
     pub(super) fn operand(&mut self, input: &'s str, context: Context) -> Parsed<'s, (Operand<'s>, u8)> {
         use bytecode::Operand::{Call, Cell, Choice, Compare, Const, Local, LocalPair, Name};
-        let (dialect, Context { op, kind, .. }) = (self.dialect, context);
+        let dialect = self.dialect;
+        let Context { op, kind, .. } = context;
         let version = dialect.version;
         let is_negative_choice = kind == Choice && input.starts_with('-');
         let (rest, index) = match input.as_bytes() {
@@ -161,7 +162,8 @@ pub(super) fn stated_target(input: &str) -> Parsed<'_, Anchor<'_>> {
 
 /// The offset that a jump leads to from an offset of a listing.
 pub(super) fn listed_target(op: Op, argument: u32, offset: u32, version: Version) -> u32 {
-    let (offset, size) = (offset as usize, Opcodes::of(version).size(op));
+    let offset = offset as usize;
+    let size = Opcodes::of(version).size(op);
     bytecode::Instruction { op, argument, offset, next: offset + size, version }.target().unwrap_or(0) as u32
 }
 

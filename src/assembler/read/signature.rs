@@ -69,7 +69,8 @@ impl Dialect {
             return fail_with(sign, "a parameter has no default here", Advice::Help(help.into()));
         }
         let (rest, _) = expect("a comma or `)`", tag(")"))(rest)?;
-        let (mut parameters, mut after_star) = (Parameters::default(), false);
+        let mut parameters = Parameters::default();
+        let mut after_star = false;
         for (at, (stars, name)) in listed {
             match (stars, name.map(|(at, value)| Entry { index: None, value, at })) {
                 _ if parameters.keywords.is_some() => return fail(at, "no parameter can follow the one with `**`"),

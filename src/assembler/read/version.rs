@@ -51,7 +51,9 @@ struct Misfit {
 fn misfit(rows: &[Row<'_>], version: Version) -> Misfit {
     let opcodes = Opcodes::of(version);
     let shows_offsets = version < Version::V3_13 || rows.first().is_some_and(|first| first.margin.is_offset);
-    let (mut unreadable, mut misplaced, mut expected) = (0, 0, 0);
+    let mut unreadable = 0;
+    let mut misplaced = 0;
+    let mut expected = 0;
     for row in rows {
         let Some(op) = opcodes.find(row.mnemonic).filter(|&op| row.is_readable(op, opcodes)) else {
             unreadable += 1;

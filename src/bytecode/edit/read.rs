@@ -17,7 +17,8 @@ impl InstructionList {
     /// The same for code whose flow is known.
     pub fn with_flow(code: &Code, opcodes: &Opcodes, flow: &Flow) -> Self {
         let spots = spots(code, flow);
-        let (marks, table) = (positions::decode(code, opcodes), exception_table::decode(&code.exception_table));
+        let marks = positions::decode(code, opcodes);
+        let table = exception_table::decode(&code.exception_table);
         let mut list = Self::new(code.clone());
         let mut labels = BTreeMap::new();
         // A jump that is never taken may lead into junk. Any place will do for it, so it gets the end.

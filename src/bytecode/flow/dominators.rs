@@ -72,7 +72,8 @@ impl Search {
         let count = self.nodes.len();
         let mut forest =
             Forest { ancestors: vec![None; count], best: (0..count).collect(), semi: (0..count).collect() };
-        let (mut dominators, mut buckets) = (vec![0; count], vec![Vec::new(); count]);
+        let mut dominators = vec![0; count];
+        let mut buckets = vec![Vec::new(); count];
         for rank in (1..count).rev() {
             for &predecessor in &self.predecessors[rank] {
                 let lowest = forest.lowest_above(predecessor);

@@ -122,7 +122,8 @@ impl Graph {
 
     /// The blocks in an order in which each comes before those that it leads to, except along loops.
     pub fn reverse_postorder(&self) -> Vec<usize> {
-        let (mut order, mut is_seen) = (Vec::new(), vec![false; self.blocks.len()]);
+        let mut order = Vec::new();
+        let mut is_seen = vec![false; self.blocks.len()];
         let mut pending = vec![(0, false)];
         while let Some((block, is_finished)) = pending.pop() {
             if is_finished {

@@ -154,7 +154,8 @@ pub fn all_instructions(code: &Code, opcodes: &Opcodes) -> Vec<Instruction> {
 
 /// All of the code, if each instruction is sensible and nothing leads into the middle of one.
 fn decode_as_one_row(code: &Code, opcodes: &Opcodes) -> Option<Vec<Instruction>> {
-    let (summaries, safe_limits) = (Summaries::of(opcodes.version()), SafeLimits::of(code));
+    let summaries = Summaries::of(opcodes.version());
+    let safe_limits = SafeLimits::of(code);
     let length = code.bytecode.len();
     let mut instructions = Vec::with_capacity(length / 2);
     let mut targets: Vec<_> = exception_table::decode(&code.exception_table).iter().map(|entry| entry.target).collect();

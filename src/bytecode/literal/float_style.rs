@@ -94,7 +94,9 @@ fn scaled(number: f64, decimals: usize) -> Option<u64> {
     let shift = BIAS.checked_sub(number.to_bits() >> FRACTION_BITS).filter(|shift| (1..128).contains(shift))?;
     let mantissa = number.to_bits() & ((1 << FRACTION_BITS) - 1) | 1 << FRACTION_BITS;
     let product = u128::from(mantissa) * u128::from(10_u64.checked_pow(decimals.try_into().ok()?)?);
-    let (whole, rest, half) = (product >> shift, product & ((1 << shift) - 1), 1 << (shift - 1));
+    let whole = product >> shift;
+    let rest = product & ((1 << shift) - 1);
+    let half = 1 << (shift - 1);
     (whole + u128::from(rest > half || rest == half && whole & 1 == 1)).try_into().ok()
 }
 

@@ -155,8 +155,10 @@ impl<'a> Writer<'a> {
         if self.depth >= MAX_MARSHAL_DEPTH {
             return Err(WriteError::TooDeep);
         }
-        let (version, has_flags) = (self.format.version, self.format.can_refer_to_any());
-        let (type_code, is_guided) = (placed.type_code(self.format), !matches!(self.guide, Guide::Habit));
+        let version = self.format.version;
+        let has_flags = self.format.can_refer_to_any();
+        let type_code = placed.type_code(self.format);
+        let is_guided = !matches!(self.guide, Guide::Habit);
         let can_be_shared = has_flags || type_code == TypeCode::Interned;
         let sharing = if can_be_shared { placed.sharing(type_code, version) } else { Sharing::Nowhere };
         let needs_identity = can_be_shared || (is_guided && !placed.value.is_container());

@@ -83,7 +83,8 @@ impl Reader<'_> {
             LONG => {
                 let (step, more_lines) = (self.signed()?, self.unsigned()?);
                 // A column is stored plus one, so that 0 can stand for none.
-                let (start, end) = (self.unsigned()?.checked_sub(1), self.unsigned()?.checked_sub(1));
+                let start = self.unsigned()?.checked_sub(1);
+                let end = self.unsigned()?.checked_sub(1);
                 (step, Columns { start, more_lines, end })
             }
             ONE_LINE.. => ((form - ONE_LINE).into(), between(self.byte()?, self.byte()?)),
@@ -120,7 +121,8 @@ impl Reader<'_> {
 }
 
 pub(super) fn encode(runs: impl Iterator<Item = (Range<usize>, Position)>, first_line: i32) -> Vec<u8> {
-    let (mut table, mut last_line) = (Vec::with_capacity(256), first_line);
+    let mut table = Vec::with_capacity(256);
+    let mut last_line = first_line;
     for (range, position) in runs {
         for start in range.clone().step_by(LONGEST) {
             let words = (range.end - start).min(LONGEST).div_ceil(2) as u8;

@@ -104,7 +104,9 @@ fn steps(version: Version) -> Steps {
 
 /// The offsets at which the position changes, the first being 0. A damaged table is read as far as it goes.
 pub fn decode(code: &Code, opcodes: &Opcodes) -> Vec<Mark> {
-    let (version, table, first_line) = (opcodes.version(), &*code.line_table, code.first_line);
+    let version = opcodes.version();
+    let table = &*code.line_table;
+    let first_line = code.first_line;
     let start = Mark { offset: 0, position: Position::on_line(first_line) };
     let entries: Vec<Mark> = match Format::of(version) {
         Format::Instructions => {
@@ -178,7 +180,9 @@ pub fn encode(marks: &[Mark], bytecode: &[u8], first_line: i32, opcodes: &Opcode
 
 /// The marks from which [`encode`] gives the very table that the code has, if there are any.
 pub fn exact_marks(code: &Code, opcodes: &Opcodes) -> Option<Vec<Mark>> {
-    let (version, table, first_line) = (opcodes.version(), &*code.line_table, code.first_line);
+    let version = opcodes.version();
+    let table = &*code.line_table;
+    let first_line = code.first_line;
     let marks = match Format::of(version) {
         Format::Instructions | Format::Opaque => Vec::new(),
         Format::RisingLines | Format::Lines => {

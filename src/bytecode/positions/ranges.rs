@@ -24,7 +24,8 @@ pub(super) fn entries(table: &[u8], first_line: i32) -> impl Iterator<Item = (Ma
 }
 
 pub(super) fn encode(runs: impl Iterator<Item = (Range<usize>, Position)>, first_line: i32) -> Vec<u8> {
-    let (mut table, mut last_line) = (Vec::with_capacity(64), first_line);
+    let mut table = Vec::with_capacity(64);
+    let mut last_line = first_line;
     for (range, position) in runs {
         let mut step = position.line.map_or(0, |line| i64::from(line) - i64::from(last_line));
         last_line = position.line.unwrap_or(last_line);

@@ -83,7 +83,8 @@ impl Pyc {
                 None => Self::guess(bytes, target),
             };
         };
-        let (read, named) = (Self::read_as(bytes, asked), Self::named_version(bytes).ok().flatten());
+        let read = Self::read_as(bytes, asked);
+        let named = Self::named_version(bytes).ok().flatten();
         if named == Some(asked) || read.as_ref().is_ok_and(|pyc| named.is_none() || pyc.is_sound(target)) {
             return read;
         }

@@ -57,7 +57,8 @@ pub fn flags(code: &Code, layout: &Layout, kind: Kind, surroundings: Surrounding
     });
     let suspension = suspension_flag(ops, version);
     let kind = true_kind(kind, code.locals.first().map(|name| &name[..]), version);
-    let (is_function, is_pypy) = (kind == Kind::Function, version.is_pypy());
+    let is_function = kind == Kind::Function;
+    let is_pypy = version.is_pypy();
     let has_cells = !code.cell_vars.is_empty() || !code.free_vars.is_empty();
     // Ahead of its docstring a class body names `__name__`, `__module__` and, in Python 3, `__qualname__`.
     let opening_names = if version.is_python3() { 4 } else { 3 };
@@ -88,7 +89,10 @@ pub fn true_kind(kind: Kind, first_local: Option<&[u8]>, version: Version) -> Ki
 /// The flag of a generator, a coroutine or an asynchronous generator, if code with these instructions is one.
 fn suspension_flag(instructions: impl Iterator<Item = (Op, u32)>, version: Version) -> u32 {
     const ASYNC_GEN_WRAP: u32 = 4;
-    let (mut yields, mut delegates, mut awaits, mut suspends) = (false, false, false, false);
+    let mut yields = false;
+    let mut delegates = false;
+    let mut awaits = false;
+    let mut suspends = false;
     let mut stated = None;
     for instruction in instructions {
         match instruction {

@@ -26,7 +26,9 @@ fn estimate_stack(code: &Code, layout: &Layout, version: Version) -> i64 {
     let summaries = Summaries::of(version);
     // The targets that lie ahead, nearest first, each with the depth that the jump brings.
     let mut jumped_to = BinaryHeap::new();
-    let (mut depth, mut peak, mut folded_peak) = (Some(0), 0, 0);
+    let mut depth = Some(0);
+    let mut peak = 0;
+    let mut folded_peak = 0;
     for instruction in layout.instructions() {
         while let Some(&Reverse((_, arriving))) = jumped_to.peek().filter(|Reverse((to, _))| *to <= instruction.offset)
         {

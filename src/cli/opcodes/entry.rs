@@ -7,7 +7,8 @@ const MARGIN: &str = "\n           ";
 
 /// The entry of an instruction in a version that has it.
 pub fn entry(op: Op, opcodes: &Opcodes) -> String {
-    let (version, row) = (opcodes.version(), Row::of(op, opcodes.version()));
+    let version = opcodes.version();
+    let row = Row::of(op, opcodes.version());
     let number = opcodes.number(op).map_or_else(|| "unknown".to_owned(), |number| format!("{number} ({number:#04x})"));
     let mut parts = vec![
         ("opcode", format!("{number} in {version}")),

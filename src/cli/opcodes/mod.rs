@@ -58,7 +58,8 @@ fn look_up(name: &str, opcodes: &bytecode::Opcodes) -> Result<String, Failure> {
     let mut readings = vec![("decimal", bytecode::parse_opcode_number(name)), ("hexadecimal", in_hex)];
     readings.dedup_by_key(|(_, number)| *number);
     readings.retain(|(_, number)| number.is_some());
-    let (shown, version) = (printable(name.as_bytes()), opcodes.version());
+    let shown = printable(name.as_bytes());
+    let version = opcodes.version();
     let entry_of = |number: Option<u8>| opcodes.op(number?).map(|op| entry(op, opcodes));
     if readings.is_empty() {
         let help = suggestion(name, Op::ALL.iter().map(|op| op.name()));
@@ -82,7 +83,8 @@ fn in_nearest_version(name: &str, version: Version) -> Option<(Op, Version)> {
 
 fn table(opcodes: &bytecode::Opcodes) -> String {
     let row = |(number, op): (u8, Op)| {
-        let (operand, stack) = (opcodes.operand(op).noun(), stack(op, opcodes.version()));
+        let operand = opcodes.operand(op).noun();
+        let stack = stack(op, opcodes.version());
         format!("{number:3} {number:#04x}  {:26} {operand:15} {stack:40}  {}\n", op.name(), op.meaning())
     };
     opcodes.iter().map(row).collect::<String>() + "\n" + LEGEND + "\n"
@@ -109,7 +111,9 @@ fn page(opcodes: &bytecode::Opcodes) -> String {
     page += &format!("\n## Instructions of Python {version}\n\n{LEGEND}\n\n");
     page += "| Opcode | Hex | Mnemonic | Operand | Stack | Meaning |\n|---|---|---|---|---|---|\n";
     for (number, op) in opcodes.iter() {
-        let (name, operand, stack) = (op.name(), opcodes.operand(op).noun(), stack(op, version).replace('|', "\\|"));
+        let name = op.name();
+        let operand = opcodes.operand(op).noun();
+        let stack = stack(op, version).replace('|', "\\|");
         page += &format!("| {number} | `{number:02x}` | `{name}` | {operand} | `{stack}` | {} |\n", meaning(op));
     }
     page += "\n## Instructions of other versions\n\n| Mnemonic | Opcode | Operand | Meaning |\n|---|---|---|---|\n";

@@ -65,7 +65,8 @@ impl Diff {
 }
 
 fn compare(old_path: &Path, new_path: &Path, reading: &Reading, has_colors: bool) -> Result<String, Failure> {
-    let (old, new) = (Module::load(old_path, reading)?, Module::load(new_path, reading)?);
+    let old = Module::load(old_path, reading)?;
+    let new = Module::load(new_path, reading)?;
     if old.bytes == new.bytes {
         return Ok(String::new());
     }

@@ -56,7 +56,8 @@ impl Grep {
 
     fn search(&self, path: &Path, pattern: &Pattern, reading: &Reading) -> Result<String, Failure> {
         let Module { pyc, opcodes, .. } = Module::load(path, reading)?;
-        let (matches, file) = (pattern.search(&pyc.code, &opcodes), files::display_name(path));
+        let matches = pattern.search(&pyc.code, &opcodes);
+        let file = files::display_name(path);
         if self.files_with_matches && !matches.is_empty() {
             return Ok(format!("{file}\n"));
         }

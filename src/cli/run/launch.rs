@@ -73,7 +73,8 @@ impl Launch {
     /// The run of the program, which is compiled or assembled if it is text.
     pub fn prepare(&self) -> Result<vm::Run, Failure> {
         let main = places::main_module(self.file());
-        let (bytes, reading) = (files::read(&main)?, self.options.reading()?);
+        let bytes = files::read(&main)?;
+        let reading = self.options.reading()?;
         let bytecode = Bytecode::of_program(&main, bytes.clone(), &reading)?;
         let mut run = vm::Run::new(bytecode.bytes);
         if bytecode.is_compiled_source {
@@ -100,7 +101,8 @@ impl Launch {
     }
 
     pub fn sandbox(&self, streams: Streams) -> Result<Sandbox, Failure> {
-        let (mut sandbox, main) = (Sandbox::new(streams), places::main_module(self.file()));
+        let mut sandbox = Sandbox::new(streams);
+        let main = places::main_module(self.file());
         let import_path = places::import_path(&main, &self.path)?;
         let (containers, folders): (Vec<_>, Vec<_>) =
             import_path.into_iter().partition(|entry| places::split_at_file(entry).is_some());

@@ -84,7 +84,8 @@ impl Decompile {
 
 /// Names what is not proved, and gives the count. Says whether all is.
 fn report(mut verdicts: Vec<Verdict>) -> bool {
-    let (file_count, code_count) = (verdicts.len(), verdicts.iter().map(|verdict| verdict.code_count).sum::<usize>());
+    let file_count = verdicts.len();
+    let code_count = verdicts.iter().map(|verdict| verdict.code_count).sum::<usize>();
     verdicts.retain(|verdict| !verdict.unproved.is_empty());
     verdicts.sort_by(|left, right| left.file.cmp(&right.file));
     for Verdict { file, unproved, .. } in &verdicts {

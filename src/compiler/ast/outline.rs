@@ -33,7 +33,8 @@ struct Slot {
 impl Outline {
     /// The outline of what [`parse`](crate::parse) gives.
     pub fn of(tree: &[Part]) -> Self {
-        let (mut nodes, mut slots) = (Vec::<Node>::new(), Vec::<Slot>::new());
+        let mut nodes = Vec::<Node>::new();
+        let mut slots = Vec::<Slot>::new();
         for part in tree {
             match (part, slots.pop()) {
                 (&Part::List(length), Some(slot)) => slots.extend(std::iter::repeat_n(slot, length)),

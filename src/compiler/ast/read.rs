@@ -116,12 +116,16 @@ impl<'a> Reader<'a> {
         let (class, place) = self.node()?;
         let kind = match class {
             Class::FunctionDef => {
-                let (name, parameters, body) = (self.name()?, self.parameters()?, FunctionBody::Block(self.block()?));
+                let name = self.name()?;
+                let parameters = self.parameters()?;
+                let body = FunctionBody::Block(self.block()?);
                 let function = Function { name, parameters, body, scope: ScopeLink::default() };
                 StatementKind::Function { function, decorators: self.values()? }
             }
             Class::ClassDef => {
-                let (name, bases, body) = (self.name()?, self.values()?, self.block()?);
+                let name = self.name()?;
+                let bases = self.values()?;
+                let body = self.block()?;
                 let class = tree::Class { name, bases, body, scope: ScopeLink::default() };
                 StatementKind::Class { class, decorators: self.values()? }
             }
@@ -139,7 +143,8 @@ impl<'a> Reader<'a> {
                 StatementKind::AugmentedAssign { target, operator: self.operator()?, value: self.value()? }
             }
             Class::Print => {
-                let (destination, values) = (self.optional(Self::value)?, self.values()?);
+                let destination = self.optional(Self::value)?;
+                let values = self.values()?;
                 StatementKind::Print { destination, values, ends_line: self.leaf()?.is_true() }
             }
             Class::For => {
@@ -157,14 +162,16 @@ impl<'a> Reader<'a> {
             }
             Class::Raise => StatementKind::Raise(self.three_operands()?),
             Class::TryExcept => {
-                let (body, handlers) = (self.block()?, self.list(Self::handler)?);
+                let body = self.block()?;
+                let handlers = self.list(Self::handler)?;
                 StatementKind::TryExcept { body, handlers, otherwise: self.block()? }
             }
             Class::TryFinally => StatementKind::TryFinally { body: self.block()?, finally: self.block()? },
             Class::Assert => StatementKind::Assert { test: self.value()?, message: self.optional(Self::value)? },
             Class::Import => StatementKind::Import(self.list(Self::alias)?),
             Class::ImportFrom => {
-                let (module, names) = (self.optional(Self::name)?.unwrap_or_default(), self.list(Self::alias)?);
+                let module = self.optional(Self::name)?.unwrap_or_default();
+                let names = self.list(Self::alias)?;
                 let dots = if let &Object::Int(level) = self.leaf()? { semantics::count(level) } else { 0 };
                 StatementKind::ImportFrom { dots, module, names }
             }
@@ -189,7 +196,9 @@ impl<'a> Reader<'a> {
     }
 
     fn handler(&mut self) -> Result<Handler<'a>> {
-        let (place, class, target) = (self.node()?.1, self.optional(Self::value)?, self.optional(Self::target)?);
+        let place = self.node()?.1;
+        let class = self.optional(Self::value)?;
+        let target = self.optional(Self::target)?;
         Ok(Handler { place, class, target, body: self.block()? })
     }
 
@@ -200,7 +209,9 @@ impl<'a> Reader<'a> {
 
     fn parameters(&mut self) -> Result<Parameters<'a>> {
         self.node()?;
-        let (positional, star, double_star) = (self.values()?, self.optional(Self::name)?, self.optional(Self::name)?);
+        let positional = self.values()?;
+        let star = self.optional(Self::name)?;
+        let double_star = self.optional(Self::name)?;
         let defaults = self.values()?;
         require(positional.iter().all(is_parameter), "invalid expression in parameter list")?;
         require(defaults.len() <= positional.len(), "arguments has more defaults than args")?;
@@ -243,12 +254,15 @@ impl<'a> Reader<'a> {
             Class::UnaryOp => ExpressionKind::Unary(self.operator()?, self.value()?),
             Class::Repr => ExpressionKind::Unary(UnaryOperator::Repr, self.value()?),
             Class::Lambda => {
-                let (parameters, body) = (self.parameters()?, FunctionBody::Lambda(self.value()?));
+                let parameters = self.parameters()?;
+                let body = FunctionBody::Lambda(self.value()?);
                 let scope = ScopeLink::default();
                 ExpressionKind::Lambda(arena.alloc(Function { name: "<lambda>", parameters, body, scope }))
             }
             Class::IfExp => {
-                let (test, then, otherwise) = (self.value()?, self.value()?, self.value()?);
+                let test = self.value()?;
+                let then = self.value()?;
+                let otherwise = self.value()?;
                 ExpressionKind::Conditional(arena.alloc(Conditional { test, then, otherwise }))
             }
             Class::Dict => {
@@ -261,7 +275,9 @@ impl<'a> Reader<'a> {
             Class::ListComp | Class::SetComp | Class::DictComp | Class::GeneratorExp => self.comprehension(class)?,
             Class::Yield => ExpressionKind::Yield(self.optional(Self::value)?),
             Class::Compare => {
-                let (first, operators, operands) = (self.value()?, self.list(Self::operator)?, self.values()?);
+                let first = self.value()?;
+                let operators = self.list(Self::operator)?;
+                let operands = self.values()?;
                 let links = self.pairs(operators, operands, "Compare has not as many ops as comparators")?;
                 ExpressionKind::Compare(first, links)
             }
@@ -276,7 +292,8 @@ impl<'a> Reader<'a> {
             Class::Name => ExpressionKind::Name(self.name()?),
             Class::Ellipsis => ExpressionKind::Literal(Literal::Ellipsis),
             Class::Slice => {
-                let (lower, upper) = (self.optional(Self::value)?, self.optional(Self::value)?);
+                let lower = self.optional(Self::value)?;
+                let upper = self.optional(Self::value)?;
                 ExpressionKind::Slice(arena.alloc(Slice { lower, upper, step: self.optional(Self::value)? }))
             }
             _ => return Err(malformed()),
@@ -292,7 +309,8 @@ impl<'a> Reader<'a> {
         if positional.len().max(keywords.len()) > MAX_ARGUMENTS {
             return Err(invalid(format!("more than {MAX_ARGUMENTS} arguments")));
         }
-        let (star, double_star) = (self.optional(Self::value)?, self.optional(Self::value)?);
+        let star = self.optional(Self::value)?;
+        let double_star = self.optional(Self::value)?;
         Ok(Arguments { positional, keywords, star, double_star })
     }
 
@@ -313,7 +331,8 @@ impl<'a> Reader<'a> {
         let [Clause::For { target, iterable }, ref later @ ..] = clauses[..] else {
             return Err(invalid("comprehension has no generators"));
         };
-        let (clauses, scope) = (self.arena.alloc_slice_copy(later), ScopeLink::default());
+        let clauses = self.arena.alloc_slice_copy(later);
+        let scope = ScopeLink::default();
         Ok(ExpressionKind::Comprehension(self.arena.alloc(Comprehension { product, iterable, target, clauses, scope })))
     }
 }

@@ -188,7 +188,8 @@ impl Writer<'_> {
 
     /// A tuple of variables with no brackets around it takes the position of the first.
     fn loop_target(&mut self, target: Expression<'_>) -> &mut Self {
-        let (index, before) = (self.parts.len(), self.token_from(target.place.start).saturating_sub(1));
+        let index = self.parts.len();
+        let before = self.token_from(target.place.start).saturating_sub(1);
         let is_bare_tuple =
             matches!(target.kind, ExpressionKind::Tuple(_)) && self.tokens[before].kind == Kind::Keyword(Keyword::For);
         self.target(target);

@@ -164,7 +164,8 @@ impl<'a> Generator<'_, 'a> {
         place: Place,
     ) -> Result<()> {
         let mut next = self.guarded(Op::SetupExcept, place, |this| this.block(body))?;
-        let (unraised, end) = (self.jump_ahead(Op::JumpForward), self.label());
+        let unraised = self.jump_ahead(Op::JumpForward);
+        let end = self.label();
         for (index, handler) in handlers.iter().enumerate() {
             if handler.class.is_none() && index + 1 < handlers.len() {
                 return Err(self.error("default 'except:' must be last", handler.place));

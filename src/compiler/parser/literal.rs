@@ -172,7 +172,8 @@ impl<'a> Piece<'a> {
         };
         let unescaped = unescaped.map_err(|EscapeError { span, reason }| {
             let position = |index: usize| if is_latin1 { index } else { escaped_length(&points[..index]) };
-            let (first, last) = (position(span.start), position(span.end) - 1);
+            let first = position(span.start);
+            let last = position(span.end) - 1;
             self.unicode_error(&format!("'{codec}' codec can't decode bytes in position {first}-{last}: {reason}"))
         })?;
         let mut text = Vec::with_capacity(self.body.len());

@@ -153,7 +153,8 @@ impl StopFinder {
         if is_shallow || breakpoints.is_empty() {
             return is_shallow.then_some(Hit { step, remark: None });
         }
-        let (level, code) = (&mut self.levels[call.depth() - 1], call.code());
+        let level = &mut self.levels[call.depth() - 1];
+        let code = call.code();
         if !level.code.as_ref().is_some_and(|known| Arc::ptr_eq(known, code)) {
             let stops = |(index, it): (usize, &Breakpoint)| it.offsets_in(code).into_iter().map(move |at| (at, index));
             level.code = Some(code.clone());

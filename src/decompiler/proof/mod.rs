@@ -71,8 +71,10 @@ fn has_duplicates(names: &[Name]) -> bool {
 
 fn compare_graphs(original: &Graph<'_>, compiled: &Graph<'_>) -> Result<Vec<Pair>, String> {
     // Nearly every instruction has one partner, so a set is needed only for the others.
-    let (mut partners, mut further) = (vec![NOWHERE; original.nodes.len()], HashSet::new());
-    let (mut pending, mut pairs) = (vec![(original.start, compiled.start)], Vec::new());
+    let mut partners = vec![NOWHERE; original.nodes.len()];
+    let mut further = HashSet::new();
+    let mut pending = vec![(original.start, compiled.start)];
+    let mut pairs = Vec::new();
     while let Some((left, right)) = pending.pop() {
         // An edge that the original can never take is not followed.
         if left == NOWHERE || partners[left] == right && right != NOWHERE {
@@ -83,8 +85,9 @@ fn compare_graphs(original: &Graph<'_>, compiled: &Graph<'_>) -> Result<Vec<Pair
             continue;
         }
         if !are_same(original, left, compiled, right) || further.len() > original.nodes.len() + compiled.nodes.len() {
-            let (offset, expected, found) =
-                (original[left].hints.offset, describe(original, left), describe(compiled, right));
+            let offset = original[left].hints.offset;
+            let expected = describe(original, left);
+            let found = describe(compiled, right);
             let found = if found == expected { format!("another {found}") } else { found };
             return Err(format!("offset {offset}: the file has {expected} where the source compiles to {found}"));
         } else if let Some(Object::Code(_)) = original.constant(left) {

@@ -40,7 +40,8 @@ impl<'a> Reader<'a, '_> {
         let next = self.join(&mut arms)?;
         let [then, mut otherwise] = arms.map(|arm| arm.statements);
         self.restore_elif(&mut otherwise);
-        let (condition, body) = (self.condition(test), self.block(then));
+        let condition = self.condition(test);
+        let body = self.block(then);
         let is_nested = otherwise.is_empty() && self.looks_nested(start, &test, body);
         let (condition, body) = if is_nested { self.split_condition(condition, body) } else { (condition, body) };
         block.push(self.if_statement(place, condition, body, self.block(otherwise)));

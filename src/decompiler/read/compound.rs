@@ -117,7 +117,9 @@ impl<'a> Reader<'a, '_> {
         let (mut clauses, mut arms) = (Vec::new(), Vec::new());
         let mut id = self.graph[setup].target;
         while self.graph[id].op != Op::EndFinally && id != NOWHERE {
-            let (place, mut class, mut next_clause) = (self.build.place(id), None, NOWHERE);
+            let place = self.build.place(id);
+            let mut class = None;
+            let mut next_clause = NOWHERE;
             if self.graph[id].op == Op::DupTop {
                 let (value, compare) = self.value(self.after(id))?;
                 let test = self.graph[compare].next;

@@ -28,7 +28,8 @@ impl<'a> Reader<'a, '_> {
         stack.truncate(first);
 
         let unit = &self.surroundings.units[child];
-        let (name, scope) = (self.build.text(&unit.code().name), ScopeLink::new(child));
+        let name = self.build.text(&unit.code().name);
+        let scope = ScopeLink::new(child);
         let (mut parameters, body) = match self.surroundings.bodies[child] {
             Some(Body::Comprehension(loops)) => {
                 // The iterable comes later.
@@ -84,7 +85,8 @@ impl<'a> Reader<'a, '_> {
         };
         let is_private = name.starts_with("__") && variable.starts_with('_') && variable.ends_with(name);
         let name = if is_private { name } else { variable };
-        let (decorators, scope) = (self.build.list(&decorators), scope.clone());
+        let decorators = self.build.list(&decorators);
+        let scope = scope.clone();
         Some(if self.surroundings.units[scope.get()].kind == Kind::Class {
             StatementKind::Class { decorators, class: Class { name, bases: parameters.defaults, body, scope } }
         } else {

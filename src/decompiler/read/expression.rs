@@ -148,7 +148,8 @@ impl<'a> Reader<'a, '_> {
 
     fn open_test(&self, state: &mut Evaluation<'a>, branch: Branch) -> Option<Cursor> {
         let (id, value) = (state.at.node, state.stack.pop()?);
-        let (mut target, mut next) = (Cursor::at(self.graph[id].target), self.after(id));
+        let mut target = Cursor::at(self.graph[id].target);
+        let mut next = self.after(id);
         while let Some((_, bypass)) = state.bypasses.pop_if(|&mut (jump, _)| jump == id) {
             let way = if bypass.node == target.node { &mut target } else { &mut next };
             *way = way.with_edges(bypass.edges);

@@ -13,7 +13,8 @@ type Read<'a> = Result<(StatementKind<'a>, Cursor)>;
 impl<'a> Reader<'a, '_> {
     /// The statement whose first values are on the stack, and which goes on with the instruction `id`.
     pub(super) fn simple_statement(&mut self, id: NodeId, stack: &[Expression<'a>]) -> Read<'a> {
-        let (node, following) = (&self.graph[id], self.graph.after(id).op);
+        let node = &self.graph[id];
+        let following = self.graph.after(id).op;
         let kind = match (node.op, stack) {
             (Op::PopTop, &[value]) => StatementKind::Expression(self.unfold_alone(value)),
             (Op::ReturnValue, &[value]) => {
@@ -84,7 +85,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn tuple_target(&mut self, mut at: Cursor, count: usize) -> Result<(Expression<'a>, Cursor)> {
-        let (place, mut items) = (self.build.place(at.node), Vec::new());
+        let place = self.build.place(at.node);
+        let mut items = Vec::new();
         while items.len() < count {
             let (item, next) = self.nested(|this| this.target(at))?;
             items.push(item);

@@ -207,7 +207,8 @@ impl Wrapper<'_> {
 
     /// A group whose content gets lines of its own between its brackets, if it is too wide.
     fn group(&mut self, open: usize, close: usize, indent: usize, is_bare: bool) {
-        let (start, end) = (self.line.position(open), self.line.position(close));
+        let start = self.line.position(open);
+        let end = self.line.position(close);
         let fits_alone = indent + INDENT + end - start <= WIDTH;
         let is_one_piece = close == open + 1;
         if self.fits(self.line.position(close + 1).min(end + SHORT_GROUP))
@@ -262,7 +263,8 @@ mod tests {
 
     #[test]
     fn a_line_breaks_only_past_the_width() {
-        let (fitting, wider) = ("a".repeat(WIDTH - "x = []".len()), "a".repeat(WIDTH - "x = [".len()));
+        let fitting = "a".repeat(WIDTH - "x = []".len());
+        let wider = "a".repeat(WIDTH - "x = [".len());
         assert_eq!(laid_out(["[", "]"], std::slice::from_ref(&fitting)), format!("x = [{fitting}]"));
         assert_eq!(laid_out(["[", "]"], std::slice::from_ref(&wider)), format!("x = [\n    {wider}\n]"));
     }

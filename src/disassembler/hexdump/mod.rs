@@ -66,7 +66,8 @@ pub fn hexdump(bytes: &[u8], target: &Target, is_colored: bool) -> Hexdump {
 
 /// The instruction bytes of a module. If it has nested code, each code object gets a heading.
 pub fn code_bytes(module: &Code) -> String {
-    let (mut out, has_headings) = (String::new(), !module.nested().is_empty());
+    let mut out = String::new();
+    let has_headings = !module.nested().is_empty();
     for code in module.walk() {
         if has_headings {
             let gap = if out.is_empty() { "" } else { "\n" };
@@ -244,8 +245,8 @@ impl Dump<'_> {
                     JUNK
                 }
             };
-            let (end, caches) =
-                (start + piece.range().end, piece.instruction().map_or(0, |found| opcodes.cache_entries(found.op)));
+            let end = start + piece.range().end;
+            let caches = piece.instruction().map_or(0, |found| opcodes.cache_entries(found.op));
             self.row(end - 2 * caches, depth, color, &meaning);
             self.row(end, depth, STRUCTURE, "       cache");
         }

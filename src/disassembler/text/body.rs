@@ -80,7 +80,8 @@ pub struct Body<'a> {
 }
 
 pub fn write(out: &mut String, code: &Code, opcodes: &Opcodes, source: &SourceLines<'_>, place: &Place<'_>) {
-    let (flow, version) = (Flow::of(code, opcodes), opcodes.version());
+    let flow = Flow::of(code, opcodes);
+    let version = opcodes.version();
     let ids = ids_of(code.nested().into_iter().map(Arc::as_ref));
     let kind = kind_of(code, place.id.is_none(), version);
     let variables = Variables::of(code, kind, version);
@@ -111,7 +112,8 @@ pub fn write(out: &mut String, code: &Code, opcodes: &Opcodes, source: &SourceLi
         ),
         written: HashSet::new(),
     };
-    let (marks, handlers) = (body.exact_marks(), body.exact_handlers());
+    let marks = body.exact_marks();
+    let handlers = body.exact_handlers();
     body.signature(place);
     body.fields(place, marks.as_deref(), handlers.is_some());
     let plans = body.plans();
@@ -136,7 +138,9 @@ fn can_spell_all(code: &Code, opcodes: &Opcodes, flow: &Flow) -> bool {
 
 /// A code object goes by its name. Namesakes and those with odd names get a number.
 pub fn ids_of<'a>(codes: impl Iterator<Item = &'a Code>) -> Ids {
-    let (mut ids, mut taken, mut counts) = (Ids::new(), HashSet::new(), HashMap::new());
+    let mut ids = Ids::new();
+    let mut taken = HashSet::new();
+    let mut counts = HashMap::new();
     for nested in codes {
         ids.entry(std::ptr::from_ref(nested)).or_insert_with(|| {
             let name = spell::bare(&nested.name).unwrap_or("code");

@@ -27,7 +27,8 @@ impl<'a> Parameters<'a> {
         let positional = names.split_off(..usize::try_from(code.arg_count).ok()?)?;
         let keyword_only = names.split_off(..usize::try_from(code.keyword_only_count).ok()?)?;
         let mut starred = |flag| if code.flags & flag == 0 { Some(None) } else { names.split_off_first().map(Some) };
-        let (rest, keywords) = (starred(Flags::VARARGS)?, starred(Flags::VARKEYWORDS)?);
+        let rest = starred(Flags::VARARGS)?;
+        let keywords = starred(Flags::VARKEYWORDS)?;
         let count = locals.len() - names.len();
         let are_distinct = repeats(&locals[..count]).is_empty();
         let positional_only_count =
@@ -54,12 +55,15 @@ impl Body<'_> {
     pub(super) fn exact_marks(&self) -> Option<Vec<Mark>> {
         // The assembler limits how much table a few marks may stand for.
         const MOST_FILLER_PER_MARK: usize = 32;
-        let (code, format) = (self.code, Format::of(self.opcodes.version()));
+        let code = self.code;
+        let format = Format::of(self.opcodes.version());
         let mut marks = positions::exact_marks(code, self.opcodes)?;
         if matches!(format, Format::RisingLines | Format::Lines) && marks.first().is_none_or(|first| first.offset > 0) {
             marks.insert(0, Mark { offset: 0, position: Position::on_line(code.first_line) });
         }
-        let (mut pieces, mut line, mut filler) = (self.flow.layout.pieces.iter().peekable(), code.first_line, 0);
+        let mut pieces = self.flow.layout.pieces.iter().peekable();
+        let mut line = code.first_line;
+        let mut filler = 0;
         for mark in &marks {
             while pieces.next_if(|piece| piece.range().start < mark.offset).is_some() {}
             let has_a_line_to_stand_on = match pieces.peek() {
@@ -80,7 +84,8 @@ impl Body<'_> {
 
     /// The entries that give the exception table, unless it has to be written as bytes.
     pub(super) fn exact_handlers(&self) -> Option<Vec<Entry>> {
-        let (table, length) = (&self.code.exception_table, self.code.bytecode.len());
+        let table = &self.code.exception_table;
+        let length = self.code.bytecode.len();
         let entries = exception_table::decode(table);
         let is_inside = |entry: &Entry| entry.start < entry.end && entry.end.max(entry.target) <= length;
         (exception_table::is_well_formed(table, &entries) && entries.iter().all(is_inside)).then_some(entries)
@@ -177,7 +182,8 @@ impl Body<'_> {
     }
 
     fn flags(&mut self, place: &Place<'_>) {
-        let (flags, version) = (self.code.flags, self.opcodes.version());
+        let flags = self.code.flags;
+        let version = self.opcodes.version();
         let starred = Flags::of_parameters(self.parameters.rest.is_some(), self.parameters.keywords.is_some());
         let declared = starred | usual::docstring_flag(self.docstring().is_some(), version);
         let usual = declared | usual::flags(self.code, &self.flow.layout, self.kind, place.surroundings, version);

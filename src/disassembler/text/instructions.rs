@@ -46,7 +46,9 @@ impl Body<'_> {
     }
 
     pub(super) fn pieces(&mut self, plans: &Plans, mut marks: &[Mark], handlers: &[Entry]) {
-        let (code, opcodes, layout) = (self.code, self.opcodes, &self.flow.layout);
+        let code = self.code;
+        let opcodes = self.opcodes;
+        let layout = &self.flow.layout;
         let has_label = self.labelled_offsets(handlers);
         let jumps_settle = LazyCell::new(|| prefixes::jumps_settle(code, opcodes, layout));
         // Nested code stands ahead of the first instruction that loads it.

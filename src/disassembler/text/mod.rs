@@ -45,7 +45,8 @@ pub(super) fn write_excerpt(module: &Code, codes: &[&Code], opcodes: &Opcodes, s
         "# A part of the file. To change the file, edit the text of the whole.\n.python {}\n",
         opcodes.version()
     );
-    let (ids, mut written) = (body::ids_of(codes.iter().copied()), HashSet::new());
+    let ids = body::ids_of(codes.iter().copied());
+    let mut written = HashSet::new();
     for &code in codes {
         if !written.contains(&std::ptr::from_ref(code)) {
             written.extend(code.walk().map(std::ptr::from_ref));

@@ -97,7 +97,8 @@ impl Body<'_> {
     }
 
     fn plan_locals(&self, mut uses: Uses) -> Plan {
-        let (locals, is_long) = (self.variables.locals, |name: &Name| name.len() > BRIEF);
+        let locals = self.variables.locals;
+        let is_long = |name: &Name| name.len() > BRIEF;
         let is_merged = self.opcodes.version().has_merged_variables();
         let shared = if is_merged { self.variables.shared() } else { HashSet::new() };
         // The assembler takes such a name for a local only if it is declared as one.

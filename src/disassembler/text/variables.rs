@@ -18,7 +18,9 @@ pub struct Variables<'a> {
 
 impl<'a> Variables<'a> {
     pub fn of(code: &'a Code, kind: Kind, version: Version) -> Self {
-        let (locals, cells, free) = (&code.locals[..], Cow::from(&code.cell_vars), Cow::from(&code.free_vars));
+        let locals = &code.locals[..];
+        let cells = Cow::from(&code.cell_vars);
+        let free = Cow::from(&code.free_vars);
         if !version.has_merged_variables() {
             return Self { locals, cells, free, has_usual_kinds: true };
         }

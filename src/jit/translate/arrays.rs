@@ -57,7 +57,8 @@ impl Translator<'_> {
     }
 
     fn array_element(&mut self, items: &Items, index: SlotId) -> Address {
-        let (length, (array, vector)) = (self.array_length(items), items.address);
+        let length = self.array_length(items);
+        let (array, vector) = items.address;
         let position = self.position(length, index);
         let start = self.read_word(array, vector + self.environment.bytes.items);
         let distance = self.ins().imul_imm_s(position, i64::from(items.kind.bytes()));

@@ -136,7 +136,8 @@ impl Translator<'_> {
 
     fn look_up(&mut self, object: SlotId, seen: &Seen, name: &Str) -> Option<Found> {
         if let Some((parent, Virtual { kind: Kind::Super, .. })) = self.virtual_in(object) {
-            let (after, instance) = (self.constant(field_slot(parent, 0))?, field_slot(parent, 1));
+            let after = self.constant(field_slot(parent, 0))?;
+            let instance = field_slot(parent, 1);
             let class = self.shapes[self.known_shape(instance)?].0.clone();
             let value = class
                 .lookup_after(after.exact()?, name)
@@ -241,7 +242,8 @@ impl Translator<'_> {
         let getter =
             value.exact::<Property>().filter(|_| !class.is_classic() && !class.traits().fallback_get)?.get.get();
         if let Some(getter) = getter.exact::<ItemGetter>() {
-            let (seen, instance) = (&self.site.clone().operands[0], instance.filter(|&instance| instance == object)?);
+            let seen = &self.site.clone().operands[0];
+            let instance = instance.filter(|&instance| instance == object)?;
             let tag = self.unwrap_instance(instance, seen, name!("__getitem__"), Tags::of(Tag::Tuple))?;
             self.put_constant(CALLEE, &getter.sole_position()?.into());
             return self.load_from_sequence(RECEIVER, tag, CALLEE);
@@ -357,7 +359,8 @@ impl Translator<'_> {
             self.state.virtuals[instance] = Some(Virtual { kind: Kind::Instance(new), len: len + 1 });
             return self.copy(value, field_slot(instance, len));
         }
-        let (instance, len) = (self.bits_of(object), self.shapes[old].1.names().len());
+        let instance = self.bits_of(object);
+        let len = self.shapes[old].1.names().len();
         let capacity = self.read_byte((instance, PAYLOAD + InstanceLayout::CAPACITY));
         self.guard(IntCC::UnsignedGreaterThan, capacity, len as i64);
         let attributes = self.read_word(instance, PAYLOAD + InstanceLayout::ATTRIBUTES);

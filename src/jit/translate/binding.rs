@@ -68,9 +68,11 @@ impl Translator<'_> {
                 Initial::Instance | Initial::Rest(_) | Initial::Keywords(_) => {}
             }
         }
-        let (mut end, mut gathered) = (first + code.cache.variable_count() as usize, Vec::new());
+        let mut end = first + code.cache.variable_count() as usize;
+        let mut gathered = Vec::new();
         for (slot, initial) in (first..).zip(initials) {
-            let (kind, start) = (if let Initial::Rest(_) = initial { Kind::Tuple } else { Kind::Keywords }, end);
+            let kind = if let Initial::Rest(_) = initial { Kind::Tuple } else { Kind::Keywords };
+            let start = end;
             match initial {
                 Initial::Rest(items) => items.iter().for_each(|&item| {
                     self.copy(item, end);

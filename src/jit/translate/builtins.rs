@@ -193,7 +193,8 @@ impl Translator<'_> {
     }
 
     fn ordinal(&mut self, given: &Given) -> Option<()> {
-        let (tag, string) = (self.narrow_argument(given, 0, STRINGS)?, self.bits_of(given.slots[0]));
+        let tag = self.narrow_argument(given, 0, STRINGS)?;
+        let string = self.bits_of(given.slots[0]);
         if let Some(&unit) = self.characters.get(&string) {
             self.put_int(RESULT, unit, (0, 255));
             return Some(());

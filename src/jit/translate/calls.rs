@@ -27,8 +27,10 @@ pub struct Callee {
 
 impl Translator<'_> {
     pub fn translate_call(&mut self, call: Call) -> Option<()> {
-        let (site, mut callable) = (self.site.clone(), self.slot_of(call.callee));
-        let (mut count, mut unbound_of) = (usize::from(call.positional), None);
+        let site = self.site.clone();
+        let mut callable = self.slot_of(call.callee);
+        let mut count = usize::from(call.positional);
+        let mut unbound_of = None;
         if call.is_method {
             let handled = Tags::of(Tag::Unbound).with(Tag::Type).with(Tag::Function).with(Tag::Native);
             match self.narrow(callable, site.pair_head.get(), handled)? {
@@ -62,7 +64,8 @@ impl Translator<'_> {
         }
 
         let handled = Tags::of(Tag::Function).with(Tag::Method).with(Tag::Native).with(Tag::Type).with(Tag::Instance);
-        let (tag, seen) = (self.narrow(callable, self.seen(0), handled)?, &site.operands[0]);
+        let tag = self.narrow(callable, self.seen(0), handled)?;
+        let seen = &site.operands[0];
         let is_simple = call.keywords == 0 && !call.has_sequence && !call.has_mapping;
         if tag == Tag::Instance {
             require(is_simple && !has_receiver && unbound_of.is_none())?;
@@ -190,7 +193,8 @@ impl Translator<'_> {
         let closure = (!code.free_vars.is_empty()).then(|| self.guard_closure(code.free_vars.len()));
 
         // The variables are gathered above all else, and moved to their registers once the step's operands are gone.
-        let (depth, stack_end) = (self.bodies.len(), self.end_of_stack());
+        let depth = self.bodies.len();
+        let stack_end = self.end_of_stack();
         let staging = self.state.slots.len().max(stack_end) + code.cache.variable_count() as usize;
         self.bind(&code, &initials, [defaults, closure], callee.constructs, staging);
         self.rearrange_for_with();
@@ -221,7 +225,8 @@ impl Translator<'_> {
 /// A function with the code and the globals that were sampled, if those are still alive.
 pub fn example_of_function(sample: Sample, in_method: bool) -> Option<Ref<Function>> {
     let Sample::Function { code, globals, example, is_bound } = sample else { return None };
-    let (code, globals) = (code.upgrade()?.into_exact::<Code>().ok()?, globals.upgrade()?.into_exact::<Dict>().ok()?);
+    let code = code.upgrade()?.into_exact::<Code>().ok()?;
+    let globals = globals.upgrade()?.into_exact::<Dict>().ok()?;
     let example = example.upgrade().and_then(|example| example.into_exact::<Function>().ok());
     let example = example.filter(|example| example.code().is(&code));
     (is_bound == in_method).then(|| example.unwrap_or_else(|| Function::new(code, globals, None)))

@@ -46,7 +46,8 @@ impl Translator<'_> {
         let after = self.narrow_object(given.slots[0], given.seen(0)?)?;
         self.narrow_argument(given, 1, Tags::of(Tag::Instance))?;
         let shape = self.narrow_shape(given.slots[1], given.seen(1)?)?;
-        let (class, after) = (&self.shapes[shape].0, after.exact::<Type>()?);
+        let class = &self.shapes[shape].0;
+        let after = after.exact::<Type>()?;
         require(!class.is_classic() && !after.is_classic() && class.is_subtype_of(after))?;
         self.put_virtual(RESULT, Kind::Super, given.slots);
         Some(())

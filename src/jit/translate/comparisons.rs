@@ -46,7 +46,8 @@ impl Translator<'_> {
     }
 
     pub fn truth_of(&mut self, slot: SlotId) -> Option<Truth> {
-        let (site, by_bits) = (self.site.clone(), INTEGERS.with(Tag::None));
+        let site = self.site.clone();
+        let by_bits = INTEGERS.with(Tag::None);
         let likely = self.likely(slot, self.seen(0));
         if likely.is_within(by_bits) {
             return self.guard_tags(slot, likely).map(|()| self.truth_of_bits(slot));
@@ -71,7 +72,8 @@ impl Translator<'_> {
             }
             Tag::Bool | Tag::Int => self.truth_of_bits(slot),
             Tag::Float => {
-                let (number, zero) = (self.real(slot), self.ins().f64const(0.0));
+                let number = self.real(slot);
+                let zero = self.ins().f64const(0.0);
                 Truth::Computed(self.ins().fcmp(FloatCC::NotEqual, number, zero))
             }
             Tag::Instance => {
@@ -159,11 +161,13 @@ impl Translator<'_> {
     }
 
     fn compare_values(&mut self, comparison: Comparison, left: SlotId, right: SlotId) -> Option<(Truth, bool)> {
-        let (site, number) = (self.site.clone(), Test::Rich(comparison).number());
+        let site = self.site.clone();
+        let number = Test::Rich(comparison).number();
         let handled = NUMBERS.union(STRINGS).with(Tag::Tuple);
         let handled = if comparison.is_equality() { handled.with(Tag::None).with(Tag::Instance) } else { handled };
         let tags = [self.narrow(left, self.seen(0), handled)?, self.narrow(right, self.seen(1), handled)?];
-        let (both, (on_ints, on_floats)) = (Tags::of(tags[0]).with(tags[1]), CONDITIONS[number]);
+        let both = Tags::of(tags[0]).with(tags[1]);
+        let (on_ints, on_floats) = CONDITIONS[number];
         let asks_equal = comparison == Comparison::Equal;
         let truth = if both.is_within(INTEGERS) {
             match (self.slot(left).constant_bits(), self.slot(right).constant_bits()) {
@@ -192,8 +196,8 @@ impl Translator<'_> {
                 [left, right].into_iter().enumerate().filter(|&(index, _)| tags[index] == Tag::Instance)
             {
                 let shape = self.narrow_shape(slot, &site.operands[index])?;
-                let (class, names) =
-                    (&self.shapes[shape].0, [name!("__eq__"), name!("__ne__"), name!("__cmp__"), name!("__coerce__")]);
+                let class = &self.shapes[shape].0;
+                let names = [name!("__eq__"), name!("__ne__"), name!("__cmp__"), name!("__coerce__")];
                 let is_plain =
                     if class.is_classic() { self.lacks_all(shape, &names) } else { class.traits().plain_equality };
                 require(is_plain && class.layout.payload.is_none())?;
@@ -218,10 +222,13 @@ impl Translator<'_> {
 
     /// Most strings that are compared are the same object, or differ in their length or their first byte.
     fn strings_equal(&mut self, left: SlotId, right: SlotId) -> Truth {
-        let (strings, done) = ([self.bits_of(left), self.bits_of(right)], self.new_block());
+        let strings = [self.bits_of(left), self.bits_of(right)];
+        let done = self.new_block();
         let outcome = self.parameter(done, I64);
         let settle_if = |this: &mut Self, condition, [one, other]: [_; 2], answer| {
-            let (holds, answer, next) = (this.ins().icmp(condition, one, other), this.word(answer), this.new_block());
+            let holds = this.ins().icmp(condition, one, other);
+            let answer = this.word(answer);
+            let next = this.new_block();
             this.ins().brif(holds, done, &[BlockArg::Value(answer)], next, &[]);
             this.switch_to(next);
         };

@@ -25,7 +25,8 @@ impl Translator<'_> {
             return self.read_word(sequence, layout::LENGTH);
         }
         let list = self.environment.list;
-        let (len, gap) = (self.read_word(sequence, PAYLOAD + list.len), self.read_word(sequence, PAYLOAD + list.gap));
+        let len = self.read_word(sequence, PAYLOAD + list.len);
+        let gap = self.read_word(sequence, PAYLOAD + list.gap);
         self.ins().isub(len, gap)
     }
 
@@ -48,8 +49,8 @@ impl Translator<'_> {
             return (sequence, layout::TUPLE_ITEMS);
         }
         let list = self.environment.list;
-        let (items, gap) =
-            (self.read_word(sequence, PAYLOAD + list.items), self.read_word(sequence, PAYLOAD + list.gap));
+        let items = self.read_word(sequence, PAYLOAD + list.items);
+        let gap = self.read_word(sequence, PAYLOAD + list.gap);
         self.element((items, 0), gap)
     }
 
@@ -107,7 +108,8 @@ impl Translator<'_> {
     }
 
     pub fn load_item(&mut self, object: SlotId, key: SlotId) -> Option<()> {
-        let (seen, name) = (&self.site.clone().operands[0], name!("__getitem__"));
+        let seen = &self.site.clone().operands[0];
+        let name = name!("__getitem__");
         let (object, tag) =
             match self.narrow(object, self.seen(0), SEQUENCES.with(Tag::Dict).with(Tag::Instance).with(Tag::Other))? {
                 Tag::Instance => match self.unwrap_instance(object, seen, name, Tags::ALL) {
@@ -165,7 +167,8 @@ impl Translator<'_> {
                 self.narrow(key, self.seen(1), INTEGERS)?;
                 let list = self.bits_of(object);
                 let length = self.length(list, Tag::List);
-                let (position, items) = (self.position(length, key), self.items(list, Tag::List));
+                let position = self.position(length, key);
+                let items = self.items(list, Tag::List);
                 let place = self.element(items, position);
                 self.store_operand(place, value);
                 Some(())
@@ -209,23 +212,25 @@ impl Translator<'_> {
     /// Appends a copy of the item, or the item itself if the step uses it up.
     pub fn append(&mut self, list: SlotId, item: SlotId) -> Option<()> {
         self.guard_tag(list, Tag::List)?;
-        let (fields, object) = (self.environment.list, self.bits_of(list));
+        let fields = self.environment.list;
+        let object = self.bits_of(list);
         if item == list {
             self.copy(item, SPARE)
         } else {
             self.claim(item, SPARE)
         }
         self.own(SPARE);
-        let (len, capacity) =
-            (self.read_word(object, PAYLOAD + fields.len), self.read_word(object, PAYLOAD + fields.capacity));
+        let len = self.read_word(object, PAYLOAD + fields.len);
+        let capacity = self.read_word(object, PAYLOAD + fields.capacity);
         let is_full = self.ins().icmp(IntCC::Equal, len, capacity);
         self.only_if(is_full, true, |this| {
-            let (make_room, payload) =
-                (this.word(address_of(runtime::make_room as *const ())), this.ins().iadd_imm_s(object, PAYLOAD as i64));
+            let make_room = this.word(address_of(runtime::make_room as *const ()));
+            let payload = this.ins().iadd_imm_s(object, PAYLOAD as i64);
             this.call_preserving(make_room, payload, payload);
         });
         let items = self.read_word(object, PAYLOAD + fields.items);
-        let (place, longer) = (self.element((items, 0), len), self.ins().iadd_imm_s(len, 1));
+        let place = self.element((items, 0), len);
+        let longer = self.ins().iadd_imm_s(len, 1);
         self.give_away(SPARE, place);
         self.write(longer, (object, PAYLOAD + fields.len));
         Some(())
@@ -233,13 +238,12 @@ impl Translator<'_> {
 
     /// Moves the last item of a list to [`RESULT`].
     pub fn pop(&mut self, list: SlotId) {
-        let (fields, object) = (self.environment.list, self.bits_of(list));
+        let fields = self.environment.list;
+        let object = self.bits_of(list);
         let length = self.length(object, Tag::List);
         self.guard_is(length, true);
-        let (len, items) = (
-            self.add_to(ir::types::I64, (object, PAYLOAD + fields.len), -1),
-            self.read_word(object, PAYLOAD + fields.items),
-        );
+        let len = self.add_to(ir::types::I64, (object, PAYLOAD + fields.len), -1);
+        let items = self.read_word(object, PAYLOAD + fields.items);
         let place = self.element((items, 0), len);
         self.read_value(RESULT, place, BOUND, Hold::Owned);
     }
@@ -253,7 +257,8 @@ impl Translator<'_> {
     }
 
     pub fn unpack(&mut self, source: SlotId, targets: &[SlotId]) -> Option<()> {
-        let (seen, handled) = (&self.site.clone().operands[0], Tags::of(Tag::Tuple).with(Tag::List));
+        let seen = &self.site.clone().operands[0];
+        let handled = Tags::of(Tag::Tuple).with(Tag::List);
         require(targets.len() <= 2 * MOST_FIELDS)?;
         let (source, tag) = match self.narrow(source, self.seen(0), handled.with(Tag::Instance))? {
             Tag::Instance => (RECEIVER, self.unwrap_instance(source, seen, name!("__iter__"), handled)?),
@@ -266,7 +271,8 @@ impl Translator<'_> {
                 .then(|| (0..len).for_each(|index| self.copy(field_slot(tuple, index), staging + index)))?;
         } else {
             let sequence = self.bits_of(source);
-            let (length, (items, offset)) = (self.length(sequence, tag), self.items(sequence, tag));
+            let length = self.length(sequence, tag);
+            let (items, offset) = self.items(sequence, tag);
             self.guard(IntCC::Equal, length, targets.len() as i64);
             (0..targets.len()).for_each(|index| {
                 self.read_value(staging + index, (items, offset + index * VALUE_SIZE), BOUND, Hold::Fleeting)

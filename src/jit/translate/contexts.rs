@@ -23,7 +23,8 @@ impl Translator<'_> {
     }
 
     pub fn with_cleanup(&mut self, depth: u32) -> Option<()> {
-        let (site, method) = (self.site.clone(), self.body().stack_slot(depth.checked_sub(2)?));
+        let site = self.site.clone();
+        let method = self.body().stack_slot(depth.checked_sub(2)?);
         // In 2.5 the method lies on top.
         require(self.body().code.version() != Version::V2_5 && self.tags(method + 1).only() == Some(Tag::None))?;
         self.narrow(method, self.seen(0), Tags::of(Tag::Method))?;

@@ -76,8 +76,8 @@ impl Translator<'_> {
 
     /// Leaves the machine code unless the cached CPU has stopped where it was expected to.
     pub fn expect_stop(&mut self, found: ir::Value, expected: *const Uop) {
-        let (is_expected, elsewhere) =
-            (self.test(IntCC::Equal, found, address_of(expected) as i64), self.new_cold_block());
+        let is_expected = self.test(IntCC::Equal, found, address_of(expected) as i64);
+        let elsewhere = self.new_cold_block();
         self.continue_if(is_expected, true, elsewhere);
         let here = self.block();
         self.switch_to(elsewhere);
@@ -101,8 +101,8 @@ impl Translator<'_> {
         self.forget_appended(step.op);
         self.consumed().into_iter().for_each(|slot| self.put(slot, Slot::DEAD));
         if let Some(link) = link.flatten() {
-            let (has_jumped, taken) =
-                (self.test(IntCC::Equal, stop, address_of(addresses.jumped) as i64), self.new_block());
+            let has_jumped = self.test(IntCC::Equal, stop, address_of(addresses.jumped) as i64);
+            let taken = self.new_block();
             self.continue_if(has_jumped, false, taken);
             let onward = Path { block: self.block(), state: self.state.clone() };
             self.switch_to(taken);
@@ -129,7 +129,8 @@ impl Translator<'_> {
 
     fn note_results(&mut self, step: Step) {
         use MicroOp::*;
-        let (base, stack) = (self.body().base, self.body().stack_slot(0));
+        let base = self.body().base;
+        let stack = self.body().stack_slot(0);
         let written = match step.op {
             LoadMethod { to: first, .. } | EnterWith { manager: first, .. } => self.row(first, 2),
             Unpack { to, count, .. } => self.unpacking_targets(to, count),

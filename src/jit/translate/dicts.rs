@@ -47,17 +47,22 @@ impl Translator<'_> {
 
     /// A dict that serves as a record has a name at the same position as the last one.
     fn search_for_name(&mut self, table: ir::Value, name: SlotId) -> ir::Value {
-        let (hint, fields) = (Rc::new(Cell::new(0)), self.environment.vector);
-        let (place, name) = (self.word(address_of(Rc::as_ptr(&hint))), self.bits_of(name));
+        let hint = Rc::new(Cell::new(0));
+        let fields = self.environment.vector;
+        let place = self.word(address_of(Rc::as_ptr(&hint)));
+        let name = self.bits_of(name);
         self.kept.hints.push(hint);
         let (missed, done) = (self.new_block(), self.new_block());
-        let (position, len) = (self.read_word(place, 0), self.read_word(table, TableLayout::ENTRIES + fields.len));
+        let position = self.read_word(place, 0);
+        let len = self.read_word(table, TableLayout::ENTRIES + fields.len);
         let is_inside = self.ins().icmp(IntCC::UnsignedLessThan, position, len);
         self.continue_if(is_inside, true, missed);
         let entries = self.read_word(table, TableLayout::ENTRIES + fields.items);
         let distance = self.ins().imul_imm_s(position, size_of::<Entry<Value>>() as i64);
-        let (entry, key) = (self.ins().iadd(entries, distance), offset_of!(Entry<Value>, key));
-        let (tag, bits) = (self.read(I32, (entry, key + layout::TAG)), self.read_word(entry, key + layout::BITS));
+        let entry = self.ins().iadd(entries, distance);
+        let key = offset_of!(Entry<Value>, key);
+        let tag = self.read(I32, (entry, key + layout::TAG));
+        let bits = self.read_word(entry, key + layout::BITS);
         for is_same in [self.ins().icmp(IntCC::Equal, bits, name), self.test(IntCC::Equal, tag, Tag::Str as i64)] {
             self.continue_if(is_same, true, missed);
         }
@@ -103,7 +108,8 @@ impl Translator<'_> {
         }
         self.load(SPARE);
         let dict = self.bits_of(dict);
-        let (place, fallback) = (self.find(dict, key, seen), self.scratch(VALUE_SIZE));
+        let place = self.find(dict, key, seen);
+        let fallback = self.scratch(VALUE_SIZE);
         self.write_value(SPARE, (fallback, 0));
         let place = self.ins().select(place, place, fallback);
         // The step is about to release the default, and that gives a fleeting value a count first.
@@ -143,7 +149,8 @@ impl Translator<'_> {
 
     /// Jumps to `done` if the key has had a number or the like, as a counter has, and now has the new one.
     fn overwrite_number(&mut self, dict: ir::Value, key: SlotId, value: SlotId, done: ir::Block) {
-        let (place, otherwise) = (self.find(dict, key, Tags::NONE), self.new_block());
+        let place = self.find(dict, key, Tags::NONE);
+        let otherwise = self.new_block();
         let roles = self.read(I8, (dict, TABLE + TableLayout::ROLES));
         self.continue_if(roles, false, otherwise);
         self.continue_if(place, true, otherwise);

@@ -71,7 +71,8 @@ impl Translator<'_> {
 
     /// Emits code that runs only if the condition holds. It must not change what is known about the slots.
     pub fn only_if(&mut self, condition: ir::Value, is_rare: bool, emit: impl FnOnce(&mut Self)) {
-        let (body, after) = (if is_rare { self.new_cold_block() } else { self.new_block() }, self.new_block());
+        let body = if is_rare { self.new_cold_block() } else { self.new_block() };
+        let after = self.new_block();
         self.ins().brif(condition, body, &[], after, &[]);
         self.switch_to(body);
         emit(self);
@@ -168,15 +169,19 @@ impl Translator<'_> {
 
     /// Room on the native stack, for use between two steps.
     pub fn scratch(&mut self, bytes: usize) -> ir::Value {
-        let (scratch, size) = (self.scratch, &mut self.cursor.func.sized_stack_slots[self.scratch].size);
+        let scratch = self.scratch;
+        let size = &mut self.cursor.func.sized_stack_slots[self.scratch].size;
         *size = (*size).max(bytes as u32);
         self.ins().stack_addr(I64, scratch, 0)
     }
 
     /// A new object with a count of 1, whose payload has yet to be written.
     pub fn allocate(&mut self, allocation: Allocation) -> ir::Value {
-        let (list, refill, done) = (self.at(allocation.free_list), self.new_cold_block(), self.new_block());
-        let (cell, object) = (self.read(I64, list), self.parameter(done, I64));
+        let list = self.at(allocation.free_list);
+        let refill = self.new_cold_block();
+        let done = self.new_block();
+        let cell = self.read(I64, list);
+        let object = self.parameter(done, I64);
         self.continue_if(cell, true, refill);
         let next = self.read_word(cell, layout::KIND);
         self.write(next, list);

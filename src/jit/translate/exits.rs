@@ -73,9 +73,13 @@ impl Translator<'_> {
     }
 
     pub fn new_exit(&mut self, is_at_entry: bool) -> ir::Block {
-        let (here, block, mut description) = (self.block(), self.new_cold_block(), Description::default());
+        let here = self.block();
+        let block = self.new_cold_block();
+        let mut description = Description::default();
         self.switch_to(block);
-        let (mut registers, mut frames, mut surplus) = (Vec::new(), Vec::new(), Vec::new());
+        let mut registers = Vec::new();
+        let mut frames = Vec::new();
+        let mut surplus = Vec::new();
         for slot in self.state.all() {
             let content = self.slot(slot);
             if slot >= FIRST_REGISTER && content.form != Form::Dead && !content.is_stored() {
@@ -85,7 +89,8 @@ impl Translator<'_> {
             }
         }
         for depth in self.state.pushed + 1..self.bodies.len() {
-            let (body, constructed) = (&self.bodies[depth], constructed_slot(depth));
+            let body = &self.bodies[depth];
+            let constructed = constructed_slot(depth);
             frames.push(MissingFrame {
                 call: body.call.uop_past_probe(),
                 first_register: body.base - FIRST_REGISTER,
@@ -178,12 +183,14 @@ impl Translator<'_> {
     /// Pays, and exits if a safepoint is due that needs the frames.
     pub fn pay_and_check(&mut self) {
         let left = self.pay(self.state.unpaid_fuel);
-        let (is_due, exit) = (self.test(IntCC::SignedLessThan, left, 0), self.exit_block());
-        let (renewal, after) = (self.new_cold_block(), self.new_block());
+        let is_due = self.test(IntCC::SignedLessThan, left, 0);
+        let exit = self.exit_block();
+        let renewal = self.new_cold_block();
+        let after = self.new_block();
         self.ins().brif(is_due, renewal, &[], after, &[]);
         self.switch_to(renewal);
-        let (renew, unit) =
-            (self.word(address_of(runtime::renew_slice as *const ())), self.word(address_of(self.unit)));
+        let renew = self.word(address_of(runtime::renew_slice as *const ()));
+        let unit = self.word(address_of(self.unit));
         self.call_preserving(renew, unit, unit);
         let left = self.pay(0);
         let is_still_due = self.test(IntCC::SignedLessThan, left, 0);

@@ -28,8 +28,9 @@ impl Translator<'_> {
 
     /// Makes the frame at that depth the innermost, where the one at `old` has been.
     fn change_frame(&mut self, old: usize, depth: usize) {
-        let (root, current, depth_left) =
-            (self.frame, self.at(Layout::current()), self.at(layout::counters().depth_left));
+        let root = self.frame;
+        let current = self.at(Layout::current());
+        let depth_left = self.at(layout::counters().depth_left);
         let frame = self.ins().iadd_imm_s(root, (depth * Layout::SIZE) as i64);
         self.write(frame, current);
         self.add_to(I64, depth_left, self.levels(old) as i64 - self.levels(depth) as i64);
@@ -48,7 +49,8 @@ impl Translator<'_> {
         base: SlotId,
         recipient: Recipient,
     ) {
-        let ((registers, offset), has_instance) = (self.register_address(base), recipient == Recipient::Constructor);
+        let (registers, offset) = self.register_address(base);
+        let has_instance = recipient == Recipient::Constructor;
         let registers = self.ins().iadd_imm_s(registers, offset as i64);
         self.write(registers, self.frame_field(depth, Layout::REGISTERS));
         self.write_word(address_of(call), self.frame_field(depth - 1, Layout::PC));
@@ -89,8 +91,11 @@ impl Translator<'_> {
         let pushed = self.state.pushed;
         for depth in pushed + 1..=depth {
             let Body { call, code, globals, base, recipient, .. } = &self.bodies[depth];
-            let (call, code, globals, base, recipient) =
-                (call.uop_past_probe(), code.clone(), globals.clone(), *base, *recipient);
+            let call = call.uop_past_probe();
+            let code = code.clone();
+            let globals = globals.clone();
+            let base = *base;
+            let recipient = *recipient;
             self.write_frame(depth, call, (&code, &globals), base, recipient);
         }
         if depth > pushed {
@@ -114,7 +119,8 @@ impl Translator<'_> {
 
     /// The callee's variables are in the slots from `base` on, and its function in the slot for the next depth.
     pub fn run_callee(&mut self, callee: &Callee, graph: Option<Rc<Graph>>, base: SlotId) {
-        let (code, globals) = (callee.example.code(), &callee.example.globals);
+        let code = callee.example.code();
+        let globals = &callee.example.globals;
         self.note_callee(&code, globals, base);
         let Some(graph) = graph else {
             self.call_separately(&code, globals, base);
@@ -147,22 +153,23 @@ impl Translator<'_> {
             feeds_loop: false,
         });
         self.note_call_out(CallOut::Call);
-        let (call, depth) = (self.detach(&Step { op, ..self.site.step }), self.bodies.len());
+        let call = self.detach(&Step { op, ..self.site.step });
+        let depth = self.bodies.len();
         self.push_frames(depth - 1);
         self.write_frame(depth, call.start, (code, globals), base, Recipient::Caller);
         self.flush();
         self.change_frame(depth - 1, depth);
-        let (start, (registers, offset)) = (self.at(code.cache.native_start()), self.register_address(base));
-        let (start, registers) = (self.read(I64, start), self.ins().iadd_imm_s(registers, offset as i64));
+        let start = self.at(code.cache.native_start());
+        let (registers, offset) = self.register_address(base);
+        let start = self.read(I64, start);
+        let registers = self.ins().iadd_imm_s(registers, offset as i64);
         let stop = self.call_at(start, &[registers], true).expect("it has a result");
         self.state.slots.truncate(base);
         self.forget_heap();
 
-        let (has_returned, unfinished, done) = (
-            self.test(IntCC::Equal, stop, address_of(tiering::RETURNED) as i64),
-            self.new_cold_block(),
-            self.new_block(),
-        );
+        let has_returned = self.test(IntCC::Equal, stop, address_of(tiering::RETURNED) as i64);
+        let unfinished = self.new_cold_block();
+        let done = self.new_block();
         self.continue_if(has_returned, true, unfinished);
         let function = self.read(I64, self.frame_field(depth, Layout::FUNCTION));
         self.change_frame(depth, depth - 1);
@@ -181,7 +188,8 @@ impl Translator<'_> {
     }
 
     pub fn leave_body(&mut self, value: SlotId) {
-        let (depth, Body { code, base, recipient, .. }) = (self.bodies.len() - 1, self.body());
+        let depth = self.bodies.len() - 1;
+        let Body { code, base, recipient, .. } = self.body();
         let (base, recipient) = (*base, *recipient);
         let is_plain = code.has(Flags::NEWLOCALS) && !code.has(Flags::GENERATOR) && self.site.failures.get() == 0;
         let accepted = match recipient {

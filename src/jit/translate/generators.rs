@@ -69,7 +69,8 @@ impl Translator<'_> {
 
     /// Runs the generator in a slot up to its next item, or leaves the loop.
     pub fn resume_generator(&mut self, slot: SlotId, seen: &Seen, sent: Option<SlotId>) -> Option<()> {
-        let (reading, base) = (Reading { is_resumed: true, ..self.callee_reading() }, self.end_of_stack());
+        let reading = Reading { is_resumed: true, ..self.callee_reading() };
+        let base = self.end_of_stack();
         let can_be_resumed = |suspension: &Suspension| sent.is_none() || suspension.after.is_some();
         let likely = self.likely_suspensions(seen).into_iter().filter(can_be_resumed).take(limits::INLINED_SUSPENSIONS);
         let with_graph = likely.map(|suspension| (Graph::new(&suspension.label, reading), suspension));
@@ -88,7 +89,8 @@ impl Translator<'_> {
         let (graph, suspension) = self.choose(slot, key, cases, self.site.failures.get() != 0)?;
         let identities = self.take_over_frame(generator, &suspension, base, sent);
 
-        let (code, globals) = (suspension.example.code(), &suspension.example.globals);
+        let code = suspension.example.code();
+        let globals = &suspension.example.globals;
         self.note_callee(&code, globals, base);
         let recipient = Recipient::Loop { generator: slot - FIRST_REGISTER };
         let mut body = self.callee_body(Rc::new(graph), reading, globals, base, recipient);
@@ -114,7 +116,8 @@ impl Translator<'_> {
         base: SlotId,
         sent: Option<SlotId>,
     ) -> Vec<u32> {
-        let (code, globals) = (suspension.example.code(), suspension.example.globals.to_value());
+        let code = suspension.example.code();
+        let globals = suspension.example.globals.to_value();
         let [extras, function] = [Layout::EXTRAS, Layout::FUNCTION].map(|at| self.read_word(generator, FRAME + at));
         self.guard_is(extras, false);
         for (field, expected) in [(FunctionLayout::CODE, code.to_value()), (FunctionLayout::GLOBALS, globals)] {
@@ -170,7 +173,9 @@ impl Translator<'_> {
     }
 
     fn suspend_generator(&mut self, register: usize, item: SlotId, live: usize) {
-        let (generator, depth, base) = (self.inlined_generator(register), self.bodies.len() - 1, self.body().base);
+        let generator = self.inlined_generator(register);
+        let depth = self.bodies.len() - 1;
+        let base = self.body().base;
         if live > self.body().saved_identities.len() {
             let capacity = self.read(I32, (generator, PAYLOAD + GeneratorLayout::CAPACITY));
             self.guard(IntCC::UnsignedGreaterThanOrEqual, capacity, live as i64);
@@ -221,7 +226,8 @@ impl Translator<'_> {
         let is_resumed = self.test(IntCC::Equal, exit, Layout::EXIT_TO_RESUMER as i64);
         self.continue_if(is_resumed, true, refused.block);
         self.continue_if(extras, false, refused.block);
-        let (generator, place) = (self.read_word(self.frame, Layout::EXIT_OBJECT), self.scratch(VALUE_SIZE));
+        let generator = self.read_word(self.frame, Layout::EXIT_OBJECT);
+        let place = self.scratch(VALUE_SIZE);
         self.write_value(item, (place, 0));
         let is_taken = self.call(runtime::offer as *const (), &[generator, place]);
         self.continue_if(is_taken, true, refused.block);

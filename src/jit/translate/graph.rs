@@ -95,7 +95,8 @@ impl Graph {
     }
 
     fn successors(&mut self, label: &SiteRef, reading: Reading) -> Vec<SiteRef> {
-        let (mut successors, mut next) = (Vec::new(), label.following());
+        let mut successors = Vec::new();
+        let mut next = label.following();
         while let Some(site) = next.filter(|site| !reading.is_unseen(site)) {
             if is_label(&site) {
                 successors.push(site);

@@ -76,7 +76,8 @@ impl Translator<'_> {
 
     /// Translates a callee from the present path on, and gives it back with the paths that have left it.
     pub fn inline(&mut self, body: Body) -> Body {
-        let (call, forks) = (self.site.clone(), std::mem::take(&mut self.forks));
+        let call = self.site.clone();
+        let forks = std::mem::take(&mut self.forks);
         self.benefit.note_inlined(&body.code);
         self.bodies.push(body);
         self.translate_body();

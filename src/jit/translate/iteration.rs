@@ -83,8 +83,9 @@ impl Translator<'_> {
                 .map(|field| PAYLOAD + field);
             let count = self.read_word(iterator, left);
             self.leave_loop_unless(count, slot, |_| {});
-            let (number, stride, fewer) =
-                (self.read_word(iterator, next), self.read_word(iterator, step), self.ins().iadd_imm_s(count, -1));
+            let number = self.read_word(iterator, next);
+            let stride = self.read_word(iterator, step);
+            let fewer = self.ins().iadd_imm_s(count, -1);
             let following = self.ins().iadd(number, stride);
             self.write(fewer, (iterator, left));
             self.write(following, (iterator, next));
@@ -101,10 +102,12 @@ impl Translator<'_> {
 
     /// Reads the item that a position iterator is at, or leaves the loop of the iterator in `slot`.
     fn next_by_position(&mut self, slot: SlotId, iterator: ir::Value) -> Option<()> {
-        let (seen, found) = (self.seen(1), self.read(I32, (iterator, SEQUENCE + layout::TAG)));
+        let seen = self.seen(1);
+        let found = self.read(I32, (iterator, SEQUENCE + layout::TAG));
         let cases = seen.intersection(SEQUENCES).iter().map(|tag| (tag as u64, tag)).collect();
         let tag = self.choose(slot, found, cases, !seen.is_within(SEQUENCES))?;
-        let (sequence, position) = (self.read_word(iterator, SEQUENCE + layout::BITS), self.read_word(iterator, NEXT));
+        let sequence = self.read_word(iterator, SEQUENCE + layout::BITS);
+        let position = self.read_word(iterator, NEXT);
         let length = self.length(sequence, tag);
         let has_item = self.ins().icmp(IntCC::UnsignedLessThan, position, length);
         self.leave_loop_unless(has_item, slot, |this| {
@@ -160,7 +163,8 @@ impl Translator<'_> {
         let Some(link) = self.body().reading.link(&self.site) else { return self.guard_is(has_item, true) };
         let ended = self.new_block();
         self.continue_if(has_item, true, ended);
-        let (onward, exit) = (Path { block: self.block(), state: self.state.clone() }, self.exit);
+        let onward = Path { block: self.block(), state: self.state.clone() };
+        let exit = self.exit;
         self.switch_to(ended);
         self.release_temporaries();
         note_end(self);

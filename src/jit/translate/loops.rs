@@ -76,9 +76,12 @@ impl Translator<'_> {
         self.materialize_all();
         self.pay_all();
 
-        let (block, mut carried, mut slots) = (self.new_block(), Vec::new(), Vec::new());
+        let block = self.new_block();
+        let mut carried = Vec::new();
+        let mut slots = Vec::new();
         for slot in self.state.all() {
-            let (plan, content) = (*self.slot_plan(&key, slot), self.slot(slot));
+            let plan = *self.slot_plan(&key, slot);
+            let content = self.slot(slot);
             let tags = content.tags.union(plan.assigned);
             slots.push(if content.form == Form::Dead {
                 content
@@ -126,7 +129,11 @@ impl Translator<'_> {
         self.state.may_have_freed = false;
         self.poll();
         let Head { key, block, slots, carried, pushed } = &self.heads[number];
-        let (key, block, slots, carried, pushed) = (key.clone(), *block, slots.clone(), carried.clone(), *pushed);
+        let key = key.clone();
+        let block = *block;
+        let slots = slots.clone();
+        let carried = carried.clone();
+        let pushed = *pushed;
         if self.state.pushed > pushed {
             self.plans.entry(key.clone()).or_default().pushed = self.state.pushed;
             self.is_settled = false;

@@ -49,7 +49,8 @@ impl Translator<'_> {
             self.on_each(&mut paths, |this, _| this.materialize(object));
         }
 
-        let (block, mut arguments) = (self.new_block(), vec![Vec::new(); paths.len()]);
+        let block = self.new_block();
+        let mut arguments = vec![Vec::new(); paths.len()];
         let count = paths.iter().map(|path| path.state.slots.len()).max()?;
         let slots = (0..count).map(|slot| self.merge_slot(slot, &mut paths, block, &mut arguments)).collect();
         self.on_each(&mut paths, |this, index| this.go_to(block, &arguments[index]));
@@ -120,7 +121,8 @@ impl Translator<'_> {
             _ if holds.iter().all(|hold| matches!(hold, Hold::Fleeting | Hold::Pinned)) => Hold::Fleeting,
             _ => Hold::Owned,
         };
-        let (has_tag, is_float) = (merged.tags.only().is_none(), merged.tags.only() == Some(Tag::Float));
+        let has_tag = merged.tags.only().is_none();
+        let is_float = merged.tags.only() == Some(Tag::Float);
         let bits_of = |content: &Slot| if let Form::Loaded(loaded) = content.form { Some(loaded.bits) } else { None };
         let common_bits = bits_of(&first).filter(|&bits| all(&|content| bits_of(content) == Some(bits)));
         self.on_each(paths, |this, index| {

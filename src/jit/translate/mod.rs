@@ -227,7 +227,8 @@ impl<'a> Translator<'a> {
             benefit: Benefit::new(&unit.entry.site.code, spent),
         };
         translator.switch_to(common_exit);
-        let (taken, spilled) = (translator.parameter(common_exit, I64), translator.scratch(0));
+        let taken = translator.parameter(common_exit, I64);
+        let spilled = translator.scratch(0);
         let next = translator.call(exit::take as *const (), &[taken, spilled, registers]);
         translator.ins().return_(&[next]);
         translator.switch_to(entry);
@@ -280,8 +281,10 @@ impl<'a> Translator<'a> {
                 self.read(I64, counter)
             });
         self.guard(IntCC::SignedGreaterThanOrEqual, depth_left, self.most_frames as i64);
-        let (registers, room) = (self.registers, self.most_registers * layout::VALUE_SIZE);
-        let (end, top) = (self.ins().iadd_imm_s(registers, room as i64), self.scratch(0));
+        let registers = self.registers;
+        let room = self.most_registers * layout::VALUE_SIZE;
+        let end = self.ins().iadd_imm_s(registers, room as i64);
+        let top = self.scratch(0);
         for (lower, higher) in [(end, limit), (floor, top)] {
             let fits = self.ins().icmp(IntCC::UnsignedLessThanOrEqual, lower, higher);
             self.guard_is(fits, true);

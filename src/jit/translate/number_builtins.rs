@@ -22,7 +22,8 @@ impl Translator<'_> {
         if !self.guard_ints(given) {
             return self.call_pure(given, NUMBERS.with(Tag::Str), Tags::of(Tag::Int));
         }
-        let (x, y) = (self.bits_of(given.slots[0]), self.bits_of(given.slots[1]));
+        let x = self.bits_of(given.slots[0]);
+        let y = self.bits_of(given.slots[1]);
         let [above, below] = [IntCC::SignedGreaterThan, IntCC::SignedLessThan].map(|test| self.ins().icmp(test, x, y));
         let sign = self.ins().isub(above, below);
         let sign = self.ins().sextend(I64, sign);
@@ -42,8 +43,10 @@ impl Translator<'_> {
                 let winner = self.ins().select(wins, y, x);
                 self.put_float(RESULT, winner);
             } else {
-                let (x, y, one, other) =
-                    (self.bits_of(RESULT), self.bits_of(rival), self.slot(RESULT).bounds, self.slot(rival).bounds);
+                let x = self.bits_of(RESULT);
+                let y = self.bits_of(rival);
+                let one = self.slot(RESULT).bounds;
+                let other = self.slot(rival).bounds;
                 let (winner, pick): (_, fn(i64, i64) -> i64) =
                     if is_max { (self.ins().smax(x, y), i64::max) } else { (self.ins().smin(x, y), i64::min) };
                 self.put_int(RESULT, winner, (pick(one.0, other.0), pick(one.1, other.1)));
@@ -66,7 +69,8 @@ impl Translator<'_> {
 
     pub fn truncate(&mut self, given: &Given) -> Option<()> {
         const LARGEST: i64 = 1 << 62;
-        let (tag, slot) = (self.narrow_argument(given, 0, MACHINE_NUMBERS)?, given.slots[0]);
+        let tag = self.narrow_argument(given, 0, MACHINE_NUMBERS)?;
+        let slot = given.slots[0];
         let (number, bounds) = if tag == Tag::Float {
             let real = self.real(slot);
             let magnitude = self.ins().fabs(real);

@@ -75,10 +75,11 @@ impl Translator<'_> {
 
     /// Exits unless the result is finite.
     pub fn call_on_floats(&mut self, function: FloatFunction, arguments: [ir::Value; 2]) -> ir::Value {
-        let (params, returns) = (vec![AbiParam::new(F64); 2], vec![AbiParam::new(F64)]);
+        let params = vec![AbiParam::new(F64); 2];
+        let returns = vec![AbiParam::new(F64)];
         let signature = ir::Signature { params, returns, call_conv: self.environment.convention };
-        let (signature, function) =
-            (self.cursor.func.import_signature(signature), self.word(address_of(function as *const ())));
+        let signature = self.cursor.func.import_signature(signature);
+        let function = self.word(address_of(function as *const ()));
         let call = self.ins().call_indirect(signature, function, &arguments);
         let result = self.cursor.func.dfg.first_result(call);
         let magnitude = self.ins().fabs(result);
@@ -113,11 +114,13 @@ impl Translator<'_> {
             };
             self.put_float(RESULT, result);
         } else if operator == UnaryOp::Invert {
-            let (number, (low, high)) = (self.bits_of(operand), self.slot(operand).bounds);
+            let number = self.bits_of(operand);
+            let (low, high) = self.slot(operand).bounds;
             let inverse = self.ins().bnot(number);
             self.put_int(RESULT, inverse, (!high, !low));
         } else {
-            let ((low, high), number) = (self.guard_bounds(operand, (-i64::MAX, i64::MAX))?, self.bits_of(operand));
+            let (low, high) = self.guard_bounds(operand, (-i64::MAX, i64::MAX))?;
+            let number = self.bits_of(operand);
             let is_negation = operator == UnaryOp::Negative;
             let result = if is_negation { self.ins().ineg(number) } else { self.ins().iabs(number) };
             self.put_int(RESULT, result, if is_negation { (-high, -low) } else { (0, high.max(-low)) });
@@ -233,8 +236,10 @@ impl Translator<'_> {
             self.put_constant(RESULT, &result);
             return Some(());
         }
-        let (x, y, first, second) =
-            (self.bits_of(left), self.bits_of(right), self.slot(left).bounds, self.slot(right).bounds);
+        let x = self.bits_of(left);
+        let y = self.bits_of(right);
+        let first = self.slot(left).bounds;
+        let second = self.slot(right).bounds;
         let (result, bounds) = match operator {
             Add | Subtract | Multiply => match bounds_of(operator, first, second) {
                 Some(bounds) => (self.without_overflow(operator, x, y), bounds),

@@ -194,7 +194,8 @@ impl Translator<'_> {
     /// Takes an object out of its register in memory, which must not keep it once the count has gone elsewhere.
     fn unstore(&mut self, slot: SlotId) {
         if self.slot(slot).is_stored() {
-            let (loaded, (base, offset)) = (self.load(slot), self.register_address(slot));
+            let loaded = self.load(slot);
+            let (base, offset) = self.register_address(slot);
             if self.slot(slot).may_be_object() {
                 let unbound = self.tag_constant(Tag::Unbound);
                 self.write(unbound, (base, offset + layout::TAG));

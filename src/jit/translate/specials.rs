@@ -53,7 +53,8 @@ impl Translator<'_> {
         }
         self.guard_tag(right, Tag::Instance)?;
         let shape = self.narrow_shape(right, &self.site.clone().operands[1])?;
-        let (class, left_class) = (&self.shapes[shape].0, &self.shapes[left_shape].0);
+        let class = &self.shapes[shape].0;
+        let left_class = &self.shapes[left_shape].0;
         (class.is(left_class) || class.is_classic() || !class.is_subtype_of(left_class)).then_some(Some(shape))
     }
 
@@ -113,7 +114,8 @@ impl Translator<'_> {
                 self.narrow(right, self.seen(1), CORE_DATA.with(Tag::Instance))?;
                 let other = self.subordinate(right, shape)?;
                 if !is_rich {
-                    let (coerce, reflection) = (name!("__coerce__"), comparison.swapped().name());
+                    let coerce = name!("__coerce__");
+                    let reflection = comparison.swapped().name();
                     let is_alike = self.shapes[other?].0.is_classic() == self.shapes[shape].0.is_classic();
                     require(
                         is_alike && self.lacks_all(shape, &[coerce]) && self.lacks_all(other?, &[coerce, reflection]),

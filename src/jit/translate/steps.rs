@@ -16,7 +16,8 @@ const MOST_SEPARATE_PATHS: usize = 8;
 impl Translator<'_> {
     /// Translates the innermost body, from the present path on.
     pub fn translate_body(&mut self) {
-        let (graph, start) = (self.body().graph.clone(), self.suspend());
+        let graph = self.body().graph.clone();
+        let start = self.suspend();
         self.body_mut().waiting[0].push(start);
         for (position, label) in graph.labels.iter().enumerate() {
             self.site = label.clone();
@@ -34,7 +35,8 @@ impl Translator<'_> {
 
     /// Translates the steps from a label to the next.
     fn translate_run(&mut self, label: &SiteRef) {
-        let (mut paths, mut site) = (vec![self.suspend()], label.clone());
+        let mut paths = vec![self.suspend()];
+        let mut site = label.clone();
         // The paths of a polymorphic method stay apart until its call, which can then be inlined for each.
         let mut awaited_call = None;
         while !paths.is_empty() {

@@ -124,7 +124,8 @@ impl Translator<'_> {
     /// An instance whose slots and attributes have yet to be written.
     fn allocate_instance(&mut self, shape: usize) -> ir::Value {
         let (class, shape) = self.shapes[shape].clone();
-        let (slots, len) = (usize::from(class.layout.slots), shape.names().len() as u8);
+        let slots = usize::from(class.layout.slots);
+        let len = shape.names().len() as u8;
         let capacity = class.attribute_capacity().max(len);
         let instance = self.allocate(Allocation::of::<Instance>((slots + usize::from(capacity)) * VALUE_SIZE));
         let attributes = self.ins().iadd_imm_s(instance, (PAYLOAD + InstanceLayout::TAIL + slots * VALUE_SIZE) as i64);

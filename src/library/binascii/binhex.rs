@@ -18,7 +18,8 @@ pub fn encode(data: Bytes) -> Result<Vec<u8>> {
 /// The data, and 1 if the closing colon was seen.
 pub fn decode(text: Bytes) -> Result<(Vec<u8>, i64)> {
     static VALUES: [u8; 256] = digit_values(ALPHABET);
-    let (mut data, mut gatherer) = (output(text.len())?, Gatherer::default());
+    let mut data = output(text.len())?;
+    let mut gatherer = Gatherer::default();
     for &character in text.iter() {
         match (character, VALUES[usize::from(character)]) {
             (b'\n' | b'\r', _) => {}
@@ -43,7 +44,8 @@ pub fn shorten_runs(data: Bytes) -> Result<Vec<u8>> {
 }
 
 pub fn expand_runs(coded: Bytes) -> Result<Vec<u8>> {
-    let (mut data, mut bytes) = (output(coded.len())?, coded.iter().copied());
+    let mut data = output(coded.len())?;
+    let mut bytes = coded.iter().copied();
     while let Some(byte) = bytes.next() {
         match if byte == RUN_MARK { bytes.next().ok_or_else(|| INCOMPLETE.error(""))? } else { 0 } {
             0 => data.push(byte),

@@ -33,7 +33,9 @@ fn escape(byte: u8) -> [u8; 3] {
 }
 
 pub fn encode(data: Bytes, quote_tabs: Option<i32>, is_text: Option<i32>, is_header: Option<i32>) -> Result<Vec<u8>> {
-    let (quote_tabs, is_text, is_header) = (is_set(quote_tabs), is_text != Some(0), is_set(is_header));
+    let quote_tabs = is_set(quote_tabs);
+    let is_text = is_text != Some(0);
+    let is_header = is_set(is_header);
     let has_returns = memchr::memchr(b'\n', &data).is_some_and(|end| data[..end].ends_with(b"\r"));
     let line_end: &[u8] = if has_returns { b"\r\n" } else { b"\n" };
     let (mut text, mut column) = (output(3 * data.len())?, 0);

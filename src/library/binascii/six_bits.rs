@@ -75,7 +75,8 @@ pub fn decode_uu(line: Bytes) -> Result<Vec<u8>> {
     budget::charge_bytes(line.len())?;
     let mut characters = line.iter().copied();
     let len = usize::from(characters.next().unwrap_or(0).wrapping_sub(b' ') & 63);
-    let (mut data, mut gatherer) = (Vec::with_capacity(len), Gatherer::default());
+    let mut data = Vec::with_capacity(len);
+    let mut gatherer = Gatherer::default();
     while data.len() < len {
         data.extend(gatherer.push(match characters.next() {
             None | Some(b'\n' | b'\r') => 0,

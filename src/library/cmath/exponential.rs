@@ -61,7 +61,9 @@ pub fn tanh(Complex { real: x, imaginary: y }: Complex) -> Result<Complex> {
     } else if x.abs() > LARGE.ln() && y.is_finite() {
         return Ok(Complex::new(x.signum(), 4.0 * y.sin() * y.cos() * (-2.0 * x.abs()).exp()));
     }
-    let (tanh, tan, sech) = (x.tanh(), y.tan(), 1.0 / x.cosh());
+    let tanh = x.tanh();
+    let tan = y.tan();
+    let sech = 1.0 / x.cosh();
     let divisor = 1.0 + (tanh * tan) * (tanh * tan);
     Ok(Complex::new(tanh * (1.0 + tan * tan) / divisor, tan / divisor * sech * sech))
 }

@@ -51,7 +51,8 @@ pub fn sqrt(z: Complex) -> Complex {
 }
 
 pub fn log(z: Complex) -> Result<Complex> {
-    let (larger, smaller) = (z.real.abs().max(z.imaginary.abs()), z.real.abs().min(z.imaginary.abs()));
+    let larger = z.real.abs().max(z.imaginary.abs());
+    let smaller = z.real.abs().min(z.imaginary.abs());
     let real = match z.radius() {
         0.0 => return Err(domain_error()),
         _ if is_large(z) => half_radius(z).ln() + LN_2,
@@ -70,7 +71,8 @@ pub fn acos(z: Complex) -> Complex {
     } else if x == 0.0 && y.is_nan() {
         return Complex::new(FRAC_PI_2, NAN);
     }
-    let (a, b) = (sqrt(Complex::new(1.0 - x, -y)), sqrt(Complex::new(1.0 + x, y)));
+    let a = sqrt(Complex::new(1.0 - x, -y));
+    let b = sqrt(Complex::new(1.0 + x, y));
     Complex::new(2.0 * a.real.atan2(b.real), real_asinh(b.real * a.imaginary - b.imaginary * a.real))
 }
 
@@ -89,7 +91,8 @@ pub fn asinh(z: Complex) -> Result<Complex> {
     } else if x.is_nan() && y == 0.0 {
         return Ok(z);
     }
-    let (a, b) = (sqrt(Complex::new(1.0 + y, -x)), sqrt(Complex::new(1.0 - y, x)));
+    let a = sqrt(Complex::new(1.0 + y, -x));
+    let b = sqrt(Complex::new(1.0 - y, x));
     let real = real_asinh(a.real * b.imaginary - b.real * a.imaginary);
     Ok(Complex::new(real, y.atan2(a.real * b.real - a.imaginary * b.imaginary)))
 }

@@ -93,7 +93,9 @@ impl Multibyte {
 
     /// Appends to `out`, and gives how many characters it took.
     fn encode(&self, state: &mut State, mut encoder: Encoder, is_final: bool, out: &mut Vec<u8>) -> Result<usize> {
-        let (codec, text, mut position) = (&self.codec, encoder.text, 0);
+        let codec = &self.codec;
+        let text = encoder.text;
+        let mut position = 0;
         budget::reserve::<[u8; LONGEST_CHARACTER]>(text.len())?;
         budget::charge(text.len())?;
         while let Err(fault) = codec.encode(state, &text[position..], is_final, out) {

@@ -198,7 +198,8 @@ fn repr(deque: This<Deque>) -> Result<Value> {
 }
 
 fn reduce(deque: This<Deque>) -> Result<Value> {
-    let (attributes, items) = (deque.value.optional_attribute(name!("__dict__"))?, deque.value.to_vec()?);
+    let attributes = deque.value.optional_attribute(name!("__dict__"))?;
+    let items = deque.value.to_vec()?;
     let class = deque.value.class();
     Ok(match (attributes, deque.max_len.get()) {
         (None, None) => (class, (items,)).into(),

@@ -32,7 +32,8 @@ impl Walk {
     }
 
     pub fn over(this: This<Deque>, start: End) -> Value {
-        let (owner, deque) = (this.value.clone(), this.value.get_ref().expect("the receiver holds a deque"));
+        let owner = this.value.clone();
+        let deque = this.value.get_ref().expect("the receiver holds a deque");
         Value::new(Self { owner, deque, start, remaining: this.len().into(), changes: this.changes.get() })
     }
 

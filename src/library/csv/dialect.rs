@@ -80,7 +80,8 @@ impl Dialect {
         let character = |name, default| option(name)?.map_or(Ok(default), |value| single_byte(&value, name));
 
         let delimiter = character("delimiter", Some(b','))?;
-        let (escape, quote) = (character("escapechar", None)?, character("quotechar", Some(b'"'))?);
+        let escape = character("escapechar", None)?;
+        let quote = character("quotechar", Some(b'"'))?;
         let terminator = option("lineterminator")?.unwrap_or_else(|| "\r\n".into()).to_name()?;
         let terminator = terminator.ok_or_else(|| type_error!("\"lineterminator\" must be a string"))?;
         let quoting = match option("quoting")? {
@@ -92,7 +93,8 @@ impl Dialect {
         if quote.is_none() && quoting != Quoting::Never {
             return Err(type_error!("quotechar must be set if quoting enabled"));
         }
-        let (doubles_quotes, skips_spaces) = (flag("doublequote", true)?, flag("skipinitialspace", false)?);
+        let doubles_quotes = flag("doublequote", true)?;
+        let skips_spaces = flag("skipinitialspace", false)?;
         let is_strict = flag("strict", false)?;
         Ok(Ref::new(Self { delimiter, quote, escape, terminator, quoting, doubles_quotes, skips_spaces, is_strict }))
     }

@@ -30,7 +30,9 @@ pub fn open(lines: &Value, options: Args) -> Result<Value> {
 
 impl Reader {
     fn advance(&self) -> Result<Option<Value>> {
-        let (field, fields, limit) = (Vec::new(), Vec::new(), state::<Settings>().field_limit.get());
+        let field = Vec::new();
+        let fields = Vec::new();
+        let limit = state::<Settings>().field_limit.get();
         let mut row = Row { dialect: &self.dialect, at: At::RowStart, field, fields, is_number: false, limit };
         while let Some(line) = self.lines.get().next()? {
             self.lines_read.set(self.lines_read.get() + 1);
@@ -96,7 +98,8 @@ impl Row<'_> {
     fn step(&mut self, byte: u8) -> Result<At> {
         let dialect = self.dialect;
         let is_quote = Some(byte) == dialect.quote && dialect.quoting != Quoting::Never;
-        let (is_escape, is_break) = (Some(byte) == dialect.escape, matches!(byte, b'\r' | b'\n'));
+        let is_escape = Some(byte) == dialect.escape;
+        let is_break = matches!(byte, b'\r' | b'\n');
         match self.at {
             At::Quoted if is_escape => Ok(At::QuotedEscape),
             At::Quoted if is_quote => Ok(if dialect.doubles_quotes { At::AfterQuote } else { At::Bare }),

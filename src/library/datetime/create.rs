@@ -143,7 +143,8 @@ pub fn combine(class: &Value, date: &Value, time: &Value) -> Result<Value> {
         let wrong = || type_error!("combine() argument {position} must be {}, not {}", class.name, value.type_name());
         value.get_ref::<Moment>().filter(|_| value.is_a(class)).ok_or_else(wrong)
     };
-    let ([year, month, day, ..], time) = (part(1, date, &DATE)?.fields(), part(2, time, &TIME)?);
+    let [year, month, day, ..] = part(1, date, &DATE)?.fields();
+    let time = part(2, time, &TIME)?;
     let [.., hour, minute, second, microsecond] = time.fields();
     call(class, Kind::DateTime, [year, month, day, hour, minute, second, microsecond], time.zone.clone())
 }

@@ -41,7 +41,8 @@ impl Delta {
         if let Ok(span) = span.try_into() {
             return Ok(Self::short(span));
         }
-        let (span, day) = (span.try_into().unwrap_or(i128::MAX), i128::from(DAY));
+        let span = span.try_into().unwrap_or(i128::MAX);
+        let day = i128::from(DAY);
         let too_large = |_| overflow_error!("Python int too large to convert to C int");
         let days = i32::try_from(span.div_euclid(day)).map_err(too_large)?;
         Self { days: days.into(), rest: span.rem_euclid(day) as i64 }.checked()
@@ -88,7 +89,8 @@ impl Add for Delta {
 
     #[inline]
     fn add(self, other: Self) -> Self {
-        let (days, rest) = (self.days + other.days, self.rest + other.rest);
+        let days = self.days + other.days;
+        let rest = self.rest + other.rest;
         if rest < DAY { Self { days, rest } } else { Self { days: days + 1, rest: rest - DAY } }
     }
 }

@@ -17,7 +17,8 @@ pub fn repr(moment: This<Moment>) -> Result<String> {
 
 fn spell_offset(moment: &This<Moment>, separator: &str) -> Result<String> {
     let Some(offset) = moment.utc_offset()? else { return Ok(String::new()) };
-    let (sign, size) = (if offset < 0 { '-' } else { '+' }, offset.abs());
+    let sign = if offset < 0 { '-' } else { '+' };
+    let size = offset.abs();
     Ok(format!("{sign}{:02}{separator}{:02}", size / HOUR, size % HOUR / MINUTE))
 }
 
@@ -41,7 +42,8 @@ pub fn iso_datetime(moment: This<Moment>, separator: Option<&Value>) -> Result<R
 
 pub fn ctime(moment: &Moment) -> String {
     let [year, month, day, hour, minute, second, _] = moment.fields();
-    let (weekday, month) = (WEEKDAYS[calendar::weekday(moment.ordinal()) as usize], MONTHS[month as usize - 1]);
+    let weekday = WEEKDAYS[calendar::weekday(moment.ordinal()) as usize];
+    let month = MONTHS[month as usize - 1];
     format!("{weekday:.3} {month:.3} {day:2} {hour:02}:{minute:02}:{second:02} {year:04}")
 }
 
@@ -71,7 +73,8 @@ pub fn strftime(moment: This<Moment>, format: Bytes) -> Result<Value> {
     }
     // The prepared format is copied into a string.
     budget::reserve::<[u8; 2]>(format.len())?;
-    let (mut prepared, mut bytes) = (Vec::new(), format.iter().copied().take_while(|&byte| byte != 0));
+    let mut prepared = Vec::new();
+    let mut bytes = format.iter().copied().take_while(|&byte| byte != 0);
     while let Some(byte) = bytes.next() {
         budget::charge(1)?;
         match (byte == b'%').then(|| bytes.next()) {

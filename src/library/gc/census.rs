@@ -108,7 +108,8 @@ impl Observer for Census {
         }
         let [freed, uncollectable] =
             [garbage, kept].map(|objects| objects.iter().map(objects_in_cpython).sum::<usize>());
-        let (unreachable, debug) = (freed + uncollectable, self.debug.get());
+        let unreachable = freed + uncollectable;
+        let debug = self.debug.get();
         self.unreachable.set(unreachable);
         if debug & DEBUG_STATS != 0 {
             self.report

@@ -80,7 +80,9 @@ pub fn require(stream: &Value, quality: &str) -> Result<()> {
 }
 
 fn read_line(stream: &Value, size: Option<&Value>) -> Result<Vec<u8>> {
-    let (limit, can_peek, mut line) = (limit(size)?, stream.optional_attribute(name!("peek"))?.is_some(), Vec::new());
+    let limit = limit(size)?;
+    let can_peek = stream.optional_attribute(name!("peek"))?.is_some();
+    let mut line = Vec::new();
     while line.len() < limit && !line.ends_with(b"\n") {
         budget::charge(1)?;
         let ahead = if can_peek { bytes_from(stream, name!("peek"), &[1.into()])? } else { None };

@@ -55,7 +55,8 @@ enum Access {
 }
 
 fn define(members: &mut Members, access: Access) {
-    let (reads, writes) = (access != Access::Write, access != Access::Read);
+    let reads = access != Access::Write;
+    let writes = access != Access::Read;
     members.constructor(|_: Args| Value::new(Buffer::default()));
     let init = move |buffer: &Buffer, raw: Value, size: Option<i64>, max_size: Option<i64>| {
         warn_of_max_size(max_size)?;
@@ -256,7 +257,8 @@ impl Buffer {
         if !(0..=2).contains(&whence) {
             return Err(value_error!("whence must be between 0 and 2, not {whence}"));
         }
-        let (raw, offset) = (self.open_raw("seek of")?, offset.to_index()?);
+        let raw = self.open_raw("seek of")?;
+        let offset = offset.to_index()?;
         self.pass_on(&raw)?;
         let read_ahead = if whence == SEEK_CUR { self.unread_len() as i64 } else { 0 };
         let position = raw.call_method(name!("seek"), &[offset.saturating_sub(read_ahead).into(), whence.into()])?;
@@ -272,7 +274,8 @@ fn write_raw(raw: &Value, bytes: &[u8]) -> Result<Option<usize>> {
         return signal::retrying(|| file.write(bytes));
     }
     budget::reserve::<u8>(bytes.len())?;
-    let (view, len) = (MEMORYVIEW.value().call(&[bytes.into()])?, bytes.len());
+    let view = MEMORYVIEW.value().call(&[bytes.into()])?;
+    let len = bytes.len();
     let count = signal::retrying(|| raw.call_method(name!("write"), std::slice::from_ref(&view)))?;
     let Some(count) = count.unless_none().map(Value::to_index).transpose()? else { return Ok(None) };
     budget::charge(1)?;

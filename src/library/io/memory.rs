@@ -52,7 +52,8 @@ fn define_shared<U: Unit>(members: &mut Members) {
     members.getter("closed", |memory: &Memory<U>| memory.is_closed.get());
     members.method("__getstate__", |memory: This<Memory<U>>| {
         let attributes = memory.value.exact::<Instance>().map(|instance| instance.dict().copy()).transpose()?;
-        let (value, position) = (memory.payload.value()?, memory.position.get());
+        let value = memory.payload.value()?;
+        let position = memory.position.get();
         let newline = memory.newline.get().to_argument();
         Ok::<Value, Error>(if U::IS_WIDE {
             (value, newline, position, attributes).into()
@@ -110,10 +111,12 @@ fn define_text(members: &mut Members) {
 
 fn restore<U: Unit>(memory: This<Memory<U>>, state: &Value) -> Result<()> {
     memory.check_open()?;
-    let (name, len) = (memory.value.type_name(), if U::IS_WIDE { 4 } else { 3 });
+    let name = memory.value.type_name();
+    let len = if U::IS_WIDE { 4 } else { 3 };
     let wrong = || type_error!("{name}.__setstate__ argument should be {len}-tuple, got {}", state.type_name());
     let parts = state.get::<Tuple>().and_then(|parts| parts.get(..len)).ok_or_else(wrong)?;
-    let (position, attributes) = (parts[len - 2].to_index()?, &parts[len - 1]);
+    let position = parts[len - 2].to_index()?;
+    let attributes = &parts[len - 1];
     if U::IS_WIDE {
         memory.newline.set(Newline::from_argument(&parts[1])?);
     }
@@ -171,7 +174,8 @@ impl<U: Unit> Memory<U> {
     fn write(&self, units: &[U]) -> Result<usize> {
         self.check_open()?;
         if !units.is_empty() {
-            let (mut contents, start) = (self.contents.borrow_mut(), self.position.get());
+            let mut contents = self.contents.borrow_mut();
+            let start = self.position.get();
             budget::reserve::<U>(start.saturating_sub(contents.len()).saturating_add(units.len()))?;
             let len = contents.len().max(start + units.len());
             contents.resize(len, U::default());

@@ -190,7 +190,8 @@ fn open(
         return Err(type_error!("invalid file: {}", file.repr()?));
     }
     let mode = mode.as_deref().unwrap_or(name!("r"));
-    let (has, text_options) = (checked_mode(mode)?, [encoding, errors, newline].map(Option::unwrap_or_default));
+    let has = checked_mode(mode)?;
+    let text_options = [encoding, errors, newline].map(Option::unwrap_or_default);
     let given =
         ["an encoding", "an errors", "a newline"].into_iter().zip(&text_options).find(|(_, option)| !option.is_none());
     if let Some((option, _)) = given.filter(|_| has(b'b')) {

@@ -76,7 +76,8 @@ pub fn scan(text: &Unicode, translates: bool, seen: &Cell<SeenNewlines>) -> Ref<
         note(if text.contains(&LF) { SeenNewlines::LF } else { 0 });
         return text.to_ref();
     }
-    let (mut out, mut units) = (Vec::with_capacity(text.len()), text.iter().copied().peekable());
+    let mut out = Vec::with_capacity(text.len());
+    let mut units = text.iter().copied().peekable();
     while let Some(unit) = units.next() {
         match unit {
             CR if units.next_if_eq(&LF).is_some() => note(SeenNewlines::CRLF),

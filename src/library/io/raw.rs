@@ -76,7 +76,8 @@ fn define(members: &mut Members) {
 
 fn open(raw: This<RawFile>, name: &Value, mode: Option<Name>, closes: Option<bool>) -> Result<()> {
     raw.close()?;
-    let (letters, closes) = (mode.as_deref().unwrap_or(name!("r")), closes.unwrap_or(true));
+    let letters = mode.as_deref().unwrap_or(name!("r"));
+    let closes = closes.unwrap_or(true);
     let kinds: Vec<u8> = letters.iter().copied().filter(|letter| b"rwa".contains(letter)).collect();
     let pluses: Vec<u8> = letters.iter().copied().filter(|&letter| letter == b'+').collect();
     if letters.iter().any(|letter| !b"rwab+".contains(letter)) {

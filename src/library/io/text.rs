@@ -62,7 +62,8 @@ fn define(members: &mut Members) {
         if !wrapper.buffer.is_detached.get() {
             wrapper.below()?;
         }
-        let (name, encoding) = (name_for_repr(wrapper.value)?, wrapper.encoding.get().repr()?);
+        let name = name_for_repr(wrapper.value)?;
+        let encoding = wrapper.encoding.get().repr()?;
         Ok::<_, Error>(format!("<_io.TextIOWrapper{name} encoding={encoding}>"))
     });
     members.method("read", |wrapper: &Wrapper, size: Option<&Value>| wrapper.read(limit(size)?, Until::FileEnd));
@@ -117,7 +118,8 @@ impl Wrapper {
     ) -> Result<()> {
         self.buffer.stream.set(None);
         let newline = newline.map_or(Ok(Newline::Translated), Newline::from_argument)?;
-        let (encoding, errors) = (name_or(encoding, name!("UTF-8"))?, name_or(errors, name!("strict"))?);
+        let encoding = name_or(encoding, name!("UTF-8"))?;
+        let errors = name_or(errors, name!("strict"))?;
         let info = codec::look_up(&encoding)?;
         let coder = |direction, kind| {
             if is(&buffer, direction)? { info.call_method(kind, &[errors.to_value()]) } else { Ok(Value::NONE) }
@@ -189,7 +191,9 @@ impl Wrapper {
     }
 
     pub fn read(&self, limit: usize, until: Until) -> Result<Ref<Unicode>> {
-        let (buffer, newline, mut text) = (self.open_buffer()?, self.newline.get(), Vec::new());
+        let buffer = self.open_buffer()?;
+        let newline = self.newline.get();
+        let mut text = Vec::new();
         if self.decoder.get().is_none() {
             return Err(IO_ERROR.error("not readable"));
         }
@@ -227,7 +231,8 @@ impl Wrapper {
     }
 
     fn write(&self, text: &Unicode) -> Result<usize> {
-        let (buffer, encoder) = (self.open_buffer()?, self.encoder.get());
+        let buffer = self.open_buffer()?;
+        let encoder = self.encoder.get();
         if encoder.is_none() {
             return Err(IO_ERROR.error("not writable"));
         }

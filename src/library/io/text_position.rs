@@ -55,7 +55,8 @@ pub fn tell(wrapper: This<Wrapper>) -> Result<Value> {
         return Err(IO_ERROR.error("telling position disabled by next() call"));
     }
     let end = flushed_buffer(&wrapper)?.call_method(name!("tell"), &[])?.to_i64()?;
-    let (snapshot, used) = (wrapper.snapshot.borrow().clone(), wrapper.used.get());
+    let snapshot = wrapper.snapshot.borrow().clone();
+    let used = wrapper.used.get();
     let start = end.saturating_sub(snapshot.input.len() as i64);
     if used == 0 {
         return Ok(pack([start, snapshot.flags, 0]));

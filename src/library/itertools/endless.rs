@@ -23,7 +23,8 @@ payload!(Count: COUNT, traces(next, step), iterator);
 
 impl Count {
     fn start(start: Option<Value>, step: Option<Value>) -> Result<Value> {
-        let (mut start, mut step) = (start.unwrap_or(Value::int(0)), step.unwrap_or(Value::int(1)));
+        let mut start = start.unwrap_or(Value::int(0));
+        let mut step = step.unwrap_or(Value::int(1));
         if !start.is_number() || !step.is_number() {
             return Err(type_error!("a number is required"));
         }

@@ -5,7 +5,8 @@ use vm::prelude::*;
 
 iterator_type!(GROUP_BY "groupby", |members| {
     let new = |items: &Value, key_function: Option<Value>| {
-        let (source, key_function) = (items.iterator()?, key_function.unwrap_or_default());
+        let source = items.iterator()?;
+        let key_function = key_function.unwrap_or_default();
         let reader = Ref::new(Reader { source, key_function, item: Field::default(), key: Field::default() });
         Ok::<_, Error>(Value::new(GroupBy { reader, last_key: Field::default() }))
     };

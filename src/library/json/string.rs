@@ -123,8 +123,10 @@ pub fn encoding_of(name: &Value) -> Result<Option<Ref<Str>>> {
 
 /// `scanstring`.
 pub fn scan_argument(text: &Value, start: i64, encoding: Option<&Value>, strict: Option<i32>) -> Result<Value> {
-    let (encoding, is_strict) = (encoding_of(encoding.unwrap_or(&Value::NONE))?, strict != Some(0));
-    let (encoding, start) = (encoding.as_deref(), semantics::checked_count(start).unwrap_or(usize::MAX));
+    let encoding = encoding_of(encoding.unwrap_or(&Value::NONE))?;
+    let is_strict = strict != Some(0);
+    let encoding = encoding.as_deref();
+    let start = semantics::checked_count(start).unwrap_or(usize::MAX);
     match (text.get::<Str>(), text.get::<Unicode>()) {
         (Some(text), _) => Document::<u8> { text, encoding, is_strict }.string(start).map(Value::from),
         (_, Some(text)) => Document::<u32> { text, encoding, is_strict }.string(start).map(Value::from),

@@ -74,7 +74,8 @@ impl Walk {
                 self.floats([TypeCode::TextComplex, TypeCode::Complex], &[real, imaginary]);
             }
             _ if let Some(code) = value.exact::<Code>() => {
-                let (own, expected) = (code.version(), vm::cpu::version::of_data());
+                let own = code.version();
+                let expected = vm::cpu::version::of_data();
                 if own != expected {
                     return Err(value_error!("code of Python {own} cannot be marshalled as code of {expected}"));
                 }

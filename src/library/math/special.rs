@@ -49,7 +49,8 @@ fn erfc_by_fraction(x: f64) -> f64 {
         return 0.0;
     }
     let square = x * x;
-    let (mut numerators, mut denominators) = ([0.0, 1.0], [1.0, 0.5 + square]);
+    let mut numerators = [0.0, 1.0];
+    let mut denominators = [1.0, 0.5 + square];
     for k in (1..=50).map(f64::from) {
         let advance = |[older, last]: [f64; 2]| [last, (2.0 * k + 0.5 + square) * last - k * (k - 0.5) * older];
         (numerators, denominators) = (advance(numerators), advance(denominators));

@@ -32,7 +32,9 @@ fn round_total(mut parts: Vec<f64>) -> f64 {
 }
 
 pub fn exact_sum(numbers: &Value) -> Result<f64> {
-    let (mut parts, mut infinities, mut has_nan) = (Vec::new(), 0.0, false);
+    let mut parts = Vec::new();
+    let mut infinities = 0.0;
+    let mut has_nan = false;
     for number in numbers.iter()? {
         let number = number?.to_f64()?;
         if number.is_finite() {

@@ -41,7 +41,8 @@ pub static METHOD_CALLER: TypeDef = TypeDef::new("operator.methodcaller", |membe
         let [name, positional @ ..] = args.positional else {
             return Err(type_error!("methodcaller needs at least one argument, the method name"));
         };
-        let (positional, keywords) = (positional.to_vec(), args.keywords.as_flattened().to_vec());
+        let positional = positional.to_vec();
+        let keywords = args.keywords.as_flattened().to_vec();
         Ok(Value::new(MethodCaller { name: name.clone(), positional, keywords }))
     });
     members.method("__call__", MethodCaller::call).unpacked();

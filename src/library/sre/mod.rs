@@ -47,7 +47,8 @@ fn compile(
     budget::charge(words.len() * 16)?;
     let groups = usize::try_from(groups.map_or(0, |Index(count)| count)).map_err(|_| InvalidCode::Malformed)?;
     let program = Program::new(&words, flags as u32, groups, &PROPERTIES)?;
-    let (numbers_by_name, names_by_number) = (numbers_by_name.into(), names_by_number.into());
+    let numbers_by_name = numbers_by_name.into();
+    let names_by_number = names_by_number.into();
     let matcher = Default::default();
     Ok(Value::new(Pattern { program, matcher, source, flags, groups, numbers_by_name, names_by_number }))
 }

@@ -70,11 +70,13 @@ impl Scanner {
     }
 
     fn find_in<C: Character>(&self, text: &[C], start: Start, spans: &mut Spans) -> Result<Option<Range<usize>>> {
-        let (text, position) = (&text[..self.window.end.min(text.len())], self.position.get());
+        let text = &text[..self.window.end.min(text.len())];
+        let position = self.position.get();
         if position > text.len() {
             return Ok(None);
         }
-        let (program, mut matcher) = (&self.pattern.program, self.pattern.matcher.borrow_mut());
+        let program = &self.pattern.program;
+        let mut matcher = self.pattern.matcher.borrow_mut();
         let found = match start {
             Start::Here => matcher.match_at(program, text, position, &mut budget::charge)?.map(|end| position..end),
             Start::Anywhere => matcher.search(program, text, position, &mut budget::charge)?,
@@ -93,7 +95,8 @@ impl Scanner {
 
     #[inline]
     pub fn match_object(&self, spans: Spans) -> Value {
-        let (pattern, subject) = (self.pattern.clone(), self.subject.clone());
+        let pattern = self.pattern.clone();
+        let subject = self.subject.clone();
         Value::new(Match { pattern, subject, window: self.window.clone(), spans })
     }
 

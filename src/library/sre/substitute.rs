@@ -24,7 +24,8 @@ pub fn substitute(
 fn replace_matches<U: Unit>(scanner: &Scanner, replacement: &Value, most: usize) -> Result<(Value, usize)> {
     let is_function = !replacement.holds::<Str>() && replacement.is_callable();
     let template = if is_function { None } else { Some(template::parse(replacement, &scanner.pattern)?) };
-    let (mut output, mut spans) = (Output::<U>::new(&scanner.subject), Spans::default());
+    let mut output = Output::<U>::new(&scanner.subject);
+    let mut spans = Spans::default();
     let (mut count, mut done) = (0, 0);
     while count < most && scanner.find(Start::Anywhere, &mut spans)? {
         let found = spans.whole();

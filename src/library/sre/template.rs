@@ -37,7 +37,9 @@ fn parse_text<U: Unit>(text: &Text<U>, pattern: &Pattern) -> Result<Template> {
     if !text.contains(&backslash) {
         return Ok(smallvec![Piece::Literal(text.to_value())]);
     }
-    let (mut template, mut literal, mut rest) = (Template::new(), Vec::new(), &**text);
+    let mut template = Template::new();
+    let mut literal = Vec::new();
+    let mut rest = &**text;
     let take = |literal: &mut Vec<U>| {
         (!literal.is_empty()).then(|| Piece::Literal(Text::new(&std::mem::take(literal)).into()))
     };

@@ -116,7 +116,8 @@ impl Layout {
 
     #[cold]
     fn out_of_range(&self, run: &Run, number: i128) -> Error {
-        let (code, is_native_order) = (char::from(run.code), self.is_big_endian == IS_BIG_ENDIAN);
+        let code = char::from(run.code);
+        let is_native_order = self.is_big_endian == IS_BIG_ENDIAN;
         let is_signed = code.is_lowercase();
         let (least, greatest) = scalar::range(run.size, is_signed).into_inner();
         let is_read_as_signed = is_signed || code == 'B' || code == 'H' && is_native_order;
@@ -136,7 +137,9 @@ impl Layout {
     /// Reads from `size` bytes.
     pub fn unpack(&self, bytes: &[u8]) -> Result<Ref<Tuple>> {
         budget::reserve::<Value>(self.value_count + self.size / size_of::<Value>())?;
-        let (mut run, mut index, mut is_readable) = (0, 0, true);
+        let mut run = 0;
+        let mut index = 0;
+        let mut is_readable = true;
         let values = Tuple::new((0..self.value_count).map(|_| {
             while index == self.runs[run].count {
                 (run, index) = (run + 1, 0);

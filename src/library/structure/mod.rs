@@ -91,7 +91,8 @@ fn pack_into(layout: &Layout, arguments: &[Value]) -> Result<()> {
     let Some(buffer) = target.unwrapped().buffer().filter(|buffer| buffer.write(&mut |_| {})) else {
         return Err(type_error!("argument must be read-write buffer, not {}", target.type_name()));
     };
-    let (offset, packed) = (offset.to_i64()?, pack(layout, values)?);
+    let offset = offset.to_i64()?;
+    let packed = pack(layout, values)?;
     let mut outcome = Ok(());
     buffer.write(&mut |bytes| {
         outcome = place("pack_into", layout, offset, bytes.len()).map(|place| bytes[place].copy_from_slice(&packed));

@@ -71,7 +71,8 @@ fn attributes(this: &This<Local>) -> Result<Ref<Dict>> {
 }
 
 fn new(args: Args) -> Result<Value> {
-    let (class, args) = (LOCAL.get().checked_for_new(args.positional.first())?, args.skip(1));
+    let class = LOCAL.get().checked_for_new(args.positional.first())?;
+    let args = args.skip(1);
     if !args.is_empty() && class.inherits(name!("__init__"), &OBJECT) {
         return Err(type_error!("Initialization arguments are not supported"));
     }

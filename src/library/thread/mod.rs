@@ -48,7 +48,8 @@ pub fn define(members: &mut Members) {
 
 /// Gives the size that held before. Leaving the size out goes back to the default, as in CPython.
 fn set_stack_size(bytes: Option<i64>) -> Result<usize> {
-    let (before, bytes) = (thread::stack_size(), bytes.unwrap_or(0));
+    let before = thread::stack_size();
+    let bytes = bytes.unwrap_or(0);
     match bytes {
         ..0 => return Err(value_error!("size must be 0 or a positive value")),
         1..SMALLEST_STACK => return Err(value_error!("size not valid: {bytes} bytes")),

@@ -25,7 +25,9 @@ pub fn format(mut layout: &[u8], moment: &Moment) -> Result<Vec<u8>> {
         let mut take = |wanted: &[u8]| {
             rest.split_off(..rest.iter().take_while(|byte| wanted.contains(byte)).count()).unwrap_or_default()
         };
-        let (flags, digits, _) = (take(b"_-0^#"), take(b"0123456789"), take(b"EO"));
+        let flags = take(b"_-0^#");
+        let digits = take(b"0123456789");
+        let _ = take(b"EO");
         let width =
             digits.iter().fold(0, |width: usize, digit| width.saturating_mul(10).saturating_add((digit - b'0').into()));
         match rest.split_off_first().and_then(|&letter| piece(letter, moment)) {
@@ -62,11 +64,13 @@ fn write(out: &mut Vec<u8>, piece: Piece, flags: &[u8], width: usize, moment: &M
 
 fn piece(letter: u8, moment: &Moment) -> Option<Piece> {
     let Moment { year, month, day, hour, minute, second, weekday, year_day, summer, offset } = *moment;
-    let (day_name, month_name) =
-        (WEEKDAYS[weekday.rem_euclid(7) as usize], MONTHS[(month - 1).rem_euclid(12) as usize]);
-    let (text, two_digits) = (|text: &str| Piece::Text(text.to_owned()), |number| Piece::Number(number, 2, b'0'));
-    let (plain, half_day_hour, days_since_sunday) =
-        (|number| Piece::Number(number, 1, b'0'), (hour + 11) % 12 + 1, (weekday + 1) % 7);
+    let day_name = WEEKDAYS[weekday.rem_euclid(7) as usize];
+    let month_name = MONTHS[(month - 1).rem_euclid(12) as usize];
+    let text = |text: &str| Piece::Text(text.to_owned());
+    let two_digits = |number| Piece::Number(number, 2, b'0');
+    let plain = |number| Piece::Number(number, 1, b'0');
+    let half_day_hour = (hour + 11) % 12 + 1;
+    let days_since_sunday = (weekday + 1) % 7;
     Some(match letter {
         b'a' => text(&day_name[..3]),
         b'A' => text(day_name),

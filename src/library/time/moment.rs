@@ -26,7 +26,8 @@ impl Moment {
     /// The time in a zone at so many seconds since 1970, which are few enough for the year to fit in 40 bits.
     pub fn at(seconds: i64, zone: &Zone) -> Self {
         let local = seconds + zone.offset;
-        let (ordinal, second) = (EPOCH + local.div_euclid(SECONDS_PER_DAY), local.rem_euclid(SECONDS_PER_DAY));
+        let ordinal = EPOCH + local.div_euclid(SECONDS_PER_DAY);
+        let second = local.rem_euclid(SECONDS_PER_DAY);
         let [year, month, day] = calendar::date(ordinal);
         Self {
             year,

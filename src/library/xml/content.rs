@@ -30,7 +30,8 @@ fn character(inside: &str, place: &str) -> Outcome<Option<char>> {
 impl Reading<'_> {
     /// Deals with the token at the start of `rest`, and gives its length. It may not close the outer `floor` elements.
     pub fn content(&mut self, rest: &str, is_final: bool, floor: usize) -> Outcome<usize> {
-        let (handlers, is_in_section) = (self.handlers(), self.document.is_in_section);
+        let handlers = self.handlers();
+        let is_in_section = self.document.is_in_section;
         let has_namespaces = self.parser.settings.borrow().separator.is_some();
         if is_in_section && rest.starts_with(SECTION_END) {
             self.document.is_in_section = false;

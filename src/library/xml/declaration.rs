@@ -176,7 +176,9 @@ impl<'a> Tokens<'a> {
     }
 
     fn entity(&mut self) -> Outcome<Declaration<'a>> {
-        let (is_parameter, name, value) = (self.skip("%")?, self.name()?, self.optional_literal()?);
+        let is_parameter = self.skip("%")?;
+        let name = self.name()?;
+        let value = self.optional_literal()?;
         let id = if value.is_none() { self.external_id(true)? } else { ExternalId::default() };
         let notation = if value.is_none() && !is_parameter && self.skip("NDATA")? { Some(self.name()?) } else { None };
         Ok(Declaration::Entity { name, is_parameter, value, id, notation })
@@ -185,7 +187,8 @@ impl<'a> Tokens<'a> {
     fn attribute(&mut self) -> Outcome<AttributeDefinition<'a>> {
         const KINDS: &[&str] =
             &["CDATA", "ID", "IDREF", "IDREFS", "ENTITY", "ENTITIES", "NMTOKEN", "NMTOKENS", "NOTATION", "("];
-        let (name, mut kind) = (self.name()?, self.one_of(KINDS)?.to_owned());
+        let name = self.name()?;
+        let mut kind = self.one_of(KINDS)?.to_owned();
         if kind == "NOTATION" {
             kind += self.one_of(&["("])?;
         }

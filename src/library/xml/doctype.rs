@@ -132,13 +132,15 @@ impl Reading<'_> {
     }
 
     fn declare(&mut self, declaration: Declaration, tokens: &[&str]) -> Outcome<()> {
-        let (handlers, base) = (self.handlers(), self.parser.settings.borrow().base.clone());
+        let handlers = self.handlers();
+        let base = self.parser.settings.borrow().base.clone();
         let ids = |id: &ExternalId| [&base, &id.system, &id.public].map(|part| handlers.optional(part.as_deref()));
         let report = |this: &Self, handler, arguments: &[Value]| match handlers.call(handler, arguments)? {
             Some(_) => Ok(()),
             None => this.pass_over(tokens),
         };
-        let (last, is_ignored) = (tokens[tokens.len() - 1], self.document.shared.borrow().ignores_declarations);
+        let last = tokens[tokens.len() - 1];
+        let is_ignored = self.document.shared.borrow().ignores_declarations;
         match declaration {
             Declaration::Doctype { name, id, has_subset } => {
                 if id.system.is_some() {
@@ -163,8 +165,10 @@ impl Reading<'_> {
                 if resolve_xml_entity(&key).is_some() || self.document.shared.borrow().entities.contains_key(&key) {
                     return Ok(self.pass_over(tokens)?);
                 }
-                let (name, text) = (handlers.name(name)?, handlers.optional(value.as_deref()));
-                let ([from, system, public], format) = (ids(&id), handlers.optional(notation));
+                let name = handlers.name(name)?;
+                let text = handlers.optional(value.as_deref());
+                let [from, system, public] = ids(&id);
+                let format = handlers.optional(notation);
                 let entity = Entity { value, id, base: base.clone(), is_unparsed: notation.is_some() };
                 self.document.shared.borrow_mut().entities.insert(key, Rc::new(entity));
                 if notation.is_some() && handlers.has(Handler::UnparsedEntityDecl) {
@@ -195,7 +199,8 @@ impl Reading<'_> {
         let AttributeDefinition { name, kind, default, is_required } = definition;
         let (handlers, is_cdata) = (self.handlers(), kind == "CDATA");
         let default = default.map(|default| self.attribute_value(default, is_cdata, default)).transpose()?;
-        let (shown, is_required) = (handlers.optional(default.as_deref()), u8::from(is_required));
+        let shown = handlers.optional(default.as_deref());
+        let is_required = u8::from(is_required);
         let arguments =
             [handlers.name(element)?, handlers.name(name)?, handlers.text(&kind), shown, is_required.into()];
         let mut shared = self.document.shared.borrow_mut();
@@ -221,7 +226,8 @@ impl Reading<'_> {
             budget::reserve::<u8>(special + 64)?;
             value += &with_line_feeds(&rest[..special]);
             let mut cursor = Cursor::new(&rest[special..]);
-            let (inside, reference) = (cursor.reference().map_err(Halt::in_whole_text)?, cursor.taken());
+            let inside = cursor.reference().map_err(Halt::in_whole_text)?;
+            let reference = cursor.taken();
             if reference.starts_with('&') {
                 match numbered_character(inside, reference)? {
                     Some(character) => value.push(character),
@@ -249,7 +255,8 @@ impl Reading<'_> {
 
     /// Has the program read it, if there is one and the program wants to.
     pub fn external_subset(&mut self, place: &str) -> Outcome<()> {
-        let (id, settings) = (self.document.doctype.clone(), self.parser.settings.borrow().clone());
+        let id = self.document.doctype.clone();
+        let settings = self.parser.settings.borrow().clone();
         if id.system.is_none() && !settings.uses_foreign_dtd {
             return Ok(());
         }
@@ -287,7 +294,9 @@ impl Reading<'_> {
     }
 
     fn parameter_reference(&mut self, reference: &str) -> Outcome<()> {
-        let (handlers, name, is_parsed) = (self.handlers(), reference.trim_end_matches(';'), self.parses_parameters());
+        let handlers = self.handlers();
+        let name = reference.trim_end_matches(';');
+        let is_parsed = self.parses_parameters();
         self.note_other_declarations(!is_parsed, reference)?;
         match if is_parsed { self.entity(name, reference)? } else { None } {
             Some(ref entity) if let Some(text) = &entity.value => {

@@ -165,7 +165,8 @@ impl<'a> Reading<'a> {
         match event {
             Event::Comment(comment) => handlers.report(Handler::Comment, &[text(&comment)], spelling)?,
             Event::PI(instruction) => {
-                let (target, data) = (instruction.target(), instruction.content().trim_start_matches(is_space));
+                let target = instruction.target();
+                let data = instruction.content().trim_start_matches(is_space);
                 handlers.report(Handler::ProcessingInstruction, &[handlers.name(target)?, text(data)], spelling)?;
             }
             _ if self.document.part == Part::Epilog => return Problem::JunkAfterDocElement.at(spelling),
@@ -179,7 +180,8 @@ impl<'a> Reading<'a> {
         let problem = if is_entity { Problem::TextDecl } else { Problem::XmlDecl };
         let mut rest = &spelling["<?xml".len()..spelling.len() - "?>".len()];
         let mut field = |name, is_required| pseudo_attribute(&mut rest, name, is_required).or_else(|at| problem.at(at));
-        let (version, encoding) = (field("version", !is_entity)?, field("encoding", is_entity)?);
+        let version = field("version", !is_entity)?;
+        let encoding = field("encoding", is_entity)?;
         let standalone = match if is_entity { None } else { field("standalone", false)? } {
             None => -1,
             Some("no") => 0,

@@ -38,7 +38,8 @@ struct Attribute {
 
 impl Reading<'_> {
     pub fn start_element(&mut self, tag: &BytesStart, is_empty: bool, spelling: &str) -> Outcome<()> {
-        let (handlers, written) = (self.handlers(), tag.name().as_ref().to_owned());
+        let handlers = self.handlers();
+        let written = tag.name().as_ref().to_owned();
         let mut attributes = self.attributes(tag, spelling)?;
         let mut element = OpenElement { name: written.clone(), spelling: written, prefixes: Vec::new() };
         let separator = self.parser.settings.borrow().separator.clone();
@@ -118,10 +119,12 @@ impl Reading<'_> {
     }
 
     fn as_value(&self, attributes: Vec<Attribute>) -> Result<Value> {
-        let (handlers, options) = (self.handlers(), self.handlers().options.get());
+        let handlers = self.handlers();
+        let options = self.handlers().options.get();
         let (dict, mut list) = (Dict::new(), Vec::new());
         for attribute in attributes.iter().filter(|attribute| !(attribute.is_default && options.omits_defaults)) {
-            let (name, value) = (handlers.name(&attribute.name)?, handlers.text(&attribute.value));
+            let name = handlers.name(&attribute.name)?;
+            let value = handlers.text(&attribute.value);
             if options.orders_attributes { list.extend([name, value]) } else { dict.set(name, value)? }
         }
         Ok(if options.orders_attributes { list.into() } else { dict.into() })

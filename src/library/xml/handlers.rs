@@ -63,7 +63,8 @@ impl Handlers {
 
     /// For the parser of an external entity.
     pub fn copy(&self) -> Self {
-        let (functions, options) = (List::new(self.functions.to_vec()), self.options.clone());
+        let functions = List::new(self.functions.to_vec());
+        let options = self.options.clone();
         Self { functions, options, ..Self::new(self.interned.clone()) }
     }
 

@@ -51,8 +51,8 @@ fn optional_text(value: Option<&Value>, function: &str, position: usize) -> Resu
 
 impl Parser {
     pub fn create(encoding: Option<&Value>, separator: Option<&Value>, interned: Option<Value>) -> Result<Value> {
-        let (encoding, separator) =
-            (optional_text(encoding, "ParserCreate", 1)?, optional_text(separator, "ParserCreate", 2)?);
+        let encoding = optional_text(encoding, "ParserCreate", 1)?;
+        let separator = optional_text(separator, "ParserCreate", 2)?;
         if separator.as_ref().is_some_and(|separator| separator.len() > 1) {
             return Err(value_error!("namespace_separator must be at most one character, omitted, or None"));
         }
@@ -95,7 +95,8 @@ impl Parser {
         // Looking up an encoding runs Python code, which may ask for the place.
         let mut input = self.input.take();
         let added = input.add(bytes, is_final);
-        let (text, is_cut) = (input.text.clone(), !input.held.is_empty());
+        let text = input.text.clone();
+        let is_cut = !input.held.is_empty();
         let is_wide = matches!(input.encoding, Some(Encoding::Utf16(_)));
         let cut_short = if is_wide { Problem::UnclosedToken } else { Problem::PartialChar };
         self.input.replace(input);
@@ -145,8 +146,10 @@ impl Parser {
     }
 
     fn exception(&self, problem: Problem) -> Result<Value> {
-        let (Place { line_ends, column, .. }, code) = (self.place(), problem.code());
-        let (message, line) = (fault::message_of(code).unwrap_or_default(), line_ends + 1);
+        let Place { line_ends, column, .. } = self.place();
+        let code = problem.code();
+        let message = fault::message_of(code).unwrap_or_default();
+        let line = line_ends + 1;
         let exception = ERROR.value().call(&[format!("{message}: line {line}, column {column}").into()])?;
         exception.set_attribute(name!("code"), code.into())?;
         exception.set_attribute(name!("lineno"), line.into())?;

@@ -97,7 +97,8 @@ impl Engine {
             ((*stream).next_in, (*stream).avail_in) = (input.as_ptr().cast_mut(), input_len);
             ((*stream).next_out, (*stream).avail_out) = (output.as_mut_ptr(), room);
             let status = if self.is_compressing { zlib::deflate(stream, flush) } else { zlib::inflate(stream, flush) };
-            let (read, written) = (input_len - (*stream).avail_in, room - (*stream).avail_out);
+            let read = input_len - (*stream).avail_in;
+            let written = room - (*stream).avail_out;
             ((*stream).avail_in, (*stream).avail_out) = (0, 0);
             Step { status, read: read as usize, written: written as usize }
         }

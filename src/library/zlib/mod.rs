@@ -194,7 +194,8 @@ impl Decompressor {
     }
 
     fn copy(&self) -> Result<Value> {
-        let (unused, unconsumed) = (self.unused.get().into(), self.unconsumed.get().into());
+        let unused = self.unused.get().into();
+        let unconsumed = self.unconsumed.get().into();
         Ok(Value::new(Self { stream: self.stream.copy()?, unused, unconsumed }))
     }
 }

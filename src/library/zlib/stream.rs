@@ -62,7 +62,8 @@ impl Stream {
     pub fn run(&mut self, input: &[u8], flush: i32, most_output: usize) -> Result<Outcome> {
         let mut outcome = Outcome::default();
         while !self.has_ended {
-            let (rest, filled) = (&input[outcome.consumed..], outcome.output.len());
+            let rest = &input[outcome.consumed..];
+            let filled = outcome.output.len();
             let (piece, room) = if self.only_stores {
                 (rest, filled.max(FIRST_ROOM))
             } else {

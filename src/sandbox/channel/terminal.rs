@@ -78,7 +78,8 @@ enum Start {
 
 /// What to send to the terminal, and how many of the bytes that stands for.
 fn tamed(bytes: &[u8]) -> (Vec<u8>, usize) {
-    let (mut shown, mut used) = (Vec::with_capacity(bytes.len()), 0);
+    let mut shown = Vec::with_capacity(bytes.len());
+    let mut used = 0;
     loop {
         let rest = &bytes[used..];
         match start_of(rest) {

@@ -173,7 +173,8 @@ pub fn digits<B: Budget>(budget: &B, number: &IBig, radix: u8) -> Result<String,
     }
     let low_places = number.bit_len() / (radix.ilog2() as usize + 1) / 2;
     let (high, low) = divide(budget, number, &power(budget, &radix.into(), &low_places.into())?)?;
-    let (high, low) = (digits(budget, &high, radix)?, digits(budget, &low, radix)?);
+    let high = digits(budget, &high, radix)?;
+    let low = digits(budget, &low, radix)?;
     Ok(high + &"0".repeat(low_places - low.len()) + &low)
 }
 
@@ -197,7 +198,8 @@ pub fn from_digits<B: Budget>(budget: &B, text: &str, radix: u32) -> Result<IBig
         return IBig::from_str_radix(text, radix).map_err(|_| Failure::Value("invalid digits").into());
     }
     let (high, low) = text.split_at(text.len() / 2);
-    let (high, weight) = (from_digits(budget, high, radix)?, power(budget, &radix.into(), &low.len().into())?);
+    let high = from_digits(budget, high, radix)?;
+    let weight = power(budget, &radix.into(), &low.len().into())?;
     Ok(multiply(budget, &high, &weight)? + from_digits(budget, low, radix)?)
 }
 

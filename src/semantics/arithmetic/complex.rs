@@ -38,7 +38,10 @@ impl Complex {
 
     /// Smith's method, which avoids overflow in the steps between. `None` for a division by zero.
     pub fn divide(self, divisor: Self) -> Option<Self> {
-        let (a, b, c, d) = (self.real, self.imaginary, divisor.real, divisor.imaginary);
+        let a = self.real;
+        let b = self.imaginary;
+        let c = divisor.real;
+        let d = divisor.imaginary;
         if divisor == Self::ZERO {
             None
         } else if c.abs() >= d.abs() {
@@ -62,7 +65,9 @@ impl Complex {
         // Up to this exponent, CPython multiplies.
         const SMALL: f64 = 100.0;
         if imaginary == 0.0 && real.fract() == 0.0 && real.abs() <= SMALL {
-            let (mut product, mut square, mut bits) = (Self::ONE, self, real.abs() as u32);
+            let mut product = Self::ONE;
+            let mut square = self;
+            let mut bits = real.abs() as u32;
             while bits != 0 {
                 product = if bits & 1 == 1 { product * square } else { product };
                 (square, bits) = (square * square, bits >> 1);
@@ -102,7 +107,10 @@ impl Mul for Complex {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        let (a, b, c, d) = (self.real, self.imaginary, other.real, other.imaginary);
+        let a = self.real;
+        let b = self.imaginary;
+        let c = other.real;
+        let d = other.imaginary;
         Self::new(a * c - b * d, a * d + b * c)
     }
 }

@@ -23,7 +23,8 @@ pub fn floor_divide(left: f64, right: f64) -> (f64, f64) {
 /// The integers of `mantissa * 2 ** exponent` that a finite float stores.
 pub fn decode(number: f64) -> (i64, i64) {
     let bits = number.abs().to_bits() as i64;
-    let (biased, fraction) = (bits >> FRACTION_BITS, bits & ((1 << FRACTION_BITS) - 1));
+    let biased = bits >> FRACTION_BITS;
+    let fraction = bits & ((1 << FRACTION_BITS) - 1);
     // A subnormal number has no leading 1, and the exponent of the smallest normal one.
     let mantissa = fraction | (biased.min(1) << FRACTION_BITS);
     (if number < 0.0 { -mantissa } else { mantissa }, biased.max(1) - EXPONENT_BIAS - i64::from(FRACTION_BITS))

@@ -17,7 +17,8 @@ pub fn true_divide(left: &IBig, right: &IBig) -> Option<f64> {
     if right.is_zero() {
         return None;
     }
-    let (dividend, divisor) = (left.unsigned_abs(), right.unsigned_abs());
+    let dividend = left.unsigned_abs();
+    let divisor = right.unsigned_abs();
     let scaled =
         |exponent: isize| (&dividend << (-exponent).max(0).unsigned_abs(), &divisor << exponent.max(0).unsigned_abs());
     // The weight of the result's last bit is 2 to the power of `exponent`.

@@ -25,7 +25,8 @@ pub fn on_ints(op: BinaryOp, left: i64, right: i64) -> Option<i64> {
 /// The quotient rounded down, and the remainder with the sign of the divisor.
 #[inline(always)]
 pub fn divide(left: i64, right: i64) -> Option<(i64, i64)> {
-    let (quotient, remainder) = (left.checked_div(right)?, left.checked_rem(right)?);
+    let quotient = left.checked_div(right)?;
+    let remainder = left.checked_rem(right)?;
     Some(if remainder != 0 && (remainder ^ right) < 0 {
         (quotient - 1, remainder + right)
     } else {

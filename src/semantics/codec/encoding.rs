@@ -115,7 +115,8 @@ impl Encoding {
             Self::UnicodeEscape => Ok(escape::encode(text, false)),
             Self::RawUnicodeEscape => Ok(escape::encode(text, true)),
             Self::Table(codec) => {
-                let (mut state, mut bytes) = (State::default(), Vec::with_capacity(text.len()));
+                let mut state = State::default();
+                let mut bytes = Vec::with_capacity(text.len());
                 if let Err(Fault { start, .. }) = codec.encode(&mut state, text, true, &mut bytes) {
                     return Err(error(codec.title(), start, codec.reason(Problem::Illegal(1))));
                 }

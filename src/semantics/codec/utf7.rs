@@ -70,7 +70,9 @@ pub fn decode(input: &[u8], is_final: bool, out: &mut Vec<u32>) -> Result<usize,
 
 /// `next` is the byte after the digits.
 fn decode_digits(digits: &[u8], next: Option<u8>, out: &mut Vec<u32>) -> Result<(), &'static str> {
-    let (mut pending, mut bits, mut high) = (0_u32, 0, None);
+    let mut pending = 0_u32;
+    let mut bits = 0;
+    let mut high = None;
     for value in digits.iter().filter_map(|&digit| digit_value(digit)) {
         (pending, bits) = (pending << 6 | value, bits + 6);
         if bits < 16 {

@@ -115,7 +115,8 @@ impl Conversion {
     }
 
     pub fn write_float<U: Unit, B: Budget>(&self, budget: &B, out: &mut Vec<U>, number: f64) -> Result<(), B::Error> {
-        let (precision, is_alternate) = (self.precision.unwrap_or(6), self.is_alternate);
+        let precision = self.precision.unwrap_or(6);
+        let is_alternate = self.is_alternate;
         let style = FloatStyle { kind: self.letter(), precision, is_alternate, marks_whole: false };
         let mut digits = Digits::new();
         let is_negative = digits::write_float(budget, &mut digits, number, style)?;
@@ -157,7 +158,8 @@ mod tests {
 
     /// What `write` makes of a directive, in which each `*` stands for -4.
     fn formatted(directive: &str, write: impl Fn(&Conversion, &mut Vec<u8>) -> Result<(), Failure>) -> String {
-        let (mut rest, mut out) = (&directive.as_bytes()[1..], Vec::new());
+        let mut rest = &directive.as_bytes()[1..];
+        let mut out = Vec::new();
         let conversion = Conversion::parse(&mut rest, || Ok::<_, Failure>(-4)).unwrap();
         write(&conversion, &mut out).unwrap();
         String::from_utf8(out).unwrap()

@@ -50,7 +50,9 @@ pub struct Record {
 
 /// The position in [`RECORDS`] for each code point of the Basic Multilingual Plane, to spare the search.
 static BASIC_PLANE: [u16; BASIC_PLANE_LEN] = {
-    let (mut positions, mut point, mut run) = ([0; BASIC_PLANE_LEN], 0, 0);
+    let mut positions = [0; BASIC_PLANE_LEN];
+    let mut point = 0;
+    let mut run = 0;
     while point < BASIC_PLANE_LEN {
         if RUNS_5_2[run + 1].0 as usize == point {
             run += 1;

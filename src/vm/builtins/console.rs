@@ -44,7 +44,8 @@ fn print(args: Args) -> Result<()> {
 
 fn raw_input(prompt: Option<&Value>) -> Result<Value> {
     let stream = |name| sys::dict().get_name(name).ok_or_else(|| runtime_error!("[raw_]input: lost sys.{name}"));
-    let (input, output) = (stream(name!("stdin"))?, stream(name!("stdout"))?);
+    let input = stream(name!("stdin"))?;
+    let output = stream(name!("stdout"))?;
     if swap_soft_space(&output, false) {
         write_bytes(&output, b" ")?;
     }

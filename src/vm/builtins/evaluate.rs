@@ -97,7 +97,8 @@ fn compile_string(source: &Value, grammar: Grammar) -> Result<Option<Ref<Code>>>
 }
 
 fn compile_file(text: &[u8], filename: &[u8]) -> Result<Ref<Code>> {
-    let (grammar, container) = (Grammar::Statements, Container::File);
+    let grammar = Grammar::Statements;
+    let container = Container::File;
     compile_and_dump(Source { text, filename, grammar, container, flags: inherited_flags() })
 }
 
@@ -137,7 +138,8 @@ fn is_namespace(locals: &Value) -> bool {
 }
 
 pub fn eval(source: &Value, globals: Option<Value>, locals: Option<Value>) -> Result<Value> {
-    let (globals, locals) = (globals.unwrap_or_default(), locals.unwrap_or_default());
+    let globals = globals.unwrap_or_default();
+    let locals = locals.unwrap_or_default();
     if !is_namespace(&locals) {
         return Err(type_error!("locals must be a mapping"));
     } else if !globals.is_none() && !globals.holds::<Dict>() {

@@ -73,7 +73,8 @@ fn best(items: &Value, key: Option<&Value>, beats: Comparison) -> Result<Option<
 }
 
 fn sum(items: &Value, start: Option<Value>) -> Result<Value> {
-    let (mut items, mut total) = (items.walk()?, start.unwrap_or(Value::int(0)));
+    let mut items = items.walk()?;
+    let mut total = start.unwrap_or(Value::int(0));
     if total.is_string() {
         return Err(type_error!("sum() can't sum strings [use ''.join(seq) instead]"));
     }

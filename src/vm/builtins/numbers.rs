@@ -74,7 +74,8 @@ fn round_quickly(magnitude: f64, places: i64) -> Option<f64> {
 fn round_exactly(number: f64, places: i64) -> Option<f64> {
     let [up, down] = [places, -places].map(|places| IBig::from(10).pow(places.max(0) as usize));
     let (numerator, denominator) = ratio(number);
-    let (numerator, denominator) = (numerator.abs() * &up, denominator * &down);
+    let numerator = numerator.abs() * &up;
+    let denominator = denominator * &down;
     let rounded = ((numerator << 1) + &denominator) / (denominator << 1);
     true_divide(&(rounded * down), &up)
 }

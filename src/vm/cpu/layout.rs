@@ -58,7 +58,8 @@ impl VectorLayout {
 
     /// The same for a vector in a `RefCell`.
     pub fn measure_in_cell<T>(item: T) -> Option<Self> {
-        let (Self { items, len, capacity }, cell) = (Self::measure(item)?, RefCell::new(Vec::<T>::new()));
+        let Self { items, len, capacity } = Self::measure(item)?;
+        let cell = RefCell::new(Vec::<T>::new());
         let vector = cell.as_ptr().addr() - (&raw const cell).addr();
         Some(Self { items: vector + items, len: vector + len, capacity: vector + capacity })
     }
@@ -77,7 +78,8 @@ pub struct Counters {
 }
 
 pub fn counters() -> Counters {
-    let (budget, (countdown, is_safepoint_requested)) = (&vm().budget, safepoint::addresses());
+    let budget = &vm().budget;
+    let (countdown, is_safepoint_requested) = safepoint::addresses();
     Counters {
         countdown,
         is_safepoint_requested,

@@ -84,7 +84,8 @@ pub fn load_package(name: &Str, folder: &Str) -> Result<Value> {
 }
 
 fn load_embedded(name: &Str, module: EmbeddedModule) -> Result<Value> {
-    let (path, text) = (module.path.as_bytes(), module.source.as_bytes());
+    let path = module.path.as_bytes();
+    let text = module.source.as_bytes();
     sources::remember_text(path, text);
     let code = compile_file(path, text)?;
     // Many stand for what CPython has loaded already, and so must not share the builtins of a restricted importer.

@@ -39,7 +39,8 @@ pub fn is_above_watermark() -> bool {
 
 /// Runs `work` without counting its allocations, as for data that is not the program's or that another thread frees.
 pub fn uncounted<T>(work: impl FnOnce() -> T) -> T {
-    let (in_use, watermark) = (memory().usage.bytes.get(), memory().usage.watermark.replace(isize::MAX));
+    let in_use = memory().usage.bytes.get();
+    let watermark = memory().usage.watermark.replace(isize::MAX);
     let outcome = work();
     memory().usage.bytes.set(in_use);
     memory().usage.watermark.set(watermark);
@@ -49,14 +50,16 @@ pub fn uncounted<T>(work: impl FnOnce() -> T) -> T {
 /// Counts a CPU's own memory, such as machine code. The watermark rises with it, so that the collector runs at the
 /// same moments on each CPU.
 pub fn count_overhead(bytes: usize) {
-    let (usage, bytes) = (&memory().usage, bytes.min(isize::MAX as usize) as isize);
+    let usage = &memory().usage;
+    let bytes = bytes.min(isize::MAX as usize) as isize;
     usage.watermark.update(|watermark| watermark.saturating_add(bytes));
     grow(bytes);
 }
 
 /// Takes back what [`count_overhead`] has counted.
 pub fn release_overhead(bytes: usize) {
-    let (usage, bytes) = (&memory().usage, bytes.min(isize::MAX as usize) as isize);
+    let usage = &memory().usage;
+    let bytes = bytes.min(isize::MAX as usize) as isize;
     usage.watermark.update(|watermark| watermark.saturating_sub(bytes));
     grow(-bytes);
 }

@@ -320,7 +320,8 @@ fn free_postponed() {
 
 /// Every object that has all of `flags`. None may be freed while the list is in use.
 pub fn objects(flags: u16) -> Vec<NonNull<Header>> {
-    let (chunks, mut blocks) = (heap().chunks.borrow(), heap().blocks.borrow().clone());
+    let chunks = heap().chunks.borrow();
+    let mut blocks = heap().blocks.borrow().clone();
     if heap().is_ordered.get() {
         // SAFETY: the blocks are alive.
         blocks.sort_unstable_by_key(|&prefix| unsafe { (*prefix).serial });

@@ -160,7 +160,9 @@ impl Native {
     }
 
     fn arrange_and_call(&self, args: Args) -> Result<Value> {
-        let (names, receivers, given) = (self.keywords.get(), self.receivers(), args.positional.len());
+        let names = self.keywords.get();
+        let receivers = self.receivers();
+        let given = args.positional.len();
         if names.is_empty() {
             return match args.keywords {
                 [_, ..] if !self.arity.any_keywords => Err(self.no_keywords()),
@@ -212,7 +214,8 @@ impl Native {
         let [least, most, given] =
             [self.arity.least, self.arity.most, given].map(|n| n.saturating_sub(self.receivers()));
         let takes_keywords = !self.keywords.get().is_empty();
-        let (title, wanted) = (self.title(), if given < least { least } else { most });
+        let title = self.title();
+        let wanted = if given < least { least } else { most };
         let bound = if least == most && !takes_keywords {
             ""
         } else if given < least {

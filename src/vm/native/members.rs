@@ -77,7 +77,8 @@ impl Members {
     }
 
     fn accessor(&mut self, get: Native, set: Option<Native>, is_member: bool) {
-        let (get, set) = (self.place(Role::Method, get), set.map(|set| self.place(Role::Method, set)));
+        let get = self.place(Role::Method, get);
+        let set = set.map(|set| self.place(Role::Method, set));
         self.constant(get.name, Value::new(Accessor { get, set, class: None, is_member }));
     }
 

@@ -72,7 +72,9 @@ impl Schema {
     }
 
     fn construct(&'static self, items: &Value, named: Option<&Value>) -> Result<Value> {
-        let (name, least, most) = (self.class.name, self.len, self.fields.len());
+        let name = self.class.name;
+        let least = self.len;
+        let most = self.fields.len();
         let mut values =
             items.to_vec().catch(&TYPE_ERROR)?.ok_or_else(|| type_error!("constructor requires a sequence"))?;
         let named = named

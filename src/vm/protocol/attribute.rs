@@ -162,7 +162,8 @@ impl Value {
             return Some(Ok(function.get()));
         }
         if let Some(ClassMethod(function)) = self.exact() {
-            let (receiver, class) = (class.to_value(), Payload::class(class).to_value());
+            let receiver = class.to_value();
+            let class = Payload::class(class).to_value();
             return Some(Ok(Value::new(Method { function: function.get(), receiver, class })));
         }
         let instance = instance?;

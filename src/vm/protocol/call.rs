@@ -166,7 +166,8 @@ impl Method {
                 name_of(&first.attribute(name!("__class__")).unwrap_or_else(|_| first.class().into())) + " instance"
             },
         );
-        let (function, class) = (self.function.describe_callable(), name_of(&self.class));
+        let function = self.function.describe_callable();
+        let class = name_of(&self.class);
         type_error!(
             "unbound method {function} must be called with {class} instance as first argument (got {got} instead)"
         )

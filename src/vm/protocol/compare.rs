@@ -287,7 +287,8 @@ fn compare_richly(left: &Value, comparison: Comparison, right: &Value) -> Result
     let ask = |receiver: &Value, comparison: Comparison, operand| -> Result<_> {
         Ok(receiver.call_special(comparison.name(), std::slice::from_ref(operand))?.and_then(Value::implemented))
     };
-    let (forward, reflected) = (|| ask(left, comparison, right), || ask(right, comparison.swapped(), left));
+    let forward = || ask(left, comparison, right);
+    let reflected = || ask(right, comparison.swapped(), left);
     let (left_class, right_class) = (left.class(), right.class());
     if !std::ptr::eq(left_class, right_class) && right_class.is_subtype_of(left_class) {
         reflected()?.map_or_else(forward, |outcome| Ok(Some(outcome)))

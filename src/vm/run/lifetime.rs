@@ -88,7 +88,8 @@ pub fn import_main(code: &bytecode::Code) -> Result<Ref<Dict>> {
 }
 
 pub fn evaluate(expression: &str, globals: &Ref<Dict>) -> Result<Value> {
-    let (text, filename) = (expression.trim().as_bytes(), &b"<call>"[..]);
+    let text = expression.trim().as_bytes();
+    let filename = &b"<call>"[..];
     let source = Source { text, filename, grammar: Grammar::Expression, container: Container::Unicode, flags: 0 };
     sources::remember_text(filename, text.to_vec());
     cpu::execute(&compilation::compile(source)?, globals, &globals.to_value())
@@ -97,7 +98,8 @@ pub fn evaluate(expression: &str, globals: &Ref<Dict>) -> Result<Value> {
 /// Gives the module's globals, and what its code returned.
 fn execute_module(name: &Str, module: &bytecode::Code) -> Result<(Ref<Dict>, Value)> {
     let settings = settings();
-    let (run, version) = (&settings.run, settings.opcodes.version());
+    let run = &settings.run;
+    let version = settings.opcodes.version();
     let (_, globals) = import::add_module(name);
     globals.set_name(name!("__package__"), Value::NONE);
     globals.set_name(name!("__builtins__"), state::<Builtins>().module.clone());

@@ -112,7 +112,8 @@ impl Writer<'_> {
 
     /// Writes an instruction, and gives its offset.
     fn put(&mut self, op: Op, argument: usize) -> usize {
-        let (offset, effect) = (self.bytes.len(), op.effect(argument as u32, Version::V2_7));
+        let offset = self.bytes.len();
+        let effect = op.effect(argument as u32, Version::V2_7);
         self.starts.push(offset);
         self.bytes.extend(Opcodes::of(Version::V2_7).number(op));
         if op.operand() != Operand::None {
@@ -180,7 +181,8 @@ impl Writer<'_> {
 
     /// Some pieces, mostly under a handler that prints the exception, so that an error does not waste all that follows.
     fn stretch(&mut self) {
-        let (depth, setup) = (self.depth, (self.below(4) < 3).then(|| self.put(Op::SetupExcept, 0)));
+        let depth = self.depth;
+        let setup = (self.below(4) < 3).then(|| self.put(Op::SetupExcept, 0));
         (0..=self.below(12)).for_each(|_| self.piece(0));
         let Some(setup) = setup else { return };
         self.put(Op::BuildList, self.depth.saturating_sub(depth) as usize);

@@ -16,7 +16,8 @@ pub fn program(file: &[u8]) {
 /// The same for functions of mostly well-formed instructions, which the bytes choose.
 pub fn instructions(choices: &[u8]) {
     static DRIVER: LazyLock<Code> = LazyLock::new(|| compile(include_bytes!("../../../fixtures/hostile/driver.py")));
-    let (mark, bodies) = (Object::Bytes(b"BODIES"[..].into()), generator::bodies(choices));
+    let mark = Object::Bytes(b"BODIES"[..].into());
+    let bodies = generator::bodies(choices);
     let consts = DRIVER.consts.iter().map(|constant| if *constant == mark { &bodies } else { constant });
     program(&to_pyc(Code { consts: consts.cloned().collect(), ..DRIVER.clone() }));
 }

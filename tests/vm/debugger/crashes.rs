@@ -100,7 +100,8 @@ fn an_exit_or_an_interrupt_is_no_crash() {
 #[test]
 fn a_replay_that_gives_up_leaves_the_report_of_the_run_alone() {
     let text = b".code f(text)\nLOAD_FAST text\nUNARY_NEGATIVE\nRETURN_VALUE\n.end";
-    let (scratch, input) = (Scratch::with(&[("a.pyasm", text)]), vec![b'x'; pyasm::limits::MAX_POSTMORTEM_SIZE + 1]);
+    let scratch = Scratch::with(&[("a.pyasm", text)]);
+    let input = vec![b'x'; pyasm::limits::MAX_POSTMORTEM_SIZE + 1];
     let ran = scratch.pipe(&input, &["run", "--report", "report", "--call", "f(raw_input())", "a.pyasm"]);
     assert!(ran.err.contains("--continue --call 'f(raw_input())' a.pyasm") && !ran.err.contains("its operand"));
     let report: serde_json::Value = serde_json::from_slice(&scratch.read("report")).unwrap();

@@ -70,7 +70,8 @@ fn going_back_shows_what_going_forward_showed() {
 
     let session = Mutex::new(session);
     proptest!(ProptestConfig::with_cases(24), |(forward in 0..seen.len(), back: prop::sample::Index)| {
-        let (mut session, back) = (session.lock().unwrap(), back.index(forward + 1));
+        let mut session = session.lock().unwrap();
+        let back = back.index(forward + 1);
         session.perform(GoTo(0));
         session.perform(Forward(Step(forward as u64)));
         prop_assert_eq!(&view(&session), &seen[forward]);
@@ -104,7 +105,8 @@ fn a_replay_of_each_fixture_reaches_the_same_state() {
 
 #[test]
 fn no_question_or_effect_is_repeated() {
-    let (scratch, console) = (Scratch::with(&[]), Console::default());
+    let scratch = Scratch::with(&[]);
+    let console = Console::default();
     let mut sandbox = Sandbox::new(console.streams());
     sandbox.grant(Right::Write, &scratch.path("")).unwrap();
     let source = format!(

@@ -52,8 +52,8 @@ pub struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(list: &InstructionList, is_module: bool, survey: &'a Survey, version: Version) -> Self {
-        let (parameter_count, inspects_variables) =
-            (parameter_count(&list.code), survey.inspects_variables(&list.code));
+        let parameter_count = parameter_count(&list.code);
+        let inspects_variables = survey.inspects_variables(&list.code);
         let used_by = |is_wanted: fn(Op) -> bool| -> HashSet<u32> {
             list.steps().filter(|step| is_wanted(step.op)).flat_map(|step| variables_of(step, version)).collect()
         };

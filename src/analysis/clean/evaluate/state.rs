@@ -140,7 +140,8 @@ mod tests {
 
     #[test]
     fn unknown_code_may_change_a_module_variable_but_no_local() {
-        let (mut known, named) = (state(int(1), &[int(2)]), Variable::Named(b"y"[..].into()));
+        let mut known = state(int(1), &[int(2)]);
+        let named = Variable::Named(b"y"[..].into());
         known.store(named.clone());
         known.run_unknown_code();
         assert_eq!((known.get(&X), known.get(&named)), (Some(&int(1)), None));
@@ -149,7 +150,8 @@ mod tests {
     #[test]
     fn a_list_is_forgotten_once_unknown_code_may_hold_it() {
         let list = Collection::List.of([int(1)]).unwrap();
-        let (mut kept, mut passed) = (state(list.clone(), &[]), state(list.clone(), std::slice::from_ref(&list)));
+        let mut kept = state(list.clone(), &[]);
+        let mut passed = state(list.clone(), std::slice::from_ref(&list));
         kept.run_unknown_code();
         passed.run_unknown_code();
         assert_eq!((kept.get(&X), passed.get(&X)), (Some(&list), None));

@@ -41,7 +41,8 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn write(pickler: &'a Pickler, object: &Value) -> Result<Vec<u8>> {
         let out = if pickler.protocol >= 2 { vec![PROTO, pickler.protocol] } else { Vec::new() };
-        let (is_binary, is_python) = (pickler.protocol > 0, pickler.manner == Manner::Python);
+        let is_binary = pickler.protocol > 0;
+        let is_python = pickler.manner == Manner::Python;
         let mut writer = Self { pickler, is_binary, is_python, out, open: HashSet::new(), tables: None };
         writer.save(object)?;
         writer.out.push(STOP);

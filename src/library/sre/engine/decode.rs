@@ -326,7 +326,9 @@ impl Decoder<'_> {
             body = body.ending_with(SUCCESS)?;
             operation == REPEAT_ONE
         };
-        let (head, bounds, is_loop) = (self.reserve(), Bounds { min, max, greedy }, operation == REPEAT);
+        let head = self.reserve();
+        let bounds = Bounds { min, max, greedy };
+        let is_loop = operation == REPEAT;
         self.output.hazards.lazy_loop |= is_loop && !greedy;
         if is_loop && greedy {
             self.checkpoint(true);

@@ -39,7 +39,8 @@ impl Leading {
 /// Moves `addresses` on by one character, and gives a superset of the symbols that it can be. `None` if there may be
 /// no further character.
 fn step(instructions: &[Instruction], classes: &[Class], addresses: &mut Vec<Address>) -> Option<Symbols> {
-    let (mut pending, mut seen) = (std::mem::take(addresses), vec![false; instructions.len()]);
+    let mut pending = std::mem::take(addresses);
+    let mut seen = vec![false; instructions.len()];
     let mut symbols = Symbols::default();
     while let Some(address) = pending.pop() {
         if std::mem::replace(&mut seen[address as usize], true) {

@@ -58,7 +58,8 @@ impl Matcher {
     /// The span of a group from 1 up, if it took part in the last match. A stale start may lie after the end.
     #[inline]
     pub fn group(&self, group: usize) -> Option<Range<usize>> {
-        let (start, end) = (self.registers[2 * group], self.registers[2 * group + 1]);
+        let start = self.registers[2 * group];
+        let end = self.registers[2 * group + 1];
         (start != UNSET && end != UNSET && 2 * group < self.registers[LAST_MARK as usize]).then_some(start..end)
     }
 
@@ -206,7 +207,8 @@ impl Matcher {
                 go_to(test)
             }
             Instruction::TestLoop { counter, bounds, body } => {
-                let (rounds, exit) = (self.registers[counter as usize], next + 1);
+                let rounds = self.registers[counter as usize];
+                let exit = next + 1;
                 if rounds < bounds.min as usize {
                     self.set(counter, rounds + 1);
                     go_to(body)
@@ -364,7 +366,8 @@ impl Matcher {
 
 #[inline]
 pub(super) fn holds<C: Character>(anchor: Anchor, program: &Program, text: &[C], position: usize) -> bool {
-    let (before, after) = (code_at(text, position.wrapping_sub(1)), code_at(text, position));
+    let before = code_at(text, position.wrapping_sub(1));
+    let after = code_at(text, position);
     match anchor {
         Anchor::TextStart => position == 0,
         Anchor::LineStart => position == 0 || before == NEWLINE,

@@ -31,7 +31,8 @@ impl Opening {
             Some(Instruction::Run { class, bounds, .. }) if bounds.is_open() && !reads_groups => Some(class),
             _ => None,
         };
-        let (first_bytes, leading) = (first_symbols.few_bytes(), Leading::of(instructions, classes));
+        let first_bytes = first_symbols.few_bytes();
+        let leading = Leading::of(instructions, classes);
         Self { first_bytes, leading, run, ..Self::literal(instructions) }
     }
 
@@ -65,7 +66,8 @@ impl Program {
     /// The first position from `start` on at which a match may begin.
     #[inline]
     fn candidate<C: Character>(&self, text: &[C], start: usize) -> Option<usize> {
-        let (rest, first_symbols) = (text.get(start..)?, &self.viable[0]);
+        let rest = text.get(start..)?;
+        let first_symbols = &self.viable[0];
         let found = match (C::as_bytes(rest), &self.opening) {
             (_, Opening { anchor: Some(Anchor::TextStart), .. }) => return (start == 0).then_some(0),
             (_, Opening { anchor: Some(Anchor::LineStart), prefix: None, .. }) => return line_start(text, start),

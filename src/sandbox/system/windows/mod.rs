@@ -44,7 +44,8 @@ pub fn guest_error_number(number: i32) -> Option<i32> {
 }
 
 pub fn open_options(flags: i32, _permissions: u32) -> OpenOptions {
-    let (has, access) = (|flag| flags & flag != 0, flags & O_ACCMODE);
+    let has = |flag| flags & flag != 0;
+    let access = flags & O_ACCMODE;
     let writes = access != O_RDONLY;
     let mut options = OpenOptions::new();
     options.read(access != O_WRONLY).write(writes);

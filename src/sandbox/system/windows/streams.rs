@@ -80,7 +80,8 @@ struct Input {
 
 impl Input {
     fn new(mut read: impl FnMut() -> Result<Vec<u8>> + Send + 'static) -> Self {
-        let ((requests, incoming), (outgoing, parts)) = (queue(), queue());
+        let (requests, incoming) = queue();
+        let (outgoing, parts) = queue();
         std::thread::spawn(move || incoming.iter().try_for_each(|()| outgoing.send(read()).map_err(drop)));
         Self { requests, parts, is_requested: false, arrived: None }
     }

@@ -260,8 +260,8 @@ impl Code {
         if let Some(site) = address.site {
             self.cache.sites(site.chunk)[site.index as usize].entry.activate();
         }
-        let (arrival, arrivals) =
-            (Arrival { target, mode, uop: address.uop, skipped }, &mut self.cache.lowered().arrivals);
+        let arrival = Arrival { target, mode, uop: address.uop, skipped };
+        let arrivals = &mut self.cache.lowered().arrivals;
         arrivals.truncate(ARRIVALS - 1);
         allocator::as_overhead(|| arrivals.insert(0, arrival));
         arrival

@@ -52,8 +52,11 @@ pub fn list_micro_ops(
     };
     let mode = Mode { names_are_globals: code.flags & Flags::NEWLOCALS == 0, is_profiled: false };
     let start = Target { place: Place::START, bound: !Bound::MAX.unbounded_shl(parameters as u32) };
-    let (mut decoded, mut waiting, mut runs) = (Decoded::default(), VecDeque::from([start]), Vec::new());
-    let (mut blocks_seen, mut steps_left) = (0, STEPS_PER_BYTE * (code.bytecode.len() + 1));
+    let mut decoded = Decoded::default();
+    let mut waiting = VecDeque::from([start]);
+    let mut runs = Vec::new();
+    let mut blocks_seen = 0;
+    let mut steps_left = STEPS_PER_BYTE * (code.bytecode.len() + 1);
     while let Some(target) = waiting.pop_front().filter(|_| steps_left > 0) {
         if decoded.entry(target, mode).is_some() || !runs.is_empty() && !outline.is_inside(target.place.offset) {
             continue;

@@ -187,7 +187,8 @@ impl Lowering<'_> {
 
     /// What stands for a target until control first goes there.
     fn add_stub(&mut self, target: Target, from: Origin, cost: i16, site: Option<&Site>, mode: Mode) -> &mut Uop {
-        let (Place { offset, depth, blocks }, length) = (target.place, self.code.bytecode.len() as u32);
+        let Place { offset, depth, blocks } = target.place;
+        let length = self.code.bytecode.len() as u32;
         if offset >= length {
             let trap = MicroOp::Trap(Fault::JumpOutside { target: offset, length });
             self.add(&Step { op: trap, origin: Origin { executed: cost, ..from }, cost });

@@ -261,12 +261,13 @@ fn key_of(value: &Value) -> Option<usize> {
 #[cold]
 fn sample_of(value: &Value) -> Option<Sample> {
     let of_function = |function: &Function, is_bound| {
-        let (code, globals) = (Weak::new(&function.code().into())?, Weak::new(&function.globals.to_value())?);
+        let code = Weak::new(&function.code().into())?;
+        let globals = Weak::new(&function.globals.to_value())?;
         Some(Sample::Function { code, globals, example: Weak::new(&function.to_value())?, is_bound })
     };
     if let Some(instance) = value.exact::<Instance>() {
-        let (class, example) =
-            (Weak::new(&instance.own_class().to_value())?, instance.existing_dict().and_then(|_| Weak::new(value)));
+        let class = Weak::new(&instance.own_class().to_value())?;
+        let example = instance.existing_dict().and_then(|_| Weak::new(value));
         Some(Sample::Instance { class, shape: instance.shape().to_rc(), example })
     } else if let Some(function) = value.exact::<Function>() {
         of_function(function, false)

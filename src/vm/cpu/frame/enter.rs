@@ -20,7 +20,8 @@ pub fn call(function: &Function, first: Option<&Value>, args: Args) -> Result<Va
 }
 
 fn call_packed(function: &Function, first: Option<&Value>, positional: &[Value], keywords: &[[Value; 2]]) -> Packed {
-    let (registers, skipped) = (free_registers(), usize::from(first.is_some()));
+    let registers = free_registers();
+    let skipped = usize::from(first.is_some());
     let count = skipped + positional.len();
     if budget::check_stack().is_err() || !has_room(registers, count) {
         return Packed::error(budget::too_deep(""));
@@ -167,7 +168,8 @@ unsafe fn start_binding(
 pub unsafe fn run_plain(resumption: Resumption) -> Packed {
     unsafe {
         let frame = current();
-        let (state, live) = (frame.extras().plain.get_or_init(plain::State::new), frame.variables().len());
+        let state = frame.extras().plain.get_or_init(plain::State::new);
+        let live = frame.variables().len();
         let outcome = stack_segments::enter_level(|| run_with_events(frame, frame.variables(), state, resumption));
         let generator = frame.generator().map(std::ptr::from_ref);
         if let (Ok(Outcome::Yielded(_)), Some(generator)) = (&outcome, generator) {

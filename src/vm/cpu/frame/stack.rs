@@ -138,8 +138,10 @@ impl CallStack {
 
     /// The reservation has room for as many frames as the thread's budget allows.
     pub fn add_thread(&self, thread: ThreadId, reservation: Reservation) {
-        let (bottom, registers_end) = (reservation.bottom(), reservation.registers_end());
-        let (reservation, handled) = (Some(reservation), Raised::default());
+        let bottom = reservation.bottom();
+        let registers_end = reservation.registers_end();
+        let reservation = Some(reservation);
+        let handled = Raised::default();
         self.parked
             .borrow_mut()
             .insert(thread, Parked { current: bottom, bottom, registers_end, reservation, handled });

@@ -40,12 +40,14 @@ pub fn resolve(callable: &Value, first: Option<&Value>) -> Option<PythonCall> {
         return Some(PythonCall { function, receiver: None, constructed: None });
     }
     if let Some(method) = callable.exact::<Method>() {
-        let (function, receiver) = (method.function.exact_ref()?, method.receiver.clone().bound());
+        let function = method.function.exact_ref()?;
+        let receiver = method.receiver.clone().bound();
         let is_fit = receiver.is_some() || class_of(first?).is_subtype_of(method.class.exact()?);
         return is_fit.then_some(PythonCall { function, receiver, constructed: None });
     }
     let class = callable.exact::<Type>()?;
-    let (function, instance) = (class.python_initializer()?, Instance::new(class));
+    let function = class.python_initializer()?;
+    let instance = Instance::new(class);
     Some(PythonCall { function, receiver: Some(instance.to_value()), constructed: Some(instance) })
 }
 
@@ -93,7 +95,8 @@ pub fn spread_sequence(callable: &Value, sequence: &Value) -> Result<Ref<Tuple>>
     } else if sequence.supports(name!("__iter__")) || sequence.is_sequence() {
         return sequence.to_tuple();
     }
-    let (function, found) = (callable.describe_callable(), sequence.type_name());
+    let function = callable.describe_callable();
+    let found = sequence.type_name();
     Err(type_error!("{function} argument after * must be an iterable, not {found}"))
 }
 
@@ -107,7 +110,8 @@ pub fn spread_mapping(callable: &Value, mapping: &Value, keywords: &mut Keywords
     }
     for [name, value] in keywords.drain(..).rev() {
         if all.contains(&name)? {
-            let (function, name) = (callable.describe_callable(), name.str()?);
+            let function = callable.describe_callable();
+            let name = name.str()?;
             return Err(type_error!("{function} got multiple values for keyword argument '{name}'"));
         }
         all.set(name, value)?;

@@ -19,7 +19,8 @@ pub fn display<'a, T: Payload>(frame: &Frame, container: &'a Value) -> Result<&'
 /// An empty dict. CPython sizes the table for the items to come, which decides their order.
 #[inline]
 pub fn build_map(expected: u32) -> Result<Value> {
-    let (dict, expected) = (Dict::new(), expected.min(1 << 16) as usize);
+    let dict = Dict::new();
+    let expected = expected.min(1 << 16) as usize;
     if expected > 5 {
         budget::charge_bytes(expected)?;
         dict.table.resize(expected);

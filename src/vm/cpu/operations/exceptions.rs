@@ -61,7 +61,8 @@ pub fn raise(operands: &mut [Value]) -> Thrown {
     };
     let Raised { class, value, traceback } = error.raised();
     if !is_exception(value) && !is_string_exception(class) && error.stop().is_none() {
-        let (class, made) = (class.exact::<Type>().map(Type::short_name), value.type_name());
+        let class = class.exact::<Type>().map(Type::short_name);
+        let made = value.type_name();
         let class = class.unwrap_or(made.clone());
         return type_error!("calling {class}() should have returned an instance of BaseException, not {made}").into();
     }

@@ -21,7 +21,8 @@ pub fn are_alike(left: &Value, right: &Value) -> bool {
 pub fn add_short(left: &Value, right: &Value) -> Option<Value> {
     #[inline(always)]
     fn add<U: Unit>(left: &Value, right: &Value) -> Option<Value> {
-        let (left, right) = (left.exact::<Text<U>>()?, right.exact::<Text<U>>()?);
+        let left = left.exact::<Text<U>>()?;
+        let right = right.exact::<Text<U>>()?;
         (2..SHORT / size_of::<U>()).contains(&(left.len() + right.len())).then(|| Text::concat(&[left, right]).into())
     }
     add::<u8>(left, right).or_else(|| add::<u32>(left, right))
@@ -88,7 +89,8 @@ fn destination<'a>(frame: &'a Frame, variables: &'a [Field]) -> Option<Variable<
     let code = frame.code();
     // The operator has no argument, so the next instruction is one byte on.
     let store = code.cache.opcodes.decode(&code.bytecode, frame.offset()? as usize + 1).ok()?;
-    let (index, (locals, cells)) = (store.argument as usize, variables.split_at(code.cache.local_count as usize));
+    let index = store.argument as usize;
+    let (locals, cells) = variables.split_at(code.cache.local_count as usize);
     Some(match store.op {
         Op::StoreFast => Variable::Local(locals.get(index)?),
         Op::StoreDeref => Variable::Cell(cells.get(index)?.get().into_exact().ok()?),

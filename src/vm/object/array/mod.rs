@@ -78,7 +78,8 @@ impl Array {
 
     /// Puts whole items in the place of others.
     fn replace(&self, items: Range<usize>, replacement: &[u8]) -> Result<()> {
-        let (extent, mut bytes) = (self.extent(items), self.bytes.borrow_mut());
+        let extent = self.extent(items);
+        let mut bytes = self.bytes.borrow_mut();
         budget::reserve::<u8>(replacement.len())?;
         if extent.end == bytes.len() {
             bytes.truncate(extent.start);

@@ -112,7 +112,8 @@ impl Array {
     pub fn set_at(&self, index: i64, value: &Value) -> Result<()> {
         self.position_to_change(index)?;
         // Converting the value may run code that shortens the array.
-        let (bits, at) = (self.item.encode(value)?, self.position_to_change(index)?);
+        let bits = self.item.encode(value)?;
+        let at = self.position_to_change(index)?;
         scalar::store(&mut self.bytes.borrow_mut()[self.extent(at..at + 1)], bits, IS_BIG_ENDIAN);
         Ok(())
     }
@@ -154,7 +155,8 @@ impl Array {
     }
 
     fn repeated(&self, Index(times): Index) -> Result<Vec<u8>> {
-        let (bytes, times) = (self.bytes.borrow(), semantics::count(times));
+        let bytes = self.bytes.borrow();
+        let times = semantics::count(times);
         budget::reserve::<u8>(bytes.len().saturating_mul(times))?;
         Ok(bytes.repeat(times))
     }

@@ -53,7 +53,8 @@ pub fn new_type(args: Args) -> Result<Value> {
         _ => return Err(type_error!("type() takes 1 or 3 arguments")),
     }
     let name = argument::<Str>(given, 0, "name")?;
-    let (bases, namespace) = (argument::<Tuple>(given, 1, "bases")?, argument::<Dict>(given, 2, "dict")?);
+    let bases = argument::<Tuple>(given, 1, "bases")?;
+    let namespace = argument::<Dict>(given, 2, "dict")?;
     let winner = most_derived(metaclass, &bases)?;
     if !winner.is(metaclass) && !winner.inherits(name!("__new__"), &TYPE) {
         let winner = winner.to_value();
@@ -67,7 +68,8 @@ pub fn new_type(args: Args) -> Result<Value> {
 }
 
 fn argument<T: Payload>(args: Args, position: usize, keyword: &str) -> Result<Ref<T>> {
-    let (value, number) = (args.positional.get(position).or_else(|| args.keyword(keyword)), position + 1);
+    let value = args.positional.get(position).or_else(|| args.keyword(keyword));
+    let number = position + 1;
     let value = value.ok_or_else(|| type_error!("Required argument '{keyword}' (pos {number}) not found"))?;
     value.get_ref().ok_or_else(|| {
         let expected = if position == 0 { "string" } else { T::definition().name };

@@ -57,7 +57,8 @@ pub fn best_base(bases: &[Value]) -> Result<Ref<Type>> {
 
 /// Fails unless the instances of either class can pass for those of the other.
 pub fn check_same_layout(first: &Type, second: &Type, attribute: &str) -> Result<()> {
-    let (first_solid, second_solid) = (solid_base(first), solid_base(second));
+    let first_solid = solid_base(first);
+    let second_solid = solid_base(second);
     let are_twins = || match (first_solid.base.get(), second_solid.base.get()) {
         (Some(one), Some(other)) if !first_solid.is_builtin() && !second_solid.is_builtin() => {
             let slots = [&first_solid, &second_solid].map(|class| class.slot_names.get().map(Value::from));
@@ -166,7 +167,8 @@ pub fn rebase(class: &Type, bases: Ref<Tuple>, base: Option<Ref<Type>>) -> Resul
     if classes(&bases).any(|base| base.is_subtype_of(class) || extends(base, class)) {
         return Err(type_error!("a __bases__ item causes an inheritance cycle"));
     }
-    let (old_bases, old_base) = (class.bases.replace(bases.clone()), class.base.replace(base));
+    let old_bases = class.bases.replace(bases.clone());
+    let old_base = class.base.replace(base);
     let mut old_orders = Vec::new();
     let outcome = reorder(class, &mut old_orders);
     // A custom `mro` may have assigned other bases meanwhile, and those stand.

@@ -90,7 +90,8 @@ impl Instance {
 
     #[inline(always)]
     fn allocate(class: &Type, wraps: bool) -> Ref<Self> {
-        let (slots, capacity) = (class.layout.slots, class.usual_attributes.get());
+        let slots = class.layout.slots;
+        let capacity = class.usual_attributes.get();
         let payload = Self {
             shape: Cell::new(Rc::as_ptr(&class.empty_shape)),
             attributes: Cell::new(std::ptr::null_mut()),

@@ -50,7 +50,8 @@ fn write(object: &Value, name: &Value, value: Option<Value>) -> Result<()> {
 fn new(args: Args) -> Result<Ref<Instance>> {
     let class = OBJECT.get().checked_for_new(args.positional.first())?;
     if !class.traits().plain_new && !class.builtin_base().inherits(name!("__new__"), &OBJECT) {
-        let (name, safe) = (class.name.get(), class.builtin_base().name.get());
+        let name = class.name.get();
+        let safe = class.builtin_base().name.get();
         return Err(type_error!("object.__new__({name}) is not safe, use {safe}.__new__()"));
     }
     check_arguments(class, args.skip(1), [name!("__new__"), name!("__init__")], "object()")?;

@@ -32,9 +32,11 @@ impl Super {
     /// `super(after, object)` for the usual case, an instance of that class.
     #[inline]
     pub fn of_instance(after: &Value, object: &Value) -> Option<Value> {
-        let (after, class) = (after.exact::<Type>()?, object.exact::<Instance>().map(Payload::class)?);
+        let after = after.exact::<Type>()?;
+        let class = object.exact::<Instance>().map(Payload::class)?;
         (!after.is_classic() && class.is_subtype_of(after)).then(|| {
-            let (after, class) = (Some(after.to_ref()).into(), Some(class.to_ref()).into());
+            let after = Some(after.to_ref()).into();
+            let class = Some(class.to_ref()).into();
             Value::new(Self { after, object: object.clone().into(), class })
         })
     }

@@ -149,7 +149,8 @@ fn set_name(class: &Type, name: Option<&Value>) -> Result<()> {
 }
 
 fn set_bases(class: &Type, value: Option<&Value>) -> Result<()> {
-    let (value, name) = (assignable(class, "__bases__", value)?, class.name.get());
+    let value = assignable(class, "__bases__", value)?;
+    let name = class.name.get();
     let Some(bases) = value.get_ref::<Tuple>() else {
         return Err(type_error!("can only assign tuple to {name}.__bases__, not {}", value.type_name()));
     };

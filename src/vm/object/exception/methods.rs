@@ -40,7 +40,8 @@ pub fn define_base(members: &mut Members) {
         UNICODE.value().call(&[shown])
     });
     members.method("__repr__", |exception: &Instance| {
-        let (arguments, name) = (arguments(exception).to_value().repr()?, exception.own_class().name.get());
+        let arguments = arguments(exception).to_value().repr()?;
+        let name = exception.own_class().name.get();
         Ok::<_, Error>(Str::concat(&[name.rsplit(|&byte| byte == b'.').next().unwrap_or(&name), &arguments]))
     });
     members.method("__getitem__", |exception: &Instance, index: &Value| match index.is_index() {
@@ -127,7 +128,8 @@ pub fn define_environment_error(members: &mut Members) {
         if file.is_none() && (number.is_none() || reason.is_none()) {
             return plain_text(exception);
         }
-        let (number, reason) = (Value::from(number).str()?, Value::from(reason).str()?);
+        let number = Value::from(number).str()?;
+        let reason = Value::from(reason).str()?;
         Ok(match file {
             Some(file) => Str::concat(&[b"[Errno ", &number, b"] ", &reason, b": ", &file.repr()?]),
             None => Str::concat(&[b"[Errno ", &number, b"] ", &reason]),

@@ -24,7 +24,8 @@ pub fn define_translate_error(members: &mut Members) {
 
 fn initialize_from(exception: &Instance, args: Args, has_encoding: bool, text_type: &'static TypeDef) -> Result<()> {
     initialize(exception, args)?;
-    let (given, skipped) = (args.positional, usize::from(!has_encoding));
+    let given = args.positional;
+    let skipped = usize::from(!has_encoding);
     let types = &[Some(&STR), Some(text_type), None, None, Some(&STR)][skipped..];
     if given.len() != types.len() {
         return Err(type_error!("function takes exactly {} arguments ({} given)", types.len(), given.len()));

@@ -55,14 +55,16 @@ fn limit(size: Option<i64>) -> usize {
 
 fn repr(file: This<File>) -> Result<String> {
     let condition = if file.is_closed() { "closed" } else { "open" };
-    let (name, mode) = (file.name.get().repr()?, file.mode.get().str()?);
+    let name = file.name.get().repr()?;
+    let mode = file.mode.get().str()?;
     Ok(format!("<{condition} file {name}, mode '{mode}' at {:#x}>", file.value.id()))
 }
 
 fn read_lines(file: &File, size_hint: Option<i64>) -> Result<Vec<Value>> {
     // CPython rounds the hint up to its buffer's size.
     const SMALLEST_HINT: usize = 8192;
-    let (mut lines, mut left) = (Vec::new(), limit(size_hint.filter(|&hint| hint > 0)).max(SMALLEST_HINT));
+    let mut lines = Vec::new();
+    let mut left = limit(size_hint.filter(|&hint| hint > 0)).max(SMALLEST_HINT);
     while left > 0 {
         budget::charge(1)?;
         let line = file.read_unmixed(usize::MAX, Until::LineEnd)?;

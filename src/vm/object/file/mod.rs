@@ -69,7 +69,8 @@ impl File {
 
     /// One of the three standard streams.
     pub fn standard(descriptor: Descriptor, name: &str) -> Ref<Self> {
-        let (file, is_terminal) = (Self::new(), ask::is_terminal(descriptor));
+        let file = Self::new();
+        let is_terminal = ask::is_terminal(descriptor);
         let buffering = match descriptor {
             2 => Buffering::Unbuffered,
             1 if settings().run.unbuffered => Buffering::Unbuffered,

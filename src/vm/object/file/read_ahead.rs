@@ -21,7 +21,8 @@ impl ReadAhead {
     #[inline]
     fn after_line(self, len: usize) -> Self {
         let grown = |buffer: usize| buffer + buffer / 4;
-        let (mut fetched, mut buffer) = (self.0, if self.0 == 0 { FIRST_BUFFER } else { grown(FIRST_BUFFER) });
+        let mut fetched = self.0;
+        let mut buffer = if self.0 == 0 { FIRST_BUFFER } else { grown(FIRST_BUFFER) };
         while fetched < len {
             (fetched, buffer) = (fetched + buffer, grown(buffer));
         }

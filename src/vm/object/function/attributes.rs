@@ -63,7 +63,8 @@ fn new_function(
     let name = optional::<Str>(name, "arg 3 (name) must be None or string")?;
     let defaults = optional::<Tuple>(defaults, "arg 4 (defaults) must be None or tuple")?;
     let closure = optional::<Tuple>(closure, "arg 5 (closure) must be None or tuple")?;
-    let (cells, needed) = (closure.as_ref().map_or(&[][..], |cells| cells), code.free_vars.len());
+    let cells = closure.as_ref().map_or(&[][..], |cells| cells);
+    let needed = code.free_vars.len();
     if closure.is_none() && needed > 0 {
         return Err(type_error!("arg 5 (closure) must be tuple"));
     } else if cells.len() != needed {
@@ -89,7 +90,8 @@ fn required<T: Payload>(value: Option<&Value>, message: &str) -> Result<Ref<T>> 
 fn set_code(function: &Function, code: Option<&Value>) -> Result<()> {
     forbid_if_restricted(COMPUTED)?;
     let code = required::<Code>(code, "__code__ must be set to a code object")?;
-    let (cells, needed) = (function.closure.as_ref().map_or(0, |cells| cells.len()), code.free_vars.len());
+    let cells = function.closure.as_ref().map_or(0, |cells| cells.len());
+    let needed = code.free_vars.len();
     if cells != needed {
         return Err(value_error!(
             "{}() requires a code object with {cells} free vars, not {needed}",

@@ -89,7 +89,8 @@ impl Reversed {
     }
 
     pub fn over_list(list: This<List>) -> Value {
-        let (sequence, left) = (list.value.clone().into(), list.len().into());
+        let sequence = list.value.clone().into();
+        let left = list.len().into();
         Value::new(Self { sequence, left, definition: &LIST_REVERSE_ITERATOR })
     }
 

@@ -58,10 +58,12 @@ impl Bounds {
         let (lowest, highest) = if step < 0 { (-1, len - 1) } else { (0, len) };
         let clamp = |index: i64| if index < 0 { (index + len).max(lowest) } else { index.min(highest) };
         let (first, last) = if step < 0 { (highest, lowest) } else { (lowest, highest) };
-        let (start, stop) = (self.start.map_or(first, clamp), self.stop.map_or(last, clamp));
+        let start = self.start.map_or(first, clamp);
+        let stop = self.stop.map_or(last, clamp);
         let distance = if step < 0 { start - stop } else { stop - start };
         // Most steps are 1 or -1, and dividing is slow.
-        let (distance, stride) = (distance.max(0) as u64, step.unsigned_abs());
+        let distance = distance.max(0) as u64;
+        let stride = step.unsigned_abs();
         let len = if stride == 1 { distance } else { distance.div_ceil(stride) };
         Selection { start, stop, step, len: len as usize }
     }

@@ -265,7 +265,8 @@ fn contents(source: &Value) -> Result<Vec<u8>> {
 /// Sets an item or a slice, or deletes it for `None`.
 fn assign(array: &ByteArray, key: &Value, value: Option<&Value>) -> Result<()> {
     if key.is_index() {
-        let (index, byte) = (key.to_index_or(&INDEX_ERROR)?, value.map(to_byte).transpose());
+        let index = key.to_index_or(&INDEX_ERROR)?;
+        let byte = value.map(to_byte).transpose();
         let position = position(index, array.len()).ok_or_else(|| index_error!("bytearray index out of range"))?;
         return match byte? {
             Some(byte) => array.edit(false).map(|mut bytes| bytes[position] = byte),
@@ -298,7 +299,8 @@ fn assign(array: &ByteArray, key: &Value, value: Option<&Value>) -> Result<()> {
 
 fn from_hex(_class: &Value, text: Name) -> Result<ByteArray> {
     budget::reserve::<u8>(text.len())?;
-    let (mut bytes, mut position) = (Vec::with_capacity(text.len() / 2), 0);
+    let mut bytes = Vec::with_capacity(text.len() / 2);
+    let mut position = 0;
     let digit = |position: usize| char::from(*text.get(position)?).to_digit(16);
     while position < text.len() {
         if text[position] != b' ' {

@@ -55,7 +55,8 @@ impl Decoder<'_> {
     /// Leaves the condition on the stack.
     pub(super) fn jump_if(&mut self, when: bool, offset: u32) {
         self.settle(0);
-        let (condition, target) = (Operand::Borrowed(self.home(self.depth() - 1)), self.target(self.place(offset)));
+        let condition = Operand::Borrowed(self.home(self.depth() - 1));
+        let target = self.target(self.place(offset));
         self.emit(MicroOp::BranchOnTruth { condition, when, target });
     }
 
@@ -67,7 +68,8 @@ impl Decoder<'_> {
         self.arrive(self.origin.offset);
         self.cost += 1;
         let exit = self.target(Place { depth: self.depth() - 1, ..self.place(offset) });
-        let (iterator, variable) = (self.home(self.depth() - 1), self.absorb_store());
+        let iterator = self.home(self.depth() - 1);
+        let variable = self.absorb_store();
         self.emit(MicroOp::NextItem { to: variable.unwrap_or(self.top()), iterator, exit });
         self.push_results(variable.is_none().into());
     }

@@ -13,7 +13,9 @@ impl Decoder<'_> {
         let Instruction { op, argument, next, .. } = instruction;
         self.check_index(op, argument)?;
         let target = || instruction.target().unwrap_or_default() as u32;
-        let (name, local, cell) = (argument, Register(argument), Register(self.outline.locals.wrapping_add(argument)));
+        let name = argument;
+        let local = Register(argument);
+        let cell = Register(self.outline.locals.wrapping_add(argument));
         let names_are_globals = self.mode.names_are_globals;
         match op {
             Op::Nop => {}

@@ -185,13 +185,14 @@ impl Decoder<'_> {
     }
 
     fn decode(&mut self, instruction: Instruction) -> Result<(), Fault> {
-        let (Instruction { op, next, .. }, depth) = (instruction, self.depth());
+        let Instruction { op, next, .. } = instruction;
+        let depth = self.depth();
         let effect = self.effect_of(instruction);
         let floor = faults::floor(effect, depth);
         self.origin.floor = floor;
         // A method takes one register more than it would take places on a plain stack.
-        let (plain_depth, max_depth) =
-            (depth - self.method_calls.len() as u32, Outline::max_depth(self.outline.bytecode));
+        let plain_depth = depth - self.method_calls.len() as u32;
+        let max_depth = Outline::max_depth(self.outline.bytecode);
         if effect.pops > plain_depth.into() || u64::from(depth) + effect.pushes + 3 > max_depth.into() {
             faults::check_stack(op, effect, plain_depth, max_depth)?;
         }

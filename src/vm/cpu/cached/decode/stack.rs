@@ -78,7 +78,8 @@ impl Decoder<'_> {
         }
         self.straighten();
         for index in 0..self.unsettled.len() {
-            let (from, to) = (self.unsettled[index], self.home(self.settled + index as u32));
+            let from = self.unsettled[index];
+            let to = self.home(self.settled + index as u32);
             if is_chosen(index, from) && from != Owned(to) {
                 self.emit(MicroOp::Move { to, from });
                 self.unsettled[index] = Owned(to);

@@ -27,7 +27,8 @@ pub fn binary_handler(operator: BinaryOp, form: u8) -> Handler {
 }
 
 unsafe fn binary<const OPERATOR: usize, const FORM: u8>(cpu: Cpu) -> Flow {
-    let (operator, (left, right)) = (const { BinaryOp::ALL[OPERATOR] }, cpu.operands::<FORM>());
+    let operator = const { BinaryOp::ALL[OPERATOR] };
+    let (left, right) = cpu.operands::<FORM>();
     if let (Some(left), Some(right)) = (left.exact_int(), right.exact_int()) {
         if let Some(number) = machine::on_ints(operator, left, right) {
             return cpu.give(Value::int(number));
@@ -63,7 +64,8 @@ pub unsafe fn operator_of(cpu: Cpu) -> (BinaryOp, bool) {
 #[inline(never)]
 unsafe fn on_objects(cpu: Cpu) -> Flow {
     cpu.save();
-    let ((operator, is_in_place), (left, right)) = (operator_of(cpu), cpu.any_operands());
+    let (operator, is_in_place) = operator_of(cpu);
+    let (left, right) = cpu.any_operands();
     if let Some(instance) = left.exact::<Instance>()
         && let class = instance.own_class()
         && (!right.is_object() || right.exact::<Instance>().is_some_and(|other| std::ptr::eq(other.own_class(), class)))
@@ -77,7 +79,8 @@ unsafe fn on_objects(cpu: Cpu) -> Flow {
 
 #[inline(never)]
 unsafe fn add_text(cpu: Cpu) -> Flow {
-    let (uop, (left, right)) = (cpu.uop(), cpu.any_operands());
+    let uop = cpu.uop();
+    let (left, right) = cpu.any_operands();
     if let Some(sum) = text::add_short(left, right) {
         return cpu.complete(Ok(sum));
     }

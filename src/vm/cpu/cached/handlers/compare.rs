@@ -32,7 +32,8 @@ pub fn handler(test: Test, form: u8, jump_if: Option<bool>) -> Handler {
 }
 
 unsafe fn compare<const TEST: usize, const FORM: u8, const USE: u8>(cpu: Cpu) -> Flow {
-    let (test, (left, right)) = (const { Test::ALL[TEST] }, cpu.operands::<FORM>());
+    let test = const { Test::ALL[TEST] };
+    let (left, right) = cpu.operands::<FORM>();
     if let Some(truth) = test.on_numbers(left, right) {
         return if USE == STORE { cpu.give(Value::bool(truth)) } else { cpu.branch(truth == (USE == JUMP_IF_TRUE)) };
     }

@@ -77,7 +77,8 @@ unsafe fn conclude_store(cpu: Cpu, outcome: Result<()>) -> Flow {
 }
 
 unsafe fn set_item<const FORM: u8>(cpu: Cpu) -> Flow {
-    let ((object, key), stored) = (cpu.operands::<FORM>(), cpu.argument());
+    let (object, key) = cpu.operands::<FORM>();
+    let stored = cpu.argument();
     let is_dict = object.tag() == Tag::Dict;
     if let (Some(list), Some(index)) = (object.exact::<List>(), key.exact_int())
         && let Some(mut place) = list.place_at(index)
@@ -93,7 +94,9 @@ unsafe fn set_item<const FORM: u8>(cpu: Cpu) -> Flow {
 
 #[inline(never)]
 unsafe fn set_dict_item<const FORM: u8>(cpu: Cpu) -> Flow {
-    let (uop, stored, (object, key)) = (cpu.uop(), cpu.argument(), cpu.operands::<FORM>());
+    let uop = cpu.uop();
+    let stored = cpu.argument();
+    let (object, key) = cpu.operands::<FORM>();
     if let Some(dict) = object.exact::<Dict>()
         && let Some(Some(position)) = dict.table.position_if_fast(key)
         && stored != uop.left

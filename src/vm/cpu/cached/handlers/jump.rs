@@ -28,13 +28,13 @@ pub fn link_handler(names_are_globals: bool) -> Handler {
 /// says whether it leads backwards, and in profiled code it has the site that jumps.
 unsafe fn link<const NAMES_ARE_GLOBALS: bool>(cpu: Cpu) -> Flow {
     let (stub, code) = (cpu.uop(), frame::current().code());
-    let (Origin { offset, floor, blocks, .. }, site) =
-        (code.cache.origin_of(stub), stub.cached_address::<Site>().as_ref());
+    let Origin { offset, floor, blocks, .. } = code.cache.origin_of(stub);
+    let site = stub.cached_address::<Site>().as_ref();
     let target = Target { place: Place { offset, depth: floor, blocks }, bound: stub.guard() };
     let (address, skipped) =
         code.enter_at(target, Mode { names_are_globals: NAMES_ARE_GLOBALS, is_profiled: site.is_some() });
-    let (head, branch) =
-        (cpu.moved_to(address.uop), cpu.moved_to(cpu.pc().wrapping_byte_sub(stub.right as usize)).uop());
+    let head = cpu.moved_to(address.uop);
+    let branch = cpu.moved_to(cpu.pc().wrapping_byte_sub(stub.right as usize)).uop();
     if let (Some(site), Some(destination)) = (site, address.site) {
         site.link.set(Some(Link { destination, cost: branch.cost.get() - skipped }));
         if stub.variant.get() != 0 {

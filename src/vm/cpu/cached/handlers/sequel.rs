@@ -34,7 +34,8 @@ pub unsafe fn finish(cpu: Cpu, sequel: Sequel, answer: Value) -> Flow {
 /// What the operation gives, now that its method has given `answer`.
 unsafe fn interpret(cpu: Cpu, sequel: Sequel, answer: Value) -> Result<Value> {
     let operate = |answer: Value, asked| {
-        let ((operator, is_in_place), (left, right)) = (arithmetic::operator_of(cpu), cpu.any_operands());
+        let (operator, is_in_place) = arithmetic::operator_of(cpu);
+        let (left, right) = cpu.any_operands();
         answer.implemented().map_or_else(|| left.ask_operator_methods(operator, right, is_in_place, asked), Ok)
     };
     // Where a test of truth is no branch, it is a `not`.

@@ -23,7 +23,8 @@ pub unsafe fn execute(cpu: Cpu) -> Flow {
 
 #[inline(always)]
 fn perform(frame: &Frame, variables: &[Field], op: Op, argument: u32, operands: &[Value]) -> Result<Option<Value>> {
-    let (name, open) = (|| &*frame.code().names[argument as usize], &Value::UNBOUND);
+    let name = || &*frame.code().names[argument as usize];
+    let open = &Value::UNBOUND;
     let done = |outcome: Result<()>| outcome.map(|()| None);
     let result = match (op, operands) {
         (Op::UnaryConvert, [value]) => value.repr()?.into(),

@@ -132,7 +132,8 @@ pub unsafe fn with_cleanup(cpu: Cpu) -> Flow {
     match ExitCall::take(cpu.save(), cpu.row()).and_then(ExitCall::make) {
         Ok(false) => cpu.advance().poll(),
         Ok(true) => {
-            let (level, pushed) = (cpu.uop().right - 4, [Value::NONE].into_iter().collect());
+            let level = cpu.uop().right - 4;
+            let pushed = [Value::NONE].into_iter().collect();
             land(cpu, settle_up(cpu), Landing { closed: 0, level, pushed, offset: cpu.argument() })
         }
         Err(error) => cpu.raise(error),

@@ -90,7 +90,9 @@ impl<V: Stored> Table<V> {
     fn locate_by_calling(&self, hash: i64, key: &Value) -> Result<Place> {
         'restart: loop {
             budget::charge(1)?;
-            let (version, mut probe, mut vacated) = (self.version(), Probe::new(hash), None);
+            let version = self.version();
+            let mut probe = Probe::new(hash);
+            let mut vacated = None;
             loop {
                 let Storage { slots, entries, .. } = self.storage();
                 let found = probe.look(slots);
@@ -263,8 +265,8 @@ impl<V: Stored> Table<V> {
         let slots = self.storage().slots_before_adding(other.len()).unwrap_or(self.slot_count());
         self.announce_all_keys();
         let mut scratch = Scratch::new();
-        let (entries, order) =
-            (other.storage().entries.iter().cloned(), other.storage().ordered_positions(&mut scratch));
+        let entries = other.storage().entries.iter().cloned();
+        let order = other.storage().ordered_positions(&mut scratch);
         self.restructure(|storage| {
             storage.entries.extend(entries);
             storage.place(order, slots);

@@ -141,7 +141,8 @@ impl<V> Storage<V> {
     /// A small table gets room for all the entries that its slots can take, so that they move once for each resize.
     #[inline(never)]
     fn make_room(&mut self) {
-        let (len, most) = (self.entries.len(), self.slots.len().min(FEW_SLOTS) * 2 / 3 + 1);
+        let len = self.entries.len();
+        let most = self.slots.len().min(FEW_SLOTS) * 2 / 3 + 1;
         if len < most { self.entries.reserve_exact(most - len) } else { self.entries.reserve(1) }
     }
 

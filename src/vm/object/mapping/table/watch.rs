@@ -124,7 +124,8 @@ impl<V: Stored> Table<V> {
     pub(super) fn announce_replacement(&self, position: usize, new: &V) {
         self.announce_key(&self.key_at(position));
         if self.has_role(CLASS) && self.has_role(WATCHED) {
-            let (old, new) = (self.value_at(position).to_value(), new.to_value());
+            let old = self.value_at(position).to_value();
+            let new = new.to_value();
             let is_unremarkable = old.is(&new) || old.is_core_data() && new.is_core_data();
             if !is_unremarkable {
                 // Judging the values looks into their classes, which may give others versions that rest on this dict.

@@ -113,7 +113,8 @@ impl Merger {
 
     fn merge_pair(&mut self, items: &mut [Entry], first: usize, is_less: IsLess) -> Result<()> {
         let start = items.len() - self.runs[first..].iter().sum::<usize>();
-        let (middle, right_len) = (start + self.runs[first], self.runs.remove(first + 1));
+        let middle = start + self.runs[first];
+        let right_len = self.runs.remove(first + 1);
         self.runs[first] += right_len;
         budget::charge(self.runs[first])?;
         // What is in place already, at either end, stays out of the merge.
@@ -123,7 +124,9 @@ impl Merger {
         }
         let end = middle + right_len;
         let end = end - gallop(right_len, &|at| Ok(!is_less(items[end - 1 - at], items[middle - 1])?))?;
-        let (left_len, right_len, items) = (middle - start, end - middle, &mut items[start..end]);
+        let left_len = middle - start;
+        let right_len = end - middle;
+        let items = &mut items[start..end];
         if right_len == 0 {
             Ok(())
         } else if left_len <= right_len {

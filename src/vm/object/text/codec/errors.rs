@@ -147,7 +147,8 @@ impl<'a> Encoder<'a> {
     pub fn run(mut self, reason: &str, mut write: impl FnMut(&mut Vec<u8>, u32) -> Result<bool>) -> Result<Ref<Str>> {
         let text = self.text;
         budget::reserve::<u8>(text.len())?;
-        let (mut out, mut position) = (Vec::with_capacity(text.len()), 0);
+        let mut out = Vec::with_capacity(text.len());
+        let mut position = 0;
         while let Some(&point) = text.get(position) {
             if write(&mut out, point)? {
                 position += 1;

@@ -31,7 +31,9 @@ impl Spec {
             if text.get(1).is_some_and(is_align) { text.split_off_first().map(|&fill| fill.into()) } else { None };
         let rest = &mut text;
         let mut one_of = |choices: &[u8]| choices.iter().copied().find(|&choice| skip(rest, choice));
-        let (align, sign, is_alternate) = (one_of(b"<>=^"), one_of(b"+- "), one_of(b"#").is_some());
+        let align = one_of(b"<>=^");
+        let sign = one_of(b"+- ");
+        let is_alternate = one_of(b"#").is_some();
         let is_zero_filled = fill.is_none() && skip(rest, b'0');
         let width = take_number(rest, i64::MAX, TOO_MANY_DIGITS)?.unwrap_or(0);
         let is_grouped = skip(rest, b',');

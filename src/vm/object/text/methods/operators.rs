@@ -28,7 +28,8 @@ fn item<U: Character>(this: Subject<U>, key: &Value) -> Result<Value> {
             false => type_error!("string indices must be integers, not {}", key.type_name()),
         });
     };
-    let (selection, units) = (slice.bounds()?.select(this.len()), &*this);
+    let selection = slice.bounds()?.select(this.len());
+    let units = &*this;
     if let Some(range) = selection.contiguous() {
         budget::reserve::<U>(range.len())?;
         return Ok(this.part(&units[range]));

@@ -38,7 +38,8 @@ unsafe fn give_callable(cpu: Cpu, callable: Value) -> Flow {
 pub unsafe fn specialize_method(cpu: Cpu) -> Flow {
     cpu.save();
     let (object, name) = (cpu.left(), cpu.name());
-    let (location, guard) = (location::for_load(object, name), location::guard(object));
+    let location = location::for_load(object, name);
+    let guard = location::guard(object);
     let special: Option<Specialization> = match location {
         Location::Own(position) => Some((callable_from_own, guard, position)),
         Location::InDict(_) => position_in_dict(object, name).map(|at| (callable_from_dict as Handler, guard, at)),
@@ -109,7 +110,9 @@ unsafe fn method_slowly(cpu: Cpu) -> Flow {
 
 #[inline(always)]
 unsafe fn method_at(cpu: Cpu, location: Location) -> Flow {
-    let (object, name, result) = (cpu.left(), cpu.name(), cpu.uop().result);
+    let object = cpu.left();
+    let name = cpu.name();
+    let result = cpu.uop().result;
     let own = location::read_own(object, name, location);
     if let (None, Location::Inherited(address) | Location::InDict(Some(address))) = (&own, location)
         && let Some(function) = as_method(stored(address))

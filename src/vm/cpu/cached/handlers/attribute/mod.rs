@@ -56,7 +56,8 @@ unsafe fn cached_name<'a>(cpu: Cpu) -> &'a Str {
 
 /// Takes the specialization, unless there is none or the cache has missed too often.
 unsafe fn specialize(cpu: Cpu, special: Option<Specialization>, megamorphic: Handler) {
-    let (uop, name) = (cpu.uop(), ptr::from_ref(cpu.name()).expose_provenance());
+    let uop = cpu.uop();
+    let name = ptr::from_ref(cpu.name()).expose_provenance();
     // To find the same again under a new version means that the class has changed, not that the site sees many.
     let is_same = special.is_some_and(|(handler, _, finding)| {
         ptr::fn_addr_eq(handler, uop.handler.get()) && finding == uop.cached_number() && uop.guard() != 0
@@ -71,7 +72,8 @@ unsafe fn specialize(cpu: Cpu, special: Option<Specialization>, megamorphic: Han
 /// The instance's dict and the position of the attribute there, if that is where it was last found.
 #[inline(always)]
 unsafe fn entry_in_dict<'a>(cpu: Cpu) -> Option<(&'a Dict, usize)> {
-    let (dict, position) = (expected_instance(cpu)?.peek_dict()?, cpu.uop().cached_number());
+    let dict = expected_instance(cpu)?.peek_dict()?;
+    let position = cpu.uop().cached_number();
     dict.table.is_named(position, cpu.name()).then_some((dict, position))
 }
 

@@ -22,7 +22,8 @@ pub unsafe fn any<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
 /// the first argument is an instance of the class, and otherwise an unbound method, which knows what else to try.
 #[inline(always)]
 unsafe fn check_receiver(cpu: Cpu) -> bool {
-    let (class, function) = (cpu.take(cpu.uop().left), cpu.uop().left + STRIDE);
+    let class = cpu.take(cpu.uop().left);
+    let function = cpu.uop().left + STRIDE;
     let first = cpu.window(function + STRIDE, cpu.uop().right as usize).first().and_then(Value::exact::<Instance>);
     let fits = first.zip(class.exact()).is_some_and(|(first, class)| first.own_class().is_subtype_of(class));
     if !fits {
@@ -43,7 +44,8 @@ pub unsafe fn with_keywords<const IS_METHOD: bool>(cpu: Cpu) -> Flow {
     if IS_METHOD && cpu.left().tag() == Tag::Type {
         check_receiver(cpu);
     }
-    let ((callee, count), mut keywords) = (callee::<IS_METHOD>(cpu), Keywords::new());
+    let (callee, count) = callee::<IS_METHOD>(cpu);
+    let mut keywords = Keywords::new();
     take_keywords(cpu, above(callee, count + 1), &mut keywords);
     let started =
         call::order_keywords(cpu.get(callee), &mut keywords).and_then(|()| start(cpu, callee, count, &keywords));
@@ -58,7 +60,8 @@ pub unsafe fn spread<const HAS_SEQUENCE: bool, const HAS_MAPPING: bool>(cpu: Cpu
 
 #[inline(always)]
 unsafe fn start_spreading(cpu: Cpu, has_sequence: bool, has_mapping: bool) -> Result<Started> {
-    let ((callee, count), mut keywords) = (callee::<false>(cpu), Keywords::new());
+    let (callee, count) = callee::<false>(cpu);
+    let mut keywords = Keywords::new();
     let end = above(callee, count + 1);
     take_keywords(cpu, end, &mut keywords);
     let stars = above(end, 2 * keywords.len());
@@ -89,7 +92,8 @@ unsafe fn start_spreading(cpu: Cpu, has_sequence: bool, has_mapping: bool) -> Re
 /// Begins a call, and leaves none of its registers to be released.
 #[inline(always)]
 unsafe fn start(cpu: Cpu, callee: Slot, count: usize, keywords: &[[Value; 2]]) -> Result<Started> {
-    let (callable, positional) = (cpu.get(callee), &*cpu.window(callee + STRIDE, count));
+    let callable = cpu.get(callee);
+    let positional = &*cpu.window(callee + STRIDE, count);
     let Some(PythonCall { function, receiver, constructed }) = call::resolve(callable, positional.first()) else {
         let outcome = callable.call_with(Args { positional, keywords });
         cpu.clear(callee, count + 1);

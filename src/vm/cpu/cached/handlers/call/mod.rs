@@ -65,7 +65,8 @@ unsafe fn callee<const IS_METHOD: bool>(cpu: Cpu) -> (Slot, usize) {
 /// A call without keywords takes the handler that suits its first callable.
 unsafe fn specialize<const IS_METHOD: bool, const FEEDS_LOOP: bool>(cpu: Cpu) -> Flow {
     let (callee, count) = callee::<IS_METHOD>(cpu);
-    let (callable, has_receiver) = (cpu.get(callee), IS_METHOD && callee == cpu.uop().left);
+    let callable = cpu.get(callee);
+    let has_receiver = IS_METHOD && callee == cpu.uop().left;
     let shortcut = (callee == cpu.uop().left).then(|| shortcut::find(callable, count, IS_METHOD, FEEDS_LOOP)).flatten();
     let handler = match callable.tag() {
         Tag::Function => function::<IS_METHOD>,
