@@ -3,6 +3,8 @@
 use bytecode::{Op, Opcodes, Version};
 
 const TEXT: &str = include_str!("reference.txt");
+/// What comes before the stack after a jump.
+const BEFORE_JUMP: &str = " (jump)";
 
 /// What the reference says about an instruction, from some version on.
 #[derive(Clone, Copy)]
@@ -31,12 +33,12 @@ impl Row {
 
     /// The stack before, and after going on to the next instruction.
     fn stack(&self) -> &'static str {
-        self.stack.split(" /").next().unwrap_or_default()
+        self.stack.split(BEFORE_JUMP).next().unwrap_or_default()
     }
 
     /// The stack after a jump, if that is another.
     pub fn stack_after_jump(&self) -> Option<&'static str> {
-        self.stack.split_once(" /").map(|(_, after)| or_nothing(after.trim()))
+        self.stack.split_once(BEFORE_JUMP).map(|(_, after)| or_nothing(after.trim()))
     }
 
     /// The lines of a whole program, and what it prints or returns.

@@ -24,11 +24,18 @@ fn example(scratch: &Scratch, op: Op, version: Version) -> Option<(String, Strin
 }
 
 #[test]
+fn only_a_jump_has_a_second_picture() {
+    let entry = |name| Scratch::with(&[]).run(&["opcodes", name]).text();
+    assert!(entry("BINARY_DIVIDE").contains("a / b") && !entry("BINARY_DIVIDE").contains("after a jump"));
+    assert!(entry("JUMP_IF_TRUE_OR_POP").contains("after a jump: value"));
+}
+
+#[test]
 fn every_instruction_has_a_picture_that_fits_its_effect() {
     let rows = rows();
     assert_eq!(Op::ALL.iter().find(|&&op| rows.iter().all(|row| row.0 != op)), None);
     for (op, version, picture) in rows {
-        let (before, after) = picture.split(" /").next().unwrap().split_once("->").unwrap();
+        let (before, after) = picture.split(" (jump)").next().unwrap().split_once("->").unwrap();
         let is_counted =
             ["n ", "n-", "perhaps", "the "].iter().any(|word| format!(" {picture}").contains(&format!(" {word}")));
         let count = |values: &str| values.split(',').filter(|value| !value.trim().is_empty()).count() as u64;
