@@ -166,6 +166,15 @@ class Changing(unittest.TestCase):
                     self.assertEqual(pipe.read(), data)
                 self.assertTrue(path.is_fifo())
 
+    def test_saving_leaves_a_read_only_file_alone(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "kept.pyc")
+            path.write_bytes(b"old")
+            path.chmod(0o444)
+            with self.assertRaisesRegex(PermissionError, "read-only"):
+                Pyc(pyasm.compile("pass")).save(path)
+            self.assertEqual((path.read_bytes(), os.listdir(folder)), (b"old", ["kept.pyc"]))
+
     def test_a_constant_in_use_cannot_be_removed(self) -> None:
         pyc = Pyc(pyasm.compile("print 1"))
         pyc.code.constants.pop()

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import stat
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -166,9 +169,26 @@ class Pyc:
         try:
             with open(draft, "xb") as file:
                 with suppress(FileNotFoundError):
-                    os.chmod(draft, os.stat(path).st_mode)
+                    _copy_access(path, draft)
                 file.write(data)
             os.replace(draft, path)
         finally:
             with suppress(FileNotFoundError):
                 os.remove(draft)
+
+
+def _copy_access(path: str, draft: str) -> None:
+    """Give a draft the owner and the mode of the file that it is to replace, unless that is read-only."""
+    old = os.stat(path)
+    # Renaming needs no right to the file itself, so that right is asked for here.
+    has_writer = old.st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH)
+    if not has_writer or not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, "the file is read-only", path)
+    mode = old.st_mode
+    if sys.platform != "win32":
+        try:
+            os.chown(draft, old.st_uid, old.st_gid)
+        except PermissionError:
+            # These rights must not pass to another user or group.
+            mode &= ~(stat.S_ISUID | stat.S_ISGID | stat.S_IRWXG)
+    os.chmod(draft, mode)
