@@ -14,6 +14,10 @@ fn the_exit_status_is_the_programs() {
     script("", "exit(7)").fails(7, "");
     script("", "import sys; sys.exit('no good')").fails(1, "no good\n");
     script("", "import sys; sys.stderr = None; sys.exit('no good')").fails(1, "no good\n");
+    script("", "import sys; sys.exit((0,))").fails(1, "(0,)\n");
+    script("", "exit((0,))").fails(1, "(0,)\n");
+    script("", "raise SystemExit, (3,)").fails(3, "");
+    script("", "import sys\ntry: sys.exit((3,))\nexcept KeyError: pass").fails(3, "");
     let ran = script("", "import os\ntry: print 'unflushed'; os._exit(9)\nfinally: print 'late'");
     assert_eq!((ran.status, &*ran.out), (9, &b""[..]));
 }

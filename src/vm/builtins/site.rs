@@ -34,7 +34,8 @@ pub fn define(members: &mut Members) {
 
 fn define_quitter(members: &mut Members) {
     let call = |_: &Quitter, code: Option<Value>| {
-        Err::<(), _>(Error::new(SYSTEM_EXIT.value(), (code.unwrap_or_default(),).into()))
+        let exit = SYSTEM_EXIT.value().call(&[code.unwrap_or_default()])?;
+        Err::<(), _>(Error::new(SYSTEM_EXIT.value(), exit))
     };
     members.method("__call__", call).keywords(&["code"]);
     members.method("__repr__", |quitter: &Quitter| format!("Use {}() or Ctrl-D (i.e. EOF) to exit", quitter.0));

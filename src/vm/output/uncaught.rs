@@ -4,7 +4,7 @@ use super::printing::{self, write_error};
 use super::traceback;
 use crate::error::Raised;
 use crate::prelude::*;
-use crate::{import, sys};
+use crate::{import, protocol, sys};
 use bytecode::literal::printable;
 
 /// Tells the user of an error through `sys.excepthook`, and gives the exit status.
@@ -12,17 +12,17 @@ pub fn report(mut error: Error) -> u8 {
     if budget::is_exhausted() {
         return 1;
     }
-    let instance = error.instance();
     if error.is(&SYSTEM_EXIT) {
-        return exit_status(&instance);
+        return exit_status(&error);
     }
+    error.instance();
     let Raised { class, value, traceback } = error.raised().clone();
     sys::dict().set_name(name!("last_type"), class.clone());
     sys::dict().set_name(name!("last_value"), value.clone());
     sys::dict().set_name(name!("last_traceback"), traceback.clone());
     match sys::dict().get_name(name!("excepthook")).map(|hook| hook.call(&[class, value, traceback])) {
         Some(Ok(_)) => {}
-        Some(Err(mut failure)) if failure.is(&SYSTEM_EXIT) => return exit_status(&failure.instance()),
+        Some(Err(failure)) if failure.is(&SYSTEM_EXIT) => return exit_status(&failure),
         Some(Err(mut failure)) => {
             failure.instance();
             write_error(b"Error in sys.excepthook:\n");
@@ -41,10 +41,14 @@ pub fn report(mut error: Error) -> u8 {
     1
 }
 
-fn exit_status(exit: &Value) -> u8 {
+fn exit_status(exit: &Error) -> u8 {
     printing::end_line();
     printing::flush_output();
-    let code = exit.attribute(name!("code")).unwrap_or_else(|_| exit.clone());
+    // Straight from `sys.exit`, the value is still its argument.
+    let value = &exit.raised().value;
+    let is_instance = protocol::class_of(value).is_subtype_of(BASE_EXCEPTION.get());
+    let code =
+        if is_instance { value.attribute(name!("code")).unwrap_or_else(|_| value.clone()) } else { value.clone() };
     if code.is_none() {
         return 0;
     }
