@@ -116,7 +116,11 @@ impl<'a> Source<'a> {
             String::from_utf8_lossy(filename),
             place.line,
         );
-        Err(CompileError::syntax(message, place).with_hint("make `# coding: utf-8` the first line"))
+        let hint = match str::from_utf8(&self.text) {
+            Ok(_) => "make `# coding: utf-8` the first line",
+            Err(_) => "the file is not UTF-8; name its encoding in the first line, as in `# coding: latin-1`",
+        };
+        Err(CompileError::syntax(message, place).with_hint(hint))
     }
 }
 
