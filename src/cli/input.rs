@@ -55,6 +55,22 @@ impl InputOptions {
     pub fn reading(&self) -> Result<Reading, Failure> {
         Ok(Reading { target: self.target.target()?, compiler: self.compiler })
     }
+
+    /// As the words of a command line.
+    #[cfg(feature = "vm")]
+    pub fn to_words(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        if let Some(version) = self.target.python {
+            words.extend(["--python".into(), version.to_string()]);
+        }
+        if let Some(path) = &self.target.opcode_map {
+            words.extend(["--opcode-map".into(), path.display().to_string()]);
+        }
+        if self.compiler.no_optimize {
+            words.push("--no-optimize".into());
+        }
+        words
+    }
 }
 
 /// How an input becomes bytecode.

@@ -5,6 +5,7 @@ use std::io;
 use clap::{ArgGroup, Args, ValueEnum};
 
 use super::failure::tell;
+use super::run::Launch;
 use crate::vm::Run;
 use crate::vm::host::Host;
 use crate::vm::inspect::{Detail, Observer};
@@ -65,8 +66,9 @@ impl Watch {
         run: &mut Run,
         opcodes: Opcodes,
         host: Box<dyn Host>,
+        launch: &Launch,
     ) -> (Box<dyn Host>, Option<Box<dyn Observer>>) {
-        let host = Postmortem::attach(run, host, |message| tell(message));
+        let host = Postmortem::attach(run, host, launch.options_to_repeat(), |message| tell(message));
         let filter = Filter(self.only.clone());
         match (self.trace, self.stats) {
             (Some(format), _) => {

@@ -32,17 +32,23 @@ pub struct Postmortem {
     run: Run,
     opcodes: Opcodes,
     answers: Arc<Mutex<Answers>>,
+    options: Vec<String>,
     tell: fn(&dyn fmt::Display),
 }
 
 impl Postmortem {
-    /// Becomes the explainer of a run that is otherwise ready, and gives the host to run it with. `tell` shows a message,
-    /// which has colours.
-    pub fn attach(run: &mut Run, host: Box<dyn Host>, tell: fn(&dyn fmt::Display)) -> Box<dyn Host> {
+    /// Becomes the explainer of a run that is otherwise ready, and gives the host to run it with. `options` are
+    /// the words with which the debugger repeats the run. `tell` shows a message, which has colours.
+    pub fn attach(
+        run: &mut Run,
+        host: Box<dyn Host>,
+        options: Vec<String>,
+        tell: fn(&dyn fmt::Display),
+    ) -> Box<dyn Host> {
         // A run without opcode numbers does not start.
         let Ok(opcodes) = run.opcodes() else { return host };
         let answers = Arc::new(Mutex::new(Vec::new()));
-        run.explainer = Some(Arc::new(Self { run: run.clone(), opcodes, answers: answers.clone(), tell }));
+        run.explainer = Some(Arc::new(Self { run: run.clone(), opcodes, answers: answers.clone(), options, tell }));
         Box::new(Recorder { host, answers, size: 0 })
     }
 
@@ -66,8 +72,8 @@ impl Postmortem {
         let name = &crash.code.name;
         let mnemonic = fetched.mnemonic().unwrap_or("the instruction");
         let arguments = self.run.arguments.iter().map(|argument| quoted(&argument.to_string_lossy()));
-        let calls = self.run.expressions.iter().map(|expression| format!("--call {}", quoted(expression)));
-        let program = calls.chain(arguments).collect::<Vec<_>>().join(" ");
+        let options = self.options.iter().map(|word| quoted(word));
+        let program = options.chain(arguments).collect::<Vec<_>>().join(" ");
         if let Cause::Limit(_) = crash.cause {
             let place = quoted(&format!("{}:{line}", String::from_utf8_lossy(crash.code.file())));
             return Diagnostic::error(span, format!("a limit ended the run in `{name}`"))

@@ -70,6 +70,24 @@ impl Launch {
         self.command[1..].iter().map(|word| word.as_encoded_bytes()).find(is_option).map(printable)
     }
 
+    /// The options without which the program would run otherwise, as the words of a command line. A debugger needs
+    /// none of those that only end the run.
+    pub fn options_to_repeat(&self) -> Vec<String> {
+        let mut words = self.options.to_words();
+        for (option, folders) in
+            [("--path", &self.path), ("--allow-read", &self.allow_read), ("--allow-write", &self.allow_write)]
+        {
+            words.extend(folders.iter().flat_map(|folder| [option.into(), folder.display().to_string()]));
+        }
+        for (option, values) in [("--stub", &self.stub), ("--call", &self.call)] {
+            words.extend(values.iter().flat_map(|value| [option.into(), value.clone()]));
+        }
+        if self.allow_env {
+            words.push("--allow-env".into());
+        }
+        words
+    }
+
     /// The run of the program, which is compiled or assembled if it is text.
     pub fn prepare(&self) -> Result<vm::Run, Failure> {
         let main = places::main_module(self.file());

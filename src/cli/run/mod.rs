@@ -73,7 +73,7 @@ impl Run {
         };
         conclusion.await_end(run.limits.timeout);
         let started = run.opcodes().and_then(|opcodes| {
-            let (host, observer) = self.watch.attach(&mut run, opcodes, Box::new(sandbox));
+            let (host, observer) = self.watch.attach(&mut run, opcodes, Box::new(sandbox), &self.launch);
             run.execute_and_exit(host, observer, conclusion::exit)
         });
         started.map_err(|error| Failure::in_file(self.launch.file(), error))

@@ -61,6 +61,12 @@ fn an_imported_text_is_pointed_at_and_no_effect_is_repeated() {
 }
 
 #[test]
+fn the_way_to_the_debugger_has_the_options_of_the_run() {
+    let errors = errors_of(&["--stub", "*", "--python", "2.6", "--allow-read", "."], "LOAD_NAME nobody\nRETURN_VALUE");
+    assert!(errors.ends_with("pyasm debug --continue --python 2.6 --allow-read . --stub '*' a.pyasm\n"), "{errors}");
+}
+
+#[test]
 fn equal_code_objects_keep_their_own_lines() {
     let body = |id: &str| format!(".code f() as {id}\nLOAD_CONST {id:?}\nUNARY_NEGATIVE\nRETURN_VALUE\n.end\n");
     let calls = "LOAD_CONST @first\nLOAD_CONST @second\nMAKE_FUNCTION 0\nCALL_FUNCTION 0\nRETURN_VALUE";
