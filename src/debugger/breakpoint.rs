@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::filter::ends_in;
+use super::filter::{ends_in, is_named};
 use super::{Condition, Watchpoint};
 use bytecode::literal::printable;
 use vm::inspect::{CodeView, Origin};
@@ -11,7 +11,7 @@ use vm::inspect::{CodeView, Origin};
 /// The instructions before which a motion stops.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Breakpoint {
-    /// An offset in each code object with this name.
+    /// An offset in each code object with this name, or at the end of a path such as `Class.method`.
     Named(String, usize),
     /// An offset in the code object with this name and these bytes.
     Exact(String, Arc<[u8]>, usize),
@@ -37,7 +37,7 @@ impl Breakpoint {
     /// Where it lies in a code object, whether or not its condition holds.
     pub fn offsets_in(&self, code: &CodeView) -> Vec<usize> {
         match self {
-            Self::Named(name, offset) if *name == code.name => vec![*offset],
+            Self::Named(name, offset) if is_named(code, name) => vec![*offset],
             Self::Exact(name, bytes, offset) if *name == code.name && *bytes == code.fields.bytecode => vec![*offset],
             Self::Assembled(_, origin, offset) if code.origin.as_ref() == Some(origin) => vec![*offset],
             Self::Line(file, line) if let Some(map) = code.map().filter(|_| ends_in(code.file(), file)) => {

@@ -36,7 +36,7 @@ impl Matcher {
             Some((last, answer)) if Arc::ptr_eq(last, code) => *answer,
             _ => {
                 let matches = |name: &String| {
-                    *name == code.name || ends_in(&code.fields.filename, name) || ends_in(code.file(), name)
+                    is_named(code, name) || ends_in(&code.fields.filename, name) || ends_in(code.file(), name)
                 };
                 self.unmatched.retain(|name| !matches(name));
                 if !self.unmatched.is_empty() && self.candidates.len() < MOST_CANDIDATES {
@@ -60,7 +60,12 @@ impl Matcher {
     }
 }
 
-/// The name of a code object that someone who wrote `name` may have meant. That of a method does not have its class.
+/// Whether that is the code's name as it is shown, or a path to it such as `Class.method`.
+pub(super) fn is_named(code: &CodeView, name: &str) -> bool {
+    code.name == name || disassembler::names_path(name, &code.path)
+}
+
+/// The name of a code object that someone who wrote `name` may have meant, perhaps with the wrong class.
 pub(super) fn likely_meant<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
     let method = name.rsplit_once('.').map(|(_, method)| method);
     known.clone().find(|&candidate| Some(candidate) == method).or_else(|| nearest(name, known))

@@ -132,14 +132,7 @@ impl Symbols {
         if let Breakpoint::When(place, _) = breakpoint {
             return self.doubt(place, shown);
         }
-        let main = self.module.walk().enumerate().map(|(index, code)| CodeView {
-            version: self.opcodes.version(),
-            name: printable(&code.name),
-            fields: code.clone(),
-            constants: Vec::new(),
-            origin: self.text.clone().map(|text| Origin { text, index }),
-        });
-        let main: Vec<_> = main.collect();
+        let main = self.views_of_main_file();
         let mut obstacle = None;
         for code in main.iter().chain([shown]) {
             for offset in breakpoint.offsets_in(code) {
@@ -158,6 +151,26 @@ impl Symbols {
             }
             _ => None,
         }
+    }
+
+    fn views_of_main_file(&self) -> Vec<CodeView> {
+        let mut paths = HashMap::new();
+        let mut views = Vec::new();
+        for (index, code) in self.module.walk().enumerate() {
+            let path = paths.remove(&std::ptr::from_ref(code)).unwrap_or_else(|| vec![code.name.clone()]);
+            for nested in code.nested() {
+                paths.insert(std::ptr::from_ref::<Code>(nested), CodeView::path_inside(&path, &nested.name));
+            }
+            views.push(CodeView {
+                version: self.opcodes.version(),
+                name: printable(&code.name),
+                path,
+                fields: code.clone(),
+                constants: Vec::new(),
+                origin: self.text.clone().map(|text| Origin { text, index }),
+            });
+        }
+        views
     }
 
     /// What keeps control from an offset.

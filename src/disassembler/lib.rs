@@ -18,6 +18,7 @@ use std::io;
 pub use bare::disassemble_code;
 pub use hexdump::{Hexdump, code_bytes, hexdump};
 pub use operand::{brief_name, describe, describe_constant, describe_operand};
+pub use select::names_path;
 pub use spell::hex;
 pub use spelt_bytes::{NotBytes, read_code_bytes};
 

@@ -4,13 +4,15 @@ use super::show::{self, Detail, show};
 use super::text::{CodeMap, Origin, origin_of};
 use crate::loading::constants;
 use crate::prelude::*;
-use bytecode::{self, Object, Opcodes, Version, usual};
+use bytecode::{self, Name, Object, Opcodes, Version, usual};
 
 /// A code object that a run has executed.
 #[derive(Debug, PartialEq, Eq)]
 pub struct CodeView {
     /// Its name, safe on a terminal.
     pub name: String,
+    /// The names of the code objects around it in its file, outermost first, and then its own.
+    pub path: Vec<Name>,
     /// Its fields. A program can make a constant of any object, so these have stand-ins, which serve for control flow.
     pub fields: bytecode::Code,
     /// That of its bytecode.
@@ -25,7 +27,15 @@ impl CodeView {
     pub(crate) fn of(code: &Code) -> Self {
         let fields = constants::with_constants(code, code.consts.iter().map(stand_in).collect());
         let constants = code.consts.iter().map(|constant| show(constant, Detail::Brief)).collect();
-        Self { name: show::name(&code.name), fields, version: code.version(), constants, origin: origin_of(code) }
+        let path = code.cache.path.get().map_or_else(|| vec![fields.name.clone()], |path| path.to_vec());
+        Self { name: show::name(&code.name), path, fields, version: code.version(), constants, origin: origin_of(code) }
+    }
+
+    /// The path of code inside that with the path `outer`. Of a very long one it gives the end.
+    pub fn path_inside(outer: &[Name], name: &Name) -> Vec<Name> {
+        const LONGEST: usize = 32;
+        let kept = &outer[outer.len().saturating_sub(LONGEST - 1)..];
+        kept.iter().chain([name]).cloned().collect()
     }
 
     /// Its opcode numbers, given those of the run's main program.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use hashbrown::HashSet;
 
-use crate::cpu::{is_restricted, version};
+use crate::cpu::{is_observed, is_restricted, version};
+use crate::inspect::CodeView;
 use crate::object::function::CodeParts;
 use crate::object::mapping::Set;
 use crate::object::number::{Complex, nan};
@@ -48,6 +49,7 @@ impl Unmarshalled {
             interned: Some(&self.interned),
             is_in_code: false,
             outer_filename: b"",
+            outer_path: &[],
         }
         .value(&self.object)
     }
@@ -63,7 +65,14 @@ impl<'a> Loader<'a> {
     }
 
     fn walk(self) -> Walk<'a> {
-        Walk { filename: self.filename, version: self.version, interned: None, is_in_code: true, outer_filename: b"" }
+        Walk {
+            filename: self.filename,
+            version: self.version,
+            interned: None,
+            is_in_code: true,
+            outer_filename: b"",
+            outer_path: &[],
+        }
     }
 }
 
@@ -76,6 +85,8 @@ struct Walk<'a> {
     is_in_code: bool,
     /// What the data gives as the file of the enclosing code.
     outer_filename: &'a [u8],
+    /// The [`CodeView::path`] of that code, in an observed run.
+    outer_path: &'a [bytecode::Name],
 }
 
 impl Walk<'_> {
@@ -143,13 +154,15 @@ impl Walk<'_> {
             None => self.string(&code.filename, code.filename.len() == 1)?,
         };
         let is_comprehension = matches!(&*code.name, b"<genexpr>" | b"<setcomp>" | b"<dictcomp>");
+        let path = if is_observed() { CodeView::path_inside(self.outer_path, &code.name) } else { Vec::new() };
+        let inside = Walk { is_in_code: true, outer_filename: &code.filename, outer_path: &path, ..self };
         let parts = CodeParts {
             arg_count: count(code.arg_count)?,
             local_count: count(code.local_count)?,
             stack_size: code.stack_size,
             flags: code.flags,
             bytecode: self.string(&code.bytecode, false)?,
-            consts: Tuple::new(Walk { is_in_code: true, outer_filename: &code.filename, ..self }.all(&code.consts)?),
+            consts: Tuple::new(inside.all(&code.consts)?),
             names: names(&code.names),
             locals: names(&code.locals),
             free_vars: names(&code.free_vars),
@@ -159,7 +172,11 @@ impl Walk<'_> {
             first_line: code.first_line,
             line_table: self.string(&code.line_table, false)?,
         };
-        Ok(Code::new(parts, self.version))
+        let loaded = Code::new(parts, self.version);
+        if !path.is_empty() {
+            loaded.cache.path.get_or_init(|| path.into());
+        }
+        Ok(loaded)
     }
 }
 

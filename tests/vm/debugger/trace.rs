@@ -39,6 +39,16 @@ fn each_instruction_comes_with_the_stack_after_it() {
 }
 
 #[test]
+fn the_filter_takes_the_paths_that_dis_takes() {
+    let classes = b"class A:\n    def f(self): return 1\nclass B:\n    def f(self): return 2\nA().f(), B().f()";
+    let scratch = Scratch::with(&[("lib.py", classes), ("main.py", b"import lib")]);
+    for file in ["lib.py", "main.py"] {
+        let trace = steps(&scratch.run(&["run", "--trace=json", "--only", "B.f", file]).err);
+        assert_eq!((trace.len(), &trace[0]["stack"]), (2, &json!(["2"])));
+    }
+}
+
+#[test]
 fn the_filter_takes_names_and_files() {
     let count = |only: &str| steps(&script(&format!("--trace=json {only}"), CALLS).err).len();
     assert_eq!([count(""), count("--only double"), count("--only main.py")], [14, 4, 14]);

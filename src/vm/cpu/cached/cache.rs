@@ -99,6 +99,8 @@ pub struct CodeCache {
     pub(in crate::cpu) opcodes: Rc<Opcodes>,
     lowered: OnceCell<Box<RefCell<Lowered>>>,
     pub(in crate::cpu) view: OnceCell<Arc<CodeView>>,
+    /// The code object's [`CodeView::path`]. Only an observed run notes it.
+    pub(crate) path: OnceCell<Box<[bytecode::Name]>>,
 }
 
 /// The opcode numbers of each version in the run, for its code objects to share.
@@ -135,6 +137,7 @@ impl CodeCache {
             opcodes: state::<SharedOpcodes>().of(version),
             lowered: OnceCell::new(),
             view: OnceCell::new(),
+            path: OnceCell::new(),
         }
     }
 
