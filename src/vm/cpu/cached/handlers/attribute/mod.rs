@@ -12,6 +12,7 @@ pub use method::specialize_method;
 pub use store::specialize_store;
 
 use super::{Cpu, Flow, Handler, STRIDE, call, flag};
+use crate::invalidation;
 use crate::prelude::*;
 
 /// How often an inline cache misses before it gives way to the shared one.
@@ -62,7 +63,9 @@ unsafe fn specialize(cpu: Cpu, special: Option<Specialization>, megamorphic: Han
     let is_same = special.is_some_and(|(handler, _, finding)| {
         ptr::fn_addr_eq(handler, uop.handler.get()) && finding == uop.cached_number() && uop.guard() != 0
     });
-    let is_new_version = is_same && special.is_some_and(|(_, guard, _)| crate::invalidation::is_recent(guard));
+    // A site that goes to and fro between two shapes also goes back to the older version.
+    let is_newer = |guard: u64| guard > uop.guard() && invalidation::is_recent(guard);
+    let is_new_version = is_same && special.is_some_and(|(_, guard, _)| is_newer(guard));
     let misses = uop.variant.get() + u8::from(!is_new_version);
     uop.variant.set(misses);
     let (handler, guard, finding) = special.filter(|_| misses <= MOST_MISSES).unwrap_or((megamorphic, 0, name));
