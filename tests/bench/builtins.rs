@@ -33,11 +33,12 @@ pub fn report(setting: &Setting) {
                 rows.push((name, [ours.seconds, cpython.seconds, cpython.seconds / ours.seconds]));
             }
         }
-        let speeds = || rows[first..].iter().map(|(_, [.., speed])| *speed);
-        let name = format!("{} ({})", stem(&file), speeds().len());
-        topics.row(&name, &[geometric_mean(speeds()), speeds().fold(f64::INFINITY, f64::min)]);
+        let speeds: Vec<_> = rows[first..].iter().map(|(_, [.., speed])| *speed).collect();
+        topics.row(&format!("{} ({})", stem(&file), speeds.len()), &mean_and_worst(&speeds));
     }
-    topics.end_with_means();
+    let speeds: Vec<_> = rows.iter().map(|(_, [.., speed])| *speed).collect();
+    topics.row(&format!("**All {}**", speeds.len()), &mean_and_worst(&speeds));
+    topics.end();
 
     let subject = format!("Those of {} snippets under {GOAL}x", rows.len());
     let mut table = Table::new(&subject, &[("pyasm", Unit::Time), ("CPython", Unit::Time), ("Speed", Unit::Ratio)]);
@@ -46,6 +47,10 @@ pub fn report(setting: &Setting) {
         table.row(name, figures);
     }
     table.end();
+}
+
+fn mean_and_worst(speeds: &[f64]) -> [f64; 2] {
+    [geometric_mean(speeds.iter().copied()), speeds.iter().copied().fold(f64::INFINITY, f64::min)]
 }
 
 fn timings(mut command: Command) -> Vec<Timing> {

@@ -38,19 +38,23 @@ def seconds(work: Callable[[], object], rounds: int) -> tuple[float, float]:
     return min(processor), min(clock)
 
 
-def disassemble_with_command(program: Path, folder: Path) -> None:
+def disassemble_with_command(program: Path, folder: Path, threads: int) -> None:
+    environment = {**os.environ, "RAYON_NUM_THREADS": str(threads)}
     with tempfile.TemporaryDirectory() as out:
-        subprocess.run([program, "dis", folder, "-o", out], check=True, capture_output=True)
+        subprocess.run(
+            [program, "dis", folder, "-o", out], check=True, capture_output=True, env=environment
+        )
 
 
-def disassemble_with_module(files: list[Path]) -> None:
-    """Like the command, it has a thread for each processor and writes a file for each file."""
-    with tempfile.TemporaryDirectory() as out, ThreadPoolExecutor(os.cpu_count()) as pool:
+def disassemble_with_module(files: list[Path], threads: int) -> None:
+    """Like the command, it writes a file for each file."""
+    with tempfile.TemporaryDirectory() as out, ThreadPoolExecutor(threads) as pool:
 
         def disassemble(number: int, file: Path) -> None:
             Path(out, f"{number}.pyasm").write_bytes(pyasm.disassemble(file.read_bytes()).encode())
 
-        list(pool.map(disassemble, range(len(files)), files))
+        for_each = pool.map if threads > 1 else map
+        list(for_each(disassemble, range(len(files)), files))
 
 
 def walk_with_module(file: Path) -> int:
@@ -83,6 +87,19 @@ def show(name: str, times: tuple[float, float]) -> None:
     print(f"  {name:12}{times[0]:8.3f} s of processor time{times[1]:8.3f} s on the clock")
 
 
+def compare_disassembly(
+    program: Path, folder: Path, files: list[Path], threads: int, rounds: int
+) -> None:
+    print(f"Disassembling {len(files)} files, {threads} at a time")
+    command = seconds(lambda: disassemble_with_command(program, folder, threads), rounds)
+    module = seconds(lambda: disassemble_with_module(files, threads), rounds)
+    show("command", command)
+    show("module", module)
+    print(
+        f"  The module takes {module[0] / command[0]:.2f} and {module[1] / command[1]:.2f} times as long"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="a release build of the command")
@@ -91,14 +108,8 @@ def main() -> None:
     options = parser.parse_args()
     files, rounds = sorted(options.folder.rglob("*.pyc")), options.rounds
 
-    print(f"Disassembling {len(files)} files")
-    command = seconds(lambda: disassemble_with_command(options.program, options.folder), rounds)
-    module = seconds(lambda: disassemble_with_module(files), rounds)
-    show("command", command)
-    show("module", module)
-    print(
-        f"  The module takes {module[0] / command[0]:.2f} and {module[1] / command[1]:.2f} times as long"
-    )
+    for threads in sorted({1, os.cpu_count() or 1}):
+        compare_disassembly(options.program, options.folder, files, threads, rounds)
 
     files = readable_by_xdis(files)
     print(f"Walking {sum(map(walk_with_module, files))} instructions in {len(files)} files")
