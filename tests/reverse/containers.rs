@@ -1,6 +1,7 @@
 //! Containers as folders.
 
 use std::collections::BTreeMap;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use proptest::prelude::*;
 use pyasm::archive::{Archive, Error};
@@ -54,7 +55,7 @@ fn list_gives_version_size_and_name() {
     assert_eq!(words("py2exe27.exe"), "2.7 209 __main__.pyc (script) 2.7 305 lock.pyc (script)");
     assert_eq!(words("pyinstaller313.exe"), "3.13 323 game/lock.pyc 3.13 288 vault.pyc (script)");
     assert_eq!(words("pyinstaller27.elf/game"), "2.7 305 lock.pyc");
-    assert!(words("pyinstaller27.elf").starts_with("2.7 209 base_library.zip/__main__.pyc"));
+    assert!(words("pyinstaller27.elf").starts_with(&format!("2.7 209 base_library.zip{MAIN_SEPARATOR}__main__.pyc")));
 }
 
 #[test]
@@ -74,8 +75,9 @@ fn a_member_is_replaced_and_no_other_changes() {
         let scratch = Scratch::with(&[(container, &fixture(container)), ("old", &fixture(container))]);
         lengthen_message(&scratch, member);
         let changes = String::from_utf8(scratch.run(&["diff", "old", container]).out).unwrap();
-        assert_eq!(changes.matches("+++").count(), 1, "{changes}");
-        assert!(changes.contains(&format!("+++ {member}")) && changes.contains("not the code"), "{changes}");
+        let changed: Vec<_> = changes.lines().filter_map(|line| line.strip_prefix("+++ ")).map(Path::new).collect();
+        assert_eq!(changed, [Path::new(member)]);
+        assert!(changes.contains("not the code"), "{changes}");
     }
 }
 
@@ -121,6 +123,8 @@ fn what_cannot_be_written_leaves_the_container_whole() {
     write("pyinstaller27.elf/new.pyc").fails(1, "none can be added");
     write("py2exe27.exe/lock.pyc").fails(1, "can be read, but not replaced");
     write("encrypted.zip/lock.pyc").fails(1, "encrypted");
+    // Windows works `..` out from the text, so that this path passes through no container.
+    #[cfg(unix)]
     write("plain.zip/../../a.pyc").fails(1, "cannot have this name");
     scratch.run(&["clean", "plain.zip", "-o", "plain.zip"]).fails(1, "it is the input");
     assert!(ALL.iter().all(|name| scratch.read(name) == fixture(name)));
@@ -159,7 +163,8 @@ fn a_member_that_inflates_past_the_limit_is_refused() {
     assert!(matches!(Archive::open(zip.clone()).unwrap().read("bomb.pyc"), Err(Error::TooLarge(_))));
     // The same with a size that lies.
     let zip = replaced(zip, "\0\0\x40\x01", "\x01\0\0\0");
-    Scratch::with(&[("a.zip", &zip)]).run(&["verify", "a.zip"]).fails(1, "a.zip/bomb.pyc: the member inflates past");
+    let message = format!("a.zip{MAIN_SEPARATOR}bomb.pyc: the member inflates past");
+    Scratch::with(&[("a.zip", &zip)]).run(&["verify", "a.zip"]).fails(1, &message);
 }
 
 #[test]
@@ -174,8 +179,9 @@ fn containers_nest_up_to_the_limit() {
 
 #[test]
 fn what_cannot_be_opened_is_named() {
+    let encrypted = format!("a.zip{MAIN_SEPARATOR}lock.pyc: the member is encrypted with a password");
     let files: [(&str, &[u8], &str); 5] = [
-        ("a.zip", &fixture("encrypted.zip"), "a.zip/lock.pyc: the member is encrypted with a password"),
+        ("a.zip", &fixture("encrypted.zip"), &encrypted),
         ("cut.zip", &fixture("plain.zip")[..400], "this is a damaged zip file: offset 400"),
         ("a.7z", b"7z\xbc\xaf\x27\x1c\0\x04", "this is a 7-Zip archive"),
         ("a.exe", &fixture("pyinstaller313.exe")[..2600], "this is a Windows program or library with no archive"),
