@@ -117,6 +117,12 @@ impl TypeDef {
         Error::new(self.value(), if is_plain { argument } else { (argument,).into() })
     }
 
+    /// An exception whose message has a name in it, which need not be UTF-8.
+    #[cold]
+    pub fn error_naming(&'static self, before: &str, name: &[u8], after: &str) -> Error {
+        self.error([before.as_bytes(), name, after.as_bytes()].concat())
+    }
+
     /// An exception of this class with no arguments.
     #[cold]
     pub fn bare_error(&'static self) -> Error {

@@ -7,7 +7,7 @@ pub use super::error::{
 };
 pub use super::machine::state;
 pub use super::memory::{Contents, Field, HeapOnly, Ref, Tag, Trace, Value, Visitor, traced};
-pub use super::native::{Args, Bytes, Index, Members, Name, Native, This, TypeDef};
+pub use super::native::{Args, Bytes, Index, Members, Name, Native, ReadOnlyBytes, This, TypeDef};
 pub use super::object::Payload;
 pub use super::object::exception::classes::*;
 pub use super::object::text::intern::name;

@@ -9,6 +9,7 @@ use vm::object::text::codec::wide::{self, Order, Width};
 use vm::object::text::codec::{self, Codec, charmap, escape, registry};
 use vm::object::text::{Units, unicode};
 use vm::prelude::*;
+use vm::protocol::BufferKind;
 
 /// The name of an error handler, or `None`.
 struct Errors(Option<Ref<Str>>);
@@ -116,22 +117,26 @@ fn define_charmap(members: &mut Members) {
     });
 }
 
+fn readable(object: &Value) -> Result<Units<'_, u8>> {
+    Units::of_kind(object, BufferKind::Old).ok_or_else(|| type_error!("expected a readable buffer object"))
+}
+
 fn define_byte_codecs(members: &mut Members) {
     members.function("escape_encode", |bytes: &Str, _: Option<Errors>| Ok((escape::encode_bytes(bytes)?, bytes.len())));
-    members.function("escape_decode", |bytes: Bytes, errors: Option<Errors>| {
+    members.function("escape_decode", |bytes: ReadOnlyBytes, errors: Option<Errors>| {
         Ok((escape::decode_bytes(&bytes, handler(&errors))?, bytes.len()))
     });
     for name in ["readbuffer_encode", "charbuffer_encode"] {
-        members.function(name, |bytes: Bytes, _: Option<Errors>| (bytes.clone(), bytes.len()));
+        members.function(name, |bytes: ReadOnlyBytes, _: Option<Errors>| (bytes.0.clone(), bytes.len()));
     }
     members.function("unicode_internal_encode", |object: &Value, _: Option<Errors>| match object.get::<Unicode>() {
         Some(text) => Ok((codec::internal_bytes(text)?, text.len())),
-        None => Units::for_str(object).map(|bytes| (Str::new(&bytes), bytes.len())),
+        None => readable(object).map(|bytes| (Str::new(&bytes), bytes.len())),
     });
     members.function("unicode_internal_decode", |object: &Value, errors: Option<Errors>| {
         match object.get_ref::<Unicode>() {
             Some(text) => Ok((text.clone(), text.len())),
-            None => wide::decode_internal(&Units::for_str(object)?, handler(&errors)),
+            None => wide::decode_internal(&readable(object)?, handler(&errors)),
         }
     });
 }

@@ -10,7 +10,7 @@ use vm::prelude::*;
 use vm::protocol::{Iter, compare_sequences, guard_repr};
 
 pub static DEQUE: TypeDef =
-    TypeDef::new("collections.deque", define).subclassable().weak().sequence().shown_by(first_items);
+    TypeDef::new("collections.deque", define).subclassable().weak().sequence().positional().shown_by(first_items);
 
 #[derive(Default)]
 pub struct Deque {

@@ -63,7 +63,7 @@ pub fn utc_time_tuple(moment: This<Moment>) -> Result<Value> {
 }
 
 /// Fills in `%z`, `%Z` and `%f`, and leaves the rest to `time.strftime`.
-pub fn strftime(moment: This<Moment>, format: Bytes) -> Result<Value> {
+pub fn strftime(moment: This<Moment>, format: ReadOnlyBytes) -> Result<Value> {
     let tuple = match moment.kind {
         Kind::Time => struct_time(moment.fields(), -1)?,
         _ => moment.value.call_method(name!("timetuple"), &[])?,

@@ -1,6 +1,6 @@
 //! The base classes, which build the rest of a stream's methods from the few that a subclass defines.
 
-use super::{BUFFER_SIZE, bytes_from, closed_file, is, limit, line_or_stop, unsupported};
+use super::{BUFFER_SIZE, bytes_from, closed_file, is, limit, line_or_stop, long, unsupported};
 use vm::object::file::read_into;
 use vm::object::text::{ByteArray, append};
 use vm::prelude::*;
@@ -148,10 +148,8 @@ pub fn read_through_buffer(stream: &Value, size: usize) -> Result<Option<Vec<u8>
 fn define_buffered(members: &mut Members) {
     leave_unsupported(members, &["detach", "read", "read1", "write"]);
     members.method("readinto", |stream: &Value, target: &Value| {
-        read_into(
-            target,
-            |room| Ok(bytes_from(stream, name!("read"), &[room.into()])?.unwrap_or_else(|| Str::new(b""))),
-        )
+        let read = |room: usize| bytes_from(stream, name!("read"), &[room.into()]);
+        read_into(target, |room| Ok(read(room)?.unwrap_or_else(|| Str::new(b"")))).map(long)
     });
 }
 

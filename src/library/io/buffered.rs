@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::base::{self, BUFFERED_BASE};
 use super::output::Output;
 use super::raw::RawFile;
-use super::{BLOCKING_ERROR, BUFFER_SIZE, Layer, Underlying, is_closed, limit, name_for_repr, next_line, plain};
+use super::{BLOCKING_ERROR, BUFFER_SIZE, Layer, Underlying, is_closed, limit, long, name_for_repr, next_line, plain};
 use vm::guest::errno::EAGAIN;
 use vm::guest::whence::SEEK_CUR;
 use vm::object::file::Until;
@@ -77,13 +77,13 @@ fn define(members: &mut Members, access: Access) {
     members.method("seek", Buffer::seek);
     members.method("tell", |buffer: &Buffer| {
         let position = checked_position(&buffer.below()?.call_method(name!("tell"), &[])?)?;
-        Ok::<_, Error>(position.saturating_add(buffer.output.len() as i64 - buffer.unread_len() as i64))
+        Ok::<_, Error>(long(position.saturating_add(buffer.output.len() as i64 - buffer.unread_len() as i64)))
     });
     members.method("truncate", |buffer: &Buffer, size: Option<Value>| {
         buffer.settle()?.call_method(name!("truncate"), &[size.unwrap_or_default()])
     });
     if writes {
-        members.method("write", Buffer::write);
+        members.method("write", |buffer: &Buffer, bytes: Bytes| buffer.write(bytes).map(long));
         members.method("flush", |buffer: &Buffer| buffer.settle().map(drop));
     } else {
         members.method("flush", |buffer: &Buffer| buffer.below()?.call_method(name!("flush"), &[]));
@@ -262,9 +262,9 @@ impl Buffer {
         self.pass_on(&raw)?;
         let read_ahead = if whence == SEEK_CUR { self.unread_len() as i64 } else { 0 };
         let position = raw.call_method(name!("seek"), &[offset.saturating_sub(read_ahead).into(), whence.into()])?;
-        checked_position(&position)?;
+        let position = checked_position(&position)?;
         self.replace_input(Vec::new());
-        Ok(position)
+        Ok(long(position))
     }
 }
 

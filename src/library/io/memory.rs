@@ -4,10 +4,11 @@ use std::cell::{Cell, RefCell};
 
 use super::base::{self, BUFFERED_BASE, TEXT_BASE};
 use super::newlines::{self, Newline};
-use super::{closed_file, limit, next_line};
+use super::{closed_file, limit, long, next_line};
 use vm::object::file::{SeenNewlines, Until, read_into};
 use vm::object::text::{Text, Unit};
 use vm::prelude::*;
+use vm::protocol::BufferKind;
 
 pub static BYTES_IO: TypeDef = TypeDef::new("_io.BytesIO", define_bytes).base(&BUFFERED_BASE).subclassable();
 pub static STRING_IO: TypeDef = TypeDef::new("_io.StringIO", define_text).base(&TEXT_BASE).subclassable();
@@ -38,7 +39,7 @@ fn define_shared<U: Unit>(members: &mut Members) {
         next_line(memory, |memory| memory.read(usize::MAX, Until::LineEnd).map(Value::from))
     });
     members.method("getvalue", Memory::<U>::value);
-    members.method("tell", |memory: &Memory<U>| memory.check_open().map(|()| memory.position.get()));
+    members.method("tell", |memory: &Memory<U>| memory.check_open().map(|()| long(memory.position.get())));
     members.method("seek", Memory::<U>::seek);
     members.method("truncate", Memory::<U>::truncate);
     members.method("flush", Memory::<U>::check_open);
@@ -52,6 +53,7 @@ fn define_shared<U: Unit>(members: &mut Members) {
     members.getter("closed", |memory: &Memory<U>| memory.is_closed.get());
     members.method("__getstate__", |memory: This<Memory<U>>| {
         let attributes = memory.value.exact::<Instance>().map(|instance| instance.dict().copy()).transpose()?;
+        let attributes = attributes.filter(|attributes| attributes.len() > 0);
         let value = memory.payload.value()?;
         let position = memory.position.get();
         let newline = memory.newline.get().to_argument();
@@ -73,17 +75,17 @@ fn define_bytes(members: &mut Members) {
     members.method("__init__", init).keywords(&["initial_bytes"]);
     members.method("read1", |memory: &Memory<u8>, size: &Value| memory.read(limit(Some(size))?, Until::FileEnd));
     members.method("readinto", |memory: &Memory<u8>, target: &Value| {
-        read_into(target, |room| memory.read(room, Until::FileEnd))
+        read_into(target, |room| memory.read(room, Until::FileEnd)).map(long)
     });
     members.method("readlines", |memory: &Value, hint: Option<&Value>| {
         // Unlike the other streams, it stops when it has reached the hint, and not only past it.
         base::read_lines(memory, base::size_hint(hint)? - 1)
     });
-    members.method("write", |memory: &Memory<u8>, bytes: &Value| memory.write(&bytes_of(bytes)?));
+    members.method("write", |memory: &Memory<u8>, bytes: &Value| memory.write(&bytes_of(bytes)?).map(long));
 }
 
 fn bytes_of(value: &Value) -> Result<Ref<Str>> {
-    let bytes = if value.holds::<Unicode>() { None } else { value.to_bytes()? };
+    let bytes = if value.holds::<Unicode>() { None } else { value.to_bytes_of_kind(BufferKind::New)? };
     bytes.ok_or_else(|| type_error!("'{}' does not have the buffer interface", value.type_name()))
 }
 
@@ -101,7 +103,7 @@ fn define_text(members: &mut Members) {
         let text = text
             .get::<Unicode>()
             .ok_or_else(|| type_error!("unicode argument expected, got '{}'", text.type_name()))?;
-        memory.write(&memory.translated(text)?).map(|_| text.len())
+        memory.write(&memory.translated(text)?).map(|_| long(text.len()))
     });
     members.getter("line_buffering", |memory: &Memory<u32>| memory.check_open().map(|()| false));
     members.getter("newlines", |memory: &Memory<u32>| {
@@ -185,7 +187,7 @@ impl<U: Unit> Memory<U> {
         Ok(units.len())
     }
 
-    fn seek(&self, Index(offset): Index, whence: Option<i32>) -> Result<usize> {
+    fn seek(&self, Index(offset): Index, whence: Option<i32>) -> Result<Value> {
         self.check_open()?;
         let origin = match whence.unwrap_or(0) {
             0 if offset < 0 && U::IS_WIDE => return Err(value_error!("Negative seek position {offset}")),
@@ -198,13 +200,13 @@ impl<U: Unit> Memory<U> {
         };
         let position = offset.checked_add(origin as i64).ok_or_else(|| overflow_error!("new position too large"))?;
         self.position.set(semantics::count(position));
-        Ok(self.position.get())
+        Ok(long(self.position.get()))
     }
 
-    fn truncate(&self, size: Option<&Value>) -> Result<i64> {
+    fn truncate(&self, size: Option<&Value>) -> Result<Value> {
         let size = size.and_then(Value::unless_none).map_or(Ok(self.position.get() as i64), Value::to_index)?;
         self.check_open()?;
         self.contents.borrow_mut().truncate(size.try_into().map_err(|_| value_error!("negative size value {size}"))?);
-        Ok(size)
+        Ok(long(size))
     }
 }

@@ -11,6 +11,7 @@ mod text;
 mod text_position;
 
 use bytecode::literal::str_repr;
+use dashu_int::IBig;
 use vm::object::class::TYPE;
 use vm::prelude::*;
 
@@ -98,6 +99,11 @@ fn limit(size: Option<&Value>) -> Result<usize> {
         Some(size) => Ok(size.to_index()?.try_into().unwrap_or(usize::MAX)),
         None => Ok(usize::MAX),
     }
+}
+
+/// A count or a position as the streams give it, which is a `long` however small.
+fn long(number: impl Into<IBig>) -> Value {
+    number.into().into()
 }
 
 /// Calls a method of another stream that must give a `str`, or `None` if it would have to wait.

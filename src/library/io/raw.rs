@@ -5,7 +5,7 @@ use std::io::SeekFrom;
 use std::rc::Rc;
 
 use super::base::{self, RAW_BASE};
-use super::{closed_file, limit, name_for_repr};
+use super::{closed_file, limit, long, name_for_repr};
 use vm::guest::errno::EAGAIN;
 use vm::host::{Descriptor, Request, ask};
 use vm::object::file::{self, Mode, read_into};
@@ -43,20 +43,22 @@ fn define(members: &mut Members) {
             would_wait = bytes.is_none();
             Ok(Str::new(&bytes.unwrap_or_default()))
         })?;
-        Ok::<_, Error>((!would_wait).then_some(count))
+        Ok::<_, Error>((!would_wait).then(|| long(count)))
     });
     members.method("write", |file: &RawFile, bytes: Option<Bytes>| {
         let count = file.write(&file.required(bytes)?)?;
         // A signal may have cut it short, and what its handler raises belongs to this call.
-        signal::run_due_handler().map(|()| count)
+        signal::run_due_handler().map(|()| count.map(long))
     });
     members.method("seek", |file: &RawFile, offset: Option<i64>, whence: Option<i32>| {
-        file.seek(ask::position(file.required(offset)?, whence.unwrap_or(0), &IO_ERROR)?)
+        file.seek(ask::position(file.required(offset)?, whence.unwrap_or(0), &IO_ERROR)?).map(long)
     });
-    members.method("tell", |file: &RawFile| file.seek(SeekFrom::Current(0)));
+    members.method("tell", |file: &RawFile| file.seek(SeekFrom::Current(0)).map(long));
     members.method("truncate", |file: &RawFile, size: Option<&Value>| {
-        let size = size.and_then(Value::unless_none).map_or_else(|| file.seek(SeekFrom::Current(0)), Value::to_i64)?;
-        Request::Truncate(file.writable_descriptor()?, size as u64).ask(&IO_ERROR).map(|_| size)
+        let size = size.and_then(Value::unless_none).cloned();
+        let size = size.map_or_else(|| file.seek(SeekFrom::Current(0)).map(long), Ok)?;
+        let len = size.to_i64()? as u64;
+        Request::Truncate(file.writable_descriptor()?, len).ask(&IO_ERROR).map(|_| size)
     });
     members.method("close", |file: This<RawFile>| {
         let flushed = file.value.exact::<Instance>().map_or(Ok(()), base::close);
@@ -71,7 +73,7 @@ fn define(members: &mut Members) {
     });
     members.getter("closed", RawFile::is_closed);
     members.getter("closefd", |file: &RawFile| file.owns_descriptor.get());
-    members.getter("mode", RawFile::mode_text);
+    members.getter("mode", |file: &RawFile| Vec::from_iter(file.mode_text().bytes().map(u32::from)));
 }
 
 fn open(raw: This<RawFile>, name: &Value, mode: Option<Name>, closes: Option<bool>) -> Result<()> {

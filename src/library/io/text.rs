@@ -7,7 +7,8 @@ use super::buffered::Buffer;
 use super::newlines::{self, Newline};
 use super::text_position::{self, Snapshot};
 use super::{
-    BUFFER_SIZE, Layer, Underlying, bytes_from, closed_file, is, is_closed, limit, name_for_repr, next_line, plain,
+    BUFFER_SIZE, Layer, Underlying, bytes_from, closed_file, is, is_closed, limit, long, name_for_repr, next_line,
+    plain,
 };
 use vm::object::file::Until;
 use vm::object::text::append;
@@ -74,7 +75,7 @@ fn define(members: &mut Members) {
         own.is_iterating.set(line.is_ok());
         line
     });
-    members.method("write", Wrapper::write);
+    members.method("write", |wrapper: &Wrapper, text: &Unicode| wrapper.write(text).map(long));
     members.method("flush", |wrapper: &Wrapper| {
         wrapper.is_iterating.set(false);
         wrapper.open_buffer()?.call_method(name!("flush"), &[])
@@ -92,7 +93,7 @@ fn define(members: &mut Members) {
     members.getter("newlines", |wrapper: &Wrapper| wrapper.decoder.get().optional_attribute(name!("newlines")));
     members.property(
         "_CHUNK_SIZE",
-        |wrapper: &Wrapper| wrapper.chunk_size.get(),
+        |wrapper: &Wrapper| long(wrapper.chunk_size.get()),
         |wrapper: &Wrapper, size: Option<i64>| {
             let size = size.ok_or_else(|| attribute_error!("cannot delete attribute"))?;
             let size = semantics::checked_count(size).filter(|&size| size > 0);

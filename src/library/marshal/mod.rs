@@ -36,7 +36,7 @@ fn to_bytes(value: &Value, level: Option<i32>) -> Result<Vec<u8>> {
     data::write(value, format)
 }
 
-fn load_from_bytes(data: Bytes) -> Result<Value> {
+fn load_from_bytes(data: ReadOnlyBytes) -> Result<Value> {
     match plain::read(&data)? {
         Some(value) => Ok(value),
         None => load(&constants::read(&data, 0)?.map_err(|error| failure(error, &data))?),

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use vm::prelude::*;
+use vm::protocol::BufferKind;
 
 pub enum Units<'a> {
     Narrow(&'a [u8]),
@@ -30,7 +31,7 @@ impl Subject {
 
     fn of_buffer(value: Value) -> Result<Self> {
         let mut size = 0;
-        let buffer = value.unwrapped().buffer().ok_or_else(|| type_error!("expected string or buffer"))?;
+        let buffer = value.buffer_of_kind(BufferKind::Old).ok_or_else(|| type_error!("expected string or buffer"))?;
         buffer.read(&mut |bytes| size = bytes.len());
         let len = value.len()?;
         if size != len && Some(size) != len.checked_mul(size_of::<u32>()) {

@@ -164,7 +164,7 @@ impl Parser {
 
 fn define(members: &mut Members) {
     handlers::define(members, |parser: &Parser| &parser.handlers);
-    members.method("Parse", |parser: &Parser, data: Bytes, is_final: Option<bool>| {
+    members.method("Parse", |parser: &Parser, data: ReadOnlyBytes, is_final: Option<bool>| {
         parser.parse(&data, is_final.unwrap_or(false))
     });
     members.method("ParseFile", Parser::parse_file);

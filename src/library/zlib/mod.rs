@@ -43,14 +43,14 @@ pub fn define(members: &mut Members) {
     members.constant("__version__", "1.0");
     members.class(&ERROR);
     members.function("adler32", adler32);
-    members.function("crc32", crc32);
+    members.function("crc32", |data: ReadOnlyBytes, start: Option<&Value>| crc32(data.0, start));
     members.function("compress", compress);
     members.function("decompress", decompress);
     members.function("compressobj", Compressor::create);
     members.function("decompressobj", Decompressor::create);
 }
 
-fn adler32(data: Bytes, start: Option<&Value>) -> Result<i32> {
+fn adler32(data: ReadOnlyBytes, start: Option<&Value>) -> Result<i32> {
     const MODULUS: u32 = 65_521;
     let start = start.map_or(Ok(1), to_masked)?;
     let mut sum = adler2::Adler32::from_checksum(((start >> 16) % MODULUS) << 16 | ((start & 0xffff) % MODULUS));
@@ -62,13 +62,13 @@ fn output_of(outcome: Outcome, activity: &str) -> Result<Vec<u8>> {
     outcome.failure.map_or(Ok(outcome.output), |failure| Err(failure.error(activity)))
 }
 
-fn compress(data: Bytes, level: Option<i32>) -> Result<Vec<u8>> {
+fn compress(data: ReadOnlyBytes, level: Option<i32>) -> Result<Vec<u8>> {
     let stream = Stream::compressor(Compression { level: level.unwrap_or(USUAL.level), ..USUAL });
     let mut stream = stream.ok_or_else(|| ERROR.error("Bad compression level"))?;
     output_of(stream.run(&data, Z_FINISH, UNLIMITED)?, "compressing data")
 }
 
-fn decompress(data: Bytes, window: Option<i32>, _buffer_size: Option<i64>) -> Result<Vec<u8>> {
+fn decompress(data: ReadOnlyBytes, window: Option<i32>, _buffer_size: Option<i64>) -> Result<Vec<u8>> {
     let stream = Stream::decompressor(window.unwrap_or(MAX_WINDOW_BITS));
     let mut stream = stream.ok_or_else(|| Failure::INCONSISTENT.error("preparing to decompress data"))?;
     let mut outcome = stream.run(&data, Z_FINISH, UNLIMITED)?;
@@ -128,7 +128,7 @@ impl Compressor {
         Ok(Value::new(Self(OpenStream::new(stream)?)))
     }
 
-    fn compress(&self, data: Bytes) -> Result<Vec<u8>> {
+    fn compress(&self, data: ReadOnlyBytes) -> Result<Vec<u8>> {
         output_of(self.0.run(&data, Z_NO_FLUSH, UNLIMITED)?, "compressing")
     }
 
@@ -175,13 +175,13 @@ impl Decompressor {
         Ok(outcome)
     }
 
-    fn decompress(&self, data: Bytes, most_output: Option<i64>) -> Result<Vec<u8>> {
+    fn decompress(&self, ReadOnlyBytes(Bytes(bytes)): ReadOnlyBytes, most_output: Option<i64>) -> Result<Vec<u8>> {
         let most_output = match most_output.unwrap_or(0) {
             ..0 => return Err(value_error!("max_length must be greater than zero")),
             0 => UNLIMITED,
             most => semantics::count(most),
         };
-        output_of(self.run(&data.0, most_output)?, "decompressing")
+        output_of(self.run(&bytes, most_output)?, "decompressing")
     }
 
     fn flush(&self, buffer_size: Option<i64>) -> Result<Vec<u8>> {

@@ -56,6 +56,7 @@ pub struct TypeDef {
     pub is_weak: bool,
     pub is_subclassable: bool,
     pub is_sequence: bool,
+    pub takes_only_positions: bool,
     /// Whether CPython makes it at run time, and so shows it as a class.
     pub passes_for_class: bool,
     pub first_items: Option<FirstItems>,
@@ -87,6 +88,7 @@ impl TypeDef {
             is_weak: false,
             is_subclassable: false,
             is_sequence: false,
+            takes_only_positions: false,
             passes_for_class: false,
             first_items: None,
             index: AtomicU16::new(0),
@@ -123,6 +125,8 @@ impl TypeDef {
         subclassable is_subclassable,
         /// Its `+` and `*` join and repeat, so the other operand's reflected method goes first.
         sequence is_sequence,
+        /// Its `__getitem__` takes no keys and no slices, so that it never passes for a mapping.
+        positional takes_only_positions,
     }
 
     pub fn short_name(&self) -> &'static str {

@@ -12,4 +12,4 @@ pub(crate) use definition::BuiltinTypes;
 pub use definition::TypeDef;
 pub use function::{BUILTIN_FUNCTION, Native, Role, WRAPPER_DESCRIPTOR};
 pub use members::Members;
-pub use parameter::{Bytes, FromValue, Index, IntoNative, Name, This};
+pub use parameter::{Bytes, FromValue, Index, IntoNative, Name, ReadOnlyBytes, This};

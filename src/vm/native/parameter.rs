@@ -6,6 +6,7 @@
 //! | `&T`, `Ref<T>`, `This<T>` | a built-in object with that payload, or an instance of a subclass |
 //! | `i64`, `i32`, `f64`, `bool` | what CPython converts to a C `long`, `int` or `double`, or to a truth value |
 //! | [`Index`], [`Bytes`], [`Name`], `String` | an `__index__`, a readable buffer, or a `str` or `unicode` |
+//! | [`ReadOnlyBytes`] | the same as [`Bytes`], but no `bytearray` or `memoryview` |
 //! | `Option<T>` | a `T` that may be left out |
 //! | `&[Value]`, `Args` | the remaining positional arguments, or those and all keywords |
 
@@ -13,6 +14,7 @@ use std::ops::Deref;
 
 use crate::object::Packed;
 use crate::prelude::*;
+use crate::protocol::BufferKind;
 
 /// A type that one argument converts to.
 pub trait FromValue {
@@ -41,6 +43,9 @@ pub struct Index(pub i64);
 #[derive(Clone)]
 pub struct Bytes(pub Ref<Str>);
 
+/// Like [`Bytes`], for the functions that take only a [`BufferKind::ReadOnly`].
+pub struct ReadOnlyBytes(pub Bytes);
+
 /// A `str`, or a `unicode` in the default encoding.
 #[derive(Clone)]
 pub struct Name(pub Ref<Str>);
@@ -54,6 +59,14 @@ impl<T> Deref for This<'_, T> {
 }
 
 impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl Deref for ReadOnlyBytes {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
@@ -99,6 +112,8 @@ from_value! {
     for bool as bool => |value| value.is_true().map(Some);
     for Index as Index => |value| Ok(Some(Index(value.to_index()?)));
     for Bytes as Bytes, "string or buffer" => |value| Ok(value.to_bytes()?.map(Bytes));
+    for ReadOnlyBytes as ReadOnlyBytes, "string or read-only buffer"
+        => |value| Ok(value.to_bytes_of_kind(BufferKind::ReadOnly)?.map(Bytes).map(ReadOnlyBytes));
     for Name as Name => |value| Ok(value.to_name()?.map(Name));
     for String as String => |value| Ok(value.to_name()?.map(|text| text.to_string()));
 }

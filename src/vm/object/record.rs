@@ -117,6 +117,7 @@ impl Record {
         for (name, value) in self.schema.fields[self.schema.len..].iter().zip(self.further.iter()) {
             named.set_name(&Str::intern(name.as_bytes()), value.clone());
         }
-        (self.schema.class.value(), (self.items.clone(), named)).into()
+        // A tuple that is shared would get a place in a pickle's memo.
+        (self.schema.class.value(), (Tuple::from_slice(&self.items), named)).into()
     }
 }

@@ -9,16 +9,14 @@ use crate::{cpu, sys};
 /// The `AttributeError` for a name that an object lacks.
 #[cold]
 pub fn missing_attribute(object: &Value, name: &Str) -> Error {
-    match (object.exact::<Type>(), object.exact::<Instance>()) {
-        (Some(class), _) if class.is_classic() => {
-            attribute_error!("class {} has no attribute '{name}'", class.name.get())
-        }
-        (Some(class), _) => attribute_error!("type object '{}' has no attribute '{name}'", class.name.get()),
-        (_, Some(instance)) if instance.is_classic() => {
-            attribute_error!("{} instance has no attribute '{name}'", instance.own_class().name.get())
-        }
-        _ => attribute_error!("'{}' object has no attribute '{name}'", object.type_name()),
-    }
+    let (before, owner, after) = match (object.exact::<Type>(), object.exact::<Instance>()) {
+        (Some(class), _) if class.is_classic() => ("class ", class.name.get(), ""),
+        (Some(class), _) => ("type object '", class.name.get(), "'"),
+        (_, Some(instance)) if instance.is_classic() => ("", instance.own_class().name.get(), " instance"),
+        _ => ("'", object.type_name(), "' object"),
+    };
+    let parts = [before.as_bytes(), &owner, after.as_bytes(), b" has no attribute '", name, b"'"];
+    ATTRIBUTE_ERROR.error(Str::concat(&parts))
 }
 
 impl Value {

@@ -1,24 +1,9 @@
-//! Values as the integers, floats and bytes that native code works with.
+//! Values as the integers, floats and names that native code works with.
 
 use dashu_int::IBig;
 
 use crate::object::number::float_to_integer;
 use crate::prelude::*;
-
-/// The bytes of a payload such as `bytearray`. The visitors run no Python code.
-pub trait Buffer {
-    fn read(&self, visit: &mut dyn FnMut(&[u8]));
-
-    /// Says whether the bytes can be written. If not, `visit` is not called.
-    fn write(&self, _visit: &mut dyn FnMut(&mut [u8])) -> bool {
-        false
-    }
-
-    /// Whether the bytes are characters, from which `int` and `float` may read a number.
-    fn is_text(&self) -> bool {
-        false
-    }
-}
 
 impl Value {
     /// By `__int__`, but not from a float.
@@ -146,18 +131,6 @@ impl Value {
             None if self.holds::<Unicode>() => self.unwrapped().str().map(Some),
             text => Ok(text),
         }
-    }
-
-    /// Like [`to_name`](Self::to_name), and also a copy of any [`Buffer`].
-    #[inline]
-    pub fn to_bytes(&self) -> Result<Option<Ref<Str>>> {
-        let mut bytes = self.to_name()?;
-        if bytes.is_none()
-            && let Some(buffer) = self.unwrapped().buffer()
-        {
-            buffer.read(&mut |contents| bytes = Some(Str::new(contents)));
-        }
-        Ok(bytes)
     }
 }
 

@@ -59,9 +59,18 @@ impl Value {
         !self.holds::<Dict>() && self.supports(name!("__getitem__"))
     }
 
-    /// Whether it has `__getitem__` and no `__getslice__`: CPython's test for a mapping.
+    /// Whether it takes keys and has no `__getslice__`: CPython's test for a mapping.
     pub fn is_mapping(&self) -> bool {
-        self.supports(name!("__getitem__")) && (self.is_classic_instance() || !self.supports(name!("__getslice__")))
+        if self.is_classic_instance() {
+            return self.supports(name!("__getitem__"));
+        }
+        self.takes_keys() && !self.supports(name!("__getslice__"))
+    }
+
+    /// Whether its class has a `__getitem__` that takes more than positions.
+    pub fn takes_keys(&self) -> bool {
+        let Some(method) = self.class().lookup(name!("__getitem__")) else { return false };
+        !method.exact::<Native>().and_then(|native| native.owner).is_some_and(|owner| owner.takes_only_positions)
     }
 
     /// An item of a list, tuple or string, if the index is in range and no object has to be made for it.
@@ -79,7 +88,7 @@ impl Value {
         }
     }
 
-    /// An item of a list, tuple, string or array, if the index is in range.
+    /// An item of a list, tuple, string, array or `xrange`, if the index is in range.
     #[inline(always)]
     pub fn builtin_item_at(&self, index: i64) -> Option<Value> {
         if let Some(item) = self.stored_item_at(index) {
@@ -90,8 +99,10 @@ impl Value {
             Some(Unicode::single(text[position(index, text.len())?]).into())
         } else if let Some(bytes) = self.exact::<ByteArray>() {
             bytes.at(index).map(Value::from)
+        } else if let Some(array) = self.exact::<Array>() {
+            array.at(index)
         } else {
-            self.exact::<Array>()?.at(index)
+            self.exact::<Range>()?.item(index).map(Value::int)
         }
     }
 

@@ -4,6 +4,7 @@
 //! built-in types define theirs as any class does.
 
 mod attribute;
+mod buffer;
 mod call;
 mod compare;
 mod convert;
@@ -17,9 +18,9 @@ mod subclass;
 mod text;
 
 pub use attribute::missing_attribute;
+pub use buffer::{Buffer, BufferKind};
 pub(crate) use compare::order_by_cmp;
 pub use compare::{Comparer, Comparison, compare_sequences};
-pub use convert::Buffer;
 pub use iterate::Iter;
 pub use number::OperatorMethods;
 pub use semantics::arithmetic::{BinaryOp, UnaryOp, machine};

@@ -115,7 +115,7 @@ impl Value {
         if !may_change && let Some(outcome) = self.combine_containers(op, other) {
             return outcome;
         }
-        if let Some(method) = self.sole_builtin_method(op, other, may_change)
+        if let Some(method) = self.first_builtin_method(op, other, may_change)
             && let Some(outcome) = method.call_as_method_of(self, std::slice::from_ref(other).into())?.implemented()
         {
             return Ok(outcome);
@@ -132,19 +132,20 @@ impl Value {
         }
     }
 
-    /// The method that alone has the say between two values of one built-in type, or as an int repeats a sequence.
+    /// The method of a built-in type, where it is plain that no other is asked before it.
     #[inline(always)]
-    fn sole_builtin_method(&self, op: BinaryOp, other: &Value, is_in_place: bool) -> Option<Value> {
+    fn first_builtin_method(&self, op: BinaryOp, other: &Value, is_in_place: bool) -> Option<Value> {
         if self.tag() == Tag::Instance {
             return None;
         }
         let class = self.class();
         let definition = class.definition?;
-        let is_sole = match op {
+        let is_first = match op {
             BinaryOp::Multiply => definition.is_sequence && other.tag() == Tag::Int,
-            _ => std::ptr::eq(class, other.class()),
+            _ if std::ptr::eq(class, other.class()) => true,
+            _ => !definition.is_sequence && other.tag() != Tag::Instance && !other.class().is_subtype_of(class),
         };
-        if is_sole { class.lookup(if is_in_place { op.in_place_name() } else { op.name() }) } else { None }
+        if is_first { class.lookup(if is_in_place { op.in_place_name() } else { op.name() }) } else { None }
     }
 
     /// Asks the method for in place, the plain one and the reflected one, apart from the first `asked` of them.
@@ -179,6 +180,11 @@ impl Value {
             matches!(op, BinaryOp::Add | BinaryOp::Multiply)
                 && method.exact::<Native>().and_then(|native| native.owner).is_some_and(|owner| owner.is_sequence)
         };
+        // After `*=` on an instance of a program's class, a sequence on the right is not repeated.
+        if is_in_place && op == BinaryOp::Multiply && !left_class.is_builtin() {
+            let on_the_right = &mut attempts[if goes_first { 1 } else { 2 }];
+            on_the_right.0.take_if(|method| is_for_sequences(method));
+        }
         for is_turn_of_sequences in [false, true] {
             for (method, receiver, operand) in &attempts[asked..] {
                 let Some(method) = method else { continue };

@@ -132,6 +132,8 @@ impl<'a> Writer<'a> {
             return Ok(());
         } else if let Some(text) = object.exact::<Str>().filter(|text| text.len() < 2 && !self.is_python) {
             return self.save_str(text);
+        } else if let Some(text) = object.exact::<Unicode>().filter(|text| text.len() < 2 && !self.is_python) {
+            return self.save_unicode(text);
         } else if (is_shared || self.is_python)
             && let Some(number) = self.memo_number(object)?
         {

@@ -40,7 +40,7 @@ pub fn import(frame: &Frame, name: &Str, level: &Value, names: &Value) -> Result
 }
 
 pub fn import_from(module: &Value, name: &Str) -> Result<Value> {
-    module.optional_attribute(name)?.ok_or_else(|| IMPORT_ERROR.error(format!("cannot import name {name}")))
+    module.optional_attribute(name)?.ok_or_else(|| IMPORT_ERROR.error_naming("cannot import name ", name, ""))
 }
 
 pub fn import_star(frame: &Frame, variables: &[Field], module: &Value) -> Result<()> {

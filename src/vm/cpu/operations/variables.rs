@@ -5,11 +5,11 @@ use crate::prelude::*;
 
 #[cold]
 pub fn undefined(name: &Str, is_global: bool) -> Error {
-    NAME_ERROR.error(format!("{}name '{name}' is not defined", if is_global { "global " } else { "" }))
+    NAME_ERROR.error_naming(if is_global { "global name '" } else { "name '" }, name, "' is not defined")
 }
 
 fn used_before_assignment(name: &Str) -> Error {
-    UNBOUND_LOCAL_ERROR.error(format!("local variable '{name}' referenced before assignment"))
+    UNBOUND_LOCAL_ERROR.error_naming("local variable '", name, "' referenced before assignment")
 }
 
 #[cold]
@@ -27,7 +27,7 @@ pub fn empty_cell(code: &Code, index: u32) -> Error {
         Some(name) => used_before_assignment(name),
         None => {
             let name = &code.free_vars[index as usize - code.cell_vars.len()];
-            NAME_ERROR.error(format!("free variable '{name}' referenced before assignment in enclosing scope"))
+            NAME_ERROR.error_naming("free variable '", name, "' referenced before assignment in enclosing scope")
         }
     }
 }

@@ -5,6 +5,7 @@ use dashu_int::IBig;
 use super::Array;
 use crate::object::file::FILE;
 use crate::prelude::*;
+use crate::protocol::BufferKind;
 
 pub fn define(members: &mut Members) {
     members.method("__repr__", Array::repr);
@@ -14,12 +15,13 @@ pub fn define(members: &mut Members) {
     members.method("tolist", Array::to_list);
     members.method("fromlist", Array::append_list);
     members.method("tostring", Array::to_bytes);
-    members.method("fromstring", |array: This<Array>, source: &Value| match source.to_bytes()? {
-        _ if source.is(array.value) => Err(value_error!("array.fromstring(x): x cannot be self")),
-        Some(bytes) => array.append_string(Bytes(bytes)),
-        None => {
-            Err(type_error!("fromstring() argument 1 must be string or read-only buffer, not {}", source.type_name()))
+    members.method("fromstring", |array: This<Array>, source: &Value| {
+        if source.is(array.value) {
+            return Err(value_error!("array.fromstring(x): x cannot be self"));
         }
+        let wrong =
+            || type_error!("fromstring() argument 1 must be string or read-only buffer, not {}", source.type_name());
+        array.append_string(Bytes(source.to_bytes_of_kind(BufferKind::ReadOnly)?.ok_or_else(wrong)?))
     });
     members.method("tounicode", Array::to_unicode);
     members.method("fromunicode", Array::append_unicode);

@@ -14,7 +14,8 @@ const fn extended(name: &'static str, members: &'static [&'static str], define: 
     TypeDef::new(name, define).plain(members).dict().subclassable()
 }
 
-pub static BASE_EXCEPTION: TypeDef = extended("exceptions.BaseException", &["args", "message"], methods::define_base);
+pub static BASE_EXCEPTION: TypeDef =
+    extended("exceptions.BaseException", &["args", "message"], methods::define_base).positional();
 
 /// Each row is the static, the class's name and its base, then any members and the function that defines its methods.
 macro_rules! hierarchy {

@@ -5,6 +5,7 @@ use std::io::SeekFrom;
 use super::{File, Until};
 use crate::host::{Request, ask};
 use crate::prelude::*;
+use crate::protocol::BufferKind;
 
 pub fn define(members: &mut Members) {
     members.constructor(|_: Args| File::new());
@@ -88,13 +89,17 @@ pub fn read_into(target: &Value, read: impl FnOnce(usize) -> Result<Ref<Str>>) -
     Ok(data.len())
 }
 
+fn accepted_buffers(file: &File) -> BufferKind {
+    if file.access.get().is_binary { BufferKind::Any } else { BufferKind::Characters }
+}
+
 fn write(file: &File, data: &Value) -> Result<()> {
     file.soft_space.set(0);
     if let Some(text) = data.get::<Str>() {
         return file.write(text);
     }
     file.writer()?;
-    let bytes = file.encoded(data)?.to_bytes()?.ok_or_else(|| {
+    let bytes = file.encoded(data)?.to_bytes_of_kind(accepted_buffers(file))?.ok_or_else(|| {
         if file.access.get().is_binary {
             type_error!("argument 1 must be string or buffer, not {}", data.type_name())
         } else {
@@ -118,7 +123,11 @@ fn write_lines(file: &File, lines: &Value) -> Result<()> {
 }
 
 fn seek(file: &File, offset: &Value, whence: Option<i32>) -> Result<()> {
-    let offset = offset.as_float().map_or_else(|| offset.to_i64(), |offset| Ok(offset as i64))?;
+    let offset = match offset.as_float() {
+        Some(offset) => offset as i64,
+        None if offset.is_number() => offset.to_i64()?,
+        None => offset.to_index().catch(&TYPE_ERROR)?.ok_or_else(|| type_error!("an integer is required"))?,
+    };
     let mut stream = file.stream()?;
     let position = match ask::position(offset, whence.unwrap_or(0), &IO_ERROR)? {
         SeekFrom::Current(distance) => SeekFrom::Current(distance.saturating_add(stream.bytes_ahead()?)),

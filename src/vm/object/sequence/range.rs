@@ -46,7 +46,7 @@ impl RangeIterator {
     }
 }
 
-pub static XRANGE: TypeDef = TypeDef::new("xrange", define);
+pub static XRANGE: TypeDef = TypeDef::new("xrange", define).positional();
 
 /// Evenly spaced ints.
 #[derive(Clone, Copy)]
@@ -93,6 +93,13 @@ impl Range {
         self.start.wrapping_add(self.step.wrapping_mul(position as i64))
     }
 
+    /// A negative index counts from the end.
+    #[inline]
+    pub fn item(&self, index: i64) -> Option<i64> {
+        let position = u64::try_from(if index < 0 { index + self.len as i64 } else { index }).ok()?;
+        (position < self.len).then(|| self.at(position))
+    }
+
     #[inline]
     pub fn iterator(&self) -> Value {
         RangeIterator::over(self.start, self.step, self.len)
@@ -126,10 +133,7 @@ fn define(members: &mut Members) {
     members.constructor(|arguments: &[Value]| Range::from_arguments(arguments).map(Value::new));
     members.method("__len__", |range: &Range| range.len as i64);
     members.method("__getitem__", |range: &Range, key: &Value| {
-        let index = super::plain_index(key)?;
-        let position = u64::try_from(if index < 0 { index + range.len as i64 } else { index }).ok();
-        let position = position.filter(|&position| position < range.len);
-        position.map(|position| range.at(position)).ok_or_else(|| index_error!("xrange object index out of range"))
+        range.item(super::plain_index(key)?).ok_or_else(|| index_error!("xrange object index out of range"))
     });
     members.method("__iter__", Range::iterator);
     members.method("__reversed__", |range: &Range| {

@@ -3,10 +3,10 @@
 use std::cell;
 use std::ops::Deref;
 
-use super::{ByteArray, Character, Text, codec, memoryview, unicode};
+use super::{ByteArray, Character, Text, codec, unicode};
 use crate::native::FromValue;
-use crate::object::array::Array;
 use crate::prelude::*;
+use crate::protocol::BufferKind;
 
 /// The contents of a string. While they are borrowed from a `bytearray`, changing it raises `BufferError`.
 pub enum Units<'a, U> {
@@ -29,20 +29,21 @@ impl<U: Character> Deref for Units<'_, U> {
 }
 
 impl<'a> Units<'a, u8> {
-    /// The contents of a `str` or of any object with a buffer, but not of a `unicode`, nor of an `array`, which in
-    /// CPython 2.7 has only the older kind of buffer.
+    /// The contents of a `str` or of an object with the new kind of buffer.
     pub fn of_buffer(value: &'a Value) -> Option<Self> {
-        if value.holds::<Array>() { None } else { Self::of_any_buffer(value) }
+        Self::of_kind(value, BufferKind::New)
     }
 
-    fn of_any_buffer(value: &'a Value) -> Option<Self> {
+    pub fn of_kind(value: &'a Value, kind: BufferKind) -> Option<Self> {
         if let Some(text) = value.get::<Str>() {
             return Some(Units::Text(text));
-        } else if let Some(array) = value.get::<ByteArray>() {
+        }
+        let buffer = value.buffer_of_kind(kind)?;
+        if let Some(array) = value.get::<ByteArray>() {
             return Some(Units::Array(array.bytes()));
         }
         let mut copy = None;
-        value.unwrapped().buffer()?.read(&mut |bytes| copy = Some(Str::new(bytes)));
+        buffer.read(&mut |bytes| copy = Some(Str::new(bytes)));
         copy.map(Units::Converted)
     }
 
@@ -53,7 +54,7 @@ impl<'a> Units<'a, u8> {
 
     /// An argument of a method of `str`.
     pub fn for_str(value: &'a Value) -> Result<Self> {
-        let units = Self::of_any_buffer(value).filter(|_| !value.holds::<memoryview::MemoryView>());
+        let units = Self::of_kind(value, BufferKind::Characters);
         units.ok_or_else(|| type_error!("expected a string or other character buffer object"))
     }
 }

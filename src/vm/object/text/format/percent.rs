@@ -28,8 +28,7 @@ impl Operands<'_> {
 
     fn is_mapping(&self) -> bool {
         let whole = self.whole;
-        whole.holds::<Dict>()
-            || !whole.holds::<Tuple>() && !whole.is_string() && whole.class().has(name!("__getitem__"))
+        whole.holds::<Dict>() || !whole.holds::<Tuple>() && !whole.is_string() && whole.takes_keys()
     }
 
     fn next_star(&mut self) -> Result<i64> {
