@@ -20,9 +20,15 @@ pub struct Sample {
 
 /// Runs the jobs in turn, so that a slow spell of the machine hits them alike, and keeps the best round of each.
 pub fn race<const N: usize>(jobs: [&dyn Fn() -> Sample; N]) -> [Sample; N] {
+    race_at_least(1, jobs)
+}
+
+pub fn race_at_least<const N: usize>(least_rounds: usize, jobs: [&dyn Fn() -> Sample; N]) -> [Sample; N] {
     let start = Instant::now();
     let mut best = jobs.map(|job| job());
-    while start.elapsed() < RACE_TIME {
+    let mut rounds = 1;
+    while rounds < least_rounds || start.elapsed() < RACE_TIME {
+        rounds += 1;
         for (best, job) in best.iter_mut().zip(jobs) {
             best.seconds = best.seconds.min(job().seconds);
         }

@@ -3,11 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::measure::{Sample, check, process, race};
+use crate::measure::{Sample, check, process, race, race_at_least};
 use crate::setting::{Peer, Setting, files, fixture};
 use crate::table::{Table, Unit};
 
 pub const COLUMNS: [(&str, Unit); 3] = [("pyasm", Unit::Time), ("Peer", Unit::Time), ("Speed", Unit::Ratio)];
+
+/// One slow spell of the disk would decide a single round.
+const ROUNDS: usize = 5;
 
 pub fn report(setting: &Setting) {
     report_2_7(setting);
@@ -52,9 +55,12 @@ fn report_3_12(setting: &Setting) {
 /// Adds the rows of `dis` and `asm`, if every file comes back as it was. Gives the time of `dis`.
 fn round_trip(setting: &Setting, peer: &Peer, corpus: &Path, table: &mut Table) -> Sample {
     let [text, assembled] = ["text", "assembled"].map(|extension| corpus.with_extension(extension));
-    let [dis] = race([&|| convert(setting, "dis", corpus, &text)]);
-    let [asm] = race([&|| convert(setting, "asm", &text, &assembled)]);
-    let listing = list_with(setting, peer, corpus);
+    let [dis, asm, listing] = race_at_least(
+        ROUNDS,
+        [&|| convert(setting, "dis", corpus, &text), &|| convert(setting, "asm", &text, &assembled), &|| {
+            list_with(setting, peer, corpus)
+        }],
+    );
     let is_exact = |original: &Path| fs::read(twin(original, corpus, &assembled)).ok() == fs::read(original).ok();
     if files(corpus, "pyc").iter().all(|file| check(is_exact(file), || format!("{}: no round trip", file.display()))) {
         table.row("`dis`, against the `dis` module", &figures(&dis, &listing));
@@ -63,7 +69,11 @@ fn round_trip(setting: &Setting, peer: &Peer, corpus: &Path, table: &mut Table) 
     dis
 }
 
+/// Each round starts with no output, as the peer does. Replacing a file makes the file system flush it.
 fn convert(setting: &Setting, command: &str, from: &Path, to: &Path) -> Sample {
+    if to.exists() {
+        fs::remove_dir_all(to).unwrap();
+    }
     process(setting.pyasm(command).arg(from).arg("-o").arg(to))
 }
 
@@ -82,6 +92,9 @@ pub fn list_with_cpython(setting: &Setting) -> Sample {
 
 fn list_with(setting: &Setting, peer: &Peer, corpus: &Path) -> Sample {
     let listing = setting.scratch("listing.txt");
+    if listing.exists() {
+        fs::remove_file(&listing).unwrap();
+    }
     let files = files(corpus, "pyc");
     process(peer.command().arg(fixture("speed/list_code.py")).arg(listing).args(files))
 }
