@@ -1,17 +1,16 @@
 //! Real pure-Python libraries, with their imports. The VM is tuned on one half of them only.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::{env, fs};
 
 use crate::measure::prepare;
 use crate::programs::compare;
-use crate::setting::{Setting, copy_library, files, fixture};
+use crate::setting::{Setting, copy_library, files, fixture, installed};
 
 /// Each workload is run that many `times` in one process.
 pub fn report(setting: &Setting, times: u32) {
     let material = fixture("libraries");
-    let packages = cached("packages", |folder| install(setting, folder));
+    let packages = installed("packages");
     // PyPy cannot use CPython's bytecode and comes with none, so it would otherwise be timed compiling.
     let for_pypy = cached("packages-pypy", |folder| {
         copy_library(&setting.pypy.library, folder);
@@ -42,15 +41,6 @@ pub fn report(setting: &Setting, times: u32) {
 }
 
 const COMPILE_WHAT_COMPILES: &str = "import compileall, sys; compileall.compile_dir(sys.argv[1], quiet=True)";
-
-fn install(setting: &Setting, folder: &Path) {
-    let mut pip = Command::new(&setting.cpython.program);
-    pip.args(["-B", "-m", "pip", "install", "--quiet", "--no-deps", "--target"]).arg(folder);
-    prepare(pip.arg("--requirement").arg(fixture("libraries/requirements.txt")));
-    for extension in files(folder, "so") {
-        fs::remove_file(extension).unwrap();
-    }
-}
 
 /// A folder in the user's cache. It gets its name only once it is filled.
 fn cached(name: &str, fill: impl FnOnce(&Path)) -> PathBuf {

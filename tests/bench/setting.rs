@@ -21,6 +21,11 @@ pub struct Setting {
     corpus: OnceCell<PathBuf>,
 }
 
+/// The path that `.ci/peer` gives for a name, which it installs on first use.
+pub fn installed(name: &str) -> PathBuf {
+    prepare(Command::new(Path::new(ROOT).join(".ci/peer")).arg(name)).into()
+}
+
 /// A reference interpreter.
 pub struct Peer {
     pub program: PathBuf,
@@ -29,7 +34,7 @@ pub struct Peer {
 
 impl Peer {
     pub fn named(name: &str) -> Self {
-        let program = prepare(Command::new(Path::new(ROOT).join(".ci/peer")).arg(name)).into();
+        let program = installed(name);
         let module = PathBuf::from(prepare(Command::new(&program).args(["-Bc", "import os; print(os.__file__)"])));
         Self { program, library: module.parent().unwrap().to_owned() }
     }
