@@ -55,12 +55,10 @@ fn report_3_12(setting: &Setting) {
 /// Adds the rows of `dis` and `asm`, if every file comes back as it was. Gives the time of `dis`.
 fn round_trip(setting: &Setting, peer: &Peer, corpus: &Path, table: &mut Table) -> Sample {
     let [text, assembled] = ["text", "assembled"].map(|extension| corpus.with_extension(extension));
-    let [dis, asm, listing] = race_at_least(
-        ROUNDS,
-        [&|| convert(setting, "dis", corpus, &text), &|| convert(setting, "asm", &text, &assembled), &|| {
-            list_with(setting, peer, corpus)
-        }],
-    );
+    let disassemble = || convert(setting, "dis", corpus, &text);
+    let assemble = || convert(setting, "asm", &text, &assembled);
+    let list = || list_with(setting, peer, corpus);
+    let [dis, asm, listing] = race_at_least(ROUNDS, [&disassemble, &assemble, &list]);
     let is_exact = |original: &Path| fs::read(twin(original, corpus, &assembled)).ok() == fs::read(original).ok();
     if files(corpus, "pyc").iter().all(|file| check(is_exact(file), || format!("{}: no round trip", file.display()))) {
         table.row("`dis`, against the `dis` module", &figures(&dis, &listing));
@@ -69,7 +67,7 @@ fn round_trip(setting: &Setting, peer: &Peer, corpus: &Path, table: &mut Table) 
     dis
 }
 
-/// Each round starts with no output, as the peer does. Replacing a file makes the file system flush it.
+/// Each round starts with no output, since replacing a file makes the file system flush it.
 fn convert(setting: &Setting, command: &str, from: &Path, to: &Path) -> Sample {
     if to.exists() {
         fs::remove_dir_all(to).unwrap();
